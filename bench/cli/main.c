@@ -1,0 +1,77 @@
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "bench/cli/commands.h"
+#include "build_facts.h"
+#include "core/files.h"
+
+static const CliCommand *const commands[] = {&report_command, &compare_command};
+
+static void print_commands(FILE *stream, Language language) {
+    fprintf(stream, "%s gemmlab %s [%s]\n\n", tr(language, "Usage:"), tr(language, "COMMAND"), tr(language, "options"));
+    for (size_t i = 0; i < COUNT(commands); i++)
+        fprintf(stream, "  %-9s %s\n", commands[i]->syntax.name, tr(language, commands[i]->syntax.summary));
+    fprintf(stream, "\n%s\n", tr(language, "`gemmlab COMMAND --help` gives a command's options and examples."));
+}
+
+// The value of --lang if `argv[i]` is that option, or NULL.
+static const char *language_at(char **argv, int i) {
+    if (strncmp(argv[i], "--lang=", strlen("--lang=")) == 0) return argv[i] + strlen("--lang=");
+    return strcmp(argv[i], "--lang") == 0 ? argv[i + 1] : NULL;
+}
+
+static bool choose_language(int argc, char **argv, Error *error) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        const char *name = language_at(argv, i);
+        if (!name) continue;
+        if (strcmp(name, "en") != 0 && strcmp(name, "ru") != 0)
+            return fail(error, EXIT_USAGE, "--%s has no '%s': choose from %s", "lang", name, "en, ru");
+        error->language = strcmp(name, "ru") == 0 ? LANGUAGE_RU : LANGUAGE_EN;
+    }
+    return true;
+}
+
+static bool execute(const CliCommand *command, int argc, char **argv, ExitStatus *status, Error *error) {
+    Arguments arguments;
+    bool ok = arguments_parse(&command->syntax, argc, argv, &arguments, error);
+    if (ok && arguments.help) syntax_print_help(&command->syntax, error->language);
+    if (ok && !arguments.help) ok = command->execute(&arguments, status, error);
+    arguments_free(&arguments);
+    return ok;
+}
+
+static bool dispatch(int argc, char **argv, ExitStatus *status, Error *error) {
+    int first = 1;
+    while (first < argc && language_at(argv, first)) first += strchr(argv[first], '=') ? 1 : 2;
+    if (first == argc) {
+        print_commands(stderr, error->language);
+        *status = EXIT_USAGE;
+        return true;
+    }
+    const char *name = argv[first];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {
+        print_commands(stdout, error->language);
+        return true;
+    }
+    if (strcmp(name, "--version") == 0) {
+        puts("gemmlab " BUILD_VERSION);
+        return true;
+    }
+    char names[128] = "";
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        if (strcmp(name, commands[i]->syntax.name) == 0)
+            return execute(commands[i], argc - first, argv + first, status, error);
+        append_text(names, sizeof names, "%s%s", i ? ", " : "", commands[i]->syntax.name);
+    }
+    return fail(error, EXIT_USAGE, "'%s' is not a command: choose from %s", name, names);
+}
+
+int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); // a limit on file size is then an error that can be reported, like a full disk
+    Error error = {.language = language_of_locale()};
+    ExitStatus status = EXIT_OK;
+    const bool ok = choose_language(argc, argv, &error) && dispatch(argc, argv, &status, &error) &&
+                    (fflush(stdout) == 0 || fail_to_write("stdout", &error));
+    return (int)(ok ? status : error_print(&error));
+}

@@ -1,0 +1,119 @@
+#include "bench/cli/options.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const filter_help[AXIS_COUNT] = {
+    [AXIS_OP] = TR("operations: gemm, gemv, gemv-t, transform, axpy"),
+    [AXIS_TYPE] = TR("element types: f32, f64, i32"),
+    [AXIS_VARIANT] = TR("variants, such as serial,naive,cublas (see `gemmlab list`)"),
+    [AXIS_SIZE] = TR("N, MxN, MxNxK, or a range: 256:4096:x2, 100:2000:+100; gemm unless --op is given"),
+    [AXIS_BLOCK] = TR("GPU thread blocks: XxY, or X for Xx1"),
+    [AXIS_THREADS] = TR("numbers of CPU threads"),
+    [AXIS_CACHE] = TR("the GPU's L2 cache before each launch: cold, warm"),
+    [AXIS_MEMORY] = TR("host memory for transfers: pageable, pinned"),
+};
+
+static const Option language_option = {"lang", "en|ru", TR("the language; by default, that of the locale")};
+static const Option help_option = {"help", NULL, TR("show this help")};
+
+// A command's options are numbered: its own, then the filters, then the two that every command has.
+static size_t filter_count(const Syntax *syntax) { return syntax->takes_filters ? AXIS_COUNT : 0; }
+static size_t option_total(const Syntax *syntax) { return syntax->option_count + filter_count(syntax) + 2; }
+
+static Option option_at(const Syntax *syntax, size_t index) {
+    if (index < syntax->option_count) return syntax->options[index];
+    index -= syntax->option_count;
+    if (index < filter_count(syntax)) return (Option){axis_name((Axis)index), "LIST", filter_help[index]};
+    return index == filter_count(syntax) ? language_option : help_option;
+}
+
+static bool accept(const Syntax *syntax, size_t index, const char *value, Arguments *arguments, Error *error) {
+    if (index < syntax->option_count) {
+        arguments->values[index] = value;
+        return true;
+    }
+    index -= syntax->option_count;
+    if (index < filter_count(syntax)) return filters_add(&arguments->filters, (Axis)index, value, error);
+    if (index > filter_count(syntax)) arguments->help = true;
+    return true; // main has read --lang already, so that errors before it are translated too
+}
+
+// getopt_long accepts any unique prefix, which a new option could make ambiguous. Only whole names are promised.
+static bool spelled_in_full(const char *word, const char *name) { return strcspn(word + 2, "=") == strlen(name); }
+
+enum { GOT_OPERAND = 1, GOT_OPTION = 2 };
+
+static bool read_words(const Syntax *syntax, const struct option *table, int argc, char **argv, Arguments *arguments,
+                       Error *error) {
+    optind = 0; // start afresh
+    for (int position = 1;; position = optind) {
+        int index = 0;
+        const int got = getopt_long(argc, argv, "-:h", table, &index);
+        if (got == -1) break;
+        const char *word = argv[position];
+        if (got == GOT_OPERAND) {
+            APPEND(&arguments->operands, optarg);
+        } else if (got == 'h') {
+            arguments->help = true;
+        } else if (got == ':' ||
+                   (got == GOT_OPTION && optarg == argv[position + 1] && optarg && strncmp(optarg, "--", 2) == 0)) {
+            return fail(error, EXIT_USAGE, "%s needs a value: see `gemmlab %s --help`", word, syntax->name);
+        } else if (got != GOT_OPTION || !spelled_in_full(word, table[index].name)) {
+            return fail(error, EXIT_USAGE, "%s is not an option of `gemmlab %s`: see `gemmlab %s --help`", word,
+                        syntax->name, syntax->name);
+        } else if (!accept(syntax, (size_t)index, optarg ? optarg : "", arguments, error)) {
+            return false;
+        }
+    }
+    for (int i = optind; i < argc; i++) APPEND(&arguments->operands, argv[i]); // those after --
+    return true;
+}
+
+bool arguments_parse(const Syntax *syntax, int argc, char **argv, Arguments *arguments, Error *error) {
+    *arguments = (Arguments){.values = allocate(syntax->option_count, sizeof *arguments->values)};
+    struct option *table = allocate(option_total(syntax) + 1, sizeof *table);
+    for (size_t i = 0; i < option_total(syntax); i++) {
+        const Option option = option_at(syntax, i);
+        table[i] = (struct option){option.name, option.value ? required_argument : no_argument, NULL, GOT_OPTION};
+    }
+    const bool ok = read_words(syntax, table, argc, argv, arguments, error);
+    free(table);
+    if (!ok || arguments->help) return ok;
+    if (!syntax->operands && arguments->operands.count)
+        return fail(error, EXIT_USAGE, "unexpected '%s': lists take commas and no spaces; see `gemmlab %s --help`",
+                    arguments->operands.items[0], syntax->name);
+    return filters_check(&arguments->filters, error);
+}
+
+void arguments_free(Arguments *arguments) {
+    free(arguments->values);
+    free(arguments->operands.items);
+    filters_free(&arguments->filters);
+}
+
+void syntax_print_help(const Syntax *syntax, Language language) {
+    printf("%s gemmlab %s %s%s[%s]\n\n%s\n\n", tr(language, "Usage:"), syntax->name,
+           syntax->operands ? syntax->operands : "", syntax->operands ? " " : "", tr(language, "options"),
+           tr(language, syntax->summary));
+    for (size_t i = 0; i < option_total(syntax); i++) {
+        const Option option = option_at(syntax, i);
+        char *usage = new_string("--%s %s", option.name, option.value ? option.value : "");
+        printf("  %-22s %s\n", usage, tr(language, option.help));
+        free(usage);
+    }
+    printf("\n%s\n", tr(language, "Examples:"));
+    for (const char *const *example = syntax->examples; *example; example++) printf("  %s\n", *example);
+}
+
+bool parse_amount(const char *option, const char *text, double *amount, Error *error) {
+    char *copy = new_string("%s", text), *end = NULL, *comma = strchr(copy, ',');
+    if (comma) *comma = '.';
+    *amount = strtod(copy, &end);
+    const bool valid = end != copy && *end == '\0' && isfinite(*amount) && *amount >= 0;
+    free(copy);
+    return valid || fail(error, EXIT_USAGE, "--%s takes a number such as 5 or 0.5, not '%s'", option, text);
+}

@@ -1,0 +1,50 @@
+#include "core/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/list.h"
+
+bool make_folder(const char *path, Error *error) {
+    if (!*path) return fail(error, EXIT_USAGE, "a folder's name is empty: write . for the current folder");
+    char *partial = new_string("%s/", path);
+    bool ok = true;
+    for (char *slash = strchr(partial + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        ok = access(partial, F_OK) == 0 || mkdir(partial, 0777) == 0 || errno == EEXIST;
+        *slash = '/';
+    }
+    // With its trailing slash, `partial` is refused if it names a file.
+    ok = (ok && access(partial, W_OK | X_OK) == 0) || fail_to_write(path, error);
+    free(partial);
+    return ok;
+}
+
+bool write_all(int descriptor, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) done += (size_t)written;
+    }
+    return true;
+}
+
+bool read_all(int descriptor, void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t got = read(descriptor, (char *)bytes + done, size - done);
+        if (got == 0 || (got < 0 && errno != EINTR)) return false;
+        if (got > 0) done += (size_t)got;
+    }
+    return true;
+}
+
+bool fail_to_write(const char *path, Error *error) {
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+        return fail(error, EXIT_INTERNAL, "cannot write %s (%s): free some space, or choose another disk", path,
+                    strerror(errno));
+    return fail(error, EXIT_INTERNAL, "cannot write %s (%s): choose a folder that you may write to", path,
+                strerror(errno));
+}

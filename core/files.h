@@ -1,0 +1,18 @@
+// Folders and whole writes, with errors that name the path.
+#pragma once
+
+#include <stddef.h>
+
+#include "core/error.h"
+
+// Like `mkdir -p`, and checks that files can be made there.
+bool make_folder(const char *path, Error *error);
+
+// Writes every byte, or leaves the cause in errno.
+bool write_all(int descriptor, const void *bytes, size_t size);
+
+// Reads every byte. Fails at the end of the input too.
+bool read_all(int descriptor, void *bytes, size_t size);
+
+// Sets the error from errno after a failure to create or write `path`, and returns false.
+bool fail_to_write(const char *path, Error *error);

@@ -1,0 +1,39 @@
+#include "core/list.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+
+static void *or_exit(void *memory) {
+    if (memory) return memory;
+    fputs("gemmlab: out of memory\n", stderr);
+    exit(EXIT_INTERNAL);
+}
+
+void *make_room(void *items, size_t count, size_t *capacity, size_t item_size) {
+    if (count < *capacity) return items;
+    *capacity = *capacity ? 2 * *capacity : 8;
+    return or_exit(reallocarray(items, *capacity, item_size));
+}
+
+void *allocate(size_t count, size_t item_size) { return or_exit(calloc(count ? count : 1, item_size)); }
+
+char *new_string(const char *format, ...) {
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return or_exit(length < 0 ? NULL : text);
+}
+
+void append_text(char *buffer, size_t size, const char *format, ...) {
+    const size_t used = strlen(buffer);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(buffer + used, size - used, format, arguments);
+    va_end(arguments);
+}

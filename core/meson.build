@@ -1,0 +1,23 @@
+core_sources = files(
+    'ceiling.c',
+    'error.c',
+    'files.c',
+    'filters.c',
+    'list.c',
+    'operation.c',
+    'process.c',
+    'reason.c',
+    'results_write.c',
+    'row.c',
+    'row_set.c',
+    'shape.c',
+    'stats.c',
+    'string_set.c',
+    'text.c',
+    'words.c',
+)
+
+core = declare_dependency(
+    link_with: static_library('core', core_sources, catalogue, include_directories: root),
+    include_directories: root,
+    dependencies: system_libraries)

@@ -1,0 +1,71 @@
+#include "core/results_write.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/list.h"
+
+typedef LIST(char) Line;
+
+static void put(Line *line, const char *text) {
+    for (; *text; text++) APPEND(line, *text);
+}
+
+static char *finish(Line *line, const char *ending) {
+    put(line, ending);
+    APPEND(line, '\0');
+    return line->items;
+}
+
+static void put_text(Line *line, const char *text) {
+    // Semicolons are quoted too, since some spreadsheets split on both.
+    const bool quoted = strpbrk(text, ",;\"") != NULL;
+    if (quoted) put(line, "\"");
+    if (*text && strchr("=+-@'", *text)) put(line, "'");
+    for (; *text; text++) {
+        if (*text == '"') put(line, "\"");
+        APPEND(line, (char)((unsigned char)*text < ' ' ? ' ' : *text));
+    }
+    if (quoted) put(line, "\"");
+}
+
+static void put_cell(Line *line, const Row *row, const Column *column) {
+    if (column->type == COLUMN_TEXT) {
+        put_text(line, row_text(row, column));
+    } else if (column->type == COLUMN_WORD) {
+        put(line, word_name(column->words, row_word(row, column)));
+    } else if (isfinite(row_number(row, column))) {
+        char *number = new_string(column->type == COLUMN_WHOLE ? "%.0f" : "%.6g", row_number(row, column));
+        put(line, number);
+        free(number);
+    }
+}
+
+static Line cells(const Row *row, size_t count) {
+    Line line = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (i) put(&line, ",");
+        put_cell(&line, row, &columns[i]);
+    }
+    return line;
+}
+
+char *results_header(void) {
+    Line line = {0};
+    for (size_t i = 0; i < column_count; i++) {
+        if (i) put(&line, ",");
+        put(&line, columns[i].name);
+    }
+    return finish(&line, "\r\n");
+}
+
+char *results_line(const Row *row) {
+    Line line = cells(row, column_count);
+    return finish(&line, "\r\n");
+}
+
+char *results_cells(const Row *row, size_t count) {
+    Line line = cells(row, count);
+    return finish(&line, "");
+}

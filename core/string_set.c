@@ -1,0 +1,48 @@
+#include "core/string_set.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/list.h"
+
+// FNV-1a
+static size_t hash(const char *text) {
+    uint64_t value = 0xcbf29ce484222325;
+    for (; *text; text++) value = (value ^ (unsigned char)*text) * 0x100000001b3;
+    return (size_t)(value ^ (value >> 32));
+}
+
+// The slot that holds `text`, or the empty one where it belongs. The table is never over half full.
+static char **find_slot(const StringSet *set, const char *text) {
+    size_t index = hash(text) % set->capacity;
+    while (set->slots[index] && strcmp(set->slots[index], text) != 0) index = (index + 1) % set->capacity;
+    return &set->slots[index];
+}
+
+static void grow(StringSet *set) {
+    const StringSet old = *set;
+    set->capacity = old.capacity ? 2 * old.capacity : 64;
+    set->slots = allocate(set->capacity, sizeof *set->slots);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.slots[i]) *find_slot(set, old.slots[i]) = old.slots[i];
+    free(old.slots);
+}
+
+const char *string_set_add(StringSet *set, const char *text) {
+    if (2 * set->count >= set->capacity) grow(set);
+    char **slot = find_slot(set, text);
+    if (!*slot) {
+        *slot = new_string("%s", text);
+        set->count++;
+    }
+    return *slot;
+}
+
+bool string_set_has(const StringSet *set, const char *text) { return set->capacity && *find_slot(set, text); }
+
+void string_set_free(StringSet *set) {
+    for (size_t i = 0; i < set->capacity; i++) free(set->slots[i]);
+    free(set->slots);
+    *set = (StringSet){0};
+}

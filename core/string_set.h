@@ -1,0 +1,18 @@
+// A set of strings that owns one copy of each.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Start it as {0}.
+typedef struct {
+    char **slots;
+    size_t count, capacity;
+} StringSet;
+
+// The set's own copy of `text`, added if it is new. Equal strings give equal pointers.
+const char *string_set_add(StringSet *set, const char *text);
+
+bool string_set_has(const StringSet *set, const char *text);
+
+void string_set_free(StringSet *set);

@@ -1,0 +1,57 @@
+// The enumerations that are spelled out on the command line and in results files.
+// In each, 0 means "does not apply" and is an empty cell.
+#pragma once
+
+#include <stddef.h>
+
+#include "core/error.h"
+
+typedef enum { OP_NONE, OP_GEMM, OP_GEMV, OP_GEMV_T, OP_TRANSFORM, OP_AXPY, OP_COUNT } Op;
+typedef enum { TYPE_NONE, TYPE_F32, TYPE_F64, TYPE_I32, TYPE_COUNT } Type;
+typedef enum { CACHE_NONE, CACHE_COLD, CACHE_WARM, CACHE_COUNT } Cache;
+typedef enum { MEMORY_NONE, MEMORY_PAGEABLE, MEMORY_PINNED, MEMORY_COUNT } Memory;
+typedef enum { DEVICE_NONE, DEVICE_CPU, DEVICE_GPU, DEVICE_COUNT } Device;
+typedef enum { UNIT_NONE, UNIT_FMA, UNIT_TENSOR, UNIT_COUNT } Unit;
+typedef enum { KIND_NONE, KIND_POINT, KIND_CEILING, KIND_COUNT } Kind;
+typedef enum {
+    STATUS_NONE,
+    STATUS_OK,
+    STATUS_WRONG,
+    STATUS_CRASHED,
+    STATUS_TIMEOUT,
+    STATUS_SKIPPED,
+    STATUS_COUNT
+} Status;
+
+typedef struct {
+    const char *const *names; // indexed by the enumeration
+    int count;
+} Words;
+
+extern const Words op_words, type_words, cache_words, memory_words, device_words, unit_words, kind_words, status_words;
+
+// A set of one enumeration's values.
+typedef unsigned Set;
+#define SET(value) (1u << (value))
+#define FLOATS (SET(TYPE_F32) | SET(TYPE_F64))
+#define FLOATS_AND_I32 (FLOATS | SET(TYPE_I32))
+
+static inline const char *word_name(const Words *words, int value) { return words->names[value]; }
+
+// The value that `name` spells in any letter case, or -1.
+int word_find(const Words *words, const char *name);
+
+typedef struct {
+    char text[128];
+} WordList;
+
+// The names of a set's values, with `separator` between them. ~0u lists them all.
+WordList words_join(const Words *words, Set set, const char *separator);
+
+size_t type_size(Type type);
+
+// The bits in the type's significand, or 0 for an exact integer type.
+int type_precision(Type type);
+
+// Wrong, crashed or timed out: a status that makes a run exit with EXIT_FINDING.
+bool status_is_finding(Status status);

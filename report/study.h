@@ -1,0 +1,8 @@
+// A study: the charts and documents made from a set of rows.
+#pragma once
+
+#include "core/row_set.h"
+
+// Writes the study of one run into `folder`, and prints the paths on stdout. Without gnuplot it says so and writes
+// the rest. If the run has no GPU times and `borrow_gpu` is set, the reference machine's are shown beside its own.
+bool study_write_run(const RowSet *run, const char *folder, bool borrow_gpu, Error *error);

@@ -1,0 +1,11 @@
+cmocka = dependency('cmocka', required: get_option('cmocka'), disabler: true)
+python = find_program('python3')
+
+# Python tests find the program, and the helpers in tests/support.py, through these.
+test_environment = {
+    'GEMMLAB': gemmlab.full_path(),
+    'PYTHONPATH': meson.current_source_dir(),
+    'PYTHONDONTWRITEBYTECODE': '1',
+}
+
+subdir('report')
