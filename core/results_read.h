@@ -3,6 +3,8 @@
 
 #include "core/row_set.h"
 
+enum { RESULTS_FILE_LIMIT = 256 << 20 };
+
 // Adds the rows of a file to `set`: all of them, or on failure none. A header with no rows is no failure.
 bool results_read_file(const char *path, RowSet *set, Error *error);
 

@@ -1,0 +1,136 @@
+#include "core/csv.h"
+
+#include <iconv.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+// Returns a new UTF-8 string and sets `size` to its length, or returns NULL if the bytes are not in that encoding.
+static char *recode(const char *encoding, const char *bytes, size_t *size) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) return NULL;
+    size_t left = *size, room = 3 * left; // no byte of these encodings becomes more than three
+    char *text = allocate(room + 1, 1), *in = (char *)bytes, *out = text;
+    const bool valid = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    if (valid) {
+        *size = (size_t)(out - text);
+        return text;
+    }
+    free(text);
+    return NULL;
+}
+
+// By the byte-order mark, or else by the zero half of a first Latin letter.
+static const char *wide_encoding(const char *bytes, size_t size) {
+    if (size < 2) return NULL;
+    if (memcmp(bytes, "\xff\xfe", 2) == 0 || (bytes[0] && !bytes[1])) return "UTF-16LE";
+    if (memcmp(bytes, "\xfe\xff", 2) == 0 || (!bytes[0] && bytes[1])) return "UTF-16BE";
+    return NULL;
+}
+
+bool csv_open(Csv *csv, const char *name, const char *bytes, size_t size, Error *error) {
+    *csv = (Csv){.name = name};
+    const char *wide = wide_encoding(bytes, size);
+    if (wide) bytes = csv->recoded = recode(wide, bytes, &size);
+    if (!bytes || memchr(bytes, '\0', size))
+        return fail(error, EXIT_USAGE, "%s is not text: if it is a workbook, save it as CSV", name);
+    csv->next = (CsvPlace){bytes, 1};
+    csv->end = bytes + size;
+    return true;
+}
+
+void csv_close(Csv *csv) {
+    free(csv->recoded);
+    free(csv->text.items);
+    free(csv->cells.items);
+}
+
+// The length of `prefix` if the text starts with it, and otherwise 0.
+static size_t starts_with(const char *at, const char *end, const char *prefix) {
+    const size_t length = strlen(prefix);
+    return (size_t)(end - at) >= length && strncasecmp(at, prefix, length) == 0 ? length : 0;
+}
+
+bool csv_advance(Csv *csv) {
+    csv->start = csv->next;
+    // Each of several files that were joined may bring its own byte-order mark.
+    csv->start.at += starts_with(csv->start.at, csv->end, "\xef\xbb\xbf");
+    return csv->start.at < csv->end;
+}
+
+static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+bool csv_line_has(const Csv *csv, const char *word) {
+    for (const char *at = csv->start.at; at < csv->end && !is_line_end(*at); at++)
+        if ((*at | ' ') == *word && starts_with(at, csv->end, word)) return true;
+    return false;
+}
+
+// The encoding is judged cell by cell, since files saved on different computers may have been joined.
+static void make_utf8(Csv *csv, size_t begin) {
+    size_t size = csv->text.count - begin;
+    char *text = recode("UTF-8", csv->text.items + begin, &size);
+    if (!text) text = recode("CP1251", csv->text.items + begin, &size);
+    for (size_t i = begin; !text && i < csv->text.count; i++)
+        if (csv->text.items[i] & 0x80) csv->text.items[i] = '?';
+    if (text) csv->text.count = begin;
+    for (const char *at = text; at && *at; at++) {
+        const size_t no_break = starts_with(at, text + size, "\u00a0") + starts_with(at, text + size, "\u202f");
+        APPEND(&csv->text, (char)(no_break ? ' ' : *at));
+        if (no_break) at += no_break - 1;
+    }
+    free(text);
+}
+
+static void finish_cell(Csv *csv, size_t begin) {
+    bool ascii = true;
+    for (size_t i = begin; i < csv->text.count; i++) ascii = ascii && !(csv->text.items[i] & 0x80);
+    if (!ascii) make_utf8(csv, begin);
+    while (begin < csv->text.count && csv->text.items[begin] == ' ') begin++;
+    while (begin < csv->text.count && csv->text.items[csv->text.count - 1] == ' ') csv->text.count--;
+    APPEND(&csv->text, '\0');
+    APPEND(&csv->cells, begin);
+}
+
+// Reads up to the next delimiter or line ending outside quotes. Control characters become spaces.
+static void read_cell(Csv *csv, const char *end, char delimiter, bool multiline) {
+    const size_t begin = csv->text.count;
+    const char *at = csv->next.at;
+    while (at < end && *at == ' ') at++;
+    bool quoted = at < end && *at == '"';
+    for (at += quoted; at < end; at++) {
+        if (is_line_end(*at) ? !(quoted && multiline) : *at == delimiter && !quoted) break;
+        if (quoted && *at == '"') {
+            quoted = at + 1 < end && at[1] == '"';
+            if (!quoted) continue;
+            at++;
+        }
+        csv->next.line += *at == '\n';
+        APPEND(&csv->text, (char)((unsigned char)*at < ' ' ? ' ' : *at));
+    }
+    csv->next.at = at;
+    csv->open_quote = quoted;
+    finish_cell(csv, begin);
+}
+
+bool csv_split(Csv *csv, char delimiter, bool multiline, Error *error) {
+    const char *end = csv->end - csv->start.at > CSV_RECORD_LIMIT ? csv->start.at + CSV_RECORD_LIMIT + 1 : csv->end;
+    csv->text.count = csv->cells.count = 0;
+    for (csv->next = csv->start;; csv->next.at++) {
+        read_cell(csv, end, delimiter, multiline);
+        if (csv->next.at == end || *csv->next.at != delimiter) break;
+    }
+    if (csv->next.at - csv->start.at > CSV_RECORD_LIMIT)
+        return fail(error, EXIT_USAGE, "%s, line %zu: the row is over the limit of %d KiB; is a closing quote missing?",
+                    csv->name, csv->start.line, CSV_RECORD_LIMIT >> 10);
+    csv->ended = csv->next.at < csv->end;
+    if (csv->ended) csv->next.at += starts_with(csv->next.at, csv->end, "\r\n") ? 2 : 1;
+    csv->next.line++;
+    return true;
+}
+
+const char *csv_cell(const Csv *csv, size_t index) {
+    return index < csv->cells.count ? csv->text.items + csv->cells.items[index] : "";
+}

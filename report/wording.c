@@ -1,0 +1,97 @@
+#include "report/wording.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static ShortText with_decimals(Language language, double value, int decimals, const char *suffix) {
+    ShortText result = {""};
+    if (!isfinite(value)) return result;
+    if (value != 0 && (value < 1e-4 || value >= 1e12))
+        snprintf(result.text, sizeof result.text, "%.1e%s", value, suffix);
+    else
+        snprintf(result.text, sizeof result.text, "%.*f%s", decimals, value, suffix);
+    char *point = strchr(result.text, '.');
+    if (point && language == LANGUAGE_RU) *point = ',';
+    return result;
+}
+
+static int decimals_for(double value, int digits) {
+    if (!isfinite(value) || value <= 0) return 0;
+    const double rounded_up = value * (1 + 0.5 * pow(10, -digits)); // 9.996 is shown as 10.0
+    return (int)fmax(0, digits - 1 - floor(log10(rounded_up)));
+}
+
+ShortText number_text(Language language, double value) {
+    return with_decimals(language, value, decimals_for(value, 3), "");
+}
+
+ShortText times_text(Language language, double ratio) {
+    return with_decimals(language, ratio, decimals_for(ratio, ratio < 1 ? 2 : 3), "×");
+}
+
+ShortText percent_text(Language language, double share) {
+    return with_decimals(language, 100 * share, decimals_for(100 * share, share < 0.01 ? 1 : 2), "%");
+}
+
+static bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
+
+size_t text_width(const char *text) {
+    size_t width = 0;
+    for (; *text && *text != '\n'; text++) width += !continues_character(*text);
+    return width;
+}
+
+Phrase phrase(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = new_string_from(format, arguments);
+    va_end(arguments);
+    Phrase result;
+    size_t length = strnlen(text, sizeof result.text - sizeof "…");
+    while (length && continues_character(text[length])) length--;
+    snprintf(result.text, sizeof result.text, "%.*s%s", (int)length, text, text[length] ? "…" : "");
+    free(text);
+    return result;
+}
+
+void phrase_add(Phrase *list, const char *separator, const char *item) {
+    if (*item) *list = phrase("%s%s%s", list->text, *list->text ? separator : "", item);
+}
+
+static const char *skip_characters(const char *text, size_t count) {
+    for (; count; count--)
+        for (text++; continues_character(*text);) text++;
+    return text;
+}
+
+Phrase shortened(const char *text, size_t width) {
+    const size_t length = text_width(text), tail = (width - 1) / 2, head = width - 1 - tail;
+    if (length <= width) return phrase("%s", text);
+    return phrase("%.*s…%s", (int)(skip_characters(text, head) - text), text, skip_characters(text, length - tail));
+}
+
+char *new_string_from(const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    const size_t size = length > 0 ? (size_t)length + 1 : 1;
+    char *text = allocate(size, 1);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+void lines_add(Lines *lines, Language language, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    APPEND(lines, new_string_from(tr(language, format), arguments));
+    va_end(arguments);
+}
+
+void lines_free(Lines *lines) {
+    for (size_t i = 0; i < lines->count; i++) free(lines->items[i]);
+    free(lines->items);
+    *lines = (Lines){0};
+}

@@ -1,0 +1,40 @@
+// Numbers and names as a reader sees them.
+#pragma once
+
+#include <stdarg.h>
+
+#include "core/list.h"
+#include "core/shape.h"
+
+// Three significant digits, with the language's decimal mark. Each of these gives "" for NAN.
+ShortText number_text(Language language, double value);
+ShortText times_text(Language language, double ratio);   // 12.3×
+ShortText percent_text(Language language, double share); // 0.123 gives 12%
+
+// The number of characters before the first line ending.
+size_t text_width(const char *text);
+
+// A name or a short phrase.
+typedef struct {
+    char text[400];
+} Phrase;
+
+// printf into a Phrase. What does not fit is cut between characters.
+__attribute__((format(printf, 1, 2))) Phrase phrase(const char *format, ...);
+
+// Adds an item to a list, after `separator` unless it is the first. An empty item adds nothing.
+void phrase_add(Phrase *list, const char *separator, const char *item);
+
+// At most `width` characters, with an ellipsis in place of the middle: names tend to differ at their ends.
+Phrase shortened(const char *text, size_t width);
+
+// Like new_string.
+__attribute__((format(printf, 1, 0), returns_nonnull)) char *new_string_from(const char *format, va_list arguments);
+
+// Lines of text. Start it as {0}.
+typedef LIST(char *) Lines;
+
+// Adds a line from a format that it translates.
+__attribute__((format(printf, 3, 4))) void lines_add(Lines *lines, Language language, const char *format, ...);
+
+void lines_free(Lines *lines);
