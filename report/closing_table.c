@@ -1,19 +1,47 @@
 #include "report/closing_table.h"
 
-#include "report/table.h"
-#include "report/wording.h"
+#include "report/doubts.h"
+#include "report/slice_tables.h"
+
+// About a screen in all.
+enum { POINT_LIMIT = 30, FAILURE_LIMIT = 5 };
+
+static void print_machine(FILE *stream, const Fleet *fleet, const Machine *machine, bool every_point) {
+    Slices slices = slices_of(machine, &fleet->view);
+    Table table = every_point ? every_point_table(&slices, &fleet->view) : overview_table(&slices);
+    if (table_rows(&table) > 1) {
+        if (fleet->machines.count > 1) fprintf(stream, "%s\n", machine->label.text);
+        table_print(&table, stream);
+        fputc('\n', stream);
+    }
+    table_free(&table);
+    slices_free(&slices);
+}
+
+// Skipped points are routine in a preset, so a large run only counts them.
+static void print_failures(FILE *stream, const Fleet *fleet, size_t count) {
+    Table table = failures_table(fleet);
+    for (size_t row = 1; row <= count && row <= FAILURE_LIMIT; row++) {
+        const char *machine = table_at(&table, row, 0), *note = table_at(&table, row, 3);
+        fprintf(stream, "  %s%s%s: %s%s%s\n", machine, *machine ? ": " : "", table_at(&table, row, 1),
+                table_at(&table, row, 2), *note ? "; " : "", note);
+    }
+    if (count > FAILURE_LIMIT)
+        fprintf(stream, tr(fleet->view.language, "  and %zu more: see the results file\n"), count - FAILURE_LIMIT);
+    table_free(&table);
+}
 
 void closing_table_print(FILE *stream, Language language, const RowSet *run) {
-    Table table = {0};
-    table_column(&table, ALIGN_LEFT, "status");
-    table_column(&table, ALIGN_RIGHT, "points");
-    for (Status status = STATUS_OK; status < STATUS_COUNT; status++) {
-        double count = 0;
-        for (size_t i = 0; i < run->rows.count; i++)
-            count += run->rows.items[i].kind == KIND_POINT && run->rows.items[i].status == status;
-        table_text(&table, word_name(&status_words, status));
-        table_text(&table, number_text(language, count).text);
-    }
-    table_print(&table, stream);
-    table_free(&table);
+    if (!run->rows.count) return;
+    Fleet fleet = {.view = view_default(language)};
+    fleet_add(&fleet, run->rows.items, run->rows.count, NULL);
+    fleet_label(&fleet);
+    Tally tally = {0};
+    for (size_t i = 0; i < fleet.machines.count; i++) tally_add(&tally, &fleet.machines.items[i]);
+    const bool small = tally.points <= POINT_LIMIT;
+    for (size_t i = 0; i < fleet.machines.count; i++) print_machine(stream, &fleet, &fleet.machines.items[i], small);
+    if (tally.points) fprintf(stream, "%s\n", tally_text(&tally, language).text);
+    print_failures(stream, &fleet,
+                   tally.points - tally.statuses[STATUS_OK] - (small ? 0 : tally.statuses[STATUS_SKIPPED]));
+    fleet_free(&fleet);
 }

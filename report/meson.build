@@ -1,6 +1,13 @@
 report_sources = files(
     'closing_table.c',
+    'doubts.c',
+    'findings.c',
+    'fleet.c',
+    'point.c',
+    'slice.c',
+    'slice_tables.c',
     'study.c',
+    'style.c',
     'table.c',
     'wording.c',
 )

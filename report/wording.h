@@ -2,14 +2,18 @@
 #pragma once
 
 #include <stdarg.h>
+#include <stdio.h>
 
 #include "core/list.h"
 #include "core/shape.h"
+#include "core/words.h"
 
 // Three significant digits, with the language's decimal mark. Each of these gives "" for NAN.
 ShortText number_text(Language language, double value);
 ShortText times_text(Language language, double ratio);   // 12.3×
 ShortText percent_text(Language language, double share); // 0.123 gives 12%
+
+static inline const char *device_name(Device device) { return device == DEVICE_GPU ? "GPU" : "CPU"; }
 
 // The number of characters before the first line ending.
 size_t text_width(const char *text);
@@ -31,10 +35,13 @@ Phrase shortened(const char *text, size_t width);
 // Like new_string.
 __attribute__((format(printf, 1, 0), returns_nonnull)) char *new_string_from(const char *format, va_list arguments);
 
+// open_memstream, which like `allocate` exits if there is no memory.
+__attribute__((returns_nonnull)) FILE *text_stream(char **text, size_t *size);
+
 // Lines of text. Start it as {0}.
 typedef LIST(char *) Lines;
 
-// Adds a line from a format that it translates.
+// Adds a line from a format that it translates. Mark the format with TR.
 __attribute__((format(printf, 3, 4))) void lines_add(Lines *lines, Language language, const char *format, ...);
 
 void lines_free(Lines *lines);

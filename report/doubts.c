@@ -1,0 +1,150 @@
+#include "report/doubts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const status_names[STATUS_COUNT] = {
+    [STATUS_NONE] = "",
+    [STATUS_OK] = TR("verified"),
+    [STATUS_WRONG] = TR("wrong"),
+    [STATUS_CRASHED] = TR("crashed"),
+    [STATUS_TIMEOUT] = TR("timed out"),
+    [STATUS_SKIPPED] = TR("skipped"),
+};
+
+static const char *const flag_names[FLAG_COUNT] = {
+    [FLAG_NOISY] = TR("noisy"),
+    [FLAG_SINGLE] = TR("launched once"),
+    [FLAG_THROTTLED] = TR("throttled"),
+    [FLAG_SHARED_GPU] = TR("GPU shared"),
+    [FLAG_ABOVE_CEILING] = TR("above the ceiling"),
+};
+
+// A host's CPU points are told of once, however many GPUs it has.
+static bool is_own(const Machine *machine, const Point *point) {
+    return !machine->shares_cpu || point->row->device != DEVICE_CPU;
+}
+
+void tally_add(Tally *tally, const Machine *machine) {
+    for (size_t i = 0; i < machine->shown.count; i++) {
+        const Point *point = &machine->shown.items[i];
+        if (!is_own(machine, point)) continue;
+        const Set flags = flags_parse(point->row->flags);
+        tally->points++;
+        tally->statuses[point->row->status]++;
+        for (int flag = 0; flag < FLAG_COUNT; flag++) tally->flags[flag] += (flags & SET(flag)) != 0;
+    }
+}
+
+static Phrase counts_text(const char *const *names, const size_t *counts, size_t count, Language language) {
+    Phrase list = {""};
+    for (size_t i = 0; i < count; i++)
+        if (counts[i]) phrase_add(&list, ", ", phrase(tr(language, "%zu %s"), counts[i], tr(language, names[i])).text);
+    return list;
+}
+
+Phrase tally_text(const Tally *tally, Language language) {
+    const Phrase statuses = counts_text(status_names, tally->statuses, STATUS_COUNT, language);
+    const Phrase flags = counts_text(flag_names, tally->flags, FLAG_COUNT, language);
+    Phrase text = phrase(tr(language, "Points: %zu (%s)."), tally->points, statuses.text);
+    if (*flags.text) phrase_add(&text, " ", phrase(tr(language, "Flagged: %s."), flags.text).text);
+    return text;
+}
+
+Phrase failure_text(const Row *row, Language language) {
+    Phrase text = phrase("%s", tr(language, status_names[row->status]));
+    phrase_add(&text, ": ", reason_explain(language, row->reason));
+    return text;
+}
+
+static const char *machine_cell(const Fleet *fleet, const Machine *machine) {
+    return fleet->machines.count > 1 ? machine->label.text : "";
+}
+
+static void add_failures(Table *table, const Fleet *fleet, const Machine *machine, const Points *points,
+                         bool findings) {
+    const Language language = fleet->view.language;
+    for (size_t i = 0; i < points->count; i++) {
+        const Point *point = &points->items[i];
+        const Status status = point->row->status;
+        if (status == STATUS_OK || status_is_finding(status) != findings || !is_own(machine, point)) continue;
+        table_text(table, machine_cell(fleet, machine));
+        table_text(table, point_title(point, language).text);
+        table_cell(table, "%s%s", failure_text(point->row, language).text,
+                   points == &machine->earlier_faults ? tr(language, " (in an earlier run)") : "");
+        table_text(table, point->row->note);
+    }
+}
+
+Table failures_table(const Fleet *fleet) {
+    const Language language = fleet->view.language;
+    Table table = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Point"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Outcome"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Note"));
+    for (int findings = 1; findings >= 0; findings--) // the worst first
+        for (size_t i = 0; i < fleet->machines.count; i++) {
+            const Machine *machine = &fleet->machines.items[i];
+            add_failures(&table, fleet, machine, &machine->shown, findings);
+            add_failures(&table, fleet, machine, &machine->earlier_faults, findings);
+        }
+    return table;
+}
+
+static bool same_group(const Point *a, const Point *b) {
+    return a->name == b->name && a->problem.op == b->problem.op && a->problem.type == b->problem.type &&
+           a->row->cache == b->row->cache && a->row->memory == b->row->memory;
+}
+
+// Lists the points in the group of the first of `count`, and strikes them out.
+static char *take_group(const Point **points, size_t count, Language language) {
+    const Point *first = points[0];
+    char *text = NULL;
+    size_t size = 0;
+    FILE *list = text_stream(&text, &size);
+    for (size_t i = 0; i < count; i++) {
+        if (!points[i] || !same_group(points[i], first)) continue;
+        fprintf(list, "%s%s", i ? ", " : "", shape_text(points[i]->problem.shape).text);
+        const Phrase setting = point_setting(points[i], language);
+        if (*setting.text && !point_is_default(points[i])) fprintf(list, " (%s)", setting.text);
+        points[i] = NULL;
+    }
+    fclose(list);
+    return text;
+}
+
+static void add_flagged(Table *table, const Fleet *fleet, const Machine *machine, Flag flag) {
+    const Language language = fleet->view.language;
+    LIST(const Point *) flagged = {0};
+    for (size_t i = 0; i < machine->shown.count; i++) {
+        const Point *point = &machine->shown.items[i];
+        if (is_own(machine, point) && (flags_parse(point->row->flags) & SET(flag))) APPEND(&flagged, point);
+    }
+    for (size_t i = 0; i < flagged.count; i++) {
+        const Point *point = flagged.items[i];
+        if (!point) continue;
+        const Row *row = point->row;
+        Phrase group =
+            phrase("%s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type), point->name);
+        phrase_add(&group, ", ", mode_peculiarity((Mode){row->cache, row->memory}, language).text);
+        table_text(table, machine_cell(fleet, machine));
+        table_text(table, tr(language, flag_names[flag]));
+        table_text(table, group.text);
+        APPEND(&table->cells, take_group(flagged.items + i, flagged.count - i, language));
+    }
+    free(flagged.items);
+}
+
+Table flags_table(const Fleet *fleet) {
+    const Language language = fleet->view.language;
+    Table table = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Flag"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Variant"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Sizes"));
+    for (size_t i = 0; i < fleet->machines.count; i++)
+        for (Flag flag = FLAG_NOISY; flag < FLAG_COUNT; flag++)
+            add_flagged(&table, fleet, &fleet->machines.items[i], flag);
+    return table;
+}

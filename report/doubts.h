@@ -1,0 +1,25 @@
+// The points that have no time, or a doubtful one. They are counted and listed, and never hidden.
+#pragma once
+
+#include "core/reason.h"
+#include "report/fleet.h"
+#include "report/table.h"
+
+// Start it as {0}.
+typedef struct {
+    size_t points, statuses[STATUS_COUNT], flags[FLAG_COUNT];
+} Tally;
+
+void tally_add(Tally *tally, const Machine *machine);
+
+// Such as "Points: 450 (440 verified, 10 skipped). Flagged: 31 noisy."
+Phrase tally_text(const Tally *tally, Language language);
+
+// Such as "wrong: the result differs from the reference".
+Phrase failure_text(const Row *row, Language language);
+
+// A row for each point without a time, skipped ones last: machine, point, outcome, note. The caller frees these tables.
+Table failures_table(const Fleet *fleet);
+
+// A row for each flag and variant, listing the sizes and settings.
+Table flags_table(const Fleet *fleet);

@@ -1,0 +1,194 @@
+#include "report/findings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+Roof roof_of(const Machine *machine, const Point *point) {
+    const Ceilings *ceilings = &machine->ceilings[point->row->device];
+    const double peak = ceilings_gflops(ceilings, point->row->unit, point->problem.type);
+    Roof roof = {problem_flops(point->problem) / problem_bytes(point->problem), NAN, NAN, NAN};
+    if (peak <= 0 || ceilings->gbps <= 0) return roof;
+    roof.ridge = peak / ceilings->gbps;
+    roof.gflops = fmin(peak, roof.intensity * ceilings->gbps);
+    roof.share = point_gflops(point, point_kernel_time(point).ms) / roof.gflops;
+    return roof;
+}
+
+static Crossover cross(const Slice *slice, const char *rival, bool squares_only) {
+    Crossover result = {0};
+    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
+        const Point *gpu = case_best(c, (Among){DEVICE_GPU, .with_transfers = true});
+        const Point *cpu = rival ? case_yardstick(c, rival) : case_best(c, (Among){DEVICE_CPU});
+        if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !case_is_square(c))) continue;
+        const Verdict verdict = timing_verdict(point_trip_time(gpu), cpu->time);
+        if (result.compared++ == 0) result.first = c;
+        result.last = c;
+        result.wins += verdict == VERDICT_FASTER;
+        result.ties += verdict == VERDICT_SAME;
+        result.from = verdict != VERDICT_FASTER ? NULL : result.from ? result.from : c;
+    }
+    return result;
+}
+
+// "From this size on" needs sizes in a line, so other shapes count only if the GPU wins at no square.
+Crossover crossover_of(const Slice *slice, const char *rival) {
+    const Crossover squares = cross(slice, rival, true);
+    return squares.wins ? squares : cross(slice, rival, false);
+}
+
+static ShortText size_of(const Case *c) { return shape_text(c->problem.shape); }
+
+static void find_fastest(const Slice *slice, Lines *lines) {
+    const Language language = slice->view->language;
+    const Case *c = slice_focus(slice, DEVICE_NONE);
+    const Point *best = case_best(c, (Among){0});
+    if (!best) return;
+    const Point *second = case_best(c, (Among){.other_than = best->name});
+    const Point *baseline = case_yardstick(c, slice->view->baseline);
+    Phrase figures = phrase(tr(language, "%s ms"), number_text(language, best->time.ms).text);
+    phrase_add(
+        &figures, "; ",
+        phrase("%s %s", number_text(language, point_gflops(best, best->time.ms)).text, rate_unit(language, slice->type))
+            .text);
+    if (baseline && baseline->name != best->name)
+        phrase_add(&figures, "; ",
+                   phrase(tr(language, "speed-up over %s: %s"), baseline->name,
+                          times_text(language, baseline->time.ms / best->time.ms).text)
+                       .text);
+    if (!second)
+        lines_add(lines, language, TR("At size %s, %s takes %s."), size_of(c).text, point_label(best, language).text,
+                  figures.text);
+    else if (timing_verdict(best->time, second->time) == VERDICT_SAME)
+        lines_add(lines, language, TR("At size %s, %s and %s tie for first place: %s."), size_of(c).text,
+                  point_label(best, language).text, point_label(second, language).text, figures.text);
+    else
+        lines_add(lines, language, TR("At size %s the fastest is %s: %s."), size_of(c).text,
+                  point_label(best, language).text, figures.text);
+}
+
+static void tell_crossover(Crossover crossover, const char *rival, Language language, Lines *lines) {
+    if (!crossover.compared) return;
+    const ShortText first = size_of(crossover.first), last = size_of(crossover.last);
+    const Phrase range = crossover.compared == 1 ? phrase("%s", first.text) : phrase("%s – %s", first.text, last.text);
+    Phrase text;
+    if (crossover.wins == crossover.compared)
+        text = phrase(tr(language, "the GPU beats %s at every size compared (%s)"), rival, range.text);
+    else if (crossover.from)
+        text = phrase(tr(language, "the GPU beats %s from size %s on (sizes compared: %s)"), rival,
+                      size_of(crossover.from).text, range.text);
+    else if (crossover.wins)
+        text = phrase(tr(language, "the GPU beats %s at %zu of %zu sizes, but not at the largest (%s)"), rival,
+                      crossover.wins, crossover.compared, last.text);
+    else
+        text = phrase(tr(language, "the GPU never beats %s (sizes compared: %s)"), rival, range.text);
+    if (crossover.ties)
+        phrase_add(&text, "; ", phrase(tr(language, "sizes at which they tie: %zu"), crossover.ties).text);
+    lines_add(lines, language, TR("Once transfers count, %s."), text.text);
+}
+
+static void find_best_block(const Slice *slice, const Case *c, const PointList *blocks, Lines *lines) {
+    const Language language = slice->view->language;
+    const Point *best = case_best(c, (Among){.name = blocks->items[0]->name}), *second = NULL, *worst = best;
+    for (size_t i = 0; i < blocks->count; i++) {
+        const Point *point = blocks->items[i];
+        if (point != best && (!second || point->time.ms < second->time.ms)) second = point;
+        if (point->time.ms > worst->time.ms) worst = point;
+    }
+    if (!second) return;
+    Phrase text = timing_verdict(best->time, second->time) == VERDICT_SAME
+                      ? phrase(tr(language, "%s and %s tie for the best block"), best->row->block, second->row->block)
+                      : phrase(tr(language, "the best block is %s; the next, %s, takes %s longer"), best->row->block,
+                               second->row->block, percent_text(language, second->time.ms / best->time.ms - 1).text);
+    if (worst != second && timing_verdict(best->time, worst->time) != VERDICT_SAME)
+        phrase_add(&text, "; ",
+                   phrase(tr(language, "the worst, %s, takes %s as long"), worst->row->block,
+                          times_text(language, worst->time.ms / best->time.ms).text)
+                       .text);
+    lines_add(lines, language, TR("For %s at size %s, %s."), best->name, size_of(c).text, text.text);
+}
+
+static void find_scaling(const Slice *slice, const Case *c, const PointList *counts, Lines *lines) {
+    const Language language = slice->view->language;
+    const Point *fewest = counts->items[0], *most = fewest;
+    for (size_t i = 0; i < counts->count; i++) {
+        if (counts->items[i]->row->threads < fewest->row->threads) fewest = counts->items[i];
+        if (counts->items[i]->row->threads > most->row->threads) most = counts->items[i];
+    }
+    const double gain = fewest->time.ms / most->time.ms, ideal = most->row->threads / fewest->row->threads;
+    if (fewest == most) return;
+    if (timing_verdict(most->time, fewest->time) == VERDICT_SAME)
+        lines_add(lines, language, TR("For %s at size %s, thread counts of %.0f and %.0f tie."), most->name,
+                  size_of(c).text, fewest->row->threads, most->row->threads);
+    else
+        lines_add(lines, language,
+                  TR("For %s at size %s, raising the threads from %.0f to %.0f gives a speed-up of %s, which is %s of "
+                     "the ideal."),
+                  most->name, size_of(c).text, fewest->row->threads, most->row->threads,
+                  times_text(language, gain).text, percent_text(language, gain / ideal).text);
+}
+
+static void find_settings(const Slice *slice, Lines *lines) {
+    const PointList variants = slice_variants(slice);
+    for (size_t i = 0; i < variants.count; i++) {
+        const Point *variant = variants.items[i];
+        const Case *c = slice_widest_sweep(slice, variant->name);
+        if (!c) continue;
+        const PointList settings = case_settings(c, variant->name);
+        if (variant->block.x) find_best_block(slice, c, &settings, lines);
+        if (!variant->block.x && slice_is_usual(slice)) find_scaling(slice, c, &settings, lines);
+        free(settings.items);
+    }
+    free(variants.items);
+}
+
+static void find_library_share(const Slice *slice, Device device, const char *variant, const char *library,
+                               Lines *lines) {
+    const Language language = slice->view->language;
+    for (size_t i = slice->cases.count; i-- > 0;) {
+        const Case *c = &slice->cases.items[i];
+        const Point *own = case_best(c, (Among){device, .no_libraries = true}), *theirs = case_yardstick(c, variant);
+        if (!own || !theirs) continue;
+        if (timing_verdict(own->time, theirs->time) == VERDICT_SAME)
+            lines_add(lines, language, TR("At size %s, %s ties with %s."), size_of(c).text,
+                      point_label(own, language).text, library);
+        else
+            lines_add(lines, language, TR("At size %s, %s runs at %s of the speed of %s."), size_of(c).text,
+                      point_label(own, language).text, percent_text(language, theirs->time.ms / own->time.ms).text,
+                      library);
+        return;
+    }
+}
+
+static void find_bound(const Slice *slice, Device device, Lines *lines) {
+    const Language language = slice->view->language;
+    const Case *c = slice_largest(slice, device);
+    if (!c) return;
+    const Point *best = case_best(c, (Among){device});
+    const Roof roof = roof_of(slice->machine, best);
+    if (isnan(roof.share)) return;
+    const bool memory = roof.intensity < roof.ridge;
+    const bool cached = memory && roof.share > 1.05 && best->row->cache != CACHE_COLD;
+    lines_add(lines, language,
+              TR("On the %s at size %s, %s binds: the problem has %s operations per byte, and the two ceilings meet at "
+                 "%s. The kernel of %s reaches %s of that ceiling%s."),
+              device_name(device), size_of(c).text, memory ? tr(language, "memory") : tr(language, "arithmetic"),
+              number_text(language, roof.intensity).text, number_text(language, roof.ridge).text,
+              point_label(best, language).text, percent_text(language, roof.share).text,
+              cached ? tr(language, ", which a warm cache makes possible") : "");
+}
+
+Lines findings_of(const Slice *slice) {
+    const Language language = slice->view->language;
+    Lines lines = {0};
+    find_fastest(slice, &lines);
+    tell_crossover(crossover_of(slice, slice->view->baseline), slice->view->baseline, language, &lines);
+    tell_crossover(crossover_of(slice, NULL), tr(language, "the best CPU variant"), language, &lines);
+    find_library_share(slice, DEVICE_GPU, "cublas", "cuBLAS", &lines);
+    find_bound(slice, DEVICE_GPU, &lines);
+    if (slice_is_usual(slice)) { // the CPU's points are the same in every mode
+        find_library_share(slice, DEVICE_CPU, "openblas", "OpenBLAS", &lines);
+        find_bound(slice, DEVICE_CPU, &lines);
+    }
+    find_settings(slice, &lines);
+    return lines;
+}

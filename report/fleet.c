@@ -1,0 +1,191 @@
+#include "report/fleet.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool same_text(const char *a, const char *b) { return a == b || strcasecmp(a, b) == 0; }
+static bool same_host(const Row *a, const Row *b) { return same_text(a->host, b->host) && same_text(a->cpu, b->cpu); }
+static bool names_gpu(const Row *row) { return *row->gpu || *row->gpu_uuid; }
+
+// A host's name is not enough: containers and cloned disks share theirs.
+static bool same_hardware(const Row *a, const Row *b) {
+    return same_host(a, b) && same_text(a->gpu_uuid, b->gpu_uuid) && same_text(a->gpu, b->gpu);
+}
+
+bool machine_is_same(const Machine *a, const Machine *b) {
+    return same_hardware(a->about[DEVICE_NONE], b->about[DEVICE_NONE]);
+}
+
+static int age_order(const Row *a, const Row *b) {
+    const int order = strcasecmp(a->started_utc, b->started_utc);
+    return order ? order : strcasecmp(a->run_id, b->run_id);
+}
+
+// The newest machines are tried first, since a machine's rows mostly come together.
+static Machine *machine_for(Fleet *fleet, size_t first, const Row *row) {
+    Machine *machines = fleet->machines.items, *with_gpu = NULL;
+    size_t candidates = 0;
+    for (size_t i = fleet->machines.count; i-- > first;) {
+        const Row *known = machines[i].rows.items[0];
+        if (same_hardware(known, row)) return &machines[i];
+        if (!names_gpu(row) && same_host(known, row) && candidates++ == 0) with_gpu = &machines[i];
+    }
+    if (candidates == 1) return with_gpu; // a run with `--device none` on a host that we know
+    APPEND(&fleet->machines, (Machine){0});
+    return &fleet->machines.items[fleet->machines.count - 1];
+}
+
+static void take_row(Machine *machine, const Row *row) {
+    APPEND(&machine->rows, row);
+    const Row **of_device = &machine->about[row->device], **of_all = &machine->about[DEVICE_NONE];
+    if (!*of_device || age_order(row, *of_device) > 0) *of_device = row;
+    if (!*of_all || (names_gpu(row) == names_gpu(*of_all) && age_order(row, *of_all) > 0)) *of_all = row;
+    ceilings_add(&machine->ceilings[row->device], row);
+}
+
+// `--device all` measures the CPU once, and files those rows under the first GPU.
+static void share_cpu_rows(Fleet *fleet, size_t first, Machine *machine) {
+    const Row *own = machine->about[DEVICE_NONE];
+    for (size_t i = first; i < fleet->machines.count && !machine->about[DEVICE_CPU]; i++) {
+        const Machine *other = &fleet->machines.items[i];
+        if (other == machine || !*own->run_id || !same_host(other->about[DEVICE_NONE], own)) continue;
+        for (size_t j = 0; j < other->rows.count; j++) {
+            const Row *row = other->rows.items[j];
+            if (row->device != DEVICE_CPU || !same_text(row->run_id, own->run_id)) continue;
+            take_row(machine, row);
+            machine->shares_cpu = true;
+        }
+    }
+}
+
+// Of the rows for one point, the one that counts comes first: a skipped row never displaces a measurement.
+static int precedence(const void *left, const void *right) {
+    const Row *a = ((const Point *)left)->row, *b = ((const Point *)right)->row;
+    int order = point_order(left, right);
+    if (!order) order = (a->status == STATUS_SKIPPED) - (b->status == STATUS_SKIPPED);
+    if (!order) order = age_order(b, a);
+    return order ? order : (a < b) - (a > b);
+}
+
+static void settle_points(Fleet *fleet, Machine *machine) {
+    Point *points = allocate(machine->rows.count, sizeof *points);
+    size_t count = 0;
+    for (size_t i = 0; i < machine->rows.count; i++)
+        if (machine->rows.items[i]->kind == KIND_POINT)
+            points[count++] = point_make(machine->rows.items[i], &fleet->view, &fleet->strings);
+    qsort(points, count, sizeof *points, precedence);
+    for (size_t i = 0; i < count; i++) {
+        const bool passes = point_passes(&points[i], fleet->view.filters);
+        if (i == 0 || points[i].key != points[i - 1].key) {
+            APPEND(&machine->all, points[i]);
+            if (passes) APPEND(&machine->shown, points[i]);
+        } else if (passes && age_order(points[i].row, points[i - 1].row) != 0) { // not just the same file twice
+            machine->repeats++;
+            if (status_is_finding(points[i].row->status)) APPEND(&machine->earlier_faults, points[i]);
+        }
+    }
+    free(points);
+}
+
+void fleet_add(Fleet *fleet, const Row *rows, size_t count, const char *source) {
+    const size_t first = fleet->machines.count;
+    for (int with_gpu = 1; with_gpu >= 0; with_gpu--)
+        for (const Row *row = rows; row < rows + count; row++)
+            if (names_gpu(row) == with_gpu) take_row(machine_for(fleet, first, row), row);
+    for (size_t i = first; i < fleet->machines.count; i++) {
+        Machine *machine = &fleet->machines.items[i];
+        machine->source = source;
+        share_cpu_rows(fleet, first, machine);
+        settle_points(fleet, machine);
+    }
+}
+
+// What can tell apart two machines with the same label, in the order in which it is tried.
+typedef enum { BY_GPU, BY_FILE, BY_NUMBER, BY_COUNT } Distinction;
+
+static Phrase distinction(const Machine *machine, Distinction by, size_t index) {
+    if (by == BY_GPU) return phrase("%s", machine->about[DEVICE_NONE]->gpu);
+    if (by == BY_FILE) return phrase("%s", machine->source ? basename(machine->source) : "");
+    return phrase("#%zu", index + 1);
+}
+
+static void distinguish(Fleet *fleet, Distinction by) {
+    const size_t count = fleet->machines.count;
+    Machine *machines = fleet->machines.items;
+    bool *helps = allocate(count, sizeof *helps);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count && !helps[i]; j++)
+            helps[i] = i != j && strcmp(machines[i].label.text, machines[j].label.text) == 0 &&
+                       strcmp(distinction(&machines[i], by, i).text, distinction(&machines[j], by, j).text) != 0;
+    for (size_t i = 0; i < count; i++)
+        if (helps[i]) phrase_add(&machines[i].label, ", ", distinction(&machines[i], by, i).text);
+    free(helps);
+}
+
+void fleet_label(Fleet *fleet) {
+    const Language language = fleet->view.language;
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        Machine *machine = &fleet->machines.items[i];
+        const Row *about = machine->about[DEVICE_NONE];
+        machine->label = machine->borrowed ? phrase(tr(language, "reference machine (%s)"), about->gpu)
+                                           : shortened(*about->host ? about->host : tr(language, "unnamed"), 64);
+    }
+    for (Distinction by = BY_GPU; by < BY_COUNT; by++) distinguish(fleet, by);
+}
+
+static bool check_variant(const Fleet *fleet, const char *option, const char *name, Error *error) {
+    StringSet seen = {0};
+    Phrase choices = {""};
+    bool found = false;
+    for (size_t i = 0; i < fleet->machines.count && !found; i++) {
+        const Points *all = &fleet->machines.items[i].all;
+        for (size_t j = 0; j < all->count && !found; j++) {
+            const char *variant = all->items[j].row->variant;
+            found = same_text(variant, name);
+            if (!string_set_has(&seen, variant)) phrase_add(&choices, ", ", string_set_add(&seen, variant));
+        }
+    }
+    string_set_free(&seen);
+    return found ||
+           fail(error, EXIT_USAGE, "--%s %s is not in these files: choose from %s", option, name, choices.text);
+}
+
+bool fleet_check_view(const Fleet *fleet, Error *error) {
+    const View *view = &fleet->view;
+    size_t all = 0, shown = 0;
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        all += fleet->machines.items[i].all.count;
+        shown += fleet->machines.items[i].shown.count;
+    }
+    if (!all) return fail(error, EXIT_USAGE, "there are no points to show: measure some with `gemmlab run`");
+    for (size_t i = 0; i < view->filters->variants.count; i++)
+        if (!check_variant(fleet, "variant", view->filters->variants.items[i], error)) return false;
+    // Files without the usual baseline are fine: they just have no speed-ups.
+    if (!same_text(view->baseline, view_default(view->language).baseline) &&
+        !check_variant(fleet, "baseline", view->baseline, error))
+        return false;
+    return shown || fail(error, EXIT_USAGE, "no point passes the filters: drop one (--size without --op means gemm)");
+}
+
+void fleet_free(Fleet *fleet) {
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        Machine *machine = &fleet->machines.items[i];
+        free(machine->rows.items);
+        free(machine->all.items);
+        free(machine->shown.items);
+        free(machine->earlier_faults.items);
+    }
+    free(fleet->machines.items);
+    string_set_free(&fleet->strings);
+}
+
+bool machine_has_times(const Machine *machine, Device device) {
+    for (size_t i = 0; i < machine->shown.count; i++)
+        if (machine->shown.items[i].row->device == device && point_is_timed(&machine->shown.items[i])) return true;
+    return false;
+}
+
+const Point *points_find(const Points *points, const Point *like) {
+    return points->count ? bsearch(like, points->items, points->count, sizeof *like, point_order) : NULL;
+}

@@ -1,0 +1,46 @@
+// Rows sorted out into machines. Every ratio between a CPU and a GPU is taken inside one Machine.
+#pragma once
+
+#include "core/ceiling.h"
+#include "report/point.h"
+
+// A host with one of its GPUs, or with none.
+typedef struct {
+    Phrase label;       // unique in its fleet
+    const char *source; // the file, where files are kept apart; or NULL
+    bool borrowed;      // the reference machine, standing in for a GPU that the user lacks
+    bool shares_cpu;    // a second GPU of a host: the CPU rows are also another Machine's
+    LIST(const Row *) rows;
+    const Row *about[DEVICE_COUNT]; // the newest row of each device, or NULL; [DEVICE_NONE] is the newest of all
+    Ceilings ceilings[DEVICE_COUNT];
+    Points all;            // in point_order, each key once: the newest run that measured a point stands for it
+    Points shown;          // those of `all` that pass the filters
+    Points earlier_faults; // wrong, crashed or timed out, and then measured again by a newer run
+    size_t repeats;        // the rows that gave way to another run's
+} Machine;
+
+// Start it as {.view = view}. It points into the rows, which must outlast it.
+typedef struct {
+    View view;
+    LIST(Machine) machines;
+    StringSet strings;
+} Fleet;
+
+// Adds the machines in these rows. They are kept apart from those of other calls, even if they are the same.
+void fleet_add(Fleet *fleet, const Row *rows, size_t count, const char *source);
+
+// Names the machines. Call it once, after the last fleet_add.
+void fleet_label(Fleet *fleet);
+
+// Fails if the view names a variant that no row has, or leaves no point to show.
+bool fleet_check_view(const Fleet *fleet, Error *error);
+
+void fleet_free(Fleet *fleet);
+
+bool machine_is_same(const Machine *a, const Machine *b);
+
+// Whether any shown point of that device has a time.
+bool machine_has_times(const Machine *machine, Device device);
+
+// The point of `points` that has the key of `like`, or NULL.
+const Point *points_find(const Points *points, const Point *like);

@@ -1,0 +1,167 @@
+#include "report/point.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+// A time that has no interval is not exact. In judging a tie it is taken to be good to this much.
+static const double ASSUMED_NOISE = 0.05;
+
+Verdict timing_verdict(Timing a, Timing b) {
+    return a.high < b.low ? VERDICT_FASTER : a.low > b.high ? VERDICT_SLOWER : VERDICT_SAME;
+}
+
+static Timing assumed(double ms) { return (Timing){ms, ms * (1 - ASSUMED_NOISE), ms * (1 + ASSUMED_NOISE)}; }
+
+static bool has_interval(const Row *row) {
+    return row->ci_low_ms > 0 && row->ci_low_ms <= row->median_ms && row->median_ms <= row->ci_high_ms;
+}
+
+Timing point_kernel_time(const Point *point) {
+    const Row *row = point->row;
+    if (row->status != STATUS_OK) return assumed(NAN);
+    return has_interval(row) ? (Timing){row->median_ms, row->ci_low_ms, row->ci_high_ms} : assumed(row->median_ms);
+}
+
+Timing point_trip_time(const Point *point) {
+    const Row *row = point->row;
+    if (row->device == DEVICE_CPU) return point_kernel_time(point);
+    return assumed(row->status == STATUS_OK && row->total_ms > 1e-9 ? row->total_ms : (double)NAN);
+}
+
+Timing point_measured_time(const Point *point, const View *view) {
+    const bool measured = has_interval(point->row) && !(view->whole_trip && point->row->device == DEVICE_GPU);
+    return measured ? point->time : (Timing){point->time.ms, point->time.ms, point->time.ms};
+}
+
+static const char *keep(StringSet *strings, char *text) {
+    const char *kept = string_set_add(strings, text);
+    free(text);
+    return kept;
+}
+
+Point point_make(const Row *row, const View *view, StringSet *strings) {
+    Point point = {.row = row, .rung = rung_of(row->variant), .problem = row_problem(row)};
+    block_parse(row->block, &point.block);
+    // `serial` stays at one thread on any machine, and counts that were typed are meant as they stand.
+    point.all_cores = row->threads == row->cores && point.rung != rung_of("serial") && !view->filters->threads.count;
+    point.time = view->whole_trip ? point_trip_time(&point) : point_kernel_time(&point);
+
+    Row general = *row;
+    if (point.rung->name) general.variant = point.rung->name;
+    if (point.all_cores) general.threads = NAN;
+    point.key = keep(strings, row_key(&general));
+    point.name = keep(strings, new_string("%s%s%s", general.variant, *row->params ? " " : "", row->params));
+    return point;
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int problem_order(Problem a, Problem b) {
+    if (a.op != b.op) return ORDER(a.op, b.op);
+    if (a.type != b.type) return ORDER(a.type, b.type);
+    if (shape_equal(a.shape, b.shape)) return 0;
+    const int by_work = ORDER(problem_flops(a), problem_flops(b));
+    if (by_work) return by_work;
+    if (a.shape.m != b.shape.m) return ORDER(a.shape.m, b.shape.m);
+    return a.shape.n != b.shape.n ? ORDER(a.shape.n, b.shape.n) : ORDER(a.shape.k, b.shape.k);
+}
+
+static double thread_rank(const Point *point) {
+    return point->all_cores ? (double)INFINITY : fmax(point->row->threads, 0);
+}
+
+int point_order(const void *left, const void *right) {
+    const Point *a = left, *b = right;
+    int order = problem_order(a->problem, b->problem);
+    if (!order) order = ORDER(a->row->device, b->row->device);
+    if (!order) order = ORDER(a->rung, b->rung);
+    if (!order) order = strverscmp(a->name, b->name);
+    if (!order) order = ORDER((size_t)a->block.x * a->block.y, (size_t)b->block.x * b->block.y);
+    if (!order) order = ORDER(a->block.x, b->block.x);
+    if (!order) order = ORDER(thread_rank(a), thread_rank(b));
+    return order ? order : strcmp(a->key, b->key);
+}
+
+bool point_is_timed(const Point *point) { return point && !isnan(point->time.ms); }
+
+static bool passes_set(Set set, int value) { return !set || !value || (set & SET(value)); }
+
+static bool passes_size(const Point *point, const Filters *filters) {
+    Shape shape;
+    Error ignored = {0};
+    for (size_t i = 0; i < filters->sizes.count; i++)
+        if (operation_shape(point->problem.op, filters->sizes.items[i], &shape, &ignored) &&
+            shape_equal(shape, point->problem.shape))
+            return true;
+    return !filters->sizes.count;
+}
+
+// As in a sweep, a filter leaves alone the variants that don't have its axis.
+bool point_passes(const Point *point, const Filters *filters) {
+    const Row *row = point->row;
+    bool variant = !filters->variants.count, block = !filters->blocks.count || !point->block.x;
+    bool threads = !filters->threads.count || isnan(row->threads) || point->rung == rung_of("serial");
+    for (size_t i = 0; i < filters->variants.count; i++)
+        variant = variant || strcasecmp(filters->variants.items[i], row->variant) == 0;
+    for (size_t i = 0; i < filters->blocks.count; i++)
+        block = block || block_equal(filters->blocks.items[i], point->block);
+    for (size_t i = 0; i < filters->threads.count; i++) threads = threads || filters->threads.items[i] == row->threads;
+    return variant && block && threads && passes_set(filters_ops(filters), row->op) &&
+           passes_set(filters->types, row->type) && passes_set(filters->caches, row->cache) &&
+           passes_set(filters->memories, row->memory) && passes_size(point, filters);
+}
+
+bool point_is_default(const Point *point) {
+    if (point->block.x) return block_equal(point->block, operation(point->problem.op)->default_block);
+    return isnan(point->row->threads) || point->row->threads == point->row->cores;
+}
+
+bool point_same_track(const Point *a, const Point *b) {
+    return a->name == b->name && a->row->device == b->row->device && block_equal(a->block, b->block) &&
+           fmax(a->row->threads, 0) == fmax(b->row->threads, 0);
+}
+
+double point_gflops(const Point *point, double ms) { return problem_flops(point->problem) / (ms * 1e6); }
+
+Phrase point_setting(const Point *point, Language language) {
+    const double threads = point->row->threads;
+    if (point->block.x || isnan(threads) || point->rung == rung_of("serial")) return phrase("%s", point->row->block);
+    return threads == 1 ? phrase("%s", tr(language, "1 thread")) : phrase(tr(language, "%.0f threads"), threads);
+}
+
+Phrase point_label(const Point *point, Language language) {
+    const Phrase setting = point_setting(point, language);
+    return *setting.text ? phrase("%s (%s)", point->name, setting.text) : phrase("%s", point->name);
+}
+
+Phrase point_title(const Point *point, Language language) {
+    const Row *row = point->row;
+    Phrase title = phrase("%s %s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type),
+                          shape_text(point->problem.shape).text, point_label(point, language).text);
+    phrase_add(&title, ", ", mode_peculiarity((Mode){row->cache, row->memory}, language).text);
+    return title;
+}
+
+const char *rate_unit(Language language, Type type) {
+    return type_precision(type) ? tr(language, "GFLOP/s") : tr(language, "GOP/s");
+}
+
+bool point_in_mode(const Point *point, Mode mode) {
+    return point->row->device == DEVICE_CPU || (point->row->cache == mode.cache && point->row->memory == mode.memory);
+}
+
+Phrase mode_text(Mode mode, Language language) {
+    static const char *const caches[CACHE_COUNT] = {"", TR("cold cache"), TR("warm cache")};
+    static const char *const memories[MEMORY_COUNT] = {"", TR("pageable memory"), TR("pinned memory")};
+    Phrase text = phrase("%s", tr(language, caches[mode.cache]));
+    phrase_add(&text, ", ", tr(language, memories[mode.memory]));
+    return text;
+}
+
+Phrase mode_peculiarity(Mode mode, Language language) {
+    if (mode.cache == CACHE_COLD) mode.cache = CACHE_NONE;
+    if (mode.memory == MEMORY_PAGEABLE) mode.memory = MEMORY_NONE;
+    return mode_text(mode, language);
+}

@@ -1,0 +1,77 @@
+// A row made ready for comparing: parsed, named, and with the time that the view asks for.
+#pragma once
+
+#include "core/row_set.h"
+#include "report/style.h"
+#include "report/view.h"
+#include "report/wording.h"
+
+// A time in milliseconds and the interval that it lies in.
+typedef struct {
+    double ms, low, high;
+} Timing;
+
+typedef enum { VERDICT_FASTER, VERDICT_SAME, VERDICT_SLOWER } Verdict;
+
+// How `a` stands against `b`: the same, if their intervals overlap.
+Verdict timing_verdict(Timing a, Timing b);
+
+typedef struct {
+    const Row *row;
+    const char *key;  // row_key, except that "every core" is one thread count on all machines
+    const char *name; // the variant, with its params
+    const Rung *rung;
+    Problem problem;
+    Block block;
+    bool all_cores;
+    Timing time; // NAN unless the point is ok
+} Point;
+
+typedef LIST(Point) Points;
+
+// `strings` keeps the point's key and name. Points made with the same set can compare those as pointers.
+Point point_make(const Row *row, const View *view, StringSet *strings);
+
+// By operation, type, size, place on the ladder, and block or threads. Gives 0 only for equal keys. Suits qsort.
+int point_order(const void *left, const void *right);
+
+bool point_is_timed(const Point *point);
+bool point_passes(const Point *point, const Filters *filters);
+
+// Whether it has the block or the threads that its variant gets when none are asked for.
+bool point_is_default(const Point *point);
+
+// Whether both have the same variant, block and threads, and so belong on one line of a chart.
+bool point_same_track(const Point *a, const Point *b);
+
+// The launch alone, and with allocation and transfers. On the CPU the two are the same.
+Timing point_kernel_time(const Point *point);
+Timing point_trip_time(const Point *point);
+
+// The view's time as charts show it: with no interval unless one was measured.
+Timing point_measured_time(const Point *point, const View *view);
+
+// GFLOP/s, if the point's problem is solved in `ms`.
+double point_gflops(const Point *point, double ms);
+
+Phrase point_setting(const Point *point, Language language); // 16x16, 8 threads, or nothing
+Phrase point_label(const Point *point, Language language);   // tiled (16x16)
+Phrase point_title(const Point *point, Language language);   // gemm f32 1024, tiled (16x16), and any unusual mode
+
+// Integers have no FLOPs.
+const char *rate_unit(Language language, Type type);
+
+// The conditions under which a GPU point ran. Times from different modes are never set against each other.
+typedef struct {
+    Cache cache;
+    Memory memory;
+} Mode;
+
+// A CPU point is in every mode.
+bool point_in_mode(const Point *point, Mode mode);
+
+// Such as "cold cache, pageable memory".
+Phrase mode_text(Mode mode, Language language);
+
+// Only the parts that are not the default.
+Phrase mode_peculiarity(Mode mode, Language language);

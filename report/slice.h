@@ -1,0 +1,75 @@
+// A slice is the points of one machine, operation, type and mode: all that one chart or table may set side by side.
+#pragma once
+
+#include "report/fleet.h"
+
+typedef LIST(const Point *) PointList;
+
+// One size of a slice.
+typedef struct {
+    Problem problem;
+    PointList points;     // those that pass the filters, in point_order
+    PointList yardsticks; // all of them, since hiding the baseline's line should not take away the speed-ups
+} Case;
+
+typedef struct {
+    const Machine *machine;
+    const View *view;
+    Op op;
+    Type type;
+    Mode mode;        // {0} if it has no GPU points
+    Mode usual_mode;  // that of the first slice of this operation and type
+    bool leads;       // it is the first slice of its operation
+    LIST(Case) cases; // from the least work to the most; never empty
+} Slice;
+
+typedef LIST(Slice) Slices;
+
+Slices slices_of(const Machine *machine, const View *view);
+void slices_free(Slices *slices);
+
+bool slice_is_usual(const Slice *slice);
+
+// Such as "gemm f32", followed by the mode unless that is the default.
+Phrase slice_title(const Slice *slice);
+
+// The size that shows the most variants of a device, or of both for DEVICE_NONE; of several, the largest.
+const Case *slice_focus(const Slice *slice, Device device);
+
+// The largest size at which a device has a time, or NULL.
+const Case *slice_largest(const Slice *slice, Device device);
+
+// The first point of each variant, in the order of the ladder. The caller frees the items.
+PointList slice_variants(const Slice *slice);
+
+// Which points case_best looks at. What is left as 0 doesn't narrow the choice.
+typedef struct {
+    Device device;
+    const char *name;       // only this variant, as Point.name
+    const char *other_than; // any variant but this
+    bool no_libraries;
+    bool with_transfers; // judged by the whole trip, whatever the view
+} Among;
+
+// The fastest of those points, or NULL if none has a time. So for the functions below.
+const Point *case_best(const Case *c, Among among);
+
+// The point that stands for a variant, filtered out or not: the one with its default setting, or else its fastest.
+const Point *case_yardstick(const Case *c, const char *variant);
+
+// The same for each variant that passes the filters, in the order of the ladder. The caller frees the items.
+PointList case_ladder(const Case *c);
+
+// The point on the same track as `like`, with a time or without; or NULL.
+const Point *case_on_track(const Case *c, const Point *like);
+
+// Every point of that variant with a time: a sweep of blocks or threads, if there are several. The caller frees it.
+PointList case_settings(const Case *c, const char *name);
+
+// The size at which a variant was tried with the most settings; of several, the largest. NULL if never with two.
+const Case *slice_widest_sweep(const Slice *slice, const char *name);
+
+// The view's time, or NAN for NULL: a ratio with a missing point then comes out as NAN, and shows as an empty cell.
+double point_ms(const Point *point);
+
+bool case_is_square(const Case *c);

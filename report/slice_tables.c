@@ -1,0 +1,174 @@
+#include "report/slice_tables.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "report/findings.h"
+
+static void add_number(Table *table, Language language, double value) {
+    table_text(table, number_text(language, value).text);
+}
+
+static void add_ratio(Table *table, Language language, double ratio) {
+    table_text(table, times_text(language, ratio).text);
+}
+
+// A speed-up between two times that cannot be told apart is marked as such.
+static void add_speedup(Table *table, Language language, Timing slow, Timing fast) {
+    const double ratio = slow.ms / fast.ms;
+    const bool tie = !isnan(ratio) && timing_verdict(fast, slow) == VERDICT_SAME;
+    table_text(table, tie ? tr(language, "tie") : times_text(language, ratio).text);
+}
+
+static const Timing NO_TIME = {NAN, NAN, NAN};
+static Timing kernel_of(const Point *point) { return point ? point_kernel_time(point) : NO_TIME; }
+static Timing trip_of(const Point *point) { return point ? point_trip_time(point) : NO_TIME; }
+static const char *name_of(const Point *point) { return point ? point->name : ""; }
+
+static double share_of_cublas(const Case *c, const Point *point) {
+    if (!point || point->row->device != DEVICE_GPU) return NAN;
+    return point_ms(case_yardstick(c, "cublas")) / point->time.ms;
+}
+
+static void add_overview_row(Table *table, const Slice *slice) {
+    const Language language = slice->view->language;
+    const Case *c = slice_focus(slice, DEVICE_NONE);
+    const Point *cpu = case_best(c, (Among){DEVICE_CPU}), *gpu = case_best(c, (Among){DEVICE_GPU});
+    const Point *baseline = case_yardstick(c, slice->view->baseline);
+    const Crossover crossover = crossover_of(slice, NULL);
+    table_text(table, slice_title(slice).text);
+    table_text(table, shape_text(c->problem.shape).text);
+    table_text(table, name_of(cpu));
+    add_number(table, language, point_ms(cpu));
+    table_text(table, name_of(gpu));
+    add_number(table, language, point_ms(gpu));
+    add_ratio(table, language, point_ms(baseline) / fmin(point_ms(cpu), point_ms(gpu)));
+    table_text(
+        table,
+        percent_text(language, share_of_cublas(c, case_best(c, (Among){DEVICE_GPU, .no_libraries = true}))).text);
+    table_text(table, crossover.from       ? shape_text(crossover.from->problem.shape).text
+                      : crossover.wins     ? tr(language, "some sizes")
+                      : crossover.compared ? tr(language, "never")
+                                           : "");
+}
+
+Table overview_table(const Slices *slices) {
+    Table table = {0};
+    if (!slices->count) return table;
+    const View *view = slices->items[0].view;
+    const Language language = view->language;
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Operation"));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Size"));
+    for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++) {
+        table_column(&table, ALIGN_LEFT, tr(language, "Best\non %s"), device_name(device));
+        table_column(&table, ALIGN_RIGHT, tr(language, "%s,\nms"), device_name(device));
+    }
+    table_column(&table, ALIGN_RIGHT, tr(language, "Speed-up\nover %s"), view->baseline);
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Our share\nof cuBLAS"));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "With transfers\nGPU wins from"));
+    for (size_t i = 0; i < slices->count; i++)
+        if (slice_is_usual(&slices->items[i])) add_overview_row(&table, &slices->items[i]);
+    return table;
+}
+
+static void add_speedup_row(Table *table, const Slice *slice, const Case *c) {
+    const Language language = slice->view->language;
+    const Point *cpu = case_best(c, (Among){DEVICE_CPU}), *gpu = case_best(c, (Among){DEVICE_GPU});
+    const Point *baseline = case_yardstick(c, slice->view->baseline);
+    table_text(table, shape_text(c->problem.shape).text);
+    add_number(table, language, kernel_of(baseline).ms);
+    table_text(table, name_of(cpu));
+    add_number(table, language, kernel_of(cpu).ms);
+    // With a GPU the table is wide enough already.
+    add_ratio(table, language, slice_largest(slice, DEVICE_GPU) ? (double)NAN : point_ms(baseline) / point_ms(cpu));
+    table_text(table, name_of(gpu));
+    add_number(table, language, kernel_of(gpu).ms);
+    add_number(table, language, trip_of(gpu).ms);
+    const Point *const rivals[] = {baseline, cpu};
+    for (size_t i = 0; i < COUNT(rivals); i++) {
+        add_speedup(table, language, kernel_of(rivals[i]), kernel_of(gpu));
+        add_speedup(table, language, trip_of(rivals[i]), trip_of(gpu));
+    }
+}
+
+Table speedup_table(const Slice *slice) {
+    const Language language = slice->view->language;
+    Table table = {0};
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Size"));
+    table_column(&table, ALIGN_RIGHT, tr(language, "%s,\nms"), slice->view->baseline);
+    table_column(&table, ALIGN_LEFT, tr(language, "Best\non %s"), "CPU");
+    table_column(&table, ALIGN_RIGHT, tr(language, "%s,\nms"), "CPU");
+    table_column(&table, ALIGN_RIGHT, tr(language, "Speed-up\nover %s"), slice->view->baseline);
+    table_column(&table, ALIGN_LEFT, tr(language, "Best\non %s"), "GPU");
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Kernel,\nms"));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "With\ntransfers, ms"));
+    const char *const rivals[] = {slice->view->baseline, tr(language, "best CPU")};
+    for (size_t i = 0; i < COUNT(rivals); i++) {
+        table_column(&table, ALIGN_RIGHT, tr(language, "Over %s:\nkernel"), rivals[i]);
+        table_column(&table, ALIGN_RIGHT, tr(language, "Over %s:\nwith transfers"), rivals[i]);
+    }
+    for (size_t i = 0; i < slice->cases.count; i++) add_speedup_row(&table, slice, &slice->cases.items[i]);
+    return table;
+}
+
+static void add_speed_columns(Table *table, const View *view, const char *unit) {
+    table_column(table, ALIGN_RIGHT, "%s", tr(view->language, "Time,\nms"));
+    table_column(table, ALIGN_RIGHT, "%s", unit);
+    table_column(table, ALIGN_RIGHT, "%s", tr(view->language, "GB/s"));
+    table_column(table, ALIGN_RIGHT, tr(view->language, "Speed-up\nover %s"), view->baseline);
+    table_column(table, ALIGN_RIGHT, "%s", tr(view->language, "Share of\ncuBLAS"));
+}
+
+static void add_speed_cells(Table *table, const View *view, const Case *c, const Point *point) {
+    add_number(table, view->language, point->time.ms);
+    add_number(table, view->language, point_gflops(point, point->time.ms));
+    add_number(table, view->language, problem_bytes(point->problem) / (point->time.ms * 1e6));
+    add_ratio(table, view->language, point_ms(case_yardstick(c, view->baseline)) / point->time.ms);
+    table_text(table, percent_text(view->language, share_of_cublas(c, point)).text);
+}
+
+Table ladder_table(const Slice *slice, const Case *c) {
+    const Language language = slice->view->language;
+    Table table = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Variant"));
+    add_speed_columns(&table, slice->view, rate_unit(language, slice->type));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Share of\nceiling"));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "95% interval,\n±"));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Relative\nerror"));
+    const PointList ladder = case_ladder(c);
+    for (size_t i = 0; i < ladder.count; i++) {
+        const Point *point = ladder.items[i];
+        const Timing time = point_measured_time(point, slice->view);
+        const double spread = fmax(time.high - time.ms, time.ms - time.low) / time.ms;
+        table_text(&table, point_label(point, language).text);
+        add_speed_cells(&table, slice->view, c, point);
+        table_text(&table, percent_text(language, roof_of(slice->machine, point).share).text);
+        table_text(&table, spread > 0 ? percent_text(language, spread).text : "");
+        add_number(&table, language, point->row->error);
+    }
+    free(ladder.items);
+    return table;
+}
+
+Table every_point_table(const Slices *slices, const View *view) {
+    const Language language = view->language;
+    Table table = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Operation"));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Size"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Variant"));
+    add_speed_columns(&table, view, rate_unit(language, slices->count ? slices->items[0].type : TYPE_F32));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "With\ntransfers, ms"));
+    for (const Slice *slice = slices->items; slice && slice < slices->items + slices->count; slice++)
+        for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++)
+            for (size_t i = 0; i < c->points.count; i++) {
+                const Point *point = c->points.items[i];
+                const bool on_gpu = point->row->device == DEVICE_GPU;
+                if (!point_is_timed(point) || (!on_gpu && !slice_is_usual(slice))) continue;
+                table_text(&table, slice_title(slice).text);
+                table_text(&table, shape_text(c->problem.shape).text);
+                table_text(&table, point_label(point, language).text);
+                add_speed_cells(&table, view, c, point);
+                add_number(&table, language, trip_of(on_gpu ? point : NULL).ms);
+            }
+    return table;
+}
