@@ -19,7 +19,8 @@ static Crossover cross(const Slice *slice, const char *rival, bool squares_only)
     for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
         const Point *gpu = case_best(c, (Among){DEVICE_GPU, .with_transfers = true});
         const Point *cpu = rival ? case_yardstick(c, rival) : case_best(c, (Among){DEVICE_CPU});
-        if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !case_is_square(c))) continue;
+        if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !shape_is_square(c->problem.shape)))
+            continue;
         const Verdict verdict = timing_verdict(point_trip_time(gpu), cpu->time);
         if (result.compared++ == 0) result.first = c;
         result.last = c;

@@ -90,7 +90,7 @@ static void settle_points(Fleet *fleet, Machine *machine) {
 
 void fleet_add(Fleet *fleet, const Row *rows, size_t count, const char *source) {
     const size_t first = fleet->machines.count;
-    for (int with_gpu = 1; with_gpu >= 0; with_gpu--)
+    for (int with_gpu = 1; count && with_gpu >= 0; with_gpu--)
         for (const Row *row = rows; row < rows + count; row++)
             if (names_gpu(row) == with_gpu) take_row(machine_for(fleet, first, row), row);
     for (size_t i = first; i < fleet->machines.count; i++) {

@@ -1,9 +1,29 @@
 report_sources = files(
+    'assets.c',
+    'charts/chart.c',
+    'charts/common.c',
+    'charts/machines.c',
+    'charts/roofline.c',
+    'charts/settings.c',
+    'charts/sizes.c',
+    'charts/variants.c',
     'closing_table.c',
+    'compare.c',
+    'document.c',
     'doubts.c',
+    'draft.c',
     'findings.c',
     'fleet.c',
+    'fleet_tables.c',
+    'html.c',
+    'inputs.c',
+    'laggards.c',
+    'machine_facts.c',
+    'markdown.c',
     'point.c',
+    'publish.c',
+    'ranking.c',
+    'sections.c',
     'slice.c',
     'slice_tables.c',
     'study.c',
@@ -11,6 +31,25 @@ report_sources = files(
     'table.c',
     'wording.c',
 )
+
+report_assets = files('report.css')
+foreach name : ['block_lines', 'block_map', 'error', 'ladder', 'machines', 'roofline', 'save', 'scaling', 'speedup',
+                'style', 'throughput', 'time', 'trip']
+    report_assets += files('../plots' / name + '.gp')
+endforeach
+foreach language : ['en', 'ru']
+    foreach name : ['doubts', 'method', 'scores', 'task']
+        report_assets += files('text' / language / name + '.md')
+    endforeach
+endforeach
+
+# A machine without a GPU borrows this run's charts.
+if import('fs').exists('../results/reference/h100.csv')
+    report_assets += files('../results/reference/h100.csv')
+endif
+
+report_sources += custom_target('report_assets', input: report_assets, output: 'report_assets.c',
+                                command: [embed, 'report_assets', meson.project_source_root(), '@INPUT@'])
 
 report = declare_dependency(
     link_with: static_library('report', report_sources, dependencies: core),

@@ -72,12 +72,15 @@ static double thread_rank(const Point *point) {
     return point->all_cores ? (double)INFINITY : fmax(point->row->threads, 0);
 }
 
+int point_ladder_order(const Point *a, const Point *b) {
+    if (a->row->device != b->row->device) return ORDER(a->row->device, b->row->device);
+    return a->rung != b->rung ? ORDER(a->rung, b->rung) : strverscmp(a->name, b->name);
+}
+
 int point_order(const void *left, const void *right) {
     const Point *a = left, *b = right;
     int order = problem_order(a->problem, b->problem);
-    if (!order) order = ORDER(a->row->device, b->row->device);
-    if (!order) order = ORDER(a->rung, b->rung);
-    if (!order) order = strverscmp(a->name, b->name);
+    if (!order) order = point_ladder_order(a, b);
     if (!order) order = ORDER((size_t)a->block.x * a->block.y, (size_t)b->block.x * b->block.y);
     if (!order) order = ORDER(a->block.x, b->block.x);
     if (!order) order = ORDER(thread_rank(a), thread_rank(b));

@@ -35,6 +35,13 @@ Point point_make(const Row *row, const View *view, StringSet *strings);
 // By operation, type, size, place on the ladder, and block or threads. Gives 0 only for equal keys. Suits qsort.
 int point_order(const void *left, const void *right);
 
+// By variant alone.
+int point_ladder_order(const Point *a, const Point *b);
+
+static inline bool shape_is_square(Shape shape) {
+    return (!shape.m || shape.m == shape.n) && (!shape.k || shape.k == shape.n);
+}
+
 bool point_is_timed(const Point *point);
 bool point_passes(const Point *point, const Filters *filters);
 

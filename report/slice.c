@@ -101,10 +101,7 @@ const Case *slice_largest(const Slice *slice, Device device) {
 }
 
 static int ladder_order(const void *left, const void *right) {
-    const Point *a = *(const Point *const *)left;
-    Point b = **(const Point *const *)right;
-    b.problem = a->problem;
-    return point_order(a, &b);
+    return point_ladder_order(*(const Point *const *)left, *(const Point *const *)right);
 }
 
 PointList slice_variants(const Slice *slice) {
@@ -192,8 +189,3 @@ const Case *slice_widest_sweep(const Slice *slice, const char *name) {
 }
 
 double point_ms(const Point *point) { return point ? point->time.ms : (double)NAN; }
-
-bool case_is_square(const Case *c) {
-    const Shape shape = c->problem.shape;
-    return (!shape.m || shape.m == shape.n) && (!shape.k || shape.k == shape.n);
-}

@@ -71,5 +71,3 @@ const Case *slice_widest_sweep(const Slice *slice, const char *name);
 
 // The view's time, or NAN for NULL: a ratio with a missing point then comes out as NAN, and shows as an empty cell.
 double point_ms(const Point *point);
-
-bool case_is_square(const Case *c);

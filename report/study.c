@@ -1,9 +1,58 @@
 #include "report/study.h"
 
-#include "core/files.h"
+#include <stdlib.h>
 
-// Makes only the folder so far.
+#include "core/results_read.h"
+#include "report/assets.h"
+#include "report/publish.h"
+#include "report/sections.h"
+
+static bool write_fleet(Fleet *fleet, const Lines *refusals, const char *folder, Error *error) {
+    fleet_label(fleet);
+    if (!fleet_check_view(fleet, error)) return false;
+    Document document = {.language = fleet->view.language};
+    char *appendix = sections_write(&document, fleet, refusals);
+    const bool ok = publish(&document, appendix, folder, error);
+    free(appendix);
+    document_free(&document);
+    return ok;
+}
+
+bool study_write(const Inputs *inputs, const View *view, const char *folder, Error *error) {
+    Fleet fleet = {.view = *view};
+    fleet_add(&fleet, inputs->set.rows.items, inputs->set.rows.count, NULL);
+    const bool ok = write_fleet(&fleet, &inputs->refusals, folder, error);
+    fleet_free(&fleet);
+    return ok;
+}
+
+// Only the operations and types of the run are borrowed: who asked about gemv doesn't want pages on gemm.
+static bool borrow_reference(Fleet *fleet, RowSet *reference, Error *error) {
+    const Embedded *file = asset_find("results/reference/h100.csv");
+    Set types[OP_COUNT] = {[OP_NONE] = ~0u};
+    const size_t own = fleet->machines.count;
+    for (const Machine *machine = fleet->machines.items; machine < fleet->machines.items + own; machine++) {
+        if (machine_has_times(machine, DEVICE_GPU)) return true;
+        for (size_t i = 0; i < machine->all.count; i++)
+            types[machine->all.items[i].problem.op] |= SET(machine->all.items[i].problem.type);
+    }
+    if (!file) return true;
+    if (!results_read(file->name, file->bytes, file->size, reference, error)) return false;
+    size_t kept = 0;
+    for (const Row *row = reference->rows.items; row < reference->rows.items + reference->rows.count; row++)
+        if (types[row->op] & SET(row->type)) reference->rows.items[kept++] = *row;
+    fleet_add(fleet, reference->rows.items, kept, NULL);
+    for (size_t i = own; i < fleet->machines.count; i++) fleet->machines.items[i].borrowed = true;
+    return true;
+}
+
 bool study_write_run(const RowSet *run, const char *folder, bool borrow_gpu, Error *error) {
-    (void)run, (void)borrow_gpu;
-    return make_folder(folder, error);
+    Fleet fleet = {.view = view_default(error->language)};
+    RowSet reference = {0};
+    fleet_add(&fleet, run->rows.items, run->rows.count, NULL);
+    const bool ok = (!borrow_gpu || !fleet.machines.count || borrow_reference(&fleet, &reference, error)) &&
+                    write_fleet(&fleet, &(Lines){0}, folder, error);
+    fleet_free(&fleet);
+    row_set_free(&reference);
+    return ok;
 }

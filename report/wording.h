@@ -14,6 +14,7 @@ ShortText times_text(Language language, double ratio);   // 12.3×
 ShortText percent_text(Language language, double share); // 0.123 gives 12%
 
 static inline const char *device_name(Device device) { return device == DEVICE_GPU ? "GPU" : "CPU"; }
+static inline const char *language_code(Language language) { return language == LANGUAGE_RU ? "ru" : "en"; }
 
 // The number of characters before the first line ending.
 size_t text_width(const char *text);

@@ -1,18 +1,39 @@
-#include "bench/cli/commands.h"
-#include "core/results_read.h"
+#include "report/compare.h"
 
-// Only checks the files so far.
+#include <math.h>
+
+#include "bench/cli/commands.h"
+
+enum { OPTION_FAIL_SLOWER, OPTION_COUNT };
+
+static const Option options[OPTION_COUNT] = {
+    [OPTION_FAIL_SLOWER] = {"fail-slower", "PERCENT",
+                            TR("exit 1 if a point is slower than in the first file by more than this and its noise")},
+};
+
+static const char *const examples[] = {
+    "gemmlab compare results/",
+    "gemmlab compare before.csv after.csv --variant tuned --fail-slower 5",
+    NULL,
+};
+
 static bool execute(const Arguments *arguments, ExitStatus *status, Error *error) {
-    RowSet set = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < arguments->operands.count; i++)
-        ok = results_read_file(arguments->operands.items[i], &set, error);
-    row_set_free(&set);
-    *status = EXIT_OK;
+    View view = view_default(error->language);
+    view.filters = &arguments->filters;
+    const char *limit = arguments->values[OPTION_FAIL_SLOWER];
+    double percent = NAN;
+    size_t regressions = 0;
+    Inputs inputs = {0};
+    const bool ok = (!limit || parse_amount(options[OPTION_FAIL_SLOWER].name, limit, &percent, error)) &&
+                    inputs_read(&inputs, arguments->operands.items, arguments->operands.count, error) &&
+                    compare_print(stdout, &inputs, &view, percent / 100, &regressions, error);
+    *status = inputs.refusals.count ? EXIT_USAGE : regressions ? EXIT_FINDING : EXIT_OK;
+    inputs_free(&inputs);
     return ok;
 }
 
-static const char *const examples[] = {NULL};
-
-const CliCommand compare_command = {{"compare", "FILE|DIR...", "", .takes_filters = true, .examples = examples},
-                                    execute};
+const CliCommand compare_command = {
+    {"compare", "FILE|DIR...", TR("score and rank machines or runs, and set each against the first file"), options,
+     OPTION_COUNT, true, examples},
+    execute,
+};

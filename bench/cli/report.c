@@ -1,17 +1,48 @@
-#include "bench/cli/commands.h"
-#include "core/results_read.h"
+#include <strings.h>
 
-// Only checks the files so far.
+#include "bench/cli/commands.h"
+#include "report/study.h"
+
+enum { OPTION_REPORT, OPTION_BASELINE, OPTION_TIME, OPTION_COUNT };
+
+static const Option options[OPTION_COUNT] = {
+    [OPTION_REPORT] = {"report", "DIR", TR("the folder to write the study into")},
+    [OPTION_BASELINE] = {"baseline", "VARIANT", TR("the variant that speed-ups divide by (default: serial)")},
+    [OPTION_TIME] = {"time", "kernel|total", TR("a GPU's time: the kernel alone (default), or with transfers")},
+};
+
+static const char *const examples[] = {
+    "gemmlab report results/ --report study",
+    "gemmlab report run.csv --report study --lang ru --op gemm --baseline omp --time total",
+    "gemmlab report run.csv --report study --op gemm --variant tiled --block 8x8,16x16,32x32",
+    NULL,
+};
+
+static bool read_view(const Arguments *arguments, View *view, Error *error) {
+    const char *time = arguments->values[OPTION_TIME], *baseline = arguments->values[OPTION_BASELINE];
+    *view = view_default(error->language);
+    view->filters = &arguments->filters;
+    if (baseline) view->baseline = baseline;
+    view->whole_trip = time && strcasecmp(time, "total") == 0;
+    return !time || view->whole_trip || strcasecmp(time, "kernel") == 0 ||
+           fail(error, EXIT_USAGE, "--time takes kernel or total, not '%s'", time);
+}
+
 static bool execute(const Arguments *arguments, ExitStatus *status, Error *error) {
-    RowSet set = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < arguments->operands.count; i++)
-        ok = results_read_file(arguments->operands.items[i], &set, error);
-    row_set_free(&set);
-    *status = EXIT_OK;
+    const char *folder = arguments->values[OPTION_REPORT];
+    if (!folder) return fail(error, EXIT_USAGE, "say where to write the study, as in --report study");
+    View view;
+    Inputs inputs = {0};
+    const bool ok = read_view(arguments, &view, error) &&
+                    inputs_read(&inputs, arguments->operands.items, arguments->operands.count, error) &&
+                    study_write(&inputs, &view, folder, error);
+    if (inputs.refusals.count) *status = EXIT_USAGE;
+    inputs_free(&inputs);
     return ok;
 }
 
-static const char *const examples[] = {NULL};
-
-const CliCommand report_command = {{"report", "FILE|DIR...", "", .takes_filters = true, .examples = examples}, execute};
+const CliCommand report_command = {
+    {"report", "FILE|DIR...", TR("turn results files into charts and a report to hand in"), options, OPTION_COUNT, true,
+     examples},
+    execute,
+};

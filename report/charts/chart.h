@@ -1,0 +1,48 @@
+// One chart on its way to a gnuplot script and a data file. The script is a few variables, which hold all that is
+// particular to this chart, followed by one of the templates in plots/.
+#pragma once
+
+#include "report/document.h"
+#include "report/style.h"
+
+// `low` and `high` bound `y`. A sample whose y is NAN breaks its line.
+typedef struct {
+    double x, y, low, high;
+} Sample;
+
+typedef struct {
+    Phrase name;
+    Style style;
+    LIST(Sample) samples;
+} Series;
+
+// A text at a place on an axis.
+typedef struct {
+    double at;
+    Phrase text;
+} Label;
+
+typedef LIST(Label) Labels;
+
+// Start it with its template, and whichever of the texts apply.
+typedef struct {
+    const char *template; // plots/TEMPLATE.gp
+    Phrase name;          // of its files; never from a results file, so it is safe in a path
+    Phrase title, x_label, y_label;
+    bool categories; // the x axis is a row of names, and not a scale
+    LIST(Series) series;
+    Labels tics;  // along the x axis
+    Labels notes; // the template says where these go
+    Labels marks; // levels to draw a line at, such as a ceiling
+} Chart;
+
+// Begins a series. One that gets no value is dropped.
+void chart_series(Chart *chart, const char *name, Style style);
+
+// Adds to the series begun last.
+void chart_sample(Chart *chart, Sample sample);
+
+void labels_add(Labels *labels, double at, const char *text);
+
+// Adds the chart to the document as a figure, if it has at least `least` values, and frees it.
+void chart_finish(Chart *chart, size_t least, Document *document, const char *caption);

@@ -1,0 +1,51 @@
+// The charts. Each function adds its figures to the document, or nothing if the rows cannot fill one.
+#pragma once
+
+#include "report/charts/chart.h"
+#include "report/ranking.h"
+#include "report/slice.h"
+
+// Where a machine's figures go.
+typedef struct {
+    Document *document;
+    Phrase prefix; // starts their file names, where there are several machines
+} Chapter;
+
+// sizes.c
+void chart_against_size(const Chapter *chapter, const Slice *slice, bool throughput_only);
+void chart_settings_against_size(const Chapter *chapter, const Slice *slice);
+
+// settings.c
+void chart_blocks_and_threads(const Chapter *chapter, const Slice *slice);
+
+// variants.c
+void chart_ladder(const Chapter *chapter, const Slice *slice);
+void chart_trip(const Chapter *chapter, const Slice *slice);
+void chart_error(const Chapter *chapter, const Slice *slice);
+
+// roofline.c
+void chart_roofline(const Chapter *chapter, const Slices *slices, Device device);
+
+// machines.c
+void chart_machines(Document *document, const Rankings *rankings, Device device);
+
+// common.c: what they share.
+
+// A chart named and titled after its slice. `kind` ends the name, and `detail` joins the title.
+Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *template, const char *kind,
+                  const char *detail);
+
+// A variant's part in a file name: a user's kernel goes by its number, since its name could be anything.
+Phrase variant_slug(const Point *point, size_t number);
+
+Phrase size_detail(const Case *c, Language language); // "size 1024"
+Phrase time_axis(const View *view);
+Phrase rate_axis(const View *view, Type type);
+
+// These take NULL, and give a gap for any point without a time.
+Sample time_sample(double x, const Point *point, const View *view);
+Sample rate_sample(double x, const Point *point, const View *view);
+Sample speedup_sample(double x, const Point *point, const Point *baseline, const View *view);
+
+// Labels a logarithmic axis at these ascending values, leaving out any that would touch the one before.
+void chart_scale_tics(Chart *chart, const double *values, size_t count);

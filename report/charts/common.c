@@ -1,0 +1,70 @@
+#include <math.h>
+
+#include "report/charts/charts.h"
+
+Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *template, const char *kind,
+                  const char *detail) {
+    Chart chart = {template, .title = slice_title(slice)};
+    chart.name =
+        phrase("%s%s-%s", chapter->prefix.text, word_name(&op_words, slice->op), word_name(&type_words, slice->type));
+    if (!slice_is_usual(slice)) {
+        phrase_add(&chart.name, "-", slice->mode.cache ? word_name(&cache_words, slice->mode.cache) : "any");
+        phrase_add(&chart.name, "-", slice->mode.memory ? word_name(&memory_words, slice->mode.memory) : "any");
+    }
+    phrase_add(&chart.name, "-", kind);
+    phrase_add(&chart.title, ", ", detail);
+    phrase_add(&chart.title, " — ", slice->machine->label.text);
+    return chart;
+}
+
+Phrase variant_slug(const Point *point, size_t number) {
+    return point->rung->name && !*point->row->params ? phrase("%s", point->rung->name)
+                                                     : phrase("kernel%zu", number + 1);
+}
+
+Phrase size_detail(const Case *c, Language language) {
+    return phrase(tr(language, "size %s"), shape_text(c->problem.shape).text);
+}
+
+Phrase time_axis(const View *view) {
+    return phrase("%s",
+                  view->whole_trip ? tr(view->language, "Time with transfers, ms") : tr(view->language, "Time, ms"));
+}
+
+Phrase rate_axis(const View *view, Type type) {
+    return phrase(view->whole_trip ? tr(view->language, "Throughput with transfers, %s")
+                                   : tr(view->language, "Throughput, %s"),
+                  rate_unit(view->language, type));
+}
+
+Sample time_sample(double x, const Point *point, const View *view) {
+    if (!point) return (Sample){x, NAN, NAN, NAN};
+    const Timing time = point_measured_time(point, view);
+    return (Sample){x, time.ms, time.low, time.high};
+}
+
+Sample rate_sample(double x, const Point *point, const View *view) {
+    const Sample time = time_sample(x, point, view);
+    if (!point) return time;
+    return (Sample){x, point_gflops(point, time.y), point_gflops(point, time.high), point_gflops(point, time.low)};
+}
+
+Sample speedup_sample(double x, const Point *point, const Point *baseline, const View *view) {
+    const Sample own = time_sample(x, point, view), base = time_sample(x, baseline, view);
+    if (point && baseline && point->row == baseline->row) return (Sample){x, 1, 1, 1};
+    return (Sample){x, base.y / own.y, base.low / own.high, base.high / own.low};
+}
+
+void chart_scale_tics(Chart *chart, const double *values, size_t count) {
+    enum { AXIS_CHARACTERS = 52 };
+    if (!count) return;
+    const double character = log(values[count - 1] / values[0]) / AXIS_CHARACTERS;
+    double free_from = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const Phrase text = phrase("%.0f", values[i]);
+        const double half = character * (double)(text_width(text.text) + 1) / 2;
+        if (log(values[i]) - half <= free_from) continue;
+        labels_add(&chart->tics, values[i], text.text);
+        free_from = log(values[i]) + half;
+    }
+}

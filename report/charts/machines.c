@@ -1,0 +1,79 @@
+// Machines side by side.
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/charts/charts.h"
+
+enum { BAR_LIMIT = 60, LINE_LIMIT = 8 };
+
+static Style style_of_machine(const Fleet *fleet, const Machine *machine) {
+    return style_numbered(fleet->machines.count <= LINE_LIMIT ? (size_t)(machine - fleet->machines.items) : 0);
+}
+
+static void draw_bars(Document *document, const Fleet *fleet, const Ranking *ranking) {
+    const Language language = document->language;
+    const char *what = ranking->op ? word_name(&op_words, ranking->op) : tr(language, "score");
+    Chart chart = {"machines",
+                   phrase("machines-%s-%s", word_name(&device_words, ranking->device), ranking->op ? what : "score"),
+                   phrase("%s, %s", device_name(ranking->device), what),
+                   .y_label = phrase(tr(language, "Geometric mean of throughput, %s"), rate_unit(language, TYPE_F32))};
+    const size_t count = ranking->standings.count;
+    for (size_t i = 0; i < count; i++) {
+        if (i >= BAR_LIMIT / 2 && i + BAR_LIMIT / 2 < count) continue;
+        const Standing *standing = &ranking->standings.items[i];
+        const double work = standing->gflops * standing->time.ms, place = (double)chart.series.count + 1;
+        chart_series(&chart, phrase("%zu. %s", standing->place, standing->machine->label.text).text,
+                     style_of_machine(fleet, standing->machine));
+        chart_sample(&chart, (Sample){place, standing->gflops, work / standing->time.high, work / standing->time.low});
+        labels_add(&chart.notes, place, number_text(language, standing->gflops).text);
+    }
+    Phrase caption = phrase("%s", tr(language, "the machines side by side. Those that tie share a place."));
+    if (count > BAR_LIMIT)
+        phrase_add(&caption, " ", phrase(tr(language, "The first and the last %d are drawn."), BAR_LIMIT / 2).text);
+    chart_finish(&chart, 2, document, caption.text);
+}
+
+static int ascending(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+// Returns whether the lines were worth drawing.
+static bool draw_lines(Document *document, const Rankings *rankings, const Ranking *ranking) {
+    const View *view = &rankings->fleet->view;
+    const char *op = word_name(&op_words, ranking->op), *variant = score_variant(ranking->device, ranking->op);
+    Chart chart = {"throughput", phrase("machines-%s-%s-throughput", word_name(&device_words, ranking->device), op),
+                   phrase("%s, %s f32, %s", device_name(ranking->device), op, variant),
+                   phrase(tr(view->language, "Size (%s), elements"), "n"), rate_axis(view, TYPE_F32)};
+    LIST(double) sizes = {0};
+    for (size_t i = 0; i < ranking->standings.count; i++) {
+        const Machine *machine = ranking->standings.items[i].machine;
+        chart_series(&chart, machine->label.text, style_of_machine(rankings->fleet, machine));
+        for (const Point *point = machine->shown.items; point < machine->shown.items + machine->shown.count; point++) {
+            if (point->problem.op != ranking->op || point->problem.type != TYPE_F32 ||
+                strcmp(point->name, variant) != 0 || !point_is_default(point) ||
+                !point_in_mode(point, rankings->mode) || !shape_is_square(point->problem.shape))
+                continue;
+            chart_sample(&chart, rate_sample(point->row->n, point, view));
+            if (point_is_timed(point)) APPEND(&sizes, point->row->n);
+        }
+    }
+    if (sizes.count) qsort(sizes.items, sizes.count, sizeof *sizes.items, ascending);
+    chart_scale_tics(&chart, sizes.items, sizes.count);
+    free(sizes.items);
+    const size_t before = document->figures;
+    chart_finish(&chart, ranking->standings.count + 1, document,
+                 tr(view->language, "throughput against size, one line per machine."));
+    return document->figures > before;
+}
+
+void chart_machines(Document *document, const Rankings *rankings, Device device) {
+    const Ranking *score = &rankings->of[device][OP_NONE];
+    draw_bars(document, rankings->fleet, score);
+    for (const Ranking *ranking = score + OP_GEMM; ranking < score + OP_COUNT; ranking++) {
+        if (ranking->standings.count < 2) continue;
+        const bool lines = rankings->fleet->machines.count <= LINE_LIMIT && draw_lines(document, rankings, ranking);
+        if (!lines && (device == DEVICE_GPU || score->standings.count < 2))
+            draw_bars(document, rankings->fleet, ranking);
+    }
+}

@@ -1,0 +1,80 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "report/charts/charts.h"
+#include "report/findings.h"
+
+static int ladder_order(const void *left, const void *right) {
+    const Point *a = *(const Point *const *)left, *b = *(const Point *const *)right;
+    return a->name != b->name ? point_ladder_order(a, b) : point_order(a, b);
+}
+
+// Operations of nearly equal intensity share a label, which would otherwise be printed over itself.
+static void name_operation(Chart *chart, double intensity, const char *name) {
+    for (size_t i = 0; i < chart->notes.count; i++) {
+        Label *note = &chart->notes.items[i];
+        if (fabs(log(note->at / intensity)) > log(1.35)) continue;
+        phrase_add(&note->text, ", ", name);
+        return;
+    }
+    labels_add(&chart->notes, intensity, name);
+}
+
+// Each operation is shown at one size: the largest that the most variants ran.
+static PointList gather(Chart *chart, const Slices *slices, Device device, Type type) {
+    PointList points = {0};
+    for (const Slice *slice = slices->items; slice < slices->items + slices->count; slice++) {
+        if (slice->type != type || !slice_is_usual(slice)) continue;
+        const PointList ladder = case_ladder(slice_focus(slice, device));
+        const size_t before = points.count;
+        for (size_t i = 0; i < ladder.count; i++)
+            if (ladder.items[i]->row->device == device && point_in_mode(ladder.items[i], slices->items[0].mode))
+                APPEND(&points, ladder.items[i]);
+        if (points.count > before)
+            name_operation(chart, roof_of(slice->machine, points.items[before]).intensity,
+                           word_name(&op_words, slice->op));
+        free(ladder.items);
+    }
+    if (points.count) qsort(points.items, points.count, sizeof(const Point *), ladder_order);
+    return points;
+}
+
+static void mark_roof(Chart *chart, Language language, const char *what, double level, const char *unit) {
+    labels_add(&chart->marks, level, phrase("%s: %s %s", what, number_text(language, level).text, unit).text);
+}
+
+void chart_roofline(const Chapter *chapter, const Slices *slices, Device device) {
+    if (!slices->count) return;
+    const Slice *first = slices->items;
+    const Ceilings *ceilings = &first->machine->ceilings[device];
+    const double fma = ceilings_gflops(ceilings, UNIT_FMA, first->type);
+    if (fma <= 0 || ceilings->gbps <= 0) return;
+    View view = *first->view;
+    view.whole_trip = false; // a roof bounds the kernel alone
+    const char *unit = rate_unit(view.language, first->type);
+
+    Chart chart = {
+        "roofline", phrase("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
+        phrase("%s, %s — %s", device_name(device), word_name(&type_words, first->type), first->machine->label.text),
+        phrase("%s", tr(view.language, "Arithmetic intensity, operations per byte")), rate_axis(&view, first->type)};
+    mark_roof(&chart, view.language, tr(view.language, "memory"), ceilings->gbps, tr(view.language, "GB/s"));
+    mark_roof(&chart, view.language, "FMA", fma, unit);
+    const PointList points = gather(&chart, slices, device, first->type);
+    bool tensor = false;
+    for (size_t i = 0; i < points.count; i++) {
+        Point point = *points.items[i];
+        point.time = point_kernel_time(&point);
+        if (i == 0 || point.name != points.items[i - 1]->name)
+            chart_series(&chart, point.name, style_of_variant(point.name));
+        chart_sample(&chart, rate_sample(roof_of(first->machine, &point).intensity, &point, &view));
+        tensor = tensor || point.row->unit == UNIT_TENSOR;
+    }
+    if (tensor)
+        mark_roof(&chart, view.language, tr(view.language, "tensor cores"),
+                  ceilings_gflops(ceilings, UNIT_TENSOR, first->type), unit);
+    free(points.items);
+    chart_finish(&chart, 1, chapter->document,
+                 tr(view.language,
+                    "the roofline from the measured ceilings. Memory binds under the slope, and "
+                    "arithmetic under the flat. Each operation is at the largest size that the most variants ran."));
+}

@@ -1,0 +1,113 @@
+// The variants side by side at one size.
+#include <math.h>
+#include <stdlib.h>
+
+#include "report/charts/charts.h"
+#include "report/findings.h"
+
+static void add_mark(Chart *chart, const Slice *slice, const char *what, double gflops) {
+    if (gflops > 0)
+        labels_add(&chart->marks, gflops, phrase("%s: %s", what, number_text(slice->view->language, gflops).text).text);
+}
+
+// The ceiling that is marked is the highest that any bar works under.
+static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladder) {
+    const Language language = slice->view->language;
+    Roof highest = {0};
+    const Point *under = NULL;
+    for (size_t i = 0; i < ladder->count; i++) {
+        const Roof roof = roof_of(slice->machine, ladder->items[i]);
+        if (!(roof.gflops > highest.gflops)) continue;
+        highest = roof;
+        under = ladder->items[i];
+    }
+    if (!under) return;
+    const char *what = highest.intensity < highest.ridge ? TR("%s memory ceiling")
+                       : under->row->unit == UNIT_TENSOR ? TR("%s tensor ceiling")
+                                                         : TR("%s arithmetic ceiling");
+    add_mark(chart, slice, phrase(tr(language, what), device_name(under->row->device)).text, highest.gflops);
+}
+
+void chart_ladder(const Chapter *chapter, const Slice *slice) {
+    const View *view = slice->view;
+    const Case *c = slice_focus(slice, DEVICE_NONE);
+    const Point *baseline = case_yardstick(c, view->baseline), *cublas = case_yardstick(c, "cublas");
+    Chart chart = slice_chart(chapter, slice, "ladder", "ladder", size_detail(c, view->language).text);
+    chart.y_label = rate_axis(view, slice->type);
+    const PointList ladder = case_ladder(c);
+    for (size_t i = 0; i < ladder.count; i++) {
+        const Point *point = ladder.items[i];
+        const Sample sample = rate_sample((double)i + 1, point, view);
+        Phrase note = phrase("%s", number_text(view->language, sample.y).text);
+        if (baseline)
+            phrase_add(&note, " ",
+                       phrase("(%s)", times_text(view->language, baseline->time.ms / point->time.ms).text).text);
+        chart_series(&chart, point_label(point, view->language).text, style_of_variant(point->name));
+        chart_sample(&chart, sample);
+        labels_add(&chart.notes, sample.x, note.text);
+    }
+    mark_ceiling(&chart, slice, &ladder);
+    if (cublas) add_mark(&chart, slice, "cuBLAS", point_gflops(cublas, cublas->time.ms));
+    free(ladder.items);
+    Phrase caption = phrase("%s", tr(view->language, "the optimisation ladder."));
+    if (baseline)
+        phrase_add(&caption, " ",
+                   phrase(tr(view->language, "In brackets is the speed-up over %s."), baseline->name).text);
+    chart_finish(&chart, 2, chapter->document, caption.text);
+}
+
+enum { STAGE_COUNT = 4 };
+
+// The time from the start of the trip to the start of a stage; NAN if any of it is unknown.
+static double time_before(const Row *row, size_t stage) {
+    const double stages[STAGE_COUNT] = {row->alloc_ms, row->upload_ms, row->median_ms, row->download_ms};
+    double sum = 0;
+    for (size_t i = 0; i < stage; i++) sum += stages[i];
+    return sum;
+}
+
+void chart_trip(const Chapter *chapter, const Slice *slice) {
+    static const char *const stages[STAGE_COUNT] = {TR("allocation"), TR("upload"), TR("kernel"), TR("download")};
+    const Language language = slice->view->language;
+    const Case *c = slice_focus(slice, DEVICE_GPU);
+    Chart chart = slice_chart(chapter, slice, "trip", "trip", size_detail(c, language).text);
+    chart.y_label = phrase("%s", tr(language, "Time, ms"));
+    const PointList ladder = case_ladder(c);
+    for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
+        chart_series(&chart, tr(language, stages[stage]), style_numbered(stage));
+        double place = 0;
+        for (size_t i = 0; i < ladder.count; i++) {
+            const Row *row = ladder.items[i]->row;
+            const double start = time_before(row, stage), end = time_before(row, stage + 1),
+                         sum = time_before(row, STAGE_COUNT);
+            if (isnan(sum)) continue;
+            chart_sample(&chart, (Sample){++place, end - start, start, end});
+            if (stage) continue;
+            labels_add(&chart.tics, place, shortened(point_label(ladder.items[i], language).text, 36).text);
+            labels_add(&chart.notes, place,
+                       phrase(tr(language, "kernel: %s"), percent_text(language, row->median_ms / sum).text).text);
+        }
+    }
+    free(ladder.items);
+    chart_finish(&chart, 1, chapter->document,
+                 tr(language, "the whole trip to the GPU and back, and the kernel's share of it."));
+}
+
+void chart_error(const Chapter *chapter, const Slice *slice) {
+    const View *view = slice->view;
+    const Case *c = slice_focus(slice, DEVICE_NONE);
+    Chart chart = slice_chart(chapter, slice, "error", "error", size_detail(c, view->language).text);
+    chart.x_label = rate_axis(view, slice->type);
+    chart.y_label = phrase("%s", tr(view->language, "Relative error"));
+    const PointList ladder = case_ladder(c);
+    for (size_t i = 0; i < ladder.count; i++) {
+        const Point *point = ladder.items[i];
+        const double error = point->row->error;
+        chart_series(&chart, point_label(point, view->language).text, style_of_variant(point->name));
+        if (error > 1e-30 && error < 1e30)
+            chart_sample(&chart, (Sample){point_gflops(point, point->time.ms), error, error, error});
+    }
+    free(ladder.items);
+    chart_finish(&chart, 2, chapter->document,
+                 tr(view->language, "error against speed. Lower right is better; exact results are not drawn."));
+}

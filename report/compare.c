@@ -1,0 +1,170 @@
+#include "report/compare.h"
+
+#include <math.h>
+
+#include "report/doubts.h"
+#include "report/fleet_tables.h"
+#include "report/laggards.h"
+
+static void print_table(FILE *stream, const char *title, Table table) {
+    if (table_rows(&table) > 1) {
+        fprintf(stream, "%s\n", title);
+        table_print(&table, stream);
+        fputc('\n', stream);
+    }
+    table_free(&table);
+}
+
+static void print_lines(FILE *stream, Lines lines) {
+    for (size_t i = 0; i < lines.count; i++) fprintf(stream, "%s\n", lines.items[i]);
+    if (lines.count) fputc('\n', stream);
+    lines_free(&lines);
+}
+
+// The machine that this one is set against: itself in the first file, or else that file's first. NULL if it is that.
+static const Machine *reference_for(const Fleet *fleet, const Machine *machine) {
+    const Machine *first = fleet->machines.items, *end = first + fleet->machines.count;
+    if (machine->source == first->source) return machine == first || end[-1].source != first->source ? NULL : first;
+    for (const Machine *other = first; other->source == first->source; other++)
+        if (machine_is_same(other, machine)) return other;
+    return first;
+}
+
+static Phrase verdict_text(Timing time, Timing reference, Language language) {
+    if (isnan(time.ms) || isnan(reference.ms)) return (Phrase){""};
+    const Verdict verdict = timing_verdict(time, reference);
+    if (verdict == VERDICT_SAME) return phrase("%s", tr(language, "same"));
+    return phrase(verdict == VERDICT_FASTER ? tr(language, "%s faster") : tr(language, "%s slower"),
+                  times_text(language, fmax(time.ms / reference.ms, reference.ms / time.ms)).text);
+}
+
+static Timing score_time(const Rankings *rankings, Device device, const Machine *machine) {
+    const Standing *standing = ranking_find(&rankings->of[device][OP_NONE], machine);
+    return standing ? standing->time : (Timing){NAN, NAN, NAN};
+}
+
+static void add_verdicts(Table *table, const Rankings *rankings, Device device, const Machine *machine,
+                         const Machine *reference) {
+    const Language language = rankings->fleet->view.language;
+    Mean own[OP_COUNT] = {0}, theirs[OP_COUNT] = {0};
+    size_t shared = 0;
+    for (size_t i = 0; i < machine->shown.count; i++) {
+        const Point *point = &machine->shown.items[i], *twin = points_find(&reference->shown, point);
+        if (point->row->device != device || !point_is_timed(point) || !point_is_timed(twin) ||
+            !point_in_mode(point, rankings->mode))
+            continue;
+        mean_add(&own[point->problem.op], point, point->time);
+        mean_add(&theirs[point->problem.op], twin, twin->time);
+        shared++;
+    }
+    table_text(table, machine->label.text);
+    table_text(table, reference == rankings->fleet->machines.items ? "" : reference->label.text);
+    table_text(table, device_name(device));
+    table_cell(table, "%zu", shared);
+    table_text(
+        table,
+        verdict_text(score_time(rankings, device, machine), score_time(rankings, device, reference), language).text);
+    for (Op op = OP_GEMM; op < OP_COUNT; op++)
+        table_text(table, own[op].count ? verdict_text(mean_time(own[op]), mean_time(theirs[op]), language).text : "");
+}
+
+static Table verdict_table(const Rankings *rankings) {
+    const Fleet *fleet = rankings->fleet;
+    const Language language = fleet->view.language;
+    Table table = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Against"));
+    table_column(&table, ALIGN_LEFT, "%s", "");
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Shared\npoints"));
+    for (Op op = OP_NONE; op < OP_COUNT; op++)
+        table_column(&table, ALIGN_RIGHT, "%s", op ? word_name(&op_words, op) : tr(language, "score"));
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        const Machine *machine = &fleet->machines.items[i], *reference = reference_for(fleet, machine);
+        for (Device device = DEVICE_GPU; reference && device >= DEVICE_CPU; device--)
+            if (machine_has_times(machine, device) && !(device == DEVICE_CPU && machine->shares_cpu))
+                add_verdicts(&table, rankings, device, machine, reference);
+    }
+    return table;
+}
+
+// Returns how many points it could judge.
+static size_t add_regressions(Table *table, Language language, const Machine *machine, const Machine *reference,
+                              double tolerance) {
+    size_t judged = 0;
+    for (size_t i = 0; i < machine->shown.count; i++) {
+        const Point *point = &machine->shown.items[i], *twin = points_find(&reference->shown, point);
+        if (!point_is_timed(twin) || point->row->status == STATUS_SKIPPED) continue;
+        judged++;
+        const bool broken = status_is_finding(point->row->status);
+        const bool slower = point->time.ms > (1 + tolerance) * twin->time.ms &&
+                            timing_verdict(point->time, twin->time) == VERDICT_SLOWER;
+        if (!broken && !slower) continue;
+        table_text(table, machine->label.text);
+        table_text(table, point_title(point, language).text);
+        table_text(table, number_text(language, twin->time.ms).text);
+        table_text(table, number_text(language, point->time.ms).text);
+        table_text(
+            table,
+            (broken ? failure_text(point->row, language) : verdict_text(point->time, twin->time, language)).text);
+    }
+    return judged;
+}
+
+static bool print_regressions(FILE *stream, const Fleet *fleet, double tolerance, size_t *regressions, Error *error) {
+    const Language language = fleet->view.language;
+    Table table = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Point"));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "First file,\nms"));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "This file,\nms"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Outcome"));
+    size_t judged = 0;
+    const Machine *unjudged = NULL;
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        const Machine *machine = &fleet->machines.items[i], *reference = reference_for(fleet, machine);
+        const size_t count = reference ? add_regressions(&table, language, machine, reference, tolerance) : 0;
+        if (reference && !count) unjudged = machine;
+        judged += count;
+    }
+    *regressions = table_rows(&table) - 1;
+    print_table(stream, tr(language, "Regressions"), table);
+    fprintf(stream, tr(language, "Points that regressed: %zu of %zu.\n"), *regressions, judged);
+    // A gate that had nothing to judge must not pass.
+    return !unjudged || fail(error, EXIT_USAGE, "%s shares no point with the first file: run the same sweep for both",
+                             unjudged->label.text);
+}
+
+static void print_rankings(FILE *stream, const Fleet *fleet) {
+    const Language language = fleet->view.language;
+    Rankings rankings = rankings_of(fleet);
+    print_table(stream, tr(language, "Scores"), score_table(&rankings, fleet->machines.count));
+    for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--)
+        print_table(stream, ranking_title(device, language).text, ranking_table(&rankings, device));
+    print_table(stream, phrase(tr(language, "Against %s"), fleet->machines.items[0].label.text).text,
+                verdict_table(&rankings));
+    print_lines(stream, laggards_of(&rankings));
+    print_lines(stream, ranking_notes(&rankings));
+    Tally tally = {0};
+    for (size_t i = 0; i < fleet->machines.count; i++) tally_add(&tally, &fleet->machines.items[i]);
+    fprintf(stream, "%s\n", tally_text(&tally, language).text);
+    rankings_free(&rankings);
+}
+
+bool compare_print(FILE *stream, const Inputs *inputs, const View *view, double tolerance, size_t *regressions,
+                   Error *error) {
+    Fleet fleet = {.view = *view};
+    bool ok = true;
+    for (const Source *source = inputs->sources.items; source < inputs->sources.items + inputs->sources.count; source++)
+        if (source->count)
+            fleet_add(&fleet, inputs->set.rows.items + source->first, source->count, source->path);
+        else if (!isnan(tolerance))
+            ok = fail(error, EXIT_USAGE, "%s has no rows to compare: finish its run, or leave it out", source->path);
+    fleet_label(&fleet);
+    ok = ok && fleet_check_view(&fleet, error);
+    if (ok && !isnan(tolerance) && fleet.machines.count < 2)
+        ok = fail(error, EXIT_USAGE, "--fail-slower needs a second file to set against the first");
+    if (ok) print_rankings(stream, &fleet);
+    ok = ok && (isnan(tolerance) || print_regressions(stream, &fleet, tolerance, regressions, error));
+    fleet_free(&fleet);
+    return ok;
+}

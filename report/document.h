@@ -1,0 +1,49 @@
+// A document as a list of parts, which html.c and markdown.c each write in their own way. All its text is plain:
+// whatever a host or a kernel is called, the writers escape it.
+#pragma once
+
+#include "report/table.h"
+#include "report/wording.h"
+
+typedef enum { PART_HEADING, PART_PARAGRAPH, PART_ITEM, PART_TABLE, PART_FIGURE } PartKind;
+
+// The files of a chart are charts/NAME.gp, NAME.dat, and the pictures that gnuplot makes from them.
+typedef struct {
+    char *name, *script, *data;
+} Figure;
+
+typedef struct {
+    PartKind kind;
+    char *text; // for a table or figure, its numbered caption
+    int level;  // of a heading: 1 is the title
+    bool prose; // the text is our own, and `backquotes` in it mark code
+    Table table;
+    Figure figure;
+} Part;
+
+// Start it as {.language = language}.
+typedef struct {
+    Language language;
+    LIST(Part) parts;
+    size_t tables, figures;
+} Document;
+
+void document_heading(Document *document, int level, const char *text);
+void document_paragraph(Document *document, const char *text);
+
+// Adds report/text/LANGUAGE/NAME.md, which holds paragraphs and "- " items.
+void document_prose(Document *document, const char *name);
+
+// These three take over what they are given. A table with no rows is dropped.
+void document_list(Document *document, Lines lines);
+void document_table(Document *document, const char *caption, Table table);
+void document_figure(Document *document, const char *caption, Figure figure);
+
+void document_free(Document *document);
+
+// `folder` is where charts/ lies. A figure that gnuplot has not drawn there is shown as its caption alone.
+void document_write_html(const Document *document, const char *folder, FILE *stream);
+void document_write_markdown(const Document *document, const char *folder, FILE *stream);
+
+// The path from `folder` of a figure's picture in the first of two formats that exists, or "".
+Phrase figure_picture(const Figure *figure, const char *folder, const char *format, const char *fallback);

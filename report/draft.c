@@ -1,0 +1,208 @@
+#include "report/draft.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/files.h"
+#include "core/string_set.h"
+#include "report/wording.h"
+
+#define MANIFEST ".gemmlab-files"
+
+static bool exists(const char *path) {
+    struct stat facts;
+    return lstat(path, &facts) == 0;
+}
+
+// A line of the manifest: the file's checksum (FNV-1a), a space and its name. The caller frees it.
+static char *signature(const char *folder, const char *name) {
+    char *path = new_string("%s/%s", folder, name);
+    struct stat facts;
+    FILE *file = lstat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
+    uint64_t sum = file ? 0xcbf29ce484222325 : 0;
+    for (int byte; file && (byte = getc_unlocked(file)) != EOF;) sum = (sum ^ (unsigned)byte) * 0x100000001b3;
+    if (file) fclose(file);
+    free(path);
+    return new_string("%016" PRIx64 " %s", sum, name);
+}
+
+enum { NAME_OFFSET = 17 };
+
+static void list_folder(Lines *names, const char *folder, const char *prefix) {
+    char *path = new_string("%s/%s", folder, prefix);
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (*entries[i]->d_name != '.' && strcmp(entries[i]->d_name, "charts") != 0)
+            APPEND(names, new_string("%s%s", prefix, entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    free(path);
+}
+
+static Lines list_draft(const Draft *draft) {
+    Lines names = {0};
+    list_folder(&names, draft->folder, "charts/");
+    list_folder(&names, draft->folder, "");
+    return names;
+}
+
+static void remove_in(const char *folder, const char *name) {
+    char *path = new_string("%s/%s", folder, name);
+    remove(path);
+    free(path);
+}
+
+static void discard(const Draft *draft) {
+    struct stat facts;
+    if (lstat(draft->folder, &facts) != 0 || !S_ISDIR(facts.st_mode)) return;
+    Lines names = list_draft(draft);
+    for (size_t i = 0; i < names.count; i++) remove_in(draft->folder, names.items[i]);
+    remove_in(draft->folder, "charts");
+    rmdir(draft->folder);
+    lines_free(&names);
+}
+
+static bool make_charts_folder(const char *folder, Error *error) {
+    char *path = new_string("%s/charts", folder);
+    const bool ok = make_folder(path, error);
+    free(path);
+    return ok;
+}
+
+bool draft_open(Draft *draft, const char *destination, Error *error) {
+    *draft = (Draft){destination, new_string("%s/.gemmlab-draft", destination), -1};
+    if (!make_folder(destination, error)) return false;
+    draft->lock = open(destination, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(draft->lock, LOCK_EX); // some network disks have no locks, which is no reason to refuse
+    discard(draft);              // one that was interrupted
+    return (mkdir(draft->folder, 0777) == 0 || fail_to_write(draft->folder, error)) &&
+           make_charts_folder(draft->folder, error);
+}
+
+static bool write_text(const char *folder, const char *name, const char *mode, const char *text, Error *error) {
+    char *path = new_string("%s/%s", folder, name);
+    FILE *file = fopen(path, mode);
+    bool ok = file && fputs(text, file) >= 0;
+    if (file && fclose(file) != 0) ok = false;
+    ok = ok || fail_to_write(path, error);
+    free(path);
+    return ok;
+}
+
+bool draft_write(const Draft *draft, const char *name, const char *text, Error *error) {
+    return write_text(draft->folder, name, "we", text, error);
+}
+
+// What earlier studies wrote.
+typedef struct {
+    StringSet signatures, names;
+} Manifest;
+
+static Manifest read_manifest(const char *folder) {
+    Manifest manifest = {0};
+    char *path = new_string("%s/" MANIFEST, folder), *line = NULL;
+    FILE *file = fopen(path, "re");
+    for (size_t size = 0; file && getline(&line, &size, file) >= 0;) {
+        line[strcspn(line, "\r\n")] = '\0';
+        if (strlen(line) <= NAME_OFFSET || strstr(line, "..")) continue;
+        string_set_add(&manifest.signatures, line);
+        string_set_add(&manifest.names, line + NAME_OFFSET);
+    }
+    if (file) fclose(file);
+    free(line);
+    free(path);
+    return manifest;
+}
+
+static bool is_untouched(const Manifest *manifest, const char *folder, const char *name) {
+    char *now = signature(folder, name);
+    const bool untouched = string_set_has(&manifest->signatures, now);
+    free(now);
+    return untouched;
+}
+
+static bool check_way_is_clear(const Draft *draft, const Manifest *old, const char *name, Error *error) {
+    char *path = new_string("%s/%s", draft->destination, name);
+    const bool ok = !exists(path) || string_set_has(&old->names, name) ||
+                    fail(error, EXIT_USAGE, "%s was not written by gemmlab: move it, or choose another --report", path);
+    free(path);
+    return ok;
+}
+
+static bool keep_edited(const char *path, Error *error) {
+    const char *extension = strrchr(path, '.');
+    char *kept = NULL;
+    for (int number = 1; !kept || exists(kept); number++) {
+        free(kept);
+        kept = new_string("%.*s.edited-%d%s", (int)(extension - path), path, number, extension);
+    }
+    const bool ok = rename(path, kept) == 0 || fail_to_write(kept, error);
+    if (ok) say(error->language, "%s was edited, and is kept as %s", path, kept);
+    free(kept);
+    return ok;
+}
+
+static bool move_into_place(const Draft *draft, const Manifest *old, const char *name, Error *error) {
+    char *from = new_string("%s/%s", draft->folder, name), *to = new_string("%s/%s", draft->destination, name);
+    const bool ok = (!exists(to) || is_untouched(old, draft->destination, name) || keep_edited(to, error)) &&
+                    (rename(from, to) == 0 || fail_to_write(to, error));
+    free(from);
+    free(to);
+    return ok;
+}
+
+// An edited file that this study doesn't replace stays where it is, and stays listed, since a later study may.
+static void remove_stale(const Draft *draft, const Manifest *old, const StringSet *fresh, FILE *manifest) {
+    for (size_t i = 0; i < old->signatures.capacity; i++) {
+        const char *line = old->signatures.slots[i];
+        if (!line || string_set_has(fresh, line + NAME_OFFSET)) continue;
+        char *path = new_string("%s/%s", draft->destination, line + NAME_OFFSET);
+        if (is_untouched(old, draft->destination, line + NAME_OFFSET)) unlink(path);
+        if (exists(path)) fprintf(manifest, "%s\n", line);
+        free(path);
+    }
+}
+
+bool draft_publish(const Draft *draft, Error *error) {
+    Manifest old = read_manifest(draft->destination);
+    Lines names = list_draft(draft);
+    StringSet fresh = {0};
+    char *text = NULL;
+    size_t size = 0;
+    FILE *manifest = text_stream(&text, &size);
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++) {
+        char *line = signature(draft->folder, string_set_add(&fresh, names.items[i]));
+        fprintf(manifest, "%s\n", line);
+        free(line);
+        ok = check_way_is_clear(draft, &old, names.items[i], error);
+    }
+    // While files are moving, the manifest lists both studies, so that an interruption disowns neither.
+    fflush(manifest);
+    ok = ok && make_charts_folder(draft->destination, error) &&
+         write_text(draft->destination, MANIFEST, "ae", text, error);
+    for (size_t i = 0; ok && i < names.count; i++) ok = move_into_place(draft, &old, names.items[i], error);
+    if (ok) remove_stale(draft, &old, &fresh, manifest);
+    fclose(manifest);
+    ok = ok && write_text(draft->destination, MANIFEST, "we", text, error);
+    free(text);
+    string_set_free(&fresh);
+    string_set_free(&old.signatures);
+    string_set_free(&old.names);
+    lines_free(&names);
+    return ok;
+}
+
+void draft_close(Draft *draft) {
+    discard(draft);
+    if (draft->lock >= 0) close(draft->lock);
+    free(draft->folder);
+}

@@ -1,0 +1,25 @@
+// A study is written into a hidden folder first, and moved into place whole. A list of what was moved, with
+// checksums, lets the next study tell its own old files from the user's.
+#pragma once
+
+#include <stdio.h>
+
+#include "core/error.h"
+
+typedef struct {
+    const char *destination;
+    char *folder; // write the files here, and charts into its charts/
+    int lock;     // keeps out a second gemmlab
+} Draft;
+
+// Close the draft whether or not this succeeds.
+bool draft_open(Draft *draft, const char *destination, Error *error);
+
+// Writes one file of the draft.
+bool draft_write(const Draft *draft, const char *name, const char *text, Error *error);
+
+// Replaces the study before. A file of that study that was since edited is kept under a new name. Fails, having
+// changed nothing, if a file that gemmlab never wrote is in the way.
+bool draft_publish(const Draft *draft, Error *error);
+
+void draft_close(Draft *draft);

@@ -1,0 +1,23 @@
+// The rows of the files and folders on a command line.
+#pragma once
+
+#include "core/row_set.h"
+#include "report/wording.h"
+
+typedef struct {
+    char *path;
+    size_t first, count; // its rows
+} Source;
+
+// Start it as {0}.
+typedef struct {
+    RowSet set;
+    LIST(Source) sources; // the files that were read, in order
+    Lines refusals;       // the message for each that was not
+} Inputs;
+
+// A folder stands for the .csv and .tsv files directly in it, by name. A bad file is reported on stderr and passed
+// over; this fails only if no file is good.
+bool inputs_read(Inputs *inputs, const char *const *paths, size_t count, Error *error);
+
+void inputs_free(Inputs *inputs);

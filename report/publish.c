@@ -1,0 +1,112 @@
+#include "report/publish.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/process.h"
+#include "report/assets.h"
+#include "report/draft.h"
+
+static bool write_charts(const Draft *draft, const Document *document, Lines *scripts, Error *error) {
+    bool ok = draft_write(draft, "charts/style.gp", asset_text("plots/style.gp"), error) &&
+              draft_write(draft, "charts/save.gp", asset_text("plots/save.gp"), error);
+    for (size_t i = 0; ok && i < document->parts.count; i++) {
+        const Figure *figure = &document->parts.items[i].figure;
+        if (!figure->name) continue;
+        APPEND(scripts, new_string("%s.gp", figure->name));
+        ok = draft_write(draft, phrase("charts/%s.gp", figure->name).text, figure->script, error) &&
+             draft_write(draft, phrase("charts/%s.dat", figure->name).text, figure->data, error);
+    }
+    return ok;
+}
+
+// Starting gnuplot and loading its fonts costs more than a chart, so each process draws every `stride`-th script.
+static bool start_gnuplot(const char *folder, const Lines *scripts, size_t first, size_t stride, pid_t *child,
+                          Error *error) {
+    LIST(const char *) arguments = {0};
+    APPEND(&arguments, "gnuplot");
+    APPEND(&arguments, "--default-settings");
+    for (size_t i = first; i < scripts->count; i += stride) APPEND(&arguments, scripts->items[i]);
+    APPEND(&arguments, NULL);
+    static const char *const settings[] = {"LC_ALL=C.UTF-8", "GNUTERM=unknown", NULL};
+    const bool ok = process_start(&(Command){arguments.items, settings, folder, .output = STDERR_FILENO}, child, error);
+    free(arguments.items);
+    return ok;
+}
+
+static size_t usable_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
+
+// A gnuplot that fails costs its charts and not the report, so this leaves the error for the caller to raise last.
+static bool draw_charts(const Draft *draft, const Lines *scripts, Error *error) {
+    if (scripts->count && !program_exists("gnuplot")) {
+        say(error->language,
+            "No gnuplot, so the charts are written as scripts but not drawn: sudo apt install gnuplot-nox");
+        return true;
+    }
+    char *folder = new_string("%s/charts", draft->folder);
+    pid_t children[8];
+    size_t jobs = usable_cores(), started = 0;
+    if (jobs > COUNT(children)) jobs = COUNT(children);
+    if (jobs > scripts->count) jobs = scripts->count;
+    while (started < jobs && start_gnuplot(folder, scripts, started, jobs, &children[started], error)) started++;
+    bool ok = started == jobs;
+    for (size_t i = 0; i < started; i++) {
+        const int status = process_wait(children[i]);
+        if (status != 0)
+            ok =
+                fail(error, EXIT_INTERNAL, "gnuplot failed (%s), so charts are missing: version 5.2 or later is needed",
+                     process_status_text(status).text);
+    }
+    free(folder);
+    return ok;
+}
+
+typedef void Writer(const Document *document, const char *folder, FILE *stream);
+
+static bool write_page(const Draft *draft, const Document *document, const char *name, Writer *writer, Error *error) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = text_stream(&text, &size);
+    writer(document, draft->folder, stream);
+    fclose(stream);
+    const bool ok = draft_write(draft, name, text, error);
+    free(text);
+    return ok;
+}
+
+static bool write_docx(const Draft *draft, Language language) {
+    if (!program_exists("pandoc")) {
+        say(language, "No pandoc, so there is no report.docx: sudo apt install pandoc");
+        return false;
+    }
+    const Phrase metadata = phrase("--metadata=lang:%s", language_code(language));
+    const char *const arguments[] = {"pandoc", "--from=gfm", metadata.text, "--output=report.docx", "report.md", NULL};
+    Error error = {.language = language};
+    pid_t child = 0;
+    const bool ok =
+        process_start(&(Command){arguments, .folder = draft->folder}, &child, &error) && process_wait(child) == 0;
+    if (!ok) say(language, "pandoc failed, so there is no report.docx: version 2.0 or later is needed");
+    return ok;
+}
+
+bool publish(const Document *document, const char *appendix, const char *folder, Error *error) {
+    Draft draft;
+    Lines scripts = {0};
+    bool ok = draft_open(&draft, folder, error) && write_charts(&draft, document, &scripts, error);
+    const bool drawn = ok && draw_charts(&draft, &scripts, error);
+    ok = ok && write_page(&draft, document, "report.html", document_write_html, error) &&
+         write_page(&draft, document, "report.md", document_write_markdown, error) &&
+         (!appendix || draft_write(&draft, "points.txt", appendix, error));
+    const bool docx = ok && write_docx(&draft, document->language);
+    ok = ok && draft_publish(&draft, error);
+    if (ok)
+        printf(tr(document->language, "Report: %s/report.html (also report.md%s)\nCharts: %s/charts/\n"), folder,
+               docx ? ", report.docx" : "", folder);
+    lines_free(&scripts);
+    draft_close(&draft);
+    return ok && drawn;
+}

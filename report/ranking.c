@@ -1,0 +1,197 @@
+#include "report/ranking.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void mean_add(Mean *mean, const Point *point, Timing time) {
+    mean->ms += log(time.ms);
+    mean->low += log(time.low);
+    mean->high += log(time.high);
+    mean->flops += log(problem_flops(point->problem));
+    mean->count++;
+}
+
+// Averaging the bounds assumes that errors don't cancel, as they don't when a whole machine is hot or busy.
+Timing mean_time(Mean mean) {
+    const double count = (double)mean.count;
+    return (Timing){exp(mean.ms / count), exp(mean.low / count), exp(mean.high / count)};
+}
+
+// Fixed variants that need no library, so that a score doesn't depend on what happens to be installed.
+const char *score_variant(Device device, Op op) {
+    static const Set blocked = SET(OP_GEMM) | SET(OP_GEMV_T);
+    return device == DEVICE_GPU ? "tuned" : (blocked & SET(op)) ? "omp-blocked" : "omp";
+}
+
+static void add_standing(Ranking *ranking, const Machine *machine, Mean mean) {
+    const Timing time = mean_time(mean);
+    APPEND(&ranking->standings, (Standing){machine, time, exp(mean.flops / (double)mean.count) / (time.ms * 1e6)});
+}
+
+static int by_time(const void *left, const void *right) {
+    const Standing *a = left, *b = right;
+    if (a->time.ms != b->time.ms) return a->time.ms < b->time.ms ? -1 : 1;
+    return (a->machine > b->machine) - (a->machine < b->machine);
+}
+
+// A tie is judged against the first of a place, or a long run of small steps would all share one.
+static void give_places(Ranking *ranking) {
+    Standing *standings = ranking->standings.items;
+    if (!standings) return;
+    qsort(standings, ranking->standings.count, sizeof *standings, by_time);
+    for (size_t i = 0, first = 0; i < ranking->standings.count; i++) {
+        if (timing_verdict(standings[i].time, standings[first].time) != VERDICT_SAME) first = i;
+        standings[i].place = first + 1;
+    }
+}
+
+static bool takes_part(const Machine *machine, Device device) {
+    return !(device == DEVICE_CPU && machine->shares_cpu) && machine_has_times(machine, device);
+}
+
+static bool is_score_point(const Point *point, Device device, Mode mode) {
+    const Op op = point->problem.op;
+    if (point->row->device != device || point->row->status != STATUS_OK || point->problem.type != TYPE_F32 ||
+        strcmp(point->name, score_variant(device, op)) != 0 || !point_is_default(point) || !point_in_mode(point, mode))
+        return false;
+    Shape shape;
+    Error ignored = {0};
+    return operation_shape(op, operation(op)->score_size, &shape, &ignored) && shape_equal(shape, point->problem.shape);
+}
+
+// A score means the same in every report: filters and --time don't touch it.
+static void rank_by_score(Ranking *ranking, const Fleet *fleet, Mode mode) {
+    ranking->shared = OP_COUNT - OP_GEMM;
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        const Machine *machine = &fleet->machines.items[i];
+        if (!takes_part(machine, ranking->device)) continue;
+        Mean mean = {0};
+        Set ops = 0;
+        for (const Point *point = machine->all.items; point < machine->all.items + machine->all.count; point++) {
+            if ((ops & SET(point->problem.op)) || !is_score_point(point, ranking->device, mode)) continue;
+            ops |= SET(point->problem.op);
+            mean_add(&mean, point, point_kernel_time(point));
+        }
+        if (mean.count == ranking->shared)
+            add_standing(ranking, machine, mean);
+        else
+            APPEND(&ranking->absent, machine);
+    }
+}
+
+typedef struct {
+    const Point *point;
+    size_t machine;
+} Entry;
+
+typedef LIST(Entry) Entries;
+
+static int by_point(const void *left, const void *right) {
+    const Entry *a = left, *b = right;
+    if (a->point->key != b->point->key) return point_order(a->point, b->point);
+    return (a->machine > b->machine) - (a->machine < b->machine);
+}
+
+// Every machine's times for the ranking's operation, with equal points side by side.
+static Entries entries_for(const Ranking *ranking, const Fleet *fleet, Mode mode) {
+    Entries entries = {0};
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        const Machine *machine = &fleet->machines.items[i];
+        if (!takes_part(machine, ranking->device)) continue;
+        for (const Point *point = machine->shown.items; point < machine->shown.items + machine->shown.count; point++)
+            if (point->problem.op == ranking->op && point->row->device == ranking->device && point_is_timed(point) &&
+                point_in_mode(point, mode))
+                APPEND(&entries, (Entry){point, i});
+    }
+    if (entries.count) qsort(entries.items, entries.count, sizeof *entries.items, by_point);
+    return entries;
+}
+
+static size_t run_length(const Entries *entries, size_t first) {
+    size_t end = first;
+    while (end < entries->count && entries->items[end].point->key == entries->items[first].point->key) end++;
+    return end - first;
+}
+
+// The machines that have the most widely measured point are ranked, on all the points that every one of them has.
+// One machine with a sweep of its own then drops out, instead of leaving the others nothing in common.
+static void rank_by_shared_points(Ranking *ranking, const Fleet *fleet, Mode mode) {
+    const Entries entries = entries_for(ranking, fleet, mode);
+    Mean *means = allocate(fleet->machines.count, sizeof *means);
+    size_t widest = 0, members = 0;
+    for (size_t first = 0, length; first < entries.count; first += length) {
+        length = run_length(&entries, first);
+        if (length <= members) continue;
+        widest = first;
+        members = length;
+    }
+    for (size_t first = 0, length; first < entries.count; first += length) {
+        length = run_length(&entries, first);
+        bool shared = length == members;
+        for (size_t i = 0; shared && i < members; i++)
+            shared = entries.items[first + i].machine == entries.items[widest + i].machine;
+        ++*(shared ? &ranking->shared : &ranking->unshared);
+        for (const Entry *entry = entries.items + first; shared && entry < entries.items + first + length; entry++)
+            mean_add(&means[entry->machine], entry->point, entry->point->time);
+    }
+    for (size_t i = 0; i < fleet->machines.count && members; i++) {
+        const Machine *machine = &fleet->machines.items[i];
+        if (means[i].count)
+            add_standing(ranking, machine, means[i]);
+        else if (takes_part(machine, ranking->device))
+            APPEND(&ranking->absent, machine);
+    }
+    free(means);
+    free(entries.items);
+}
+
+static bool has_mode(const Machine *machine, Mode mode) {
+    for (size_t i = 0; i < machine->shown.count; i++) {
+        const Point *point = &machine->shown.items[i];
+        if (point->row->device == DEVICE_GPU && point_is_timed(point) && point_in_mode(point, mode)) return true;
+    }
+    return false;
+}
+
+static void choose_mode(Rankings *rankings) {
+    const Fleet *fleet = rankings->fleet;
+    size_t most = 0;
+    for (Cache cache = CACHE_NONE; cache < CACHE_COUNT; cache++)
+        for (Memory memory = MEMORY_NONE; memory < MEMORY_COUNT; memory++) {
+            size_t count = 0;
+            for (size_t i = 0; i < fleet->machines.count; i++)
+                count += has_mode(&fleet->machines.items[i], (Mode){cache, memory});
+            if (count && most) rankings->other_modes = true;
+            if (count <= most) continue;
+            most = count;
+            rankings->mode = (Mode){cache, memory};
+        }
+}
+
+Rankings rankings_of(const Fleet *fleet) {
+    Rankings rankings = {fleet};
+    choose_mode(&rankings);
+    for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++)
+        for (Op op = OP_NONE; op < OP_COUNT; op++) {
+            Ranking *ranking = &rankings.of[device][op];
+            *ranking = (Ranking){device, op};
+            (op ? rank_by_shared_points : rank_by_score)(ranking, fleet, rankings.mode);
+            give_places(ranking);
+        }
+    return rankings;
+}
+
+void rankings_free(Rankings *rankings) {
+    for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++)
+        for (Op op = OP_NONE; op < OP_COUNT; op++) {
+            free(rankings->of[device][op].standings.items);
+            free(rankings->of[device][op].absent.items);
+        }
+}
+
+const Standing *ranking_find(const Ranking *ranking, const Machine *machine) {
+    for (size_t i = 0; i < ranking->standings.count; i++)
+        if (ranking->standings.items[i].machine == machine) return &ranking->standings.items[i];
+    return NULL;
+}

@@ -1,0 +1,258 @@
+#include "report/sections.h"
+
+#include <stdlib.h>
+
+#include "report/charts/charts.h"
+#include "report/doubts.h"
+#include "report/findings.h"
+#include "report/fleet_tables.h"
+#include "report/laggards.h"
+#include "report/machine_facts.h"
+#include "report/slice_tables.h"
+
+enum { CHAPTER_LIMIT = 4, SUMMARY_MACHINES = 8, SUMMARY_LAGGARDS = 3, LISTED_LIMIT = 500 };
+
+typedef struct {
+    Document *document;
+    const Fleet *fleet;
+    Language language;
+    Rankings rankings;
+    size_t own;      // the machines that are not borrowed, which come first
+    size_t chapters; // the machines that get a chapter
+} Study;
+
+static Phrase view_text(const View *view) {
+    Phrase text = {""};
+    for (Axis axis = AXIS_OP; axis < AXIS_COUNT; axis++)
+        if (view->filters->typed[axis])
+            phrase_add(&text, " ", phrase("--%s %s", axis_name(axis), view->filters->typed[axis]).text);
+    return text;
+}
+
+static Lines summary_lines(const Study *study, const Lines *refusals) {
+    const Fleet *fleet = study->fleet;
+    const Language language = study->language;
+    Lines lines = {0};
+    Tally tally = {0};
+    size_t repeats = 0;
+    for (size_t i = 0; i < study->own; i++) {
+        tally_add(&tally, &fleet->machines.items[i]);
+        repeats += fleet->machines.items[i].repeats;
+    }
+    lines_add(&lines, language, "%s", tally_text(&tally, language).text);
+    if (study->rankings.mode.cache) // which only GPU times have
+        lines_add(&lines, language, "%s",
+                  fleet->view.whole_trip
+                      ? tr(language, "GPU times include allocation and transfers, unless said otherwise.")
+                      : tr(language, "GPU times are of the kernel alone, unless said otherwise."));
+    if (*view_text(&fleet->view).text) lines_add(&lines, language, TR("Filters: %s."), view_text(&fleet->view).text);
+    if (repeats)
+        lines_add(&lines, language, TR("Repeated rows that gave way to a newer run of the same machine: %zu."),
+                  repeats);
+    if (study->own < fleet->machines.count)
+        lines_add(&lines, language,
+                  TR("This run has no GPU times. The GPU charts come from the %s, and are labelled so; its times are "
+                     "never divided by this machine's."),
+                  fleet->machines.items[study->own].label.text);
+    if (refusals->count)
+        lines_add(&lines, language, TR("Files that could not be read, and are left out: %zu."), refusals->count);
+    return lines;
+}
+
+static void write_overview(const Study *study, const Machine *machine) {
+    Slices slices = slices_of(machine, &study->fleet->view);
+    const Phrase caption =
+        phrase(tr(study->language, "%s: the fastest variants, at the largest size that the most variants ran."),
+               machine->label.text);
+    document_table(study->document, caption.text, overview_table(&slices));
+    slices_free(&slices);
+}
+
+static void write_summary(const Study *study, const Lines *refusals) {
+    Document *document = study->document;
+    const Language language = study->language;
+    document_heading(document, 2, tr(language, "Summary"));
+    const Phrase some = phrase(tr(language, "The leading machines, of %zu."), study->own);
+    document_table(document, study->own > SUMMARY_MACHINES ? some.text : tr(language, "Hardware and scores."),
+                   score_table(&study->rankings, SUMMARY_MACHINES));
+    if (study->own == 1) write_overview(study, study->fleet->machines.items);
+    Lines laggards = laggards_of(&study->rankings), lines = summary_lines(study, refusals);
+    for (size_t i = 0; i < laggards.count && i < SUMMARY_LAGGARDS; i++)
+        lines_add(&lines, language, "%s", laggards.items[i]);
+    if (laggards.count > SUMMARY_LAGGARDS)
+        lines_add(&lines, language, TR("Machines behind others with the same GPU: %zu in all."), laggards.count);
+    document_list(document, lines);
+    lines_free(&laggards);
+}
+
+static void write_task(const Study *study) {
+    const Language language = study->language;
+    Set types[OP_COUNT] = {0};
+    for (size_t i = 0; i < study->chapters || i < study->own; i++) {
+        const Points *shown = &study->fleet->machines.items[i].shown;
+        for (size_t j = 0; j < shown->count; j++)
+            types[shown->items[j].problem.op] |= SET(shown->items[j].problem.type);
+    }
+    Table table = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Operation"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Computes"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Types"));
+    for (Op op = OP_GEMM; op < OP_COUNT; op++) {
+        if (!types[op]) continue;
+        table_text(&table, word_name(&op_words, op));
+        table_text(&table, operation(op)->formula);
+        table_text(&table, words_join(&type_words, types[op], ", ").text);
+    }
+    document_heading(study->document, 2, tr(language, "Task"));
+    document_prose(study->document, "task");
+    document_table(study->document, tr(language, "The operations measured."), table);
+}
+
+static void write_machines(const Study *study) {
+    const Language language = study->language;
+    document_heading(study->document, 2, study->chapters > 1 ? tr(language, "Machines") : tr(language, "Machine"));
+    if (study->chapters < study->own)
+        document_paragraph(study->document,
+                           tr(language, "With so many machines, only the first is described and studied in "
+                                        "full. For another, make a report of its file alone."));
+    for (size_t i = 0; i < study->chapters; i++) {
+        const Machine *machine = &study->fleet->machines.items[i];
+        document_table(study->document, phrase(tr(language, "%s: hardware and software."), machine->label.text).text,
+                       facts_table(machine, language));
+        document_table(study->document, phrase(tr(language, "%s: the measured ceilings."), machine->label.text).text,
+                       ceilings_table(machine, language));
+    }
+}
+
+static void write_comparison(const Study *study) {
+    Document *document = study->document;
+    document_heading(document, 2, tr(study->language, "Machines compared"));
+    document_prose(document, "scores");
+    if (study->own > SUMMARY_MACHINES)
+        document_table(document, tr(study->language, "Hardware and scores."),
+                       score_table(&study->rankings, study->own));
+    document_list(document, laggards_of(&study->rankings));
+    document_list(document, ranking_notes(&study->rankings));
+    for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--) {
+        document_table(document, phrase("%s.", ranking_title(device, study->language).text).text,
+                       ranking_table(&study->rankings, device));
+        chart_machines(document, &study->rankings, device);
+    }
+}
+
+// An operation's first slice gets every chart. Another type or mode gets those that show what it changes, which keeps
+// a large study short; a filter can make any slice the first.
+static void write_slice(const Chapter *chapter, const Slice *slice) {
+    const Language language = slice->view->language;
+    const bool usual = slice_is_usual(slice);
+    const Phrase title = phrase("%s — %s", slice_title(slice).text, slice->machine->label.text);
+    const Case *focus = slice_focus(slice, DEVICE_NONE);
+    document_heading(chapter->document, 3, slice_title(slice).text);
+    document_list(chapter->document, findings_of(slice));
+    if (!slice_largest(slice, DEVICE_NONE)) {
+        document_paragraph(chapter->document, tr(language, "No point here has a time."));
+        return;
+    }
+    document_table(chapter->document, phrase(tr(language, "%s: times and speed-ups."), title.text).text,
+                   speedup_table(slice));
+    if (usual || slice->mode.memory == slice->usual_mode.memory) {
+        document_table(
+            chapter->document,
+            phrase(tr(language, "%s: the variants at size %s."), title.text, shape_text(focus->problem.shape).text)
+                .text,
+            ladder_table(slice, focus));
+        chart_against_size(chapter, slice, !slice->leads);
+        chart_ladder(chapter, slice);
+    }
+    if (slice->leads) chart_settings_against_size(chapter, slice);
+    if (usual) chart_blocks_and_threads(chapter, slice);
+    if (slice->leads || (!usual && slice->mode.cache == slice->usual_mode.cache)) chart_trip(chapter, slice);
+    if (slice->leads) chart_error(chapter, slice);
+}
+
+static void write_chapter(const Study *study, size_t index) {
+    const Language language = study->language;
+    const Machine *machine = &study->fleet->machines.items[index];
+    Chapter chapter = {study->document};
+    if (machine->borrowed) chapter.prefix = phrase("reference-");
+    if (study->own > 1 && !machine->borrowed) chapter.prefix = phrase("m%zu-", index + 1);
+    document_heading(study->document, 2, phrase(tr(language, "Results and findings: %s"), machine->label.text).text);
+    if (machine->borrowed)
+        document_paragraph(study->document, tr(language, "Every figure in this section, the CPU's too, was measured on "
+                                                         "the reference machine, and not on yours."));
+    if (study->own > 1 || machine->borrowed) write_overview(study, machine);
+    Slices slices = slices_of(machine, &study->fleet->view);
+    chart_roofline(&chapter, &slices, DEVICE_GPU);
+    if (!machine->borrowed) chart_roofline(&chapter, &slices, DEVICE_CPU);
+    for (size_t i = 0; i < slices.count; i++) write_slice(&chapter, &slices.items[i]);
+    slices_free(&slices);
+}
+
+static Table tally_table(const Fleet *fleet) {
+    Table table = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(fleet->view.language, "Machine"));
+    table_column(&table, ALIGN_LEFT, "%s", tr(fleet->view.language, "Outcome"));
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        Tally tally = {0};
+        tally_add(&tally, &fleet->machines.items[i]);
+        table_text(&table, fleet->machines.items[i].label.text);
+        table_text(&table, tally_text(&tally, fleet->view.language).text);
+    }
+    return table;
+}
+
+static char *write_doubts(const Study *study, const Lines *refusals) {
+    Document *document = study->document;
+    const Language language = study->language;
+    Table tables[] = {failures_table(study->fleet), flags_table(study->fleet)};
+    const char *const captions[] = {tr(language, "Points without a time."),
+                                    tr(language, "Points with a doubtful time.")};
+    document_heading(document, 2, tr(language, "Missing and doubtful points"));
+    const bool none = table_rows(&tables[0]) + table_rows(&tables[1]) == COUNT(tables);
+    if (none) document_paragraph(document, tr(language, "Every point was verified, and none is flagged."));
+    if (!none) document_prose(document, "doubts");
+    for (size_t i = 0; i < refusals->count; i++) document_paragraph(document, refusals->items[i]);
+    if (study->own > 1 && !none)
+        document_table(document, tr(language, "Points by machine."), tally_table(study->fleet));
+
+    char *appendix = NULL;
+    size_t size = 0;
+    FILE *stream = text_stream(&appendix, &size);
+    for (size_t i = 0; i < COUNT(tables); i++) {
+        if (table_rows(&tables[i]) > LISTED_LIMIT) {
+            document_paragraph(
+                document,
+                phrase(tr(language, "%s The list is too long for this page: see points.txt."), captions[i]).text);
+            fprintf(stream, "%s\n", captions[i]);
+            table_print(&tables[i], stream);
+            table_free(&tables[i]);
+        }
+        document_table(document, captions[i], tables[i]);
+    }
+    fclose(stream);
+    if (size) return appendix;
+    free(appendix);
+    return NULL;
+}
+
+char *sections_write(Document *document, const Fleet *fleet, const Lines *refusals) {
+    Study study = {document, fleet, document->language};
+    while (study.own < fleet->machines.count && !fleet->machines.items[study.own].borrowed) study.own++;
+    study.chapters = fleet->machines.count <= CHAPTER_LIMIT ? fleet->machines.count : 1;
+    Fleet own = *fleet; // the reference machine illustrates, and takes no part in comparisons
+    own.machines.count = study.own;
+    study.rankings = rankings_of(&own);
+
+    document_heading(document, 1, tr(study.language, "Matrix kernels on the CPU and the GPU"));
+    write_summary(&study, refusals);
+    write_task(&study);
+    write_machines(&study);
+    document_heading(document, 2, tr(study.language, "Method"));
+    document_prose(document, "method");
+    if (study.own > 1) write_comparison(&study);
+    for (size_t i = 0; i < study.chapters; i++)
+        if (fleet->machines.items[i].shown.count) write_chapter(&study, i);
+    char *appendix = write_doubts(&study, refusals);
+    rankings_free(&study.rankings);
+    return appendix;
+}
