@@ -2,11 +2,10 @@
 
 has(terminal) = strstrt(' ' . GPVAL_TERMINALS . ' ', ' ' . terminal . ' ') > 0
 
-if (has('svg')) {
-    set terminal svg size width, height dynamic noenhanced font 'sans-serif,13' background '#ffffff'
-    set output chart . '.svg'
-    replot
-}
+unset output
+set terminal svg size width, height dynamic noenhanced font 'sans-serif,13' background '#ffffff'
+set output chart . '.svg'
+replot
 
 if (has('pngcairo')) {
     set terminal pngcairo size 1.5 * width, 1.5 * height noenhanced font 'sans-serif,10' fontscale 1.5 \

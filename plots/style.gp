@@ -6,8 +6,11 @@ width = 800
 height = series > 16 ? 120 + 22 * series : 460
 ink = '#333333'
 
+# The first plot is a rehearsal, which save.gp repeats at the right size. Every gnuplot has this terminal.
+set terminal svg noenhanced
+set output chart . '.svg'
+
 # The extent of the data, found before any axis is logarithmic.
-set terminal unknown
 stats [*:*][*:*] data using 1:3 name 'LOW' nooutput
 stats [*:*][*:*] data using 1:4 name 'HIGH' nooutput
 x_min = LOW_min_x; x_max = LOW_max_x
@@ -23,6 +26,7 @@ set border 3 linecolor rgb ink
 set tics nomirror out scale 0.6, 0.3 textcolor rgb ink
 set grid xtics ytics linetype 1 linecolor rgb '#e4e4e4' linewidth 0.7
 set key outside right top Left reverse samplen 3 spacing 1.2
+set pointsize 1.2
 set errorbars 0.6 dashtype 1
 set format '%.7g'
 
@@ -53,13 +57,13 @@ Y_AXIS = "if (y_max / y_min < 8) { set yrange [0 : y_max * 1.08] } else { \
 INTERVALS = "for [i = 1 : series] data index i - 1 using 1:2:3:4 with yerrorbars \
     linestyle i pointtype -1 linewidth 1 dashtype 1 notitle"
 LINES = "for [i = 1 : series] data index i - 1 using 1:2 with linespoints linestyle i title name[i]"
-MARKERS = "for [i = 1 : series] data index i - 1 using 1:2 with points linestyle i pointsize 1.3 title name[i]"
+MARKERS = "for [i = 1 : series] data index i - 1 using 1:2 with points linestyle i pointsize 1.4 title name[i]"
 
 # Bars that lie across the page, `bars` of them, each with a note on the right.
 ACROSS = "height = 135 + (bars > 20 ? 17 : 30) * bars + (marks > 0 ? 30 : 0); \
     set xlabel y_label; unset ylabel; set grid xtics noytics; \
     set yrange [bars + 0.6 : 0.4]; set ytics scale 0; \
-    set key below center horizontal maxrows 1 width 2; \
+    set bmargin (marks > 0 ? 5.5 : 3.7); set key at screen 0.5, 0.015 center bottom horizontal maxrows 1 width 1; \
     set rmargin note_width + 3; \
     set for [i = 1 : smaller(notes, bars)] label i note[i] at graph 1, first note_at[i] left offset 1, 0 textcolor rgb ink"
 BARS = "for [i = 1 : series] data index i - 1 using 2:1:(0):2:($1 - 0.34):($1 + 0.34):ytic(name[i]) with boxxyerror \

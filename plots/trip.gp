@@ -4,6 +4,7 @@ load 'style.gp'
 bars = tics
 @ACROSS
 height = height + 30
+set bmargin 5.5
 set ytics (tic[1] tic_at[1])
 set for [i = 1 : tics] ytics add (tic[i] tic_at[i])
 set xrange [0 : y_max * 1.02]

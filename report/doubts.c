@@ -39,7 +39,7 @@ void tally_add(Tally *tally, const Machine *machine) {
 static Phrase counts_text(const char *const *names, const size_t *counts, size_t count, Language language) {
     Phrase list = {""};
     for (size_t i = 0; i < count; i++)
-        if (counts[i]) phrase_add(&list, ", ", phrase(tr(language, "%zu %s"), counts[i], tr(language, names[i])).text);
+        if (counts[i]) phrase_add(&list, ", ", phrase("%s: %zu", tr(language, names[i]), counts[i]).text);
     return list;
 }
 
@@ -47,7 +47,7 @@ Phrase tally_text(const Tally *tally, Language language) {
     const Phrase statuses = counts_text(status_names, tally->statuses, STATUS_COUNT, language);
     const Phrase flags = counts_text(flag_names, tally->flags, FLAG_COUNT, language);
     Phrase text = phrase(tr(language, "Points: %zu (%s)."), tally->points, statuses.text);
-    if (*flags.text) phrase_add(&text, " ", phrase(tr(language, "Flagged: %s."), flags.text).text);
+    if (*flags.text) phrase_add(&text, " ", phrase(tr(language, "Flags (%s)."), flags.text).text);
     return text;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
 
 void tally_add(Tally *tally, const Machine *machine);
 
-// Such as "Points: 450 (440 verified, 10 skipped). Flagged: 31 noisy."
+// Such as "Points: 450 (verified: 440, skipped: 10). Flags (noisy: 31)."
 Phrase tally_text(const Tally *tally, Language language);
 
 // Such as "wrong: the result differs from the reference".

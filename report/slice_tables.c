@@ -133,7 +133,7 @@ Table ladder_table(const Slice *slice, const Case *c) {
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Variant"));
     add_speed_columns(&table, slice->view, rate_unit(language, slice->type));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Share of\nceiling"));
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "95% interval,\n±"));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Interval,\n±"));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Relative\nerror"));
     const PointList ladder = case_ladder(c);
     for (size_t i = 0; i < ladder.count; i++) {

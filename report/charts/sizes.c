@@ -117,8 +117,8 @@ static void add_track(Chart *chart, const View *view, const SizeAxis *axis, cons
 static void draw(const Chapter *chapter, const Slice *slice, const SizeAxis *axis, Measure measure) {
     static const char *const templates[] = {"time", "throughput", "speedup"};
     static const char *const captions[] = {
-        TR("time against size. Lower is better; whiskers are 95% intervals."),
-        TR("throughput against size. Higher is better; whiskers are 95% intervals."),
+        TR("time against size. Lower is better; whiskers are confidence intervals."),
+        TR("throughput against size. Higher is better; whiskers are confidence intervals."),
         TR("speed-up against size, where the baseline has a time. Above 1 is faster than the baseline."),
     };
     const View *view = slice->view;
