@@ -15,20 +15,35 @@ add_project_arguments(cc.get_supported_arguments(
 
 system_libraries = [cc.find_library('m'), cc.find_library('dl'), dependency('threads')]
 embed = [find_program('tools/embed.py'), '@OUTPUT@']
+openmp = dependency('openmp')
 
-facts = configuration_data({
-    'version': meson.project_version(),
-    'type': get_option('buildtype'),
-    'compiler': cc.get_id() + ' ' + cc.version(),
-    'has_cuda': 0, 'toolkit': '', 'gpu_archs': '', 'cuda_libraries': '', 'has_openblas': 0,
-})
+# A variant in C is compiled once for each of its types: see core/typed.h.
+type_sets = {'FLOATS': ['f32', 'f64'], 'FLOATS_AND_I32': ['f32', 'f64', 'i32']}
 
 subdir('text')
 subdir('core')
 subdir('report')
-configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configuration: facts)
+subdir('cpu')
+subdir('kernels')
 
-gemmlab = executable('gemmlab', 'bench/cli/main.c', 'bench/cli/options.c', 'bench/cli/report.c', 'bench/cli/compare.c',
-                     dependencies: [core, report], install: true)
+configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configuration: {
+    'version': meson.project_version(),
+    'type': get_option('buildtype'),
+    'compiler': cc.get_id() + ' ' + cc.version(),
+    'has_cuda': has_cuda.to_int(),
+    'toolkit': toolkit,
+    'gpu_archs': ' '.join(gpu_archs),
+    'cuda_libraries': cuda_libraries,
+    'has_openblas': has_openblas.to_int(),
+})
+
+subdir('bench')
+gemmlab = executable('gemmlab', cli_sources, dependencies: [bench, report], install: true)
+
+bench_script = configure_file(input: 'tools/bench.sh.in', output: 'run-bench', configuration: {
+    'source': meson.project_source_root().replace('\'', '\'\\\'\''),
+    'bench_args': get_option('bench_args').replace('\'', '\'\\\'\''),
+})
+run_target('bench', command: ['sh', bench_script], depends: gemmlab)
 
 subdir('tests')

@@ -25,7 +25,7 @@ static const Operation operations[OP_COUNT] = {
                  .size_syntax = "N | MxN",
                  .has_m = true,
                  .types = FLOATS,
-                 .default_block = {256, 1},
+                 .default_block = {32, 8},
                  .score_size = {{4096}, 1},
                  .product = gemv},
     [OP_GEMV_T] = {.formula = "y = Aᵀ·x",

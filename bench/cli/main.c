@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "bench/cli/commands.h"
+#include "bench/worker/worker.h"
 #include "build_facts.h"
 #include "core/files.h"
 
-static const CliCommand *const commands[] = {&report_command, &compare_command};
+static const CliCommand *const commands[] = {&run_command, &report_command, &compare_command, &list_command,
+                                             &info_command};
 
 static void print_commands(FILE *stream, Language language) {
     fprintf(stream, "%s gemmlab %s [%s]\n\n", tr(language, "Usage:"), tr(language, "COMMAND"), tr(language, "options"));
@@ -68,6 +70,7 @@ static bool dispatch(int argc, char **argv, ExitStatus *status, Error *error) {
 }
 
 int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], WORKER_COMMAND) == 0) return (int)worker_main();
     signal(SIGXFSZ, SIG_IGN); // a limit on file size is then an error that can be reported, like a full disk
     Error error = {.language = language_of_locale()};
     ExitStatus status = EXIT_OK;

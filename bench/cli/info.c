@@ -1,0 +1,68 @@
+// gemmlab info: this machine, and what is missing from it.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/cli/commands.h"
+#include "bench/cli/look_around.h"
+#include "bench/worker/quota.h"
+#include "build_facts.h"
+#include "core/process.h"
+
+static void print_machine(const Machine *machine, Language language) {
+    const Host *host = &machine->host;
+    printf(tr(language, "Build: gemmlab %s, %s, %s\n"), BUILD_VERSION, BUILD_TYPE, BUILD_COMPILER);
+    if (BUILD_HAS_CUDA) printf(tr(language, "GPU code: %s, for %s\n"), BUILD_TOOLKIT, BUILD_GPU_ARCHS);
+    printf(tr(language, "Host: %s\n"), host->name);
+    printf(tr(language, "CPU: %s; usable CPUs: %d; L2 and L3 cache: %.0f MiB; free memory: %.1f GiB\n"), host->cpu,
+           host->cores, (double)host->cache_bytes / 0x1p20, (double)memory_available("") / 0x1p30);
+    for (int i = 0; i < machine->survey.count; i++) {
+        const Gpu *gpu = &machine->survey.gpus[i];
+        printf(tr(language, "GPU %d: %s; sm_%d; multiprocessors: %d; L2 cache: %.0f MiB; memory: %.1f GiB; %s\n"), i,
+               gpu->name, gpu->card.capability, gpu->card.multiprocessors, (double)gpu->cache_bytes / 0x1p20,
+               (double)gpu->memory_bytes / 0x1p30, gpu->uuid);
+    }
+    if (machine->survey.has_nvml) printf(tr(language, "Driver: %s\n"), machine->survey.driver);
+    for (size_t i = 0; i < machine->parts.count; i++)
+        if (machine->parts.items[i].works && machine->parts.items[i].library)
+            printf(tr(language, "Library: %s\n"), machine->parts.items[i].description.text);
+    if (*host->environment) printf(tr(language, "Environment: %s\n"), host->environment);
+}
+
+static void print_missing(const Machine *machine, Language language) {
+    LIST(const char *) missing = {0};
+    for (size_t i = 0; i < machine->parts.count; i++)
+        if (!machine->parts.items[i].works) APPEND(&missing, machine->parts.items[i].why_not.message);
+    for (size_t i = 0; i < machine->set_aside.count; i++) APPEND(&missing, machine->set_aside.items[i].message);
+    if (machine->gpus.count && !machine->survey.has_nvml)
+        APPEND(&missing, tr(language, "NVML was not found; it comes with the NVIDIA driver's utilities"));
+    if (!program_exists("gnuplot"))
+        APPEND(&missing, tr(language, "gnuplot was not found: install gnuplot-nox for charts"));
+    if (!program_exists("pandoc"))
+        APPEND(&missing, tr(language, "pandoc was not found: install pandoc for reports in DOCX"));
+
+    printf("\n%s\n", missing.count ? tr(language, "Missing:") : tr(language, "Nothing is missing."));
+    for (size_t i = 0; i < missing.count; i++) printf("  %s\n", missing.items[i]);
+    free(missing.items);
+}
+
+static bool execute(const Arguments *arguments, ExitStatus *status, Error *error) {
+    (void)arguments;
+    Registry registry;
+    Machine machine;
+    const bool ok = look_around(&registry, &machine, error);
+    if (ok) {
+        print_machine(&machine, error->language);
+        print_missing(&machine, error->language);
+    }
+    machine_free(&machine);
+    free(registry.items);
+    *status = EXIT_OK;
+    return ok;
+}
+
+const CliCommand info_command = {
+    {.name = "info",
+     .summary = TR("Show this machine, and what is missing from it."),
+     .examples = (const char *const[]){"gemmlab info", NULL}},
+    execute,
+};

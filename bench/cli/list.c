@@ -1,0 +1,53 @@
+// gemmlab list: the operations and their variants, and why any cannot run here.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/cli/commands.h"
+#include "bench/cli/look_around.h"
+
+// The parts that do not work are numbered from 1.
+static int footnote(const Machine *machine, const Part *part) {
+    int number = 1;
+    for (const Part *before = machine->parts.items; before < part; before++) number += !before->works;
+    return number;
+}
+
+static void print_operation(Op op, const Registry *registry, const Machine *machine, Language language) {
+    static const char *const knobs[] = {[KNOB_NONE] = "", [KNOB_BLOCK] = "--block", [KNOB_THREADS] = "--threads"};
+    const Operation *entry = operation(op);
+    printf(tr(language, "%s: %s; sizes are %s; the default block is %s\n"), word_name(&op_words, op), entry->formula,
+           entry->size_syntax, block_text(entry->default_block).text);
+    for (const Variant *variant = registry->items; variant < registry->items + registry->count; variant++) {
+        if (variant->op != op) continue;
+        const Family *family = variant->family;
+        const Part *lacking = machine_lacks(machine, family);
+        printf("  %-12s %s  %-12s %-10s %s", family->name, word_name(&device_words, family->device),
+               words_join(&type_words, variant->types, ",").text, knobs[family->knob], tr(language, family->lesson));
+        if (lacking) printf(tr(language, "  (cannot run: see [%d])"), footnote(machine, lacking));
+        printf("\n");
+    }
+    printf("\n");
+}
+
+static bool execute(const Arguments *arguments, ExitStatus *status, Error *error) {
+    (void)arguments;
+    Registry registry;
+    Machine machine;
+    const bool ok = look_around(&registry, &machine, error);
+    for (Op op = OP_GEMM; ok && op < OP_COUNT; op++) print_operation(op, &registry, &machine, error->language);
+    for (size_t i = 0; ok && i < machine.parts.count; i++) {
+        const Part *part = &machine.parts.items[i];
+        if (!part->works) printf("[%d] %s\n", footnote(&machine, part), part->why_not.message);
+    }
+    machine_free(&machine);
+    free(registry.items);
+    *status = EXIT_OK;
+    return ok;
+}
+
+const CliCommand list_command = {
+    {.name = "list",
+     .summary = TR("Show the operations and variants, and why any cannot run here."),
+     .examples = (const char *const[]){"gemmlab list", NULL}},
+    execute,
+};

@@ -1,0 +1,38 @@
+// The options of `gemmlab run`: from arguments to settings, and to and from the `sweep` column.
+#pragma once
+
+#include "bench/cli/options.h"
+#include "bench/sweep/settings.h"
+
+typedef enum {
+    // These say what is measured, and are recorded with the filters so that --resume can repeat them.
+    RUN_PRESET,
+    RUN_DEVICE,
+    RUN_SEED,
+    RUN_MAX_TIME,
+    RUN_TIMEOUT,
+    RUN_ENERGY,
+    RUN_ONCE,
+    RUN_RECORDED_COUNT,
+    // These say where it goes.
+    RUN_OUT = RUN_RECORDED_COUNT,
+    RUN_RESUME,
+    RUN_REPORT,
+    RUN_SAMPLES,
+    RUN_DRY_RUN,
+    RUN_OPTION_COUNT
+} RunOption;
+
+extern const Option run_options[RUN_OPTION_COUNT];
+
+// The settings point into the arguments.
+bool run_settings(const Arguments *arguments, Settings *settings, Error *error);
+
+// Whether any recorded option or filter was given.
+bool run_names_sweep(const Arguments *arguments);
+
+// The recorded options as a command line, always in the same order. The caller frees it.
+char *run_sweep_text(const Arguments *arguments);
+
+// The reverse. The arguments point into `text`, which is cut into words.
+bool run_sweep_parse(const Syntax *syntax, char *text, Arguments *arguments, Error *error);

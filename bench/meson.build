@@ -1,0 +1,55 @@
+worker_sources = files(
+    'worker/buffers.c',
+    'worker/checksums.c',
+    'worker/cpu_backend.c',
+    'worker/crew.c',
+    'worker/fixture.c',
+    'worker/host_memory.c',
+    'worker/inputs.c',
+    'worker/measure_point.c',
+    'worker/measure_probe.c',
+    'worker/quota.c',
+    'worker/reference.c',
+    'worker/registry.c',
+    'worker/sampler.c',
+    'worker/verify.c',
+    'worker/worker.c',
+)
+if has_cuda
+    worker_sources += files('worker/gpu_backend.c', 'worker/gpu_survey.c', 'worker/gpu_timer.c', 'worker/nvml.c')
+else
+    worker_sources += files('worker/no_cuda.c')
+endif
+
+sweep_sources = files(
+    'sweep/forecast.c',
+    'sweep/host.c',
+    'sweep/journal.c',
+    'sweep/machine.c',
+    'sweep/plan.c',
+    'sweep/presets.c',
+    'sweep/progress.c',
+    'sweep/recorder.c',
+    'sweep/resume.c',
+    'sweep/rows.c',
+    'sweep/selection.c',
+    'sweep/supervisor.c',
+    'sweep/sweep_measure.c',
+    'sweep/sweep_open.c',
+)
+
+cli_sources = files(
+    'cli/compare.c',
+    'cli/info.c',
+    'cli/list.c',
+    'cli/look_around.c',
+    'cli/main.c',
+    'cli/options.c',
+    'cli/report.c',
+    'cli/run.c',
+    'cli/run_options.c',
+)
+
+bench = declare_dependency(
+    link_with: static_library('bench', worker_sources, sweep_sources, dependencies: [cpu, kernels]),
+    dependencies: [cpu, kernels])

@@ -1,0 +1,62 @@
+#include "bench/sweep/host.h"
+
+#include <omp.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "bench/worker/crew.h"
+#include "core/list.h"
+#include "cpu/topology.h"
+
+// Leaves `name` as it is where the kernel gives none, as on many Arm machines.
+static void read_cpu_name(char *name, size_t size) {
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (!file) return;
+    char line[256], found[128];
+    while (fgets(line, sizeof line, file)) {
+        if (sscanf(line, "model name : %127[^\n]", found) != 1) continue;
+        for (size_t length = strlen(found); length > 0 && found[length - 1] == ' '; length--) found[length - 1] = '\0';
+        snprintf(name, size, "%s", found);
+        break;
+    }
+    fclose(file);
+}
+
+static bool can_change_results(const char *setting) {
+    static const char *const prefixes[] = {
+        "OMP_",         "GOMP_",        "OPENBLAS_",    "CUBLAS_",     "NVIDIA_TF32_OVERRIDE=", "CUDA_VISIBLE_",
+        "CUDA_DEVICE_", "CUDA_LAUNCH_", "CUDA_MODULE_", "CUDA_FORCE_", "CUDA_MPS_ACTIVE_",      "GEMMLAB_PLUGIN=",
+    };
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        if (strncmp(setting, prefixes[i], strlen(prefixes[i])) == 0) return true;
+    return false;
+}
+
+static int alphabetically(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void list_environment(char *text, size_t size) {
+    LIST(const char *) settings = {0};
+    for (char **setting = environ; *setting; setting++)
+        if (can_change_results(*setting)) APPEND(&settings, *setting);
+    if (settings.count) qsort(settings.items, settings.count, sizeof *settings.items, alphabetically);
+    for (size_t i = 0; i < settings.count; i++) append_text(text, size, "%s%s", i ? " " : "", settings.items[i]);
+    free(settings.items);
+}
+
+Host host_describe(void) {
+    Host host = {.cores = crew_of_machine().size, .cache_bytes = cache_bytes()};
+    if (omp_get_max_threads() < host.cores) host.cores = omp_get_max_threads(); // OMP_NUM_THREADS
+    struct utsname system = {0};
+    uname(&system);
+    snprintf(host.name, sizeof host.name, "%s", system.nodename);
+    snprintf(host.cpu, sizeof host.cpu, "%s", system.machine);
+    read_cpu_name(host.cpu, sizeof host.cpu);
+    list_environment(host.environment, sizeof host.environment);
+    return host;
+}

@@ -1,0 +1,33 @@
+// What this machine has, and what it lacks. Workers find out, so that the parent never loads a driver or a library.
+#pragma once
+
+#include "bench/sweep/host.h"
+#include "bench/sweep/settings.h"
+#include "bench/sweep/supervisor.h"
+
+// Whether a library, or a device's own code, can run.
+typedef struct {
+    Device device;
+    const Library *library; // or NULL
+    bool works;
+    ShortText description; // if it does
+    Error why_not;         // if it does not
+} Part;
+
+typedef struct {
+    Host host;
+    Survey survey;
+    LIST(int) gpus;        // those chosen that work
+    LIST(Error) set_aside; // those chosen that do not, where others do
+    LIST(Part) parts;
+} Machine;
+
+// Tries the GPUs that the settings choose, and the libraries of the variants that their filters allow.
+// Fails if a GPU that was asked for by number cannot be used. Free the machine even then.
+bool machine_explore(Machine *machine, Supervisor *supervisor, const Registry *registry, const Settings *settings,
+                     Error *error);
+
+// The part that a family of variants lacks here, or NULL if it can run.
+const Part *machine_lacks(const Machine *machine, const Family *family);
+
+void machine_free(Machine *machine);

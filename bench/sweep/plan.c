@@ -1,0 +1,188 @@
+#include "bench/sweep/plan.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "core/string_set.h"
+
+typedef struct {
+    Plan *plan;
+    const Settings *settings;
+    const Registry *registry;
+    const Machine *machine;
+    StringSet seen;
+} Planner;
+
+static bool add_point(Planner *planner, Point point, Error *error) {
+    char *key = new_string("%zu %d %d %s %s %d %d %d", point.index, point.gpu, (int)point.problem.type,
+                           shape_text(point.problem.shape).text, block_text(point.block).text, point.threads,
+                           (int)point.cache, (int)point.memory);
+    if (!string_set_has(&planner->seen, key)) APPEND(planner->plan, point);
+    string_set_add(&planner->seen, key);
+    free(key);
+    return planner->plan->count <= POINT_LIMIT ||
+           fail(error, EXIT_USAGE,
+                "a sweep may have at most %d points: shorten the lists, or split it into several runs", POINT_LIMIT);
+}
+
+static bool cross_gpu_modes(Planner *planner, const Filters *axes, Point point, Error *error) {
+    for (size_t gpu = 0; gpu < planner->machine->gpus.count; gpu++) {
+        point.gpu = planner->machine->gpus.items[gpu];
+        for (point.cache = CACHE_COLD; point.cache < CACHE_COUNT; point.cache++)
+            for (point.memory = MEMORY_PAGEABLE; point.memory < MEMORY_COUNT; point.memory++)
+                if ((axes->caches & SET(point.cache)) && (axes->memories & SET(point.memory)) &&
+                    !add_point(planner, point, error))
+                    return false;
+    }
+    return true;
+}
+
+static bool cross_knob(Planner *planner, const Filters *axes, Point point, Error *error) {
+    const Family *family = planner->registry->items[point.index].family;
+    const size_t count = family->knob == KNOB_BLOCK     ? axes->blocks.count
+                         : family->knob == KNOB_THREADS ? axes->threads.count
+                                                        : 1;
+    point.device = family->device;
+    point.threads = family->device == DEVICE_CPU ? 1 : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (family->knob == KNOB_BLOCK) point.block = axes->blocks.items[i];
+        if (family->knob == KNOB_THREADS) point.threads = axes->threads.items[i];
+        if (!(point.device == DEVICE_GPU ? cross_gpu_modes(planner, axes, point, error)
+                                         : add_point(planner, point, error)))
+            return false;
+    }
+    return true;
+}
+
+// `name` is NULL for every variant of the device, and the device is DEVICE_NONE for both.
+static bool cross_variants(Planner *planner, const Filters *axes, const char *name, Device device, Problem problem,
+                           Error *error) {
+    for (size_t index = 0; index < planner->registry->count; index++) {
+        const Variant *variant = &planner->registry->items[index];
+        const Family *family = variant->family;
+        const bool chosen = name ? strcasecmp(family->name, name) == 0 : !device || family->device == device;
+        if (chosen && variant->op == problem.op && (variant->types & SET(problem.type)) &&
+            !machine_lacks(planner->machine, family) &&
+            !cross_knob(planner, axes, (Point){.kind = KIND_POINT, .index = index, .problem = problem}, error))
+            return false;
+    }
+    return true;
+}
+
+static bool cross(Planner *planner, const PresetLine *line, const Filters *axes, Error *error) {
+    Problem problem = {line->op};
+    for (problem.type = TYPE_F32; problem.type < TYPE_COUNT; problem.type++) {
+        for (size_t size = 0; size < axes->sizes.count && (axes->types & SET(problem.type)); size++) {
+            if (!operation_shape(line->op, axes->sizes.items[size], &problem.shape, error)) return false;
+            for (size_t i = 0; i == 0 || i < axes->variants.count; i++)
+                if (!cross_variants(planner, axes, axes->variants.count ? axes->variants.items[i] : NULL, line->device,
+                                    problem, error))
+                    return false;
+        }
+    }
+    return true;
+}
+
+// Each axis is what the user typed, or else the line's, or else the default.
+static bool add_line(Planner *planner, const PresetLine *line, Error *error) {
+    const Filters *typed = planner->settings->filters;
+    if (!(filters_ops(typed) & SET(line->op))) return true;
+
+    const int cores = planner->machine->host.cores;
+    char threads[128] = "";
+    for (int count = 1; count < cores && line->thread_sweep; count *= 2)
+        append_text(threads, sizeof threads, "%d,", count);
+    append_text(threads, sizeof threads, "%d", cores);
+    const ShortText default_block = block_text(operation(line->op)->default_block);
+    const char *const lists[AXIS_COUNT] = {
+        [AXIS_TYPE] = line->types,
+        [AXIS_VARIANT] = line->variants,
+        [AXIS_SIZE] = line->sizes,
+        [AXIS_BLOCK] = line->blocks ? line->blocks : default_block.text,
+        [AXIS_THREADS] = threads,
+        [AXIS_CACHE] = line->caches ? line->caches : "cold",
+        [AXIS_MEMORY] = line->memories ? line->memories : "pageable",
+    };
+
+    Filters axes = {0};
+    bool ok = true;
+    for (Axis axis = 0; axis < AXIS_COUNT && ok; axis++) {
+        const char *list = typed->typed[axis] ? typed->typed[axis] : lists[axis];
+        ok = !list || filters_add(&axes, axis, list, error);
+    }
+    ok = ok && cross(planner, line, &axes, error);
+    filters_free(&axes);
+    return ok;
+}
+
+static bool add_preset(Planner *planner, Error *error) {
+    const Preset *preset = planner->settings->preset;
+    for (Op op = OP_GEMM; op < OP_COUNT; op++) {
+        const ShortText score_size = size_text(operation(op)->score_size);
+        if (!add_line(planner, &(PresetLine){op, "f32", .sizes = score_size.text}, error)) return false;
+    }
+    for (size_t i = 0; i < preset->line_count; i++)
+        if (!add_line(planner, &preset->lines[i], error)) return false;
+    return true;
+}
+
+// The ceilings that the device's points can be held against.
+static void add_ceilings(Planner *planner, Device device, int gpu) {
+    Plan *plan = planner->plan;
+    Set types = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->items[i].device == device) types |= SET(TYPE_NONE) | SET(plan->items[i].problem.type);
+    const int capability = device == DEVICE_GPU ? planner->machine->survey.gpus[gpu].card.capability : 0;
+    const Probe *probes = registry_probes(device);
+    for (size_t index = 0; probes[index].name; index++) {
+        const Probe *probe = &probes[index];
+        if (!(types & SET(probe->type)) || probe->capability > capability) continue;
+        APPEND(plan, (Point){KIND_CEILING, device, gpu, index, .problem.type = probe->type, .memory = probe->memory,
+                             .threads = device == DEVICE_CPU ? planner->machine->host.cores : 0});
+    }
+}
+
+typedef struct {
+    double fields[7];
+} SortKey;
+
+// Within a lane, ceilings come first. Points of one problem run together, so that they share its inputs, and small
+// problems run first, so that they predict the large ones. Otherwise points keep the order in which they were planned.
+static SortKey sort_key(const Planner *planner, size_t position) {
+    const Point *point = &planner->plan->items[position];
+    const Problem problem = point->kind == KIND_POINT ? point->problem : (Problem){0};
+    return (SortKey){{lane_of(planner->registry, point), problem.op, problem.type,
+                      problem.op ? problem_flops(problem) : 0, (double)problem.shape.m, (double)problem.shape.n,
+                      (double)position}};
+}
+
+static int compare_order(const void *left, const void *right, void *planner) {
+    const SortKey a = sort_key(planner, *(const size_t *)left), b = sort_key(planner, *(const size_t *)right);
+    for (size_t i = 0; i < COUNT(a.fields); i++)
+        if (a.fields[i] != b.fields[i]) return a.fields[i] < b.fields[i] ? -1 : 1;
+    return 0;
+}
+
+static void put_in_order(Planner *planner) {
+    Plan *plan = planner->plan, sorted = {0};
+    size_t *order = allocate(plan->count, sizeof *order);
+    for (size_t i = 0; i < plan->count; i++) order[i] = i;
+    qsort_r(order, plan->count, sizeof *order, compare_order, planner);
+    for (size_t i = 0; i < plan->count; i++) APPEND(&sorted, plan->items[order[i]]);
+    free(order);
+    free(plan->items);
+    *plan = sorted;
+}
+
+bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const Machine *machine, Error *error) {
+    Planner planner = {plan, settings, registry, machine};
+    const bool ok = add_preset(&planner, error);
+    string_set_free(&planner.seen);
+    if (!ok) return false;
+    if (!settings->method.once) {
+        for (size_t i = 0; i < machine->gpus.count; i++) add_ceilings(&planner, DEVICE_GPU, machine->gpus.items[i]);
+        add_ceilings(&planner, DEVICE_CPU, 0);
+    }
+    put_in_order(&planner);
+    return true;
+}

@@ -1,0 +1,26 @@
+// The presets: which points a sweep measures where no filter says otherwise.
+#pragma once
+
+#include "core/filters.h"
+
+// A cross of values, each axis spelled as its option is. Where one is NULL, that means every variant, the
+// operation's default block, all the cores, a cold cache and pageable memory.
+typedef struct {
+    Op op;
+    const char *types;
+    Device device; // narrows "every variant" to one device's
+    const char *sizes;
+    const char *variants, *blocks;
+    bool thread_sweep; // 1, 2, 4 and so on, up to all the cores
+    const char *caches, *memories;
+} PresetLine;
+
+typedef struct {
+    const char *name;
+    double allowance; // seconds of sampling for each point
+    double max_time;  // the default for --max-time
+    const PresetLine *lines;
+    size_t line_count;
+} Preset;
+
+bool preset_find(const char *name, const Preset **preset, Error *error);

@@ -1,0 +1,17 @@
+// What the user asked of a sweep.
+#pragma once
+
+#include "bench/sweep/presets.h"
+#include "bench/worker/protocol.h"
+
+typedef enum { GPUS_FIRST, GPUS_ONE, GPUS_ALL, GPUS_NONE } GpuChoice;
+
+typedef struct {
+    const Preset *preset;
+    const Filters *filters;
+    GpuChoice gpus;
+    int gpu; // with GPUS_ONE
+    Method method;
+    double max_time; // a point is skipped if one launch is predicted to take longer; INFINITY for no limit
+    double timeout;  // a launch is stopped after this long; 0 to derive that from the prediction
+} Settings;

@@ -1,0 +1,117 @@
+// A sweep's loop: predict, measure or skip, write the row.
+#include <math.h>
+#include <stdio.h>
+
+#include "bench/sweep/progress.h"
+#include "bench/sweep/sweep.h"
+#include "bench/worker/quota.h"
+
+// A launch that is predicted to take longer than this is announced.
+static const double LONG_SECONDS = 3;
+
+void sweep_learn(Sweep *sweep, const Point *point, const Row *row) {
+    row_maker_learn(&sweep->rows, point, row);
+    if (point->kind == KIND_POINT && row->status == STATUS_OK)
+        forecast_learn(&sweep->forecast, point, 1e-3 * row->median_ms);
+}
+
+// Fails only if the sweep must stop. A worker's failure is the point's outcome.
+static bool ask(Sweep *sweep, const Point *point, Method method, double predicted, Outcome *outcome, Error *error) {
+    // Without --timeout, a launch gets long enough that only a hung one is stopped.
+    const double timeout = sweep->settings->timeout > 0 ? sweep->settings->timeout : 60 + 100 * predicted;
+    const Request request = {REQUEST_MEASURE, *point, method, LANGUAGE_EN};
+    Reply reply;
+    const Asked asked = supervisor_ask(&sweep->supervisor, lane_of(&sweep->registry, point), &request,
+                                       point->kind == KIND_POINT ? timeout : 60, &reply);
+    if (asked == ASKED_STOP) return fail(error, reply.error.status, "%s", tr(error->language, reply.error.message));
+    if (asked == ASKED_OK) {
+        *outcome = reply.outcome;
+    } else {
+        *outcome = (Outcome){.reason = asked == ASKED_TIMEOUT ? REASON_TIMEOUT : REASON_FAULT};
+        snprintf(outcome->note, sizeof outcome->note, "%.*s", NOTE_SIZE - 1, reply.error.message);
+    }
+    // After a fault or a stray write, nothing in that process can be trusted.
+    if (asked != ASKED_OK || outcome->reason == REASON_OUT_OF_BOUNDS) supervisor_dismiss(&sweep->supervisor);
+    return true;
+}
+
+// A point is not skipped, nor announced as long, on a guess: a smaller run, which gets no row, is timed first.
+static bool predict(Sweep *sweep, const Point *point, double *seconds, Error *error) {
+    const Settings *settings = sweep->settings;
+    Prediction prediction = forecast_launch(&sweep->forecast, point);
+    if (!prediction.grounded && prediction.seconds > fmin(settings->max_time, LONG_SECONDS) && !settings->method.once) {
+        const Point pilot = forecast_pilot(&sweep->forecast, *point);
+        Outcome outcome;
+        if (!ask(sweep, &pilot, (Method){settings->method.seed}, 0, &outcome, error)) return false;
+        if (outcome.reason == REASON_NONE) {
+            forecast_learn(&sweep->forecast, &pilot, 1e-3 * outcome.time.median);
+            prediction.seconds =
+                1e-3 * outcome.time.median * problem_flops(point->problem) / problem_flops(pilot.problem);
+        }
+    }
+    *seconds = prediction.seconds;
+    return true;
+}
+
+// A point that cannot fit is refused at once, and needs no word about how long it would take.
+static bool may_fit(const Sweep *sweep, const Point *point) {
+    const size_t memory =
+        point->device == DEVICE_GPU ? sweep->machine.survey.gpus[point->gpu].memory_bytes : memory_available("");
+    return problem_bytes(point->problem) < (double)memory;
+}
+
+static bool find_outcome(Sweep *sweep, const Point *point, const char *label, Progress *progress, Outcome *outcome,
+                         Error *error) {
+    const Settings *settings = sweep->settings;
+    double predicted = 0;
+    if (point->kind == KIND_POINT && may_fit(sweep, point) && !predict(sweep, point, &predicted, error)) return false;
+    if (predicted > settings->max_time) {
+        *outcome = (Outcome){.reason = REASON_MAX_TIME};
+        snprintf(outcome->note, sizeof outcome->note, "a launch would take about %.2g s, and --max-time is %g",
+                 predicted, settings->max_time);
+        return true;
+    }
+    if (predicted > LONG_SECONDS) {
+        progress_clear(progress);
+        say(error->language, "%s should take about %s, or more if it outgrows the cache.", label,
+            duration_text(error->language, predicted).text);
+    }
+    return ask(sweep, point, settings->method, predicted, outcome, error);
+}
+
+static double seconds_left(const Sweep *sweep, size_t next) {
+    double seconds = 0;
+    for (const Point *point = sweep->plan.items + next; point < sweep->plan.items + sweep->plan.count; point++)
+        seconds += forecast_point(&sweep->forecast, point, sweep->settings->method, sweep->settings->max_time);
+    return seconds;
+}
+
+static bool measure_next(Sweep *sweep, size_t next, Recorder *recorder, Progress *progress, Error *error) {
+    const Point *point = &sweep->plan.items[next];
+    Row row = row_of_point(&sweep->rows, point);
+    const Label label = row_label(&row);
+    if (progress_due(progress))
+        progress_show(progress, sweep->done_before + next, sweep->done_before + sweep->plan.count,
+                      seconds_left(sweep, next), label.text);
+
+    Outcome outcome;
+    if (!find_outcome(sweep, point, label.text, progress, &outcome, error)) return false;
+    row = row_of_outcome(&sweep->rows, point, &outcome);
+    if (!recorder_write(recorder, &row, &outcome, error)) return false;
+    sweep_learn(sweep, point, &row);
+    if (row.status != STATUS_OK && outcome.reason != REASON_MAX_TIME) {
+        progress_clear(progress);
+        say(error->language, "%s: %s: %s (%s)", label.text, word_name(&status_words, row.status),
+            reason_explain(error->language, row.reason), row.note);
+    }
+    return true;
+}
+
+bool sweep_measure(Sweep *sweep, Recorder *recorder, Error *error) {
+    Progress progress = progress_new(error->language);
+    bool ok = recorder_check(recorder, sweep->plan.count, error);
+    for (size_t next = 0; ok && next < sweep->plan.count; next++)
+        ok = measure_next(sweep, next, recorder, &progress, error);
+    progress_clear(&progress);
+    return ok;
+}

@@ -1,0 +1,123 @@
+// All that comes before a sweep's first point.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/sweep/resume.h"
+#include "bench/sweep/selection.h"
+#include "bench/sweep/sweep.h"
+
+// What is missing switches off its own variants, with one line to say so, unless they were asked for by name.
+static bool report_missing(const Sweep *sweep, Error *error) {
+    const Filters *filters = sweep->settings->filters;
+    const Machine *machine = &sweep->machine;
+    for (const Part *part = machine->parts.items; part < machine->parts.items + machine->parts.count; part++) {
+        const Family *affected = NULL;
+        for (size_t i = 0; i < sweep->registry.count && !affected; i++) {
+            const Variant *variant = &sweep->registry.items[i];
+            if (selection_allows(filters, variant) && machine_lacks(machine, variant->family) == part)
+                affected = variant->family;
+        }
+        if (!affected) continue;
+        const bool by_choice = part->why_not.status == EXIT_USAGE;
+        if (filters->variants.count)
+            return fail(error, by_choice ? EXIT_USAGE : EXIT_MISSING, "%s cannot run: %s", affected->name,
+                        part->why_not.message);
+        if (!by_choice)
+            say(error->language, "Leaving out %s: %s.",
+                part->library ? affected->name : tr(error->language, "the GPU variants"), part->why_not.message);
+    }
+    for (size_t i = 0; i < machine->set_aside.count; i++)
+        say(error->language, "Leaving out %s: %s.", tr(error->language, "one GPU"),
+            machine->set_aside.items[i].message);
+    if (machine->gpus.count && !machine->survey.has_nvml)
+        say(error->language, "Leaving out %s: %s.", tr(error->language, "clocks, throttling and energy"),
+            tr(error->language, "NVML was not found; it comes with the NVIDIA driver's utilities"));
+    return true;
+}
+
+// Says so if a list that the user typed changes no point.
+static void report_unused(const Sweep *sweep, Language language) {
+    Set used = SET(AXIS_OP) | SET(AXIS_TYPE) | SET(AXIS_VARIANT) | SET(AXIS_SIZE);
+    for (const Point *point = sweep->plan.items; point < sweep->plan.items + sweep->plan.count; point++) {
+        if (point->kind != KIND_POINT) continue;
+        const Knob knob = sweep->registry.items[point->index].family->knob;
+        if (knob != KNOB_NONE) used |= SET(knob == KNOB_BLOCK ? AXIS_BLOCK : AXIS_THREADS);
+        if (point->device == DEVICE_GPU) used |= SET(AXIS_CACHE) | SET(AXIS_MEMORY);
+    }
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
+        if (sweep->settings->filters->typed[axis] && !(used & SET(axis)))
+            say(language, "--%s has no effect on the variants in this sweep.", axis_name(axis));
+}
+
+typedef struct {
+    char *key;
+    const Row *row;
+} Finished;
+
+static int compare_keys(const void *a, const void *b) {
+    return strcmp(((const Finished *)a)->key, ((const Finished *)b)->key);
+}
+
+// Takes the points that already have a row out of the plan, and learns from those rows as if it had just made them.
+static void drop_finished(Sweep *sweep, const RowSet *earlier) {
+    const size_t count = earlier->rows.count, planned = sweep->plan.count;
+    Finished *finished = allocate(count, sizeof *finished);
+    for (size_t i = 0; i < count; i++)
+        finished[i] = (Finished){resume_key(&earlier->rows.items[i]), &earlier->rows.items[i]};
+    qsort(finished, count, sizeof *finished, compare_keys);
+
+    sweep->plan.count = 0;
+    for (size_t i = 0; i < planned; i++) {
+        const Point point = sweep->plan.items[i];
+        const Row row = row_of_point(&sweep->rows, &point);
+        const Finished wanted = {resume_key(&row)},
+                       *found = bsearch(&wanted, finished, count, sizeof wanted, compare_keys);
+        free(wanted.key);
+        if (found)
+            sweep_learn(sweep, &point, found->row);
+        else
+            sweep->plan.items[sweep->plan.count++] = point;
+    }
+    sweep->done_before = planned - sweep->plan.count;
+    for (size_t i = 0; i < count; i++) free(finished[i].key);
+    free(finished);
+}
+
+bool sweep_open(Sweep *sweep, const Settings *settings, const char *text, const RowSet *earlier, Error *error) {
+    *sweep = (Sweep){.settings = settings};
+    if (!supervisor_open(&sweep->supervisor, error) || !registry_load(&sweep->registry, error) ||
+        !selection_check(settings->filters, &sweep->registry, error) ||
+        !machine_explore(&sweep->machine, &sweep->supervisor, &sweep->registry, settings, error) ||
+        !resume_check_machine(earlier, &sweep->machine, error) || !report_missing(sweep, error) ||
+        !plan_make(&sweep->plan, settings, &sweep->registry, &sweep->machine, error))
+        return false;
+    report_unused(sweep, error->language);
+    sweep->forecast = forecast_new(&sweep->registry);
+    row_maker_start(&sweep->rows, &sweep->registry, &sweep->machine, text, settings->method.seed, earlier->rows.items);
+    drop_finished(sweep, earlier);
+    return true;
+}
+
+void sweep_print(Sweep *sweep, Language language) {
+    size_t points = 0;
+    for (const Point *point = sweep->plan.items; point < sweep->plan.items + sweep->plan.count; point++) {
+        const Row row = row_of_point(&sweep->rows, point);
+        printf("%s", row_label(&row).text);
+        printf(point->device == DEVICE_GPU && sweep->machine.gpus.count > 1 ? " device=%d\n" : "\n", point->gpu);
+        points += point->kind == KIND_POINT;
+    }
+    fflush(stdout);
+    say(language, "Points: %zu. Ceilings: %zu. Nothing was measured.", points, sweep->plan.count - points);
+}
+
+int sweep_close(Sweep *sweep) {
+    if (!sweep->settings) return 0;
+    supervisor_close(&sweep->supervisor);
+    row_maker_free(&sweep->rows);
+    forecast_free(&sweep->forecast);
+    machine_free(&sweep->machine);
+    free(sweep->plan.items);
+    free(sweep->registry.items);
+    return sweep->supervisor.interrupted_by;
+}

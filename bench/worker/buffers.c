@@ -1,0 +1,114 @@
+#include "bench/worker/buffers.h"
+
+// A stray write lands in a guard, and a stray read brings back NaN, which spoils the result.
+enum { GUARD_BYTES = 64 * 1024 };
+
+static size_t guarded_bytes(const Buffers *buffers, int buffer) {
+    return buffers->bytes[buffer] ? buffers->bytes[buffer] + 2 * GUARD_BYTES : 0;
+}
+
+static char *data(const Buffers *buffers, int buffer) {
+    return buffers->allocation[buffer] ? buffers->allocation[buffer] + GUARD_BYTES : NULL;
+}
+
+Buffers buffers_for(Backend *backend, Problem problem, size_t scratch_bytes) {
+    Buffers buffers = {backend, problem};
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
+        buffers.bytes[operand] = problem_operand_bytes(problem, operand);
+    if (operation(problem.op)->first_is_scalar) buffers.bytes[OPERAND_FIRST] = 0;
+    buffers.bytes[BUFFER_SCRATCH] = (scratch_bytes + 3) / 4 * 4;
+    return buffers;
+}
+
+size_t buffers_total_bytes(const Buffers *buffers) {
+    size_t total = 0;
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) total += guarded_bytes(buffers, buffer);
+    return total;
+}
+
+bool buffers_allocate(Buffers *buffers) {
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+        if (!buffers->bytes[buffer]) continue;
+        buffers->allocation[buffer] = buffers->backend->allocate(buffers->backend, guarded_bytes(buffers, buffer));
+        if (!buffers->allocation[buffer]) return false;
+    }
+    return true;
+}
+
+void buffers_release(Buffers *buffers) {
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+        if (buffers->allocation[buffer])
+            buffers->backend->release(buffers->backend, buffers->allocation[buffer], guarded_bytes(buffers, buffer));
+        buffers->allocation[buffer] = NULL;
+    }
+}
+
+bool buffers_poison(Buffers *buffers, Error *error) {
+    Backend *backend = buffers->backend;
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++)
+        if (buffers->bytes[buffer] &&
+            !backend->fill(backend, buffers->allocation[buffer], guarded_bytes(buffers, buffer), POISON, error))
+            return false;
+    return true;
+}
+
+static bool upload(Buffers *buffers, const Inputs *inputs, Operand operand, Error *error) {
+    return buffers->backend->copy(buffers->backend, data(buffers, operand), inputs->data[operand],
+                                  buffers->bytes[operand], error);
+}
+
+bool buffers_upload(Buffers *buffers, const Inputs *inputs, Error *error) {
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
+        if (buffers->bytes[operand] && inputs->data[operand] && !upload(buffers, inputs, operand, error)) return false;
+    return true;
+}
+
+bool buffers_seal(Buffers *buffers, Error *error) {
+    Backend *backend = buffers->backend;
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+        const size_t bytes = buffers->bytes[buffer];
+        if (!bytes) continue;
+        const char *start = data(buffers, buffer);
+        if (!backend->fingerprint(backend, start - GUARD_BYTES, GUARD_BYTES, &buffers->guards[buffer][0], error) ||
+            !backend->fingerprint(backend, start + bytes, GUARD_BYTES, &buffers->guards[buffer][1], error) ||
+            (buffer < OPERAND_OUT && !backend->fingerprint(backend, start, bytes, &buffers->contents[buffer], error)))
+            return false;
+    }
+    return true;
+}
+
+static bool poison(Buffers *buffers, int buffer, Error *error) {
+    return !buffers->bytes[buffer] ||
+           buffers->backend->fill(buffers->backend, data(buffers, buffer), buffers->bytes[buffer], POISON, error);
+}
+
+bool buffers_reset_output(Buffers *buffers, const Inputs *inputs, Error *error) {
+    return poison(buffers, BUFFER_SCRATCH, error) &&
+           (inputs->data[OPERAND_OUT] ? upload(buffers, inputs, OPERAND_OUT, error)
+                                      : poison(buffers, OPERAND_OUT, error));
+}
+
+bool buffers_download(Buffers *buffers, void *got, Error *error) {
+    return buffers->backend->copy(buffers->backend, got, data(buffers, OPERAND_OUT), buffers->bytes[OPERAND_OUT],
+                                  error);
+}
+
+bool buffers_inspect(Buffers *buffers, Findings *findings, Error *error) {
+    Buffers now = *buffers;
+    if (!buffers_seal(&now, error)) return false;
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+        if (now.guards[buffer][0] != buffers->guards[buffer][0] || now.guards[buffer][1] != buffers->guards[buffer][1])
+            findings->guards_hit |= SET(buffer);
+        if (buffer < OPERAND_OUT && now.contents[buffer] != buffers->contents[buffer])
+            findings->inputs_modified |= SET(buffer);
+    }
+    return true;
+}
+
+void buffers_attach(const Buffers *buffers, const Inputs *inputs, Job *job) {
+    job->first = data(buffers, OPERAND_FIRST);
+    job->second = data(buffers, OPERAND_SECOND);
+    job->out = data(buffers, OPERAND_OUT);
+    job->scratch = data(buffers, BUFFER_SCRATCH);
+    if (!job->first) job->scalar = value_at(buffers->problem.type, inputs->data[OPERAND_FIRST], 0);
+}

@@ -1,0 +1,42 @@
+// A point's operands and scratch memory on its device, each between two guard zones.
+#pragma once
+
+#include "bench/worker/backend.h"
+#include "bench/worker/verify.h"
+
+typedef struct {
+    Backend *backend;
+    Problem problem;
+    size_t bytes[BUFFER_COUNT];       // 0 for one that is not needed
+    char *allocation[BUFFER_COUNT];   // the guard before it comes first
+    uint64_t guards[BUFFER_COUNT][2]; // fingerprints
+    uint64_t contents[OPERAND_OUT];   // of the inputs
+} Buffers;
+
+// Works out the sizes, and allocates nothing.
+Buffers buffers_for(Backend *backend, Problem problem, size_t scratch_bytes);
+
+size_t buffers_total_bytes(const Buffers *buffers);
+
+// Fails only for lack of memory.
+bool buffers_allocate(Buffers *buffers);
+void buffers_release(Buffers *buffers);
+
+// Fills every buffer and guard with POISON.
+bool buffers_poison(Buffers *buffers, Error *error);
+
+bool buffers_upload(Buffers *buffers, const Inputs *inputs, Error *error);
+
+// Records the inputs and guards as they are now, for buffers_inspect to compare with.
+bool buffers_seal(Buffers *buffers, Error *error);
+
+// Puts the output, and scratch memory, back as they were before any launch.
+bool buffers_reset_output(Buffers *buffers, const Inputs *inputs, Error *error);
+
+bool buffers_download(Buffers *buffers, void *got, Error *error);
+
+// Finds guards that were hit and inputs that were changed.
+bool buffers_inspect(Buffers *buffers, Findings *findings, Error *error);
+
+// Points a job at the buffers.
+void buffers_attach(const Buffers *buffers, const Inputs *inputs, Job *job);

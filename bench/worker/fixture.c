@@ -1,0 +1,39 @@
+#include "bench/worker/fixture.h"
+
+#include <sys/mman.h>
+
+#include "bench/worker/checksums.h"
+#include "bench/worker/host_memory.h"
+
+size_t fixture_bytes(Problem problem) {
+    return INPUTS_KIND_COUNT * inputs_bytes(problem) + problem_operand_bytes(problem, OPERAND_OUT) +
+           checksums_bytes(problem);
+}
+
+bool fixture_holds(const Fixture *fixture, Problem problem, uint32_t seed) {
+    return fixture->got && fixture->inputs[0].seed == seed && problem_equal(fixture->inputs[0].problem, problem);
+}
+
+bool fixture_make(Fixture *fixture, const Crew *crew, Problem problem, uint32_t seed) {
+    bool ok = true;
+    for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT && ok; kind++) {
+        fixture->inputs[kind] = (Inputs){problem, kind, seed, crew};
+        ok = inputs_make(&fixture->inputs[kind]);
+        if (ok) spots_choose(&fixture->inputs[kind], &fixture->spots[kind]);
+    }
+    const size_t bytes = problem_operand_bytes(problem, OPERAND_OUT);
+    fixture->got = ok ? host_allocate(bytes) : NULL;
+    if (!fixture->got) {
+        fixture_free(fixture);
+        return false;
+    }
+    madvise(fixture->got, bytes, MADV_HUGEPAGE);
+    host_fill(crew, fixture->got, bytes, 0); // so that no download is charged for its page faults
+    return true;
+}
+
+void fixture_free(Fixture *fixture) {
+    if (fixture->got) host_release(fixture->got, problem_operand_bytes(fixture->inputs[0].problem, OPERAND_OUT));
+    fixture->got = NULL;
+    for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT; kind++) inputs_free(&fixture->inputs[kind]);
+}

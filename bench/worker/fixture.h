@@ -1,0 +1,21 @@
+// All that the host holds for one problem. It outlives a point, so the variants that follow get it for nothing.
+#pragma once
+
+#include "bench/worker/reference.h"
+
+// Start it as {0}.
+typedef struct {
+    Inputs inputs[INPUTS_KIND_COUNT];
+    Spots spots[INPUTS_KIND_COUNT];
+    void *got; // where an output is brought to be checked
+} Fixture;
+
+// What a fixture, and checking with it, take of the host's memory.
+size_t fixture_bytes(Problem problem);
+
+bool fixture_holds(const Fixture *fixture, Problem problem, uint32_t seed);
+
+// Fills an empty fixture. Fails, leaving it empty, only for lack of memory.
+bool fixture_make(Fixture *fixture, const Crew *crew, Problem problem, uint32_t seed);
+
+void fixture_free(Fixture *fixture);

@@ -1,0 +1,155 @@
+#include <stdlib.h>
+
+#include "bench/worker/gpu_survey.h"
+#include "bench/worker/gpu_timer.h"
+#include "bench/worker/nvml.h"
+#include "build_facts.h"
+#include "core/list.h"
+#include "kernels/cuda_ok.h"
+#include "kernels/instruments.h"
+
+#include <nvtx3/nvToolsExt.h>
+
+typedef struct {
+    Backend backend; // first, so that a pointer to it is a pointer to the whole
+    GpuTimer timer;
+    Nvml *nvml;
+    unsigned long long *sum; // on the GPU, for fingerprints
+    int max_threads;         // in a block
+} GpuBackend;
+
+static GpuBackend *gpu_of(Backend *backend) { return (GpuBackend *)backend; }
+
+// For a call whose failure does no harm. CUDA would otherwise report it again after the next launch.
+static bool succeeded(cudaError_t status) {
+    if (status != cudaSuccess) cudaGetLastError();
+    return status == cudaSuccess;
+}
+
+static size_t free_bytes(Backend *backend) {
+    (void)backend;
+    size_t unused = 0, total = 0;
+    return succeeded(cudaMemGetInfo(&unused, &total)) ? unused : 0;
+}
+
+static void *allocate_buffer(Backend *backend, size_t bytes) {
+    (void)backend;
+    void *buffer = NULL;
+    return succeeded(cudaMalloc(&buffer, bytes)) ? buffer : NULL;
+}
+
+static void release(Backend *backend, void *buffer, size_t bytes) {
+    (void)backend, (void)bytes;
+    cudaFree(buffer);
+}
+
+static bool wait_for_stream(Backend *backend, Error *error) {
+    return cuda_ok(cudaStreamSynchronize(backend->job.stream), error);
+}
+
+static bool copy(Backend *backend, void *to, const void *from, size_t bytes, Error *error) {
+    return cuda_ok(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, backend->job.stream), error) &&
+           wait_for_stream(backend, error);
+}
+
+static bool fill(Backend *backend, void *buffer, size_t bytes, uint32_t word, Error *error) {
+    return gpu_fill(&backend->job, buffer, bytes, word, error) && wait_for_stream(backend, error);
+}
+
+static bool fingerprint(Backend *backend, const void *buffer, size_t bytes, uint64_t *sum, Error *error) {
+    unsigned long long *on_gpu = gpu_of(backend)->sum;
+    return cuda_ok(cudaMemsetAsync(on_gpu, 0, sizeof *on_gpu, backend->job.stream), error) &&
+           gpu_fingerprint(&backend->job, buffer, bytes, on_gpu, error) &&
+           copy(backend, sum, on_gpu, sizeof *sum, error);
+}
+
+static bool time_action(Backend *backend, Action action, Start start, Timing *timing, Error *error) {
+    return gpu_timer_run(&gpu_of(backend)->timer, &backend->job, action, start, timing, error);
+}
+
+static void rest(Backend *backend) { (void)backend; }
+
+static Reason refuse(Backend *backend, const Point *point, Error *error) {
+    const size_t threads = (size_t)point->block.x * point->block.y;
+    if (threads <= (size_t)gpu_of(backend)->max_threads) return REASON_NONE;
+    error_set(error, EXIT_USAGE, "a block of %s has %zu threads, and this GPU allows %d", block_text(point->block).text,
+              threads, gpu_of(backend)->max_threads);
+    return REASON_BLOCK_LIMIT;
+}
+
+static bool pin(void *buffer, size_t bytes) {
+    return succeeded(cudaHostRegister(buffer, bytes, cudaHostRegisterDefault));
+}
+
+static void unpin(void *buffer) { succeeded(cudaHostUnregister(buffer)); }
+
+static void mark(const char *name) {
+    if (name)
+        nvtxRangePushA(name);
+    else
+        nvtxRangePop();
+}
+
+static void observe(Backend *backend, Telemetry *telemetry) {
+    if (gpu_of(backend)->nvml) nvml_observe(gpu_of(backend)->nvml, telemetry);
+}
+
+static bool read_energy(Backend *backend, double *joules) {
+    return gpu_of(backend)->nvml && nvml_energy(gpu_of(backend)->nvml, joules);
+}
+
+static void close_backend(Backend *backend) {
+    GpuBackend *gpu = gpu_of(backend);
+    nvml_close(gpu->nvml);
+    gpu_timer_close(&gpu->timer);
+    cudaFree(gpu->sum);
+    if (backend->job.stream) cudaStreamDestroy(backend->job.stream);
+    free(gpu);
+}
+
+static bool start(GpuBackend *gpu, int index, Error *error) {
+    Gpu description;
+    cudaStream_t stream = NULL;
+    if (!cuda_ok(cudaSetDevice(index), error) || !gpu_describe(index, &description, error) ||
+        !cuda_ok(cudaDeviceGetAttribute(&gpu->max_threads, cudaDevAttrMaxThreadsPerBlock, index), error) ||
+        !cuda_ok(cudaStreamCreate(&stream), error))
+        return fail(error, EXIT_MISSING, "GPU %d cannot be started (%s): check nvidia-smi", index, error->message);
+    Job *job = &gpu->backend.job;
+    *job = (Job){.stream = stream, .card = description.card};
+    gpu->nvml = nvml_open(description.uuid);
+
+    if (!cuda_ok(cudaMalloc((void **)&gpu->sum, sizeof *gpu->sum), error)) return false;
+    if (!fill(&gpu->backend, gpu->sum, sizeof *gpu->sum, 0, error))
+        return fail(error, EXIT_MISSING,
+                    "%s cannot run this build's code for %s (%s): build with -Dgpu_archs=%d and a toolkit that has it",
+                    description.name, BUILD_GPU_ARCHS, error->message, description.card.capability);
+    return gpu_timer_open(&gpu->timer, job, description.cache_bytes, error);
+}
+
+bool gpu_backend_open(int index, const Crew *crew, Backend **backend, Error *error) {
+    GpuBackend *gpu = allocate(1, sizeof *gpu);
+    gpu->backend = (Backend){.crew = crew,
+                             .when_full = REASON_GPU_MEMORY,
+                             .free_bytes = free_bytes,
+                             .allocate = allocate_buffer,
+                             .release = release,
+                             .copy = copy,
+                             .fill = fill,
+                             .fingerprint = fingerprint,
+                             .time = time_action,
+                             .wait = wait_for_stream,
+                             .rest = rest,
+                             .close = close_backend,
+                             .refuse = refuse,
+                             .pin = pin,
+                             .unpin = unpin,
+                             .mark = mark,
+                             .observe = observe,
+                             .read_energy = read_energy};
+    const bool ok = start(gpu, index, error);
+    if (ok)
+        *backend = &gpu->backend;
+    else
+        close_backend(&gpu->backend);
+    return ok;
+}

@@ -1,0 +1,61 @@
+#include "bench/worker/gpu_timer.h"
+
+#include "core/clock.h"
+#include "kernels/cuda_ok.h"
+#include "kernels/instruments.h"
+
+// An idle GPU drops its clocks, and takes a while under load to raise them again.
+static const double IDLE_SECONDS = 1, WAKE_SECONDS = 0.1;
+
+bool gpu_timer_open(GpuTimer *timer, const Job *job, size_t cache_bytes, Error *error) {
+    timer->sweeper_bytes = 4 * cache_bytes;
+    if (!cuda_ok(cudaEventCreate(&timer->start), error) || !cuda_ok(cudaEventCreate(&timer->stop), error) ||
+        !cuda_ok(cudaHostAlloc((void **)&timer->released, sizeof *timer->released, cudaHostAllocMapped), error) ||
+        !cuda_ok(cudaMalloc(&timer->sweeper, timer->sweeper_bytes), error))
+        return false;
+    *timer->released = timer->ticket;
+    return gpu_fill(job, timer->sweeper, timer->sweeper_bytes, 0x5a3c96e1, error);
+}
+
+// Clearing the cache by writing would leave it full of dirty lines, and the timed kernel would pay to evict them.
+static bool clear_cache(const GpuTimer *timer, const Job *job, Error *error) {
+    return gpu_read(job, timer->sweeper, timer->sweeper_bytes, timer->sweeper, error);
+}
+
+static bool wake(const GpuTimer *timer, const Job *job, Error *error) {
+    const double begun = clock_seconds();
+    if (begun - timer->last_used < IDLE_SECONDS) return true;
+    while (clock_seconds() - begun < WAKE_SECONDS)
+        if (!clear_cache(timer, job, error) || !cuda_ok(cudaStreamSynchronize(job->stream), error)) return false;
+    return true;
+}
+
+// The gate holds the stream until both events and the work between them are queued, so the GPU never waits for the
+// host between the events. A first launch goes without: loading its code can wait for the gate to end.
+bool gpu_timer_run(GpuTimer *timer, const Job *job, Action action, Start start, Timing *timing, Error *error) {
+    if (start != START_FIRST) {
+        if (!wake(timer, job, error) || (start == START_COLD && !clear_cache(timer, job, error)) ||
+            !gpu_gate(job, timer->released, ++timer->ticket, error))
+            return false;
+    }
+    const double begun = clock_seconds();
+    const bool queued = cuda_ok(cudaEventRecord(timer->start, job->stream), error) &&
+                        action.run(action.context, error) && cuda_ok(cudaEventRecord(timer->stop, job->stream), error);
+    *timer->released = timer->ticket;
+    timing->loading_ms = ms_since(begun);
+
+    float ms = 0;
+    if (!queued || !cuda_ok(cudaEventSynchronize(timer->stop), error) ||
+        !cuda_ok(cudaEventElapsedTime(&ms, timer->start, timer->stop), error))
+        return false;
+    timing->ms = (double)ms;
+    if (start != START_FIRST) timer->last_used = clock_seconds();
+    return true;
+}
+
+void gpu_timer_close(GpuTimer *timer) {
+    if (timer->start) cudaEventDestroy(timer->start);
+    if (timer->stop) cudaEventDestroy(timer->stop);
+    cudaFreeHost((void *)timer->released);
+    cudaFree(timer->sweeper);
+}

@@ -1,0 +1,20 @@
+// Times work on a stream with CUDA events, leaving out the host's launch latency.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "bench/worker/backend.h"
+
+// Start it as {0}.
+typedef struct {
+    cudaEvent_t start, stop;
+    volatile unsigned *released; // host memory that the gate kernel watches
+    unsigned ticket;
+    void *sweeper; // read to clear the cache
+    size_t sweeper_bytes;
+    double last_used;
+} GpuTimer;
+
+bool gpu_timer_open(GpuTimer *timer, const Job *job, size_t cache_bytes, Error *error);
+bool gpu_timer_run(GpuTimer *timer, const Job *job, Action action, Start start, Timing *timing, Error *error);
+void gpu_timer_close(GpuTimer *timer);

@@ -1,0 +1,59 @@
+#include "bench/worker/host_memory.h"
+
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "core/mix.h"
+
+// Operands of any type are handled as 32-bit words.
+typedef uint32_t __attribute__((may_alias)) Word;
+
+typedef struct {
+    Word *to;
+    const Word *from;
+    uint32_t word;
+    atomic_uint_fast64_t sum;
+} Task;
+
+void *host_allocate(size_t bytes) {
+    void *buffer = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return buffer == MAP_FAILED ? NULL : buffer;
+}
+
+void host_release(void *buffer, size_t bytes) {
+    if (buffer) munmap(buffer, bytes);
+}
+
+static void fill_range(void *context, size_t begin, size_t end) {
+    const Task *task = context;
+    Word *to = task->to;
+    const uint32_t word = task->word;
+    for (size_t i = begin; i < end; i++) to[i] = word;
+}
+
+static void copy_range(void *context, size_t begin, size_t end) {
+    const Task *task = context;
+    memcpy(task->to + begin, task->from + begin, (end - begin) * sizeof(Word));
+}
+
+static void fingerprint_range(void *context, size_t begin, size_t end) {
+    Task *task = context;
+    uint64_t sum = 0;
+    for (size_t i = begin; i < end; i++) sum += fingerprint_term(task->from[i], i);
+    task->sum += sum;
+}
+
+void host_fill(const Crew *crew, void *buffer, size_t bytes, uint32_t word) {
+    crew_run(crew, bytes / sizeof(Word), 1, fill_range, &(Task){.to = buffer, .word = word});
+}
+
+void host_copy(const Crew *crew, void *to, const void *from, size_t bytes) {
+    crew_run(crew, bytes / sizeof(Word), 1, copy_range, &(Task){.to = to, .from = from});
+}
+
+uint64_t host_fingerprint(const Crew *crew, const void *buffer, size_t bytes) {
+    Task task = {.from = buffer};
+    crew_run(crew, bytes / sizeof(Word), 1, fingerprint_range, &task);
+    return task.sum;
+}

@@ -1,0 +1,17 @@
+// Large buffers on the host.
+#pragma once
+
+#include <stdint.h>
+
+#include "bench/worker/crew.h"
+
+// Page-aligned memory, or NULL. Linux grants far more than it has, so check memory_available first.
+void *host_allocate(size_t bytes);
+
+// Does nothing with NULL.
+void host_release(void *buffer, size_t bytes);
+
+// Sizes are multiples of four bytes.
+void host_fill(const Crew *crew, void *buffer, size_t bytes, uint32_t word);
+void host_copy(const Crew *crew, void *to, const void *from, size_t bytes);
+uint64_t host_fingerprint(const Crew *crew, const void *buffer, size_t bytes);

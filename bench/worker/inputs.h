@@ -1,0 +1,41 @@
+// A problem's seeded inputs, on the host.
+#pragma once
+
+#include "bench/worker/crew.h"
+#include "core/operation.h"
+
+typedef enum {
+    // Floats are uniform in [-1, 1] and use every bit; i32 takes any value. These are the inputs that get timed.
+    INPUTS_REAL,
+    // ±1, ±2 and ±3, so that a right answer is exact in any order of summation, and no term can be lost unnoticed.
+    // One element needs over half of the type's bits, so that lower precision is not exact.
+    INPUTS_EXACT,
+    INPUTS_KIND_COUNT
+} InputsKind;
+
+typedef struct {
+    Problem problem;
+    InputsKind kind;
+    uint32_t seed;
+    const Crew *crew;
+    void *data[OPERAND_COUNT]; // the output's is its starting value, or NULL if the operation overwrites it
+} Inputs;
+
+// The streams of random numbers that one seed gives, besides one for each operand.
+enum { STREAM_WEIGHTS = OPERAND_COUNT, STREAM_SPOTS };
+
+size_t inputs_bytes(Problem problem);
+
+// Fills in `data`. Fails only for lack of memory; free the inputs even then.
+bool inputs_make(Inputs *inputs);
+
+void inputs_free(Inputs *inputs);
+
+// The seed, for mix, of one of the streams.
+uint64_t inputs_stream(const Inputs *inputs, int stream);
+
+// Every value of every type is exact as a double.
+static inline double value_at(Type type, const void *data, size_t index) {
+    if (type == TYPE_F32) return (double)((const float *)data)[index];
+    return type == TYPE_F64 ? ((const double *)data)[index] : ((const int32_t *)data)[index];
+}

@@ -1,0 +1,17 @@
+// Takes the place of the GPU code in a build without CUDA.
+#include "bench/worker/backend.h"
+
+static bool no_cuda(Error *error) {
+    return fail(error, EXIT_MISSING,
+                "this build has no CUDA: install the CUDA toolkit, put nvcc on PATH, and build afresh");
+}
+
+bool gpu_backend_open(int index, const Crew *crew, Backend **backend, Error *error) {
+    (void)index, (void)crew, (void)backend;
+    return no_cuda(error);
+}
+
+bool gpu_survey(Survey *survey, Error *error) {
+    (void)survey;
+    return no_cuda(error);
+}

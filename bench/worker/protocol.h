@@ -1,0 +1,101 @@
+// What the parent and a worker say to each other. Both are the same binary, so structs cross the channel as bytes.
+//
+// The parent sends a Request. The worker answers with any number of SIGNAL_LAUNCHING and SIGNAL_CHECKING, and then
+// SIGNAL_REPLY followed by a Reply.
+#pragma once
+
+#include "core/operation.h"
+#include "core/reason.h"
+#include "core/stats.h"
+#include "core/variant.h"
+
+#define WORKER_COMMAND "__worker"
+
+enum { MAX_SAMPLES = 1000, MAX_GPUS = 32, NOTE_SIZE = 256 };
+
+// One thing to measure, which gives one row.
+typedef struct {
+    Kind kind;
+    Device device;
+    int gpu;      // CUDA's index
+    size_t index; // of the variant in the registry, or of the probe among the device's
+    Problem problem;
+    Block block;
+    int threads;
+    Cache cache;
+    Memory memory;
+} Point;
+
+typedef struct {
+    uint32_t seed;
+    double allowance; // seconds of sampling for each point
+    bool once, energy;
+} Method;
+
+typedef enum {
+    REQUEST_SURVEY,  // list the GPUs
+    REQUEST_OPEN,    // start the point's device, and load its variant's library
+    REQUEST_MEASURE, // measure the point
+} RequestKind;
+
+typedef struct {
+    RequestKind kind;
+    Point point;
+    Method method;
+    Language language; // of the reply's error
+} Request;
+
+typedef enum { SIGNAL_LAUNCHING, SIGNAL_CHECKING, SIGNAL_REPLY } Signal;
+
+// A signal is not repeated sooner than this, so a launch may begin this long after the last one sent.
+#define SIGNAL_SECONDS 0.1
+
+// A launch with all that surrounds it, by the host's stopwatch.
+typedef struct {
+    double alloc_ms, upload_ms, download_ms, total_ms;
+} Trip;
+
+// The GPU's state while it was timed.
+typedef struct {
+    bool known;
+    unsigned clock_mhz; // the lowest seen
+    unsigned other_processes;
+    char throttle[48], pcie[24];
+} Telemetry;
+
+typedef struct {
+    Reason reason; // all that follows the note is meaningful only with REASON_NONE
+    char note[NOTE_SIZE];
+    ShortText library;
+    Summary time;
+    double samples[MAX_SAMPLES]; // in ms, in the order taken
+    bool single;
+    double error;    // of a point
+    double work;     // of a probe
+    double energy_j; // or 0
+    Trip trip;
+    Resources resources;
+    Telemetry telemetry;
+} Outcome;
+
+typedef struct {
+    char name[256], uuid[48];
+    Card card;
+    size_t memory_bytes, cache_bytes;
+} Gpu;
+
+typedef struct {
+    int count;
+    Gpu gpus[MAX_GPUS];
+    char driver[80];
+    bool has_nvml;
+} Survey;
+
+typedef struct {
+    bool ok;
+    Error error;
+    union {
+        Survey survey;
+        Outcome outcome;
+    };
+} Reply;

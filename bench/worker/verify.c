@@ -1,0 +1,125 @@
+#include "bench/worker/verify.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "bench/worker/checksums.h"
+
+// A term is the product of two numbers uniform in [-1, 1], so its standard deviation is 1/3.
+static const double TERM = 1.0 / 3;
+
+// How many error units one element may be off, and how many the spots may be on average.
+static const double ELEMENT_LIMIT = 16, AVERAGE_LIMIT = 2;
+
+// Adding k terms one by one, the worst order in common use, leaves an error of about 0.3·u·k·TERM, where u is the
+// type's unit roundoff: k roundings, each of a partial sum near √k·TERM, add like a random walk.
+static double error_unit(const Inputs *inputs) {
+    const int precision = type_precision(inputs->problem.type);
+    if (inputs->kind == INPUTS_EXACT || precision == 0) return 0;
+    return ldexp(TERM * (double)(problem_product(inputs->problem).depth + 4), -precision);
+}
+
+static void point_at(const Inputs *inputs, const void *got, size_t index, Findings *findings) {
+    findings->index = index;
+    findings->got = value_at(inputs->problem.type, got, index);
+    findings->expected = (double)reference_at(inputs, index);
+}
+
+static void compare_spots(const Inputs *inputs, const Spots *spots, const void *got, Findings *findings) {
+    long double off = 0, size = 0, worst = -1;
+    size_t worst_index = 0;
+    for (size_t i = 0; i < spots->count; i++) {
+        const long double difference = value_at(inputs->problem.type, got, spots->index[i]) - spots->value[i];
+        off += difference * difference;
+        size += spots->value[i] * spots->value[i];
+        if (fabsl(difference) > worst) worst = fabsl(difference), worst_index = spots->index[i];
+    }
+    findings->error = off == 0 ? 0 : (double)sqrtl(off / size);
+
+    // The average of a few spots wanders as far as one element does.
+    const double count = (double)spots->count, average = sqrt((double)off / count), unit = error_unit(inputs);
+    if (average <= unit * (AVERAGE_LIMIT + (ELEMENT_LIMIT - AVERAGE_LIMIT) / sqrt(count))) return;
+    const double typical = TERM * sqrt((double)problem_product(inputs->problem).depth);
+    findings->differs = true;
+    findings->imprecise = unit > 0 && average < 0.01 * typical;
+    point_at(inputs, got, worst_index, findings);
+}
+
+static void find_worst_in_row(const Inputs *inputs, const void *got, size_t row, Findings *findings) {
+    const size_t columns = problem_product(inputs->problem).columns;
+    size_t worst_index = row * columns;
+    long double worst = 0;
+    for (size_t index = row * columns; index < (row + 1) * columns; index++) {
+        const long double off = fabsl(value_at(inputs->problem.type, got, index) - reference_at(inputs, index));
+        if (off > worst) worst = off, worst_index = index;
+    }
+    point_at(inputs, got, worst_index, findings);
+}
+
+static void count_holes(const Inputs *inputs, const void *got, Findings *findings) {
+    static const uint32_t poison[] = {POISON, POISON};
+    const Type type = inputs->problem.type;
+    const size_t size = type_size(type), elements = problem_elements(inputs->problem, OPERAND_OUT);
+    for (size_t i = 0; i < elements; i++) {
+        const bool unwritten = memcmp((const char *)got + i * size, poison, size) == 0;
+        if (!unwritten && isfinite(value_at(type, got, i))) continue;
+        if (findings->unwritten == 0 && (unwritten || findings->not_finite == 0)) point_at(inputs, got, i, findings);
+        ++*(unwritten ? &findings->unwritten : &findings->not_finite);
+    }
+}
+
+void verify_output(const Inputs *inputs, const Spots *spots, const void *got, Findings *findings) {
+    compare_spots(inputs, spots, got, findings);
+    const size_t row = checksums_first_bad_row(inputs, got, ELEMENT_LIMIT * error_unit(inputs));
+    if (row != NO_ROW) {
+        findings->differs = true;
+        find_worst_in_row(inputs, got, row, findings);
+    }
+    if (findings->differs) count_holes(inputs, got, findings);
+}
+
+static const char *first_buffer_name(Problem problem, Set buffers) {
+    const int buffer = __builtin_ctz(buffers);
+    return buffer == BUFFER_SCRATCH ? "its scratch memory" : operation(problem.op)->operands[buffer];
+}
+
+static Reason explain_output(const Findings *findings, Problem problem, char *note, size_t size) {
+    const size_t columns = problem_product(problem).columns, elements = problem_elements(problem, OPERAND_OUT);
+    const char *name = operation(problem.op)->operands[OPERAND_OUT];
+    char place[64];
+    if (columns == 1)
+        snprintf(place, sizeof place, "%s[%zu]", name, findings->index);
+    else
+        snprintf(place, sizeof place, "%s[%zu][%zu]", name, findings->index / columns, findings->index % columns);
+
+    if (findings->unwritten) {
+        snprintf(note, size, "%zu of %zu elements were not written, starting with %s", findings->unwritten, elements,
+                 place);
+        return REASON_UNWRITTEN;
+    }
+    if (findings->not_finite) {
+        snprintf(note, size, "%zu of %zu elements are NaN or infinite, starting with %s", findings->not_finite,
+                 elements, place);
+        return REASON_NOT_FINITE;
+    }
+    if (findings->imprecise) {
+        snprintf(note, size, "a relative error of %.2g is too large for %s", findings->error,
+                 word_name(&type_words, problem.type));
+        return REASON_LOW_PRECISION;
+    }
+    snprintf(note, size, "%s is %.10g and should be %.10g", place, findings->got, findings->expected);
+    return REASON_MISMATCH;
+}
+
+Reason findings_explain(const Findings *findings, Problem problem, char *note, size_t size) {
+    if (findings->guards_hit) {
+        snprintf(note, size, "it wrote outside %s", first_buffer_name(problem, findings->guards_hit));
+        return REASON_OUT_OF_BOUNDS;
+    }
+    if (findings->inputs_modified) {
+        snprintf(note, size, "it changed its input %s", first_buffer_name(problem, findings->inputs_modified));
+        return REASON_MODIFIED_INPUT;
+    }
+    return findings->differs ? explain_output(findings, problem, note, size) : REASON_NONE;
+}

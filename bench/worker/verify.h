@@ -1,0 +1,27 @@
+// Whether an output is right, and if not, how. docs/method.md derives the tolerances.
+#pragma once
+
+#include "bench/worker/reference.h"
+#include "core/reason.h"
+
+// Outputs and guard zones start as this. Read as f32 or as f64, it is a NaN.
+#define POISON UINT32_C(0x7ffd7ffd)
+
+// A variant's scratch memory is guarded like its operands.
+enum { BUFFER_SCRATCH = OPERAND_COUNT, BUFFER_COUNT };
+
+typedef struct {
+    Set guards_hit, inputs_modified; // sets of buffers
+    bool differs;
+    size_t unwritten, not_finite; // counts of elements
+    size_t index;                 // the first such element, or else the worst of the first wrong row
+    double got, expected;         // at `index`
+    bool imprecise;               // the spots are all a little off, as if computed in a narrower type
+    double error;                 // ‖got − reference‖₂ / ‖reference‖₂ over the spots
+} Findings;
+
+// Fills in what can be seen in the output itself. `spots` must be those of `inputs`.
+void verify_output(const Inputs *inputs, const Spots *spots, const void *got, Findings *findings);
+
+// The gravest finding, with a sentence about it in `note`; REASON_NONE if there is none.
+Reason findings_explain(const Findings *findings, Problem problem, char *note, size_t size);

@@ -1,0 +1,38 @@
+// A worker process: it makes inputs, runs variants, verifies and times, one request at a time. It is a process of its
+// own because a kernel's illegal address spoils CUDA for the whole process, and a hung kernel can only be killed.
+#pragma once
+
+#include "bench/worker/backend.h"
+#include "bench/worker/fixture.h"
+#include "bench/worker/registry.h"
+
+typedef struct {
+    const Library *library;
+    void *handle;
+    ShortText description;
+} OpenLibrary;
+
+typedef struct {
+    int channel;
+    Signal last_signal;
+    double last_signal_time;
+
+    Registry registry;
+    Crew crew;
+    Backend *backend; // a worker serves one device
+    LIST(OpenLibrary) libraries;
+    Fixture fixture;
+} Worker;
+
+// Serves requests on descriptor CHILD_CHANNEL until the parent closes it.
+ExitStatus worker_main(void);
+
+// Tells the parent whose code is about to run, so that it can hold a variant's launches to --timeout.
+void worker_signal(Worker *worker, Signal signal);
+
+// These leave their result in `outcome`. They fail if the device or the launch does.
+bool measure_point(Worker *worker, const Point *point, Method method, void *library, Outcome *outcome, Error *error);
+bool measure_probe(Worker *worker, const Point *point, Method method, Outcome *outcome, Error *error);
+
+// Gives the outcome a reason and a note. Returns false, for a caller that has nothing more to do.
+__attribute__((format(printf, 3, 4))) bool outcome_refuse(Outcome *outcome, Reason reason, const char *format, ...);

@@ -1,0 +1,24 @@
+// Bit mixing, for random inputs and for fingerprints of memory. It compiles for the GPU too.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define ANYWHERE __host__ __device__
+#else
+#define ANYWHERE
+#endif
+
+// The `index`-th number of the SplitMix64 sequence that starts at `seed`. It needs no state, so any thread can make
+// any part of an input.
+static inline ANYWHERE uint64_t mix(uint64_t seed, uint64_t index) {
+    uint64_t bits = seed + (index + 1) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31);
+}
+
+// A buffer's fingerprint is the sum of this over its 32-bit words. mix is one-to-one in its seed, so a change to any
+// one word always changes the sum.
+static inline ANYWHERE uint64_t fingerprint_term(uint32_t word, size_t index) { return mix(word, index); }

@@ -1,0 +1,77 @@
+// What a variant is given, and what it must provide. docs/architecture.md shows how to add one.
+#pragma once
+
+#include "core/shape.h"
+#include "core/words.h"
+
+// What a launcher may need to know of the GPU.
+typedef struct {
+    int capability; // 90 for 9.0
+    int multiprocessors;
+    int threads_per_multiprocessor;
+} Card;
+
+// What a kernel takes of a multiprocessor, for the block that it was launched with.
+typedef struct {
+    int registers; // 0 until a kernel is recorded
+    size_t shared_bytes;
+    int occupancy_pct;
+} Resources;
+
+// One problem, ready to run. The pointers are aligned to 256 bytes, and are device pointers for a GPU variant.
+typedef struct {
+    size_t m, n, k;
+    const void *first, *second; // the inputs, in the order of the operation's formula
+    double scalar;              // stands in for `first` where that is a single number
+    void *out;
+    void *scratch; // what scratch_bytes asked for; its contents are unspecified
+    void *library; // what the variant's library opened
+
+    int threads; // CPU only
+
+    Block block; // GPU only, from here on
+    void *stream;
+    Card card;
+    Resources *resources; // if not NULL, the first kernel launched is recorded here
+} Job;
+
+// One variant of one operation in one type. Only `launch` is required.
+typedef struct {
+    // Says why it cannot run the job, whose pointers are not yet set.
+    bool (*supports)(const Job *job, Error *error);
+    size_t (*scratch_bytes)(const Job *job);
+    // Set-up that does not touch the operands. It is not timed.
+    bool (*prepare)(const Job *job, Error *error);
+    // All work on the operands, which is what gets timed. On a GPU, it is queued on the job's stream.
+    bool (*launch)(const Job *job, Error *error);
+    bool uses_tensor_cores; // on cards that have them for this type
+} Code;
+
+// A library that a worker loads once, when a variant first needs it.
+typedef struct {
+    // `description` gets its name and version.
+    bool (*open)(const Job *job, void **library, ShortText *description, Error *error);
+    void (*close)(void *library);
+} Library;
+
+// The axis of a sweep, besides the size, that a variant responds to.
+typedef enum { KNOB_NONE, KNOB_BLOCK, KNOB_THREADS } Knob;
+
+// What the variants of one name have in common, whatever the operation.
+typedef struct {
+    const char *name;
+    Device device;
+    Knob knob;
+    const Library *library; // or NULL
+    const char *lesson;
+} Family;
+
+typedef struct {
+    const Family *family;
+    Op op;
+    Set types;
+    const Code *code[TYPE_COUNT]; // NULL in a build that leaves the variant out
+} Variant;
+
+// A shared object adds variants by defining an array of this name, ended by one with no family.
+#define PLUGIN_TABLE "gemmlab_variants"

@@ -1,0 +1,75 @@
+# nvcc is run as a custom command. Meson's own CUDA support adds -G by default, names architectures that new toolkits
+# have dropped, and before 1.4 does not rebuild a .cu file when its header changes.
+
+has_cuda = false
+toolkit = ''
+gpu_archs = []
+cuda_libraries = ''
+kernels = declare_dependency()
+
+cuda_home = run_command('sh', '-c', 'echo "${CUDA_HOME:-${CUDA_PATH:-/usr/local/cuda}}"', check: true).stdout().strip()
+nvcc = find_program('nvcc', cuda_home / 'bin/nvcc', required: get_option('cuda'))
+if not nvcc.found()
+    message('No CUDA: building the CPU variants only. The GPU variants need the CUDA toolkit, with nvcc on PATH.')
+    subdir_done()
+endif
+
+survey = run_command(find_program('../tools/cuda_toolkit.py'), nvcc.full_path(), get_option('gpu_archs'), check: false)
+if survey.returncode() != 0
+    # A toolkit that cannot compile costs only the GPU variants, unless they were asked for.
+    if get_option('cuda').enabled() or get_option('gpu_archs') != ['auto']
+        error(survey.stderr().strip())
+    endif
+    warning(survey.stderr().strip() + '\nBuilding the CPU variants only.')
+    subdir_done()
+endif
+found = survey.stdout().split('\n')
+has_cuda = true
+toolkit = 'CUDA ' + found[0]
+cuda_libraries = found[2]
+gpu_archs = found[3].split()
+message(toolkit + ' for ' + ' '.join(gpu_archs))
+
+cuda_runtime = declare_dependency(
+    compile_args: found[1] == '/usr/include' ? [] : ['-isystem', found[1]],
+    dependencies: [cc.find_library('cudart_static', dirs: cuda_libraries), cc.find_library('rt'), system_libraries])
+
+# With no exceptions and no guards on statics, the launchers need nothing from the C++ runtime library.
+host_flags = '-fPIC,-fno-exceptions,-fno-threadsafe-statics,-Wall,-Wextra,-Wshadow,-Wno-missing-field-initializers'
+nvcc_command = [
+    nvcc, found[4].split(), '-std=c++17', '-O3', '-lineinfo', '-Wno-deprecated-gpu-targets', '-Xcompiler', host_flags,
+    get_option('werror') ? ['-Werror', 'all-warnings', '-Xcompiler', '-Werror'] : [],
+    '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+]
+
+cuda_sources = ['instruments.cu', 'ceilings/arithmetic.cu']
+typed_sources = {'f32': [], 'f64': []}
+foreach line : fs.read('variants.def').split('\n')
+    if line.startswith('VARIANT(')
+        fields = line.replace(')', '').split(', ')
+        stem = fields[1] / fields[2]
+        if fs.exists(stem + '.cu')
+            cuda_sources += stem + '.cu'
+        else
+            foreach type : type_sets[fields[3]]
+                typed_sources += {type: typed_sources.get(type, []) + files(stem + '.c')}
+            endforeach
+        endif
+    endif
+endforeach
+
+cuda_objects = []
+foreach source : cuda_sources
+    object = source.underscorify() + '.o'
+    cuda_objects += custom_target(object, input: source, output: object, depfile: object + '.d', command: nvcc_command)
+endforeach
+
+kernel_libraries = [
+    static_library('kernels', 'ceilings/probes.c', 'cublas.c', cuda_objects, dependencies: [core, cuda_runtime]),
+]
+foreach type, sources : typed_sources
+    kernel_libraries += static_library('kernels_' + type, sources, c_args: '-DNUMBER_TYPE=' + type,
+                                       dependencies: [core, cuda_runtime])
+endforeach
+
+kernels = declare_dependency(link_with: kernel_libraries, dependencies: [core, cuda_runtime])
