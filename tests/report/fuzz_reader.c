@@ -1,0 +1,31 @@
+// A libFuzzer target: any bytes must be read or refused, and whatever is read must make a study.
+// docs/report.md says how to run it.
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "core/results_read.h"
+#include "report/sections.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void make_study(const RowSet *set, bool whole_trip) {
+    Fleet fleet = {.view = view_default(whole_trip ? LANGUAGE_RU : LANGUAGE_EN)};
+    fleet.view.whole_trip = whole_trip;
+    fleet_add(&fleet, set->rows.items, set->rows.count, NULL);
+    fleet_label(&fleet);
+    Document document = {.language = fleet.view.language};
+    if (fleet_check_view(&fleet, &(Error){0})) free(sections_write(&document, &fleet, &(Lines){0}));
+    document_free(&document);
+    fleet_free(&fleet);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    RowSet set = {0};
+    Error error = {0};
+    if (results_read("input", (const char *)bytes, size, &set, &error))
+        make_study(&set, size % 2);
+    else if (set.rows.count || !*error.message)
+        abort();
+    row_set_free(&set);
+    return 0;
+}

@@ -1,0 +1,104 @@
+"""Several machines, in the study and in `gemmlab compare`."""
+
+import re
+import unittest
+
+from report_support import ReportTest
+from synthetic import Run
+
+
+class Study(ReportTest):
+    def test_scores_and_ranks(self):
+        text = self.report(*self.save(Run("slow", gpu="Small").preset(gpu_speed=0.5), Run("fast").preset(),
+                                      Run("twin", cores=8).preset(gpu_speed=0.998)))
+        # tuned: (8000 · 80⁴)^⅕ = 201. The CPU: (20 · 0.2 · 0.036³)^⅕ = 0.180 on four cores.
+        self.assertIn("| fast | Test GPU | 201 | Test CPU | 0.180 |\n| twin | Test GPU | 201 | Test CPU | 0.359 |\n"
+                      "| slow | Small | 100 |", text)
+        self.assertRegex(text, r"\| fast \| 1 \(100%\).*\n\| twin \| 1 \(100%\).*\n\| slow \| 3 \(50%\)")
+        self.assertNotIn("behind", text)
+
+    def test_what_is_left_out_is_said(self):
+        text = self.report(*self.save(Run("a").preset().point("naive", 9, 2048), Run("b").preset(),
+                                      Run("odd").point("naive", 1, 77)))
+        self.assertIn("GPU points ranked: gemm 16 of 18", text)
+        self.assertIn("Not ranked in gemm on the GPU, for lack of the shared points: odd.", text)
+        self.assertRegex(text, "No GPU score.*: odd.")
+
+    def test_a_laggard_is_flagged_with_what_differs(self):
+        hot = Run("hot", clock_mhz=1400, pcie="gen3 x8", driver="570.2", throttle="heat").preset(gpu_speed=0.8)
+        text = self.report(*self.save(Run("a").preset(), Run("b").preset(), Run("near").preset(gpu_speed=0.91), hot))
+        self.assertIn("hot is 20% behind other machines with the same GPU (Test GPU, score). What differs from b: "
+                      "throttled points: 48 against 0 (heat); clock 1400 MHz against 1980; PCIe gen3 x8 against "
+                      "gen5 x16; driver 570.2 against 580.1.", text)
+        self.assertNotIn("near is", text)
+
+    def test_no_ratio_crosses_machines(self):
+        for other in (Run("beta"), Run(gpu_uuid="GPU-2", run_id="another")):
+            text = self.report(*self.save(Run().point("serial", 100), other.point("tuned", 1)))
+            self.assertNotIn("100×", text)
+
+    def test_the_gpus_of_one_run_share_its_cpu(self):
+        run = Run().point("serial", 100).point("tuned", 1).point("tuned", 2, gpu_uuid="GPU-2")
+        text = self.report(*self.save(run))
+        self.assertEqual(re.findall("speed-up over serial: (.*)×", text), ["100", "50.0"])
+        self.assertIn("Points: 3 ", text)
+
+    def test_modes_are_not_ranked_together(self):
+        text = self.report(*self.save(Run("a").point("tuned", 2), Run("b").point("tuned", 4),
+                                      Run("warm").point("tuned", 1, cache="warm")))
+        self.assertIn("| a | 1 (100%) |\n| b | 2 (50%) |\n\n", text)
+        self.assertIn("GPUs are ranked in one mode (cold cache, pageable memory)", text)
+
+    def test_the_newest_run_counts(self):
+        old = Run().point("tuned", 1).point("serial", 100).point("naive", None, status="wrong")
+        new = (Run(started_utc="2026-02-01T00:00:00Z").point("tuned", 4).point("naive", 9)
+               .point("serial", None, status="skipped"))
+        for runs in ((old, new), (new, old)):
+            text = self.report(*self.save(*runs))
+            self.assertIn("speed-up over serial: 25.0×", text)
+            self.assertIn("wrong (in an earlier run)", text)
+
+    def test_many_machines(self):
+        runs = [Run(f"pc{i}", flags="noisy").preset(gpu_speed=1 + i / 1000) for i in range(70)]
+        self.save(*runs)
+        text = self.report("results")
+        self.assertEqual(text.count("## Results and findings"), 1)
+        self.assertEqual(len(self.series("machines-gpu-score")), 60)
+        self.assertEqual(len(set(re.findall(r"^\| (pc\d+) \| Test GPU", text, re.MULTILINE))), 70)
+        self.assertRegex(self.read("points.txt"), "pc69 +noisy +axpy f32, cublas +1048576, 4194304")
+
+
+class Compare(ReportTest):
+    def compare(self, runs, *arguments, status=0):
+        result = self.gemmlab("compare", *self.save(*runs), *arguments, status=status)
+        return re.sub(" +", " ", result.stdout + result.stderr)
+
+    def test_verdicts_are_against_the_first_file(self):
+        text = self.compare([Run("a").preset(), Run("b").preset(gpu_speed=2), Run("c").preset(gpu_speed=0.8)])
+        self.assertIn("b GPU 48" + " 2.00× faster" * 6, text)
+        self.assertIn("c GPU 48" + " 1.25× slower" * 6, text)
+        self.assertIn("b CPU 48" + " same" * 6, text)
+
+    def test_the_gate(self):
+        before = Run().point("tuned", 1).point("naive", 5)
+        for after, status in [
+            (Run().point("tuned", 1.06), 1), (Run().point("tuned", 1.04), 0), (Run().point("tuned", 0.5), 0),
+            (Run().point("tuned", 1.2, spread=0.3), 0), (Run().point("tuned", None, status="wrong"), 1),
+        ]:
+            text = self.compare([before, after.point("naive", 5)], "--fail-slower", "5", status=status)
+            self.assertIn(f"Points that regressed: {status} of 2.", text)
+            self.assertEqual("alpha, 2.csv gemm f32 1024, tuned" in text, bool(status))
+
+    def test_each_gpu_is_set_against_itself(self):
+        run = Run().point("tuned", 1).point("tuned", 3, gpu_uuid="GPU-2")
+        self.assertIn("regressed: 0 of 2", self.compare([run, run], "--fail-slower", "5"))
+
+    def test_a_gate_with_nothing_to_judge_does_not_pass(self):
+        before = Run().point("tuned", 1)
+        for runs, complaint in [([before], "needs a second file"), ([before, Run()], "has no rows"),
+                                ([before, Run().point("tuned", 9, cache="warm")], "shares no point")]:
+            self.assertIn(complaint, self.compare(runs, "--fail-slower", "5", status=2))
+
+
+if __name__ == "__main__":
+    unittest.main()
