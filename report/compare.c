@@ -150,13 +150,13 @@ static void print_rankings(FILE *stream, const Fleet *fleet) {
     rankings_free(&rankings);
 }
 
-bool compare_print(FILE *stream, const Inputs *inputs, const View *view, double tolerance, size_t *regressions,
+bool compare_print(FILE *stream, const Sources *sources, const View *view, double tolerance, size_t *regressions,
                    Error *error) {
     Fleet fleet = {.view = *view};
     bool ok = true;
-    for (const Source *source = inputs->sources.items; source < inputs->sources.items + inputs->sources.count; source++)
+    for (const Source *source = sources->files.items; source < sources->files.items + sources->files.count; source++)
         if (source->count)
-            fleet_add(&fleet, inputs->set.rows.items + source->first, source->count, source->path);
+            fleet_add(&fleet, sources->set.rows.items + source->first, source->count, source->path);
         else if (!isnan(tolerance))
             ok = fail(error, EXIT_USAGE, "%s has no rows to compare: finish its run, or leave it out", source->path);
     fleet_label(&fleet);

@@ -18,10 +18,10 @@ static bool write_fleet(Fleet *fleet, const Lines *refusals, const char *folder,
     return ok;
 }
 
-bool study_write(const Inputs *inputs, const View *view, const char *folder, Error *error) {
+bool study_write(const Sources *sources, const View *view, const char *folder, Error *error) {
     Fleet fleet = {.view = *view};
-    fleet_add(&fleet, inputs->set.rows.items, inputs->set.rows.count, NULL);
-    const bool ok = write_fleet(&fleet, &inputs->refusals, folder, error);
+    fleet_add(&fleet, sources->set.rows.items, sources->set.rows.count, NULL);
+    const bool ok = write_fleet(&fleet, &sources->refusals, folder, error);
     fleet_free(&fleet);
     return ok;
 }

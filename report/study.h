@@ -1,11 +1,11 @@
 // A study: the charts and documents made from a set of rows.
 #pragma once
 
-#include "report/inputs.h"
+#include "report/sources.h"
 #include "report/view.h"
 
 // Writes the study of any files into `folder`, and prints the paths on stdout.
-bool study_write(const Inputs *inputs, const View *view, const char *folder, Error *error);
+bool study_write(const Sources *sources, const View *view, const char *folder, Error *error);
 
 // Writes the study of one run into `folder`, and prints the paths on stdout. Without gnuplot it says so and writes
 // the rest. If the run has no GPU times and `borrow_gpu` is set, the reference machine's are shown beside its own.

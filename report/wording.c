@@ -75,7 +75,7 @@ Phrase shortened(const char *text, size_t width) {
 char *new_string_from(const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    const int length = vsnprintf(NULL, 0, format, again);
+    const int length = vsnprintf(NULL, 0, format, again); // NOLINT(clang-analyzer-valist.*): it misses va_copy
     va_end(again);
     const size_t size = length > 0 ? (size_t)length + 1 : 1;
     char *text = allocate(size, 1);

@@ -23,12 +23,12 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     const char *limit = arguments->values[OPTION_FAIL_SLOWER];
     double percent = NAN;
     size_t regressions = 0;
-    Inputs inputs = {0};
+    Sources sources = {0};
     const bool ok = (!limit || parse_amount(options[OPTION_FAIL_SLOWER].name, limit, &percent, error)) &&
-                    inputs_read(&inputs, arguments->operands.items, arguments->operands.count, error) &&
-                    compare_print(stdout, &inputs, &view, percent / 100, &regressions, error);
-    *status = inputs.refusals.count ? EXIT_USAGE : regressions ? EXIT_FINDING : EXIT_OK;
-    inputs_free(&inputs);
+                    sources_read(&sources, arguments->operands.items, arguments->operands.count, error) &&
+                    compare_print(stdout, &sources, &view, percent / 100, &regressions, error);
+    *status = sources.refusals.count ? EXIT_USAGE : regressions ? EXIT_FINDING : EXIT_OK;
+    sources_free(&sources);
     return ok;
 }
 

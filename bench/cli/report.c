@@ -32,12 +32,12 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     const char *folder = arguments->values[OPTION_REPORT];
     if (!folder) return fail(error, EXIT_USAGE, "say where to write the study, as in --report study");
     View view;
-    Inputs inputs = {0};
+    Sources sources = {0};
     const bool ok = read_view(arguments, &view, error) &&
-                    inputs_read(&inputs, arguments->operands.items, arguments->operands.count, error) &&
-                    study_write(&inputs, &view, folder, error);
-    if (inputs.refusals.count) *status = EXIT_USAGE;
-    inputs_free(&inputs);
+                    sources_read(&sources, arguments->operands.items, arguments->operands.count, error) &&
+                    study_write(&sources, &view, folder, error);
+    if (sources.refusals.count) *status = EXIT_USAGE;
+    sources_free(&sources);
     return ok;
 }
 

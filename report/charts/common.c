@@ -59,7 +59,7 @@ void chart_scale_tics(Chart *chart, const double *values, size_t count) {
     enum { AXIS_CHARACTERS = 52 };
     if (!count) return;
     const double character = log(values[count - 1] / values[0]) / AXIS_CHARACTERS;
-    double free_from = -INFINITY;
+    double free_from = -HUGE_VAL;
     for (size_t i = 0; i < count; i++) {
         const Phrase text = phrase("%.0f", values[i]);
         const double half = character * (double)(text_width(text.text) + 1) / 2;

@@ -127,7 +127,7 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
         const char *name = variants->items[i]->name;
         const Case *c = slice_widest_sweep(slice, name);
         const Point *first = c ? with_threads(c, name, counts.items[0]) : NULL;
-        if (!point_is_timed(first)) continue;
+        if (!first || !point_is_timed(first)) continue;
         chart_series(&chart, phrase("%s, %s", name, shape_text(c->problem.shape).text).text, style_of_variant(name));
         for (size_t j = 0; j < counts.count; j++) {
             const Point *point = with_threads(c, name, counts.items[j]);

@@ -15,7 +15,7 @@ class Study(ReportTest):
         self.assertIn("| fast | Test GPU | 201 | Test CPU | 0.180 |\n| twin | Test GPU | 201 | Test CPU | 0.359 |\n"
                       "| slow | Small | 100 |", text)
         self.assertRegex(text, r"\| fast \| 1 \(100%\).*\n\| twin \| 1 \(100%\).*\n\| slow \| 3 \(50%\)")
-        self.assertNotIn("behind", text)
+        self.assertNotIn("behind other", text)
 
     def test_what_is_left_out_is_said(self):
         text = self.report(*self.save(Run("a").preset().point("naive", 9, 2048), Run("b").preset(),

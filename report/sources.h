@@ -12,12 +12,12 @@ typedef struct {
 // Start it as {0}.
 typedef struct {
     RowSet set;
-    LIST(Source) sources; // the files that were read, in order
-    Lines refusals;       // the message for each that was not
-} Inputs;
+    LIST(Source) files; // the files that were read, in order
+    Lines refusals;     // the message for each that was not
+} Sources;
 
 // A folder stands for the .csv and .tsv files directly in it, by name. A bad file is reported on stderr and passed
 // over; this fails only if no file is good.
-bool inputs_read(Inputs *inputs, const char *const *paths, size_t count, Error *error);
+bool sources_read(Sources *sources, const char *const *paths, size_t count, Error *error);
 
-void inputs_free(Inputs *inputs);
+void sources_free(Sources *sources);

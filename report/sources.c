@@ -1,0 +1,56 @@
+#include "report/sources.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/results_read.h"
+
+static void refuse(Sources *sources, const Error *error) {
+    error_print(error);
+    APPEND(&sources->refusals, new_string("%s", error->message));
+}
+
+static void read_file(Sources *sources, const char *path, Error *error) {
+    const size_t first = sources->set.rows.count;
+    if (results_read_file(path, &sources->set, error))
+        APPEND(&sources->files, (Source){new_string("%s", path), first, sources->set.rows.count - first});
+    else
+        refuse(sources, error);
+}
+
+// Names that start with . or ~ are the lock files and leavings of spreadsheets and archivers.
+static int is_results_file(const struct dirent *entry) {
+    return entry->d_type != DT_DIR && fnmatch("[!.~]*.[ct]sv", entry->d_name, FNM_CASEFOLD) == 0;
+}
+
+static void read_path(Sources *sources, const char *path, Error *error) {
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, is_results_file, versionsort);
+    if (count < 0) read_file(sources, path, error);
+    if (count == 0) {
+        error_set(error, EXIT_USAGE, "%s holds no .csv file: name the folder that has the results", path);
+        refuse(sources, error);
+    }
+    for (int i = 0; i < count; i++) {
+        char *file = new_string("%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/", entries[i]->d_name);
+        read_file(sources, file, error);
+        free(file);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+bool sources_read(Sources *sources, const char *const *paths, size_t count, Error *error) {
+    if (!count) return fail(error, EXIT_USAGE, "name the results files, or their folder, such as results/");
+    for (size_t i = 0; i < count; i++) read_path(sources, paths[i], error);
+    return sources->files.count || fail(error, EXIT_USAGE, "no results file could be read");
+}
+
+void sources_free(Sources *sources) {
+    for (size_t i = 0; i < sources->files.count; i++) free(sources->files.items[i].path);
+    free(sources->files.items);
+    lines_free(&sources->refusals);
+    row_set_free(&sources->set);
+}
