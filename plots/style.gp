@@ -11,10 +11,9 @@ set terminal svg noenhanced
 set output chart . '.svg'
 
 # The extent of the data, found before any axis is logarithmic.
-stats [*:*][*:*] data using 1:3 name 'LOW' nooutput
-stats [*:*][*:*] data using 1:4 name 'HIGH' nooutput
-x_min = LOW_min_x; x_max = LOW_max_x
-y_min = LOW_min_y; y_max = HIGH_max_y
+stats data using 1 nooutput; x_min = 1.0 * STATS_min; x_max = 1.0 * STATS_max
+stats data using 3 nooutput; y_min = 1.0 * STATS_min
+stats data using 4 nooutput; y_max = 1.0 * STATS_max
 larger(a, b) = a > b ? a : b
 smaller(a, b) = a < b ? a : b
 

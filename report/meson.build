@@ -1,5 +1,6 @@
 report_sources = files(
     'assets.c',
+    'chapter.c',
     'charts/chart.c',
     'charts/common.c',
     'charts/machines.c',

@@ -2,13 +2,12 @@
 
 #include <stdlib.h>
 
+#include "report/chapter.h"
 #include "report/charts/charts.h"
 #include "report/doubts.h"
-#include "report/findings.h"
 #include "report/fleet_tables.h"
 #include "report/laggards.h"
 #include "report/machine_facts.h"
-#include "report/slice_tables.h"
 
 enum { CHAPTER_LIMIT = 4, SUMMARY_MACHINES = 8, SUMMARY_LAGGARDS = 3, LISTED_LIMIT = 500 };
 
@@ -59,15 +58,6 @@ static Lines summary_lines(const Study *study, const Lines *refusals) {
     return lines;
 }
 
-static void write_overview(const Study *study, const Machine *machine) {
-    Slices slices = slices_of(machine, &study->fleet->view);
-    const Phrase caption =
-        phrase(tr(study->language, "%s: the fastest variants, at the largest size that the most variants ran."),
-               machine->label.text);
-    document_table(study->document, caption.text, overview_table(&slices));
-    slices_free(&slices);
-}
-
 static void write_summary(const Study *study, const Lines *refusals) {
     Document *document = study->document;
     const Language language = study->language;
@@ -75,7 +65,7 @@ static void write_summary(const Study *study, const Lines *refusals) {
     const Phrase some = phrase(tr(language, "The leading machines, of %zu."), study->own);
     document_table(document, study->own > SUMMARY_MACHINES ? some.text : tr(language, "Hardware and scores."),
                    score_table(&study->rankings, SUMMARY_MACHINES));
-    if (study->own == 1) write_overview(study, study->fleet->machines.items);
+    if (study->own == 1) chapter_write_overview(document, &study->fleet->view, study->fleet->machines.items);
     Lines laggards = laggards_of(&study->rankings), lines = summary_lines(study, refusals);
     for (size_t i = 0; i < laggards.count && i < SUMMARY_LAGGARDS; i++)
         lines_add(&lines, language, "%s", laggards.items[i]);
@@ -138,54 +128,6 @@ static void write_comparison(const Study *study) {
                        ranking_table(&study->rankings, device));
         chart_machines(document, &study->rankings, device);
     }
-}
-
-// An operation's first slice gets every chart. Another type or mode gets those that show what it changes, which keeps
-// a large study short; a filter can make any slice the first.
-static void write_slice(const Chapter *chapter, const Slice *slice) {
-    const Language language = slice->view->language;
-    const bool usual = slice_is_usual(slice);
-    const Phrase title = phrase("%s — %s", slice_title(slice).text, slice->machine->label.text);
-    const Case *focus = slice_focus(slice, DEVICE_NONE);
-    document_heading(chapter->document, 3, slice_title(slice).text);
-    document_list(chapter->document, findings_of(slice));
-    if (!slice_largest(slice, DEVICE_NONE)) {
-        document_paragraph(chapter->document, tr(language, "No point here has a time."));
-        return;
-    }
-    document_table(chapter->document, phrase(tr(language, "%s: times and speed-ups."), title.text).text,
-                   speedup_table(slice));
-    if (usual || slice->mode.memory == slice->usual_mode.memory) {
-        document_table(
-            chapter->document,
-            phrase(tr(language, "%s: the variants at size %s."), title.text, shape_text(focus->problem.shape).text)
-                .text,
-            ladder_table(slice, focus));
-        chart_against_size(chapter, slice, !slice->leads);
-        chart_ladder(chapter, slice);
-    }
-    if (slice->leads) chart_settings_against_size(chapter, slice);
-    if (usual) chart_blocks_and_threads(chapter, slice);
-    if (slice->leads || (!usual && slice->mode.cache == slice->usual_mode.cache)) chart_trip(chapter, slice);
-    if (slice->leads) chart_error(chapter, slice);
-}
-
-static void write_chapter(const Study *study, size_t index) {
-    const Language language = study->language;
-    const Machine *machine = &study->fleet->machines.items[index];
-    Chapter chapter = {study->document};
-    if (machine->borrowed) chapter.prefix = phrase("reference-");
-    if (study->own > 1 && !machine->borrowed) chapter.prefix = phrase("m%zu-", index + 1);
-    document_heading(study->document, 2, phrase(tr(language, "Results and findings: %s"), machine->label.text).text);
-    if (machine->borrowed)
-        document_paragraph(study->document, tr(language, "Every figure in this section, the CPU's too, was measured on "
-                                                         "the reference machine, and not on yours."));
-    if (study->own > 1 || machine->borrowed) write_overview(study, machine);
-    Slices slices = slices_of(machine, &study->fleet->view);
-    chart_roofline(&chapter, &slices, DEVICE_GPU);
-    if (!machine->borrowed) chart_roofline(&chapter, &slices, DEVICE_CPU);
-    for (size_t i = 0; i < slices.count; i++) write_slice(&chapter, &slices.items[i]);
-    slices_free(&slices);
 }
 
 static Table tally_table(const Fleet *fleet) {
@@ -251,7 +193,7 @@ char *sections_write(Document *document, const Fleet *fleet, const Lines *refusa
     document_prose(document, "method");
     if (study.own > 1) write_comparison(&study);
     for (size_t i = 0; i < study.chapters; i++)
-        if (fleet->machines.items[i].shown.count) write_chapter(&study, i);
+        if (fleet->machines.items[i].shown.count) chapter_write(document, fleet, i, study.own > 1);
     char *appendix = write_doubts(&study, refusals);
     rankings_free(&study.rankings);
     return appendix;

@@ -111,6 +111,26 @@ Table speedup_table(const Slice *slice) {
     return table;
 }
 
+Table times_table(const Slice *slice) {
+    enum { VARIANT_LIMIT = 16 };
+    const Language language = slice->view->language;
+    const PointList variants = slice_variants(slice);
+    Table table = {0};
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Size"));
+    for (size_t i = 0; i < variants.count; i++) table_column(&table, ALIGN_RIGHT, "%s", variants.items[i]->name);
+    for (size_t row = 0; row < slice->cases.count && slice->cases.count > 1 && variants.count <= VARIANT_LIMIT; row++) {
+        const PointList ladder = case_ladder(&slice->cases.items[row]);
+        table_text(&table, shape_text(slice->cases.items[row].problem.shape).text);
+        for (size_t i = 0, next = 0; i < variants.count; i++) { // both lists are in the order of the ladder
+            const bool timed = next < ladder.count && ladder.items[next]->name == variants.items[i]->name;
+            add_number(&table, language, point_ms(timed ? ladder.items[next++] : NULL));
+        }
+        free(ladder.items);
+    }
+    free(variants.items);
+    return table;
+}
+
 static void add_speed_columns(Table *table, const View *view, const char *unit) {
     table_column(table, ALIGN_RIGHT, "%s", tr(view->language, "Time,\nms"));
     table_column(table, ALIGN_RIGHT, "%s", unit);

@@ -10,6 +10,9 @@ Table overview_table(const Slices *slices);
 // A row for each size: CPU time, GPU time, and the speed-ups between them.
 Table speedup_table(const Slice *slice);
 
+// A row for each size, and a column of times for each variant; no rows if that would be one line or too wide.
+Table times_table(const Slice *slice);
+
 // A row for each variant at one size.
 Table ladder_table(const Slice *slice, const Case *c);
 

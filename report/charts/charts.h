@@ -19,7 +19,7 @@ void chart_settings_against_size(const Chapter *chapter, const Slice *slice);
 void chart_blocks_and_threads(const Chapter *chapter, const Slice *slice);
 
 // variants.c
-void chart_ladder(const Chapter *chapter, const Slice *slice);
+void chart_ladder(const Chapter *chapter, const Slice *slice, const Case *c);
 void chart_trip(const Chapter *chapter, const Slice *slice);
 void chart_error(const Chapter *chapter, const Slice *slice);
 

@@ -28,11 +28,11 @@ static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladd
     add_mark(chart, slice, phrase(tr(language, what), device_name(under->row->device)).text, highest.gflops);
 }
 
-void chart_ladder(const Chapter *chapter, const Slice *slice) {
+void chart_ladder(const Chapter *chapter, const Slice *slice, const Case *c) {
     const View *view = slice->view;
-    const Case *c = slice_focus(slice, DEVICE_NONE);
     const Point *baseline = case_yardstick(c, view->baseline), *cublas = case_yardstick(c, "cublas");
-    Chart chart = slice_chart(chapter, slice, "ladder", "ladder", size_detail(c, view->language).text);
+    Chart chart = slice_chart(chapter, slice, "ladder", phrase("ladder-%s", shape_text(c->problem.shape).text).text,
+                              size_detail(c, view->language).text);
     chart.y_label = rate_axis(view, slice->type);
     const PointList ladder = case_ladder(c);
     for (size_t i = 0; i < ladder.count; i++) {

@@ -74,7 +74,7 @@ class AwkwardNames(ReportTest):
 
     @needs("gnuplot")
     def test_gnuplot(self):
-        for chart, times in (("time", 2), ("ladder", 2), ("trip", 2), ("blocks-kernel2", 1)):
+        for chart, times in (("time", 2), ("ladder-1024", 2), ("trip", 2), ("blocks-kernel2", 1)):
             text = svg_text(self.folder / "study" / "charts" / f"gemm-f32-{chart}.svg")
             self.assertGreaterEqual(text.count(AWKWARD[:16]), times, chart)
             self.assertIn(AWKWARD, text, chart)

@@ -14,6 +14,7 @@ class Findings(ReportTest):
             "## Summary", "## Task", "## Machine", "## Method", "Figure 1. ",
             # 2·1024³ operations: at 1 GFLOP/s on serial, 80 on openblas, and 10000 on cublas, plus 1 ms of transfers
             "| 1024 | 2147 | openblas | 26.8 | cublas | 0.215 | 1.21 | 10000× | 1768× | 125× | 22.1× |",
+            "| 1024 | 2147 | 597 | 107 | 26.8 | 2.15 | 1.07 | 0.268 | 0.215 |",
             "the GPU beats serial at every size compared (128 – 1024)",
             "the GPU beats the best CPU variant from size 512 on",
             "At size 1024, tuned runs at 80% of the speed of cuBLAS.",

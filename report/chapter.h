@@ -1,0 +1,10 @@
+// One machine's part of a study: findings, tables and charts for each operation, type and mode.
+#pragma once
+
+#include "report/document.h"
+#include "report/fleet.h"
+
+void chapter_write(Document *document, const Fleet *fleet, size_t machine_index, bool one_of_several);
+
+// The table that sums the chapter up.
+void chapter_write_overview(Document *document, const View *view, const Machine *machine);
