@@ -9,3 +9,4 @@ test_environment = {
 }
 
 subdir('report')
+subdir('gpu')

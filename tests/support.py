@@ -32,3 +32,20 @@ class ProgramTest(unittest.TestCase):
                                 capture_output=True, encoding="utf-8", timeout=580, **options)
         self.assertEqual(result.returncode, status, f"{arguments}\n{result.stdout}\n{result.stderr}")
         return result
+
+    def sweep(self, *arguments, **options):
+        """Run a sweep into a new file, and return its points. The whole result is kept in `self.last`."""
+        path = self.folder / f"sweep{len(list(self.folder.iterdir()))}.csv"
+        self.last = self.gemmlab("run", "--preset", "quick", "--out", path, *arguments, **options)
+        self.ceilings = [row for row in read_rows(path) if row["kind"] == "ceiling"]
+        return [row for row in read_rows(path) if row["kind"] == "point"]
+
+    def assert_all_ok(self, rows, count):
+        self.assertEqual([row for row in rows if row["status"] != "ok"], [])
+        self.assertEqual(len(rows), count)
+
+    def assert_untimed(self, row, status, reason, note):
+        self.assertEqual((row["status"], row["reason"]), (status, reason), row)
+        self.assertRegex(row["note"], note)
+        for column in ("median_ms", "gflops", "gbps", "min_ms", "ci_low_ms", "ci_high_ms", "total_ms"):
+            self.assertEqual(row[column], "", column)

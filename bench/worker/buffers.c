@@ -28,7 +28,7 @@ size_t buffers_total_bytes(const Buffers *buffers) {
 
 bool buffers_allocate(Buffers *buffers) {
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
-        if (!buffers->bytes[buffer]) continue;
+        if (!buffers->bytes[buffer] || buffers->allocation[buffer]) continue;
         buffers->allocation[buffer] = buffers->backend->allocate(buffers->backend, guarded_bytes(buffers, buffer));
         if (!buffers->allocation[buffer]) return false;
     }

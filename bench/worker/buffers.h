@@ -18,7 +18,7 @@ Buffers buffers_for(Backend *backend, Problem problem, size_t scratch_bytes);
 
 size_t buffers_total_bytes(const Buffers *buffers);
 
-// Fails only for lack of memory.
+// Allocates those that are not yet. Fails only for lack of memory.
 bool buffers_allocate(Buffers *buffers);
 void buffers_release(Buffers *buffers);
 

@@ -111,7 +111,8 @@ static bool first_launch(Trial *trial, Timing *timing, Error *error) {
 // fingerprints.
 static bool take_trip(Trial *trial, Trip *trip, Timing *timing, Error *error) {
     Buffers *buffers = &trial->buffers;
-    buffers_release(buffers);
+    const bool on_cpu = trial->point->device == DEVICE_CPU; // which has no trip to time, and keeps its buffers
+    if (!on_cpu) buffers_release(buffers);
     double begun = clock_seconds();
     if (!buffers_allocate(buffers))
         return refuse_memory(trial, buffers->backend->when_full, buffers_total_bytes(buffers),

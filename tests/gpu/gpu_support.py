@@ -1,0 +1,29 @@
+"""What the GPU suite shares. Each of its files exits with 77, which Meson shows as skipped, where there is no GPU."""
+
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from support import PROGRAM, environment
+
+PLANTED = {"GEMMLAB_PLUGIN": str(Path(PROGRAM).parent / "tests" / "gpu" / "libplant_gpu.so")}
+
+# Awkward sizes: 1, primes, not square, and either side of the tiles and the 16-byte packs.
+AWKWARD = {
+    "gemm": "1,2,17,127,129,260,1x300x7,300x1x5,3x5x4099,131x67x259,132x516x36,64x64x1028",
+    "gemv": "1,3,37,128,1x5000,5000x1,257x100,1031x16,131x1028,7x20011,3x65536",
+    "gemv-t": "1,3,37,128,1x5000,5000x1,257x100,20011x16,1028x131,9001x7,8193x132",
+    "transform": "1,3,255,257,10007",
+    "axpy": "1,3,255,1025,100003",
+}
+
+
+def main():
+    info = subprocess.run([PROGRAM, "run", "--dry-run", "--size", "1", "--variant", "naive"], env=environment(),
+                          capture_output=True, encoding="utf-8")
+    if info.returncode == 3 and "GEMMLAB_REQUIRE_GPU" not in os.environ:
+        print(f"skipped: {info.stderr}")
+        sys.exit(77)
+    unittest.main()

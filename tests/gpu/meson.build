@@ -1,0 +1,12 @@
+gpu_plugins = []
+if has_cuda
+    object = custom_target('plant_gpu.o', input: 'plant_gpu.cu', output: 'plant_gpu.o', depfile: 'plant_gpu.o.d',
+                           command: nvcc_command)
+    gpu_plugins += shared_module('plant_gpu', object, link_language: 'c', dependencies: [core, cuda_runtime],
+                                 build_by_default: false)
+endif
+
+foreach name : ['kernels', 'measuring', 'huge', 'sanitizers']
+    test(name, python, args: files('test_' + name + '.py'), suite: 'gpu', env: test_environment,
+         depends: [gemmlab, gpu_plugins], is_parallel: false, timeout: 1200)
+endforeach

@@ -1,0 +1,29 @@
+"""Operands of over 2^31 elements, where a 32-bit offset would wrap. They need 18 GiB of GPU and 45 GiB of host memory."""
+
+from gpu_support import main
+from support import ProgramTest
+
+CASES = [
+    ("gemm", "46400x46400x2", "16x16", "naive,tiled,register,tuned,cublas"),
+    ("gemm", "46400x2x46400", "16x16", "naive,tiled,register,tuned,cublas"),
+    ("gemm", "2x46400x46400", "16x16", "naive,tiled,register,tuned,cublas"),
+    ("gemv", "46400", "32x8", "naive,tiled,tuned,cublas"),
+    ("gemv-t", "46400", "32x8", "naive,constant,tiled,tuned,cublas"),
+    ("transform", "537000000", "64x4", "naive,constant,tiled,tuned,cublas"),
+    ("axpy", "2148000001", "1,256", "naive,tuned,cublas"),  # blocks of one thread overflow the grid's x too
+]
+
+
+class Huge(ProgramTest):
+    def test_past_two_to_the_31_elements(self):
+        for op, size, blocks, variants in CASES:
+            with self.subTest(op=op, size=size):
+                rows = self.sweep("--op", op, "--type", "f32", "--size", size, "--block", blocks, "--once",
+                                  "--variant", variants)
+                if any(row["reason"] in ("host-memory", "gpu-memory") for row in rows):
+                    self.skipTest(rows[0]["note"])
+                self.assert_all_ok(rows, len(variants.split(",")) + blocks.count(","))
+
+
+if __name__ == "__main__":
+    main()

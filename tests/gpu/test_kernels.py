@@ -1,0 +1,48 @@
+"""Every GPU variant is right at every size and with every block. The program's own verification is the judge."""
+
+from gpu_support import AWKWARD, main
+from support import ProgramTest
+
+# The variants of each operation: those that take a block, and the rest.
+VARIANTS = {
+    "gemm": ("naive,tiled", "register,tuned,cublas"),
+    "gemv": ("naive,tiled", "tuned,cublas"),
+    "gemv-t": ("naive,constant,tiled", "tuned,cublas"),
+    "transform": ("naive,constant,tiled", "tuned,cublas"),
+    "axpy": ("naive", "tuned,cublas"),
+}
+BLOCKS = "1x1,7x5,32x8,256x4,1024x1,1x1024"
+
+
+def length(text):
+    return len(text.split(","))
+
+
+class Kernels(ProgramTest):
+    def test_awkward_sizes_and_blocks(self):
+        for op, (with_block, without) in VARIANTS.items():
+            with self.subTest(op):
+                rows = self.sweep("--op", op, "--type", "f32,f64", "--size", AWKWARD[op], "--block", BLOCKS,
+                                  "--variant", f"{with_block},{without}", "--once")
+                per_size = length(with_block) * length(BLOCKS) + length(without)
+                self.assert_all_ok(rows, 2 * length(AWKWARD[op]) * per_size)
+
+    def test_i32_is_exact(self):
+        rows = self.sweep("--type", "i32", "--size", AWKWARD["gemm"], "--block", "7x5,32x32",
+                          "--variant", "naive,tiled,register,tuned", "--once")
+        self.assert_all_ok(rows, 6 * length(AWKWARD["gemm"]))
+        self.assertEqual({row["error"] for row in rows}, {"0"})
+
+    def test_every_plan_of_tuned_gemm(self):
+        sizes = "500,777,1000,1500,1537,2500,2100x2300x36,64x3000x2052,3000x60x1001,8x8x300000"
+        self.assert_all_ok(self.sweep("--type", "f32,f64,i32", "--size", sizes, "--variant", "tuned"), 30)
+
+    def test_more_than_65535_blocks_in_y(self):
+        self.assert_all_ok(self.sweep("--type", "f32", "--size", "4200000x3x2", "--block", "1x1,16x16", "--once",
+                                      "--variant", "naive,tiled,register,tuned"), 6)
+        self.assert_all_ok(self.sweep("--op", "gemv-t", "--type", "f32", "--size", "2200000x3", "--block", "4x1",
+                                      "--variant", "tiled,tuned", "--once"), 2)
+
+
+if __name__ == "__main__":
+    main()
