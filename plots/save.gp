@@ -4,9 +4,11 @@ has(terminal) = strstrt(' ' . GPVAL_TERMINALS . ' ', ' ' . terminal . ' ') > 0
 
 unset output
 set terminal svg size width, height dynamic noenhanced font 'sans-serif,13' background '#ffffff'
+set pointsize 0.85
 set output chart . '.svg'
 replot
 
+set pointsize 1.25
 if (has('pngcairo')) {
     set terminal pngcairo size 1.5 * width, 1.5 * height noenhanced font 'sans-serif,10' fontscale 1.5 \
         linewidth 1.5 pointscale 1.5

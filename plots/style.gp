@@ -2,8 +2,12 @@
 # In the data file each series is an index, and the columns are x, y, and the low and high ends of y's interval.
 
 data = chart . '.dat'
-width = 800
-height = series > 16 ? 120 + 22 * series : 460
+larger(a, b) = a > b ? a : b
+smaller(a, b) = a < b ? a : b
+
+# Long names and many categories make the chart larger, and not the plot smaller.
+width = 800 + 9 * larger(name_width - 20, 0) + 18 * larger(smaller(tics, 48) - 20, 0)
+height = larger(460, 120 + 22 * series)
 ink = '#333333'
 
 # The first plot is a rehearsal, which save.gp repeats at the right size. Every gnuplot has this terminal.
@@ -14,8 +18,6 @@ set output chart . '.svg'
 stats data using 1 nooutput; x_min = 1.0 * STATS_min; x_max = 1.0 * STATS_max
 stats data using 3 nooutput; y_min = 1.0 * STATS_min
 stats data using 4 nooutput; y_max = 1.0 * STATS_max
-larger(a, b) = a > b ? a : b
-smaller(a, b) = a < b ? a : b
 
 set decimalsign decimal_mark
 set title heading
@@ -25,7 +27,6 @@ set border 3 linecolor rgb ink
 set tics nomirror out scale 0.6, 0.3 textcolor rgb ink
 set grid xtics ytics linetype 1 linecolor rgb '#e4e4e4' linewidth 0.7
 set key outside right top Left reverse samplen 3 spacing 1.2
-set pointsize 1.2
 set errorbars 0.6 dashtype 1
 set format '%.7g'
 
@@ -43,7 +44,7 @@ X_AXIS = "unset xtics; set xtics nomirror out scale 0.6, 0 textcolor rgb ink; \
         if (tics * (tic_width + 1) > 48) { set xtics rotate by 50 right } \
     } else { set logscale x; set xrange [x_min / 1.15 : x_max * 1.15] }; \
     set xtics (tic[1] tic_at[1]); \
-    set for [i = 1 : tics : 1 + tics / 32] xtics add (tic[i] tic_at[i])"
+    set for [i = 1 : tics : 1 + tics / 49] xtics add (tic[i] tic_at[i])"
 
 # A logarithmic y axis, unless the values are so close that a plain one from zero says more.
 Y_AXIS = "if (y_max / y_min < 8) { set yrange [0 : y_max * 1.08] } else { \
@@ -56,7 +57,7 @@ Y_AXIS = "if (y_max / y_min < 8) { set yrange [0 : y_max * 1.08] } else { \
 INTERVALS = "for [i = 1 : series] data index i - 1 using 1:2:3:4 with yerrorbars \
     linestyle i pointtype -1 linewidth 1 dashtype 1 notitle"
 LINES = "for [i = 1 : series] data index i - 1 using 1:2 with linespoints linestyle i title name[i]"
-MARKERS = "for [i = 1 : series] data index i - 1 using 1:2 with points linestyle i pointsize 1.4 title name[i]"
+MARKERS = "for [i = 1 : series] data index i - 1 using 1:2 with points linestyle i title name[i]"
 
 # Bars that lie across the page, `bars` of them, each with a note on the right.
 ACROSS = "height = 135 + (bars > 20 ? 17 : 30) * bars + (marks > 0 ? 30 : 0); \

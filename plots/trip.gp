@@ -3,8 +3,9 @@ load 'style.gp'
 
 bars = tics
 @ACROSS
-height = height + 30
-set bmargin 5.5
+height = height + 45
+set bmargin 6.5
+set key samplen 1.5 width 0
 set ytics (tic[1] tic_at[1])
 set for [i = 1 : tics] ytics add (tic[i] tic_at[i])
 set xrange [0 : y_max * 1.02]

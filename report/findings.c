@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/reason.h"
+
 Roof roof_of(const Machine *machine, const Point *point) {
     const Ceilings *ceilings = &machine->ceilings[point->row->device];
     const double peak = ceilings_gflops(ceilings, point->row->unit, point->problem.type);
@@ -168,14 +170,17 @@ static void find_bound(const Slice *slice, Device device, Lines *lines) {
     const Roof roof = roof_of(slice->machine, best);
     if (isnan(roof.share)) return;
     const bool memory = roof.intensity < roof.ridge;
-    const bool cached = memory && roof.share > 1.05 && best->row->cache != CACHE_COLD;
+    // Only the run knew the size of the cache, and it flagged whatever that cannot explain.
+    const bool unexplained = !memory || (flags_parse(best->row->flags) & SET(FLAG_ABOVE_CEILING));
+    const char *remark = roof.share <= 1.05 ? ""
+                         : unexplained      ? TR(", so either the ceiling or the time is in doubt")
+                                            : TR(", which the cache makes possible");
     lines_add(lines, language,
               TR("On the %s at size %s, %s binds: the problem has %s operations per byte, and the two ceilings meet at "
                  "%s. The kernel of %s reaches %s of that ceiling%s."),
               device_name(device), size_of(c).text, memory ? tr(language, "memory") : tr(language, "arithmetic"),
               number_text(language, roof.intensity).text, number_text(language, roof.ridge).text,
-              point_label(best, language).text, percent_text(language, roof.share).text,
-              cached ? tr(language, ", which a warm cache makes possible") : "");
+              point_label(best, language).text, percent_text(language, roof.share).text, tr(language, remark));
 }
 
 Lines findings_of(const Slice *slice) {

@@ -51,10 +51,13 @@ static void put_text(FILE *script, const char *variable, const char *text) {
     fputc('\n', script);
 }
 
+static size_t wider(size_t width, const Phrase *name) {
+    return text_width(name->text) > width ? text_width(name->text) : width;
+}
+
 static void put_labels(FILE *script, const char *kind, const Labels *labels, bool are_formats) {
     size_t width = 0;
-    for (size_t i = 0; i < labels->count; i++)
-        if (text_width(labels->items[i].text.text) > width) width = text_width(labels->items[i].text.text);
+    for (size_t i = 0; i < labels->count; i++) width = wider(width, &labels->items[i].text);
     fprintf(script, "\n%ss = %zu; %s_width = %zu\n", kind, labels->count, kind, width);
     if (labels->count) fprintf(script, "array %s_at[%ss]; array %s[%ss]\n", kind, kind, kind, kind);
     for (size_t i = 0; i < labels->count; i++) {
@@ -65,7 +68,9 @@ static void put_labels(FILE *script, const char *kind, const Labels *labels, boo
 }
 
 static void put_series(FILE *script, const Chart *chart) {
-    fprintf(script, "\nseries = %zu\narray name[series]\n", chart->series.count);
+    size_t width = 0;
+    for (size_t i = 0; i < chart->series.count; i++) width = wider(width, &chart->series.items[i].name);
+    fprintf(script, "\nseries = %zu; name_width = %zu\narray name[series]\n", chart->series.count, width);
     for (size_t i = 0; i < chart->series.count; i++) {
         const Series *series = &chart->series.items[i];
         put_text(script, phrase("name[%zu]", i + 1).text, series->name.text);

@@ -56,7 +56,7 @@ Sample speedup_sample(double x, const Point *point, const Point *baseline, const
 }
 
 void chart_scale_tics(Chart *chart, const double *values, size_t count) {
-    enum { AXIS_CHARACTERS = 52 };
+    enum { AXIS_CHARACTERS = 46 };
     if (!count) return;
     const double character = log(values[count - 1] / values[0]) / AXIS_CHARACTERS;
     double free_from = -HUGE_VAL;
