@@ -1,4 +1,4 @@
-// Memory is fast only with many bytes in flight: bandwidth times latency, some 2 MB on an H100. A GPU full of `naive`
+// Memory is fast only with many bytes in flight: bandwidth times latency, about 2 MB on an H100. A GPU full of `naive`
 // threads, each waiting for eight bytes, only just has that. Here each waits for 32.
 #include "kernels/pack.cuh"
 

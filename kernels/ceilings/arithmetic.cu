@@ -8,7 +8,7 @@ extern "C" {
 namespace {
 
 constexpr unsigned THREADS = 256, BLOCKS_EACH = 8, CHAINS = 8;
-constexpr unsigned FMA_STEPS = 8192, TENSOR_STEPS = 512;
+constexpr unsigned FMA_STEPS = 8192, TENSOR_STEPS = 256;
 
 __global__ void empty() {}
 
@@ -25,16 +25,17 @@ __global__ void fma_chains(T factor, T term, T *sink) {
     if (sum == 1) *sink = sum;
 }
 
-// Adds a 16×4 by 4×8 product to `c`, across a warp. Hopper reaches its peak only with the instruction of that shape.
+// Adds a 16×16 by 16×8 product to `c`, across a warp. Hopper reaches its peak only with the instruction of that shape.
 __device__ void tensor_step(double (&c)[4], double a, double b) {
 #if __CUDA_ARCH__ >= 900
-    asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%4}, {%5}, {%0,%1,%2,%3};"
+    asm volatile("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%4,%4,%4,%4,%4,%4,%4}, "
+                 "{%5,%5,%5,%5}, {%0,%1,%2,%3};"
                  : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
                  : "d"(a), "d"(b));
 #elif __CUDA_ARCH__ >= 800
-    for (int half = 0; half < 4; half += 2)
+    for (int part = 0; part < 8; part++)
         asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
-                     : "+d"(c[half]), "+d"(c[half + 1])
+                     : "+d"(c[part % 2 * 2]), "+d"(c[part % 2 * 2 + 1])
                      : "d"(a), "d"(b));
 #endif
 }
@@ -78,6 +79,6 @@ bool gpu_tensor_f64(const Job *job, double *flops, Error *error) {
                     job->card.capability);
 
     const Grid grid = full_grid(job);
-    *flops = 2.0 * 16 * 8 * 4 * CHAINS * TENSOR_STEPS * THREADS / 32 * static_cast<double>(grid.x);
+    *flops = 2.0 * 16 * 8 * 16 * CHAINS * TENSOR_STEPS * THREADS / 32 * static_cast<double>(grid.x);
     return launch(job, error, tensor_chains, grid, 0.3, 0.7, operands<double>(job).out);
 }

@@ -11,6 +11,7 @@ static __global__ void gemm_naive(const T *a, const T *b, T *c, size_t m, size_t
     if (row >= m || column >= n) return; // the grid is rounded up, so the last blocks overhang C
 
     T sum = 0;
+#pragma unroll 16 // as nvcc does unasked when the index is an int
     for (size_t p = 0; p < k; p++) sum += a[row * k + p] * b[p * n + column];
     c[row * n + column] = sum;
 }

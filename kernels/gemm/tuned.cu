@@ -34,7 +34,7 @@ void consider(const Job *job, double efficiency, Plan<typename Tile::T> &best) {
     using T = typename Tile::T;
     // Starting a block and storing its tile cost as much as this many more values of k; adding slices costs a
     // launch, and a little for each element.
-    constexpr double BLOCK_OVERHEAD = 32, ADD_LAUNCH = 6e5, ADD_ELEMENT = 0.25;
+    constexpr double BLOCK_OVERHEAD = 24, ADD_LAUNCH = 6e5, ADD_ELEMENT = 0.6;
     constexpr size_t AREA = Tile::ROWS * Tile::COLUMNS, MAX_SLICES = 128;
 
     const Operands<T> data = operands<T>(job);
@@ -62,13 +62,15 @@ void consider(const Job *job, double efficiency, Plan<typename Tile::T> &best) {
 template <typename T>
 Plan<T> choose_plan(const Job *job) {
     Plan<T> best = {};
-    if constexpr (sizeof(T) == 4) {
-        consider<Tiling<T, 128, 256, 8, 16, 8>>(job, 0.80, best);
-        consider<Tiling<T, 128, 128, 8, 8, 8>>(job, 0.72, best);
-    } else { // an f64 takes two registers
-        consider<Tiling<T, 128, 128, 8, 8, 8>>(job, 0.80, best);
+    if constexpr (sizeof(T) == 4) { // the efficiencies are those of f32 on Hopper
+        consider<Tiling<T, 128, 256, 8, 16, 8>>(job, 0.745, best);
+        consider<Tiling<T, 128, 128, 16, 8, 8>>(job, 0.725, best);
+        consider<Tiling<T, 64, 128, 16, 4, 8>>(job, 0.68, best);
+        consider<Tiling<T, 32, 64, 32, 4, 4>>(job, 0.55, best);
+    } else { // an f64 takes two registers, and twice the shared memory
+        consider<Tiling<T, 128, 128, 8, 8, 8>>(job, 0.75, best);
+        consider<Tiling<T, 32, 64, 16, 4, 4>>(job, 0.55, best);
     }
-    consider<Tiling<T, 64, 64, 16, 4, 4>>(job, 0.50, best);
     return best;
 }
 

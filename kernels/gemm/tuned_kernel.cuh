@@ -6,12 +6,11 @@
 // A block computes ROWS×COLUMNS of C, taking DEPTH of k at a time, and each thread computes EACH_ROWS×EACH_COLUMNS of
 // that. A warp's threads stand in 4 rows of 8, and take turns at packs of PACK elements, so that what a warp reads
 // from shared memory at once is contiguous.
-template <typename Number, int ROWS_, int COLUMNS_, int DEPTH_, int EACH_ROWS_, int EACH_COLUMNS_, int RESIDENT_ = 1>
+template <typename Number, int ROWS_, int COLUMNS_, int DEPTH_, int EACH_ROWS_, int EACH_COLUMNS_>
 struct Tiling {
     using T = Number;
     static constexpr int ROWS = ROWS_, COLUMNS = COLUMNS_, DEPTH = DEPTH_;
     static constexpr int EACH_ROWS = EACH_ROWS_, EACH_COLUMNS = EACH_COLUMNS_;
-    static constexpr int RESIDENT = RESIDENT_; // blocks that must fit on a multiprocessor together
     static constexpr int PACK = WIDEST<T>, LANES_DOWN = 4, LANES_ACROSS = 8;
     static constexpr int WARPS_ACROSS = COLUMNS / (LANES_ACROSS * EACH_COLUMNS);
     static constexpr int THREADS = ROWS / EACH_ROWS * (COLUMNS / EACH_COLUMNS);
@@ -192,7 +191,7 @@ __device__ void multiply(Carrier<Tile, WIDTH> &carrier, size_t n, unsigned steps
 }
 
 template <typename Tile, int WIDTH>
-static __global__ __launch_bounds__(Tile::THREADS, Tile::RESIDENT) void gemm_tuned(Work<typename Tile::T> work) {
+static __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_tuned(Work<typename Tile::T> work) {
     const bool sliced = blockIdx.x >= work.whole;
     const unsigned slices = sliced ? work.slices : 1, piece = sliced ? blockIdx.x - work.whole : 0;
     const unsigned slice = piece % slices;

@@ -10,6 +10,7 @@ static __global__ void gemv_naive(const T *a, const T *x, T *y, size_t m, size_t
     if (row >= m) return;
 
     T sum = 0;
+#pragma unroll 16 // as nvcc does unasked when the index is an int
     for (size_t j = 0; j < n; j++) sum += a[row * n + j] * x[j];
     y[row] = sum;
 }

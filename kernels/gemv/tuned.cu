@@ -73,7 +73,7 @@ Plan<T> plan_for(const Job *job) {
     while (team < loads && team < THREADS) team *= 2;
     const size_t blocks = divide_up(job->m, THREADS / team * ROWS);
     // A few long rows are cut into slices, so that there are blocks for every multiprocessor.
-    const size_t slices = smaller(8 * job->card.multiprocessors / blocks, loads / (2 * team));
+    const size_t slices = smaller(8 * job->card.multiprocessors / blocks, job->n / WIDTH / (8 * team));
     return {gemv_tuned<T, WIDTH, ROWS, STEPS>, {blocks, larger(slices, 1), {team, THREADS / team}}};
 }
 
@@ -83,7 +83,7 @@ template <typename T>
 Plan<T> choose_plan(const Job *job) {
     constexpr int WIDE = WIDEST<T>;
     if (job->n % WIDE != 0) return job->n <= 2 * WARP ? plan_for<T, 1, 4, 2>(job) : plan_for<T, 1, 2, 8>(job);
-    return job->n / WIDE <= WARP ? plan_for<T, WIDE, 4, 1>(job) : plan_for<T, WIDE, 1, 4>(job);
+    return job->n / WIDE <= 2 * THREADS ? plan_for<T, WIDE, 2, 1>(job) : plan_for<T, WIDE, 1, 8>(job);
 }
 
 template <typename T>

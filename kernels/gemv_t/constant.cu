@@ -16,6 +16,7 @@ static __global__ void gemv_t_constant(const T *a, T *y, size_t rows, size_t n, 
     if (column >= n) return;
 
     T sum = first ? 0 : y[column];
+#pragma unroll 16 // as nvcc does unasked when the index is an int
     for (size_t i = 0; i < rows; i++) sum += a[i * n + column] * weights<T>[i];
     y[column] = sum;
 }

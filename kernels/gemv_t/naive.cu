@@ -10,6 +10,7 @@ static __global__ void gemv_t_naive(const T *a, const T *x, T *y, size_t m, size
     if (column >= n) return;
 
     T sum = 0;
+#pragma unroll 16 // as nvcc does unasked when the index is an int
     for (size_t i = 0; i < m; i++) sum += a[i * n + column] * x[i];
     y[column] = sum;
 }

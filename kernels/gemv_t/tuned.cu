@@ -4,7 +4,7 @@
 
 namespace {
 
-constexpr int STEPS = 4;
+constexpr int STEPS = 8;
 
 struct Plan {
     int width;     // elements in a load
@@ -24,7 +24,7 @@ Plan choose_plan(const Job *job) {
     while (across < THREADS / 4 && packs / (2 * across) >= multiprocessors) across *= 2;
     if (packs <= 32) across = packs;
     const size_t down = smaller(THREADS / across, divide_up(job->m, STEPS));
-    const size_t slices = smaller(multiprocessors / divide_up(packs, across), job->m / (4 * down * STEPS));
+    const size_t slices = smaller(multiprocessors / divide_up(packs, across), job->m / (2 * down * STEPS));
     return {width, {static_cast<unsigned>(across), static_cast<unsigned>(down)}, larger(slices, 1)};
 }
 

@@ -1,6 +1,7 @@
 """On a GPU: planted faults get no time, limits are reported, and rows say what they should."""
 
 from gpu_support import PLANTED, main
+from killing import check_survives_20_kills
 from support import ProgramTest
 
 
@@ -33,6 +34,10 @@ class Faults(ProgramTest):
         self.assertGreater(float(rows["dawdles"]["total_ms"]), 2)
         self.assertEqual(rows["synchronises"]["status"], "ok")
 
+    def test_a_killed_sweep_resumes_to_the_same_rows(self):
+        check_survives_20_kills(self, "--type", "f32", "--size", "40:400:+10", "--variant", "naive,tiled,tuned,cublas",
+                                "--block", "16x16,32x8")
+
 
 class Rows(ProgramTest):
     def test_limits_are_skipped_with_the_numbers(self):
@@ -51,7 +56,7 @@ class Rows(ProgramTest):
             self.assertTrue(min(parts) > 0 and float(row["total_ms"]) > sum(parts), row)
             self.assertRegex(row["gpu_uuid"], r"^GPU-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
             if row["variant"] == "tiled":
-                self.assertEqual(int(row["shared_bytes"]), (16 + 16) * 32 * 4)
+                self.assertEqual(int(row["shared_bytes"]), (16 + 16) * (32 + 4) * 4)
                 self.assertTrue(0 < int(row["registers"]) <= 64 and 0 < int(row["occupancy_pct"]) <= 100, row)
             else:
                 self.assertRegex(row["library"], r"^cuBLAS \d+\.\d+")

@@ -1,0 +1,97 @@
+#!/usr/bin/env python3
+"""Measure how far gemmlab's GPU times can be trusted. docs/method.md quotes this script's output.
+
+    method.py FIRST.csv [MINIMAL_TIMER]
+
+FIRST.csv is a `standard` run of this machine. These are benchmarks, not tests: they print figures and judge nothing.
+"""
+
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from support import PROGRAM, ROOT, environment, read_rows  # noqa: E402
+
+FOLDER = tempfile.TemporaryDirectory()
+POINT = ("op", "type", "m", "n", "k", "variant", "block")
+LADDER = ["naive", "constant", "tiled", "register", "tuned", "cublas"]
+
+
+def gpu_times(path):
+    return {tuple(row[column] for column in POINT): float(row["median_ms"]) for row in read_rows(path)
+            if (row["kind"], row["device"], row["status"]) == ("point", "gpu", "ok")}
+
+
+def run(*arguments):
+    """The GPU points of a new run, and the seconds that each took, by when its row reached the file."""
+    path = Path(FOLDER.name) / f"{time.monotonic_ns()}.csv"
+    process = subprocess.Popen([PROGRAM, "run", "--out", path, *arguments], env=environment(),
+                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    arrivals = []
+    while process.poll() is None:
+        text = path.read_bytes() if path.exists() else b""
+        arrivals += [time.monotonic()] * (text.count(b"\n") - len(arrivals))
+        if b",cpu," in text:  # the GPU's rows come first
+            process.send_signal(signal.SIGINT)
+        time.sleep(0.005)
+    costs = [(row, end - start) for row, start, end in zip(read_rows(path), arrivals, arrivals[1:])]
+    return gpu_times(path), costs
+
+
+def percent(ratio):
+    return 100 * abs(ratio - 1)
+
+
+def repeatability(first):
+    second, costs = run()
+    changes = sorted(percent(second[key] / ms) for key, ms in first.items() if ms > 0.02)
+    print(f"Repeat: {sum(change <= 2 for change in changes)} of {len(changes)} rows over 20 us agree within 2%; "
+          f"median {statistics.median(changes):.2f}%, worst {changes[-1]:.2f}%")
+    short = [seconds for row, seconds in costs
+             if (row["kind"], row["device"]) == ("point", "gpu") and float(row["median_ms"]) < 3]
+    print(f"Cost: {statistics.mean(short):.3f} s on average for {len(short)} points under 3 ms")
+
+
+def order():
+    changes = []
+    for op, sizes, block in (("gemm", "512:4096:x2", "16x16"), ("gemv", "4096,100000x100", "32x8"),
+                             ("transform", "4194304", "64x4")):
+        variants = [name for name in LADDER if name not in {"gemm": ["constant"], "gemv": ["constant", "register"],
+                                                            "transform": ["register"]}[op]]
+        forward, backward = (run("--op", op, "--type", "f32", "--size", sizes, "--block", block,
+                                 "--variant", ",".join(names))[0] for names in (variants, variants[::-1]))
+        for key in forward:
+            library = (*key[:5], "cublas", "")
+            if key != library:
+                changes.append((percent(forward[key] / forward[library] * backward[library] / backward[key]), key))
+    worst, key = max(changes)
+    print(f"Order: reversing the variants moves {len(changes)} ratios to cuBLAS by at most {worst:.2f}% "
+          f"({' '.join(key)}); median {statistics.median(change for change, _ in changes):.2f}%")
+
+
+def second_opinion(first, timer):
+    for op, m, n in (("gemm", 256, 256), ("gemm", 1024, 1024), ("gemm", 4096, 4096), ("gemv", 100000, 100),
+                     ("gemv", 8192, 8192), ("gemv-t", 4096, 4096), ("axpy", 1, 16777216)):
+        ours = first[op, "f32", "" if op == "axpy" else str(m), str(n), str(n) if op == "gemm" else "", "cublas", ""]
+        theirs = float(subprocess.run([timer, op, str(m), str(n)], capture_output=True, check=True).stdout)
+        print(f"Minimal timer: {op} {m}x{n}: {ours:.5g} ms against {theirs:.5g} ms, {percent(ours / theirs):.1f}% apart")
+
+
+def build_timer():
+    timer = Path(FOLDER.name) / "minimal_timer"
+    subprocess.run(["nvcc", "-arch=native", ROOT / "tests/benchmarks/minimal_timer.cu", "-lcublas", "-o", timer], check=True)
+    return timer
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    standard = gpu_times(sys.argv[1])
+    repeatability(standard)
+    order()
+    second_opinion(standard, sys.argv[2] if len(sys.argv) == 3 else build_timer())

@@ -1,0 +1,61 @@
+// A second opinion on gemmlab's timer, sharing no code with it: minimal_timer gemm|gemv|gemv-t|axpy M N
+//
+// It prints the median time in ms of a cuBLAS f32 routine with a cold cache. It has no gate kernel. It queues all its
+// samples behind enough cache-clearing reads that the host is always ahead of the GPU.
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include <cublas_v2.h>
+
+#define CHECK(call)                                                                                                    \
+    if ((call) != 0) std::fprintf(stderr, "failed: %s\n", #call), std::exit(1)
+
+static __global__ void randomise(float *values, size_t count) {
+    const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (i < count) values[i] = static_cast<float>(static_cast<int>((i * i * 2654435761u + i) >> 7)) * 0x1p-31f;
+}
+
+static __global__ void read_through(float *values) {
+    if (values[size_t{blockIdx.x} * blockDim.x + threadIdx.x] > 2) values[0] = 0;
+}
+
+static float *random_array(size_t count) {
+    float *values = nullptr;
+    CHECK(cudaMalloc(&values, count * sizeof(float)));
+    randomise<<<static_cast<unsigned>(count / 256 + 1), 256>>>(values, count);
+    return values;
+}
+
+int main(int argc, char **argv) {
+    if (argc != 4) return std::fprintf(stderr, "usage: minimal_timer gemm|gemv|gemv-t|axpy M N\n"), 2;
+    const std::string op = argv[1];
+    const int m = std::atoi(argv[2]), n = std::atoi(argv[3]);
+    const size_t count = static_cast<size_t>(m) * n, sweep = size_t{1} << 26;
+    const float one = 1, zero = 0;
+    float *a = random_array(count), *b = random_array(count), *c = random_array(count), *other = random_array(sweep);
+    cublasHandle_t blas;
+    CHECK(cublasCreate(&blas));
+
+    constexpr int WARM_UPS = 5, SAMPLES = 21;
+    std::vector<cudaEvent_t> events(2 * (WARM_UPS + SAMPLES));
+    for (cudaEvent_t &event : events) CHECK(cudaEventCreate(&event));
+    for (size_t i = 0; i < events.size(); i += 2) {
+        read_through<<<sweep / 256, 256>>>(other);
+        CHECK(cudaEventRecord(events[i]));
+        if (op == "gemm") CHECK(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, n, a, n, &zero, c, n));
+        if (op == "gemv") CHECK(cublasSgemv(blas, CUBLAS_OP_T, n, m, &one, a, n, b, 1, &zero, c, 1));
+        if (op == "gemv-t") CHECK(cublasSgemv(blas, CUBLAS_OP_N, n, m, &one, a, n, b, 1, &zero, c, 1));
+        if (op == "axpy") CHECK(cublasSaxpy(blas, n, &one, a, 1, c, 1));
+        CHECK(cudaEventRecord(events[i + 1]));
+    }
+    CHECK(cudaDeviceSynchronize());
+
+    std::vector<float> ms(SAMPLES);
+    for (int i = 0; i < SAMPLES; i++)
+        CHECK(cudaEventElapsedTime(&ms[i], events[2 * (WARM_UPS + i)], events[2 * (WARM_UPS + i) + 1]));
+    std::sort(ms.begin(), ms.end());
+    std::printf("%g\n", ms[SAMPLES / 2]);
+}
