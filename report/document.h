@@ -1,5 +1,5 @@
-// A document as a list of parts, which html.c and markdown.c each write in their own way. All its text is plain:
-// whatever a host or a kernel is called, the writers escape it.
+// A document as a list of parts, which html.c, markdown.c and docx.c each write in their own way. All its text is
+// plain: whatever a host or a kernel is called, the writers escape it.
 #pragma once
 
 #include "report/table.h"
@@ -44,6 +44,12 @@ void document_free(Document *document);
 // `folder` is where charts/ lies. A figure that gnuplot has not drawn there is shown as its caption alone.
 void document_write_html(const Document *document, const char *folder, FILE *stream);
 void document_write_markdown(const Document *document, const char *folder, FILE *stream);
+void document_write_for_pandoc(const Document *document, const char *folder, FILE *stream);
+
+// What those writers share. Markup is HTML or XML.
+void put_markup_text(FILE *stream, const char *text, bool prose);
+void put_markdown_text(FILE *stream, const char *text, bool prose);
+void put_markdown_part(FILE *stream, const Part *part, const char *folder);
 
 // The path from `folder` of a figure's picture in the first of two formats that exists, or "".
 Phrase figure_picture(const Figure *figure, const char *folder, const char *format, const char *fallback);

@@ -54,8 +54,8 @@ static Lines list_draft(const Draft *draft) {
     return names;
 }
 
-static void remove_in(const char *folder, const char *name) {
-    char *path = new_string("%s/%s", folder, name);
+void draft_remove(const Draft *draft, const char *name) {
+    char *path = new_string("%s/%s", draft->folder, name);
     remove(path);
     free(path);
 }
@@ -64,8 +64,8 @@ static void discard(const Draft *draft) {
     struct stat facts;
     if (lstat(draft->folder, &facts) != 0 || !S_ISDIR(facts.st_mode)) return;
     Lines names = list_draft(draft);
-    for (size_t i = 0; i < names.count; i++) remove_in(draft->folder, names.items[i]);
-    remove_in(draft->folder, "charts");
+    for (size_t i = 0; i < names.count; i++) draft_remove(draft, names.items[i]);
+    draft_remove(draft, "charts");
     rmdir(draft->folder);
     lines_free(&names);
 }

@@ -18,6 +18,8 @@ bool draft_open(Draft *draft, const char *destination, Error *error);
 // Writes one file of the draft.
 bool draft_write(const Draft *draft, const char *name, const char *text, Error *error);
 
+void draft_remove(const Draft *draft, const char *name);
+
 // Replaces the study before. A file of that study that was since edited is kept under a new name. Fails, having
 // changed nothing, if a file that gemmlab never wrote is in the way.
 bool draft_publish(const Draft *draft, Error *error);

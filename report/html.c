@@ -5,7 +5,7 @@
 #include "report/assets.h"
 #include "report/document.h"
 
-static void put_text(FILE *stream, const char *text, bool prose) {
+void put_markup_text(FILE *stream, const char *text, bool prose) {
     for (bool code = false; *text; text++) {
         if (prose && *text == '`') {
             code = !code;
@@ -13,14 +13,14 @@ static void put_text(FILE *stream, const char *text, bool prose) {
         } else if (strchr("<>&\"'", *text)) {
             fprintf(stream, "&#%d;", *text);
         } else {
-            fputc(*text, stream);
+            fputc(*text == '\n' ? ' ' : *text, stream);
         }
     }
 }
 
 static void put_element(FILE *stream, const char *tag, const char *attributes, const char *text, bool prose) {
     fprintf(stream, "<%s%s>", tag, attributes);
-    put_text(stream, text, prose);
+    put_markup_text(stream, text, prose);
     fprintf(stream, "</%s>", tag);
 }
 
@@ -48,7 +48,7 @@ static void put_figure(FILE *stream, const Part *part, const char *folder) {
         fclose(source);
     }
     fputs("<figcaption>", stream);
-    put_text(stream, part->text, false);
+    put_markup_text(stream, part->text, false);
     fprintf(stream, " <small>charts/%s.gp</small></figcaption></figure>", part->figure.name);
     free(path);
 }

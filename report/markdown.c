@@ -5,7 +5,7 @@
 #include "report/document.h"
 
 // Besides markup, this stops what only some readers act on: $maths$, @mentions, :emoji: and bare links.
-static void put_text(FILE *stream, const char *text, bool prose) {
+void put_markdown_text(FILE *stream, const char *text, bool prose) {
     const char *const marker = text + strspn(text, "0123456789"); // a line that opens with "1." or "-" is a list
     for (const char *at = text; *at; at++) {
         const bool opens_list = at == marker && strchr("+-.)", *at) && (at[1] == ' ' || at == text);
@@ -17,7 +17,7 @@ static void put_text(FILE *stream, const char *text, bool prose) {
 
 static void put_caption(FILE *stream, const Part *part) {
     fputc('*', stream);
-    put_text(stream, part->text, false);
+    put_markdown_text(stream, part->text, false);
     fputs("*\n", stream);
 }
 
@@ -30,14 +30,14 @@ static void put_table(FILE *stream, const Table *table) {
             if (line == 1)
                 fputs(table->columns.items[column] == ALIGN_RIGHT ? "--:" : ":--", stream);
             else
-                put_text(stream, table_at(table, line ? line - 1 : 0, column), false);
+                put_markdown_text(stream, table_at(table, line ? line - 1 : 0, column), false);
             fputc(' ', stream);
         }
         fputs("|\n", stream);
     }
 }
 
-static void put_part(FILE *stream, const Part *part, const char *folder) {
+void put_markdown_part(FILE *stream, const Part *part, const char *folder) {
     if (part->kind == PART_TABLE) {
         put_caption(stream, part);
         fputc('\n', stream);
@@ -49,7 +49,7 @@ static void put_part(FILE *stream, const Part *part, const char *folder) {
     } else {
         if (part->kind == PART_HEADING) fprintf(stream, "%.*s ", part->level, "######");
         if (part->kind == PART_ITEM) fputs("- ", stream);
-        put_text(stream, part->text, part->prose);
+        put_markdown_text(stream, part->text, part->prose);
         fputc('\n', stream);
     }
 }
@@ -58,6 +58,6 @@ void document_write_markdown(const Document *document, const char *folder, FILE 
     for (size_t i = 0; i < document->parts.count; i++) {
         const Part *part = &document->parts.items[i];
         if (i && !(part->kind == PART_ITEM && part[-1].kind == PART_ITEM)) fputc('\n', stream);
-        put_part(stream, part, folder);
+        put_markdown_part(stream, part, folder);
     }
 }

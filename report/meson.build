@@ -11,6 +11,7 @@ report_sources = files(
     'closing_table.c',
     'compare.c',
     'document.c',
+    'docx.c',
     'doubts.c',
     'draft.c',
     'findings.c',

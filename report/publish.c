@@ -78,18 +78,26 @@ static bool write_page(const Draft *draft, const Document *document, const char 
     return ok;
 }
 
-static bool write_docx(const Draft *draft, Language language) {
+static bool write_docx(const Draft *draft, const Document *document) {
+    const Language language = document->language;
     if (!program_exists("pandoc")) {
         say(language, "No pandoc, so there is no report.docx: sudo apt install pandoc");
         return false;
     }
+    static const char *const dialect =
+        "--from=markdown_strict+all_symbols_escapable+backtick_code_blocks+raw_attribute+implicit_figures";
     const Phrase metadata = phrase("--metadata=lang:%s", language_code(language));
-    const char *const arguments[] = {"pandoc", "--from=gfm", metadata.text, "--output=report.docx", "report.md", NULL};
+    const char *const arguments[] = {"pandoc", dialect, metadata.text, "--output=report.docx", "docx.md", NULL};
     Error error = {.language = language};
     pid_t child = 0;
-    const bool ok =
-        process_start(&(Command){arguments, .folder = draft->folder}, &child, &error) && process_wait(child) == 0;
-    if (!ok) say(language, "pandoc failed, so there is no report.docx: version 2.0 or later is needed");
+    const bool ok = write_page(draft, document, "docx.md", document_write_for_pandoc, &error) &&
+                    process_start(&(Command){arguments, .folder = draft->folder}, &child, &error) &&
+                    process_wait(child) == 0;
+    draft_remove(draft, "docx.md");
+    if (!ok) {
+        draft_remove(draft, "report.docx");
+        say(language, "pandoc failed, so there is no report.docx: version 2.0 or later is needed");
+    }
     return ok;
 }
 
@@ -101,7 +109,7 @@ bool publish(const Document *document, const char *appendix, const char *folder,
     ok = ok && write_page(&draft, document, "report.html", document_write_html, error) &&
          write_page(&draft, document, "report.md", document_write_markdown, error) &&
          (!appendix || draft_write(&draft, "points.txt", appendix, error));
-    const bool docx = ok && write_docx(&draft, document->language);
+    const bool docx = ok && write_docx(&draft, document);
     ok = ok && draft_publish(&draft, error);
     if (ok)
         printf(tr(document->language, "Report: %s/report.html (also report.md%s)\nCharts: %s/charts/\n"), folder,

@@ -65,10 +65,8 @@ void table_print(const Table *table, FILE *stream) {
     size_t *widths = allocate(table->columns.count, sizeof *widths);
     for (size_t column = 0; column < table->columns.count; column++) {
         const size_t lines = table_shows(table, column) ? table_rows(table) + 1 : 0;
-        for (size_t line = 0; line < lines; line++) {
-            const size_t width = text_width(text_on_line(table, line, column));
-            if (width > widths[column]) widths[column] = width;
-        }
+        for (size_t line = 0; line < lines; line++)
+            widths[column] = wider(widths[column], text_on_line(table, line, column));
     }
     for (size_t line = 0; line <= table_rows(table); line++) print_line(table, widths, line, stream);
     free(widths);

@@ -19,6 +19,10 @@ static inline const char *language_code(Language language) { return language == 
 // The number of characters before the first line ending.
 size_t text_width(const char *text);
 
+static inline size_t wider(size_t width, const char *text) {
+    return text_width(text) > width ? text_width(text) : width;
+}
+
 // A name or a short phrase.
 typedef struct {
     char text[400];

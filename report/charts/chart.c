@@ -51,13 +51,9 @@ static void put_text(FILE *script, const char *variable, const char *text) {
     fputc('\n', script);
 }
 
-static size_t wider(size_t width, const Phrase *name) {
-    return text_width(name->text) > width ? text_width(name->text) : width;
-}
-
 static void put_labels(FILE *script, const char *kind, const Labels *labels, bool are_formats) {
     size_t width = 0;
-    for (size_t i = 0; i < labels->count; i++) width = wider(width, &labels->items[i].text);
+    for (size_t i = 0; i < labels->count; i++) width = wider(width, labels->items[i].text.text);
     fprintf(script, "\n%ss = %zu; %s_width = %zu\n", kind, labels->count, kind, width);
     if (labels->count) fprintf(script, "array %s_at[%ss]; array %s[%ss]\n", kind, kind, kind, kind);
     for (size_t i = 0; i < labels->count; i++) {
@@ -69,7 +65,7 @@ static void put_labels(FILE *script, const char *kind, const Labels *labels, boo
 
 static void put_series(FILE *script, const Chart *chart) {
     size_t width = 0;
-    for (size_t i = 0; i < chart->series.count; i++) width = wider(width, &chart->series.items[i].name);
+    for (size_t i = 0; i < chart->series.count; i++) width = wider(width, chart->series.items[i].name.text);
     fprintf(script, "\nseries = %zu; name_width = %zu\narray name[series]\n", chart->series.count, width);
     for (size_t i = 0; i < chart->series.count; i++) {
         const Series *series = &chart->series.items[i];

@@ -84,6 +84,8 @@ class AwkwardNames(ReportTest):
         with zipfile.ZipFile(self.folder / "study" / "report.docx") as docx:
             text = "".join(ElementTree.fromstring(docx.read("word/document.xml")).itertext())
         self.assertIn(f"Host{AWKWARD}CPU", text)
+        self.assertIn(f"For {AWKWARD} at size", text)
+        self.assertIn(f"— {AWKWARD}: time against size", text)
 
 
 class UsersFiles(ReportTest):
