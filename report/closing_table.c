@@ -1,10 +1,11 @@
 #include "report/closing_table.h"
 
 #include "report/doubts.h"
+#include "report/fleet_tables.h"
 #include "report/slice_tables.h"
 
 // About a screen in all.
-enum { POINT_LIMIT = 30, FAILURE_LIMIT = 5 };
+enum { POINT_LIMIT = 30, MACHINE_LIMIT = 2, FAILURE_LIMIT = 5 };
 
 static void print_machine(FILE *stream, const Fleet *fleet, const Machine *machine, bool every_point) {
     Slices slices = slices_of(machine, &fleet->view);
@@ -16,6 +17,15 @@ static void print_machine(FILE *stream, const Fleet *fleet, const Machine *machi
     }
     table_free(&table);
     slices_free(&slices);
+}
+
+static void print_scores(FILE *stream, const Fleet *fleet) {
+    Rankings rankings = rankings_of(fleet);
+    Table table = score_table(&rankings, fleet->machines.count);
+    table_print(&table, stream);
+    fputc('\n', stream);
+    table_free(&table);
+    rankings_free(&rankings);
 }
 
 // Skipped points are routine in a preset, so a large run only counts them.
@@ -39,7 +49,11 @@ void closing_table_print(FILE *stream, Language language, const RowSet *run) {
     Tally tally = {0};
     for (size_t i = 0; i < fleet.machines.count; i++) tally_add(&tally, &fleet.machines.items[i]);
     const bool small = tally.points <= POINT_LIMIT;
-    for (size_t i = 0; i < fleet.machines.count; i++) print_machine(stream, &fleet, &fleet.machines.items[i], small);
+    if (small || fleet.machines.count <= MACHINE_LIMIT)
+        for (size_t i = 0; i < fleet.machines.count; i++)
+            print_machine(stream, &fleet, &fleet.machines.items[i], small);
+    else
+        print_scores(stream, &fleet);
     if (tally.points) fprintf(stream, "%s\n", tally_text(&tally, language).text);
     print_failures(stream, &fleet,
                    tally.points - tally.statuses[STATUS_OK] - (small ? 0 : tally.statuses[STATUS_SKIPPED]));

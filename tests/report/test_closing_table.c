@@ -68,6 +68,18 @@ TEST(a_large_run_fits_a_screen) {
     free(text);
 }
 
+TEST(many_gpus_get_a_line_each) {
+    static const char *const gpus[] = {"first", "second", "third"};
+    RowSet run = {0};
+    for (size_t i = 0; i < 60; i++) {
+        add(&run, "tuned", (double)i + 1, 1, STATUS_OK);
+        run.rows.items[i].gpu = gpus[i % COUNT(gpus)];
+    }
+    char *text = printed(&run);
+    assert_has(text, "unnamed, second second\nunnamed, third third\n");
+    free(text);
+}
+
 TEST(numbers_keep_three_digits) {
     assert_string_equal(number_text(LANGUAGE_EN, 9.996).text, "10.0");
     assert_string_equal(number_text(LANGUAGE_EN, 51634.2).text, "51634");
@@ -88,9 +100,8 @@ TEST(variants_differ_without_colour) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_small_run_shows_every_row),
-        cmocka_unit_test(a_large_run_fits_a_screen),
-        cmocka_unit_test(numbers_keep_three_digits),
+        cmocka_unit_test(a_small_run_shows_every_row),    cmocka_unit_test(a_large_run_fits_a_screen),
+        cmocka_unit_test(many_gpus_get_a_line_each),      cmocka_unit_test(numbers_keep_three_digits),
         cmocka_unit_test(variants_differ_without_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
