@@ -9,7 +9,7 @@ static const char *const EMPTY = TR("this cell must not be empty: restore it fro
 static const char *const OUT_OF_RANGE = TR("the number is out of range: restore it from the original file");
 
 // Counts fit a size_t, and no product or ratio of times and rates can overflow.
-static const double LARGEST = 1e15, SHORTEST_MS = 1e-9;
+static const double LARGEST = 1e15, SMALLEST = 1e-15, SHORTEST_MS = 1e-9;
 
 static RowFault check_ranges(const Row *row) {
     const struct {
@@ -22,13 +22,15 @@ static RowFault check_ranges(const Row *row) {
                  {"median_ms", row->median_ms},
                  {"gflops", row->gflops},
                  {"gbps", row->gbps},
+                 {"ci_low_ms", row->ci_low_ms},
                  {"ci_high_ms", row->ci_high_ms},
                  {"alloc_ms", row->alloc_ms},
                  {"upload_ms", row->upload_ms},
                  {"download_ms", row->download_ms},
                  {"total_ms", row->total_ms}};
     for (size_t i = 0; i < COUNT(cells); i++)
-        if (cells[i].value > LARGEST) return (RowFault){cells[i].column, OUT_OF_RANGE};
+        if (cells[i].value > LARGEST || (cells[i].value > 0 && cells[i].value < SMALLEST))
+            return (RowFault){cells[i].column, OUT_OF_RANGE};
     return (RowFault){0};
 }
 

@@ -93,7 +93,7 @@ class DamagedFiles(ReportTest):
             ("total_ms", "1,234", "a fraction or thousands"), ("format", "2", "newer format"),
             ("n", "1.5", "whole number"), ("k", "0", "out of range"), ("threads", "1e300", "out of range"),
             ("type", "f23", "f32, f64"), ("block", "16 by 16", "such as 16x16"),
-            ("started_utc", "01/02/2026", "day and month"),
+            ("started_utc", "01/02/2026", "day and month"), ("ci_low_ms", "1e-320", "out of range"),
         ]:
             with self.subTest(column=column, cell=cell):
                 run = Run().point("serial", 2.5).point("naive", 1.5, **{column: cell})
