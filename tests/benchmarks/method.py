@@ -36,7 +36,7 @@ def run(*arguments):
     while process.poll() is None:
         text = path.read_bytes() if path.exists() else b""
         arrivals += [time.monotonic()] * (text.count(b"\n") - len(arrivals))
-        if b",cpu," in text:  # the GPU's rows come first
+        if b",cpu," in text.partition(b"\n")[2]:  # the GPU's rows come first
             process.send_signal(signal.SIGINT)
         time.sleep(0.005)
     costs = [(row, end - start) for row, start, end in zip(read_rows(path), arrivals, arrivals[1:])]
