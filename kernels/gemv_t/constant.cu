@@ -1,7 +1,7 @@
 // In `naive`, every thread of a warp reads the same x[i] at once, which is what constant memory is made for.
 //
-// It holds only 64 KiB, so a long x goes in chunks, with a copy and a launch for each. Expect little gain: the L1
-// cache of a modern GPU already serves x well, and the time goes on A.
+// It holds only 64 KiB, so a long x goes in chunks, with a copy and a launch for each. All the loads that a thread
+// has in flight are now of A, which helps a little. But there are still only n threads.
 #include "kernels/launch.cuh"
 
 constexpr size_t CHUNK = 4096;
