@@ -1,5 +1,4 @@
 // Markdown that GitHub and pandoc read alike.
-#include <ctype.h>
 #include <string.h>
 
 #include "report/document.h"
@@ -9,7 +8,7 @@ void put_markdown_text(FILE *stream, const char *text, bool prose) {
     const char *const marker = text + strspn(text, "0123456789"); // a line that opens with "1." or "-" is a list
     for (const char *at = text; *at; at++) {
         const bool opens_list = at == marker && strchr("+-.)", *at) && (at[1] == ' ' || at == text);
-        const bool in_word = strchr(":.", *at) && at[1] && at[1] != ' ' && !isdigit((unsigned char)at[1]);
+        const bool in_word = strchr(":.", *at) && !strchr(" \n0123456789", at[1]);
         if (!prose && (strchr("\\`*_[]<>|#&~$@^!", *at) || opens_list || in_word)) fputc('\\', stream);
         fputc(*at == '\n' ? ' ' : *at, stream);
     }

@@ -46,9 +46,7 @@ foreach language : ['en', 'ru']
 endforeach
 
 # A machine without a GPU borrows this run's charts.
-if import('fs').exists('../results/reference/h100.csv')
-    report_assets += files('../results/reference/h100.csv')
-endif
+report_assets += files('../results/reference/h100.csv')
 
 report_sources += custom_target('report_assets', input: report_assets, output: 'report_assets.c',
                                 command: [embed, 'report_assets', meson.project_source_root(), '@INPUT@'])

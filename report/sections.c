@@ -58,6 +58,11 @@ static Lines summary_lines(const Study *study, const Lines *refusals) {
     return lines;
 }
 
+static void write_ranking(const Study *study, Device device) {
+    document_table(study->document, phrase("%s.", ranking_title(device, study->language).text).text,
+                   ranking_table(&study->rankings, device));
+}
+
 static void write_summary(const Study *study, const Lines *refusals) {
     Document *document = study->document;
     const Language language = study->language;
@@ -66,6 +71,7 @@ static void write_summary(const Study *study, const Lines *refusals) {
     document_table(document, study->own > SUMMARY_MACHINES ? some.text : tr(language, "Hardware and scores."),
                    score_table(&study->rankings, SUMMARY_MACHINES));
     if (study->own == 1) chapter_write_overview(document, &study->fleet->view, study->fleet->machines.items);
+    if (study->own <= SUMMARY_MACHINES) write_ranking(study, study->rankings.mode.cache ? DEVICE_GPU : DEVICE_CPU);
     Lines laggards = laggards_of(&study->rankings), lines = summary_lines(study, refusals);
     for (size_t i = 0; i < laggards.count && i < SUMMARY_LAGGARDS; i++)
         lines_add(&lines, language, "%s", laggards.items[i]);
@@ -124,8 +130,7 @@ static void write_comparison(const Study *study) {
     document_list(document, laggards_of(&study->rankings));
     document_list(document, ranking_notes(&study->rankings));
     for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--) {
-        document_table(document, phrase("%s.", ranking_title(device, study->language).text).text,
-                       ranking_table(&study->rankings, device));
+        write_ranking(study, device);
         chart_machines(document, &study->rankings, device);
     }
 }

@@ -1,6 +1,7 @@
 #include "report/study.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/results_read.h"
 #include "report/assets.h"
@@ -28,7 +29,7 @@ bool study_write(const Sources *sources, const View *view, const char *folder, E
 
 // Only the operations and types of the run are borrowed: who asked about gemv doesn't want pages on gemm.
 static bool borrow_reference(Fleet *fleet, RowSet *reference, Error *error) {
-    const Embedded *file = asset_find("results/reference/h100.csv");
+    const char *name = "results/reference/h100.csv", *text = asset_text("%s", name);
     Set types[OP_COUNT] = {[OP_NONE] = ~0u};
     const size_t own = fleet->machines.count;
     for (const Machine *machine = fleet->machines.items; machine < fleet->machines.items + own; machine++) {
@@ -36,8 +37,7 @@ static bool borrow_reference(Fleet *fleet, RowSet *reference, Error *error) {
         for (size_t i = 0; i < machine->all.count; i++)
             types[machine->all.items[i].problem.op] |= SET(machine->all.items[i].problem.type);
     }
-    if (!file) return true;
-    if (!results_read(file->name, file->bytes, file->size, reference, error)) return false;
+    if (!results_read(name, text, strlen(text), reference, error)) return false;
     size_t kept = 0;
     for (const Row *row = reference->rows.items; row < reference->rows.items + reference->rows.count; row++)
         if (types[row->op] & SET(row->type)) reference->rows.items[kept++] = *row;

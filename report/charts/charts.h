@@ -31,6 +31,9 @@ void chart_machines(Document *document, const Rankings *rankings, Device device)
 
 // common.c: what they share.
 
+// Its label and its GPU, since a chart is often shown without its report.
+Phrase machine_title(const Machine *machine);
+
 // A chart named and titled after its slice. `kind` ends the name, and `detail` joins the title.
 Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *template, const char *kind,
                   const char *detail);

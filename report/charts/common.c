@@ -1,6 +1,14 @@
 #include <math.h>
+#include <string.h>
 
 #include "report/charts/charts.h"
+
+Phrase machine_title(const Machine *machine) {
+    Phrase title = machine->label;
+    const char *gpu = machine_has_times(machine, DEVICE_GPU) ? machine->about[DEVICE_GPU]->gpu : "";
+    if (!strstr(title.text, gpu)) phrase_add(&title, ", ", gpu);
+    return title;
+}
 
 Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *template, const char *kind,
                   const char *detail) {
@@ -13,7 +21,7 @@ Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *templa
     }
     phrase_add(&chart.name, "-", kind);
     phrase_add(&chart.title, ", ", detail);
-    phrase_add(&chart.title, " — ", slice->machine->label.text);
+    phrase_add(&chart.title, " — ", machine_title(slice->machine).text);
     return chart;
 }
 

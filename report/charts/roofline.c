@@ -53,10 +53,11 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
     view.whole_trip = false; // a roof bounds the kernel alone
     const char *unit = rate_unit(view.language, first->type);
 
-    Chart chart = {
-        "roofline", phrase("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
-        phrase("%s, %s — %s", device_name(device), word_name(&type_words, first->type), first->machine->label.text),
-        phrase("%s", tr(view.language, "Arithmetic intensity, operations per byte")), rate_axis(&view, first->type)};
+    Chart chart = {"roofline", phrase("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
+                   phrase("%s, %s — %s", device_name(device), word_name(&type_words, first->type),
+                          machine_title(first->machine).text),
+                   phrase("%s", tr(view.language, "Arithmetic intensity, operations per byte")),
+                   rate_axis(&view, first->type)};
     mark_roof(&chart, view.language, tr(view.language, "memory"), ceilings->gbps, tr(view.language, "GB/s"));
     mark_roof(&chart, view.language, "FMA", fma, unit);
     const PointList points = gather(&chart, slices, device, first->type);

@@ -3,7 +3,8 @@
 import re
 import unittest
 
-from report_support import ReportTest
+from report_support import NO_TOOLS, ReportTest
+from support import ROOT, read_rows
 from synthetic import Run
 
 
@@ -70,6 +71,28 @@ class Findings(ReportTest):
         self.assertIn("| 1024 | 2147 | openblas | 26,8 |", text)
         self.assertIn('y_label = "Время, мс"', self.read("charts/gemm-f32-time.gp"))
         self.assertEqual(re.findall(r"(?i)\b(?:the|of|size|time|ms|threads|speed-up|figure)\b", text), [])
+
+
+class Reference(ReportTest):
+    def run_without_gpu(self, *options):
+        self.gemmlab("run", "--op", "axpy", "--type", "f32", "--size", "65536", "--variant", "serial", "--out", "r.csv",
+                     "--report", "study", *options, env={**NO_TOOLS, "CUDA_VISIBLE_DEVICES": ""})
+        return self.read("report.md")
+
+    def test_a_machine_without_a_gpu_borrows_charts_but_no_ratios(self):
+        own, borrowed = self.run_without_gpu().split("## Results and findings: reference machine (NVIDIA H100")
+        self.assertNotIn("Once transfers count", own)
+        self.assertIn("Once transfers count", borrowed)
+        self.assertNotIn("### gemm", borrowed)
+        self.assertIn("— reference machine (", self.read("charts/reference-axpy-f32-time.gp"))
+
+        times = {row["variant"]: float(row["median_ms"]) for row in read_rows(ROOT / "results/reference/h100.csv")
+                 if (row["op"], row["type"], row["n"]) == ("axpy", "f32", "65536")}
+        speedup = dict(self.series("reference-axpy-f32-speedup")["tuned"][0])[65536]
+        self.assertAlmostEqual(speedup / (times["serial"] / times["tuned"]), 1, places=4)
+
+    def test_device_none_borrows_nothing(self):
+        self.assertNotIn("reference machine", self.run_without_gpu("--device", "none"))
 
 
 class Options(ReportTest):
