@@ -8,5 +8,9 @@ test_environment = {
     'PYTHONDONTWRITEBYTECODE': '1',
 }
 
+test('catalogue', python, args: files('test_catalogue.py'), suite: 'unit', env: test_environment)
+
+subdir('unit')
+subdir('cli')
 subdir('report')
 subdir('gpu')

@@ -89,9 +89,10 @@ static Ceilings *ceilings_of(RowMaker *maker, const Point *point) {
     return point->device == DEVICE_GPU ? &maker->gpus[point->gpu] : &maker->cpu;
 }
 
+// A ceiling is the best that the machine was seen to do, so its rate is that of the fastest sample.
 static void add_probe_rate(Row *row, const Point *point, const Outcome *outcome) {
     const ProbeKind kind = registry_probes(point->device)[point->index].kind;
-    const double rate = outcome->work / (row->median_ms * 1e6);
+    const double rate = outcome->work / (row->min_ms * 1e6);
     if (kind == PROBE_ARITHMETIC) row->gflops = rate;
     if (kind == PROBE_BANDWIDTH || kind == PROBE_TRANSFER) row->gbps = rate;
 }

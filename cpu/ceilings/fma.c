@@ -3,7 +3,7 @@
 #include "cpu/ceilings/probes.h"
 
 // Two FMA units with a latency of up to five cycles need ten independent chains to stay busy.
-enum { CHAINS = 12, STEPS = 1 << 19 };
+enum { CHAINS = 12, STEPS = 1 << 14, PIECES_EACH = 64 };
 
 // Defines a function that runs the chains on vectors of BYTES bytes, and returns the flops done. The volatile
 // operands and result keep the compiler from working any of it out beforehand, or dropping it.
@@ -39,8 +39,9 @@ DEFINE_CHAINS(run_avx2, 32) __attribute__((target("avx512f"))) DEFINE_CHAINS(run
 bool TYPED(cpu_fma)(const Job *job, double *flops, Error *error) {
     (void)error;
     double total = 0;
-#pragma omp parallel num_threads(job->threads) reduction(+ : total)
-    total += run_widest();
+    // Threads take pieces as they finish, so that one slow core does not set the pace for all.
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic) reduction(+ : total)
+    for (int piece = 0; piece < PIECES_EACH * job->threads; piece++) total += run_widest();
     *flops = total;
     return true;
 }

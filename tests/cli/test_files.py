@@ -1,0 +1,107 @@
+"""Results files: never overwritten, never shared, and resumed with no row lost or doubled."""
+
+import fcntl
+import resource
+import subprocess
+import unittest
+
+from cli_support import PLANTED, SMALL
+from killing import check_survives_20_kills, keys
+from support import PROGRAM, ProgramTest, environment, read_rows
+
+THREE = ("--preset", "quick", "--type", "f32", "--size", "8,9,10", "--variant", "serial", "--once")
+
+
+class Files(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.path = self.folder / "run.csv"
+
+    def finished(self):
+        self.gemmlab("run", *THREE, "--out", self.path)
+        return self.path.read_bytes()
+
+    def assert_resume_refused(self, data, message, *options):
+        self.path.write_bytes(data)
+        self.assertIn(message, self.gemmlab("run", "--resume", self.path, *options, status=2).stderr)
+        self.assertEqual(self.path.read_bytes(), data)
+
+    def test_runs_started_together_get_a_file_each(self):
+        runs = [subprocess.Popen([PROGRAM, "run", *SMALL, "--once"], cwd=self.folder, env=environment(),
+                                 stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(6)]
+        self.assertEqual([run.wait() for run in runs], [0] * 6)
+        files = list((self.folder / "results").iterdir())
+        self.assertEqual([len(read_rows(file)) for file in files], [1] * 6)
+        self.assertEqual(len({read_rows(file)[0]["run_id"] for file in files}), 6)
+        self.assertRegex(files[0].name, r"^[\w-]+-\d{8}T\d{6}Z(-\d)?\.csv$")
+
+    def test_no_file_is_overwritten(self):
+        self.path.write_text("mine")
+        self.assertIn("never overwritten", self.gemmlab("run", *THREE, "--out", self.path, status=2).stderr)
+        self.gemmlab("run", *THREE, "--out", "new.csv", "--samples", self.path, status=2)
+        self.gemmlab("run", *THREE, "--resume", "new.csv", "--samples", self.path, status=2)
+        self.assertEqual([(file.name, file.read_text()) for file in self.folder.iterdir()], [("run.csv", "mine")])
+
+    def test_an_unwritable_place_is_found_before_the_sweep(self):
+        self.path.write_text("a file, where a folder is needed")
+        for option in ("--out", "--samples", "--report"):
+            result = self.gemmlab("run", "--size", 8, "--variant", "chatty", option, self.path / "x", status=4, env=PLANTED)
+            self.assertIn("choose a folder that you may write to", result.stderr)
+            self.assertNotIn("launched on", result.stderr)
+
+    def test_a_full_disk_keeps_the_finished_rows(self):
+        whole = self.finished()
+        limit = len(whole) - 50
+        result = self.gemmlab("run", *THREE, "--out", "cut.csv", status=4,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+        self.assertIn("free some space", result.stderr)
+        self.assertIn("--resume cut.csv", result.stderr)
+        self.assertEqual(keys(self.folder / "cut.csv"), keys(self.path)[:2])
+        self.gemmlab("run", "--resume", "cut.csv")
+        self.assertEqual(keys(self.folder / "cut.csv"), keys(self.path))
+
+    def test_a_file_torn_anywhere_resumes(self):
+        whole, expected = self.finished(), keys(self.path)
+        header = whole.index(b"\n") + 1
+        for length in (0, 10, header, header + 10, len(whole) // 3 * 2, len(whole) - 20, len(whole) - 1, len(whole)):
+            with self.subTest(length):
+                self.path.write_bytes(whole[:length])
+                self.gemmlab("run", *THREE, "--resume", self.path)
+                self.assertEqual(keys(self.path), expected)
+                self.assertTrue(self.path.read_bytes().startswith(whole[:whole.rfind(b"\n", 0, length) + 1]))
+
+    def test_a_killed_sweep_resumes_to_the_same_rows(self):
+        check_survives_20_kills(self, "--preset", "quick", "--type", "f32", "--size", "20:90:+1", "--variant", "serial,omp")
+
+    def test_resuming_keeps_the_exit_status_of_earlier_findings(self):
+        self.gemmlab("run", "--size", 8, "--variant", "one_wrong", "--once", "--out", self.path, status=1, env=PLANTED)
+        self.gemmlab("run", "--resume", self.path, status=1, env=PLANTED)
+        self.assertEqual(len(read_rows(self.path)), 1)
+
+    def test_resume_refuses_and_changes_nothing(self):
+        whole = self.finished()
+        torn, row = whole[:-9], read_rows(self.path)[0]
+        self.assert_resume_refused(torn.replace(row["cpu"].encode(), b"Other CPU"), "different hardware (its 'cpu'")
+        self.assert_resume_refused(torn.replace(b",,,point,", b",Some GPU,GPU-1,point,"), "its 'gpu_uuid'")
+        self.assert_resume_refused(torn.replace(f",cpu,{row['host']},".encode(), b",cpu,elsewhere,"), "its 'host'")
+        self.assert_resume_refused(torn, "holds a different sweep", "--size", 11)
+        self.assert_resume_refused(whole.replace(row["run_id"].encode(), b"run-2", 1), "several runs")
+        self.assert_resume_refused(whole.replace(b"--once", b"--twice"), "'sweep' column")
+        self.assert_resume_refused(whole.replace(b",", b";"), "another program")
+        self.assert_resume_refused(b"notes with no line ending", "another program", *THREE)
+
+    def test_a_file_in_use_is_not_resumed(self):
+        whole = self.finished()
+        with open(self.path) as held:
+            fcntl.flock(held, fcntl.LOCK_EX)
+            self.assert_resume_refused(whole, "another run is writing")
+
+    def test_without_gnuplot_the_rest_is_done(self):
+        result = self.gemmlab("run", *THREE, "--out", self.path, "--report", "study", env={"PATH": str(self.folder)})
+        self.assertEqual(sum("gnuplot" in line for line in result.stderr.splitlines()), 1, result.stderr)
+        self.assertIn("study/report.html", result.stdout)
+        self.assertIn("H100", (self.folder / "study" / "report.html").read_text())
+
+
+if __name__ == "__main__":
+    unittest.main()

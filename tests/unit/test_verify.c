@@ -1,0 +1,186 @@
+// The verifier passes right answers however they were summed, and catches small faults in large outputs.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/worker/fixture.h"
+#include "bench/worker/verify.h"
+#include "tests/unit.h"
+
+typedef struct {
+    Crew crew;
+    Fixture fixture;
+    Problem problem;
+    char note[256];
+} Case;
+
+static Case *open_case(Op op, Type type, Shape shape, uint32_t seed) {
+    Case *c = calloc(1, sizeof *c);
+    c->crew = crew_of_machine();
+    c->problem = (Problem){op, type, shape};
+    assert_true(fixture_make(&c->fixture, &c->crew, c->problem, seed));
+    return c;
+}
+
+static void close_case(Case *c) {
+    fixture_free(&c->fixture);
+    free(c);
+}
+
+static Reason judge(Case *c, InputsKind kind) {
+    Findings findings = {0};
+    verify_output(&c->fixture.inputs[kind], &c->fixture.spots[kind], c->fixture.got, &findings);
+    return findings_explain(&findings, c->problem, c->note, sizeof c->note);
+}
+
+static float keep_bits(float value, int bits) {
+    uint32_t word;
+    memcpy(&word, &value, sizeof word);
+    const uint32_t unit = 1u << (24 - bits);
+    word = (word + unit / 2) & ~(unit - 1);
+    memcpy(&value, &word, sizeof word);
+    return value;
+}
+
+// Sums one term at a time, which is the least accurate order, with f32 operands rounded to `bits`.
+static void multiply(Case *c, InputsKind kind, int bits) {
+    const Shape s = c->problem.shape;
+    const void *a = c->fixture.inputs[kind].data[OPERAND_FIRST], *b = c->fixture.inputs[kind].data[OPERAND_SECOND];
+    void *out = memset(c->fixture.got, 0, problem_operand_bytes(c->problem, OPERAND_OUT));
+    for (size_t i = 0; i < s.m; i++) {
+        for (size_t p = 0; p < s.k; p++) {
+            for (size_t j = 0, at = i * s.n, ip = i * s.k + p, pj = p * s.n; j < s.n; j++, at++, pj++) {
+                if (c->problem.type == TYPE_F32)
+                    ((float *)out)[at] +=
+                        keep_bits(((const float *)a)[ip], bits) * keep_bits(((const float *)b)[pj], bits);
+                else if (c->problem.type == TYPE_F64)
+                    ((double *)out)[at] += ((const double *)a)[ip] * ((const double *)b)[pj];
+                else
+                    ((uint32_t *)out)[at] += ((const uint32_t *)a)[ip] * ((const uint32_t *)b)[pj];
+            }
+        }
+    }
+}
+
+TEST(right_answers_pass_at_any_shape) {
+    static const Shape shapes[] = {{1, 1, 1},      {37, 41, 43},   {1, 1, 5000000},
+                                   {3, 400000, 1}, {400000, 2, 2}, {16, 16, 20000}};
+    for (Type type = TYPE_F32; type < TYPE_COUNT; type++) {
+        for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+            Case *c = open_case(OP_GEMM, type, shapes[i], 1);
+            for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT; kind++) {
+                multiply(c, kind, 24);
+                if (judge(c, kind) != REASON_NONE) fail_msg("type %d, shape %zu: %s", (int)type, i, c->note);
+            }
+            close_case(c);
+        }
+    }
+}
+
+// One output has no average to hide behind, and its terms may nearly cancel.
+TEST(a_lone_output_passes_with_any_seed) {
+    for (uint32_t seed = 0; seed < 2000; seed++) {
+        Case *c = open_case(OP_GEMM, TYPE_F32, (Shape){1, 1, 1 + seed % 300}, seed);
+        multiply(c, INPUTS_REAL, 24);
+        assert_int_equal(judge(c, INPUTS_REAL), REASON_NONE);
+        close_case(c);
+    }
+}
+
+TEST(one_wrong_element_in_4096_squared_is_found) {
+    const size_t spoiled = 1234 * 4096 + 4095;
+    Case *c = open_case(OP_GEMM, TYPE_F32, (Shape){4096, 4096, 2}, 1);
+    float *got = c->fixture.got;
+    for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT; kind++) {
+        multiply(c, kind, 24);
+        assert_int_equal(judge(c, kind), REASON_NONE);
+        got[spoiled] += 0.001f;
+        assert_int_equal(judge(c, kind), REASON_MISMATCH);
+        assert_non_null(strstr(c->note, "C[1234][4095] is "));
+    }
+    got[spoiled] = NAN;
+    assert_int_equal(judge(c, INPUTS_EXACT), REASON_NOT_FINITE);
+    close_case(c);
+}
+
+TEST(errors_that_would_cancel_in_a_plain_sum_are_found) {
+    Case *c = open_case(OP_GEMM, TYPE_I32, (Shape){300, 300, 8}, 1);
+    uint32_t *got = c->fixture.got;
+    for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT; kind++) {
+        multiply(c, kind, 24);
+        got[900] += 1, got[901] -= 1;
+        assert_int_equal(judge(c, kind), REASON_MISMATCH);
+        got[900] += (1u << 31) - 1, got[901] += 1; // now only one sign bit is wrong
+        assert_int_equal(judge(c, kind), REASON_MISMATCH);
+    }
+    close_case(c);
+}
+
+TEST(tf32_is_not_f32_at_any_depth) {
+    static const Shape shapes[] = {{64, 64, 1}, {32, 32, 4096}, {2, 2, 8000000}};
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        Case *c = open_case(OP_GEMM, TYPE_F32, shapes[i], 1);
+        multiply(c, INPUTS_REAL, 11);
+        // At the greatest depth, honest f32 can be as far off. Only the exact inputs tell them apart.
+        if (shapes[i].k <= 4096) assert_int_equal(judge(c, INPUTS_REAL), REASON_LOW_PRECISION);
+        multiply(c, INPUTS_EXACT, 11);
+        assert_int_equal(judge(c, INPUTS_EXACT), REASON_MISMATCH);
+        close_case(c);
+    }
+}
+
+TEST(f32_is_not_f64) {
+    Case *c = open_case(OP_GEMM, TYPE_F64, (Shape){20, 20, 500}, 1);
+    multiply(c, INPUTS_REAL, 24);
+    double *got = c->fixture.got;
+    for (size_t i = 0; i < 400; i++) got[i] = (double)(float)got[i];
+    assert_int_equal(judge(c, INPUTS_REAL), REASON_LOW_PRECISION);
+    close_case(c);
+}
+
+static void assert_reference(Op op, Shape shape, const double *first, const double *second, const double *start,
+                             size_t index, double expected) {
+    const Inputs inputs = {{op, TYPE_F64, shape}, .data = {(void *)first, (void *)second, (void *)start}};
+    assert_true(reference_at(&inputs, index) == expected);
+}
+
+TEST(the_reference_computes_each_operation_as_documented) {
+    static const double a[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
+    static const double b[] = {1, 10, 100, 1000, 2, 20, 200, 2000};
+    assert_reference(OP_GEMM, (Shape){3, 4, 2}, a, b, NULL, 2 * 4 + 1, 5 * 10 + 6 * 20);
+    assert_reference(OP_GEMV, (Shape){2, 3, 0}, a, b, NULL, 1, 654);
+    assert_reference(OP_GEMV_T, (Shape){2, 3, 0}, a, b, NULL, 2, 63);
+    assert_reference(OP_TRANSFORM, (Shape){0, 2, 0}, a, b, NULL, 4 + 1, 2 * 8765);
+    assert_reference(OP_AXPY, (Shape){0, 4, 0}, a + 2, b, a, 3, 3004);
+
+    const int32_t large[] = {INT32_MAX, 3};
+    const Inputs wrapping = {{OP_GEMM, TYPE_I32, {1, 1, 2}}, .data = {(void *)large, (void *)large}};
+    assert_true(reference_at(&wrapping, 0) == 1 + 9); // (2³¹ − 1)² is 1 modulo 2³²
+}
+
+TEST(every_operation_has_its_last_element_checked) {
+    for (Op op = OP_GEMV; op < OP_COUNT; op++) {
+        Case *c = open_case(op, TYPE_F64, (Shape){operation(op)->has_m ? 1500 : 0, 1700, 0}, 1);
+        const size_t count = problem_elements(c->problem, OPERAND_OUT);
+        double *got = c->fixture.got;
+        for (size_t i = 0; i < count; i++) got[i] = (double)reference_at(&c->fixture.inputs[INPUTS_REAL], i);
+        assert_int_equal(judge(c, INPUTS_REAL), REASON_NONE);
+        got[count - 1] += 1e-9;
+        assert_int_not_equal(judge(c, INPUTS_REAL), REASON_NONE);
+        close_case(c);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(right_answers_pass_at_any_shape),
+        cmocka_unit_test(a_lone_output_passes_with_any_seed),
+        cmocka_unit_test(one_wrong_element_in_4096_squared_is_found),
+        cmocka_unit_test(errors_that_would_cancel_in_a_plain_sum_are_found),
+        cmocka_unit_test(tf32_is_not_f32_at_any_depth),
+        cmocka_unit_test(f32_is_not_f64),
+        cmocka_unit_test(the_reference_computes_each_operation_as_documented),
+        cmocka_unit_test(every_operation_has_its_last_element_checked),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
