@@ -9,7 +9,7 @@ root = include_directories('.')
 
 add_project_arguments('-D_GNU_SOURCE', language: 'c')
 add_project_arguments(cc.get_supported_arguments(
-    '-Wshadow', '-Wconversion', '-Wno-sign-conversion', '-Wdouble-promotion', '-Wstrict-prototypes',
+    '-Wshadow', '-Wconversion', '-Wno-sign-conversion', '-Wstrict-prototypes',
     '-Wmissing-prototypes', '-Wformat=2', '-Wno-format-nonliteral', '-Wundef', '-Wvla', '-Wwrite-strings',
     '-Wno-missing-field-initializers'), language: 'c')
 

@@ -38,7 +38,8 @@ def choose(wanted: "list[str]", known: "list[int]") -> "tuple[set[int], set[int]
         cards = present_gpus() or LIKELY
         wanted = [str(card) if card in known else f"{max(a for a in known if a < card)}-ptx"
                   for card in cards if card >= min(known)]
-    machine_code, ptx = set(), {min(known)}
+    machine_code: "set[int]" = set()
+    ptx = {min(known)}
     for name in wanted:
         match = re.fullmatch(r"(?:sm_)?(\d+)\.?(\d)(-ptx)?", name.strip())
         if not match or int(match[1] + match[2]) not in known:

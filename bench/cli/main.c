@@ -18,14 +18,14 @@ static void print_commands(FILE *stream, Language language) {
 }
 
 // The value of --lang if `argv[i]` is that option, or NULL.
-static const char *language_at(char **argv, int i) {
+static const char *language_at(int argc, char **argv, int i) {
     if (strncmp(argv[i], "--lang=", strlen("--lang=")) == 0) return argv[i] + strlen("--lang=");
-    return strcmp(argv[i], "--lang") == 0 ? argv[i + 1] : NULL;
+    return strcmp(argv[i], "--lang") == 0 && i + 1 < argc ? argv[i + 1] : NULL;
 }
 
 static bool choose_language(int argc, char **argv, Error *error) {
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
-        const char *name = language_at(argv, i);
+        const char *name = language_at(argc, argv, i);
         if (!name) continue;
         if (strcmp(name, "en") != 0 && strcmp(name, "ru") != 0)
             return fail(error, EXIT_USAGE, "--%s has no '%s': choose from %s", "lang", name, "en, ru");
@@ -45,7 +45,7 @@ static bool execute(const CliCommand *command, int argc, char **argv, ExitStatus
 
 static bool dispatch(int argc, char **argv, ExitStatus *status, Error *error) {
     int first = 1;
-    while (first < argc && language_at(argv, first)) first += strchr(argv[first], '=') ? 1 : 2;
+    while (first < argc && language_at(argc, argv, first)) first += strchr(argv[first], '=') ? 1 : 2;
     if (first == argc) {
         print_commands(stderr, error->language);
         *status = EXIT_USAGE;

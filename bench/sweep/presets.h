@@ -5,7 +5,7 @@
 
 // A cross of values, each axis spelled as its option is. Where one is NULL, that means every variant, the
 // operation's default block, all the cores, a cold cache and pageable memory.
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): in the order that reads best in a table
     Op op;
     const char *types;
     Device device; // narrows "every variant" to one device's

@@ -79,12 +79,14 @@ def second_opinion(first, timer):
                      ("gemv", 8192, 8192), ("gemv-t", 4096, 4096), ("axpy", 1, 16777216)):
         ours = first[op, "f32", "" if op == "axpy" else str(m), str(n), str(n) if op == "gemm" else "", "cublas", ""]
         theirs = float(subprocess.run([timer, op, str(m), str(n)], capture_output=True, check=True).stdout)
-        print(f"Minimal timer: {op} {m}x{n}: {ours:.5g} ms against {theirs:.5g} ms, {percent(ours / theirs):.1f}% apart")
+        print(f"Minimal timer: {op} {m}x{n}: {ours:.5g} ms against {theirs:.5g} ms, "
+              f"{percent(ours / theirs):.1f}% apart")
 
 
 def build_timer():
     timer = Path(FOLDER.name) / "minimal_timer"
-    subprocess.run(["nvcc", "-arch=native", ROOT / "tests/benchmarks/minimal_timer.cu", "-lcublas", "-o", timer], check=True)
+    subprocess.run(["nvcc", "-arch=native", ROOT / "tests/benchmarks/minimal_timer.cu", "-lcublas", "-o", timer],
+                   check=True)
     return timer
 
 

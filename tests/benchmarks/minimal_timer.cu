@@ -32,10 +32,11 @@ static float *random_array(size_t count) {
 int main(int argc, char **argv) {
     if (argc != 4) return std::fprintf(stderr, "usage: minimal_timer gemm|gemv|gemv-t|axpy M N\n"), 2;
     const std::string op = argv[1];
-    const int m = std::atoi(argv[2]), n = std::atoi(argv[3]);
+    const int m = std::stoi(argv[2]), n = std::stoi(argv[3]);
     const size_t count = static_cast<size_t>(m) * n, sweep = size_t{1} << 26;
     const float one = 1, zero = 0;
-    float *a = random_array(count), *b = random_array(count), *c = random_array(count), *other = random_array(sweep);
+    const float *a = random_array(count), *b = random_array(count);
+    float *c = random_array(count), *other = random_array(sweep);
     cublasHandle_t blas;
     CHECK(cublasCreate(&blas));
 

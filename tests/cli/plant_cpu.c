@@ -102,10 +102,10 @@ static void jittery(const Job *job) {
     right(job);
 }
 
-#define FAULTS(X)                                                                                                      \
-    X(one_wrong)                                                                                                       \
-    X(one_nan) X(tf32) X(skips_row) X(overrun) X(underrun) X(reads_beyond) X(edits_input) X(first_only) X(stale)       \
-        X(memo) X(segfault) X(hang) X(chatty) X(slow) X(jittery)
+// clang-format off
+#define FAULTS(X) X(one_wrong) X(one_nan) X(tf32) X(skips_row) X(overrun) X(underrun) X(reads_beyond) X(edits_input) \
+                  X(first_only) X(stale) X(memo) X(segfault) X(hang) X(chatty) X(slow) X(jittery)
+// clang-format on
 
 #define DEFINE(name)                                                                                                   \
     static bool launch_##name(const Job *job, Error *error) {                                                          \

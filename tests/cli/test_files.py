@@ -45,7 +45,8 @@ class Files(ProgramTest):
     def test_an_unwritable_place_is_found_before_the_sweep(self):
         self.path.write_text("a file, where a folder is needed")
         for option in ("--out", "--samples", "--report"):
-            result = self.gemmlab("run", "--size", 8, "--variant", "chatty", option, self.path / "x", status=4, env=PLANTED)
+            result = self.gemmlab("run", "--size", 8, "--variant", "chatty", option, self.path / "x", status=4,
+                                  env=PLANTED)
             self.assertIn("choose a folder that you may write to", result.stderr)
             self.assertNotIn("launched on", result.stderr)
 
@@ -71,7 +72,8 @@ class Files(ProgramTest):
                 self.assertTrue(self.path.read_bytes().startswith(whole[:whole.rfind(b"\n", 0, length) + 1]))
 
     def test_a_killed_sweep_resumes_to_the_same_rows(self):
-        check_survives_20_kills(self, "--preset", "quick", "--type", "f32", "--size", "20:90:+1", "--variant", "serial,omp")
+        check_survives_20_kills(self, "--preset", "quick", "--type", "f32", "--size", "20:90:+1",
+                                "--variant", "serial,omp")
 
     def test_resuming_keeps_the_exit_status_of_earlier_findings(self):
         self.gemmlab("run", "--size", 8, "--variant", "one_wrong", "--once", "--out", self.path, status=1, env=PLANTED)

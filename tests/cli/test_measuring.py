@@ -8,9 +8,9 @@ from cli_support import PLANTED, SMALL
 from support import ProgramTest, read_rows
 
 COLUMNS = """op type variant m n k block threads cache memory params status median_ms gflops gbps error min_ms ci_low_ms
-    ci_high_ms samples flags reason note alloc_ms upload_ms download_ms total_ms device host cpu gpu gpu_uuid kind run_id
-    started_utc sweep seed version format unit registers shared_bytes occupancy_pct clock_mhz throttle other_processes
-    energy_j cores gpu_arch pcie driver toolkit library compiler build environment""".split()
+    ci_high_ms samples flags reason note alloc_ms upload_ms download_ms total_ms device host cpu gpu gpu_uuid kind
+    run_id started_utc sweep seed version format unit registers shared_bytes occupancy_pct clock_mhz throttle
+    other_processes energy_j cores gpu_arch pcie driver toolkit library compiler build environment""".split()
 
 SIZES = {
     "gemm": "1,2,37,33x257x129,1x300x7,300x1x5,3x5x4099",
@@ -36,7 +36,7 @@ class Measuring(ProgramTest):
         row, = self.sweep("--type", "f64", "--size", "20x30x40", "--variant", "serial", "--seed", 7,
                           "--samples", "raw.csv", env={"OMP_WAIT_POLICY": "passive"})
         self.assertEqual(list(row)[:len(COLUMNS)], COLUMNS)
-        samples = [float(sample["time_ms"]) for sample in read_rows(self.folder / "raw.csv") if sample["kind"] == "point"]
+        samples = [float(line["time_ms"]) for line in read_rows(self.folder / "raw.csv") if line["kind"] == "point"]
         median = float(row["median_ms"])
         self.assertEqual((int(row["samples"]), float(row["min_ms"])), (len(samples), min(samples)))
         self.assertAlmostEqual(statistics.median(samples) / median, 1, 4)

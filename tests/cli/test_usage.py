@@ -64,7 +64,8 @@ class Usage(ProgramTest):
                 self.assertEqual(os.listdir(self.folder), [])
 
     def test_what_is_typed_is_fully_crossed(self):
-        self.assertEqual(self.plan("--type", "f64", "--size", "4x5x6,3", "--variant", "omp,serial", "--threads", "3,1"), [
+        plan = self.plan("--type", "f64", "--size", "4x5x6,3", "--variant", "omp,serial", "--threads", "3,1")
+        self.assertEqual(plan, [
             "gemm f64 3 omp threads=3", "gemm f64 3 omp threads=1", "gemm f64 3 serial threads=1",
             "gemm f64 4x5x6 omp threads=3", "gemm f64 4x5x6 omp threads=1", "gemm f64 4x5x6 serial threads=1"])
         self.assertEqual(os.listdir(self.folder), [])

@@ -11,11 +11,15 @@ __device__ float narrow(float value, Fault fault) {
     return fault == Fault::tf32 ? __uint_as_float((__float_as_uint(value) + 0x1000) & ~0x1fffu) : value;
 }
 
-__device__ void spin(unsigned long long nanoseconds) {
-    unsigned long long begun, now;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(begun));
-    do asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-    while (now - begun < nanoseconds);
+__device__ unsigned long long nanoseconds() {
+    unsigned long long now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+
+__device__ void spin(unsigned long long duration) {
+    const unsigned long long begun = nanoseconds();
+    while (nanoseconds() - begun < duration) continue;
 }
 
 __global__ void gemm(const float *a, const float *b, float *c, size_t m, size_t n, size_t k, Fault fault) {
@@ -57,7 +61,7 @@ bool synchronises(const Job *job, Error *error) {
     return run<Fault::none>(job, error) && cuda_ok(cudaStreamSynchronize(stream_of(job)), error);
 }
 
-Variant plant(const char *name, bool (*launcher)(const Job *, Error *)) {
+Variant plant(const char *name, bool (*launcher)(const Job *, Error *)) noexcept {
     static Family families[16];
     static Code codes[16];
     static int count;

@@ -1,4 +1,4 @@
-"""Operands of over 2^31 elements, where a 32-bit offset would wrap. They need 18 GiB of GPU and 45 GiB of host memory."""
+"""Operands of over 2^31 elements, where a 32-bit offset would wrap. They need up to 45 GiB of memory."""
 
 from gpu_support import main
 from support import ProgramTest
