@@ -50,7 +50,8 @@ static const PresetLine standard[] = {
     {OP_TRANSFORM, "f64", ALL, "65536,1048576"},
     {OP_TRANSFORM, "f32", GPU, "1048576", BLOCK_VARIANTS, "32x4,128x4,256x4,256x1"},
 
-    {OP_AXPY, "f32", ALL, "65536:16777216:x4"},
+    {OP_AXPY, "f32", ALL, "65536:4194304:x4"},
+    {OP_AXPY, "f32", GPU, "16777216"},
     {OP_AXPY, "f64", ALL, "65536,1048576"},
     {OP_AXPY, "f32", GPU, "4194304", BLOCK_VARIANTS, FLAT_BLOCKS},
 };
@@ -95,7 +96,7 @@ static const PresetLine full[] = {
 
 static const Preset presets[] = {
     {"quick", 0.01, 0.25, quick, COUNT(quick)},
-    {"standard", 0.06, 3, standard, COUNT(standard)},
+    {"standard", 0.05, 3, standard, COUNT(standard)},
     {"full", 0.1, 180, full, COUNT(full)},
 };
 
