@@ -8,6 +8,7 @@ worker_sources = files(
     'worker/inputs.c',
     'worker/measure_point.c',
     'worker/measure_probe.c',
+    'worker/nvml.c',
     'worker/quota.c',
     'worker/reference.c',
     'worker/registry.c',
@@ -16,7 +17,7 @@ worker_sources = files(
     'worker/worker.c',
 )
 if has_cuda
-    worker_sources += files('worker/gpu_backend.c', 'worker/gpu_survey.c', 'worker/gpu_timer.c', 'worker/nvml.c')
+    worker_sources += files('worker/gpu_backend.c', 'worker/gpu_survey.c', 'worker/gpu_timer.c')
 else
     worker_sources += files('worker/no_cuda.c')
 endif

@@ -2,8 +2,10 @@
 
 #include "core/clock.h"
 
-// A handful of samples can agree by chance, so more than this are taken while the allowance lasts.
+// A handful of samples can agree by chance, and so can many that all fall within one passing disturbance. So sampling
+// ends early only after this many, and this share of the allowance.
 enum { ENOUGH_SAMPLES = 20 };
+static const double ENOUGH_SHARE = 0.4;
 
 // A slow point may overdraw its allowance this many times over, to get the samples that an interval needs.
 static const double OVERDRAFT = 10;
@@ -38,7 +40,8 @@ static bool warm_up(const Sampling *sampling, double first_ms, Error *error) {
 static bool nearly_done(const Sampling *sampling, const double *samples, size_t count, double seconds) {
     if (count + 1 == MAX_SAMPLES || seconds > OVERDRAFT * sampling->allowance) return true;
     if (seconds > sampling->allowance) return count + 1 >= INTERVAL_MIN_SAMPLES;
-    return count >= ENOUGH_SAMPLES && count % 10 == 0 && summary_is_steady(summarise(samples, count));
+    return count >= ENOUGH_SAMPLES && seconds >= ENOUGH_SHARE * sampling->allowance && count % 10 == 0 &&
+           summary_is_steady(summarise(samples, count));
 }
 
 bool sample(const Sampling *sampling, double first_ms, Outcome *outcome, Error *error) {

@@ -63,8 +63,11 @@ def order():
                              ("transform", "4194304", "64x4")):
         variants = [name for name in LADDER if name not in {"gemm": ["constant"], "gemv": ["constant", "register"],
                                                             "transform": ["register"]}[op]]
-        forward, backward = (run("--op", op, "--type", "f32", "--size", sizes, "--block", block,
-                                 "--variant", ",".join(names))[0] for names in (variants, variants[::-1]))
+        # Three runs each way, alternating, so that noise between runs is not taken for the order's doing.
+        runs = [run("--op", op, "--type", "f32", "--size", sizes, "--block", block, "--variant", ",".join(names))[0]
+                for names in 3 * (variants, variants[::-1])]
+        forward, backward = ({key: statistics.median(times[key] for times in runs[side::2]) for key in runs[0]}
+                             for side in (0, 1))
         for key in forward:
             library = (*key[:5], "cublas", "")
             if key != library:

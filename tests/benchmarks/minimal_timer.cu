@@ -1,7 +1,7 @@
 // A second opinion on gemmlab's timer, sharing no code with it: minimal_timer gemm|gemv|gemv-t|axpy M N
 //
-// It prints the median time in ms of a cuBLAS f32 routine with a cold cache. It has no gate kernel. It queues all its
-// samples behind enough cache-clearing reads that the host is always ahead of the GPU.
+// It prints the median time in ms of a cuBLAS f32 routine with a cold cache. It queues all its samples at once,
+// each behind a cache-clearing read and a short, fixed pause, which keep the host ahead of the GPU.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -22,6 +22,12 @@ static __global__ void read_through(float *values) {
     if (values[size_t{blockIdx.x} * blockDim.x + threadIdx.x] > 2) values[0] = 0;
 }
 
+// Without it, the time would include the tail of the clearing read, which is up to a microsecond.
+static __global__ void pause_briefly() {
+    const long long begun = clock64();
+    while (clock64() - begun < 60000) continue;
+}
+
 static float *random_array(size_t count) {
     float *values = nullptr;
     CHECK(cudaMalloc(&values, count * sizeof(float)));
@@ -40,11 +46,12 @@ int main(int argc, char **argv) {
     cublasHandle_t blas;
     CHECK(cublasCreate(&blas));
 
-    constexpr int WARM_UPS = 5, SAMPLES = 21;
+    constexpr int WARM_UPS = 5, SAMPLES = 101;
     std::vector<cudaEvent_t> events(2 * (WARM_UPS + SAMPLES));
     for (cudaEvent_t &event : events) CHECK(cudaEventCreate(&event));
     for (size_t i = 0; i < events.size(); i += 2) {
         read_through<<<sweep / 256, 256>>>(other);
+        pause_briefly<<<1, 1>>>();
         CHECK(cudaEventRecord(events[i]));
         if (op == "gemm") CHECK(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, n, a, n, &zero, c, n));
         if (op == "gemv") CHECK(cublasSgemv(blas, CUBLAS_OP_T, n, m, &one, a, n, b, 1, &zero, c, 1));

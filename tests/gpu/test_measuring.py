@@ -1,5 +1,7 @@
 """On a GPU: planted faults get no time, limits are reported, and rows say what they should."""
 
+import os
+
 from gpu_support import PLANTED, main
 from killing import check_survives_20_kills
 from support import ProgramTest
@@ -73,6 +75,15 @@ class Rows(ProgramTest):
         if row["energy_j"] or int(row["gpu_arch"][3:]) >= 70:  # older cards have no counter
             watts = float(row["energy_j"]) / float(row["median_ms"]) * 1e3
             self.assertTrue(5 < watts < 2000, watts)
+
+    def test_without_nvml_its_cells_are_empty(self):
+        (self.folder / "libnvidia-ml.so.1").symlink_to(PLANTED["GEMMLAB_PLUGIN"])  # it has none of the functions
+        path = f"{self.folder}:{os.environ.get('LD_LIBRARY_PATH', '')}"
+        row, = self.sweep("--type", "f32", "--size", 64, "--variant", "tuned", "--energy",
+                          env={"LD_LIBRARY_PATH": path})
+        self.assertEqual(self.last.stderr.count("NVML was not found"), 1)
+        self.assertEqual([row[column] for column in ("status", "clock_mhz", "pcie", "other_processes", "energy_j")],
+                         ["ok", "", "", "", ""])
 
     def test_tf32_forced_on_cublas_is_caught_and_recorded(self):
         if int(self.sweep("--type", "f32", "--size", 1, "--variant", "tuned", "--once")[0]["gpu_arch"][3:]) < 80:
