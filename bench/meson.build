@@ -25,8 +25,8 @@ endif
 sweep_sources = files(
     'sweep/forecast.c',
     'sweep/host.c',
+    'sweep/inventory.c',
     'sweep/journal.c',
-    'sweep/machine.c',
     'sweep/plan.c',
     'sweep/presets.c',
     'sweep/progress.c',

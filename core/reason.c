@@ -15,7 +15,7 @@ static const struct {
     [REASON_MODIFIED_INPUT] = {"modified-input", STATUS_WRONG, TR("it changed an input")},
     [REASON_UNWRITTEN] = {"unwritten", STATUS_WRONG, TR("part of the output was never written")},
     [REASON_NOT_FINITE] = {"not-finite", STATUS_WRONG, TR("the output holds NaN or infinity")},
-    [REASON_LOW_PRECISION] = {"low-precision", STATUS_WRONG, TR("the result is less precise than its type")},
+    [REASON_LOW_PRECISION] = {"low-precision", STATUS_WRONG, TR("the error is too large for the type")},
     [REASON_MISMATCH] = {"mismatch", STATUS_WRONG, TR("the result differs from the reference")},
     [REASON_FAULT] = {"fault", STATUS_CRASHED, TR("it crashed or could not be launched")},
     [REASON_TIMEOUT] = {"timeout", STATUS_TIMEOUT, TR("a launch ran past --timeout")},
@@ -26,7 +26,8 @@ static const struct {
     [REASON_UNSUPPORTED] = {"unsupported", STATUS_SKIPPED, TR("the variant cannot run this point here")},
 };
 
-static const char *const flag_codes[FLAG_COUNT] = {"noisy", "single", "throttled", "shared-gpu", "above-ceiling"};
+static const char *const flag_codes[FLAG_COUNT] = {"noisy",     "single",     "profiled",
+                                                   "throttled", "shared-gpu", "above-ceiling"};
 
 const char *reason_code(Reason reason) { return reasons[reason].code; }
 

@@ -37,6 +37,7 @@ const char *reason_explain(Language language, const char *code);
 typedef enum {
     FLAG_NOISY,         // the median's interval is wider than 1%, or there were too few samples to give one
     FLAG_SINGLE,        // launched once, with no warm-up
+    FLAG_PROFILED,      // run with --once: the time includes loading code, and perhaps a profiler
     FLAG_THROTTLED,     // the GPU lowered its clock for power or heat
     FLAG_SHARED_GPU,    // another process was using the GPU
     FLAG_ABOVE_CEILING, // over 5% faster than the machine's measured ceiling

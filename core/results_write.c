@@ -51,12 +51,17 @@ static Line cells(const Row *row, size_t count) {
     return line;
 }
 
-char *results_header(void) {
+static Line names(size_t count) {
     Line line = {0};
-    for (size_t i = 0; i < column_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (i) put(&line, ",");
         put(&line, columns[i].name);
     }
+    return line;
+}
+
+char *results_header(void) {
+    Line line = names(column_count);
     return finish(&line, "\r\n");
 }
 
@@ -65,7 +70,23 @@ char *results_line(const Row *row) {
     return finish(&line, "\r\n");
 }
 
-char *results_cells(const Row *row, size_t count) {
-    Line line = cells(row, count);
-    return finish(&line, "");
+// The columns that name a point are those before its status.
+static size_t point_columns(void) {
+    size_t count = 0;
+    while (columns[count].offset != offsetof(Row, status)) count++;
+    return count;
+}
+
+char *samples_header(void) {
+    Line line = names(point_columns());
+    return finish(&line, ",device,gpu_uuid,kind,run_id,sample,time_ms\r\n");
+}
+
+char *samples_line(const Row *row, size_t number, double ms) {
+    Line line = cells(row, point_columns());
+    char *rest = new_string(",%s,%s,%s,%s,%zu,%.6g\r\n", word_name(&device_words, row->device), row->gpu_uuid,
+                            word_name(&kind_words, row->kind), row->run_id, number, ms);
+    char *whole = finish(&line, rest);
+    free(rest);
+    return whole;
 }

@@ -9,5 +9,6 @@ char *results_header(void);
 // apostrophe before it, so that no spreadsheet takes it for a formula; the reader removes that.
 char *results_line(const Row *row);
 
-// Only the first `count` columns, with no line ending.
-char *results_cells(const Row *row, size_t count);
+// A file of raw samples has a line for each: the cells that name its point and run, its number, and its time.
+char *samples_header(void);
+char *samples_line(const Row *row, size_t number, double ms);

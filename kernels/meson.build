@@ -39,7 +39,7 @@ host_flags = '-fPIC,-fno-exceptions,-fno-threadsafe-statics,-Wall,-Wextra,-Wshad
 nvcc_command = [
     nvcc, found[4].split(), '-std=c++17', '-O3', '-lineinfo', '-Wno-deprecated-gpu-targets', '-Xcompiler', host_flags,
     get_option('werror') ? ['-Werror', 'all-warnings', '-Xcompiler', '-Werror'] : [],
-    '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+    '-I', '@SOURCE_ROOT@', '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
 ]
 
 cuda_sources = ['instruments.cu', 'ceilings/arithmetic.cu']

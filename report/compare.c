@@ -49,7 +49,7 @@ static void add_verdicts(Table *table, const Rankings *rankings, Device device, 
     Mean own[OP_COUNT] = {0}, theirs[OP_COUNT] = {0};
     size_t shared = 0;
     for (size_t i = 0; i < machine->shown.count; i++) {
-        const Point *point = &machine->shown.items[i], *twin = points_find(&reference->shown, point);
+        const RowPoint *point = &machine->shown.items[i], *twin = points_find(&reference->shown, point);
         if (point->row->device != device || !point_is_timed(point) || !point_is_timed(twin) ||
             !point_in_mode(point, rankings->mode))
             continue;
@@ -92,7 +92,7 @@ static size_t add_regressions(Table *table, Language language, const Machine *ma
                               double tolerance) {
     size_t judged = 0;
     for (size_t i = 0; i < machine->shown.count; i++) {
-        const Point *point = &machine->shown.items[i], *twin = points_find(&reference->shown, point);
+        const RowPoint *point = &machine->shown.items[i], *twin = points_find(&reference->shown, point);
         if (!point_is_timed(twin) || point->row->status == STATUS_SKIPPED) continue;
         judged++;
         const bool broken = status_is_finding(point->row->status);
@@ -118,18 +118,25 @@ static bool print_regressions(FILE *stream, const Fleet *fleet, double tolerance
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "First file,\nms"));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "This file,\nms"));
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Outcome"));
-    size_t judged = 0;
+    size_t judged = 0, untimed = 0;
     const Machine *unjudged = NULL;
     for (size_t i = 0; i < fleet->machines.count; i++) {
         const Machine *machine = &fleet->machines.items[i], *reference = reference_for(fleet, machine);
         const size_t count = reference ? add_regressions(&table, language, machine, reference, tolerance) : 0;
         if (reference && !count) unjudged = machine;
         judged += count;
+        for (size_t j = 0; reference && j < reference->shown.count; j++)
+            untimed += point_is_timed(&reference->shown.items[j]);
+        untimed -= count;
     }
     *regressions = table_rows(&table) - 1;
     print_table(stream, tr(language, "Regressions"), table);
     fprintf(stream, tr(language, "Points that regressed: %zu of %zu.\n"), *regressions, judged);
-    // A gate that had nothing to judge must not pass.
+    if (untimed)
+        fprintf(stream, tr(language, "Points of the first file that were skipped or not run: %zu.\n"), untimed);
+    // A gate that had nothing to judge, or only part of a run, must not pass.
+    if (fleet->unfinished.count)
+        return fail(error, EXIT_USAGE, "--fail-slower needs finished runs: use `gemmlab run --resume` first");
     return !unjudged || fail(error, EXIT_USAGE, "%s shares no point with the first file: run the same sweep for both",
                              unjudged->label.text);
 }
@@ -147,6 +154,7 @@ static void print_rankings(FILE *stream, const Fleet *fleet) {
     Tally tally = {0};
     for (size_t i = 0; i < fleet->machines.count; i++) tally_add(&tally, &fleet->machines.items[i]);
     fprintf(stream, "%s\n", tally_text(&tally, language).text);
+    for (size_t i = 0; i < fleet->unfinished.count; i++) fprintf(stream, "%s\n", fleet->unfinished.items[i]);
     rankings_free(&rankings);
 }
 

@@ -15,19 +15,20 @@ static const char *const status_names[STATUS_COUNT] = {
 static const char *const flag_names[FLAG_COUNT] = {
     [FLAG_NOISY] = TR("noisy"),
     [FLAG_SINGLE] = TR("launched once"),
+    [FLAG_PROFILED] = TR("run for a profiler, not to be quoted"),
     [FLAG_THROTTLED] = TR("throttled"),
     [FLAG_SHARED_GPU] = TR("GPU shared"),
     [FLAG_ABOVE_CEILING] = TR("above the ceiling"),
 };
 
 // A host's CPU points are told of once, however many GPUs it has.
-static bool is_own(const Machine *machine, const Point *point) {
+static bool is_own(const Machine *machine, const RowPoint *point) {
     return !machine->shares_cpu || point->row->device != DEVICE_CPU;
 }
 
 void tally_add(Tally *tally, const Machine *machine) {
     for (size_t i = 0; i < machine->shown.count; i++) {
-        const Point *point = &machine->shown.items[i];
+        const RowPoint *point = &machine->shown.items[i];
         if (!is_own(machine, point)) continue;
         const Set flags = flags_parse(point->row->flags);
         tally->points++;
@@ -65,7 +66,7 @@ static void add_failures(Table *table, const Fleet *fleet, const Machine *machin
                          bool findings) {
     const Language language = fleet->view.language;
     for (size_t i = 0; i < points->count; i++) {
-        const Point *point = &points->items[i];
+        const RowPoint *point = &points->items[i];
         const Status status = point->row->status;
         if (status == STATUS_OK || status_is_finding(status) != findings || !is_own(machine, point)) continue;
         table_text(table, machine_cell(fleet, machine));
@@ -92,14 +93,14 @@ Table failures_table(const Fleet *fleet) {
     return table;
 }
 
-static bool same_group(const Point *a, const Point *b) {
+static bool same_group(const RowPoint *a, const RowPoint *b) {
     return a->name == b->name && a->problem.op == b->problem.op && a->problem.type == b->problem.type &&
            a->row->cache == b->row->cache && a->row->memory == b->row->memory;
 }
 
 // Lists the points in the group of the first of `count`, and strikes them out.
-static char *take_group(const Point **points, size_t count, Language language) {
-    const Point *first = points[0];
+static char *take_group(const RowPoint **points, size_t count, Language language) {
+    const RowPoint *first = points[0];
     char *text = NULL;
     size_t size = 0;
     FILE *list = text_stream(&text, &size);
@@ -116,13 +117,13 @@ static char *take_group(const Point **points, size_t count, Language language) {
 
 static void add_flagged(Table *table, const Fleet *fleet, const Machine *machine, Flag flag) {
     const Language language = fleet->view.language;
-    LIST(const Point *) flagged = {0};
+    LIST(const RowPoint *) flagged = {0};
     for (size_t i = 0; i < machine->shown.count; i++) {
-        const Point *point = &machine->shown.items[i];
+        const RowPoint *point = &machine->shown.items[i];
         if (is_own(machine, point) && (flags_parse(point->row->flags) & SET(flag))) APPEND(&flagged, point);
     }
     for (size_t i = 0; i < flagged.count; i++) {
-        const Point *point = flagged.items[i];
+        const RowPoint *point = flagged.items[i];
         if (!point) continue;
         const Row *row = point->row;
         Phrase group =

@@ -137,6 +137,19 @@ static bool check_way_is_clear(const Draft *draft, const Manifest *old, const ch
     return ok;
 }
 
+static void manifest_free(Manifest *manifest) {
+    string_set_free(&manifest->signatures);
+    string_set_free(&manifest->names);
+}
+
+bool draft_check_names(const char *destination, const char *const *names, Error *error) {
+    Manifest old = read_manifest(destination);
+    bool ok = make_folder(destination, error);
+    for (; ok && *names; names++) ok = check_way_is_clear(&(Draft){destination}, &old, *names, error);
+    manifest_free(&old);
+    return ok;
+}
+
 static bool keep_edited(const char *path, Error *error) {
     const char *extension = strrchr(path, '.');
     char *kept = NULL;
@@ -195,8 +208,7 @@ bool draft_publish(const Draft *draft, Error *error) {
     ok = ok && write_text(draft->destination, MANIFEST, "we", text, error);
     free(text);
     string_set_free(&fresh);
-    string_set_free(&old.signatures);
-    string_set_free(&old.names);
+    manifest_free(&old);
     lines_free(&names);
     return ok;
 }

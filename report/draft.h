@@ -20,6 +20,9 @@ bool draft_write(const Draft *draft, const char *name, const char *text, Error *
 
 void draft_remove(const Draft *draft, const char *name);
 
+// Fails now if draft_publish would fail later on one of these names. The list ends with NULL.
+bool draft_check_names(const char *destination, const char *const *names, Error *error);
+
 // Replaces the study before. A file of that study that was since edited is kept under a new name. Fails, having
 // changed nothing, if a file that gemmlab never wrote is in the way.
 bool draft_publish(const Draft *draft, Error *error);

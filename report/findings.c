@@ -5,7 +5,7 @@
 
 #include "core/reason.h"
 
-Roof roof_of(const Machine *machine, const Point *point) {
+Roof roof_of(const Machine *machine, const RowPoint *point) {
     const Ceilings *ceilings = &machine->ceilings[point->row->device];
     const double peak = ceilings_gflops(ceilings, point->row->unit, point->problem.type);
     Roof roof = {problem_flops(point->problem) / problem_bytes(point->problem), NAN, NAN, NAN};
@@ -19,8 +19,8 @@ Roof roof_of(const Machine *machine, const Point *point) {
 static Crossover cross(const Slice *slice, const char *rival, bool squares_only) {
     Crossover result = {0};
     for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
-        const Point *gpu = case_best(c, (Among){DEVICE_GPU, .with_transfers = true});
-        const Point *cpu = rival ? case_yardstick(c, rival) : case_best(c, (Among){DEVICE_CPU});
+        const RowPoint *gpu = case_best(c, (Among){DEVICE_GPU, .with_transfers = true});
+        const RowPoint *cpu = rival ? case_yardstick(c, rival) : case_best(c, (Among){DEVICE_CPU});
         if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !shape_is_square(c->problem.shape)))
             continue;
         const Verdict verdict = timing_verdict(point_trip_time(gpu), cpu->time);
@@ -44,10 +44,10 @@ static ShortText size_of(const Case *c) { return shape_text(c->problem.shape); }
 static void find_fastest(const Slice *slice, Lines *lines) {
     const Language language = slice->view->language;
     const Case *c = slice_focus(slice, DEVICE_NONE);
-    const Point *best = case_best(c, (Among){0});
+    const RowPoint *best = case_best(c, (Among){0});
     if (!best) return;
-    const Point *second = case_best(c, (Among){.other_than = best->name});
-    const Point *baseline = case_yardstick(c, slice->view->baseline);
+    const RowPoint *second = case_best(c, (Among){.other_than = best->name});
+    const RowPoint *baseline = case_yardstick(c, slice->view->baseline);
     Phrase figures = phrase(tr(language, "%s ms"), number_text(language, best->time.ms).text);
     phrase_add(
         &figures, "; ",
@@ -91,9 +91,9 @@ static void tell_crossover(Crossover crossover, const char *rival, Language lang
 
 static void find_best_block(const Slice *slice, const Case *c, const PointList *blocks, Lines *lines) {
     const Language language = slice->view->language;
-    const Point *best = case_best(c, (Among){.name = blocks->items[0]->name}), *second = NULL, *worst = best;
+    const RowPoint *best = case_best(c, (Among){.name = blocks->items[0]->name}), *second = NULL, *worst = best;
     for (size_t i = 0; i < blocks->count; i++) {
-        const Point *point = blocks->items[i];
+        const RowPoint *point = blocks->items[i];
         if (point != best && (!second || point->time.ms < second->time.ms)) second = point;
         if (point->time.ms > worst->time.ms) worst = point;
     }
@@ -112,7 +112,7 @@ static void find_best_block(const Slice *slice, const Case *c, const PointList *
 
 static void find_scaling(const Slice *slice, const Case *c, const PointList *counts, Lines *lines) {
     const Language language = slice->view->language;
-    const Point *fewest = counts->items[0], *most = fewest;
+    const RowPoint *fewest = counts->items[0], *most = fewest;
     for (size_t i = 0; i < counts->count; i++) {
         if (counts->items[i]->row->threads < fewest->row->threads) fewest = counts->items[i];
         if (counts->items[i]->row->threads > most->row->threads) most = counts->items[i];
@@ -133,7 +133,7 @@ static void find_scaling(const Slice *slice, const Case *c, const PointList *cou
 static void find_settings(const Slice *slice, Lines *lines) {
     const PointList variants = slice_variants(slice);
     for (size_t i = 0; i < variants.count; i++) {
-        const Point *variant = variants.items[i];
+        const RowPoint *variant = variants.items[i];
         const Case *c = slice_widest_sweep(slice, variant->name);
         if (!c) continue;
         const PointList settings = case_settings(c, variant->name);
@@ -149,7 +149,7 @@ static void find_library_share(const Slice *slice, Device device, const char *va
     const Language language = slice->view->language;
     for (size_t i = slice->cases.count; i-- > 0;) {
         const Case *c = &slice->cases.items[i];
-        const Point *own = case_best(c, (Among){device, .no_libraries = true}), *theirs = case_yardstick(c, variant);
+        const RowPoint *own = case_best(c, (Among){device, .no_libraries = true}), *theirs = case_yardstick(c, variant);
         if (!own || !theirs) continue;
         if (timing_verdict(own->time, theirs->time) == VERDICT_SAME)
             lines_add(lines, language, TR("At size %s, %s ties with %s."), size_of(c).text,
@@ -166,15 +166,19 @@ static void find_bound(const Slice *slice, Device device, Lines *lines) {
     const Language language = slice->view->language;
     const Case *c = slice_largest(slice, device);
     if (!c) return;
-    const Point *best = case_best(c, (Among){device});
+    const RowPoint *best = case_best(c, (Among){device});
     const Roof roof = roof_of(slice->machine, best);
     if (isnan(roof.share)) return;
     const bool memory = roof.intensity < roof.ridge;
     // Only the run knew the size of the cache, and it flagged whatever that cannot explain.
     const bool unexplained = !memory || (flags_parse(best->row->flags) & SET(FLAG_ABOVE_CEILING));
-    const char *remark = roof.share <= 1.05 ? ""
-                         : unexplained      ? TR(", so either the ceiling or the time is in doubt")
-                                            : TR(", which the cache makes possible");
+    if (roof.share > 1.05 && !unexplained) {
+        lines_add(lines, language,
+                  TR("On the %s at size %s, the data stay in cache, so the ceiling of main memory does not bind %s."),
+                  device_name(device), size_of(c).text, point_label(best, language).text);
+        return;
+    }
+    const char *remark = roof.share <= 1.05 ? "" : TR(", so either the ceiling or the time is in doubt");
     lines_add(lines, language,
               TR("On the %s at size %s, %s binds: the problem has %s operations per byte, and the two ceilings meet at "
                  "%s. The kernel of %s reaches %s of that ceiling%s."),

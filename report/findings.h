@@ -12,7 +12,7 @@ typedef struct {
 } Roof;
 
 // All but the intensity are NAN unless both ceilings were measured.
-Roof roof_of(const Machine *machine, const Point *point);
+Roof roof_of(const Machine *machine, const RowPoint *point);
 
 // The sizes at which the fastest GPU point, transfers included, beats a CPU point.
 typedef struct {

@@ -4,6 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/reason.h"
+#include "report/unfinished.h"
+
 static bool same_text(const char *a, const char *b) { return a == b || strcasecmp(a, b) == 0; }
 static bool same_host(const Row *a, const Row *b) { return same_text(a->host, b->host) && same_text(a->cpu, b->cpu); }
 static bool names_gpu(const Row *row) { return *row->gpu || *row->gpu_uuid; }
@@ -59,17 +62,22 @@ static void share_cpu_rows(Fleet *fleet, size_t first, Machine *machine) {
     }
 }
 
-// Of the rows for one point, the one that counts comes first: a skipped row never displaces a measurement.
+// How little a row says: a skipped one never displaces a measurement, nor does one that was run for a profiler.
+static int weakness(const Row *row) {
+    return row->status == STATUS_SKIPPED ? 2 : (flags_parse(row->flags) & SET(FLAG_PROFILED)) != 0;
+}
+
+// Of the rows for one point, the one that counts comes first.
 static int precedence(const void *left, const void *right) {
-    const Row *a = ((const Point *)left)->row, *b = ((const Point *)right)->row;
+    const Row *a = ((const RowPoint *)left)->row, *b = ((const RowPoint *)right)->row;
     int order = point_order(left, right);
-    if (!order) order = (a->status == STATUS_SKIPPED) - (b->status == STATUS_SKIPPED);
+    if (!order) order = weakness(a) - weakness(b);
     if (!order) order = age_order(b, a);
     return order ? order : (a < b) - (a > b);
 }
 
 static void settle_points(Fleet *fleet, Machine *machine) {
-    Point *points = allocate(machine->rows.count, sizeof *points);
+    RowPoint *points = allocate(machine->rows.count, sizeof *points);
     size_t count = 0;
     for (size_t i = 0; i < machine->rows.count; i++)
         if (machine->rows.items[i]->kind == KIND_POINT)
@@ -90,6 +98,7 @@ static void settle_points(Fleet *fleet, Machine *machine) {
 
 void fleet_add(Fleet *fleet, const Row *rows, size_t count, const char *source) {
     const size_t first = fleet->machines.count;
+    unfinished_add(&fleet->unfinished, rows, count, fleet->view.language);
     for (int with_gpu = 1; count && with_gpu >= 0; with_gpu--)
         for (const Row *row = rows; row < rows + count; row++)
             if (names_gpu(row) == with_gpu) take_row(machine_for(fleet, first, row), row);
@@ -151,6 +160,35 @@ static bool check_variant(const Fleet *fleet, const char *option, const char *na
            fail(error, EXIT_USAGE, "--%s %s is not in these files: choose from %s", option, name, choices.text);
 }
 
+static bool any_passes(const Fleet *fleet, const Filters *one) {
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        const Points *shown = &fleet->machines.items[i].shown;
+        for (const RowPoint *point = shown->items; point && point < shown->items + shown->count; point++) {
+            // A point passes a filter whose axis it lacks, but that is no match.
+            if (one->blocks.count && !point->block.x) continue;
+            if (one->threads.count && point->row->threads != one->threads.items[0]) continue;
+            if (point_passes(point, one)) return true;
+        }
+    }
+    return false;
+}
+
+// A chart that lacks a size or a line that was asked for should not do so in silence.
+static void warn_of_unmatched(const Fleet *fleet) {
+    const Filters *typed = fleet->view.filters;
+    const Language language = fleet->view.language;
+    const Set ops = filters_ops(typed);
+    for (size_t i = 0; i < typed->sizes.count; i++)
+        if (!any_passes(fleet, &(Filters){ops, .sizes = {&typed->sizes.items[i], 1}}))
+            say(language, "No row matches --%s %s.", "size", size_text(typed->sizes.items[i]).text);
+    for (size_t i = 0; i < typed->blocks.count; i++)
+        if (!any_passes(fleet, &(Filters){ops, .blocks = {&typed->blocks.items[i], 1}}))
+            say(language, "No row matches --%s %s.", "block", block_text(typed->blocks.items[i]).text);
+    for (size_t i = 0; i < typed->threads.count; i++)
+        if (!any_passes(fleet, &(Filters){ops, .threads = {&typed->threads.items[i], 1}}))
+            say(language, "No row matches --%s %s.", "threads", phrase("%d", typed->threads.items[i]).text);
+}
+
 bool fleet_check_view(const Fleet *fleet, Error *error) {
     const View *view = &fleet->view;
     size_t all = 0, shown = 0;
@@ -165,6 +203,7 @@ bool fleet_check_view(const Fleet *fleet, Error *error) {
     if (!same_text(view->baseline, view_default(view->language).baseline) &&
         !check_variant(fleet, "baseline", view->baseline, error))
         return false;
+    if (shown) warn_of_unmatched(fleet);
     return shown || fail(error, EXIT_USAGE, "no point passes the filters: drop one (--size without --op means gemm)");
 }
 
@@ -177,6 +216,7 @@ void fleet_free(Fleet *fleet) {
         free(machine->earlier_faults.items);
     }
     free(fleet->machines.items);
+    lines_free(&fleet->unfinished);
     string_set_free(&fleet->strings);
 }
 
@@ -186,6 +226,6 @@ bool machine_has_times(const Machine *machine, Device device) {
     return false;
 }
 
-const Point *points_find(const Points *points, const Point *like) {
+const RowPoint *points_find(const Points *points, const RowPoint *like) {
     return points->count ? bsearch(like, points->items, points->count, sizeof *like, point_order) : NULL;
 }

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     View view;
     LIST(Machine) machines;
+    Lines unfinished; // a sentence for each run that lacks rows
     StringSet strings;
 } Fleet;
 
@@ -43,4 +44,4 @@ bool machine_is_same(const Machine *a, const Machine *b);
 bool machine_has_times(const Machine *machine, Device device);
 
 // The point of `points` that has the key of `like`, or NULL.
-const Point *points_find(const Points *points, const Point *like);
+const RowPoint *points_find(const Points *points, const RowPoint *like);

@@ -31,6 +31,7 @@ report_sources = files(
     'study.c',
     'style.c',
     'table.c',
+    'unfinished.c',
     'wording.c',
 )
 

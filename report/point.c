@@ -18,19 +18,19 @@ static bool has_interval(const Row *row) {
     return row->ci_low_ms > 0 && row->ci_low_ms <= row->median_ms && row->median_ms <= row->ci_high_ms;
 }
 
-Timing point_kernel_time(const Point *point) {
+Timing point_kernel_time(const RowPoint *point) {
     const Row *row = point->row;
     if (row->status != STATUS_OK) return assumed(NAN);
     return has_interval(row) ? (Timing){row->median_ms, row->ci_low_ms, row->ci_high_ms} : assumed(row->median_ms);
 }
 
-Timing point_trip_time(const Point *point) {
+Timing point_trip_time(const RowPoint *point) {
     const Row *row = point->row;
     if (row->device == DEVICE_CPU) return point_kernel_time(point);
     return assumed(row->status == STATUS_OK && row->total_ms > 1e-9 ? row->total_ms : (double)NAN);
 }
 
-Timing point_measured_time(const Point *point, const View *view) {
+Timing point_measured_time(const RowPoint *point, const View *view) {
     const bool measured = has_interval(point->row) && !(view->whole_trip && point->row->device == DEVICE_GPU);
     return measured ? point->time : (Timing){point->time.ms, point->time.ms, point->time.ms};
 }
@@ -41,8 +41,8 @@ static const char *keep(StringSet *strings, char *text) {
     return kept;
 }
 
-Point point_make(const Row *row, const View *view, StringSet *strings) {
-    Point point = {.row = row, .rung = rung_of(row->variant), .problem = row_problem(row)};
+RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
+    RowPoint point = {.row = row, .rung = rung_of(row->variant), .problem = row_problem(row)};
     block_parse(row->block, &point.block);
     // `serial` stays at one thread on any machine, and counts that were typed are meant as they stand.
     point.all_cores = row->threads == row->cores && point.rung != rung_of("serial") && !view->filters->threads.count;
@@ -68,17 +68,17 @@ static int problem_order(Problem a, Problem b) {
     return a.shape.n != b.shape.n ? ORDER(a.shape.n, b.shape.n) : ORDER(a.shape.k, b.shape.k);
 }
 
-static double thread_rank(const Point *point) {
+static double thread_rank(const RowPoint *point) {
     return point->all_cores ? (double)INFINITY : fmax(point->row->threads, 0);
 }
 
-int point_ladder_order(const Point *a, const Point *b) {
+int point_ladder_order(const RowPoint *a, const RowPoint *b) {
     if (a->row->device != b->row->device) return ORDER(a->row->device, b->row->device);
     return a->rung != b->rung ? ORDER(a->rung, b->rung) : strverscmp(a->name, b->name);
 }
 
 int point_order(const void *left, const void *right) {
-    const Point *a = left, *b = right;
+    const RowPoint *a = left, *b = right;
     int order = problem_order(a->problem, b->problem);
     if (!order) order = point_ladder_order(a, b);
     if (!order) order = ORDER((size_t)a->block.x * a->block.y, (size_t)b->block.x * b->block.y);
@@ -87,11 +87,11 @@ int point_order(const void *left, const void *right) {
     return order ? order : strcmp(a->key, b->key);
 }
 
-bool point_is_timed(const Point *point) { return point && !isnan(point->time.ms); }
+bool point_is_timed(const RowPoint *point) { return point && !isnan(point->time.ms); }
 
 static bool passes_set(Set set, int value) { return !set || !value || (set & SET(value)); }
 
-static bool passes_size(const Point *point, const Filters *filters) {
+static bool passes_size(const RowPoint *point, const Filters *filters) {
     Shape shape;
     Error ignored = {0};
     for (size_t i = 0; i < filters->sizes.count; i++)
@@ -102,7 +102,7 @@ static bool passes_size(const Point *point, const Filters *filters) {
 }
 
 // As in a sweep, a filter leaves alone the variants that don't have its axis.
-bool point_passes(const Point *point, const Filters *filters) {
+bool point_passes(const RowPoint *point, const Filters *filters) {
     const Row *row = point->row;
     bool variant = !filters->variants.count, block = !filters->blocks.count || !point->block.x;
     bool threads = !filters->threads.count || isnan(row->threads) || point->rung == rung_of("serial");
@@ -116,30 +116,30 @@ bool point_passes(const Point *point, const Filters *filters) {
            passes_set(filters->memories, row->memory) && passes_size(point, filters);
 }
 
-bool point_is_default(const Point *point) {
+bool point_is_default(const RowPoint *point) {
     if (point->block.x) return block_equal(point->block, operation(point->problem.op)->default_block);
     return isnan(point->row->threads) || point->row->threads == point->row->cores;
 }
 
-bool point_same_track(const Point *a, const Point *b) {
+bool point_same_track(const RowPoint *a, const RowPoint *b) {
     return a->name == b->name && a->row->device == b->row->device && block_equal(a->block, b->block) &&
            fmax(a->row->threads, 0) == fmax(b->row->threads, 0);
 }
 
-double point_gflops(const Point *point, double ms) { return problem_flops(point->problem) / (ms * 1e6); }
+double point_gflops(const RowPoint *point, double ms) { return problem_flops(point->problem) / (ms * 1e6); }
 
-Phrase point_setting(const Point *point, Language language) {
+Phrase point_setting(const RowPoint *point, Language language) {
     const double threads = point->row->threads;
     if (point->block.x || isnan(threads) || point->rung == rung_of("serial")) return phrase("%s", point->row->block);
     return threads == 1 ? phrase("%s", tr(language, "1 thread")) : phrase(tr(language, "%.0f threads"), threads);
 }
 
-Phrase point_label(const Point *point, Language language) {
+Phrase point_label(const RowPoint *point, Language language) {
     const Phrase setting = point_setting(point, language);
     return *setting.text ? phrase("%s (%s)", point->name, setting.text) : phrase("%s", point->name);
 }
 
-Phrase point_title(const Point *point, Language language) {
+Phrase point_title(const RowPoint *point, Language language) {
     const Row *row = point->row;
     Phrase title = phrase("%s %s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type),
                           shape_text(point->problem.shape).text, point_label(point, language).text);
@@ -151,7 +151,7 @@ const char *rate_unit(Language language, Type type) {
     return type_precision(type) ? tr(language, "GFLOP/s") : tr(language, "GOP/s");
 }
 
-bool point_in_mode(const Point *point, Mode mode) {
+bool point_in_mode(const RowPoint *point, Mode mode) {
     return point->row->device == DEVICE_CPU || (point->row->cache == mode.cache && point->row->memory == mode.memory);
 }
 

@@ -25,45 +25,45 @@ typedef struct {
     Block block;
     bool all_cores;
     Timing time; // NAN unless the point is ok
-} Point;
+} RowPoint;
 
-typedef LIST(Point) Points;
+typedef LIST(RowPoint) Points;
 
 // `strings` keeps the point's key and name. Points made with the same set can compare those as pointers.
-Point point_make(const Row *row, const View *view, StringSet *strings);
+RowPoint point_make(const Row *row, const View *view, StringSet *strings);
 
 // By operation, type, size, place on the ladder, and block or threads. Gives 0 only for equal keys. Suits qsort.
 int point_order(const void *left, const void *right);
 
 // By variant alone.
-int point_ladder_order(const Point *a, const Point *b);
+int point_ladder_order(const RowPoint *a, const RowPoint *b);
 
 static inline bool shape_is_square(Shape shape) {
     return (!shape.m || shape.m == shape.n) && (!shape.k || shape.k == shape.n);
 }
 
-bool point_is_timed(const Point *point);
-bool point_passes(const Point *point, const Filters *filters);
+bool point_is_timed(const RowPoint *point);
+bool point_passes(const RowPoint *point, const Filters *filters);
 
 // Whether it has the block or the threads that its variant gets when none are asked for.
-bool point_is_default(const Point *point);
+bool point_is_default(const RowPoint *point);
 
 // Whether both have the same variant, block and threads, and so belong on one line of a chart.
-bool point_same_track(const Point *a, const Point *b);
+bool point_same_track(const RowPoint *a, const RowPoint *b);
 
 // The launch alone, and with allocation and transfers. On the CPU the two are the same.
-Timing point_kernel_time(const Point *point);
-Timing point_trip_time(const Point *point);
+Timing point_kernel_time(const RowPoint *point);
+Timing point_trip_time(const RowPoint *point);
 
 // The view's time as charts show it: with no interval unless one was measured.
-Timing point_measured_time(const Point *point, const View *view);
+Timing point_measured_time(const RowPoint *point, const View *view);
 
 // GFLOP/s, if the point's problem is solved in `ms`.
-double point_gflops(const Point *point, double ms);
+double point_gflops(const RowPoint *point, double ms);
 
-Phrase point_setting(const Point *point, Language language); // 16x16, 8 threads, or nothing
-Phrase point_label(const Point *point, Language language);   // tiled (16x16)
-Phrase point_title(const Point *point, Language language);   // gemm f32 1024, tiled (16x16), and any unusual mode
+Phrase point_setting(const RowPoint *point, Language language); // 16x16, 8 threads, or nothing
+Phrase point_label(const RowPoint *point, Language language);   // tiled (16x16)
+Phrase point_title(const RowPoint *point, Language language);   // gemm f32 1024, tiled (16x16), and any unusual mode
 
 // Integers have no FLOPs.
 const char *rate_unit(Language language, Type type);
@@ -75,7 +75,7 @@ typedef struct {
 } Mode;
 
 // A CPU point is in every mode.
-bool point_in_mode(const Point *point, Mode mode);
+bool point_in_mode(const RowPoint *point, Mode mode);
 
 // Such as "cold cache, pageable memory".
 Phrase mode_text(Mode mode, Language language);

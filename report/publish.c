@@ -43,8 +43,7 @@ static size_t usable_cores(void) {
 // A gnuplot that fails costs its charts and not the report, so this leaves the error for the caller to raise last.
 static bool draw_charts(const Draft *draft, const Lines *scripts, Error *error) {
     if (scripts->count && !program_exists("gnuplot")) {
-        say(error->language,
-            "No gnuplot, so the charts are written as scripts but not drawn: sudo apt install gnuplot-nox");
+        say(error->language, "No gnuplot, so the charts are written as scripts but not drawn: install gnuplot-nox");
         return true;
     }
     char *folder = new_string("%s/charts", draft->folder);
@@ -81,7 +80,7 @@ static bool write_page(const Draft *draft, const Document *document, const char 
 static bool write_docx(const Draft *draft, const Document *document) {
     const Language language = document->language;
     if (!program_exists("pandoc")) {
-        say(language, "No pandoc, so there is no report.docx: sudo apt install pandoc");
+        say(language, "No pandoc, so there is no report.docx: install pandoc");
         return false;
     }
     static const char *const dialect =

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void mean_add(Mean *mean, const Point *point, Timing time) {
+void mean_add(Mean *mean, const RowPoint *point, Timing time) {
     mean->ms += log(time.ms);
     mean->low += log(time.low);
     mean->high += log(time.high);
@@ -50,7 +50,7 @@ static bool takes_part(const Machine *machine, Device device) {
     return !(device == DEVICE_CPU && machine->shares_cpu) && machine_has_times(machine, device);
 }
 
-static bool is_score_point(const Point *point, Device device, Mode mode) {
+static bool is_score_point(const RowPoint *point, Device device, Mode mode) {
     const Op op = point->problem.op;
     if (point->row->device != device || point->row->status != STATUS_OK || point->problem.type != TYPE_F32 ||
         strcmp(point->name, score_variant(device, op)) != 0 || !point_is_default(point) || !point_in_mode(point, mode))
@@ -68,7 +68,7 @@ static void rank_by_score(Ranking *ranking, const Fleet *fleet, Mode mode) {
         if (!takes_part(machine, ranking->device)) continue;
         Mean mean = {0};
         Set ops = 0;
-        for (const Point *point = machine->all.items; point < machine->all.items + machine->all.count; point++) {
+        for (const RowPoint *point = machine->all.items; point < machine->all.items + machine->all.count; point++) {
             if ((ops & SET(point->problem.op)) || !is_score_point(point, ranking->device, mode)) continue;
             ops |= SET(point->problem.op);
             mean_add(&mean, point, point_kernel_time(point));
@@ -81,7 +81,7 @@ static void rank_by_score(Ranking *ranking, const Fleet *fleet, Mode mode) {
 }
 
 typedef struct {
-    const Point *point;
+    const RowPoint *point;
     size_t machine;
 } Entry;
 
@@ -99,7 +99,7 @@ static Entries entries_for(const Ranking *ranking, const Fleet *fleet, Mode mode
     for (size_t i = 0; i < fleet->machines.count; i++) {
         const Machine *machine = &fleet->machines.items[i];
         if (!takes_part(machine, ranking->device)) continue;
-        for (const Point *point = machine->shown.items; point < machine->shown.items + machine->shown.count; point++)
+        for (const RowPoint *point = machine->shown.items; point < machine->shown.items + machine->shown.count; point++)
             if (point->problem.op == ranking->op && point->row->device == ranking->device && point_is_timed(point) &&
                 point_in_mode(point, mode))
                 APPEND(&entries, (Entry){point, i});
@@ -148,7 +148,7 @@ static void rank_by_shared_points(Ranking *ranking, const Fleet *fleet, Mode mod
 
 static bool has_mode(const Machine *machine, Mode mode) {
     for (size_t i = 0; i < machine->shown.count; i++) {
-        const Point *point = &machine->shown.items[i];
+        const RowPoint *point = &machine->shown.items[i];
         if (point->row->device == DEVICE_GPU && point_is_timed(point) && point_in_mode(point, mode)) return true;
     }
     return false;

@@ -43,5 +43,5 @@ typedef struct {
     size_t count;
 } Mean;
 
-void mean_add(Mean *mean, const Point *point, Timing time);
+void mean_add(Mean *mean, const RowPoint *point, Timing time);
 Timing mean_time(Mean mean);

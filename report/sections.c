@@ -39,6 +39,7 @@ static Lines summary_lines(const Study *study, const Lines *refusals) {
         repeats += fleet->machines.items[i].repeats;
     }
     lines_add(&lines, language, "%s", tally_text(&tally, language).text);
+    for (size_t i = 0; i < fleet->unfinished.count; i++) lines_add(&lines, language, "%s", fleet->unfinished.items[i]);
     if (study->rankings.mode.cache) // which only GPU times have
         lines_add(&lines, language, "%s",
                   fleet->view.whole_trip

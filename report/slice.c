@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static bool belongs(const Slice *slice, const Point *point) {
+static bool belongs(const Slice *slice, const RowPoint *point) {
     return point->problem.op == slice->op && point->problem.type == slice->type && point_in_mode(point, slice->mode);
 }
 
@@ -12,7 +12,7 @@ static bool belongs(const Slice *slice, const Point *point) {
 static size_t gather(Slice *slice) {
     const Points *shown = &slice->machine->shown, *all = &slice->machine->all;
     size_t on_gpu = 0, next = 0;
-    for (const Point *point = shown->items; point < shown->items + shown->count; point++) {
+    for (const RowPoint *point = shown->items; point < shown->items + shown->count; point++) {
         if (!belongs(slice, point)) continue;
         if (!slice->cases.count || !problem_equal(slice->cases.items[slice->cases.count - 1].problem, point->problem))
             APPEND(&slice->cases, (Case){point->problem});
@@ -79,7 +79,7 @@ static size_t count_variants(const Case *c, Device device) {
     size_t count = 0;
     const char *previous = NULL;
     for (size_t i = 0; i < c->points.count; i++) {
-        const Point *point = c->points.items[i];
+        const RowPoint *point = c->points.items[i];
         if (!point_is_timed(point) || (device && point->row->device != device)) continue;
         count += point->name != previous;
         previous = point->name;
@@ -101,7 +101,7 @@ const Case *slice_largest(const Slice *slice, Device device) {
 }
 
 static int ladder_order(const void *left, const void *right) {
-    return point_ladder_order(*(const Point *const *)left, *(const Point *const *)right);
+    return point_ladder_order(*(const RowPoint *const *)left, *(const RowPoint *const *)right);
 }
 
 PointList slice_variants(const Slice *slice) {
@@ -112,15 +112,15 @@ PointList slice_variants(const Slice *slice) {
             while (known < variants.count && variants.items[known]->name != c->points.items[i]->name) known++;
             if (known == variants.count) APPEND(&variants, c->points.items[i]);
         }
-    if (variants.count) qsort(variants.items, variants.count, sizeof(const Point *), ladder_order);
+    if (variants.count) qsort(variants.items, variants.count, sizeof(const RowPoint *), ladder_order);
     return variants;
 }
 
-const Point *case_best(const Case *c, Among among) {
-    const Point *best = NULL;
+const RowPoint *case_best(const Case *c, Among among) {
+    const RowPoint *best = NULL;
     double least = INFINITY;
     for (size_t i = 0; i < c->points.count; i++) {
-        const Point *point = c->points.items[i];
+        const RowPoint *point = c->points.items[i];
         if ((among.device && point->row->device != among.device) || (among.name && point->name != among.name) ||
             point->name == among.other_than || (among.no_libraries && point->rung->library))
             continue;
@@ -133,15 +133,15 @@ const Point *case_best(const Case *c, Among among) {
     return best;
 }
 
-static const Point *representative(const Point *so_far, const Point *point) {
+static const RowPoint *representative(const RowPoint *so_far, const RowPoint *point) {
     if (!point_is_timed(point)) return so_far;
     if (!so_far) return point;
     if (point_is_default(point) != point_is_default(so_far)) return point_is_default(point) ? point : so_far;
     return point->time.ms < so_far->time.ms ? point : so_far;
 }
 
-const Point *case_yardstick(const Case *c, const char *variant) {
-    const Point *found = NULL;
+const RowPoint *case_yardstick(const Case *c, const char *variant) {
+    const RowPoint *found = NULL;
     for (size_t i = 0; i < c->yardsticks.count; i++)
         if (strcasecmp(c->yardsticks.items[i]->row->variant, variant) == 0)
             found = representative(found, c->yardsticks.items[i]);
@@ -151,7 +151,7 @@ const Point *case_yardstick(const Case *c, const char *variant) {
 PointList case_ladder(const Case *c) {
     PointList ladder = {0};
     for (size_t i = 0; i < c->points.count; i++) {
-        const Point *point = c->points.items[i];
+        const RowPoint *point = c->points.items[i];
         if (ladder.count && ladder.items[ladder.count - 1]->name == point->name)
             ladder.items[ladder.count - 1] = representative(ladder.items[ladder.count - 1], point);
         else if (point_is_timed(point))
@@ -160,7 +160,7 @@ PointList case_ladder(const Case *c) {
     return ladder;
 }
 
-const Point *case_on_track(const Case *c, const Point *like) {
+const RowPoint *case_on_track(const Case *c, const RowPoint *like) {
     for (size_t i = 0; i < c->points.count; i++)
         if (point_same_track(c->points.items[i], like)) return c->points.items[i];
     return NULL;
@@ -188,4 +188,4 @@ const Case *slice_widest_sweep(const Slice *slice, const char *name) {
     return widest;
 }
 
-double point_ms(const Point *point) { return point ? point->time.ms : (double)NAN; }
+double point_ms(const RowPoint *point) { return point ? point->time.ms : (double)NAN; }

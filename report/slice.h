@@ -3,7 +3,7 @@
 
 #include "report/fleet.h"
 
-typedef LIST(const Point *) PointList;
+typedef LIST(const RowPoint *) PointList;
 
 // One size of a slice.
 typedef struct {
@@ -45,23 +45,23 @@ PointList slice_variants(const Slice *slice);
 // Which points case_best looks at. What is left as 0 doesn't narrow the choice.
 typedef struct {
     Device device;
-    const char *name;       // only this variant, as Point.name
+    const char *name;       // only this variant, as RowPoint.name
     const char *other_than; // any variant but this
     bool no_libraries;
     bool with_transfers; // judged by the whole trip, whatever the view
 } Among;
 
 // The fastest of those points, or NULL if none has a time. So for the functions below.
-const Point *case_best(const Case *c, Among among);
+const RowPoint *case_best(const Case *c, Among among);
 
 // The point that stands for a variant, filtered out or not: the one with its default setting, or else its fastest.
-const Point *case_yardstick(const Case *c, const char *variant);
+const RowPoint *case_yardstick(const Case *c, const char *variant);
 
 // The same for each variant that passes the filters, in the order of the ladder. The caller frees the items.
 PointList case_ladder(const Case *c);
 
 // The point on the same track as `like`, with a time or without; or NULL.
-const Point *case_on_track(const Case *c, const Point *like);
+const RowPoint *case_on_track(const Case *c, const RowPoint *like);
 
 // Every point of that variant with a time: a sweep of blocks or threads, if there are several. The caller frees it.
 PointList case_settings(const Case *c, const char *name);
@@ -70,4 +70,4 @@ PointList case_settings(const Case *c, const char *name);
 const Case *slice_widest_sweep(const Slice *slice, const char *name);
 
 // The view's time, or NAN for NULL: a ratio with a missing point then comes out as NAN, and shows as an empty cell.
-double point_ms(const Point *point);
+double point_ms(const RowPoint *point);

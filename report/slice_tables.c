@@ -21,20 +21,32 @@ static void add_speedup(Table *table, Language language, Timing slow, Timing fas
 }
 
 static const Timing NO_TIME = {NAN, NAN, NAN};
-static Timing kernel_of(const Point *point) { return point ? point_kernel_time(point) : NO_TIME; }
-static Timing trip_of(const Point *point) { return point ? point_trip_time(point) : NO_TIME; }
-static const char *name_of(const Point *point) { return point ? point->name : ""; }
+static Timing kernel_of(const RowPoint *point) { return point ? point_kernel_time(point) : NO_TIME; }
+static Timing trip_of(const RowPoint *point) { return point ? point_trip_time(point) : NO_TIME; }
+static const char *name_of(const RowPoint *point) { return point ? point->name : ""; }
 
-static double share_of_cublas(const Case *c, const Point *point) {
+static double share_of_cublas(const Case *c, const RowPoint *point) {
     if (!point || point->row->device != DEVICE_GPU) return NAN;
     return point_ms(case_yardstick(c, "cublas")) / point->time.ms;
+}
+
+// At the largest size that both ran: the size at which a serial loop is affordable is too small to judge a GPU by.
+static Phrase largest_share_of_cublas(const Slice *slice) {
+    for (size_t i = slice->cases.count; i-- > 0;) {
+        const Case *c = &slice->cases.items[i];
+        const double share = share_of_cublas(c, case_best(c, (Among){DEVICE_GPU, .no_libraries = true}));
+        if (!isnan(share))
+            return phrase("%s (%s)", percent_text(slice->view->language, share).text,
+                          shape_text(c->problem.shape).text);
+    }
+    return phrase("%s", "");
 }
 
 static void add_overview_row(Table *table, const Slice *slice) {
     const Language language = slice->view->language;
     const Case *c = slice_focus(slice, DEVICE_NONE);
-    const Point *cpu = case_best(c, (Among){DEVICE_CPU}), *gpu = case_best(c, (Among){DEVICE_GPU});
-    const Point *baseline = case_yardstick(c, slice->view->baseline);
+    const RowPoint *cpu = case_best(c, (Among){DEVICE_CPU}), *gpu = case_best(c, (Among){DEVICE_GPU});
+    const RowPoint *baseline = case_yardstick(c, slice->view->baseline);
     const Crossover crossover = crossover_of(slice, NULL);
     table_text(table, slice_title(slice).text);
     table_text(table, shape_text(c->problem.shape).text);
@@ -43,9 +55,7 @@ static void add_overview_row(Table *table, const Slice *slice) {
     table_text(table, name_of(gpu));
     add_number(table, language, point_ms(gpu));
     add_ratio(table, language, point_ms(baseline) / fmin(point_ms(cpu), point_ms(gpu)));
-    table_text(
-        table,
-        percent_text(language, share_of_cublas(c, case_best(c, (Among){DEVICE_GPU, .no_libraries = true}))).text);
+    table_text(table, largest_share_of_cublas(slice).text);
     table_text(table, crossover.from       ? shape_text(crossover.from->problem.shape).text
                       : crossover.wins     ? tr(language, "some sizes")
                       : crossover.compared ? tr(language, "never")
@@ -64,7 +74,7 @@ Table overview_table(const Slices *slices) {
         table_column(&table, ALIGN_RIGHT, tr(language, "%s,\nms"), device_name(device));
     }
     table_column(&table, ALIGN_RIGHT, tr(language, "Speed-up\nover %s"), view->baseline);
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Our share\nof cuBLAS"));
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Share of cuBLAS\n(at size)"));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "With transfers\nGPU wins from"));
     for (size_t i = 0; i < slices->count; i++)
         if (slice_is_usual(&slices->items[i])) add_overview_row(&table, &slices->items[i]);
@@ -73,8 +83,8 @@ Table overview_table(const Slices *slices) {
 
 static void add_speedup_row(Table *table, const Slice *slice, const Case *c) {
     const Language language = slice->view->language;
-    const Point *cpu = case_best(c, (Among){DEVICE_CPU}), *gpu = case_best(c, (Among){DEVICE_GPU});
-    const Point *baseline = case_yardstick(c, slice->view->baseline);
+    const RowPoint *cpu = case_best(c, (Among){DEVICE_CPU}), *gpu = case_best(c, (Among){DEVICE_GPU});
+    const RowPoint *baseline = case_yardstick(c, slice->view->baseline);
     table_text(table, shape_text(c->problem.shape).text);
     add_number(table, language, kernel_of(baseline).ms);
     table_text(table, name_of(cpu));
@@ -84,7 +94,7 @@ static void add_speedup_row(Table *table, const Slice *slice, const Case *c) {
     table_text(table, name_of(gpu));
     add_number(table, language, kernel_of(gpu).ms);
     add_number(table, language, trip_of(gpu).ms);
-    const Point *const rivals[] = {baseline, cpu};
+    const RowPoint *const rivals[] = {baseline, cpu};
     for (size_t i = 0; i < COUNT(rivals); i++) {
         add_speedup(table, language, kernel_of(rivals[i]), kernel_of(gpu));
         add_speedup(table, language, trip_of(rivals[i]), trip_of(gpu));
@@ -139,7 +149,7 @@ static void add_speed_columns(Table *table, const View *view, const char *unit) 
     table_column(table, ALIGN_RIGHT, "%s", tr(view->language, "Share of\ncuBLAS"));
 }
 
-static void add_speed_cells(Table *table, const View *view, const Case *c, const Point *point) {
+static void add_speed_cells(Table *table, const View *view, const Case *c, const RowPoint *point) {
     add_number(table, view->language, point->time.ms);
     add_number(table, view->language, point_gflops(point, point->time.ms));
     add_number(table, view->language, problem_bytes(point->problem) / (point->time.ms * 1e6));
@@ -157,7 +167,7 @@ Table ladder_table(const Slice *slice, const Case *c) {
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Relative\nerror"));
     const PointList ladder = case_ladder(c);
     for (size_t i = 0; i < ladder.count; i++) {
-        const Point *point = ladder.items[i];
+        const RowPoint *point = ladder.items[i];
         const Timing time = point_measured_time(point, slice->view);
         const double spread = fmax(time.high - time.ms, time.ms - time.low) / time.ms;
         table_text(&table, point_label(point, language).text);
@@ -181,7 +191,7 @@ Table every_point_table(const Slices *slices, const View *view) {
     for (const Slice *slice = slices->items; slice && slice < slices->items + slices->count; slice++)
         for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++)
             for (size_t i = 0; i < c->points.count; i++) {
-                const Point *point = c->points.items[i];
+                const RowPoint *point = c->points.items[i];
                 const bool on_gpu = point->row->device == DEVICE_GPU;
                 if (!point_is_timed(point) || (!on_gpu && !slice_is_usual(slice))) continue;
                 table_text(&table, slice_title(slice).text);

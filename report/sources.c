@@ -2,10 +2,12 @@
 
 #include <dirent.h>
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/results_read.h"
+#include "core/results_write.h"
 
 static void refuse(Sources *sources, const Error *error) {
     error_print(error);
@@ -25,6 +27,16 @@ static int is_results_file(const struct dirent *entry) {
     return entry->d_type != DT_DIR && fnmatch("[!.~]*.[ct]sv", entry->d_name, FNM_CASEFOLD) == 0;
 }
 
+// `gemmlab run --samples` may well have put its file beside the results.
+static bool holds_samples(const char *path) {
+    char *header = samples_header(), line[256];
+    FILE *file = fopen(path, "re");
+    const bool samples = file && fgets(line, sizeof line, file) && strcmp(line, header) == 0;
+    if (file) fclose(file);
+    free(header);
+    return samples;
+}
+
 static void read_path(Sources *sources, const char *path, Error *error) {
     struct dirent **entries = NULL;
     const int count = scandir(path, &entries, is_results_file, versionsort);
@@ -35,7 +47,10 @@ static void read_path(Sources *sources, const char *path, Error *error) {
     }
     for (int i = 0; i < count; i++) {
         char *file = new_string("%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/", entries[i]->d_name);
-        read_file(sources, file, error);
+        if (holds_samples(file))
+            say(error->language, "%s holds raw samples, and is passed over.", file);
+        else
+            read_file(sources, file, error);
         free(file);
         free(entries[i]);
     }

@@ -5,6 +5,7 @@
 
 #include "core/results_read.h"
 #include "report/assets.h"
+#include "report/draft.h"
 #include "report/publish.h"
 #include "report/sections.h"
 
@@ -41,9 +42,15 @@ static bool borrow_reference(Fleet *fleet, RowSet *reference, Error *error) {
     size_t kept = 0;
     for (const Row *row = reference->rows.items; row < reference->rows.items + reference->rows.count; row++)
         if (types[row->op] & SET(row->type)) reference->rows.items[kept++] = *row;
+    for (size_t i = 0; i < kept; i++) reference->rows.items[i].planned = (double)kept; // left out, not missing
     fleet_add(fleet, reference->rows.items, kept, NULL);
     for (size_t i = own; i < fleet->machines.count; i++) fleet->machines.items[i].borrowed = true;
     return true;
+}
+
+bool study_check_folder(const char *folder, Error *error) {
+    static const char *const names[] = {"report.html", "report.md", "report.docx", "charts/style.gp", NULL};
+    return draft_check_names(folder, names, error);
 }
 
 bool study_write_run(const RowSet *run, const char *folder, bool borrow_gpu, Error *error) {

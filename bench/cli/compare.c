@@ -33,7 +33,7 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
 }
 
 const CliCommand compare_command = {
-    {"compare", "FILE|DIR...", TR("score and rank machines or runs, and set each against the first file"), options,
+    {"compare", "FILE|DIR...", TR("Score and rank machines or runs, and set each against the first file."), options,
      OPTION_COUNT, true, examples},
     execute,
 };

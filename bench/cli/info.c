@@ -8,7 +8,7 @@
 #include "build_facts.h"
 #include "core/process.h"
 
-static void print_machine(const Machine *machine, Language language) {
+static void print_machine(const Inventory *machine, Language language) {
     const Host *host = &machine->host;
     printf(tr(language, "Build: gemmlab %s, %s, %s\n"), BUILD_VERSION, BUILD_TYPE, BUILD_COMPILER);
     if (BUILD_HAS_CUDA) printf(tr(language, "GPU code: %s, for %s\n"), BUILD_TOOLKIT, BUILD_GPU_ARCHS);
@@ -28,7 +28,7 @@ static void print_machine(const Machine *machine, Language language) {
     if (*host->environment) printf(tr(language, "Environment: %s\n"), host->environment);
 }
 
-static void print_missing(const Machine *machine, Language language) {
+static void print_missing(const Inventory *machine, Language language) {
     LIST(const char *) missing = {0};
     for (size_t i = 0; i < machine->parts.count; i++)
         if (!machine->parts.items[i].works) APPEND(&missing, machine->parts.items[i].why_not.message);
@@ -48,13 +48,13 @@ static void print_missing(const Machine *machine, Language language) {
 static bool execute(const Arguments *arguments, ExitStatus *status, Error *error) {
     (void)arguments;
     Registry registry;
-    Machine machine;
+    Inventory machine;
     const bool ok = look_around(&registry, &machine, error);
     if (ok) {
         print_machine(&machine, error->language);
         print_missing(&machine, error->language);
     }
-    machine_free(&machine);
+    inventory_free(&machine);
     free(registry.items);
     *status = EXIT_OK;
     return ok;

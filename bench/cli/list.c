@@ -6,13 +6,13 @@
 #include "bench/cli/look_around.h"
 
 // The parts that do not work are numbered from 1.
-static int footnote(const Machine *machine, const Part *part) {
+static int footnote(const Inventory *machine, const Part *part) {
     int number = 1;
     for (const Part *before = machine->parts.items; before < part; before++) number += !before->works;
     return number;
 }
 
-static void print_operation(Op op, const Registry *registry, const Machine *machine, Language language) {
+static void print_operation(Op op, const Registry *registry, const Inventory *machine, Language language) {
     static const char *const knobs[] = {[KNOB_NONE] = "", [KNOB_BLOCK] = "--block", [KNOB_THREADS] = "--threads"};
     const Operation *entry = operation(op);
     printf(tr(language, "%s: %s; sizes are %s; the default block is %s\n"), word_name(&op_words, op), entry->formula,
@@ -20,7 +20,7 @@ static void print_operation(Op op, const Registry *registry, const Machine *mach
     for (const Variant *variant = registry->items; variant < registry->items + registry->count; variant++) {
         if (variant->op != op) continue;
         const Family *family = variant->family;
-        const Part *lacking = machine_lacks(machine, family);
+        const Part *lacking = inventory_lacks(machine, family);
         printf("  %-12s %s  %-12s %-10s %s", family->name, word_name(&device_words, family->device),
                words_join(&type_words, variant->types, ",").text, knobs[family->knob], tr(language, family->lesson));
         if (lacking) printf(tr(language, "  (cannot run: see [%d])"), footnote(machine, lacking));
@@ -32,14 +32,14 @@ static void print_operation(Op op, const Registry *registry, const Machine *mach
 static bool execute(const Arguments *arguments, ExitStatus *status, Error *error) {
     (void)arguments;
     Registry registry;
-    Machine machine;
+    Inventory machine;
     const bool ok = look_around(&registry, &machine, error);
     for (Op op = OP_GEMM; ok && op < OP_COUNT; op++) print_operation(op, &registry, &machine, error->language);
     for (size_t i = 0; ok && i < machine.parts.count; i++) {
         const Part *part = &machine.parts.items[i];
         if (!part->works) printf("[%d] %s\n", footnote(&machine, part), part->why_not.message);
     }
-    machine_free(&machine);
+    inventory_free(&machine);
     free(registry.items);
     *status = EXIT_OK;
     return ok;

@@ -1,12 +1,12 @@
 #include "bench/cli/look_around.h"
 
-bool look_around(Registry *registry, Machine *machine, Error *error) {
+bool look_around(Registry *registry, Inventory *machine, Error *error) {
     *registry = (Registry){0};
-    *machine = (Machine){0};
+    *machine = (Inventory){0};
     const Settings everything = {.filters = &(Filters){0}, .gpus = GPUS_ALL};
     Supervisor supervisor;
     const bool ok = supervisor_open(&supervisor, error) && registry_load(registry, error) &&
-                    machine_explore(machine, &supervisor, registry, &everything, error);
+                    inventory_take(machine, &supervisor, registry, &everything, error);
     supervisor_close(&supervisor);
     if (supervisor.interrupted_by) raise(supervisor.interrupted_by);
     return ok;

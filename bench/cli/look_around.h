@@ -1,7 +1,7 @@
 // The machine as `list` and `info` see it: every GPU and every library tried.
 #pragma once
 
-#include "bench/sweep/machine.h"
+#include "bench/sweep/inventory.h"
 
 // Starts both from nothing. Free them whether or not this succeeds.
-bool look_around(Registry *registry, Machine *machine, Error *error);
+bool look_around(Registry *registry, Inventory *machine, Error *error);

@@ -52,7 +52,7 @@ static bool dispatch(int argc, char **argv, ExitStatus *status, Error *error) {
         return true;
     }
     const char *name = argv[first];
-    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
         print_commands(stdout, error->language);
         return true;
     }

@@ -42,7 +42,7 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
 }
 
 const CliCommand report_command = {
-    {"report", "FILE|DIR...", TR("turn results files into charts and a report to hand in"), options, OPTION_COUNT, true,
-     examples},
+    {"report", "FILE|DIR...", TR("Turn results files into charts and a report to hand in."), options, OPTION_COUNT,
+     true, examples},
     execute,
 };

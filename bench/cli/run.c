@@ -1,13 +1,14 @@
 // gemmlab run: measure a sweep into a CSV file, and show what it found.
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "bench/cli/commands.h"
 #include "bench/cli/run_options.h"
 #include "bench/sweep/resume.h"
 #include "bench/sweep/sweep.h"
-#include "core/files.h"
 #include "core/results_read.h"
 #include "report/closing_table.h"
 #include "report/study.h"
@@ -23,8 +24,9 @@ typedef struct {
 
 // A file with no rows does not say what its sweep was, so the options must.
 static bool recall_sweep(Run *run, const char *path, Error *error) {
-    if (!journal_reopen(&run->recorder.results, path, error) ||
-        !resume_read(&run->recorder.results, &run->earlier, error))
+    const bool absent = access(path, F_OK) != 0; // it is created with the other outputs, if it is wanted
+    if (!absent && (!journal_reopen(&run->recorder.results, path, error) ||
+                    !resume_read(&run->recorder.results, &run->earlier, error)))
         return false;
     if (run->earlier.rows.count == 0)
         return run_names_sweep(run->typed) ||
@@ -48,14 +50,24 @@ static bool recall_sweep(Run *run, const char *path, Error *error) {
 static bool open_outputs(Run *run, const Sweep *sweep, Error *error) {
     const char *const *values = run->typed->values;
     Recorder *recorder = &run->recorder;
-    if (values[RUN_OUT] && !journal_create(&recorder->results, values[RUN_OUT], error)) return false;
-    if (!values[RUN_OUT] && !values[RUN_RESUME] &&
-        !journal_create_named(&recorder->results, sweep->machine.host.name, error))
+    const char *path = values[RUN_OUT] ? values[RUN_OUT] : values[RUN_RESUME];
+    if (!recorder->results.descriptor &&
+        !(path ? journal_create(&recorder->results, path, error)
+               : journal_create_named(&recorder->results, sweep->machine.host.name, error)))
         return false;
     if (values[RUN_SAMPLES] &&
         !(values[RUN_RESUME] ? journal_reopen : journal_create)(&recorder->samples, values[RUN_SAMPLES], error))
         return false;
-    return !values[RUN_REPORT] || make_folder(values[RUN_REPORT], error);
+    return !values[RUN_REPORT] || study_check_folder(values[RUN_REPORT], error);
+}
+
+static void suggest_resuming(const Run *run, Language language) {
+    const char *report = run->typed->values[RUN_REPORT], *samples = run->typed->values[RUN_SAMPLES];
+    char *command = new_string("%s run --resume %s%s%s%s%s", program_invocation_name, run->recorder.results.path,
+                               report ? " --report " : "", report ? report : "", samples ? " --samples " : "",
+                               samples ? samples : "");
+    say(language, "The finished rows are kept. To go on: %s", command);
+    free(command);
 }
 
 // `signal` gets the one that interrupted the sweep, if any did.
@@ -69,9 +81,7 @@ static bool measure(Run *run, int *signal, Error *error) {
         ok = begun && sweep_measure(&sweep, &run->recorder, error);
     }
     *signal = sweep_close(&sweep);
-    if (!ok && begun && run->recorder.results.size > 0)
-        say(error->language, "The finished rows are kept. To go on: gemmlab run --resume %s",
-            run->recorder.results.path);
+    if (!ok && begun && run->recorder.results.size > 0) suggest_resuming(run, error->language);
     return ok;
 }
 

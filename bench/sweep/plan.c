@@ -9,7 +9,7 @@ typedef struct {
     Plan *plan;
     const Settings *settings;
     const Registry *registry;
-    const Machine *machine;
+    const Inventory *machine;
     StringSet seen;
 } Planner;
 
@@ -62,7 +62,7 @@ static bool cross_variants(Planner *planner, const Filters *axes, const char *na
         const Family *family = variant->family;
         const bool chosen = name ? strcasecmp(family->name, name) == 0 : !device || family->device == device;
         if (chosen && variant->op == problem.op && (variant->types & SET(problem.type)) &&
-            !machine_lacks(planner->machine, family) &&
+            !inventory_lacks(planner->machine, family) &&
             !cross_knob(planner, axes, (Point){.kind = KIND_POINT, .index = index, .problem = problem}, error))
             return false;
     }
@@ -174,7 +174,7 @@ static void put_in_order(Planner *planner) {
     *plan = sorted;
 }
 
-bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const Machine *machine, Error *error) {
+bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const Inventory *machine, Error *error) {
     Planner planner = {plan, settings, registry, machine};
     const bool ok = add_preset(&planner, error);
     string_set_free(&planner.seen);

@@ -7,14 +7,7 @@
 #include "core/list.h"
 #include "core/results_write.h"
 
-// A line of samples starts with the columns that name the point, which are the first of a results file.
-enum { POINT_COLUMNS = 11, ROW_BYTES = 700 };
-
-static char *samples_header(void) {
-    char names[256] = "";
-    for (size_t i = 0; i < POINT_COLUMNS; i++) append_text(names, sizeof names, "%s,", columns[i].name);
-    return new_string("%sdevice,gpu_uuid,kind,run_id,sample,time_ms\r\n", names);
-}
+enum { ROW_BYTES = 700 };
 
 bool recorder_check(const Recorder *recorder, size_t rows, Error *error) {
     if (recorder->samples.descriptor) {
@@ -42,13 +35,13 @@ static bool write_samples(Journal *journal, const Row *row, const Outcome *outco
     size_t size = 0;
     FILE *stream = open_memstream(&lines, &size);
     if (!stream) return fail_to_write(journal->path, error);
-    char *point = results_cells(row, POINT_COLUMNS);
-    for (size_t i = 0; i < outcome->time.count; i++)
-        fprintf(stream, "%s,%s,%s,%s,%s,%zu,%.6g\r\n", point, word_name(&device_words, row->device), row->gpu_uuid,
-                word_name(&kind_words, row->kind), row->run_id, i + 1, outcome->samples[i]);
+    for (size_t i = 0; i < outcome->time.count; i++) {
+        char *line = samples_line(row, i + 1, outcome->samples[i]);
+        fputs(line, stream);
+        free(line);
+    }
     const bool ok =
         fclose(stream) == 0 ? append(journal, samples_header, lines, error) : fail_to_write(journal->path, error);
-    free(point);
     free(lines);
     return ok;
 }

@@ -26,7 +26,7 @@ bool resume_read(const Journal *journal, RowSet *rows, Error *error) {
     return ok;
 }
 
-static bool has_gpu(const Machine *machine, const char *uuid) {
+static bool has_gpu(const Inventory *machine, const char *uuid) {
     for (size_t i = 0; i < machine->gpus.count; i++)
         if (strcmp(machine->survey.gpus[machine->gpus.items[i]].uuid, uuid) == 0) return true;
     return machine->gpus.count == 0 && !*uuid;
@@ -34,14 +34,13 @@ static bool has_gpu(const Machine *machine, const char *uuid) {
 
 // The first column in which a row disagrees with the machine, or NULL. A GPU's UUID tells machines apart better
 // than a host's name does, since containers change theirs.
-static const char *difference(const Row *row, const Machine *machine) {
+static const char *difference(const Row *row, const Inventory *machine) {
     if (!has_gpu(machine, row->gpu_uuid)) return "gpu_uuid";
     if (strcmp(row->cpu, machine->host.cpu) != 0) return "cpu";
-    if (row->cores != machine->host.cores) return "cores";
     return !*row->gpu_uuid && strcmp(row->host, machine->host.name) != 0 ? "host" : NULL;
 }
 
-bool resume_check_machine(const RowSet *rows, const Machine *machine, Error *error) {
+bool resume_check_machine(const RowSet *rows, const Inventory *machine, Error *error) {
     for (size_t i = 0; i < rows->rows.count; i++) {
         const Row *row = &rows->rows.items[i];
         if (difference(row, machine))
@@ -49,6 +48,12 @@ bool resume_check_machine(const RowSet *rows, const Machine *machine, Error *err
                         "the file is from different hardware (its '%s' is not this machine's): resume it on %s, or "
                         "start a new run",
                         difference(row, machine), row->host);
+        if (row->cores != machine->host.cores)
+            return fail(
+                error, EXIT_USAGE,
+                "usable CPUs: %.0f in the file, %d now; restore OMP_NUM_THREADS, the affinity mask or the job's "
+                "allocation, or start a new run",
+                row->cores, machine->host.cores);
     }
     return true;
 }

@@ -1,15 +1,15 @@
 // Going on with a results file that a run left unfinished.
 #pragma once
 
+#include "bench/sweep/inventory.h"
 #include "bench/sweep/journal.h"
-#include "bench/sweep/machine.h"
 #include "core/row_set.h"
 
 // Reads the journal's whole rows. Fails unless they are one run's, in a file that rows can be added to.
 bool resume_read(const Journal *journal, RowSet *rows, Error *error);
 
 // Fails if the rows were measured on other hardware.
-bool resume_check_machine(const RowSet *rows, const Machine *machine, Error *error);
+bool resume_check_machine(const RowSet *rows, const Inventory *machine, Error *error);
 
 // What a row and the point that it answers have in common, in a run that may have several GPUs. The caller frees it.
 char *resume_key(const Row *row);

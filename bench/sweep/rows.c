@@ -28,7 +28,7 @@ static void name_run(RowMaker *maker) {
     maker->common.run_id = keep_new(maker, new_string("run-%012llx", (unsigned long long)(bits >> 16)));
 }
 
-void row_maker_start(RowMaker *maker, const Registry *registry, const Machine *machine, const char *sweep,
+void row_maker_start(RowMaker *maker, const Registry *registry, const Inventory *machine, const char *sweep,
                      uint32_t seed, const Row *earlier) {
     *maker = (RowMaker){registry, machine, row_empty()};
     Row *row = &maker->common;
@@ -56,7 +56,7 @@ void row_maker_start(RowMaker *maker, const Registry *registry, const Machine *m
 static double unless_zero(double value) { return value > 0 ? value : (double)NAN; }
 
 // A CPU row names the run's first GPU, so that it still says which machine it is from.
-static const Gpu *gpu_of(const Machine *machine, const Point *point) {
+static const Gpu *gpu_of(const Inventory *machine, const Point *point) {
     if (machine->gpus.count == 0) return NULL;
     return &machine->survey.gpus[point->device == DEVICE_GPU ? point->gpu : machine->gpus.items[0]];
 }
@@ -147,6 +147,7 @@ Row row_of_outcome(RowMaker *maker, const Point *point, const Outcome *outcome) 
     row.ci_high_ms = outcome->time.high;
     row.samples = (double)outcome->time.count;
     Set flags = outcome->single ? SET(FLAG_SINGLE) : summary_is_steady(outcome->time) ? 0 : SET(FLAG_NOISY);
+    if (outcome->profiled) flags |= SET(FLAG_PROFILED);
     flags |= add_telemetry(maker, &row, &outcome->telemetry);
     if (point->kind == KIND_POINT)
         flags |= add_point_results(maker, &row, point, outcome);

@@ -12,7 +12,7 @@ typedef struct {
     const Settings *settings;
     Registry registry;
     Supervisor supervisor;
-    Machine machine;
+    Inventory machine;
     RowMaker rows;
     Forecast forecast;
     Plan plan; // what is left to measure

@@ -54,9 +54,9 @@ static bool predict(Sweep *sweep, const Point *point, double *seconds, Error *er
 }
 
 // A point that cannot fit is refused at once, and needs no word about how long it would take.
-static bool may_fit(const Sweep *sweep, const Point *point) {
+static bool may_fit(const Sweep *sweep, const Point *point, size_t host_bytes) {
     const size_t memory =
-        point->device == DEVICE_GPU ? sweep->machine.survey.gpus[point->gpu].memory_bytes : memory_available("");
+        point->device == DEVICE_GPU ? sweep->machine.survey.gpus[point->gpu].memory_bytes : host_bytes;
     return problem_bytes(point->problem) < (double)memory;
 }
 
@@ -64,7 +64,9 @@ static bool find_outcome(Sweep *sweep, const Point *point, const char *label, Pr
                          Error *error) {
     const Settings *settings = sweep->settings;
     double predicted = 0;
-    if (point->kind == KIND_POINT && may_fit(sweep, point) && !predict(sweep, point, &predicted, error)) return false;
+    if (point->kind == KIND_POINT && may_fit(sweep, point, memory_available("")) &&
+        !predict(sweep, point, &predicted, error))
+        return false;
     if (predicted > settings->max_time) {
         *outcome = (Outcome){.reason = REASON_MAX_TIME};
         snprintf(outcome->note, sizeof outcome->note, "a launch would take about %.2g s, and --max-time is %g",
@@ -80,9 +82,11 @@ static bool find_outcome(Sweep *sweep, const Point *point, const char *label, Pr
 }
 
 static double seconds_left(const Sweep *sweep, size_t next) {
+    const size_t free_bytes = memory_available("");
     double seconds = 0;
     for (const Point *point = sweep->plan.items + next; point < sweep->plan.items + sweep->plan.count; point++)
-        seconds += forecast_point(&sweep->forecast, point, sweep->settings->method, sweep->settings->max_time);
+        if (point->kind != KIND_POINT || may_fit(sweep, point, free_bytes))
+            seconds += forecast_point(&sweep->forecast, point, sweep->settings->method, sweep->settings->max_time);
     return seconds;
 }
 
@@ -101,8 +105,7 @@ static bool measure_next(Sweep *sweep, size_t next, Recorder *recorder, Progress
     sweep_learn(sweep, point, &row);
     if (row.status != STATUS_OK && outcome.reason != REASON_MAX_TIME) {
         progress_clear(progress);
-        say(error->language, "%s: %s: %s (%s)", label.text, word_name(&status_words, row.status),
-            reason_explain(error->language, row.reason), row.note);
+        say(error->language, "%s: %s (%s)", label.text, reason_explain(error->language, row.reason), row.note);
     }
     return true;
 }

@@ -10,19 +10,19 @@
 // What is missing switches off its own variants, with one line to say so, unless they were asked for by name.
 static bool report_missing(const Sweep *sweep, Error *error) {
     const Filters *filters = sweep->settings->filters;
-    const Machine *machine = &sweep->machine;
+    const Inventory *machine = &sweep->machine;
     for (const Part *part = machine->parts.items; part < machine->parts.items + machine->parts.count; part++) {
         const Family *affected = NULL;
         for (size_t i = 0; i < sweep->registry.count && !affected; i++) {
             const Variant *variant = &sweep->registry.items[i];
-            if (selection_allows(filters, variant) && machine_lacks(machine, variant->family) == part)
+            if (selection_allows(filters, variant) && inventory_lacks(machine, variant->family) == part)
                 affected = variant->family;
         }
         if (!affected) continue;
         const bool by_choice = part->why_not.status == EXIT_USAGE;
         if (filters->variants.count)
-            return fail(error, by_choice ? EXIT_USAGE : EXIT_MISSING, "%s cannot run: %s", affected->name,
-                        part->why_not.message);
+            return fail(error, by_choice ? EXIT_USAGE : EXIT_MISSING,
+                        "%s cannot run: %s. `gemmlab list` shows what can.", affected->name, part->why_not.message);
         if (!by_choice)
             say(error->language, "Leaving out %s: %s.",
                 part->library ? affected->name : tr(error->language, "the GPU variants"), part->why_not.message);
@@ -48,6 +48,8 @@ static void report_unused(const Sweep *sweep, Language language) {
     for (Axis axis = 0; axis < AXIS_COUNT; axis++)
         if (sweep->settings->filters->typed[axis] && !(used & SET(axis)))
             say(language, "--%s has no effect on the variants in this sweep.", axis_name(axis));
+    if (sweep->settings->method.energy && !(used & SET(AXIS_CACHE))) // which, like it, is for a GPU
+        say(language, "--%s has no effect on the variants in this sweep.", "energy");
 }
 
 typedef struct {
@@ -88,13 +90,14 @@ bool sweep_open(Sweep *sweep, const Settings *settings, const char *text, const 
     *sweep = (Sweep){.settings = settings};
     if (!supervisor_open(&sweep->supervisor, error) || !registry_load(&sweep->registry, error) ||
         !selection_check(settings->filters, &sweep->registry, error) ||
-        !machine_explore(&sweep->machine, &sweep->supervisor, &sweep->registry, settings, error) ||
+        !inventory_take(&sweep->machine, &sweep->supervisor, &sweep->registry, settings, error) ||
         !resume_check_machine(earlier, &sweep->machine, error) || !report_missing(sweep, error) ||
         !plan_make(&sweep->plan, settings, &sweep->registry, &sweep->machine, error))
         return false;
     report_unused(sweep, error->language);
     sweep->forecast = forecast_new(&sweep->registry);
     row_maker_start(&sweep->rows, &sweep->registry, &sweep->machine, text, settings->method.seed, earlier->rows.items);
+    sweep->rows.common.planned = (double)sweep->plan.count;
     drop_finished(sweep, earlier);
     return true;
 }
@@ -116,7 +119,7 @@ int sweep_close(Sweep *sweep) {
     supervisor_close(&sweep->supervisor);
     row_maker_free(&sweep->rows);
     forecast_free(&sweep->forecast);
-    machine_free(&sweep->machine);
+    inventory_free(&sweep->machine);
     free(sweep->plan.items);
     free(sweep->registry.items);
     return sweep->supervisor.interrupted_by;

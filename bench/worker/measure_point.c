@@ -93,7 +93,7 @@ static bool set_pinned(Trial *trial, bool pinned) {
 static bool first_launch(Trial *trial, Timing *timing, Error *error) {
     Backend *backend = trial->worker->backend;
     const Point *point = trial->point;
-    const bool marked = trial->method.once && backend->mark;
+    const bool marked = trial->method.once && backend->mark && trial->inputs->kind == INPUTS_REAL;
     if (marked) {
         char name[NOTE_SIZE];
         snprintf(name, sizeof name, "%s %s %s %s %s", word_name(&op_words, point->problem.op),
@@ -194,14 +194,15 @@ static bool run_trial(Trial *trial, Error *error) {
     if (!admit(trial, error) || !find_room(trial) || !take_trips(trial, INPUTS_REAL, 1, &first, error)) return false;
     // A first launch that was slow because its code was being loaded is not a long launch.
     const bool single = trial->method.once || (first.ms > SINGLE_MS && first.loading_ms < 0.02 * first.ms);
+    trial->outcome->profiled = trial->method.once;
     if (single) sample_single(trial->worker, first.ms, trial->outcome);
     if (!check(trial, "", error)) return false;
-    if (single) return true;
+    if (!single && !time_repeatedly(trial, first.ms, error)) return false;
+    if (single && !verify_needs_exact_inputs(trial->point->problem)) return true;
 
     // The exact launch doubles as the whole trip, now that nothing is happening for the first time.
-    return time_repeatedly(trial, first.ms, error) &&
-           take_trips(trial, INPUTS_EXACT, trial->point->device == DEVICE_GPU ? MAX_TRIPS : 1, &later, error) &&
-           check(trial, "on integer inputs, ", error);
+    const size_t trips = trial->point->device == DEVICE_GPU && !single ? MAX_TRIPS : 1;
+    return take_trips(trial, INPUTS_EXACT, trips, &later, error) && check(trial, "on integer inputs, ", error);
 }
 
 bool measure_point(Worker *worker, const Point *point, Method method, void *library, Outcome *outcome, Error *error) {

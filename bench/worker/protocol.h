@@ -69,7 +69,7 @@ typedef struct {
     ShortText library;
     Summary time;
     double samples[MAX_SAMPLES]; // in ms, in the order taken
-    bool single;
+    bool single, profiled;
     double error;    // of a point
     double work;     // of a probe
     double energy_j; // or 0

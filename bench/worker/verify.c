@@ -9,8 +9,8 @@
 // A term is the product of two numbers uniform in [-1, 1], so its standard deviation is 1/3.
 static const double TERM = 1.0 / 3;
 
-// How many error units one element may be off, and how many the spots may be on average.
-static const double ELEMENT_LIMIT = 16, AVERAGE_LIMIT = 2;
+// How many error units `count` elements may be off on average: 16 for one alone, falling to 2 as luck evens out.
+static double units_allowed(size_t count) { return 2 + 14 / sqrt((double)count); }
 
 // Adding k terms one by one, the worst order in common use, leaves an error of about 0.3·u·k·TERM, where u is the
 // type's unit roundoff: k roundings, each of a partial sum near √k·TERM, add like a random walk.
@@ -37,9 +37,8 @@ static void compare_spots(const Inputs *inputs, const Spots *spots, const void *
     }
     findings->error = off == 0 ? 0 : (double)sqrtl(off / size);
 
-    // The average of a few spots wanders as far as one element does.
-    const double count = (double)spots->count, average = sqrt((double)off / count), unit = error_unit(inputs);
-    if (average <= unit * (AVERAGE_LIMIT + (ELEMENT_LIMIT - AVERAGE_LIMIT) / sqrt(count))) return;
+    const double average = sqrt((double)off / (double)spots->count), unit = error_unit(inputs);
+    if (average <= unit * units_allowed(spots->count)) return;
     const double typical = TERM * sqrt((double)problem_product(inputs->problem).depth);
     findings->differs = true;
     findings->imprecise = unit > 0 && average < 0.01 * typical;
@@ -71,12 +70,19 @@ static void count_holes(const Inputs *inputs, const void *got, Findings *finding
 
 void verify_output(const Inputs *inputs, const Spots *spots, const void *got, Findings *findings) {
     compare_spots(inputs, spots, got, findings);
-    const size_t row = checksums_first_bad_row(inputs, got, ELEMENT_LIMIT * error_unit(inputs));
+    // One unlucky row in billions must pass too, so a checksum gets half as much again.
+    const double tolerance = 1.5 * units_allowed(problem_product(inputs->problem).columns) * error_unit(inputs);
+    const size_t row = checksums_first_bad_row(inputs, got, tolerance);
     if (row != NO_ROW) {
         findings->differs = true;
         find_worst_in_row(inputs, got, row, findings);
     }
     if (findings->differs) count_holes(inputs, got, findings);
+}
+
+bool verify_needs_exact_inputs(Problem problem) {
+    // At this depth the limit for f32 is half the error of TF32.
+    return problem.type == TYPE_F32 && problem_product(problem).depth > 500000;
 }
 
 static const char *first_buffer_name(Problem problem, Set buffers) {

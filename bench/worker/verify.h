@@ -23,5 +23,8 @@ typedef struct {
 // Fills in what can be seen in the output itself. `spots` must be those of `inputs`.
 void verify_output(const Inputs *inputs, const Spots *spots, const void *got, Findings *findings);
 
+// Whether its sums are so long that honest rounding could hide a loss of precision on real inputs.
+bool verify_needs_exact_inputs(Problem problem);
+
 // The gravest finding, with a sentence about it in `note`; REASON_NONE if there is none.
 Reason findings_explain(const Findings *findings, Problem problem, char *note, size_t size);

@@ -20,12 +20,14 @@ enum { CHAINS = 12, STEPS = 1 << 14, PIECES_EACH = 64 };
         return 2.0 * CHAINS * STEPS * (BYTES) / sizeof(Number);                                                        \
     }
 
+// clang-format off
 DEFINE_CHAINS(run_portable, 16)
-
 #ifdef __x86_64__
-__attribute__((target("avx"))) DEFINE_CHAINS(run_avx, 32) __attribute__((target("avx2,fma")))
-DEFINE_CHAINS(run_avx2, 32) __attribute__((target("avx512f"))) DEFINE_CHAINS(run_avx512, 64)
+__attribute__((target("avx")))      DEFINE_CHAINS(run_avx, 32)
+__attribute__((target("avx2,fma"))) DEFINE_CHAINS(run_avx2, 32)
+__attribute__((target("avx512f")))  DEFINE_CHAINS(run_avx512, 64)
 #endif
+    // clang-format on
 
     static double run_widest(void) {
 #ifdef __x86_64__

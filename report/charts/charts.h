@@ -39,16 +39,16 @@ Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *templa
                   const char *detail);
 
 // A variant's part in a file name: a user's kernel goes by its number, since its name could be anything.
-Phrase variant_slug(const Point *point, size_t number);
+Phrase variant_slug(const RowPoint *point, size_t number);
 
 Phrase size_detail(const Case *c, Language language); // "size 1024"
 Phrase time_axis(const View *view);
 Phrase rate_axis(const View *view, Type type);
 
 // These take NULL, and give a gap for any point without a time.
-Sample time_sample(double x, const Point *point, const View *view);
-Sample rate_sample(double x, const Point *point, const View *view);
-Sample speedup_sample(double x, const Point *point, const Point *baseline, const View *view);
+Sample time_sample(double x, const RowPoint *point, const View *view);
+Sample rate_sample(double x, const RowPoint *point, const View *view);
+Sample speedup_sample(double x, const RowPoint *point, const RowPoint *baseline, const View *view);
 
 // Labels a logarithmic axis at these ascending values, leaving out any that would touch the one before.
 void chart_scale_tics(Chart *chart, const double *values, size_t count);

@@ -25,7 +25,7 @@ Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *templa
     return chart;
 }
 
-Phrase variant_slug(const Point *point, size_t number) {
+Phrase variant_slug(const RowPoint *point, size_t number) {
     return point->rung->name && !*point->row->params ? phrase("%s", point->rung->name)
                                                      : phrase("kernel%zu", number + 1);
 }
@@ -45,19 +45,19 @@ Phrase rate_axis(const View *view, Type type) {
                   rate_unit(view->language, type));
 }
 
-Sample time_sample(double x, const Point *point, const View *view) {
+Sample time_sample(double x, const RowPoint *point, const View *view) {
     if (!point) return (Sample){x, NAN, NAN, NAN};
     const Timing time = point_measured_time(point, view);
     return (Sample){x, time.ms, time.low, time.high};
 }
 
-Sample rate_sample(double x, const Point *point, const View *view) {
+Sample rate_sample(double x, const RowPoint *point, const View *view) {
     const Sample time = time_sample(x, point, view);
     if (!point) return time;
     return (Sample){x, point_gflops(point, time.y), point_gflops(point, time.high), point_gflops(point, time.low)};
 }
 
-Sample speedup_sample(double x, const Point *point, const Point *baseline, const View *view) {
+Sample speedup_sample(double x, const RowPoint *point, const RowPoint *baseline, const View *view) {
     const Sample own = time_sample(x, point, view), base = time_sample(x, baseline, view);
     if (point && baseline && point->row == baseline->row) return (Sample){x, 1, 1, 1};
     return (Sample){x, base.y / own.y, base.low / own.high, base.high / own.low};

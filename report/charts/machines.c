@@ -49,7 +49,8 @@ static bool draw_lines(Document *document, const Rankings *rankings, const Ranki
     for (size_t i = 0; i < ranking->standings.count; i++) {
         const Machine *machine = ranking->standings.items[i].machine;
         chart_series(&chart, machine->label.text, style_of_machine(rankings->fleet, machine));
-        for (const Point *point = machine->shown.items; point < machine->shown.items + machine->shown.count; point++) {
+        for (const RowPoint *point = machine->shown.items; point < machine->shown.items + machine->shown.count;
+             point++) {
             if (point->problem.op != ranking->op || point->problem.type != TYPE_F32 ||
                 strcmp(point->name, variant) != 0 || !point_is_default(point) ||
                 !point_in_mode(point, rankings->mode) || !shape_is_square(point->problem.shape))

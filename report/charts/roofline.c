@@ -5,7 +5,7 @@
 #include "report/findings.h"
 
 static int ladder_order(const void *left, const void *right) {
-    const Point *a = *(const Point *const *)left, *b = *(const Point *const *)right;
+    const RowPoint *a = *(const RowPoint *const *)left, *b = *(const RowPoint *const *)right;
     return a->name != b->name ? point_ladder_order(a, b) : point_order(a, b);
 }
 
@@ -35,7 +35,7 @@ static PointList gather(Chart *chart, const Slices *slices, Device device, Type 
                            word_name(&op_words, slice->op));
         free(ladder.items);
     }
-    if (points.count) qsort(points.items, points.count, sizeof(const Point *), ladder_order);
+    if (points.count) qsort(points.items, points.count, sizeof(const RowPoint *), ladder_order);
     return points;
 }
 
@@ -63,7 +63,7 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
     const PointList points = gather(&chart, slices, device, first->type);
     bool tensor = false;
     for (size_t i = 0; i < points.count; i++) {
-        Point point = *points.items[i];
+        RowPoint point = *points.items[i];
         point.time = point_kernel_time(&point);
         if (i == 0 || point.name != points.items[i - 1]->name)
             chart_series(&chart, point.name, style_of_variant(point.name));
@@ -75,7 +75,7 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
                   ceilings_gflops(ceilings, UNIT_TENSOR, first->type), unit);
     free(points.items);
     chart_finish(&chart, 1, chapter->document,
-                 tr(view.language,
-                    "the roofline from the measured ceilings. Memory binds under the slope, and "
-                    "arithmetic under the flat. Each operation is at the largest size that the most variants ran."));
+                 tr(view.language, "the roofline from the measured ceilings. Memory binds under the slope, and "
+                                   "arithmetic under the flat; a point above the slope was served from cache. Each "
+                                   "operation is at the largest size that the most variants ran."));
 }

@@ -61,7 +61,7 @@ static size_t count_settings(const Case *c, const char *name) {
 }
 
 static int block_order(const void *left, const void *right) {
-    const Block a = (*(const Point *const *)left)->block, b = (*(const Point *const *)right)->block;
+    const Block a = (*(const RowPoint *const *)left)->block, b = (*(const RowPoint *const *)right)->block;
     const size_t a_threads = (size_t)a.x * a.y, b_threads = (size_t)b.x * b.y;
     return a_threads != b_threads ? (a_threads > b_threads) - (a_threads < b_threads) : (a.x > b.x) - (a.x < b.x);
 }
@@ -74,7 +74,7 @@ static PointList blocks_tried(const Slice *slice, const char *name) {
             if (c->points.items[i]->name == name && point_is_timed(c->points.items[i]))
                 APPEND(&blocks, c->points.items[i]);
     if (!blocks.count) return blocks;
-    qsort(blocks.items, blocks.count, sizeof(const Point *), block_order);
+    qsort(blocks.items, blocks.count, sizeof(const RowPoint *), block_order);
     size_t distinct = 1;
     for (size_t i = 1; i < blocks.count; i++)
         if (block_order(&blocks.items[i], &blocks.items[distinct - 1]) != 0) blocks.items[distinct++] = blocks.items[i];
@@ -100,7 +100,7 @@ static void draw_block_lines(const Chapter *chapter, const Slice *slice, const c
     chart_finish(&chart, 2, chapter->document, tr(language, "time against block shape, one line per size."));
 }
 
-static const Point *with_threads(const Case *c, const char *name, double threads) {
+static const RowPoint *with_threads(const Case *c, const char *name, double threads) {
     for (size_t i = 0; i < c->points.count; i++)
         if (c->points.items[i]->name == name && c->points.items[i]->row->threads == threads) return c->points.items[i];
     return NULL;
@@ -126,11 +126,11 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
     for (size_t i = 0; i < variants->count; i++) {
         const char *name = variants->items[i]->name;
         const Case *c = slice_widest_sweep(slice, name);
-        const Point *first = c ? with_threads(c, name, counts.items[0]) : NULL;
+        const RowPoint *first = c ? with_threads(c, name, counts.items[0]) : NULL;
         if (!first || !point_is_timed(first)) continue;
         chart_series(&chart, phrase("%s, %s", name, shape_text(c->problem.shape).text).text, style_of_variant(name));
         for (size_t j = 0; j < counts.count; j++) {
-            const Point *point = with_threads(c, name, counts.items[j]);
+            const RowPoint *point = with_threads(c, name, counts.items[j]);
             if (point) chart_sample(&chart, speedup_sample(counts.items[j], point, first, slice->view));
         }
     }
@@ -142,7 +142,7 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
 void chart_blocks_and_threads(const Chapter *chapter, const Slice *slice) {
     const PointList variants = slice_variants(slice);
     for (size_t i = 0; i < variants.count; i++) {
-        const Point *variant = variants.items[i];
+        const RowPoint *variant = variants.items[i];
         const Case *c = slice_widest_sweep(slice, variant->name);
         if (!c || !variant->block.x) continue;
         draw_block_map(chapter, slice, c, variant->name, variant_slug(variant, i).text);

@@ -62,7 +62,7 @@ static void label_axis(Chart *chart, const Slice *slice, const SizeAxis *axis) {
     free(values);
 }
 
-static size_t track_length(const SizeAxis *axis, const Point *track) {
+static size_t track_length(const SizeAxis *axis, const RowPoint *track) {
     size_t length = 0;
     for (size_t i = 0; i < axis->cases.count; i++) length += point_is_timed(case_on_track(axis->cases.items[i], track));
     return length;
@@ -84,9 +84,9 @@ static PointList tracks_of(const SizeAxis *axis, const char *name) {
 }
 
 // A variant's line keeps one setting throughout: that measured at the most sizes, and of those the default.
-static const Point *main_track(const SizeAxis *axis, const char *name) {
+static const RowPoint *main_track(const SizeAxis *axis, const char *name) {
     const PointList tracks = tracks_of(axis, name);
-    const Point *best = NULL;
+    const RowPoint *best = NULL;
     size_t most = 0;
     for (size_t i = 0; i < tracks.count; i++) {
         const size_t merit = 2 * track_length(axis, tracks.items[i]) + point_is_default(tracks.items[i]);
@@ -101,10 +101,10 @@ static const Point *main_track(const SizeAxis *axis, const char *name) {
 typedef enum { TIME, THROUGHPUT, SPEEDUP } Measure;
 
 // A size that this setting never tried is passed over; one that it tried without getting a time leaves a gap.
-static void add_track(Chart *chart, const View *view, const SizeAxis *axis, const Point *track, Measure measure) {
+static void add_track(Chart *chart, const View *view, const SizeAxis *axis, const RowPoint *track, Measure measure) {
     for (size_t i = 0; i < axis->cases.count; i++) {
         const Case *c = axis->cases.items[i];
-        const Point *point = case_on_track(c, track);
+        const RowPoint *point = case_on_track(c, track);
         const double x = x_of(axis, i);
         if (!point && !axis->named) continue;
         chart_sample(chart, measure == TIME ? time_sample(x, point, view)
@@ -133,7 +133,7 @@ static void draw(const Chapter *chapter, const Slice *slice, const SizeAxis *axi
                                             : phrase(tr(view->language, speedup), shortened(view->baseline, 16).text);
     const PointList variants = slice_variants(slice);
     for (size_t i = 0; i < variants.count; i++) {
-        const Point *track = main_track(axis, variants.items[i]->name);
+        const RowPoint *track = main_track(axis, variants.items[i]->name);
         if (!track) continue;
         chart_series(&chart, point_label(track, view->language).text, style_of_variant(track->name));
         add_track(&chart, view, axis, track, measure);
@@ -155,7 +155,7 @@ void chart_against_size(const Chapter *chapter, const Slice *slice, bool through
 }
 
 // A preset tries most settings at a size or two, which makes no line. Settings that the user named always do.
-static void draw_settings(const Chapter *chapter, const Slice *slice, const SizeAxis *axis, const Point *lead,
+static void draw_settings(const Chapter *chapter, const Slice *slice, const SizeAxis *axis, const RowPoint *lead,
                           size_t number) {
     const View *view = slice->view;
     const bool blocks = lead->block.x, named = blocks ? view->filters->blocks.count : view->filters->threads.count;
@@ -180,7 +180,7 @@ void chart_settings_against_size(const Chapter *chapter, const Slice *slice) {
     const SizeAxis axis = main_axis(slice);
     const PointList variants = slice_variants(slice);
     for (size_t i = 0; i < variants.count; i++) {
-        const Point *lead = main_track(&axis, variants.items[i]->name);
+        const RowPoint *lead = main_track(&axis, variants.items[i]->name);
         if (lead) draw_settings(chapter, slice, &axis, lead, i);
     }
     free(variants.items);

@@ -14,7 +14,7 @@ static void add_mark(Chart *chart, const Slice *slice, const char *what, double 
 static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladder) {
     const Language language = slice->view->language;
     Roof highest = {0};
-    const Point *under = NULL;
+    const RowPoint *under = NULL;
     for (size_t i = 0; i < ladder->count; i++) {
         const Roof roof = roof_of(slice->machine, ladder->items[i]);
         if (!(roof.gflops > highest.gflops)) continue;
@@ -30,13 +30,13 @@ static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladd
 
 void chart_ladder(const Chapter *chapter, const Slice *slice, const Case *c) {
     const View *view = slice->view;
-    const Point *baseline = case_yardstick(c, view->baseline), *cublas = case_yardstick(c, "cublas");
+    const RowPoint *baseline = case_yardstick(c, view->baseline), *cublas = case_yardstick(c, "cublas");
     Chart chart = slice_chart(chapter, slice, "ladder", phrase("ladder-%s", shape_text(c->problem.shape).text).text,
                               size_detail(c, view->language).text);
     chart.y_label = rate_axis(view, slice->type);
     const PointList ladder = case_ladder(c);
     for (size_t i = 0; i < ladder.count; i++) {
-        const Point *point = ladder.items[i];
+        const RowPoint *point = ladder.items[i];
         const Sample sample = rate_sample((double)i + 1, point, view);
         Phrase note = phrase("%s", number_text(view->language, sample.y).text);
         if (baseline)
@@ -101,7 +101,7 @@ void chart_error(const Chapter *chapter, const Slice *slice) {
     chart.y_label = phrase("%s", tr(view->language, "Relative error"));
     const PointList ladder = case_ladder(c);
     for (size_t i = 0; i < ladder.count; i++) {
-        const Point *point = ladder.items[i];
+        const RowPoint *point = ladder.items[i];
         const double error = point->row->error;
         chart_series(&chart, point_label(point, view->language).text, style_of_variant(point->name));
         if (error > 1e-30 && error < 1e30)

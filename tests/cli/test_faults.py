@@ -44,6 +44,10 @@ class Faults(ProgramTest):
                 self.assert_untimed(row, status, row["reason"], note)
         self.assertEqual(last["status"], "ok")
 
+    def test_tf32_is_caught_in_a_single_launch_however_deep(self):
+        row, = self.sweep("--size", "2x2x8000000", "--variant", "tf32", "--once", status=1, env=PLANTED)
+        self.assert_untimed(row, "wrong", "mismatch", "^on integer inputs")
+
     def test_the_shipped_program_has_none_of_them(self):
         self.assertIn("has no 'one_wrong'", self.gemmlab("run", "--variant", "one_wrong", status=2).stderr)
 

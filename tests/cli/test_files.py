@@ -50,6 +50,33 @@ class Files(ProgramTest):
             self.assertIn("choose a folder that you may write to", result.stderr)
             self.assertNotIn("launched on", result.stderr)
 
+    def test_a_users_file_in_the_way_of_the_report_is_found_before_the_sweep(self):
+        (self.folder / "report.md").write_text("mine")
+        self.assertIn("not written by gemmlab", self.gemmlab("run", *THREE, "--report", ".", status=2).stderr)
+        self.assertEqual(list(self.folder.glob("results/*")), [])
+
+    def test_an_unfinished_run_is_not_passed_off_as_whole(self):
+        whole = self.finished()
+        (self.folder / "part.csv").write_bytes(whole[:whole.rindex(b"\n", 0, -1) + 1])
+        self.gemmlab("report", "part.csv", "--report", "study", env={"PATH": ""})
+        self.assertIn("unfinished, with 2 of 3 rows", (self.folder / "study" / "report.html").read_text())
+        self.gemmlab("compare", self.path, self.path, "--fail-slower", 5)
+        result = self.gemmlab("compare", self.path, "part.csv", "--fail-slower", 5, status=2)
+        self.assertIn("not run: 1.", result.stdout)
+
+    def test_a_profilers_run_and_a_file_of_samples_do_not_spoil_a_folder(self):
+        self.gemmlab("run", "--preset", "quick", *SMALL, "--samples", "results/samples.csv")
+        self.gemmlab("run", "--preset", "quick", *SMALL, "--once")
+        result = self.gemmlab("compare", "results")
+        self.gemmlab("report", "results", "--report", "study", "--size", "8,9", env={"PATH": ""})
+        self.assertNotIn("for a profiler", (self.folder / "study" / "report.html").read_text())
+        self.assertIn("samples.csv holds raw samples", result.stderr)
+
+    def test_a_filter_that_matches_no_row_is_pointed_out(self):
+        self.finished()
+        warnings = self.gemmlab("compare", self.path, "--size", "8,11", "--block", "4x4").stderr.splitlines()
+        self.assertEqual(warnings, ["No row matches --size 11.", "No row matches --block 4x4."])
+
     def test_a_full_disk_keeps_the_finished_rows(self):
         whole = self.finished()
         limit = len(whole) - 50
@@ -86,6 +113,7 @@ class Files(ProgramTest):
         self.assert_resume_refused(torn.replace(row["cpu"].encode(), b"Other CPU"), "different hardware (its 'cpu'")
         self.assert_resume_refused(torn.replace(b",,,point,", b",Some GPU,GPU-1,point,"), "its 'gpu_uuid'")
         self.assert_resume_refused(torn.replace(f",cpu,{row['host']},".encode(), b",cpu,elsewhere,"), "its 'host'")
+        self.assert_resume_refused(torn.replace(f",{row['cores']},,,,".encode(), b",999,,,,"), "999 in the file")
         self.assert_resume_refused(torn, "holds a different sweep", "--size", 11)
         self.assert_resume_refused(whole.replace(row["run_id"].encode(), b"run-2", 1), "several runs")
         self.assert_resume_refused(whole.replace(b"--once", b"--twice"), "'sweep' column")

@@ -10,7 +10,7 @@ from support import ProgramTest, read_rows
 COLUMNS = """op type variant m n k block threads cache memory params status median_ms gflops gbps error min_ms ci_low_ms
     ci_high_ms samples flags reason note alloc_ms upload_ms download_ms total_ms device host cpu gpu gpu_uuid kind
     run_id started_utc sweep seed version format unit registers shared_bytes occupancy_pct clock_mhz throttle
-    other_processes energy_j cores gpu_arch pcie driver toolkit library compiler build environment""".split()
+    other_processes energy_j cores gpu_arch pcie driver toolkit library compiler build environment planned""".split()
 
 SIZES = {
     "gemm": "1,2,37,33x257x129,1x300x7,300x1x5,3x5x4099",
@@ -56,8 +56,8 @@ class Measuring(ProgramTest):
 
     def test_once_launches_once_and_kernels_do_not_print_to_stdout(self):
         row, = self.sweep("--size", 8, "--variant", "chatty", "--once", env=PLANTED)
-        self.assertEqual((self.last.stderr.count("launched on"), self.last.stdout.count("launched on")), (1, 0))
-        self.assertEqual((row["samples"], row["flags"], self.ceilings), ("1", "single", []))
+        self.assertEqual((self.last.stderr.count("launched on "), self.last.stdout.count("launched on ")), (1, 0))
+        self.assertEqual((row["samples"], row["flags"], self.ceilings), ("1", "single profiled", []))
 
     def test_threads_are_pinned_unless_the_user_has_chosen(self):
         self.sweep("--size", 8, "--variant", "chatty", "--once", env=PLANTED)
@@ -67,7 +67,7 @@ class Measuring(ProgramTest):
 
     def test_a_launch_of_over_a_second_runs_once(self):
         row, = self.sweep("--size", 470, "--variant", "slow", env=PLANTED)
-        self.assertEqual((row["status"], row["flags"], self.last.stderr.count("launched on")), ("ok", "single", 1))
+        self.assertEqual((row["status"], row["flags"], self.last.stderr.count("launched on ")), ("ok", "single", 1))
 
     def test_max_time_skips_and_never_estimates(self):
         rows = self.sweep("--size", "100,2000", "--variant", "slow", "--max-time", 5, env=PLANTED)

@@ -44,7 +44,7 @@ class Formats(ReportTest):
     def test_without_gnuplot_the_rest_is_written(self):
         text = self.report(*self.save(Run().preset(["gemm"])))
         self.assertEqual(sum("gnuplot" in line for line in self.result.stderr.splitlines()), 1)
-        self.assertIn("apt install gnuplot", self.result.stderr)
+        self.assertIn("install gnuplot-nox", self.result.stderr)
         self.assertNotIn("![", text)
         self.assertIn("plot @", self.read("charts/gemm-f32-time.gp"))
 

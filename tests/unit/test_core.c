@@ -85,8 +85,9 @@ TEST(only_a_warm_cache_excuses_too_much_bandwidth) {
 TEST(the_writer_quotes_and_defuses_text) {
     Row row = row_empty();
     row.op = OP_GEMV_T, row.variant = "=cmd(\"a\",\nb)", row.m = 123456789012, row.median_ms = 0.000123456789;
-    char *line = results_cells(&row, 13);
-    assert_string_equal(line, "gemv-t,,\"'=cmd(\"\"a\"\", b)\",123456789012,,,,,,,,,0.000123457");
+    char *line = results_line(&row);
+    const char *start = "gemv-t,,\"'=cmd(\"\"a\"\", b)\",123456789012,,,,,,,,,0.000123457,,";
+    assert_memory_equal(line, start, strlen(start));
     free(line);
 }
 

@@ -15,7 +15,7 @@ TEST(the_worst_reading_is_kept_and_flagged) {
     Registry registry = {0};
     Error error = {0};
     assert_true(registry_load(&registry, &error));
-    const Machine machine = {0};
+    const Inventory machine = {0};
     RowMaker maker;
     row_maker_start(&maker, &registry, &machine, "run", 1, NULL);
 

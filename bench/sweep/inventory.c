@@ -1,11 +1,11 @@
-#include "bench/sweep/machine.h"
+#include "bench/sweep/inventory.h"
 
 #include <stdlib.h>
 
 #include "bench/sweep/selection.h"
 
 typedef struct {
-    Machine *machine;
+    Inventory *machine;
     Supervisor *supervisor;
     const Registry *registry;
     Reply reply;
@@ -21,7 +21,7 @@ static bool try(Explorer *explorer, RequestKind kind, Point point, bool *works, 
     return asked != ASKED_STOP;
 }
 
-static const Part *find_part(const Machine *machine, Device device, const Library *library) {
+static const Part *find_part(const Inventory *machine, Device device, const Library *library) {
     for (size_t i = 0; i < machine->parts.count; i++)
         if (machine->parts.items[i].device == device && machine->parts.items[i].library == library)
             return &machine->parts.items[i];
@@ -29,7 +29,7 @@ static const Part *find_part(const Machine *machine, Device device, const Librar
 }
 
 static bool try_libraries(Explorer *explorer, Device device, const Filters *filters, Error *error) {
-    Machine *machine = explorer->machine;
+    Inventory *machine = explorer->machine;
     for (size_t index = 0; index < explorer->registry->count; index++) {
         const Variant *variant = &explorer->registry->items[index];
         const Family *family = variant->family;
@@ -47,7 +47,7 @@ static bool try_libraries(Explorer *explorer, Device device, const Filters *filt
 }
 
 static bool try_gpus(Explorer *explorer, const Settings *settings, Part *part, Error *error) {
-    Machine *machine = explorer->machine;
+    Inventory *machine = explorer->machine;
     const int first = settings->gpus == GPUS_ONE ? settings->gpu : 0;
     bool works = false;
     if (!try(explorer, REQUEST_SURVEY, (Point){KIND_CEILING, DEVICE_GPU, first}, &works, error)) return false;
@@ -72,9 +72,9 @@ static bool try_gpus(Explorer *explorer, const Settings *settings, Part *part, E
     return true;
 }
 
-bool machine_explore(Machine *machine, Supervisor *supervisor, const Registry *registry, const Settings *settings,
-                     Error *error) {
-    *machine = (Machine){.host = host_describe()};
+bool inventory_take(Inventory *machine, Supervisor *supervisor, const Registry *registry, const Settings *settings,
+                    Error *error) {
+    *machine = (Inventory){.host = host_describe()};
     Explorer explorer = {machine, supervisor, registry};
     // The GPU comes last, so that its worker, which is slow to start, is still there for the first point.
     if (!try_libraries(&explorer, DEVICE_CPU, settings->filters, error)) return false;
@@ -90,14 +90,14 @@ bool machine_explore(Machine *machine, Supervisor *supervisor, const Registry *r
     return !gpu.works || try_libraries(&explorer, DEVICE_GPU, settings->filters, error);
 }
 
-const Part *machine_lacks(const Machine *machine, const Family *family) {
+const Part *inventory_lacks(const Inventory *machine, const Family *family) {
     const Part *device = find_part(machine, family->device, NULL);
     if (device && !device->works) return device;
     const Part *library = find_part(machine, family->device, family->library);
     return library && !library->works ? library : NULL;
 }
 
-void machine_free(Machine *machine) {
+void inventory_free(Inventory *machine) {
     free(machine->gpus.items);
     free(machine->set_aside.items);
     free(machine->parts.items);

@@ -20,14 +20,14 @@ typedef struct {
     LIST(int) gpus;        // those chosen that work
     LIST(Error) set_aside; // those chosen that do not, where others do
     LIST(Part) parts;
-} Machine;
+} Inventory;
 
 // Tries the GPUs that the settings choose, and the libraries of the variants that their filters allow.
 // Fails if a GPU that was asked for by number cannot be used. Free the machine even then.
-bool machine_explore(Machine *machine, Supervisor *supervisor, const Registry *registry, const Settings *settings,
-                     Error *error);
+bool inventory_take(Inventory *machine, Supervisor *supervisor, const Registry *registry, const Settings *settings,
+                    Error *error);
 
 // The part that a family of variants lacks here, or NULL if it can run.
-const Part *machine_lacks(const Machine *machine, const Family *family);
+const Part *inventory_lacks(const Inventory *machine, const Family *family);
 
-void machine_free(Machine *machine);
+void inventory_free(Inventory *machine);
