@@ -19,6 +19,8 @@ static inline ANYWHERE uint64_t mix(uint64_t seed, uint64_t index) {
     return bits ^ (bits >> 31);
 }
 
-// A buffer's fingerprint is the sum of this over its 32-bit words. mix is one-to-one in its seed, so a change to any
-// one word always changes the sum.
-static inline ANYWHERE uint64_t fingerprint_term(uint32_t word, size_t index) { return mix(word, index); }
+// A buffer's fingerprint is the sum of this over its 32-bit words. The factor is odd, so a change to any one word
+// always changes the sum, and differs from place to place, so that changes to several do not cancel.
+static inline ANYWHERE uint64_t fingerprint_term(uint32_t word, size_t index) {
+    return word * (index * 0x9e3779b97f4a7c15 | 1);
+}

@@ -95,7 +95,7 @@ static const PresetLine full[] = {
 };
 
 static const Preset presets[] = {
-    {"quick", 0.01, 0.25, quick, COUNT(quick)},
+    {"quick", 0.005, 0.25, quick, COUNT(quick)},
     {"standard", 0.05, 3, standard, COUNT(standard)},
     {"full", 0.1, 180, full, COUNT(full)},
 };

@@ -1,7 +1,5 @@
 #include "bench/worker/fixture.h"
 
-#include <sys/mman.h>
-
 #include "bench/worker/checksums.h"
 #include "bench/worker/host_memory.h"
 
@@ -27,7 +25,6 @@ bool fixture_make(Fixture *fixture, const Crew *crew, Problem problem, uint32_t 
         fixture_free(fixture);
         return false;
     }
-    madvise(fixture->got, bytes, MADV_HUGEPAGE);
     host_fill(crew, fixture->got, bytes, 0); // so that no download is charged for its page faults
     return true;
 }

@@ -18,7 +18,10 @@ typedef struct {
 
 void *host_allocate(size_t bytes) {
     void *buffer = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return buffer == MAP_FAILED ? NULL : buffer;
+    if (buffer == MAP_FAILED) return NULL;
+    // Some distributions give huge pages unasked and some only on request, so asking makes machines comparable.
+    madvise(buffer, bytes, MADV_HUGEPAGE);
+    return buffer;
 }
 
 void host_release(void *buffer, size_t bytes) {

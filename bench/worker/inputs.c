@@ -1,7 +1,6 @@
 #include "bench/worker/inputs.h"
 
 #include <math.h>
-#include <sys/mman.h>
 
 #include "bench/worker/host_memory.h"
 #include "core/mix.h"
@@ -51,7 +50,6 @@ bool inputs_make(Inputs *inputs) {
         const size_t bytes = problem_operand_bytes(problem, operand);
         void *data = inputs->data[operand] = host_allocate(bytes);
         if (!data) return false;
-        madvise(data, bytes, MADV_HUGEPAGE); // otherwise page faults take longer than the numbers do
         Filling filling = {problem.type, inputs->kind, inputs_stream(inputs, operand), data};
         crew_run(inputs->crew, problem_elements(problem, operand), 1, fill_range, &filling);
     }
