@@ -21,6 +21,7 @@ static const Family
     family_serial =      {"serial",      DEVICE_CPU, KNOB_NONE,    NULL, TR("the textbook loop, on one thread")},
     family_omp =         {"omp",         DEVICE_CPU, KNOB_THREADS, NULL, TR("the same loop under `parallel for`")},
     family_omp_blocked = {"omp-blocked", DEVICE_CPU, KNOB_THREADS, NULL, TR("loop order and cache blocking")},
+    family_omp_tuned =   {"omp-tuned",   DEVICE_CPU, KNOB_THREADS, NULL, TR("packing, and the widest SIMD at hand")},
     family_openblas =    {"openblas",    DEVICE_CPU, KNOB_THREADS, &openblas_library, TR("the CPU's yardstick")},
     family_naive =       {"naive",       DEVICE_GPU, KNOB_BLOCK,   NULL, TR("a thread for each output element")},
     family_constant =    {"constant",    DEVICE_GPU, KNOB_BLOCK,   NULL, TR("the small operand in constant memory")},
