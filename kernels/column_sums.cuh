@@ -3,44 +3,50 @@
 // has the same bits on every run, as it would not with atomicAdd.
 #pragma once
 
+#include "kernels/follower.cuh"
 #include "kernels/pack.cuh"
 
-// Threads in x take WIDTH columns each, threads in y take every blockDim.y-th row, and blocks in y take a slice of
-// the rows each. Slice s writes row s of `sums`.
-template <typename T, int WIDTH, int STEPS>
-static __global__ __launch_bounds__(1024) void column_sums(const T *__restrict__ a, const T *__restrict__ weights,
-                                                           T *__restrict__ sums, size_t m, size_t n) {
+// Threads in x take WIDTH columns each. Threads and blocks in y take the rows in turn, and block s writes row s of
+// `sums`.
+template <typename T, int WIDTH, int STEPS, bool WEIGHTED>
+static __global__ __launch_bounds__(1024, 1) void column_sums(const T *a, const T *weights, T *sums, size_t m,
+                                                              size_t n) {
     using Columns = Pack<T, WIDTH>;
     const size_t column = (size_t{blockIdx.x} * blockDim.x + threadIdx.x) * WIDTH;
-    const size_t top = size_t{blockIdx.y} * blockDim.y * STEPS, stride = size_t{gridDim.y} * blockDim.y * STEPS;
+    const unsigned stride = gridDim.y * blockDim.y;
+    if constexpr (WEIGHTED)
+        let_follower_start();
+    else
+        wait_for_leader();
 
     Columns sum = {};
-    for (size_t first = top + threadIdx.y; first < m && column < n; first += stride) {
+    for (size_t row = blockIdx.y * blockDim.y + threadIdx.y; row < m && column < n; row += STEPS * stride) {
         // All the loads are issued before the first is used, so that they wait for memory together.
+        const unsigned rows_left = static_cast<unsigned>(smaller(m - row, STEPS * stride));
+        const T *from = a + row * n + column;
         Columns values[STEPS] = {};
         T weight[STEPS] = {};
 #pragma unroll
-        for (int step = 0; step < STEPS; step++) {
-            const size_t row = first + step * blockDim.y;
-            if (row < m) values[step] = load_once<WIDTH>(a + row * n + column);
-            if (row < m) weight[step] = weights ? weights[row] : 1;
+        for (unsigned step = 0; step < STEPS; step++, from += stride * n) {
+            if (step * stride < rows_left) values[step] = load<WIDTH>(from);
+            if (WEIGHTED && step * stride < rows_left) weight[step] = weights[row + step * stride];
         }
 #pragma unroll
         for (int step = 0; step < STEPS; step++)
-            for (int i = 0; i < WIDTH; i++) sum.at[i] += values[step].at[i] * weight[step];
+            for (int i = 0; i < WIDTH; i++) sum.at[i] += values[step].at[i] * (WEIGHTED ? weight[step] : 1);
     }
 
-    // Fold the block's rows of sums onto its first, eight into one at each barrier.
+    // Fold the block's rows of sums onto its first, FOLD into one at each barrier.
+    constexpr unsigned FOLD = 4;
     Columns *mine = dynamic_shared<Columns>() + threadIdx.y * blockDim.x + threadIdx.x;
     *mine = sum;
     for (unsigned count = blockDim.y; count > 1;) {
-        const unsigned kept = (count + 7) / 8;
+        const unsigned kept = (count + FOLD - 1) / FOLD;
         __syncthreads();
         if (threadIdx.y < kept) {
 #pragma unroll
-            for (unsigned part = 1; part < 8; part++) {
-                if (threadIdx.y + part * kept >= count) break;
-                const Columns other = mine[part * kept * blockDim.x];
+            for (unsigned part = 1; part < FOLD; part++) {
+                const Columns other = threadIdx.y + part * kept < count ? mine[part * kept * blockDim.x] : Columns{};
                 for (int i = 0; i < WIDTH; i++) sum.at[i] += other.at[i];
             }
             *mine = sum;
@@ -56,5 +62,5 @@ static bool add_slices(const Job *job, const T *slices, T *out, size_t count, si
     constexpr int STEPS = 4;
     const unsigned rows = static_cast<unsigned>(smaller(divide_up(count, STEPS), 128)), columns = rows > 8 ? 8 : 32;
     const Grid grid = {divide_up(n, columns), 1, {columns, rows}, sizeof(T) * columns * rows};
-    return launch(job, error, column_sums<T, 1, STEPS>, grid, slices, nullptr, out, count, n);
+    return launch_follower(job, error, column_sums<T, 1, STEPS, false>, grid, slices, nullptr, out, count, n);
 }

@@ -25,11 +25,12 @@ __device__ void store(T *address, Pack<T, WIDTH> pack) {
     *reinterpret_cast<Pack<T, WIDTH> *>(address) = pack;
 }
 
-// For data that is read only once: the caches drop it first, and keep what will be wanted again.
+// For data that is read only once: the caches drop it first, and keep what will be wanted again. Narrow loads
+// are left as they are: they serve rows that start in mid-line, so the next warp wants the rest of the line.
 template <int WIDTH, typename T>
 __device__ Pack<T, WIDTH> load_once(const T *address) {
     if constexpr (WIDTH == 1) {
-        return {__ldcs(address)};
+        return {*address};
     } else {
         const uint4 bits = __ldcs(reinterpret_cast<const uint4 *>(address));
         Pack<T, WIDTH> pack;

@@ -21,55 +21,69 @@ struct Plan {
 template <typename Tile, int WIDTH>
 bool run_tiles(const Job *job, const Work<typename Tile::T> &work, Error *error) {
     constexpr unsigned ADDERS = 256;
-    const size_t sliced = work.tiles_down * work.tiles_across - work.whole;
-    const Grid multiply = {work.whole + sliced * work.slices, 1, Tile::THREADS};
-    const Grid add = {Tile::ROWS * Tile::COLUMNS / WIDTH / ADDERS, sliced, ADDERS};
+    const Grid multiply = {work.whole + work.sliced * work.slices, 1, Tile::THREADS};
+    const Grid add = {Tile::AREA / WIDTH / ADDERS, work.sliced, ADDERS};
     return launch(job, error, gemm_tuned<Tile, WIDTH>, multiply, work) &&
-           (sliced == 0 || launch(job, error, gemm_add_slices<Tile, WIDTH>, add, work));
+           (work.sliced == 0 || launch_follower(job, error, gemm_add_slices<Tile, WIDTH>, add, work));
 }
 
-// Replaces `best` if this tiling does better, given the share of the peak rate that its inner loop reaches.
+// What a tiling was measured to do on Hopper.
+struct Speed {
+    double efficiency; // its inner loop's share of the peak rate
+    size_t overhead;   // starting a block and storing its tile take as long as this many values of k
+};
+
+// Replaces `best` if this tiling does better.
 template <typename Tile>
-void consider(const Job *job, double efficiency, Plan<typename Tile::T> &best) {
+void consider(const Job *job, Speed speed, Plan<typename Tile::T> &best) {
     using T = typename Tile::T;
-    // Starting a block and storing its tile cost as much as this many more values of k; adding slices costs a
-    // launch, and a little for each element.
-    constexpr double BLOCK_OVERHEAD = 24, ADD_LAUNCH = 6e5, ADD_ELEMENT = 0.6;
-    constexpr size_t AREA = Tile::ROWS * Tile::COLUMNS, MAX_SLICES = 128;
+    // Sums that take half of the registers leave no room for a second block. A smaller block needs company to hide
+    // its waits, and is LONELY slower without. Adding up slices costs a launch, and a little for each element.
+    constexpr bool ALONE = Tile::AREA * sizeof(T) >= 128 * 1024;
+    constexpr double LONELY = ALONE ? 0 : 0.2, ADD_LAUNCH = 4e5, ADD_ELEMENT = 0.4;
 
     const Operands<T> data = operands<T>(job);
-    const size_t down = divide_up(job->m, Tile::ROWS), across = divide_up(job->n, Tile::COLUMNS), tiles = down * across;
-    const size_t places = job->card.multiprocessors, last_wave = tiles % places;
-    const bool aligned = job->n % Tile::PACK == 0 && job->k % Tile::PACK == 0;
-    const auto waves_cost = [&](size_t blocks, size_t depth) {
-        return static_cast<double>(divide_up(blocks, places) * AREA) * (static_cast<double>(depth) + BLOCK_OVERHEAD) /
-               efficiency;
+    const unsigned down = divide_up(job->m, Tile::ROWS), across = divide_up(job->n, Tile::COLUMNS);
+    const unsigned places = job->card.multiprocessors, tiles = down * across, last_wave = tiles % places;
+    const auto run = job->n % Tile::PACK == 0 ? run_tiles<Tile, Tile::PACK> : run_tiles<Tile, 1>;
+
+    // The last wave becomes `waves` of slices, each at least `least_depth` deep.
+    const auto try_slices = [&](size_t least_depth, size_t waves) {
+        const size_t depth = smaller(divide_up(least_depth, Tile::DEPTH) * Tile::DEPTH, job->k);
+        const unsigned slices = divide_up(job->k, depth), sliced = slices > 1 ? last_wave : 0;
+        const size_t partial = size_t{sliced} * slices * Tile::AREA, whole_waves = tiles / places;
+        const size_t busy = whole_waves * (job->k + speed.overhead) + waves * (depth + speed.overhead);
+        const double cost = 1.0 * busy * Tile::AREA / speed.efficiency * (1 + LONELY / (whole_waves + waves)) +
+                            (sliced ? ADD_LAUNCH + ADD_ELEMENT * partial : 0);
+        if (best.run && cost >= best.cost) return;
+        const Work<T> work = {data.first, data.second, data.out, data.scratch,   job->m, job->n, job->k,
+                              depth,      down,        across,   tiles - sliced, sliced, slices};
+        best = {cost, partial * sizeof(T), work, run};
     };
 
-    for (size_t slices = 1; slices <= smaller(MAX_SLICES, divide_up(job->k, Tile::DEPTH)); slices++) {
-        const size_t sliced = slices > 1 ? last_wave : 0, partial = sliced * slices * AREA;
-        const double cost = waves_cost(tiles - sliced, job->k) + waves_cost(sliced * slices, job->k / slices) +
-                            (sliced ? ADD_LAUNCH + ADD_ELEMENT * static_cast<double>(partial) : 0);
-        if (best.run && cost >= best.cost) continue;
-        best = {cost,
-                partial * sizeof(T),
-                {data.first, data.second, data.out, data.scratch, job->m, job->n, job->k, static_cast<unsigned>(down),
-                 static_cast<unsigned>(across), static_cast<unsigned>(tiles - sliced), static_cast<unsigned>(slices)},
-                aligned ? run_tiles<Tile, Tile::PACK> : run_tiles<Tile, 1>};
+    try_slices(job->k, last_wave > 0);
+    if (last_wave == 0) return;
+    for (size_t slices = 2; slices * last_wave <= 4 * places; slices++)
+        try_slices(divide_up(job->k, slices), divide_up(slices * last_wave, places));
+
+    // Equal slices leave some places spare. Each tile can give them a short slice as well: so short that a place
+    // gets through its queue of those while the others do one full slice.
+    if (const size_t spare = places % last_wave; ALONE && spare > 0) {
+        const size_t full = places / last_wave, queue = divide_up(last_wave, spare);
+        try_slices(divide_up(queue * (job->k + speed.overhead) - speed.overhead, full * queue + 1), 1);
     }
 }
 
 template <typename T>
 Plan<T> choose_plan(const Job *job) {
     Plan<T> best = {};
-    if constexpr (sizeof(T) == 4) { // the efficiencies are those of f32 on Hopper
-        consider<Tiling<T, 128, 256, 8, 16, 8>>(job, 0.745, best);
-        consider<Tiling<T, 128, 128, 16, 8, 8>>(job, 0.725, best);
-        consider<Tiling<T, 64, 128, 16, 4, 8>>(job, 0.68, best);
-        consider<Tiling<T, 32, 64, 32, 4, 4>>(job, 0.55, best);
+    if constexpr (sizeof(T) == 4) {
+        consider<Tiling<T, 128, 256, 16, 8, 8, 2>>(job, {0.83, 32}, best);
+        consider<Tiling<T, 64, 128, 8, 8, 16, 3>>(job, {0.78, 20}, best);
+        consider<Tiling<T, 32, 64, 4, 4, 16, 4>>(job, {0.58, 16}, best);
     } else { // an f64 takes two registers, and twice the shared memory
-        consider<Tiling<T, 128, 128, 8, 8, 8>>(job, 0.75, best);
-        consider<Tiling<T, 32, 64, 16, 4, 4>>(job, 0.55, best);
+        consider<Tiling<T, 128, 128, 8, 8, 8, 2>>(job, {0.75, 24}, best);
+        consider<Tiling<T, 32, 64, 4, 4, 16, 3>>(job, {0.55, 16}, best);
     }
     return best;
 }

@@ -1,39 +1,52 @@
 // The device code of the tuned gemm. tuned.cu explains it, and chooses its parameters.
 #pragma once
 
-#include "kernels/pack.cuh"
+#include "kernels/copy.cuh"
+#include "kernels/follower.cuh"
 
-// A block computes ROWS×COLUMNS of C, taking DEPTH of k at a time, and each thread computes EACH_ROWS×EACH_COLUMNS of
-// that. A warp's threads stand in 4 rows of 8, and take turns at packs of PACK elements, so that what a warp reads
-// from shared memory at once is contiguous.
-template <typename Number, int ROWS_, int COLUMNS_, int DEPTH_, int EACH_ROWS_, int EACH_COLUMNS_>
+// A block computes ROWS×COLUMNS of C, and each thread computes EACH_ROWS×EACH_COLUMNS of that. Shared memory holds
+// STAGES steps, of DEPTH values of k each. A warp's threads stand in 4 rows of 8, and take turns at packs of elements,
+// so that what a warp reads from shared memory at once is contiguous.
+template <typename Number, int ROWS_, int COLUMNS_, int EACH_ROWS_, int EACH_COLUMNS_, int DEPTH_, int STAGES_>
 struct Tiling {
     using T = Number;
-    static constexpr int ROWS = ROWS_, COLUMNS = COLUMNS_, DEPTH = DEPTH_;
-    static constexpr int EACH_ROWS = EACH_ROWS_, EACH_COLUMNS = EACH_COLUMNS_;
+    static constexpr int ROWS = ROWS_, COLUMNS = COLUMNS_, EACH_ROWS = EACH_ROWS_, EACH_COLUMNS = EACH_COLUMNS_;
+    static constexpr int DEPTH = DEPTH_, STAGES = STAGES_;
+    static constexpr int AREA = ROWS * COLUMNS, THREADS = AREA / (EACH_ROWS * EACH_COLUMNS);
     static constexpr int PACK = WIDEST<T>, LANES_DOWN = 4, LANES_ACROSS = 8;
     static constexpr int WARPS_ACROSS = COLUMNS / (LANES_ACROSS * EACH_COLUMNS);
-    static constexpr int THREADS = ROWS / EACH_ROWS * (COLUMNS / EACH_COLUMNS);
 
-    // Where in the tile this thread's i-th row and j-th column lie.
-    static __device__ int row(int i) {
+    // Where in the tile this thread's elements start, if it takes `width` neighbouring columns at a turn.
+    static __device__ int first_row() {
         const int warp = threadIdx.x / 32 / WARPS_ACROSS, lane = threadIdx.x % 2 + threadIdx.x / 16 % 2 * 2;
-        return warp * LANES_DOWN * EACH_ROWS + (i / PACK * LANES_DOWN + lane) * PACK + i % PACK;
+        return warp * LANES_DOWN * EACH_ROWS + lane * PACK;
     }
-    static __device__ int column(int j) {
+    static __device__ int first_column(int width) {
         const int warp = threadIdx.x / 32 % WARPS_ACROSS, lane = threadIdx.x / 2 % LANES_ACROSS;
-        return warp * LANES_ACROSS * EACH_COLUMNS + (j / PACK * LANES_ACROSS + lane) * PACK + j % PACK;
+        return warp * LANES_ACROSS * EACH_COLUMNS + lane * width;
+    }
+    // How far from there its i-th row and j-th column lie.
+    static __device__ int down(int i) { return i / PACK * PACK * LANES_DOWN + i % PACK; }
+    static __device__ int across(int j, int width) { return j / width * width * LANES_ACROSS + j % width; }
+
+    // If C cannot be written in packs, threads take turns at single columns, so that a warp's stores still join up.
+    // B's columns are then shuffled on their way into shared memory, to the slots where a thread reads them as a pack.
+    template <int WIDTH>
+    static __device__ unsigned slot(unsigned column) {
+        constexpr unsigned GROUP = LANES_ACROSS * PACK;
+        if (WIDTH == PACK) return column;
+        return column / GROUP * GROUP + column % LANES_ACROSS * PACK + column % GROUP / LANES_ACROSS;
     }
 };
 
-// The blocks' work. The first `whole` tiles of C get a block each. Each of the rest is cut along k into `slices`,
-// whose blocks leave their sums in `partial`.
+// The blocks' work. The first `whole` tiles of C get a block each. The other `sliced` tiles are cut along k into
+// `slices`, all but the last of which are `slice_depth` deep, and their blocks leave their sums in `partial`.
 template <typename T>
 struct Work {
     const T *a, *b;
     T *c, *partial;
-    size_t m, n, k;
-    unsigned tiles_down, tiles_across, whole, slices;
+    size_t m, n, k, slice_depth;
+    unsigned tiles_down, tiles_across, whole, sliced, slices;
 };
 
 // Tiles are numbered down bands of a few rows, so that those which run together share rows of A and columns of B
@@ -51,68 +64,67 @@ __device__ void locate_tile(const Work<typename Tile::T> &work, unsigned tile, s
 // threads that transpose it write to different banks.
 template <typename Tile>
 struct alignas(16) Stage {
-    typename Tile::T a[Tile::DEPTH][Tile::ROWS + Tile::PACK], b[Tile::DEPTH][Tile::COLUMNS];
+    static constexpr int PADDED_ROWS = Tile::ROWS + 64 / Tile::DEPTH;
+    typename Tile::T a[Tile::DEPTH][PADDED_ROWS], b[Tile::DEPTH][Tile::COLUMNS];
 };
 
-// Carries this thread's share of each Stage from global memory, through registers, WIDTH elements to a load.
+// Carries this thread's share of each Stage from global memory: A by single elements, since it is transposed on the
+// way, and B by WIDTH at a time.
 //
 // It tests no bounds as it goes. Rows and columns beyond the matrix read its last ones again, and their sums are
 // never stored; and the step of k that is not whole is taken first.
 template <typename Tile, int WIDTH>
 struct Carrier {
     using T = typename Tile::T;
-    static constexpr int A_LOADS = Tile::ROWS * Tile::DEPTH / WIDTH / Tile::THREADS;
-    static constexpr int B_LOADS = Tile::DEPTH * Tile::COLUMNS / WIDTH / Tile::THREADS;
-    static_assert(A_LOADS > 0 && B_LOADS > 0);
+    // The threads stand in rows of this many LANES, and cover the Stage in several passes.
+    static constexpr int A_LANES = Tile::DEPTH / 2, A_ROWS = Tile::THREADS / A_LANES;
+    static constexpr int B_LANES = Tile::COLUMNS / WIDTH, B_ROWS = Tile::THREADS / B_LANES;
+    static constexpr int A_DOWN = Tile::ROWS / A_ROWS, A_ACROSS = Tile::DEPTH / A_LANES, B_DOWN = Tile::DEPTH / B_ROWS;
 
-    const T *a[A_LOADS], *b[B_LOADS];
-    Pack<T, WIDTH> a_held[A_LOADS], b_held[B_LOADS];
+    const int a_row = threadIdx.x / A_LANES, a_column = threadIdx.x % A_LANES;
+    const int b_row = threadIdx.x / B_LANES, b_column = threadIdx.x % B_LANES * WIDTH;
+    const T *a[A_DOWN], *b;
+    size_t n;
+    Copy<T, 1> a_copies[A_DOWN][A_ACROSS];
+    Copy<T, WIDTH> b_copies[B_DOWN];
 
-    // Where the i-th load lies in a tile that is ACROSS wide.
-    template <int ACROSS>
-    static __device__ int2 place(int i) {
-        constexpr int LANES = ACROSS / WIDTH < Tile::THREADS ? ACROSS / WIDTH : Tile::THREADS;
-        constexpr int PASSES = ACROSS / WIDTH / LANES;
-        const int thread = static_cast<int>(threadIdx.x);
-        return {(thread % LANES + i % PASSES * LANES) * WIDTH, thread / LANES + i / PASSES * (Tile::THREADS / LANES)};
+    __device__ Carrier(const Work<T> &work, size_t top, size_t left, size_t start) : n(work.n) {
+#pragma unroll
+        for (int i = 0; i < A_DOWN; i++)
+            a[i] = work.a + smaller(top + a_row + i * A_ROWS, work.m - 1) * work.k + start + a_column;
+        b = work.b + (start + b_row) * n + smaller(left + b_column, n - WIDTH);
     }
 
-    // Fetches the first step, which starts at `start` and is `depth` deep.
-    __device__ Carrier(const Work<T> &work, size_t top, size_t left, size_t start, int depth) {
+    __device__ T *a_place(Stage<Tile> &stage, int i, int p) const {
+        return &stage.a[a_column][a_row] + p * A_LANES * Stage<Tile>::PADDED_ROWS + i * A_ROWS;
+    }
+    __device__ T *b_place(Stage<Tile> &stage, int i) const {
+        return &stage.b[b_row][Tile::template slot<WIDTH>(b_column)] + i * B_ROWS * Tile::COLUMNS;
+    }
+
+    // Starts on the next `depth` values of k, if they are `wanted`. Zeros fill the rest of the Stage.
+    __device__ void start(Stage<Tile> &stage, bool wanted, int depth = Tile::DEPTH) {
+        const auto within = [&](int p) { return wanted && (depth == Tile::DEPTH || p < depth); };
 #pragma unroll
-        for (int i = 0; i < A_LOADS; i++) {
-            const int2 at = place<Tile::DEPTH>(i);
-            a[i] = work.a + smaller(top + at.y, work.m - 1) * work.k + start + at.x;
-            a_held[i] = at.x < depth ? load<WIDTH>(a[i]) : Pack<T, WIDTH>{};
+        for (int i = 0; i < A_DOWN; i++) {
+#pragma unroll
+            for (int p = 0; p < A_ACROSS; p++)
+                a_copies[i][p].start(a_place(stage, i, p), a[i] + p * A_LANES, within(a_column + p * A_LANES));
             a[i] += depth;
         }
 #pragma unroll
-        for (int i = 0; i < B_LOADS; i++) {
-            const int2 at = place<Tile::COLUMNS>(i);
-            b[i] = work.b + (start + at.y) * work.n + smaller(left + at.x, work.n - WIDTH);
-            b_held[i] = at.y < depth ? load<WIDTH>(b[i]) : Pack<T, WIDTH>{};
-            b[i] += depth * work.n;
-        }
+        for (int i = 0; i < B_DOWN; i++)
+            b_copies[i].start(b_place(stage, i), b + i * B_ROWS * n, within(b_row + i * B_ROWS));
+        b += depth * n;
     }
 
-    __device__ void fetch(size_t n) {
+    __device__ void finish(Stage<Tile> &stage) const {
 #pragma unroll
-        for (int i = 0; i < A_LOADS; i++) a_held[i] = load<WIDTH>(a[i]), a[i] += Tile::DEPTH;
+        for (int i = 0; i < A_DOWN; i++)
+            for (int p = 0; p < A_ACROSS; p++) a_copies[i][p].finish(a_place(stage, i, p));
 #pragma unroll
-        for (int i = 0; i < B_LOADS; i++) b_held[i] = load<WIDTH>(b[i]), b[i] += Tile::DEPTH * n;
-    }
-
-    __device__ void deliver(Stage<Tile> &stage) const {
-#pragma unroll
-        for (int i = 0; i < A_LOADS; i++) {
-            const int2 at = place<Tile::DEPTH>(i);
-            for (int e = 0; e < WIDTH; e++) stage.a[at.x + e][at.y] = a_held[i].at[e];
-        }
-#pragma unroll
-        for (int i = 0; i < B_LOADS; i++) {
-            const int2 at = place<Tile::COLUMNS>(i);
-            store(&stage.b[at.y][at.x], b_held[i]);
-        }
+        for (int i = 0; i < B_DOWN; i++) b_copies[i].finish(b_place(stage, i));
+        close_batch();
     }
 };
 
@@ -123,10 +135,12 @@ struct Fragment {
     Pack<typename Tile::T, PACK> a[Tile::EACH_ROWS / PACK], b[Tile::EACH_COLUMNS / PACK];
 
     __device__ void read(const Stage<Tile> &stage, int p) {
+        const auto *const a_first = &stage.a[p][Tile::first_row()], *const b_first =
+                                                                        &stage.b[p][Tile::first_column(PACK)];
 #pragma unroll
-        for (int i = 0; i < Tile::EACH_ROWS; i += PACK) a[i / PACK] = load<PACK>(&stage.a[p][Tile::row(i)]);
+        for (int i = 0; i < Tile::EACH_ROWS; i += PACK) a[i / PACK] = load<PACK>(a_first + Tile::down(i));
 #pragma unroll
-        for (int j = 0; j < Tile::EACH_COLUMNS; j += PACK) b[j / PACK] = load<PACK>(&stage.b[p][Tile::column(j)]);
+        for (int j = 0; j < Tile::EACH_COLUMNS; j += PACK) b[j / PACK] = load<PACK>(b_first + Tile::across(j, PACK));
     }
 };
 
@@ -150,83 +164,100 @@ struct Sums {
     }
 
     // Writes those that lie within the first `rows` and `columns` of a tile whose rows are `stride` apart.
+    //
+    // Adding zero gives the pack registers of its own. Stored as they are, the sums would need the same order in
+    // the registers as B's packs, and each multiply-add would find two of its operands in one register bank.
     template <int WIDTH>
     __device__ void write(T *tile, size_t stride, size_t rows, size_t columns) const {
+        const int top = Tile::first_row(), left = Tile::first_column(WIDTH);
+        const int rows_left = static_cast<int>(smaller(rows, Tile::ROWS)) - top;
+        const int columns_left = static_cast<int>(smaller(columns, Tile::COLUMNS)) - left;
+        T *const first = tile + top * stride + left;
 #pragma unroll
         for (int i = 0; i < Tile::EACH_ROWS; i++) {
+            if (Tile::down(i) >= rows_left) return;
 #pragma unroll
             for (int j = 0; j < Tile::EACH_COLUMNS; j += WIDTH) {
-                const size_t row = Tile::row(i), column = Tile::column(j);
                 Pack<T, WIDTH> pack;
-                for (int e = 0; e < WIDTH; e++) pack.at[e] = at[i][j + e];
-                if (row < rows && column < columns) store(tile + row * stride + column, pack);
+                for (int e = 0; e < WIDTH; e++) pack.at[e] = at[i][j + e] + T{0};
+                const int across = Tile::across(j, WIDTH);
+                if (across < columns_left) store(first + Tile::down(i) * stride + across, pack);
             }
         }
     }
 };
 
-// Both memories are read ahead of need: the next Stage is on its way from global memory while this one is
-// multiplied, and the next Fragment is on its way from shared memory. With two stages, a step needs one barrier.
+// Both memories are read ahead of need: the next Stages are on their way from global memory while this one is
+// multiplied, and the next Fragment is on its way from shared memory. A step needs only one barrier.
 template <typename Tile, int WIDTH>
-__device__ void multiply(Carrier<Tile, WIDTH> &carrier, size_t n, unsigned steps, Sums<Tile> &sums) {
-    __shared__ Stage<Tile> stages[2];
-    Fragment<Tile> fragments[2];
-    carrier.deliver(stages[0]);
+__device__ void multiply(Carrier<Tile, WIDTH> &carrier, size_t depth, Sums<Tile> &sums) {
+    constexpr unsigned AHEAD = Tile::STAGES - 1;
+    __shared__ Stage<Tile> stages[Tile::STAGES];
+    unsigned steps = static_cast<unsigned>(divide_up(depth, Tile::DEPTH));
+#pragma unroll
+    for (unsigned step = 0; step < AHEAD; step++) {
+        carrier.start(stages[step], step < steps, step == 0 ? (depth - 1) % Tile::DEPTH + 1 : Tile::DEPTH);
+        carrier.finish(stages[step]);
+    }
+    wait_for_batches<AHEAD - 1>();
     __syncthreads();
+    Fragment<Tile> fragments[2];
     fragments[0].read(stages[0], 0);
 
-    for (unsigned now = 0; steps > 0; steps--) {
-        if (steps > 1) carrier.fetch(n);
+#pragma unroll 1
+    for (unsigned now = 0, spare = AHEAD; steps > 0; steps--) {
+        carrier.start(stages[spare], steps > AHEAD);
 #pragma unroll
         for (int p = 0; p < Tile::DEPTH; p++) {
-            if (p == Tile::DEPTH - 1) {
-                now ^= 1;
-                carrier.deliver(stages[now]);
+            if (p == Tile::DEPTH - 1) { // the last Fragment of this Stage has been read
+                carrier.finish(stages[spare]);
+                wait_for_batches<AHEAD - 1>();
                 __syncthreads();
+                spare = now;
+                now = (now + 1) % Tile::STAGES;
             }
             fragments[(p + 1) % 2].read(stages[now], (p + 1) % Tile::DEPTH);
             sums.add(fragments[p % 2]);
         }
     }
+    wait_for_batches<0>(); // the last copies bring only zeros, but must not outlive the block
 }
 
+// Blocks start in the order of their numbers: whole tiles, then every first slice, and so on. The short last slices
+// therefore fill the gaps at the end.
 template <typename Tile, int WIDTH>
 static __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_tuned(Work<typename Tile::T> work) {
     const bool sliced = blockIdx.x >= work.whole;
-    const unsigned slices = sliced ? work.slices : 1, piece = sliced ? blockIdx.x - work.whole : 0;
-    const unsigned slice = piece % slices;
+    const unsigned piece = blockIdx.x - work.whole;
     size_t top, left;
-    locate_tile<Tile>(work, sliced ? work.whole + piece / slices : blockIdx.x, top, left);
+    locate_tile<Tile>(work, sliced ? work.whole + piece % work.sliced : blockIdx.x, top, left);
+    const size_t start = sliced ? piece / work.sliced * work.slice_depth : 0;
+    let_follower_start();
 
-    const size_t all_steps = divide_up(work.k, Tile::DEPTH);
-    const size_t first_step = all_steps * slice / slices, steps = all_steps * (slice + 1) / slices - first_step;
-    const size_t start = first_step * Tile::DEPTH, depth = smaller(steps * Tile::DEPTH, work.k - start);
-
-    Carrier<Tile, WIDTH> carrier(work, top, left, start, static_cast<int>(depth - (steps - 1) * Tile::DEPTH));
+    Carrier<Tile, WIDTH> carrier(work, top, left, start);
     Sums<Tile> sums;
-    multiply(carrier, work.n, static_cast<unsigned>(steps), sums);
+    multiply(carrier, sliced ? smaller(work.slice_depth, work.k - start) : work.k, sums);
 
-    auto *const partial = work.partial + size_t{piece} * Tile::ROWS * Tile::COLUMNS;
-    sums.template write<WIDTH>(sliced ? partial : work.c + top * work.n + left, sliced ? Tile::COLUMNS : work.n,
-                               work.m - top, work.n - left);
+    auto *const corner = sliced ? work.partial + size_t{piece} * Tile::AREA : work.c + top * work.n + left;
+    sums.template write<WIDTH>(corner, sliced ? Tile::COLUMNS : work.n, work.m - top, work.n - left);
 }
 
 // Adds the slices of each sliced tile, always in the same order. Blocks in y take a tile each.
 template <typename Tile, int WIDTH>
 static __global__ void gemm_add_slices(Work<typename Tile::T> work) {
     using T = typename Tile::T;
-    constexpr size_t AREA = Tile::ROWS * Tile::COLUMNS;
     size_t top, left;
     locate_tile<Tile>(work, work.whole + blockIdx.y, top, left);
     const size_t element = (blockIdx.x * blockDim.x + threadIdx.x) * WIDTH;
     const size_t row = top + element / Tile::COLUMNS, column = left + element % Tile::COLUMNS;
+    wait_for_leader();
     if (row >= work.m || column >= work.n) return;
 
-    const T *first = work.partial + blockIdx.y * work.slices * AREA + element;
+    const T *first = work.partial + size_t{blockIdx.y} * Tile::AREA + element;
     Pack<T, WIDTH> sum = {};
 #pragma unroll 4
     for (unsigned slice = 0; slice < work.slices; slice++) {
-        const Pack<T, WIDTH> part = load<WIDTH>(first + slice * AREA);
+        const Pack<T, WIDTH> part = load<WIDTH>(first + size_t{slice} * work.sliced * Tile::AREA);
         for (int e = 0; e < WIDTH; e++) sum.at[e] += part.at[e];
     }
     store(work.c + row * work.n + column, sum);

@@ -28,11 +28,15 @@ __device__ void add_across_team(T (&sums)[ROWS]) {
 
 // A team takes ROWS rows, and each of its threads has STEPS loads of each row in flight. Blocks in y take a slice of
 // the columns each, and slice s writes row s of `y`.
+//
+// The bounds allow 64 registers. Left to aim at 32, the compiler would hold some loads back until others were used.
 template <typename T, int WIDTH, int ROWS, int STEPS>
-__global__ __launch_bounds__(THREADS) void gemv_tuned(const T *__restrict__ a, const T *__restrict__ x,
-                                                      T *__restrict__ y, size_t m, size_t n) {
+__global__ __launch_bounds__(THREADS, 4) void gemv_tuned(const T *__restrict__ a, const T *__restrict__ x,
+                                                         T *__restrict__ y, size_t m, size_t n) {
     const size_t first_row = size_t{blockIdx.x} * blockDim.y * ROWS + threadIdx.y;
     const size_t step_size = blockDim.x * WIDTH;
+
+    let_follower_start();
 
     T sums[ROWS] = {};
     for (size_t first = blockIdx.y * step_size * STEPS + threadIdx.x * WIDTH; first < n;
@@ -82,8 +86,8 @@ Plan<T> plan_for(const Job *job) {
 template <typename T>
 Plan<T> choose_plan(const Job *job) {
     constexpr int WIDE = WIDEST<T>;
-    if (job->n % WIDE != 0) return job->n <= 2 * WARP ? plan_for<T, 1, 4, 2>(job) : plan_for<T, 1, 2, 8>(job);
-    return job->n / WIDE <= 2 * THREADS ? plan_for<T, WIDE, 2, 1>(job) : plan_for<T, WIDE, 1, 8>(job);
+    if (job->n % WIDE != 0) return plan_for<T, 1, 4, 4>(job);
+    return job->n / WIDE <= WARP / 2 ? plan_for<T, WIDE, 4, 1>(job) : plan_for<T, WIDE, 1, 4>(job);
 }
 
 template <typename T>

@@ -4,47 +4,54 @@
 
 namespace {
 
-constexpr int STEPS = 8;
-
+template <typename T>
 struct Plan {
-    int width;     // elements in a load
-    dim3 block;    // x across the columns, y down the rows
-    size_t slices; // blocks that share a column; if more than one, a second launch adds their sums
+    void (*kernel)(const T *, const T *, T *, size_t, size_t);
+    Grid grid; // with more than one block in y, a second launch adds the slices' sums
 };
 
-template <typename T>
-Plan choose_plan(const Job *job) {
-    constexpr size_t THREADS = 1024, LINE = 128;
-    const int width = job->n % WIDEST<T> == 0 ? WIDEST<T> : 1;
-    const size_t packs = job->n / width, multiprocessors = job->card.multiprocessors;
+template <typename T, int WIDTH, int STEPS>
+Plan<T> plan_for(const Job *job, size_t threads) {
+    constexpr size_t NARROWEST = 64 / (WIDTH * sizeof(T)), WIDEST_BLOCK = 256;
+    const size_t packs = job->n / WIDTH, places = job->card.multiprocessors;
+    const auto with_width = [&](size_t across) -> Plan<T> {
+        const size_t down = smaller(threads / across, divide_up(job->m, STEPS)), blocks = divide_up(packs, across);
+        const size_t slices = larger(smaller(places / blocks, job->m / (2 * down * STEPS)), 1);
+        const dim3 block(static_cast<unsigned>(across), static_cast<unsigned>(down));
+        return {column_sums<T, WIDTH, STEPS, true>, {blocks, slices, block, sizeof(T) * WIDTH * across * down}};
+    };
 
-    // Blocks as narrow as a cache line if that is what it takes to give each multiprocessor one, since it saves the
-    // second launch. A row of under a warp's width is read whole, so that a block's loads are contiguous.
-    size_t across = LINE / (width * sizeof(T));
-    while (across < THREADS / 4 && packs / (2 * across) >= multiprocessors) across *= 2;
-    if (packs <= 32) across = packs;
-    const size_t down = smaller(THREADS / across, divide_up(job->m, STEPS));
-    const size_t slices = smaller(multiprocessors / divide_up(packs, across), job->m / (2 * down * STEPS));
-    return {width, {static_cast<unsigned>(across), static_cast<unsigned>(down)}, larger(slices, 1)};
+    // Blocks that take whole columns need no second launch, so they are made as narrow as will fit in one wave.
+    size_t across = NARROWEST;
+    while (across < WIDEST_BLOCK && divide_up(packs, across) > places) across *= 2;
+    const Plan<T> narrow = with_width(smaller(across, packs));
+    // If the columns must be sliced after all, wide blocks are better: they read longer runs of memory.
+    return narrow.grid.y == 1 ? narrow : with_width(divide_up(packs, divide_up(packs, WIDEST_BLOCK)));
+}
+
+// A block keeps at least 64 KiB in flight, so that half of the multiprocessors are enough to fill the bus. Rows that
+// do not start on 16-byte boundaries need narrow loads, and more of them. Otherwise the largest block pays only on a
+// large matrix, since it takes longer to add up its threads' sums.
+template <typename T>
+Plan<T> choose_plan(const Job *job) {
+    if (job->n % WIDEST<T> != 0) return plan_for<T, 1, 64 / sizeof(T)>(job, 1024);
+    const size_t bytes_each = job->m * job->n * sizeof(T) / job->card.multiprocessors;
+    return plan_for<T, WIDEST<T>, 8>(job, bytes_each > (2 << 20) ? 1024 : 512);
 }
 
 template <typename T>
 size_t scratch_bytes(const Job *job) {
-    const size_t slices = choose_plan<T>(job).slices;
+    const size_t slices = choose_plan<T>(job).grid.y;
     return slices > 1 ? slices * job->n * sizeof(T) : 0;
 }
 
 template <typename T>
 bool run(const Job *job, Error *error) {
     const Operands<T> data = operands<T>(job);
-    const Plan plan = choose_plan<T>(job);
-    const Grid grid = {divide_up(job->n / plan.width, plan.block.x), plan.slices, plan.block,
-                       sizeof(T) * plan.width * plan.block.x * plan.block.y};
-    // Narrow loads need more of them in flight.
-    const auto kernel = plan.width > 1 ? column_sums<T, WIDEST<T>, STEPS> : column_sums<T, 1, 2 * STEPS>;
-    T *sums = plan.slices > 1 ? data.scratch : data.out;
-    return launch(job, error, kernel, grid, data.first, data.second, sums, job->m, job->n) &&
-           (plan.slices == 1 || add_slices(job, sums, data.out, plan.slices, job->n, error));
+    const Plan<T> plan = choose_plan<T>(job);
+    T *sums = plan.grid.y > 1 ? data.scratch : data.out;
+    return launch(job, error, plan.kernel, plan.grid, data.first, data.second, sums, job->m, job->n) &&
+           (plan.grid.y == 1 || add_slices(job, sums, data.out, plan.grid.y, job->n, error));
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 """Every GPU variant is right at every size and with every block. The program's own verification is the judge."""
 
-from gpu_support import AWKWARD, main
+from gpu_support import AWKWARD, SLICED_TILES, WHOLE_TILES, main
 from support import ProgramTest
 
 # The variants of each operation: those that take a block, and the rest.
@@ -34,8 +34,14 @@ class Kernels(ProgramTest):
         self.assertEqual({row["error"] for row in rows}, {"0"})
 
     def test_every_plan_of_tuned_gemm(self):
-        sizes = "500,777,1000,1500,1537,2500,2100x2300x36,64x3000x2052,3000x60x1001,8x8x300000"
-        self.assert_all_ok(self.sweep("--type", "f32,f64,i32", "--size", sizes, "--variant", "tuned"), 30)
+        sizes = f"{WHOLE_TILES},{SLICED_TILES},500,777,1537,2047,3000x60x1001,8x8x300000"
+        rows = self.sweep("--type", "f32,f64,i32", "--size", sizes, "--variant", "tuned")
+        self.assert_all_ok(rows, 3 * length(sizes))
+
+    def test_every_plan_of_tuned_gemv(self):
+        sizes = "2048,3001,100000x100,100x100000,100000x301,50000x1028,300000x33,1000000x4,9x300001,8400x8400"
+        rows = self.sweep("--op", "gemv,gemv-t", "--type", "f32,f64", "--size", sizes, "--variant", "tuned")
+        self.assert_all_ok(rows, 4 * length(sizes))
 
     def test_more_than_65535_blocks_in_y(self):
         self.assert_all_ok(self.sweep("--type", "f32", "--size", "4200000x3x2", "--block", "1x1,16x16", "--once",

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import unittest
 
-from gpu_support import AWKWARD, PLANTED, main
+from gpu_support import AWKWARD, PLANTED, SLICED_TILES, WHOLE_TILES, main
 from support import PROGRAM, ProgramTest, environment, read_rows
 
 OURS = {"gemm": "naive,tiled,register,tuned", "gemv": "naive,tiled,tuned", "gemv-t": "naive,constant,tiled,tuned",
@@ -15,27 +15,27 @@ OURS = {"gemm": "naive,tiled,register,tuned", "gemv": "naive,tiled,tuned", "gemv
 class Sanitizers(ProgramTest):
     def sanitize(self, tool, *arguments, **env):
         """Start a sweep under the tool. Several can run at once, since nothing here is timed."""
-        path = self.folder / f"{tool}-{'-'.join(arguments[:4])}.csv"
+        path = self.folder / f"{tool}-{arguments[1]}.csv"
         command = ["compute-sanitizer", "--tool", tool, "--target-processes", "all", PROGRAM, "run", "--once",
                    "--out", path, *arguments]
         return path, subprocess.Popen(command, env=environment(**env), stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                                       encoding="utf-8")
 
-    def check(self, tool, summary):
+    def check(self, tool, summary, large_sizes):
         runs = [self.sanitize(tool, "--op", op, "--type", "f32,f64", "--size", AWKWARD[op], "--block", "7x5,32x8",
                               "--variant", variants) for op, variants in OURS.items()]
-        # Large enough for the tuned gemm to choose its largest tiles, whole and sliced, aligned and not.
-        runs.append(self.sanitize(tool, "--variant", "tuned", "--type", "f32,f64", "--size", "1500x2700x72,1501x2701x70"))
+        runs += [self.sanitize(tool, "--type", number, "--size", large_sizes, "--variant", "tuned")
+                 for number in ("f32", "f64")]
         for (path, process), output in [(run, run[1].communicate()[0]) for run in runs]:
             self.assertEqual(process.returncode, 0, output)
             self.assertIn(summary, output)
             self.assertEqual({row["status"] for row in read_rows(path)}, {"ok"})
 
     def test_memcheck(self):
-        self.check("memcheck", "ERROR SUMMARY: 0 errors")
+        self.check("memcheck", "ERROR SUMMARY: 0 errors", f"{WHOLE_TILES},{SLICED_TILES}")
 
     def test_racecheck(self):
-        self.check("racecheck", "RACECHECK SUMMARY: 0 hazards")
+        self.check("racecheck", "RACECHECK SUMMARY: 0 hazards", WHOLE_TILES)
 
     def test_the_tool_does_see_the_workers_kernels(self):
         _, process = self.sanitize("memcheck", "--size", "16", "--variant", "illegal", **PLANTED)

@@ -4,3 +4,8 @@ foreach type : type_sets['FLOATS_AND_I32']
                          build_by_default: false)
     test('cpu_paths_' + type, program, suite: 'tuned', timeout: 180)
 endforeach
+
+if has_cuda
+    program = executable('test_same_bits', 'test_same_bits.c', dependencies: kernels, build_by_default: false)
+    test('same_bits', program, suite: 'gpu', is_parallel: false, timeout: 180)
+endif

@@ -1,0 +1,34 @@
+// A second kernel normally starts a microsecond or two after the first has ended, which is a tenth of a small gemv.
+// From compute capability 9.0 it can start early, and wait on the GPU. Older cards get an ordinary launch.
+#pragma once
+
+#include "kernels/launch.cuh"
+
+// In the first kernel: once every block has said this, the follower may take what room is free.
+__device__ inline void let_follower_start() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// In the follower, before it touches memory: returns once the first kernel has ended and its writes can be seen.
+__device__ inline void wait_for_leader() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+// Like launch, for a kernel that calls wait_for_leader.
+template <typename... Parameters, typename... Arguments>
+bool launch_follower(const Job *job, Error *error, void (*kernel)(Parameters...), Grid grid, Arguments... arguments) {
+    // It is the code that counts, and not the card: a new card may be running old PTX, which does not wait.
+    cudaFuncAttributes compiled;
+    if (!cuda_ok(cudaFuncGetAttributes(&compiled, kernel), error)) return false;
+    if (compiled.ptxVersion < 90) return launch(job, error, kernel, grid, arguments...);
+
+    cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const dim3 blocks(static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y));
+    const cudaLaunchConfig_t configuration = {blocks, grid.block, grid.shared_bytes, stream_of(job), &early, 1};
+    return cuda_ok(cudaLaunchKernelEx(&configuration, kernel, arguments...), error);
+}
