@@ -5,7 +5,7 @@
 // from memory that way than from one stream, or from short neighbouring rows read in turns.
 #include "cpu/vector.h"
 
-enum { STREAMS = 4, AHEAD = 16 * LINE };
+enum { STREAMS = 8, AHEAD = 8 * LINE }; // rows read at once, and how far ahead in each to prefetch
 
 // Adds 16-byte pieces first, which takes fewer instructions than a lane at a time.
 static Number add_lanes(Vector vector) {
