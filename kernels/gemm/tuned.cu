@@ -37,21 +37,25 @@ struct Speed {
 template <typename Tile>
 void consider(const Job *job, Speed speed, Plan<typename Tile::T> &best) {
     using T = typename Tile::T;
-    // Sums that take half of the registers leave no room for a second block. A smaller block needs company to hide
-    // its waits, and is LONELY slower without. Adding up slices costs a launch, and a little for each element.
+    // Sums that take half of the registers leave no room for a second block.
     constexpr bool ALONE = Tile::AREA * sizeof(T) >= 128 * 1024;
-    constexpr double LONELY = ALONE ? 0 : 0.2, ADD_LAUNCH = 4e5, ADD_ELEMENT = 0.4;
+    // A smaller block needs company to hide its waits, and is slower by this share without.
+    constexpr double LONELY = ALONE ? 0 : 0.2;
+    // Adding up slices costs a launch, and a little for each element.
+    constexpr double ADD_LAUNCH = 4e5, ADD_ELEMENT = 0.4;
 
     const Operands<T> data = operands<T>(job);
     const unsigned down = divide_up(job->m, Tile::ROWS), across = divide_up(job->n, Tile::COLUMNS);
-    const unsigned places = job->card.multiprocessors, tiles = down * across, last_wave = tiles % places;
+    const unsigned places = job->card.multiprocessors, tiles = down * across;
+    // Blocks that can share a multiprocessor all start at once, and cannot wait to fill gaps: they are sliced alike.
+    const unsigned whole_waves = ALONE ? tiles / places : 0, rest = tiles - whole_waves * places;
     const auto run = job->n % Tile::PACK == 0 ? run_tiles<Tile, Tile::PACK> : run_tiles<Tile, 1>;
 
-    // The last wave becomes `waves` of slices, each at least `least_depth` deep.
+    // The rest of the tiles become `waves` of slices, each at least `least_depth` deep.
     const auto try_slices = [&](size_t least_depth, size_t waves) {
         const size_t depth = smaller(divide_up(least_depth, Tile::DEPTH) * Tile::DEPTH, job->k);
-        const unsigned slices = divide_up(job->k, depth), sliced = slices > 1 ? last_wave : 0;
-        const size_t partial = size_t{sliced} * slices * Tile::AREA, whole_waves = tiles / places;
+        const unsigned slices = divide_up(job->k, depth), sliced = slices > 1 ? rest : 0;
+        const size_t partial = size_t{sliced} * slices * Tile::AREA;
         const size_t busy = whole_waves * (job->k + speed.overhead) + waves * (depth + speed.overhead);
         const double cost = 1.0 * busy * Tile::AREA / speed.efficiency * (1 + LONELY / (whole_waves + waves)) +
                             (sliced ? ADD_LAUNCH + ADD_ELEMENT * partial : 0);
@@ -61,15 +65,15 @@ void consider(const Job *job, Speed speed, Plan<typename Tile::T> &best) {
         best = {cost, partial * sizeof(T), work, run};
     };
 
-    try_slices(job->k, last_wave > 0);
-    if (last_wave == 0) return;
-    for (size_t slices = 2; slices * last_wave <= 4 * places; slices++)
-        try_slices(divide_up(job->k, slices), divide_up(slices * last_wave, places));
+    try_slices(job->k, divide_up(rest, places));
+    if (rest == 0) return;
+    for (size_t slices = 2; slices <= smaller(8 * places / rest, divide_up(job->k, Tile::DEPTH)); slices++)
+        try_slices(divide_up(job->k, slices), divide_up(slices * rest, places));
 
     // Equal slices leave some places spare. Each tile can give them a short slice as well: so short that a place
     // gets through its queue of those while the others do one full slice.
-    if (const size_t spare = places % last_wave; ALONE && spare > 0) {
-        const size_t full = places / last_wave, queue = divide_up(last_wave, spare);
+    if (const size_t spare = places % rest; ALONE && spare > 0) {
+        const size_t full = places / rest, queue = divide_up(rest, spare);
         try_slices(divide_up(queue * (job->k + speed.overhead) - speed.overhead, full * queue + 1), 1);
     }
 }
@@ -77,6 +81,7 @@ void consider(const Job *job, Speed speed, Plan<typename Tile::T> &best) {
 template <typename T>
 Plan<T> choose_plan(const Job *job) {
     Plan<T> best = {};
+    // Each row gives a block's tile, a thread's share of it, the depth of a step and the number of stages.
     if constexpr (sizeof(T) == 4) {
         consider<Tiling<T, 128, 256, 16, 8, 8, 2>>(job, {0.83, 32}, best);
         consider<Tiling<T, 64, 128, 8, 8, 16, 3>>(job, {0.78, 20}, best);

@@ -71,8 +71,8 @@ struct alignas(16) Stage {
 // Carries this thread's share of each Stage from global memory: A by single elements, since it is transposed on the
 // way, and B by WIDTH at a time.
 //
-// It tests no bounds as it goes. Rows and columns beyond the matrix read its last ones again, and their sums are
-// never stored; and the step of k that is not whole is taken first.
+// It works out no bounds as it goes. Rows beyond A read its last one again, and columns beyond B are not read: the
+// sums of neither are stored. The step of k that is not whole is taken first.
 template <typename Tile, int WIDTH>
 struct Carrier {
     using T = typename Tile::T;
@@ -85,6 +85,7 @@ struct Carrier {
     const int b_row = threadIdx.x / B_LANES, b_column = threadIdx.x % B_LANES * WIDTH;
     const T *a[A_DOWN], *b;
     size_t n;
+    bool b_exists;
     Copy<T, 1> a_copies[A_DOWN][A_ACROSS];
     Copy<T, WIDTH> b_copies[B_DOWN];
 
@@ -92,7 +93,8 @@ struct Carrier {
 #pragma unroll
         for (int i = 0; i < A_DOWN; i++)
             a[i] = work.a + smaller(top + a_row + i * A_ROWS, work.m - 1) * work.k + start + a_column;
-        b = work.b + (start + b_row) * n + smaller(left + b_column, n - WIDTH);
+        b = work.b + (start + b_row) * n + left + b_column;
+        b_exists = left + b_column < n;
     }
 
     __device__ T *a_place(Stage<Tile> &stage, int i, int p) const {
@@ -114,7 +116,7 @@ struct Carrier {
         }
 #pragma unroll
         for (int i = 0; i < B_DOWN; i++)
-            b_copies[i].start(b_place(stage, i), b + i * B_ROWS * n, within(b_row + i * B_ROWS));
+            b_copies[i].start(b_place(stage, i), b + i * B_ROWS * n, b_exists && within(b_row + i * B_ROWS));
         b += depth * n;
     }
 
@@ -135,8 +137,8 @@ struct Fragment {
     Pack<typename Tile::T, PACK> a[Tile::EACH_ROWS / PACK], b[Tile::EACH_COLUMNS / PACK];
 
     __device__ void read(const Stage<Tile> &stage, int p) {
-        const auto *const a_first = &stage.a[p][Tile::first_row()], *const b_first =
-                                                                        &stage.b[p][Tile::first_column(PACK)];
+        const auto *a_first = &stage.a[p][Tile::first_row()];
+        const auto *b_first = &stage.b[p][Tile::first_column(PACK)];
 #pragma unroll
         for (int i = 0; i < Tile::EACH_ROWS; i += PACK) a[i / PACK] = load<PACK>(a_first + Tile::down(i));
 #pragma unroll

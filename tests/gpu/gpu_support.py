@@ -22,7 +22,7 @@ AWKWARD = {
 # On 132 multiprocessors, these make the tuned gemm choose each larger tiling, with wide loads and with narrow ones:
 # first with whole tiles only, and then with equal and unequal slices.
 WHOLE_TILES = "1530x2812x100,1529x2809x99,1000x1000x72,1001x1001x70"
-SLICED_TILES = "1500x1500x200,64x3001x2052,1536x3072x900,1535x3071x900,1400x2304x1500,1399x2303x1499"
+SLICED_TILES = "64x3000x2052,64x3001x2052,1536x3072x900,1535x3071x900,1400x2304x1500,1399x2303x1499"
 
 
 def main():
