@@ -18,11 +18,13 @@ struct Tiling {
 
     // Where in the tile this thread's elements start, if it takes `width` neighbouring columns at a turn.
     static __device__ int first_row() {
-        const int warp = threadIdx.x / 32 / WARPS_ACROSS, lane = threadIdx.x % 2 + threadIdx.x / 16 % 2 * 2;
+        const int warp = static_cast<int>(threadIdx.x / 32 / WARPS_ACROSS);
+        const int lane = static_cast<int>(threadIdx.x % 2 + threadIdx.x / 16 % 2 * 2);
         return warp * LANES_DOWN * EACH_ROWS + lane * PACK;
     }
     static __device__ int first_column(int width) {
-        const int warp = threadIdx.x / 32 % WARPS_ACROSS, lane = threadIdx.x / 2 % LANES_ACROSS;
+        const int warp = static_cast<int>(threadIdx.x / 32 % WARPS_ACROSS);
+        const int lane = static_cast<int>(threadIdx.x / 2 % LANES_ACROSS);
         return warp * LANES_ACROSS * EACH_COLUMNS + lane * width;
     }
     // How far from there its i-th row and j-th column lie.
