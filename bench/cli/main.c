@@ -17,16 +17,17 @@ static void print_commands(FILE *stream, Language language) {
     fprintf(stream, "\n%s\n", tr(language, "`gemmlab COMMAND --help` gives a command's options and examples."));
 }
 
-// The value of --lang if `argv[i]` is that option, or NULL.
-static const char *language_at(int argc, char **argv, int i) {
-    if (strncmp(argv[i], "--lang=", strlen("--lang=")) == 0) return argv[i] + strlen("--lang=");
-    return strcmp(argv[i], "--lang") == 0 && i + 1 < argc ? argv[i + 1] : NULL;
+// How many words --lang and its value take at `argv[i]`: none if it is not there.
+static int language_words(int argc, char **argv, int i) {
+    if (strncmp(argv[i], "--lang=", strlen("--lang=")) == 0) return 1;
+    return strcmp(argv[i], "--lang") == 0 && i + 1 < argc ? 2 : 0;
 }
 
 static bool choose_language(int argc, char **argv, Error *error) {
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
-        const char *name = language_at(argc, argv, i);
-        if (!name) continue;
+        const int words = language_words(argc, argv, i);
+        if (words == 0) continue;
+        const char *name = words == 1 ? argv[i] + strlen("--lang=") : argv[i + 1];
         if (strcmp(name, "en") != 0 && strcmp(name, "ru") != 0)
             return fail(error, EXIT_USAGE, "--%s has no '%s': choose from %s", "lang", name, "en, ru");
         error->language = strcmp(name, "ru") == 0 ? LANGUAGE_RU : LANGUAGE_EN;
@@ -45,7 +46,7 @@ static bool execute(const CliCommand *command, int argc, char **argv, ExitStatus
 
 static bool dispatch(int argc, char **argv, ExitStatus *status, Error *error) {
     int first = 1;
-    while (first < argc && language_at(argc, argv, first)) first += strchr(argv[first], '=') ? 1 : 2;
+    while (first < argc && language_words(argc, argv, first)) first += language_words(argc, argv, first);
     if (first == argc) {
         print_commands(stderr, error->language);
         *status = EXIT_USAGE;

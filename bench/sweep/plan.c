@@ -117,12 +117,15 @@ static bool add_line(Planner *planner, const PresetLine *line, Error *error) {
 
 static bool add_preset(Planner *planner, Error *error) {
     const Preset *preset = planner->settings->preset;
-    for (Op op = OP_GEMM; op < OP_COUNT; op++) {
-        const ShortText score_size = size_text(operation(op)->score_size);
-        if (!add_line(planner, &(PresetLine){op, "f32", .sizes = score_size.text}, error)) return false;
-    }
     for (size_t i = 0; i < preset->line_count; i++)
         if (!add_line(planner, &preset->lines[i], error)) return false;
+    // The points that a machine's scores are made of.
+    for (Op op = OP_GEMM; op < OP_COUNT; op++) {
+        const ShortText size = size_text(operation(op)->score_size);
+        if (!add_line(planner, &(PresetLine){op, "f32", DEVICE_GPU, size.text}, error) ||
+            !add_line(planner, &(PresetLine){op, "f32", DEVICE_CPU, size.text, "omp,omp-blocked"}, error))
+            return false;
+    }
     return true;
 }
 

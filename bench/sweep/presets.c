@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-// Every preset also measures each operation's score size in f32; plan.c adds that line.
+// Every preset also measures each operation's score size in f32; plan.c adds those lines.
 
 #define ALL DEVICE_NONE
 #define CPU DEVICE_CPU
@@ -16,10 +16,10 @@ static const PresetLine quick[] = {
     {OP_GEMM, "f32", ALL, "128,256"},
     {OP_GEMM, "f32", GPU, "512,2048"},
     {OP_GEMM, "f32", GPU, "1024", BLOCK_VARIANTS, "8x8,32x8,32x32"},
-    {OP_GEMV, "f32", ALL, "1024"},
-    {OP_GEMV_T, "f32", ALL, "1024"},
-    {OP_TRANSFORM, "f32", ALL, "262144"},
-    {OP_AXPY, "f32", ALL, "262144"},
+    {OP_GEMV, "f32", ALL, "512,1024"},
+    {OP_GEMV_T, "f32", ALL, "512,1024"},
+    {OP_TRANSFORM, "f32", ALL, "65536,262144"},
+    {OP_AXPY, "f32", ALL, "65536,262144"},
 };
 
 static const PresetLine standard[] = {
@@ -57,11 +57,13 @@ static const PresetLine standard[] = {
 };
 
 static const PresetLine full[] = {
-    {OP_GEMM, "f32,f64,i32", ALL, "32:1024:x2,100,500"},
-    {OP_GEMM, "f32,f64,i32", GPU, "1000,2048,3000,4096,4097,64x4096x4096,4096x4096x64"},
+    {OP_GEMM, "f32,f64,i32", ALL, "32:512:x2,100,500"},
+    {OP_GEMM, "f32", ALL, "1024"},
+    {OP_GEMM, "f32,f64,i32", GPU, "1000,1024,2048,3000,4096,4097,64x4096x4096,4096x4096x64"},
     {OP_GEMM, "f32,f64", GPU, "8192", "register,tuned,cublas"},
-    {OP_GEMM, "f32,f64,i32", CPU, "2048,4096", "omp-blocked,omp-tuned,openblas"},
-    {OP_GEMM, "i32", CPU, "2048", "serial,omp"},
+    {OP_GEMM, "f32,f64,i32", CPU, "1024,2048", "omp-blocked,omp-tuned,openblas"},
+    {OP_GEMM, "f32,f64,i32", CPU, "4096", "omp-tuned,openblas"},
+    {OP_GEMM, "i32", CPU, "2048", "serial"},
     {OP_GEMM, "f32", GPU, "256:2048:x2", BLOCK_VARIANTS, GRID_4_TO_32},
     {OP_GEMM, "f32", GPU, "512,1024", BLOCK_VARIANTS, GRID_EDGES},
     {OP_GEMM, "f64,i32", GPU, "1024", BLOCK_VARIANTS, GRID_4_TO_32},
@@ -97,7 +99,7 @@ static const PresetLine full[] = {
 static const Preset presets[] = {
     {"quick", 0.005, 0.25, quick, COUNT(quick)},
     {"standard", 0.05, 3, standard, COUNT(standard)},
-    {"full", 0.1, 180, full, COUNT(full)},
+    {"full", 0.08, 180, full, COUNT(full)},
 };
 
 bool preset_find(const char *name, const Preset **preset, Error *error) {

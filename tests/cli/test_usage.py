@@ -72,7 +72,7 @@ class Usage(ProgramTest):
 
     def test_a_filter_replaces_only_its_own_axis(self):
         self.assertEqual(self.plan("--preset", "quick", "--op", "axpy", "--variant", "serial", "--type", "f64"),
-                         ["axpy f64 262144 serial threads=1", "axpy f64 4194304 serial threads=1"])
+                         [f"axpy f64 {size} serial threads=1" for size in (65536, 262144, 4194304)])
 
     def test_every_preset_has_the_score_points(self):
         for preset in ("quick", "standard", "full"):
