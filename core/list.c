@@ -37,3 +37,5 @@ void append_text(char *buffer, size_t size, const char *format, ...) {
     vsnprintf(buffer + used, size - used, format, arguments);
     va_end(arguments);
 }
+
+FILE *text_stream(char **text, size_t *size) { return or_exit(open_memstream(text, size)); }

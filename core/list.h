@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdio.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -28,3 +29,6 @@ __attribute__((format(printf, 1, 2), returns_nonnull)) char *new_string(const ch
 
 // printf onto the end of the string in `buffer`, cutting what does not fit.
 __attribute__((format(printf, 3, 4))) void append_text(char *buffer, size_t size, const char *format, ...);
+
+// open_memstream: `text` is complete once the stream is closed, and the caller frees it.
+__attribute__((returns_nonnull)) FILE *text_stream(char **text, size_t *size);

@@ -39,8 +39,6 @@ const char *reason_explain(Language language, const char *code) {
     return code;
 }
 
-const char *flag_code(Flag flag) { return flag_codes[flag]; }
-
 WordList flags_join(Set flags) {
     WordList list = {""};
     for (int flag = 0; flag < FLAG_COUNT; flag++)

@@ -44,8 +44,6 @@ typedef enum {
     FLAG_COUNT
 } Flag;
 
-const char *flag_code(Flag flag);
-
 // The `flags` cell for a set of flags: their codes with spaces between.
 WordList flags_join(Set flags);
 

@@ -39,6 +39,12 @@ const char *string_set_add(StringSet *set, const char *text) {
     return *slot;
 }
 
+const char *string_set_take(StringSet *set, char *text) {
+    const char *kept = string_set_add(set, text);
+    free(text);
+    return kept;
+}
+
 bool string_set_has(const StringSet *set, const char *text) { return set->capacity && *find_slot(set, text); }
 
 void string_set_free(StringSet *set) {

@@ -13,6 +13,9 @@ typedef struct {
 // The set's own copy of `text`, added if it is new. Equal strings give equal pointers.
 const char *string_set_add(StringSet *set, const char *text);
 
+// The same for a string from new_string, which it frees.
+const char *string_set_take(StringSet *set, char *text);
+
 bool string_set_has(const StringSet *set, const char *text);
 
 void string_set_free(StringSet *set);

@@ -35,12 +35,6 @@ Timing point_measured_time(const RowPoint *point, const View *view) {
     return measured ? point->time : (Timing){point->time.ms, point->time.ms, point->time.ms};
 }
 
-static const char *keep(StringSet *strings, char *text) {
-    const char *kept = string_set_add(strings, text);
-    free(text);
-    return kept;
-}
-
 RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
     RowPoint point = {.row = row, .rung = rung_of(row->variant), .problem = row_problem(row)};
     block_parse(row->block, &point.block);
@@ -51,8 +45,8 @@ RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
     Row general = *row;
     if (point.rung->name) general.variant = point.rung->name;
     if (point.all_cores) general.threads = NAN;
-    point.key = keep(strings, row_key(&general));
-    point.name = keep(strings, new_string("%s%s%s", general.variant, *row->params ? " " : "", row->params));
+    point.key = string_set_take(strings, row_key(&general));
+    point.name = string_set_take(strings, new_string("%s%s%s", general.variant, *row->params ? " " : "", row->params));
     return point;
 }
 

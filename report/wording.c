@@ -83,13 +83,6 @@ char *new_string_from(const char *format, va_list arguments) {
     return text;
 }
 
-FILE *text_stream(char **text, size_t *size) {
-    FILE *stream = open_memstream(text, size);
-    if (stream) return stream;
-    perror("gemmlab");
-    exit(EXIT_INTERNAL);
-}
-
 void lines_add(Lines *lines, Language language, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -40,9 +40,6 @@ Phrase shortened(const char *text, size_t width);
 // Like new_string.
 __attribute__((format(printf, 1, 0), returns_nonnull)) char *new_string_from(const char *format, va_list arguments);
 
-// open_memstream, which like `allocate` exits if there is no memory.
-__attribute__((returns_nonnull)) FILE *text_stream(char **text, size_t *size);
-
 // Lines of text. Start it as {0}.
 typedef LIST(char *) Lines;
 

@@ -66,10 +66,11 @@ double forecast_point(const Forecast *forecast, const Point *point, Method metho
     const double launch = forecast_launch(forecast, point).seconds;
     if (launch > max_time) return 0;
     const double checking = 0.005 + problem_bytes(point->problem) / 1e9;
-    if (launch > 1 || method.once) return checking + launch;
-    const double sampling = fmin(INTERVAL_MIN_SAMPLES * launch, 10 * method.allowance);
-    const double usual =
-        point->device == DEVICE_GPU ? fmin(30 * launch + 0.4 * method.allowance, method.allowance) : method.allowance;
+    if (1e3 * launch > SINGLE_MS || method.once) return checking + launch;
+    const double sampling = fmin(INTERVAL_MIN_SAMPLES * launch, OVERDRAFT * method.allowance);
+    const double usual = point->device == DEVICE_GPU
+                             ? fmin(30 * launch + ENOUGH_SHARE * method.allowance, method.allowance)
+                             : method.allowance;
     return checking + 3 * launch + fmax(sampling, usual) + (method.energy && point->device == DEVICE_GPU ? 1.4 : 0);
 }
 

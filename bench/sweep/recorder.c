@@ -33,8 +33,7 @@ static bool append(Journal *journal, char *(*make_header)(void), const char *lin
 static bool write_samples(Journal *journal, const Row *row, const Outcome *outcome, Error *error) {
     char *lines = NULL;
     size_t size = 0;
-    FILE *stream = open_memstream(&lines, &size);
-    if (!stream) return fail_to_write(journal->path, error);
+    FILE *stream = text_stream(&lines, &size);
     for (size_t i = 0; i < outcome->time.count; i++) {
         char *line = samples_line(row, i + 1, outcome->samples[i]);
         fputs(line, stream);

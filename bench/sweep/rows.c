@@ -1,7 +1,6 @@
 #include "bench/sweep/rows.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -9,12 +8,6 @@
 #include "core/mix.h"
 
 static const char *keep(RowMaker *maker, const char *text) { return string_set_add(&maker->strings, text); }
-
-static const char *keep_new(RowMaker *maker, char *text) {
-    const char *kept = keep(maker, text);
-    free(text);
-    return kept;
-}
 
 static void name_run(RowMaker *maker) {
     struct timespec now;
@@ -25,7 +18,8 @@ static void name_run(RowMaker *maker) {
     maker->common.started_utc = keep(maker, started);
     // The prefix keeps a spreadsheet from reading it as a number.
     const uint64_t bits = mix(mix((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec), (uint64_t)getpid());
-    maker->common.run_id = keep_new(maker, new_string("run-%012llx", (unsigned long long)(bits >> 16)));
+    maker->common.run_id =
+        string_set_take(&maker->strings, new_string("run-%012llx", (unsigned long long)(bits >> 16)));
 }
 
 void row_maker_start(RowMaker *maker, const Registry *registry, const Inventory *machine, const char *sweep,
@@ -81,7 +75,7 @@ Row row_of_point(RowMaker *maker, const Point *point) {
     if (!gpu) return row;
     row.gpu = gpu->name;
     row.gpu_uuid = gpu->uuid;
-    row.gpu_arch = keep_new(maker, new_string("sm_%d", gpu->card.capability));
+    row.gpu_arch = string_set_take(&maker->strings, new_string("sm_%d", gpu->card.capability));
     return row;
 }
 

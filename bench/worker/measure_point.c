@@ -7,8 +7,8 @@
 #include "bench/worker/sampler.h"
 #include "core/clock.h"
 
-// A launch longer than this runs once. Whole trips are repeated while they fit in their own small allowance.
-static const double SINGLE_MS = 1000, TRIP_SECONDS = 0.01;
+// Whole trips are repeated while they fit in their own small allowance.
+static const double TRIP_SECONDS = 0.01;
 enum { MAX_TRIPS = 5 };
 
 // Each step returns false to stop: with the outcome's reason set if the point is wrong or skipped, and otherwise

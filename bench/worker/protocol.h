@@ -32,6 +32,11 @@ typedef struct {
     bool once, energy;
 } Method;
 
+// The worker samples by these rules, and the parent forecasts by them.
+#define SINGLE_MS 1000.0 // a launch longer than this runs once
+#define ENOUGH_SHARE 0.4 // of the allowance is spent before sampling may end early
+#define OVERDRAFT 10.0   // allowances may go to a slow point, to get the samples that an interval needs
+
 typedef enum {
     REQUEST_SURVEY,  // list the GPUs
     REQUEST_OPEN,    // start the point's device, and load its variant's library

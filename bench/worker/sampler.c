@@ -3,12 +3,8 @@
 #include "core/clock.h"
 
 // A handful of samples can agree by chance, and so can many that all fall within one passing disturbance. So sampling
-// ends early only after this many, and this share of the allowance.
+// ends early only after this many, and ENOUGH_SHARE of the allowance.
 enum { ENOUGH_SAMPLES = 20 };
-static const double ENOUGH_SHARE = 0.4;
-
-// A slow point may overdraw its allowance this many times over, to get the samples that an interval needs.
-static const double OVERDRAFT = 10;
 
 static const double WARM_UP_MS = 2, OBSERVE_SECONDS = 0.05;
 
