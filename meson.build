@@ -46,4 +46,5 @@ bench_script = configure_file(input: 'tools/bench.sh.in', output: 'run-bench', c
 })
 run_target('bench', command: ['sh', bench_script], depends: gemmlab)
 
+subdir('share')
 subdir('tests')

@@ -24,7 +24,7 @@ def arguments(text):
 def messages():
     """Those with words in them: a format such as "%s: %s" needs no translation."""
     found = set()
-    for folder in ("core", "bench", "report", "cpu", "kernels"):
+    for folder in ("core", "bench", "report", "cpu", "kernels", "acc"):
         for path in (ROOT / folder).rglob("*"):
             if path.suffix in (".c", ".h", ".cu", ".cuh", ".def", ".inc"):
                 code = re.sub(r"^\s*//.*", "", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
