@@ -25,6 +25,7 @@ subdir('core')
 subdir('report')
 subdir('cpu')
 subdir('kernels')
+subdir('acc')
 
 configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configuration: {
     'version': meson.project_version(),
@@ -35,16 +36,28 @@ configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configur
     'gpu_archs': ' '.join(gpu_archs),
     'cuda_libraries': cuda_libraries,
     'has_openblas': has_openblas.to_int(),
+    'openacc_flags': ' '.join(openacc_flags),
+    'openacc_capability': openacc_capability,
+    'openacc_module': openacc_name + '.so',
+    'module_folder': module_folder_from_program,
 })
 
 subdir('bench')
-gemmlab = executable('gemmlab', cli_sources, dependencies: [bench, report], install: true)
+gemmlab = executable('gemmlab', cli_sources, dependencies: [acc, bench, report], install: true)
+
+# Made here, so that it lies beside the program.
+modules = []
+if has_openacc
+    modules += shared_module(openacc_name, name_prefix: '', dependencies: openacc_module, install: true,
+                             install_dir: module_folder, override_options: openacc_options)
+endif
+alias_target('program', gemmlab, modules)
 
 bench_script = configure_file(input: 'tools/bench.sh.in', output: 'run-bench', configuration: {
     'source': meson.project_source_root().replace('\'', '\'\\\'\''),
     'bench_args': get_option('bench_args').replace('\'', '\'\\\'\''),
 })
-run_target('bench', command: ['sh', bench_script], depends: gemmlab)
+run_target('bench', command: ['sh', bench_script], depends: [gemmlab, modules])
 
 subdir('share')
 subdir('tests')

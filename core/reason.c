@@ -24,6 +24,7 @@ static const struct {
     [REASON_GPU_MEMORY] = {"gpu-memory", STATUS_SKIPPED, TR("it does not fit in the GPU's memory")},
     [REASON_BLOCK_LIMIT] = {"block-limit", STATUS_SKIPPED, TR("the block is larger than the GPU allows")},
     [REASON_UNSUPPORTED] = {"unsupported", STATUS_SKIPPED, TR("the variant cannot run this point here")},
+    [REASON_HOST_FALLBACK] = {"host-fallback", STATUS_SKIPPED, TR("it would have run on the host, not the GPU")},
 };
 
 static const char *const flag_codes[FLAG_COUNT] = {"noisy",     "single",     "profiled",

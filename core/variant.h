@@ -18,7 +18,8 @@ typedef struct {
     int occupancy_pct;
 } Resources;
 
-// One problem, ready to run. The pointers are aligned to 256 bytes, and are device pointers for a GPU variant.
+// One problem, ready to run. The pointers are aligned to 256 bytes, and are device pointers for a GPU variant
+// that has no DataRegion.
 typedef struct {
     size_t m, n, k;
     const void *first, *second; // the inputs, in the order of the operation's formula
@@ -30,10 +31,22 @@ typedef struct {
     int threads; // CPU only
 
     Block block; // GPU only, from here on
+    int gpu;     // CUDA's index
     void *stream;
     Card card;
     Resources *resources; // if not NULL, the first kernel launched is recorded here
 } Job;
+
+// For a runtime that keeps a variant's buffers on the GPU itself, and moves them there and back, as OpenACC does.
+// The addresses that these take and return are the GPU's.
+typedef struct {
+    void *(*allocate)(size_t bytes); // or NULL
+    void (*release)(void *buffer, size_t bytes);
+    void (*copy)(void *to, const void *from, size_t bytes); // to or from the host
+    // Changes the job's pointers to those by which the runtime knows the buffers. Launches follow, and then `leave`.
+    void (*enter)(Job *job);
+    void (*leave)(Job *job);
+} DataRegion;
 
 // One variant of one operation in one type. Only `launch` is required.
 typedef struct {
@@ -45,6 +58,7 @@ typedef struct {
     // All work on the operands, which is what gets timed. On a GPU, it is queued on the job's stream.
     bool (*launch)(const Job *job, Error *error);
     bool uses_tensor_cores; // on cards that have them for this type
+    const DataRegion *region;
 } Code;
 
 // A library that a worker loads once, when a variant first needs it.
@@ -52,6 +66,8 @@ typedef struct {
     // `description` gets its name and version.
     bool (*open)(const Job *job, void **library, ShortText *description, Error *error);
     void (*close)(void *library);
+    // Optional. Says why its GPU code would run on the host instead, in which case no point of it is measured.
+    bool (*offloads)(Error *error);
 } Library;
 
 // The axis of a sweep, besides the size, that a variant responds to.

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "acc/loader.h"
 #include "bench/cli/commands.h"
 #include "bench/cli/look_around.h"
 #include "bench/worker/quota.h"
@@ -31,10 +32,13 @@ static void print_machine(const Inventory *machine, Language language) {
 static void print_missing(const Inventory *machine, Language language) {
     LIST(const char *) missing = {0};
     for (size_t i = 0; i < machine->parts.count; i++)
-        if (!machine->parts.items[i].works) APPEND(&missing, machine->parts.items[i].why_not.message);
+        if (inventory_is_obstacle(machine, &machine->parts.items[i]))
+            APPEND(&missing, machine->parts.items[i].why_not.message);
     for (size_t i = 0; i < machine->set_aside.count; i++) APPEND(&missing, machine->set_aside.items[i].message);
     if (machine->gpus.count && !machine->survey.has_nvml)
         APPEND(&missing, tr(language, "NVML was not found; it comes with the NVIDIA driver's utilities"));
+    Error no_module = {.language = language}; // where there is a GPU, a worker has tried it already
+    if (BUILD_HAS_CUDA && !machine->gpus.count && !acc_check_module(&no_module)) APPEND(&missing, no_module.message);
     if (!program_exists("gnuplot"))
         APPEND(&missing, tr(language, "gnuplot was not found: install gnuplot-nox for charts"));
     if (!program_exists("pandoc"))

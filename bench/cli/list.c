@@ -5,10 +5,11 @@
 #include "bench/cli/commands.h"
 #include "bench/cli/look_around.h"
 
-// The parts that do not work are numbered from 1.
+// Obstacles are numbered from 1.
 static int footnote(const Inventory *machine, const Part *part) {
     int number = 1;
-    for (const Part *before = machine->parts.items; before < part; before++) number += !before->works;
+    for (const Part *before = machine->parts.items; before < part; before++)
+        number += inventory_is_obstacle(machine, before);
     return number;
 }
 
@@ -20,7 +21,7 @@ static void print_operation(Op op, const Registry *registry, const Inventory *ma
     for (const Variant *variant = registry->items; variant < registry->items + registry->count; variant++) {
         if (variant->op != op) continue;
         const Family *family = variant->family;
-        const Part *lacking = inventory_lacks(machine, family);
+        const Part *lacking = inventory_obstacle(machine, family);
         printf("  %-12s %s  %-12s %-10s %s", family->name, word_name(&device_words, family->device),
                words_join(&type_words, variant->types, ",").text, knobs[family->knob], tr(language, family->lesson));
         if (lacking) printf(tr(language, "  (cannot run: see [%d])"), footnote(machine, lacking));
@@ -37,7 +38,7 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     for (Op op = OP_GEMM; ok && op < OP_COUNT; op++) print_operation(op, &registry, &machine, error->language);
     for (size_t i = 0; ok && i < machine.parts.count; i++) {
         const Part *part = &machine.parts.items[i];
-        if (!part->works) printf("[%d] %s\n", footnote(&machine, part), part->why_not.message);
+        if (inventory_is_obstacle(&machine, part)) printf("[%d] %s\n", footnote(&machine, part), part->why_not.message);
     }
     inventory_free(&machine);
     free(registry.items);

@@ -1,6 +1,7 @@
 #include "bench/sweep/inventory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench/sweep/selection.h"
 
@@ -39,6 +40,8 @@ static bool try_libraries(Explorer *explorer, Device device, const Filters *filt
         const Point point = {KIND_POINT, device, device == DEVICE_GPU ? machine->gpus.items[0] : 0, index};
         Part part = {device, family->library};
         if (!try(explorer, REQUEST_OPEN, point, &part.works, error)) return false;
+        part.falls_back = part.works && explorer->reply.outcome.reason == REASON_HOST_FALLBACK;
+        if (part.falls_back) part.works = false;
         if (part.works) part.description = explorer->reply.outcome.library;
         part.why_not = explorer->reply.error;
         APPEND(&machine->parts, part);
@@ -90,11 +93,26 @@ bool inventory_take(Inventory *machine, Supervisor *supervisor, const Registry *
     return !gpu.works || try_libraries(&explorer, DEVICE_GPU, settings->filters, error);
 }
 
-const Part *inventory_lacks(const Inventory *machine, const Family *family) {
+static const Part *first_to_fail_like(const Inventory *machine, const Part *part) {
+    const Part *first = machine->parts.items;
+    while (first < part && (first->works || strcmp(first->why_not.message, part->why_not.message) != 0)) first++;
+    return first;
+}
+
+const Part *inventory_obstacle(const Inventory *machine, const Family *family) {
     const Part *device = find_part(machine, family->device, NULL);
     if (device && !device->works) return device;
     const Part *library = find_part(machine, family->device, family->library);
-    return library && !library->works ? library : NULL;
+    return library && !library->works ? first_to_fail_like(machine, library) : NULL;
+}
+
+bool inventory_is_obstacle(const Inventory *machine, const Part *part) {
+    return !part->works && first_to_fail_like(machine, part) == part;
+}
+
+const Part *inventory_lacks(const Inventory *machine, const Family *family) {
+    const Part *obstacle = inventory_obstacle(machine, family);
+    return obstacle && !obstacle->falls_back ? obstacle : NULL;
 }
 
 void inventory_free(Inventory *machine) {

@@ -10,7 +10,8 @@ typedef struct {
     Device device;
     const Library *library; // or NULL
     bool works;
-    ShortText description; // if it does
+    bool falls_back;       // it would run on the host: its points are planned, and their rows say so
+    ShortText description; // if it works
     Error why_not;         // if it does not
 } Part;
 
@@ -27,7 +28,14 @@ typedef struct {
 bool inventory_take(Inventory *machine, Supervisor *supervisor, const Registry *registry, const Settings *settings,
                     Error *error);
 
-// The part that a family of variants lacks here, or NULL if it can run.
+// The part that keeps a family of variants from running here, or NULL if it can run. Of several parts that fail for
+// one cause, the first stands for all.
+const Part *inventory_obstacle(const Inventory *machine, const Family *family);
+
+// Whether a part fails, and is the first to fail for its cause.
+bool inventory_is_obstacle(const Inventory *machine, const Part *part);
+
+// The family's obstacle, if it leaves the family out of a sweep altogether.
 const Part *inventory_lacks(const Inventory *machine, const Family *family);
 
 void inventory_free(Inventory *machine);

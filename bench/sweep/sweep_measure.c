@@ -53,8 +53,9 @@ static bool predict(Sweep *sweep, const Point *point, double *seconds, Error *er
     return true;
 }
 
-// A point that cannot fit is refused at once, and needs no word about how long it would take.
-static bool may_fit(const Sweep *sweep, const Point *point, size_t host_bytes) {
+// A point that cannot fit, or would run on the wrong device, is refused at once. How long it would take is no matter.
+static bool may_start(const Sweep *sweep, const Point *point, size_t host_bytes) {
+    if (inventory_obstacle(&sweep->machine, sweep->registry.items[point->index].family)) return false;
     const size_t memory =
         point->device == DEVICE_GPU ? sweep->machine.survey.gpus[point->gpu].memory_bytes : host_bytes;
     return problem_bytes(point->problem) < (double)memory;
@@ -64,7 +65,7 @@ static bool find_outcome(Sweep *sweep, const Point *point, const char *label, Pr
                          Error *error) {
     const Settings *settings = sweep->settings;
     double predicted = 0;
-    if (point->kind == KIND_POINT && may_fit(sweep, point, memory_available("")) &&
+    if (point->kind == KIND_POINT && may_start(sweep, point, memory_available("")) &&
         !predict(sweep, point, &predicted, error))
         return false;
     if (predicted > settings->max_time) {
@@ -85,7 +86,7 @@ static double seconds_left(const Sweep *sweep, size_t next) {
     const size_t free_bytes = memory_available("");
     double seconds = 0;
     for (const Point *point = sweep->plan.items + next; point < sweep->plan.items + sweep->plan.count; point++)
-        if (point->kind != KIND_POINT || may_fit(sweep, point, free_bytes))
+        if (point->kind != KIND_POINT || may_start(sweep, point, free_bytes))
             seconds += forecast_point(&sweep->forecast, point, sweep->settings->method, sweep->settings->max_time);
     return seconds;
 }
@@ -103,7 +104,7 @@ static bool measure_next(Sweep *sweep, size_t next, Recorder *recorder, Progress
     row = row_of_outcome(&sweep->rows, point, &outcome);
     if (!recorder_write(recorder, &row, &outcome, error)) return false;
     sweep_learn(sweep, point, &row);
-    if (row.status != STATUS_OK && outcome.reason != REASON_MAX_TIME) {
+    if (row.status != STATUS_OK && outcome.reason != REASON_MAX_TIME && outcome.reason != REASON_HOST_FALLBACK) {
         progress_clear(progress);
         say(error->language, "%s: %s (%s)", label.text, reason_explain(error->language, row.reason), row.note);
     }

@@ -6,26 +6,40 @@
 #include "bench/sweep/resume.h"
 #include "bench/sweep/selection.h"
 #include "bench/sweep/sweep.h"
+#include "core/string_set.h"
+
+// The names of the chosen variants that a part keeps from running, each once, with commas between.
+static WordList names_affected(const Sweep *sweep, const Part *part) {
+    WordList names = {""};
+    StringSet seen = {0};
+    for (size_t i = 0; i < sweep->registry.count; i++) {
+        const Variant *variant = &sweep->registry.items[i];
+        const char *name = variant->family->name;
+        if (!selection_allows(sweep->settings->filters, variant) ||
+            inventory_obstacle(&sweep->machine, variant->family) != part || string_set_has(&seen, name))
+            continue;
+        string_set_add(&seen, name);
+        append_text(names.text, sizeof names.text, "%s%s", *names.text ? ", " : "", name);
+    }
+    string_set_free(&seen);
+    return names;
+}
 
 // What is missing switches off its own variants, with one line to say so, unless they were asked for by name.
 static bool report_missing(const Sweep *sweep, Error *error) {
-    const Filters *filters = sweep->settings->filters;
     const Inventory *machine = &sweep->machine;
     for (const Part *part = machine->parts.items; part < machine->parts.items + machine->parts.count; part++) {
-        const Family *affected = NULL;
-        for (size_t i = 0; i < sweep->registry.count && !affected; i++) {
-            const Variant *variant = &sweep->registry.items[i];
-            if (selection_allows(filters, variant) && inventory_lacks(machine, variant->family) == part)
-                affected = variant->family;
-        }
-        if (!affected) continue;
+        const WordList affected = names_affected(sweep, part);
+        if (!*affected.text) continue;
         const bool by_choice = part->why_not.status == EXIT_USAGE;
-        if (filters->variants.count)
+        if (part->falls_back)
+            say(error->language, "The rows of %s will be `skipped`: %s.", affected.text, part->why_not.message);
+        else if (sweep->settings->filters->variants.count)
             return fail(error, by_choice ? EXIT_USAGE : EXIT_MISSING,
-                        "%s cannot run: %s. `gemmlab list` shows what can.", affected->name, part->why_not.message);
-        if (!by_choice)
+                        "%s cannot run: %s. `gemmlab list` shows what can.", affected.text, part->why_not.message);
+        else if (!by_choice)
             say(error->language, "Leaving out %s: %s.",
-                part->library ? affected->name : tr(error->language, "the GPU variants"), part->why_not.message);
+                part->library ? affected.text : tr(error->language, "the GPU variants"), part->why_not.message);
     }
     for (size_t i = 0; i < machine->set_aside.count; i++)
         say(error->language, "Leaving out %s: %s.", tr(error->language, "one GPU"),

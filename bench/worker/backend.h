@@ -28,6 +28,7 @@ struct Backend {
     Job job; // the fields that every job on this device shares
     const Crew *crew;
     Reason when_full;
+    const DataRegion *region; // GPU: if not NULL, `allocate`, `release` and `copy` go through it
 
     size_t (*free_bytes)(Backend *backend);
     void *(*allocate)(Backend *backend, size_t bytes); // or NULL

@@ -26,30 +26,39 @@ static bool succeeded(cudaError_t status) {
     return status == cudaSuccess;
 }
 
+// OpenACC ends the process when an allocation fails, so it is never offered the last of the memory.
 static size_t free_bytes(Backend *backend) {
-    (void)backend;
+    const size_t reserve = backend->region ? (size_t)64 << 20 : 0;
     size_t unused = 0, total = 0;
-    return succeeded(cudaMemGetInfo(&unused, &total)) ? unused : 0;
+    return succeeded(cudaMemGetInfo(&unused, &total)) && unused > reserve ? unused - reserve : 0;
 }
 
 static void *allocate_buffer(Backend *backend, size_t bytes) {
-    (void)backend;
+    if (backend->region) return backend->region->allocate(bytes);
     void *buffer = NULL;
     return succeeded(cudaMalloc(&buffer, bytes)) ? buffer : NULL;
 }
 
 static void release(Backend *backend, void *buffer, size_t bytes) {
-    (void)backend, (void)bytes;
-    cudaFree(buffer);
+    if (backend->region)
+        backend->region->release(buffer, bytes);
+    else
+        cudaFree(buffer);
 }
 
 static bool wait_for_stream(Backend *backend, Error *error) {
     return cuda_ok(cudaStreamSynchronize(backend->job.stream), error);
 }
 
-static bool copy(Backend *backend, void *to, const void *from, size_t bytes, Error *error) {
+static bool copy_on_stream(Backend *backend, void *to, const void *from, size_t bytes, Error *error) {
     return cuda_ok(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, backend->job.stream), error) &&
            wait_for_stream(backend, error);
+}
+
+static bool copy(Backend *backend, void *to, const void *from, size_t bytes, Error *error) {
+    if (!backend->region) return copy_on_stream(backend, to, from, bytes, error);
+    backend->region->copy(to, from, bytes);
+    return cuda_ok(cudaDeviceSynchronize(), error); // an upload returns while its last part is still on the way
 }
 
 static bool fill(Backend *backend, void *buffer, size_t bytes, uint32_t word, Error *error) {
@@ -60,7 +69,7 @@ static bool fingerprint(Backend *backend, const void *buffer, size_t bytes, uint
     unsigned long long *on_gpu = gpu_of(backend)->sum;
     return cuda_ok(cudaMemsetAsync(on_gpu, 0, sizeof *on_gpu, backend->job.stream), error) &&
            gpu_fingerprint(&backend->job, buffer, bytes, on_gpu, error) &&
-           copy(backend, sum, on_gpu, sizeof *sum, error);
+           copy_on_stream(backend, sum, on_gpu, sizeof *sum, error);
 }
 
 static bool time_action(Backend *backend, Action action, Start start, Timing *timing, Error *error) {
@@ -98,12 +107,12 @@ static bool read_energy(Backend *backend, double *joules) {
     return gpu_of(backend)->nvml && nvml_energy(gpu_of(backend)->nvml, joules);
 }
 
+// The stream is left for the end of the process: OpenACC, once it has been given the stream, destroys it then.
 static void close_backend(Backend *backend) {
     GpuBackend *gpu = gpu_of(backend);
     nvml_close(gpu->nvml);
     gpu_timer_close(&gpu->timer);
     cudaFree(gpu->sum);
-    if (backend->job.stream) cudaStreamDestroy(backend->job.stream);
     free(gpu);
 }
 
@@ -115,7 +124,7 @@ static bool start(GpuBackend *gpu, int index, Error *error) {
         !cuda_ok(cudaStreamCreate(&stream), error))
         return fail(error, EXIT_MISSING, "GPU %d cannot be started (%s): check nvidia-smi", index, error->message);
     Job *job = &gpu->backend.job;
-    *job = (Job){.stream = stream, .card = description.card};
+    *job = (Job){.gpu = index, .stream = stream, .card = description.card};
     gpu->nvml = nvml_open(description.uuid);
 
     if (!cuda_ok(cudaMalloc((void **)&gpu->sum, sizeof *gpu->sum), error)) return false;

@@ -107,18 +107,24 @@ static bool first_launch(Trial *trial, Timing *timing, Error *error) {
     return ok;
 }
 
+static void release_buffers(Trial *trial) {
+    if (trial->code->region) trial->code->region->leave(&trial->job);
+    buffers_release(&trial->buffers);
+}
+
 // Allocate, upload, launch, download: a student's whole program. The stopwatch is stopped for our own poisoning and
 // fingerprints.
 static bool take_trip(Trial *trial, Trip *trip, Timing *timing, Error *error) {
     Buffers *buffers = &trial->buffers;
     const bool on_cpu = trial->point->device == DEVICE_CPU; // which has no trip to time, and keeps its buffers
-    if (!on_cpu) buffers_release(buffers);
+    if (!on_cpu) release_buffers(trial);
     double begun = clock_seconds();
     if (!buffers_allocate(buffers))
         return refuse_memory(trial, buffers->backend->when_full, buffers_total_bytes(buffers),
                              buffers->backend->free_bytes(buffers->backend));
     trip->alloc_ms = ms_since(begun);
     buffers_attach(buffers, trial->inputs, &trial->job);
+    if (trial->code->region) trial->code->region->enter(&trial->job);
     if (!buffers_poison(buffers, error)) return false;
 
     begun = clock_seconds();
@@ -217,7 +223,9 @@ bool measure_point(Worker *worker, const Point *point, Method method, void *libr
     job->library = library;
     job->resources = &outcome->resources;
 
+    worker->backend->region = code->region;
     const bool ok = run_trial(&trial, error) || outcome->reason != REASON_NONE;
-    buffers_release(&trial.buffers);
+    release_buffers(&trial);
+    worker->backend->region = NULL;
     return ok;
 }

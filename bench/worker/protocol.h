@@ -39,7 +39,7 @@ typedef struct {
 
 typedef enum {
     REQUEST_SURVEY,  // list the GPUs
-    REQUEST_OPEN,    // start the point's device, and load its variant's library
+    REQUEST_OPEN,    // start the point's device, and load its variant's library, which may give a reason to skip
     REQUEST_MEASURE, // measure the point
 } RequestKind;
 

@@ -59,7 +59,9 @@ static bool serve(Worker *worker, const Request *request, Reply *reply) {
     OpenLibrary library = {0};
     if (!open_device(worker, point, error) || !open_library(worker, point, &library, error)) return false;
     outcome->library = library.description;
-    if (request->kind == REQUEST_OPEN) return true;
+    if (library.library && library.library->offloads && !library.library->offloads(error))
+        outcome_refuse(outcome, REASON_HOST_FALLBACK, "%s", error->message);
+    if (request->kind == REQUEST_OPEN || outcome->reason != REASON_NONE) return true;
 
     const bool ok = point->kind == KIND_POINT
                         ? measure_point(worker, point, request->method, library.handle, outcome, error)

@@ -1,0 +1,69 @@
+#include "acc/loader.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "acc/module.h"
+#include "core/list.h"
+
+// Beside the program, as in a build folder, or else where `meson install` puts it. The caller frees the path.
+static char *find_file(void) {
+    char folder[PATH_MAX];
+    if (!realpath("/proc/self/exe", folder)) return NULL;
+    *strrchr(folder, '/') = '\0';
+    static const char *const places[] = {BUILD_OPENACC_MODULE, BUILD_MODULE_FOLDER "/" BUILD_OPENACC_MODULE};
+    for (size_t i = 0; i < COUNT(places); i++) {
+        char *path = new_string("%s/%s", folder, places[i]);
+        if (access(path, F_OK) == 0) return path;
+        free(path);
+    }
+    return NULL;
+}
+
+// Loading touches neither the driver nor a GPU. The module stays until the process ends, as libgomp requires.
+static bool load(const Module **module, Error *error) {
+    if (!*BUILD_OPENACC_FLAGS)
+        return fail(error, EXIT_MISSING, "this build has no OpenACC: install gcc-offload-nvptx, and build afresh");
+    char *path = find_file();
+    if (!path)
+        return fail(error, EXIT_MISSING, "%s was not found: copy it from the build folder to the program's",
+                    BUILD_OPENACC_MODULE);
+    void *file = dlopen(path, RTLD_NOW);
+    free(path);
+    *module = file ? dlsym(file, MODULE_SYMBOL) : NULL;
+    if (!*module)
+        return fail(error, EXIT_MISSING, "OpenACC cannot be loaded (%s): build gemmlab on this machine", dlerror());
+    const bool ours = strcmp((*module)->version, BUILD_VERSION) == 0 && (*module)->layout == MODULE_LAYOUT;
+    return ours || fail(error, EXIT_MISSING, "%s is from another build: replace it with this program's own",
+                        BUILD_OPENACC_MODULE);
+}
+
+// Without the module the variants are still listed, with no code and a library that says why it cannot be opened.
+static bool explain_absence(const Job *job, void **library, ShortText *description, Error *error) {
+    (void)job, (void)library, (void)description;
+    return acc_check_module(error) &&
+           fail(error, EXIT_MISSING, "%s has only just appeared: run the command again", BUILD_OPENACC_MODULE);
+}
+
+static const Library absent_library = {.open = explain_absence};
+static const Family family_acc = FAMILY_ACC(&absent_library), family_acc_cublas = FAMILY_ACC_CUBLAS(&absent_library);
+
+static const Variant absent_variants[] = {
+#define VARIANT(op, folder, family) {&family_##family, op, FLOATS},
+#include "acc/variants.def"
+#undef VARIANT
+    {0},
+};
+
+const Variant *acc_variants(void) {
+    const Module *module = NULL;
+    return load(&module, &(Error){0}) ? module->variants : absent_variants;
+}
+
+bool acc_check_module(Error *error) {
+    const Module *module = NULL;
+    return load(&module, error);
+}

@@ -1,0 +1,25 @@
+// What the `acc` variants share.
+#pragma once
+
+#include "acc/region.h"
+#include "core/typed.h"
+
+#pragma acc routine seq
+static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+// How many pieces of `size` cover `length`.
+#pragma acc routine seq
+static inline size_t pieces(size_t length, size_t size) { return (length + size - 1) / size; }
+
+// A count for num_gangs. Past the limit, OpenACC gives each gang more of the work.
+static inline int gangs(size_t wanted) { return (int)smaller(wanted, 1 << 24); }
+
+// Defines the Code of a variant from `void function(const Job *)`, and any further hooks. Directives cannot report
+// a failure: libgomp ends the process.
+#define LOOP_CODE(name, function, ...)                                                                                 \
+    static bool launch(const Job *job, Error *error) {                                                                 \
+        (void)error;                                                                                                   \
+        function(job);                                                                                                 \
+        return true;                                                                                                   \
+    }                                                                                                                  \
+    const Code TYPED(name) = {.launch = launch, __VA_ARGS__}

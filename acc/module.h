@@ -1,0 +1,22 @@
+// What the program and its OpenACC module agree on.
+#pragma once
+
+#include "build_facts.h"
+#include "core/variant.h"
+
+typedef struct {
+    char version[32];
+    size_t layout;
+    const Variant *variants; // ends with one that has no family
+} Module;
+
+#define MODULE_SYMBOL "gemmlab_openacc"
+extern const Module gemmlab_openacc;
+
+// This and the version tell a module from another build, whose structures may differ.
+#define MODULE_LAYOUT (sizeof(Job) + sizeof(Code) + sizeof(Library) + sizeof(Family) + sizeof(Variant))
+
+// clang-format off
+#define FAMILY_ACC(library)        {"acc",        DEVICE_GPU, KNOB_NONE, library, TR("loops under OpenACC directives")}
+#define FAMILY_ACC_CUBLAS(library) {"acc-cublas", DEVICE_GPU, KNOB_NONE, library, TR("cuBLAS on OpenACC's data")}
+// clang-format on
