@@ -16,10 +16,13 @@ enum { LANES = VECTOR_BYTES / sizeof(Number), LINE = 64 / sizeof(Number) }; // e
 static inline Vector load(const Number *from) { return *(const LooseVector *)from; }
 static inline void store(Number *to, Vector vector) { *(LooseVector *)to = vector; }
 
-// Asks for the cache line `ahead` elements on. That may be beyond the array, where a pointer may not go.
-static inline void prefetch(const Number *from, size_t ahead) {
-    __builtin_prefetch((const void *)((uintptr_t)from + ahead * sizeof(Number))); // NOLINT(performance-no-int-to-ptr)
+// The address `ahead` elements on. That may be beyond the array, where arithmetic on a pointer may not go.
+static inline const void *beyond(const Number *from, size_t ahead) {
+    return (const void *)((uintptr_t)from + ahead * sizeof(Number)); // NOLINT(performance-no-int-to-ptr)
 }
+
+static inline void prefetch(const Number *from, size_t ahead) { __builtin_prefetch(beyond(from, ahead)); }
+static inline void prefetch_to_l2(const Number *from, size_t ahead) { __builtin_prefetch(beyond(from, ahead), 0, 2); }
 
 static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t divide_up(size_t count, size_t step) { return (count + step - 1) / step; }

@@ -14,7 +14,7 @@ enum {
     ROWS = 6,
     VECTORS = VECTOR_BYTES == 64 ? 4 : 2, // AVX-512 has 32 registers to the others' 16
     COLUMNS = VECTORS * LANES,
-    DEPTH = 128 * VECTORS, // values of k in a packed block
+    DEPTH = 256, // values of k in a packed block
 };
 
 // A packed block takes half of the L2 cache, and leaves the rest to A and C. The system may not know the size.
@@ -50,10 +50,16 @@ static void pack(Part block, size_t n, Number *restrict packed) {
     }
 }
 
+// The rows of A that one row of tiles needs. Where they lie in A they may be a power of two apart, and so compete for
+// the same sets of the L1 cache.
+typedef struct {
+    _Alignas(64) Number rows[ROWS][DEPTH + LINE];
+} Strip;
+
 // A whole tile, whose rows are `stride` apart in c. Nearly all the time is spent here. Inlined, it would have to
 // share the registers with its callers' loops.
-__attribute__((noinline)) static void multiply_tile(const Number *const a[ROWS], const Number *panel, size_t depth,
-                                                    Number *c, size_t stride, bool adds) {
+__attribute__((noinline)) static void multiply_tile(const Strip *a, const Number *panel, size_t depth, Number *c,
+                                                    size_t stride, bool adds) {
     Vector sums[ROWS][VECTORS];
     for (size_t i = 0; i < ROWS; i++) {
         for (size_t v = 0; v < VECTORS; v++) sums[i][v] = (Vector){0};
@@ -61,10 +67,9 @@ __attribute__((noinline)) static void multiply_tile(const Number *const a[ROWS],
         prefetch(c, i * stride + COLUMNS - 1);
     }
 #pragma GCC unroll 4
-    for (size_t p = 0; p < depth; p++, panel += COLUMNS) {
-        for (size_t j = 0; j < COLUMNS; j += LINE) prefetch(panel, 8 * COLUMNS + j);
+    for (size_t p = 0; p < depth; p++, panel += COLUMNS) { // the CPU's own prefetcher follows the panel
         for (size_t i = 0; i < ROWS; i++)
-            for (size_t v = 0; v < VECTORS; v++) sums[i][v] += a[i][p] * load(panel + v * LANES);
+            for (size_t v = 0; v < VECTORS; v++) sums[i][v] += a->rows[i][p] * load(panel + v * LANES);
     }
 #pragma GCC unroll 16
     for (size_t i = 0; i < ROWS; i++) {
@@ -76,20 +81,23 @@ __attribute__((noinline)) static void multiply_tile(const Number *const a[ROWS],
 }
 
 // A tile that overhangs C is computed whole, to one side, and the part that exists is copied in.
-static void multiply_edge(const Number *const a[ROWS], Part tile, size_t n) {
+static void multiply_edge(const Strip *a, Part tile, size_t n) {
     Number whole[ROWS][COLUMNS];
     multiply_tile(a, tile.b, tile.depth, &whole[0][0], COLUMNS, false);
     for (size_t i = 0; i < tile.rows; i++)
         for (size_t j = 0; j < tile.columns; j++) tile.c[i * n + j] = whole[i][j] + (tile.adds ? tile.c[i * n + j] : 0);
 }
 
-// A needs no packing: a tile reads its few rows in order, and the next tile reads the same ones.
 static void multiply_block(const Job *job, Part block, const Number *packed) {
+    const size_t lines_each = divide_up(divide_up(block.depth, LINE), divide_up(block.columns, COLUMNS));
     for (size_t top = 0; top < block.rows; top += ROWS) {
         const size_t rows = smaller(ROWS, block.rows - top);
-        const Number *a[ROWS];
-        for (size_t i = 0; i < ROWS; i++) a[i] = block.a + (top + smaller(i, rows - 1)) * job->k;
+        const Number *a = block.a + top * job->k;
+        Strip strip;
+        for (size_t i = 0; i < ROWS; i++)
+            memcpy(strip.rows[i], a + smaller(i, rows - 1) * job->k, block.depth * sizeof(Number));
 
+        size_t asked = 0;
         for (size_t left = 0; left < block.columns; left += COLUMNS) {
             const Part tile = {.b = packed + left * block.depth,
                                .c = block.c + top * job->n + left,
@@ -97,13 +105,13 @@ static void multiply_block(const Job *job, Part block, const Number *packed) {
                                .columns = smaller(COLUMNS, block.columns - left),
                                .depth = block.depth,
                                .adds = block.adds};
-            // Each of the first few tiles asks for one of the next rows of A.
-            for (size_t p = 0; p < block.depth && left < ROWS * COLUMNS; p += LINE)
-                prefetch(a[left / COLUMNS], ROWS * job->k + p);
+            // Each tile asks for its share of the next strip.
+            for (size_t line = 0; line < lines_each && asked < block.depth; line++, asked += LINE)
+                for (size_t i = 0; i < ROWS; i++) prefetch_to_l2(a, (ROWS + i) * job->k + asked);
             if (tile.rows == ROWS && tile.columns == COLUMNS)
-                multiply_tile(a, tile.b, tile.depth, tile.c, job->n, tile.adds);
+                multiply_tile(&strip, tile.b, tile.depth, tile.c, job->n, tile.adds);
             else
-                multiply_edge(a, tile, job->n);
+                multiply_edge(&strip, tile, job->n);
         }
     }
 }

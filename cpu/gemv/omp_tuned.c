@@ -5,7 +5,9 @@
 // from memory that way than from one stream, or from short neighbouring rows read in turns.
 #include "cpu/vector.h"
 
-enum { STREAMS = 8, AHEAD = 8 * LINE }; // rows read at once, and how far ahead in each to prefetch
+// The rows read at once, and how far ahead in each to prefetch. Rows a power of two apart compete for the same sets of
+// the L1 cache, and with more streams they would evict each other's lines before those are used.
+enum { STREAMS = 4, AHEAD = 8 * LANES };
 
 // Adds 16-byte pieces first, which takes fewer instructions than a lane at a time.
 static Number add_lanes(Vector vector) {

@@ -5,7 +5,7 @@
 
 #include "cpu/vector.h"
 
-enum { STREAMS = 8, AHEAD = 8 * LINE }; // rows read at once, and how far ahead in each to prefetch
+enum { STREAMS = 4, AHEAD = 8 * LANES }; // rows read at once, and how far ahead in each to prefetch
 
 // Each band of rows has its own sums to clear and to add up, which is wasteful if it has few rows. Threads then
 // stand side by side instead.
