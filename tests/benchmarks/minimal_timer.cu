@@ -1,7 +1,8 @@
 // A second opinion on gemmlab's timer, sharing no code with it: minimal_timer gemm|gemv|gemv-t|axpy M N
 //
-// It prints the median time in ms of a cuBLAS f32 routine with a cold cache. It queues all its samples at once,
-// each behind a cache-clearing read and a short, fixed pause, which keep the host ahead of the GPU.
+// It prints the median time in ms of a cuBLAS f32 routine with a cold cache. Each sample is queued behind a
+// cache-clearing read and a short, fixed pause, which keep the host ahead of the GPU. Samples are taken one at a time:
+// with more work queued behind it, even an empty pair of events reads 0.6 µs longer.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -47,23 +48,23 @@ int main(int argc, char **argv) {
     CHECK(cublasCreate(&blas));
 
     constexpr int WARM_UPS = 5, SAMPLES = 101;
-    std::vector<cudaEvent_t> events(2 * (WARM_UPS + SAMPLES));
-    for (cudaEvent_t &event : events) CHECK(cudaEventCreate(&event));
-    for (size_t i = 0; i < events.size(); i += 2) {
+    cudaEvent_t start, stop;
+    CHECK(cudaEventCreate(&start));
+    CHECK(cudaEventCreate(&stop));
+    std::vector<float> ms(WARM_UPS + SAMPLES);
+    for (float &sample : ms) {
         read_through<<<sweep / 256, 256>>>(other);
         pause_briefly<<<1, 1>>>();
-        CHECK(cudaEventRecord(events[i]));
+        CHECK(cudaEventRecord(start));
         if (op == "gemm") CHECK(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, n, a, n, &zero, c, n));
         if (op == "gemv") CHECK(cublasSgemv(blas, CUBLAS_OP_T, n, m, &one, a, n, b, 1, &zero, c, 1));
         if (op == "gemv-t") CHECK(cublasSgemv(blas, CUBLAS_OP_N, n, m, &one, a, n, b, 1, &zero, c, 1));
         if (op == "axpy") CHECK(cublasSaxpy(blas, n, &one, a, 1, c, 1));
-        CHECK(cudaEventRecord(events[i + 1]));
+        CHECK(cudaEventRecord(stop));
+        CHECK(cudaDeviceSynchronize());
+        CHECK(cudaEventElapsedTime(&sample, start, stop));
     }
-    CHECK(cudaDeviceSynchronize());
-
-    std::vector<float> ms(SAMPLES);
-    for (int i = 0; i < SAMPLES; i++)
-        CHECK(cudaEventElapsedTime(&ms[i], events[2 * (WARM_UPS + i)], events[2 * (WARM_UPS + i) + 1]));
+    ms.erase(ms.begin(), ms.begin() + WARM_UPS);
     std::sort(ms.begin(), ms.end());
     std::printf("%g\n", ms[SAMPLES / 2]);
 }
