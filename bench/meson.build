@@ -52,5 +52,5 @@ cli_sources = files(
 )
 
 bench = declare_dependency(
-    link_with: static_library('bench', worker_sources, sweep_sources, dependencies: [cpu, kernels]),
-    dependencies: [cpu, kernels])
+    link_with: static_library('bench', worker_sources, sweep_sources, dependencies: [acc, cpu, kernels]),
+    dependencies: [acc, cpu, kernels])

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
+#include "acc/loader.h"
 #include "build_facts.h"
 #include "cpu/ceilings/probes.h"
 #include "cpu/openblas.h"
@@ -51,6 +52,7 @@ static const Variant built_in[] = {
 
 bool registry_load(Registry *registry, Error *error) {
     for (size_t i = 0; i < COUNT(built_in); i++) APPEND(registry, built_in[i]);
+    for (const Variant *variant = acc_variants(); variant->family; variant++) APPEND(registry, *variant);
 
     const char *path = getenv("GEMMLAB_PLUGIN");
     if (!path || !*path) return true;
