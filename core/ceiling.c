@@ -9,15 +9,14 @@ void ceilings_add(Ceilings *ceilings, const Row *row) {
     if (row->kind != KIND_CEILING || row->status != STATUS_OK) return;
     if (strcmp(row->variant, PROBE_READ) == 0 || strcmp(row->variant, PROBE_COPY) == 0)
         ceilings->gbps = fmax(ceilings->gbps, row->gbps);
-    if (strcmp(row->variant, PROBE_FMA) == 0 || strcmp(row->variant, PROBE_TENSOR) == 0) {
-        double *best = &ceilings->gflops[strcmp(row->variant, PROBE_FMA) == 0 ? UNIT_FMA : UNIT_TENSOR][row->type];
-        *best = fmax(*best, row->gflops);
-    }
+    const int unit = word_find(&unit_words, row->variant);
+    if (unit > UNIT_NONE) ceilings->gflops[unit][row->type] = fmax(ceilings->gflops[unit][row->type], row->gflops);
 }
 
 double ceilings_gflops(const Ceilings *ceilings, Unit unit, Type type) {
     const double fma = ceilings->gflops[UNIT_FMA][type];
-    return unit == UNIT_TENSOR ? fmax(fma, ceilings->gflops[UNIT_TENSOR][type]) : fma;
+    if (!unit_is_tensor(unit)) return fma;
+    return ceilings->gflops[unit][type] > 0 ? fmax(fma, ceilings->gflops[unit][type]) : 0;
 }
 
 // The bytes that must have crossed the memory bus within the timed region. A warm cache can hold any of the

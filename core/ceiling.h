@@ -3,9 +3,10 @@
 
 #include "core/row.h"
 
-// The probes, as they are named in the `variant` column.
+// The probes, as they are named in the `variant` column. Those of arithmetic are named after their Unit.
 #define PROBE_FMA "fma"           // gflops of ordinary arithmetic in `type`
-#define PROBE_TENSOR "tensor"     // gflops of the tensor cores in `type`
+#define PROBE_TENSOR "tensor"     // gflops of the tensor cores in `type`; TF32 stands for f32
+#define PROBE_SPLIT "split"       // gflops in `type` when the tensor cores make each product from several narrow ones
 #define PROBE_READ "read"         // gbps of reading memory
 #define PROBE_COPY "copy"         // gbps of copying, counting bytes read and bytes written
 #define PROBE_LAUNCH "launch"     // median_ms of an empty kernel
@@ -21,7 +22,8 @@ typedef struct {
 // Takes in a row of that device, ignoring any that is not a ceiling of arithmetic or memory.
 void ceilings_add(Ceilings *ceilings, const Row *row);
 
-// The arithmetic ceiling of a kernel that uses `unit`. One that has tensor cores can use the FMA units too.
+// The arithmetic ceiling of a kernel that uses `unit`, or 0 if that unit was not measured. One that has tensor cores
+// can use the FMA units too.
 double ceilings_gflops(const Ceilings *ceilings, Unit unit, Type type);
 
 // Whether a timed point is over 5% above a ceiling, beyond what `cache_bytes` of cache can explain.

@@ -59,6 +59,8 @@ typedef struct {
     bool (*launch)(const Job *job, Error *error);
     bool uses_tensor_cores; // on cards that have them for this type
     const DataRegion *region;
+    bool splits;            // each number into parts for the tensor cores, so that it works under the `split` ceiling
+    int precision;          // the bits of each operand that it keeps, or 0 for all. It is verified to these.
 } Code;
 
 // A library that a worker loads once, when a variant first needs it.

@@ -4,17 +4,18 @@
 #include <stdint.h>
 #include <strings.h>
 
+#include "core/half.h"
 #include "core/list.h"
 
 #define WORDS(count, ...)                                                                                              \
     { (const char *const[count]){"", __VA_ARGS__}, count }
 
 const Words op_words = WORDS(OP_COUNT, "gemm", "gemv", "gemv-t", "transform", "axpy");
-const Words type_words = WORDS(TYPE_COUNT, "f32", "f64", "i32");
+const Words type_words = WORDS(TYPE_COUNT, "f32", "f64", "i32", "f16");
 const Words cache_words = WORDS(CACHE_COUNT, "cold", "warm");
 const Words memory_words = WORDS(MEMORY_COUNT, "pageable", "pinned");
 const Words device_words = WORDS(DEVICE_COUNT, "cpu", "gpu");
-const Words unit_words = WORDS(UNIT_COUNT, "fma", "tensor");
+const Words unit_words = WORDS(UNIT_COUNT, "fma", "tensor", "split");
 const Words kind_words = WORDS(KIND_COUNT, "point", "ceiling");
 const Words status_words = WORDS(STATUS_COUNT, "ok", "wrong", "crashed", "timeout", "skipped");
 
@@ -25,6 +26,7 @@ static const struct {
     [TYPE_F32] = {sizeof(float), FLT_MANT_DIG},
     [TYPE_F64] = {sizeof(double), DBL_MANT_DIG},
     [TYPE_I32] = {sizeof(int32_t), 0},
+    [TYPE_F16] = {sizeof(Half), HALF_PRECISION},
 };
 
 int word_find(const Words *words, const char *name) {

@@ -7,11 +7,11 @@
 #include "core/error.h"
 
 typedef enum { OP_NONE, OP_GEMM, OP_GEMV, OP_GEMV_T, OP_TRANSFORM, OP_AXPY, OP_COUNT } Op;
-typedef enum { TYPE_NONE, TYPE_F32, TYPE_F64, TYPE_I32, TYPE_COUNT } Type;
+typedef enum { TYPE_NONE, TYPE_F32, TYPE_F64, TYPE_I32, TYPE_F16, TYPE_COUNT } Type;
 typedef enum { CACHE_NONE, CACHE_COLD, CACHE_WARM, CACHE_COUNT } Cache;
 typedef enum { MEMORY_NONE, MEMORY_PAGEABLE, MEMORY_PINNED, MEMORY_COUNT } Memory;
 typedef enum { DEVICE_NONE, DEVICE_CPU, DEVICE_GPU, DEVICE_COUNT } Device;
-typedef enum { UNIT_NONE, UNIT_FMA, UNIT_TENSOR, UNIT_COUNT } Unit;
+typedef enum { UNIT_NONE, UNIT_FMA, UNIT_TENSOR, UNIT_SPLIT, UNIT_COUNT } Unit;
 typedef enum { KIND_NONE, KIND_POINT, KIND_CEILING, KIND_COUNT } Kind;
 typedef enum {
     STATUS_NONE,
@@ -52,6 +52,8 @@ size_t type_size(Type type);
 
 // The bits in the type's significand, or 0 for an exact integer type.
 int type_precision(Type type);
+
+static inline bool unit_is_tensor(Unit unit) { return unit == UNIT_TENSOR || unit == UNIT_SPLIT; }
 
 // Wrong, crashed or timed out: a status that makes a run exit with EXIT_FINDING.
 bool status_is_finding(Status status);

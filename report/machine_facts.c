@@ -76,9 +76,8 @@ Table ceilings_table(const Machine *machine, Language language) {
         const Ceilings *ceilings = &machine->ceilings[device];
         for (Unit unit = UNIT_FMA; unit < UNIT_COUNT; unit++)
             for (Type type = TYPE_F32; type < TYPE_COUNT; type++)
-                add_ceiling(&table, language, device,
-                            unit == UNIT_FMA ? tr(language, "arithmetic") : tr(language, "tensor cores"),
-                            word_name(&type_words, type), ceilings->gflops[unit][type], rate_unit(language, type));
+                add_ceiling(&table, language, device, unit_name(language, unit, type), word_name(&type_words, type),
+                            ceilings->gflops[unit][type], rate_unit(language, type));
         add_ceiling(&table, language, device, tr(language, "memory"), "", ceilings->gbps, gbps);
     }
     for (Memory memory = MEMORY_PAGEABLE; memory < MEMORY_COUNT; memory++) {

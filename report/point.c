@@ -145,6 +145,12 @@ const char *rate_unit(Language language, Type type) {
     return type_precision(type) ? tr(language, "GFLOP/s") : tr(language, "GOP/s");
 }
 
+const char *unit_name(Language language, Unit unit, Type type) {
+    if (unit == UNIT_SPLIT) return tr(language, "tensor cores, split");
+    if (unit != UNIT_TENSOR) return tr(language, "arithmetic");
+    return type == TYPE_F32 ? tr(language, "tensor cores, TF32") : tr(language, "tensor cores");
+}
+
 bool point_in_mode(const RowPoint *point, Mode mode) {
     return point->row->device == DEVICE_CPU || (point->row->cache == mode.cache && point->row->memory == mode.memory);
 }

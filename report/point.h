@@ -68,6 +68,9 @@ Phrase point_title(const RowPoint *point, Language language);   // gemm f32 1024
 // Integers have no FLOPs.
 const char *rate_unit(Language language, Type type);
 
+// What the ceiling of a unit is called.
+const char *unit_name(Language language, Unit unit, Type type);
+
 // The conditions under which a GPU point ran. Times from different modes are never set against each other.
 typedef struct {
     Cache cache;

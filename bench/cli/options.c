@@ -8,7 +8,7 @@
 
 static const char *const filter_help[AXIS_COUNT] = {
     [AXIS_OP] = TR("operations: gemm, gemv, gemv-t, transform, axpy"),
-    [AXIS_TYPE] = TR("element types: f32, f64, i32"),
+    [AXIS_TYPE] = TR("element types: f32, f64, i32, f16"),
     [AXIS_VARIANT] = TR("variants, such as serial,naive,cublas (see `gemmlab list`)"),
     [AXIS_SIZE] = TR("N, MxN, MxNxK, or a range: 256:4096:x2, 100:2000:+100; gemm unless --op is given"),
     [AXIS_BLOCK] = TR("GPU thread blocks: XxY, or X for Xx1"),

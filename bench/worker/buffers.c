@@ -3,8 +3,11 @@
 // A stray write lands in a guard, and a stray read brings back NaN, which spoils the result.
 enum { GUARD_BYTES = 64 * 1024 };
 
+// Memory is filled and fingerprinted in words. An odd number of f16 leaves half of one before the guard.
+static size_t whole_words(size_t bytes) { return (bytes + 3) / 4 * 4; }
+
 static size_t guarded_bytes(const Buffers *buffers, int buffer) {
-    return buffers->bytes[buffer] ? buffers->bytes[buffer] + 2 * GUARD_BYTES : 0;
+    return buffers->bytes[buffer] ? whole_words(buffers->bytes[buffer]) + 2 * GUARD_BYTES : 0;
 }
 
 static char *data(const Buffers *buffers, int buffer) {
@@ -16,7 +19,7 @@ Buffers buffers_for(Backend *backend, Problem problem, size_t scratch_bytes) {
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
         buffers.bytes[operand] = problem_operand_bytes(problem, operand);
     if (operation(problem.op)->first_is_scalar) buffers.bytes[OPERAND_FIRST] = 0;
-    buffers.bytes[BUFFER_SCRATCH] = (scratch_bytes + 3) / 4 * 4;
+    buffers.bytes[BUFFER_SCRATCH] = whole_words(scratch_bytes);
     return buffers;
 }
 
@@ -66,20 +69,23 @@ bool buffers_upload(Buffers *buffers, const Inputs *inputs, Error *error) {
 bool buffers_seal(Buffers *buffers, Error *error) {
     Backend *backend = buffers->backend;
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
-        const size_t bytes = buffers->bytes[buffer];
+        const size_t bytes = whole_words(buffers->bytes[buffer]), gap = bytes - buffers->bytes[buffer];
         if (!bytes) continue;
         const char *start = data(buffers, buffer);
+        uint32_t in_gap = 0;
+        if (gap && !backend->copy(backend, &in_gap, start + bytes - gap, gap, error)) return false;
         if (!backend->fingerprint(backend, start - GUARD_BYTES, GUARD_BYTES, &buffers->guards[buffer][0], error) ||
             !backend->fingerprint(backend, start + bytes, GUARD_BYTES, &buffers->guards[buffer][1], error) ||
             (buffer < OPERAND_OUT && !backend->fingerprint(backend, start, bytes, &buffers->contents[buffer], error)))
             return false;
+        buffers->guards[buffer][1] += in_gap;
     }
     return true;
 }
 
 static bool poison(Buffers *buffers, int buffer, Error *error) {
-    return !buffers->bytes[buffer] ||
-           buffers->backend->fill(buffers->backend, data(buffers, buffer), buffers->bytes[buffer], POISON, error);
+    const size_t bytes = whole_words(buffers->bytes[buffer]);
+    return !bytes || buffers->backend->fill(buffers->backend, data(buffers, buffer), bytes, POISON, error);
 }
 
 bool buffers_reset_output(Buffers *buffers, const Inputs *inputs, Error *error) {

@@ -29,6 +29,12 @@ bool fixture_make(Fixture *fixture, const Crew *crew, Problem problem, uint32_t 
     return true;
 }
 
+void fixture_set_precision(Fixture *fixture, int precision) {
+    if (fixture->inputs[0].precision == precision) return;
+    for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT; kind++) inputs_set_precision(&fixture->inputs[kind], precision);
+    spots_choose(&fixture->inputs[INPUTS_EXACT], &fixture->spots[INPUTS_EXACT]); // one of its elements has changed
+}
+
 void fixture_free(Fixture *fixture) {
     if (fixture->got) host_release(fixture->got, problem_operand_bytes(fixture->inputs[0].problem, OPERAND_OUT));
     fixture->got = NULL;

@@ -18,4 +18,7 @@ bool fixture_holds(const Fixture *fixture, Problem problem, uint32_t seed);
 // Fills an empty fixture. Fails, leaving it empty, only for lack of memory.
 bool fixture_make(Fixture *fixture, const Crew *crew, Problem problem, uint32_t seed);
 
+// From now on, results are held to this many bits of each operand: a variant's Code states them. 0 means all.
+void fixture_set_precision(Fixture *fixture, int precision);
+
 void fixture_free(Fixture *fixture);

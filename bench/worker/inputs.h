@@ -2,13 +2,15 @@
 #pragma once
 
 #include "bench/worker/crew.h"
+#include "core/half.h"
 #include "core/operation.h"
 
 typedef enum {
     // Floats are uniform in [-1, 1] and use every bit; i32 takes any value. These are the inputs that get timed.
     INPUTS_REAL,
     // ±1, ±2 and ±3, so that a right answer is exact in any order of summation, and no term can be lost unnoticed.
-    // One element needs over half of the type's bits, so that lower precision is not exact.
+    // One element needs over half of the stated bits, so that lower precision is not exact. An f16 holds whole
+    // numbers only up to 2048, so it gets ±1, and in very long sums some zeros.
     INPUTS_EXACT,
     INPUTS_KIND_COUNT
 } InputsKind;
@@ -19,6 +21,7 @@ typedef struct {
     uint32_t seed;
     const Crew *crew;
     void *data[OPERAND_COUNT]; // the output's is its starting value, or NULL if the operation overwrites it
+    int precision;             // the bits of each element that the variant says it keeps, or 0 for all
 } Inputs;
 
 // The streams of random numbers that one seed gives, besides one for each operand.
@@ -29,6 +32,14 @@ size_t inputs_bytes(Problem problem);
 // Fills in `data`. Fails only for lack of memory; free the inputs even then.
 bool inputs_make(Inputs *inputs);
 
+// Fits inputs that are already made to a variant that states this precision.
+void inputs_set_precision(Inputs *inputs, int precision);
+
+// The bits of each element that a result must have kept, or 0 if it must be exact.
+static inline int inputs_precision(const Inputs *inputs) {
+    return inputs->precision ? inputs->precision : type_precision(inputs->problem.type);
+}
+
 void inputs_free(Inputs *inputs);
 
 // The seed, for mix, of one of the streams.
@@ -37,5 +48,6 @@ uint64_t inputs_stream(const Inputs *inputs, int stream);
 // Every value of every type is exact as a double.
 static inline double value_at(Type type, const void *data, size_t index) {
     if (type == TYPE_F32) return (double)((const float *)data)[index];
+    if (type == TYPE_F16) return (double)half_value(((const Half *)data)[index]);
     return type == TYPE_F64 ? ((const double *)data)[index] : ((const int32_t *)data)[index];
 }

@@ -197,7 +197,9 @@ static bool time_repeatedly(Trial *trial, double first_ms, Error *error) {
 
 static bool run_trial(Trial *trial, Error *error) {
     Timing first = {0}, later = {0};
-    if (!admit(trial, error) || !find_room(trial) || !take_trips(trial, INPUTS_REAL, 1, &first, error)) return false;
+    if (!admit(trial, error) || !find_room(trial)) return false;
+    fixture_set_precision(&trial->worker->fixture, trial->code->precision);
+    if (!take_trips(trial, INPUTS_REAL, 1, &first, error)) return false;
     // A first launch that was slow because its code was being loaded is not a long launch.
     const bool single = trial->method.once || (first.ms > SINGLE_MS && first.loading_ms < 0.02 * first.ms);
     trial->outcome->profiled = trial->method.once;

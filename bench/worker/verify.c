@@ -13,11 +13,18 @@ static const double TERM = 1.0 / 3;
 static double units_allowed(size_t count) { return 2 + 14 / sqrt((double)count); }
 
 // Adding k terms one by one, the worst order in common use, leaves an error of about 0.3·u·k·TERM, where u is the
-// type's unit roundoff: k roundings, each of a partial sum near √k·TERM, add like a random walk.
+// sum's unit roundoff: k roundings, each of a partial sum near √k·TERM, add like a random walk. f16 is summed in f32.
 static double error_unit(const Inputs *inputs) {
-    const int precision = type_precision(inputs->problem.type);
-    if (inputs->kind == INPUTS_EXACT || precision == 0) return 0;
-    return ldexp(TERM * (double)(problem_product(inputs->problem).depth + 4), -precision);
+    const Type type = inputs->problem.type;
+    const int summed = type_precision(type == TYPE_F16 ? TYPE_F32 : type), kept = inputs_precision(inputs);
+    if (inputs->kind == INPUTS_EXACT || summed == 0) return 0;
+    const double depth = (double)problem_product(inputs->problem).depth, typical = TERM * sqrt(depth);
+    const double summing = ldexp(TERM * (depth + 4), -summed);
+    // Rounding the operands, or an f16 result, to fewer bits costs the same share of a typical element at any depth.
+    const double narrowing = kept < summed ? ldexp(typical, -kept) : 0;
+    // Tensor cores round their sums towards zero, once for every few terms, and errors of one sign do not cancel.
+    const double drift = kept <= HALF_PRECISION ? ldexp(typical * depth / 32, -summed) : 0;
+    return summing + narrowing + drift;
 }
 
 static void point_at(const Inputs *inputs, const void *got, size_t index, Findings *findings) {

@@ -4,7 +4,7 @@
 #include "bench/worker/reference.h"
 #include "core/reason.h"
 
-// Outputs and guard zones start as this. Read as f32 or as f64, it is a NaN.
+// Outputs and guard zones start as this. Read as f16, f32 or f64, it is a NaN.
 #define POISON UINT32_C(0x7ffd7ffd)
 
 // A variant's scratch memory is guarded like its operands.

@@ -10,7 +10,8 @@ from support import ProgramTest, read_rows
 COLUMNS = """op type variant m n k block threads cache memory params status median_ms gflops gbps error min_ms ci_low_ms
     ci_high_ms samples flags reason note alloc_ms upload_ms download_ms total_ms device host cpu gpu gpu_uuid kind
     run_id started_utc sweep seed version format unit registers shared_bytes occupancy_pct clock_mhz throttle
-    other_processes energy_j cores gpu_arch pcie driver toolkit library compiler build environment planned""".split()
+    other_processes energy_j cores gpu_arch pcie driver toolkit library compiler build environment planned
+    precision_bits""".split()
 
 SIZES = {
     "gemm": "1,2,37,33x257x129,1x300x7,300x1x5,3x5x4099",

@@ -42,8 +42,26 @@ static float keep_bits(float value, int bits) {
     return value;
 }
 
+// f16's operands are rounded to `bits`, and its running sums to `sum_bits`.
+static void multiply_halves(Case *c, InputsKind kind, int bits, int sum_bits) {
+    const Shape s = c->problem.shape;
+    const Half *a = c->fixture.inputs[kind].data[OPERAND_FIRST], *b = c->fixture.inputs[kind].data[OPERAND_SECOND];
+    for (size_t at = 0; at < s.m * s.n; at++) {
+        float sum = 0;
+        for (size_t p = 0; p < s.k; p++) {
+            const float left = half_value(a[at / s.n * s.k + p]), right = half_value(b[p * s.n + at % s.n]);
+            sum = keep_bits(sum + keep_bits(left, bits) * keep_bits(right, bits), sum_bits);
+        }
+        ((Half *)c->fixture.got)[at] = half_nearest(sum);
+    }
+}
+
 // Sums one term at a time, which is the least accurate order, with f32 operands rounded to `bits`.
 static void multiply(Case *c, InputsKind kind, int bits) {
+    if (c->problem.type == TYPE_F16) {
+        multiply_halves(c, kind, bits, 24);
+        return;
+    }
     const Shape s = c->problem.shape;
     const void *a = c->fixture.inputs[kind].data[OPERAND_FIRST], *b = c->fixture.inputs[kind].data[OPERAND_SECOND];
     void *out = memset(c->fixture.got, 0, problem_operand_bytes(c->problem, OPERAND_OUT));
@@ -129,6 +147,47 @@ TEST(tf32_is_not_f32_at_any_depth) {
     }
 }
 
+TEST(a_variant_is_held_to_the_precision_that_it_states) {
+    static const Shape shapes[] = {{2000, 2000, 1}, {64, 64, 64}, {32, 32, 4096}};
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        Case *c = open_case(OP_GEMM, TYPE_F32, shapes[i], 1);
+        for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT; kind++) {
+            fixture_set_precision(&c->fixture, 11);
+            multiply(c, kind, 11);
+            assert_int_equal(judge(c, kind), REASON_NONE);
+            multiply(c, kind, 8); // bfloat16
+            assert_int_not_equal(judge(c, kind), REASON_NONE);
+            fixture_set_precision(&c->fixture, 0); // the next variant inherits no leniency
+            multiply(c, kind, 11);
+            assert_int_not_equal(judge(c, kind), REASON_NONE);
+        }
+        close_case(c);
+    }
+}
+
+TEST(f16_is_summed_in_f32_from_all_of_its_bits) {
+    Case *c = open_case(OP_GEMM, TYPE_F16, (Shape){32, 32, 512}, 1);
+    multiply_halves(c, INPUTS_REAL, 11, 11);
+    assert_int_equal(judge(c, INPUTS_REAL), REASON_LOW_PRECISION);
+    multiply_halves(c, INPUTS_EXACT, 8, 24);
+    assert_int_equal(judge(c, INPUTS_EXACT), REASON_MISMATCH);
+    multiply_halves(c, INPUTS_REAL, 11, 24);
+    ((Half *)c->fixture.got)[33] = (Half)POISON;
+    assert_int_equal(judge(c, INPUTS_REAL), REASON_UNWRITTEN);
+    close_case(c);
+}
+
+TEST(every_f16_converts_both_ways_and_ties_go_to_even) {
+    assert_true(half_value(0x3c00) == 1 && half_value(0xfbff) == -65504 && half_value(1) == 0x1p-24f);
+    assert_true(isinf(half_value(half_nearest(65520))) && isnan(half_value(half_nearest(NAN))));
+    for (Half half = 0; half < HALF_INFINITY - 1; half++) {
+        const float value = half_value(half), middle = (value + half_value((Half)(half + 1))) / 2;
+        assert_int_equal(half_nearest(-value), half | HALF_SIGN);
+        assert_int_equal(half_nearest(middle), half + half % 2);
+        assert_int_equal(half_nearest(nextafterf(middle, INFINITY)), half + 1);
+    }
+}
+
 TEST(f32_is_not_f64) {
     Case *c = open_case(OP_GEMM, TYPE_F64, (Shape){20, 20, 500}, 1);
     multiply(c, INPUTS_REAL, 24);
@@ -178,6 +237,9 @@ int main(void) {
         cmocka_unit_test(one_wrong_element_in_4096_squared_is_found),
         cmocka_unit_test(errors_that_would_cancel_in_a_plain_sum_are_found),
         cmocka_unit_test(tf32_is_not_f32_at_any_depth),
+        cmocka_unit_test(a_variant_is_held_to_the_precision_that_it_states),
+        cmocka_unit_test(f16_is_summed_in_f32_from_all_of_its_bits),
+        cmocka_unit_test(every_f16_converts_both_ways_and_ties_go_to_even),
         cmocka_unit_test(f32_is_not_f64),
         cmocka_unit_test(the_reference_computes_each_operation_as_documented),
         cmocka_unit_test(every_operation_has_its_last_element_checked),
