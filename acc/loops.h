@@ -11,8 +11,8 @@ static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 #pragma acc routine seq
 static inline size_t pieces(size_t length, size_t size) { return (length + size - 1) / size; }
 
-// A count for num_gangs. Past the limit, OpenACC gives each gang more of the work.
-static inline int gangs(size_t wanted) { return (int)smaller(wanted, 1 << 24); }
+// A count for num_gangs. GCC counts all their lanes in an int, so there is a limit; past it, each gang does more.
+static inline int gangs(size_t wanted) { return (int)smaller(wanted, 1 << 20); }
 
 // Defines the Code of a variant from `void function(const Job *)`, and any further hooks. Directives cannot report
 // a failure: libgomp ends the process.

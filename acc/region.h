@@ -2,7 +2,7 @@
 // on the GPU.
 //
 // So is the job itself, and the loops read their sizes from it. libgomp would otherwise allocate, copy and free the
-// scalars of each launch, which takes longer than many of the loops do.
+// scalars of each launch, which doubles what a launch costs.
 #pragma once
 
 #include "core/variant.h"

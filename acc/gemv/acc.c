@@ -36,7 +36,7 @@ static void gang_for_each_row(const Job *job) {
 
 // A few rows, with a worker each, would leave most of the GPU idle.
 static void gemv(const Job *job) {
-    if (job->n >= 16 * job->m && job->n >= 4096)
+    if (job->n >= 2048 && job->n >= 8 * job->m)
         gang_for_each_row(job);
     else
         worker_for_each_row(job);
