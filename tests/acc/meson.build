@@ -1,6 +1,7 @@
-# The loops run on the host wherever the compiler knows the directives, with or without offloading.
-on_host = ['-fopenacc', '-foffload=disable']
-if cc.get_id() == 'gcc' and cc.has_multi_arguments(on_host)
+# The loops run on the host wherever the compiler knows the directives, with or without offloading. Sanitizers cannot
+# instrument a region, so they get the same loops with the directives ignored.
+on_host = get_option('b_sanitize') == 'none' ? ['-fopenacc', '-foffload=disable'] : ['-Wno-unknown-pragmas']
+if cc.get_id() == 'gcc' and cc.has_header('openacc.h')
     foreach type : type_sets['FLOATS']
         program = executable('test_loops_' + type, 'test_loops.c', openacc_sources['acc'], openacc_region_source,
                              c_args: on_host + ['-DNUMBER_TYPE=' + type], link_args: on_host,
