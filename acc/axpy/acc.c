@@ -1,19 +1,26 @@
-// The textbook loop under one directive. Each gang takes a stretch of the vectors and its lanes step through that
-// side by side, so their loads coalesce. A gang is slow to start in GCC's code, so each lane gets several elements.
+// The textbook loop under `parallel loop gang vector` leaves memory idle: the compiler cannot tell that y is not x, so
+// a lane's next loads wait for its last store. Here a lane loads a batch before it stores any. The batch's elements
+// lie LANES apart, so that neighbouring lanes read neighbouring elements.
 #include "acc/loops.h"
 
-enum { LANES = 128, PER_LANE = 8 };
+enum { LANES = 128, BATCH = 8, PER_GANG = LANES * BATCH };
 
 static void axpy(const Job *job) {
     const Number *x = job->second;
     Number *y = job->out;
 
-#pragma acc parallel present(job[:1], x[:job->n], y[:job->n]) async(QUEUE)                                             \
-    num_gangs(gangs(pieces(job->n, LANES *PER_LANE))) vector_length(LANES)
-    {
+#pragma acc parallel loop gang vector present(job[:1], x[:job->n], y[:job->n]) async(QUEUE)                            \
+    num_gangs(gangs(pieces(job->n, PER_GANG))) vector_length(LANES)
+    for (size_t lane = 0; lane < pieces(job->n, PER_GANG) * LANES; lane++) {
+        const size_t n = job->n, first = lane / LANES * LANES * BATCH + lane % LANES;
         const Number a = (Number)job->scalar;
-#pragma acc loop gang vector
-        for (size_t i = 0; i < job->n; i++) y[i] = a * x[i] + y[i];
+        Number sums[BATCH];
+        for (size_t b = 0; b < BATCH; b++) {
+            const size_t i = smaller(first + b * LANES, n - 1); // past the end, the sum is not used
+            sums[b] = a * x[i] + y[i];
+        }
+        for (size_t b = 0; b < BATCH; b++)
+            if (first + b * LANES < n) y[first + b * LANES] = sums[b];
     }
 }
 

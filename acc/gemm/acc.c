@@ -2,10 +2,12 @@
 //
 // With one element of C for each lane, as in `naive`, every multiply-add waits for two loads, and GCC's code for that
 // is slower than nvcc's. Nor does GCC act on the `cache` directive, which would stand for `tiled`. So each lane keeps
-// a 4×4 patch of C in registers, as in `register`: 8 loads then feed 16 multiply-adds.
+// a patch of C in registers, as in `register`: in f32, 8 loads then feed 16 multiply-adds.
 #include "acc/loops.h"
 
-enum { WORKERS = 4, LANES = 32, ROWS = 4, COLUMNS = 4, TILE_HEIGHT = WORKERS * ROWS, TILE_WIDTH = LANES * COLUMNS };
+// The patch that measured fastest is 4×4 in f32, and 8×2 in f64.
+enum { COLUMNS = 16 / sizeof(Number), ROWS = 16 / COLUMNS };
+enum { WORKERS = 4, LANES = 32, TILE_HEIGHT = WORKERS * ROWS, TILE_WIDTH = LANES * COLUMNS };
 
 // The patch's columns lie LANES apart, so that neighbouring lanes read neighbouring elements of B. Where it overhangs
 // C, it reads the last row or column again and stores nothing.
