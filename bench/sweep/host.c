@@ -54,7 +54,8 @@ Host host_describe(void) {
     if (omp_get_max_threads() < host.cores) host.cores = omp_get_max_threads(); // OMP_NUM_THREADS
     struct utsname system = {0};
     uname(&system);
-    snprintf(host.name, sizeof host.name, "%s", system.nodename);
+    const char *chosen = getenv(HOST_VARIABLE);
+    snprintf(host.name, sizeof host.name, "%s", chosen && *chosen ? chosen : system.nodename);
     snprintf(host.cpu, sizeof host.cpu, "%s", system.machine);
     read_cpu_name(host.cpu, sizeof host.cpu);
     list_environment(host.environment, sizeof host.environment);

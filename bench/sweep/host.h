@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+// Names the host in place of the system. Containers change their names, and cloned disks share one.
+#define HOST_VARIABLE "GEMMLAB_HOST"
+
 typedef struct {
     char name[256], cpu[128];
     int cores; // the CPUs that we may use, which is the default number of threads

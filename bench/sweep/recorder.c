@@ -9,6 +9,29 @@
 
 enum { ROW_BYTES = 700 };
 
+// The first `count` cells of a line, with a line ending. The caller frees it.
+static char *first_cells(const char *line, size_t count) {
+    int length = 0;
+    for (bool quoted = false; line[length] && line[length] != '\r'; length++) {
+        if (line[length] == '"') quoted = !quoted;
+        if (line[length] == ',' && !quoted && --count == 0) break;
+    }
+    return new_string("%.*s\r\n", length, line);
+}
+
+// Columns are only ever added at the end, and a file cannot be resumed without those up to `cores`.
+size_t recorder_columns(const Journal *results) {
+    char *header = results_header();
+    size_t found = 0;
+    for (size_t count = column_count; !found && columns[count - 1].offset >= offsetof(Row, cores); count--) {
+        char *earlier = first_cells(header, count);
+        if (journal_starts_like(results, earlier)) found = count;
+        free(earlier);
+    }
+    free(header);
+    return found && results->size == 0 ? column_count : found; // a torn header is written afresh
+}
+
 bool recorder_check(const Recorder *recorder, size_t rows, Error *error) {
     if (recorder->samples.descriptor) {
         char *header = samples_header();
@@ -30,6 +53,13 @@ static bool append(Journal *journal, char *(*make_header)(void), const char *lin
     return ok;
 }
 
+bool recorder_append(Journal *results, const char *line, Error *error) {
+    char *fitted = first_cells(line, recorder_columns(results));
+    const bool ok = append(results, results_header, fitted, error);
+    free(fitted);
+    return ok;
+}
+
 static bool write_samples(Journal *journal, const Row *row, const Outcome *outcome, Error *error) {
     char *lines = NULL;
     size_t size = 0;
@@ -47,7 +77,7 @@ static bool write_samples(Journal *journal, const Row *row, const Outcome *outco
 
 bool recorder_write(Recorder *recorder, const Row *row, const Outcome *outcome, Error *error) {
     char *line = results_line(row);
-    const bool ok = append(&recorder->results, results_header, line, error);
+    const bool ok = recorder_append(&recorder->results, line, error);
     free(line);
     return ok && (!recorder->samples.descriptor || row->status != STATUS_OK ||
                   write_samples(&recorder->samples, row, outcome, error));

@@ -3,14 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/sweep/recorder.h"
 #include "core/results_read.h"
-#include "core/results_write.h"
 
 bool resume_read(const Journal *journal, RowSet *rows, Error *error) {
-    char *header = results_header();
-    const bool ours = journal_starts_like(journal, header);
-    free(header);
-    if (!ours)
+    if (!recorder_columns(journal))
         return fail(error, EXIT_USAGE,
                     "%s was saved by another program or version, so rows cannot be added to it: resume the original, "
                     "or start a new run",

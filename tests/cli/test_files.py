@@ -1,5 +1,6 @@
 """Results files: never overwritten, never shared, and resumed with no row lost or doubled."""
 
+import csv
 import fcntl
 import resource
 import subprocess
@@ -7,7 +8,7 @@ import unittest
 
 from cli_support import PLANTED, SMALL
 from killing import check_survives_20_kills, keys
-from support import PROGRAM, ProgramTest, environment, read_rows
+from support import PROGRAM, ROOT, ProgramTest, environment, read_rows
 
 THREE = ("--preset", "quick", "--type", "f32", "--size", "8,9,10", "--variant", "serial", "--once")
 
@@ -98,6 +99,30 @@ class Files(ProgramTest):
                 self.assertEqual(keys(self.path), expected)
                 self.assertTrue(self.path.read_bytes().startswith(whole[:whole.rfind(b"\n", 0, length) + 1]))
 
+    def test_a_file_of_an_earlier_version_resumes_with_its_own_columns(self):
+        self.finished()
+        here = read_rows(self.path)[0]
+        released = read_rows(ROOT / "tests" / "cli" / "written_by_0.1.0.csv")[0]
+        released.update({column: here[column] for column in ("host", "cpu", "cores")})
+        names = list(released)
+        for kept in (names, names[:-1], names[:names.index("cores") + 1], names[:names.index("cores")]):
+            with self.subTest(last=kept[-1]):
+                with open(self.path, "w", newline="", encoding="utf-8") as file:
+                    csv.writer(file).writerows([kept, [released[name] for name in kept]])
+                before = self.path.read_bytes()
+                if "cores" not in kept:
+                    self.assert_resume_refused(before, "another program or version")
+                    continue
+                self.gemmlab("run", "--resume", self.path)
+                self.assertTrue(self.path.read_bytes().startswith(before))
+                rows = read_rows(self.path)
+                self.assertEqual([(row["n"], row["status"], row["sweep"], row["cores"], list(row)) for row in rows],
+                                 [(n, "ok", released["sweep"], here["cores"], kept) for n in ("8", "9", "10")])
+
+    def test_the_host_can_be_named(self):
+        self.gemmlab("run", *THREE, "--out", self.path, env={"GEMMLAB_HOST": "desk-7"})
+        self.assertEqual({row["host"] for row in read_rows(self.path)}, {"desk-7"})
+
     def test_a_killed_sweep_resumes_to_the_same_rows(self):
         check_survives_20_kills(self, "--preset", "quick", "--type", "f32", "--size", "20:90:+1",
                                 "--variant", "serial,omp")
@@ -118,6 +143,7 @@ class Files(ProgramTest):
         self.assert_resume_refused(whole.replace(row["run_id"].encode(), b"run-2", 1), "several runs")
         self.assert_resume_refused(whole.replace(b"--once", b"--twice"), "'sweep' column")
         self.assert_resume_refused(whole.replace(b",", b";"), "another program")
+        self.assert_resume_refused(whole.replace(b"\r\n", b",later\r\n"), "another program or version")
         self.assert_resume_refused(b"notes with no line ending", "another program", *THREE)
 
     def test_a_file_in_use_is_not_resumed(self):
