@@ -39,9 +39,27 @@ sweep_sources = files(
     'sweep/sweep_open.c',
 )
 
-cli_sources = files(
+lab_sources = files(
+    'lab/agent.c',
+    'lab/board.c',
+    'lab/cause.c',
+    'lab/lab_open.c',
+    'lab/lab_run.c',
+    'lab/load.c',
+    'lab/node.c',
+    'lab/parcel.c',
+    'lab/remote.c',
+    'lab/slurm.c',
+    'lab/slurm_commands.c',
+    'lab/ssh.c',
+    'lab/tail.c',
+    'lab/tool.c',
+)
+
+cli_sources = lab_sources + files(
     'cli/compare.c',
     'cli/info.c',
+    'cli/lab.c',
     'cli/list.c',
     'cli/look_around.c',
     'cli/main.c',

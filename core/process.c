@@ -26,12 +26,14 @@ static bool redirect(int from, int to) { return from == 0 || (dup2(from, to) >= 
 // Runs between fork and exec, and returns only on failure. The callers have one thread, so it may allocate.
 static void become(const Command *command, pid_t parent) {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) return;
+    if (command->detached && setsid() < 0) return;
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     for (const char *const *setting = command->settings; setting && *setting; setting++) apply_setting(*setting);
 
-    if (!redirect(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) || !redirect(command->output, STDOUT_FILENO) ||
+    const int input = command->input ? command->input : open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (!redirect(input, STDIN_FILENO) || !redirect(command->output, STDOUT_FILENO) ||
         !redirect(command->errors, STDERR_FILENO) || !redirect(command->channel, CHILD_CHANNEL))
         return;
     if (command->folder && chdir(command->folder) != 0) return;

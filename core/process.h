@@ -15,9 +15,11 @@ typedef struct {
     const char *folder;           // the working folder, or NULL for ours
     int output, errors;           // become its stdout and stderr; it shares ours where these are 0
     int channel;                  // becomes its descriptor CHILD_CHANNEL
+    int input;                    // becomes its stdin, which is otherwise empty
+    bool detached;                // it leads a process group of its own, which the terminal's Ctrl-C does not reach
 } Command;
 
-// The child reads an empty stdin, and is killed if the calling thread dies.
+// The child is killed if the calling thread dies.
 bool process_start(const Command *command, pid_t *child, Error *error);
 
 // Waits for the child to end, and returns its status as waitpid gives it. 0 is success.

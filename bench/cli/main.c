@@ -3,18 +3,22 @@
 #include <string.h>
 
 #include "bench/cli/commands.h"
+#include "bench/lab/agent.h"
 #include "bench/worker/worker.h"
 #include "build_facts.h"
 #include "core/files.h"
 
-static const CliCommand *const commands[] = {&run_command, &report_command, &compare_command, &list_command,
-                                             &info_command};
+static const CliCommand *const commands[] = {&run_command, &report_command, &compare_command,
+                                             &lab_command, &list_command,   &info_command};
 
 static void print_commands(FILE *stream, Language language) {
     fprintf(stream, "%s gemmlab %s [%s]\n\n", tr(language, "Usage:"), tr(language, "COMMAND"), tr(language, "options"));
     for (size_t i = 0; i < COUNT(commands); i++)
         fprintf(stream, "  %-9s %s\n", commands[i]->syntax.name, tr(language, commands[i]->syntax.summary));
     fprintf(stream, "\n%s\n", tr(language, "`gemmlab COMMAND --help` gives a command's options and examples."));
+    fprintf(stream, "%s\n", tr(language, "`gemmlab --version` gives the version, and `man gemmlab` the manual."));
+    fprintf(stream, "\n%s\n", tr(language, "Examples:"));
+    for (size_t i = 0; i < COUNT(commands); i++) fprintf(stream, "  %s\n", commands[i]->syntax.examples[0]);
 }
 
 // How many words --lang and its value take at `argv[i]`: none if it is not there.
@@ -72,6 +76,7 @@ static bool dispatch(int argc, char **argv, ExitStatus *status, Error *error) {
 
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], WORKER_COMMAND) == 0) return (int)worker_main();
+    if (argc == 3 && strcmp(argv[1], AGENT_COMMAND) == 0) return (int)agent_main(argv[2]);
     signal(SIGXFSZ, SIG_IGN); // a limit on file size is then an error that can be reported, like a full disk
     Error error = {.language = language_of_locale()};
     ExitStatus status = EXIT_OK;

@@ -20,23 +20,26 @@ static const char *const filter_help[AXIS_COUNT] = {
 static const Option language_option = {"lang", "en|ru", TR("the language; by default, that of the locale")};
 static const Option help_option = {"help", NULL, TR("show this help")};
 
-// A command's options are numbered: its own, then the filters, then the two that every command has.
+// A command's options are numbered: its own, those that it borrows, the filters, and the two that every command has.
+static size_t named_count(const Syntax *syntax) { return syntax->option_count + syntax->borrowed_count; }
 static size_t filter_count(const Syntax *syntax) { return syntax->takes_filters ? AXIS_COUNT : 0; }
-static size_t option_total(const Syntax *syntax) { return syntax->option_count + filter_count(syntax) + 2; }
+static size_t option_total(const Syntax *syntax) { return named_count(syntax) + filter_count(syntax) + 2; }
 
 static Option option_at(const Syntax *syntax, size_t index) {
     if (index < syntax->option_count) return syntax->options[index];
-    index -= syntax->option_count;
+    if (index < named_count(syntax)) return syntax->borrowed[index - syntax->option_count];
+    index -= named_count(syntax);
     if (index < filter_count(syntax)) return (Option){axis_name((Axis)index), "LIST", filter_help[index]};
     return index == filter_count(syntax) ? language_option : help_option;
 }
 
 static bool accept(const Syntax *syntax, size_t index, const char *value, Arguments *arguments, Error *error) {
-    if (index < syntax->option_count) {
+    if (index < named_count(syntax)) {
         arguments->values[index] = value;
+        APPEND(&arguments->given, (Given){index, value});
         return true;
     }
-    index -= syntax->option_count;
+    index -= named_count(syntax);
     if (index < filter_count(syntax)) return filters_add(&arguments->filters, (Axis)index, value, error);
     if (index > filter_count(syntax)) arguments->help = true;
     return true; // main has read --lang already, so that errors before it are translated too
@@ -44,6 +47,11 @@ static bool accept(const Syntax *syntax, size_t index, const char *value, Argume
 
 // getopt_long accepts any unique prefix, which a new option could make ambiguous. Only whole names are promised.
 static bool spelled_in_full(const char *word, const char *name) { return strcspn(word + 2, "=") == strlen(name); }
+
+// `--out --once` is an option without its value, and not a file with an odd name.
+static bool took_next_option(Option option, const char *next_word) {
+    return !option.passed_on && optarg && optarg == next_word && strncmp(optarg, "--", 2) == 0;
+}
 
 enum { GOT_OPERAND = 1, GOT_OPTION = 2 };
 
@@ -60,7 +68,7 @@ static bool read_words(const Syntax *syntax, const struct option *table, int arg
         } else if (got == 'h') {
             arguments->help = true;
         } else if (got == ':' ||
-                   (got == GOT_OPTION && optarg == argv[position + 1] && optarg && strncmp(optarg, "--", 2) == 0)) {
+                   (got == GOT_OPTION && took_next_option(option_at(syntax, (size_t)index), argv[position + 1]))) {
             return fail(error, EXIT_USAGE, "%s needs a value: see `gemmlab %s --help`", word, syntax->name);
         } else if (got != GOT_OPTION || !spelled_in_full(word, table[index].name)) {
             return fail(error, EXIT_USAGE, "%s is not an option of `gemmlab %s`: see `gemmlab %s --help`", word,
@@ -74,7 +82,7 @@ static bool read_words(const Syntax *syntax, const struct option *table, int arg
 }
 
 bool arguments_parse(const Syntax *syntax, int argc, char **argv, Arguments *arguments, Error *error) {
-    *arguments = (Arguments){.values = allocate(syntax->option_count, sizeof *arguments->values)};
+    *arguments = (Arguments){.values = allocate(named_count(syntax), sizeof *arguments->values)};
     struct option *table = allocate(option_total(syntax) + 1, sizeof *table);
     for (size_t i = 0; i < option_total(syntax); i++) {
         const Option option = option_at(syntax, i);
@@ -91,6 +99,7 @@ bool arguments_parse(const Syntax *syntax, int argc, char **argv, Arguments *arg
 
 void arguments_free(Arguments *arguments) {
     free(arguments->values);
+    free(arguments->given.items);
     free(arguments->operands.items);
     filters_free(&arguments->filters);
 }
@@ -101,6 +110,7 @@ void syntax_print_help(const Syntax *syntax, Language language) {
            tr(language, syntax->summary));
     for (size_t i = 0; i < option_total(syntax); i++) {
         const Option option = option_at(syntax, i);
+        if (!option.help) continue;
         char *usage = new_string("--%s %s", option.name, option.value ? option.value : "");
         printf("  %-22s %s\n", usage, tr(language, option.help));
         free(usage);

@@ -6,7 +6,8 @@
 typedef struct {
     const char *name;  // without its dashes
     const char *value; // what --help calls its value, or NULL for a switch
-    const char *help;
+    const char *help;  // or NULL for one that is known only so that its refusal can say why
+    bool passed_on;    // its value is another program's option, and so may begin with dashes
 } Option;
 
 typedef struct {
@@ -17,11 +18,19 @@ typedef struct {
     size_t option_count;
     bool takes_filters;
     const char *const *examples; // ends with NULL
+    const Option *borrowed;      // another command's options, which are numbered after its own
+    size_t borrowed_count;
 } Syntax;
+
+typedef struct {
+    size_t option; // its number in the syntax
+    const char *value;
+} Given;
 
 // What a command line held.
 typedef struct {
     const char **values; // for each option of the syntax: its last value, "" for a switch, or NULL if absent
+    LIST(Given) given;   // every use of those options, in order
     Filters filters;
     LIST(const char *) operands;
     bool help;

@@ -1,0 +1,10 @@
+// What a machine's log says went wrong. Each of these is empty if the log says no such thing.
+#pragma once
+
+#include "report/wording.h"
+
+// gemmlab's own error, or the system's reason for not starting it, with the fix.
+Phrase cause_of_failure(const char *log, Language language);
+
+// What the run left out for want of a driver or a library.
+Phrase cause_of_omissions(const char *log);

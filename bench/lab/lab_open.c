@@ -1,0 +1,106 @@
+// All that comes before a lab's first job.
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bench/lab/lab.h"
+#include "core/process.h"
+
+enum { NODE_LIMIT = 256, NAME_LIMIT = 200 };
+
+static bool made_of(const char *text, const char *punctuation) {
+    for (; *text; text++)
+        if (!isalnum((unsigned char)*text) && !strchr(punctuation, *text)) return false;
+    return true;
+}
+
+// ClusterShell hands a group's name to a shell, and a machine's name becomes a file's and an argument of ssh.
+static bool is_node_set(const char *text) { return *text && *text != '-' && made_of(text, "-_.@[],:/*!&^"); }
+
+static bool is_node_name(const char *text) {
+    return isalnum((unsigned char)*text) && made_of(text, "-_.@") && strlen(text) <= NAME_LIMIT;
+}
+
+static bool refuse_nodes(const char *text, Error *error) {
+    return fail(error, EXIT_USAGE, "'%s' does not name machines: write names such as lab01,lab02 or 'lab[01-20]'",
+                text);
+}
+
+static bool check_programs(const Engine *engine, Error *error) {
+    for (const char *const *program = engine->programs; *program; program++)
+        if (!program_exists(*program))
+            return fail(error, EXIT_MISSING, "%s was not found: %s", *program, tr(error->language, engine->advice));
+    return true;
+}
+
+static bool add_nodes(Lab *lab, char *names, Error *error) {
+    for (char *name; (name = strsep(&names, " "));) {
+        if (!*name || lab_find(lab, name)) continue;
+        if (!is_node_name(name)) return refuse_nodes(name, error);
+        if (lab->nodes.count == NODE_LIMIT)
+            return fail(error, EXIT_USAGE, "a lab takes at most %d machines at once: run it in parts, into one folder",
+                        NODE_LIMIT);
+        APPEND(&lab->nodes, node_new(lab->folder, name));
+    }
+    return true;
+}
+
+static bool expand_nodes(Lab *lab, Error *error) {
+    const char *nodes = lab->settings->nodes;
+    CommandLine command = {0};
+    command_add_all(&command, lab->settings->engine->expander);
+    command_add(&command, "%s", nodes);
+    Lines lines = {0};
+    bool ok = command_run(&command, NULL, &lines, error) ||
+              fail(error, EXIT_USAGE, "cannot list the machines of '%s' (%s): write them as in 'lab[01-20]'", nodes,
+                   error->message);
+    for (size_t i = 0; ok && i < lines.count; i++) ok = add_nodes(lab, lines.items[i], error);
+    lines_free(&lines);
+    lines_free(&command);
+    return ok && (lab->nodes.count || refuse_nodes(nodes, error));
+}
+
+static bool recall_progress(Lab *lab, Error *error) {
+    for (Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++) {
+        node_tally(node, lab->language);
+        if (node->sweep && strcmp(node->sweep, lab->settings->sweep_text) != 0)
+            return fail(error, EXIT_USAGE, "%s holds a different sweep (%s): repeat its options, or change --results",
+                        node->results, node->sweep);
+        if (node_has_every_row(node)) node_end(node, NODE_DONE, "", lab->language);
+    }
+    return true;
+}
+
+static bool find_paths(Lab *lab, Error *error) {
+    const char *folder = lab->settings->folder;
+    char *here = getcwd(NULL, 0);
+    lab->self = realpath("/proc/self/exe", NULL);
+    if (*folder == '/')
+        lab->folder = new_string("%s", folder);
+    else if (here)
+        lab->folder = new_string("%s/%s", here, folder);
+    free(here);
+    return (lab->self && lab->folder) ||
+           fail(error, EXIT_INTERNAL, "this program or the current folder has been removed: start again from another");
+}
+
+bool lab_open(Lab *lab, const LabSettings *settings, Error *error) {
+    *lab = (Lab){settings, error->language};
+    return (is_node_set(settings->nodes) || refuse_nodes(settings->nodes, error)) &&
+           check_programs(settings->engine, error) && find_paths(lab, error) && expand_nodes(lab, error) &&
+           recall_progress(lab, error);
+}
+
+Node *lab_find(const Lab *lab, const char *name) {
+    for (size_t i = 0; i < lab->nodes.count; i++)
+        if (strcmp(lab->nodes.items[i].name, name) == 0) return &lab->nodes.items[i];
+    return NULL;
+}
+
+void lab_close(Lab *lab) {
+    for (size_t i = 0; i < lab->nodes.count; i++) node_free(&lab->nodes.items[i]);
+    free(lab->nodes.items);
+    free(lab->folder);
+    free(lab->self);
+}

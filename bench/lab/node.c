@@ -1,0 +1,104 @@
+#include "bench/lab/node.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bench/lab/cause.h"
+#include "core/files.h"
+#include "core/results_read.h"
+
+Node node_new(const char *folder, const char *name) {
+    return (Node){new_string("%s", name), new_string("%s/%s.csv", folder, name),
+                  new_string("%s/logs/%s.log", folder, name)};
+}
+
+static bool count_rows(Node *node, const char *bytes, size_t size, Error *error) {
+    const char *last = memrchr(bytes, '\n', size); // what follows it is still being written, or was torn
+    RowSet set = {0};
+    const bool ok = !last || results_read(node->results, bytes, (size_t)(last + 1 - bytes), &set, error);
+    if (set.rows.count > node->rows) node->idle = 0;
+    node->rows = set.rows.count;
+    node->faults = 0;
+    for (size_t i = 0; i < set.rows.count; i++) node->faults += status_is_finding(set.rows.items[i].status);
+    if (set.rows.count) {
+        const Row *newest = &set.rows.items[set.rows.count - 1];
+        node->planned = newest->planned < 1e9 ? (size_t)newest->planned : node->rows + 1; // NAN if it does not say
+        free(node->sweep);
+        node->sweep = new_string("%s", newest->sweep);
+    }
+    row_set_free(&set);
+    return ok;
+}
+
+// The file is opened each time, since that is when NFS asks the server what has changed.
+void node_tally(Node *node, Language language) {
+    const int file = open(node->results, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return;
+    struct stat facts;
+    if (fstat(file, &facts) == 0 && facts.st_size != node->size) {
+        const size_t size = facts.st_size < RESULTS_FILE_LIMIT ? (size_t)facts.st_size : RESULTS_FILE_LIMIT;
+        char *bytes = allocate(size, 1);
+        Error error = {.language = language};
+        if (read_all(file, bytes, size)) {
+            node->size = facts.st_size;
+            if (!count_rows(node, bytes, size, &error)) node_set(node, NODE_FAILED, error.message);
+        }
+        free(bytes);
+    }
+    close(file);
+}
+
+static bool touch(const char *path, int flags, Error *error) {
+    const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+    return (file >= 0 && close(file) == 0) || fail_to_write(path, error);
+}
+
+// Over NFS, a file that another machine creates can stay unseen for a minute.
+bool node_open_files(const Node *node, Error *error) {
+    return touch(node->results, 0, error) && touch(node->log, O_TRUNC, error);
+}
+
+void node_close_files(const Node *node) {
+    const int file = open(node->results, O_RDWR | O_CLOEXEC);
+    if (file < 0) return;
+    const bool in_use = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (!in_use && lseek(file, 0, SEEK_END) == 0) unlink(node->results);
+    close(file);
+}
+
+void node_log(const Node *node, const char *line) {
+    FILE *log = fopen(node->log, "ae");
+    if (!log) return; // a full disk shows soon enough, at the next row
+    fprintf(log, "%s\n", line);
+    fclose(log);
+}
+
+void node_set(Node *node, NodeState state, const char *cause) {
+    if (state == NODE_RUNNING && node->state != NODE_RUNNING) node->idle = 0;
+    node->state = state;
+    node->cause = phrase("%s", cause);
+    for (char *c = node->cause.text; *c; c++) // another machine's words must not steer the terminal
+        if ((unsigned char)*c < ' ') *c = ' ';
+}
+
+void node_end(Node *node, NodeState state, const char *ending, Language language) {
+    node_tally(node, language);
+    if (node_has_every_row(node)) {
+        node_set(node, NODE_DONE, cause_of_omissions(node->log).text);
+        return;
+    }
+    const Phrase cause = cause_of_failure(node->log, language);
+    node_set(node, state, *cause.text ? cause.text : ending);
+}
+
+void node_free(Node *node) {
+    free(node->name);
+    free(node->results);
+    free(node->log);
+    free(node->sweep);
+}

@@ -1,0 +1,56 @@
+// One machine of a lab. How far it has got is read from its results file, whoever writes that.
+#pragma once
+
+#include <sys/types.h>
+
+#include "core/error.h"
+#include "report/wording.h"
+
+typedef enum {
+    NODE_WAITING,
+    NODE_BUSY,
+    NODE_RUNNING,
+    // The lab waits for none of these.
+    NODE_DONE,
+    NODE_DOWN,
+    NODE_HUNG,
+    NODE_FAILED,
+    NODE_STOPPED,
+    NODE_STATE_COUNT
+} NodeState;
+
+typedef struct {
+    char *name, *results, *log; // the last two are paths
+    NodeState state;
+    Phrase cause;
+    double idle; // seconds since it began to run or last added a row
+
+    off_t size; // of the results file when it was last read
+    size_t rows, planned, faults;
+    char *sweep; // that of its rows, or NULL
+} Node;
+
+static inline bool node_is_active(const Node *node) { return node->state < NODE_DONE; }
+static inline bool node_has_every_row(const Node *node) { return node->rows > 0 && node->rows >= node->planned; }
+
+// Its files are FOLDER/NAME.csv and FOLDER/logs/NAME.log.
+Node node_new(const char *folder, const char *name);
+
+// Counts the whole rows in its file, if that has changed. A file that cannot be read fails the node.
+void node_tally(Node *node, Language language);
+
+// Makes sure that both its files exist, and empties the log.
+bool node_open_files(const Node *node, Error *error);
+
+// Removes its results file if that is empty.
+void node_close_files(const Node *node);
+
+void node_log(const Node *node, const char *line);
+
+void node_set(Node *node, NodeState state, const char *cause);
+
+// Its run is over, and it is done if it has every row. Otherwise it takes `state`, and the cause that its log gives,
+// or failing that `ending`.
+void node_end(Node *node, NodeState state, const char *ending, Language language);
+
+void node_free(Node *node);

@@ -1,0 +1,74 @@
+#include "bench/lab/remote.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/lab/agent.h"
+#include "bench/lab/parcel.h"
+#include "bench/sweep/recorder.h"
+#include "bench/sweep/resume.h"
+
+void remote_open(Remote *remote, Node *node, Language language) {
+    *remote = (Remote){node};
+    if (!node_is_active(node)) return;
+    Error error = {.language = language};
+    RowSet rows = {0};
+    if (!journal_reopen(&remote->results, node->results, &error) || !resume_read(&remote->results, &rows, &error))
+        node_set(node, NODE_FAILED, error.message);
+    row_set_free(&rows);
+}
+
+// What follows the tag, or NULL if the line does not begin with it.
+static char *after(char *line, const char *tag) {
+    return strncmp(line, tag, strlen(tag)) == 0 ? line + strlen(tag) : NULL;
+}
+
+static bool keep_row(Remote *remote, char *row, Error *error) {
+    char *end = strstr(row, AGENT_ROW_END), *host = strstr(row, "," PARCEL_ANY_HOST ",");
+    if (!end) return true; // the connection broke in the middle of it
+    *end = '\0';
+    char *line =
+        host ? new_string("%.*s,%s%s", (int)(host - row), row, remote->node->name, after(host, "," PARCEL_ANY_HOST))
+             : new_string("%s", row);
+    const bool ok = recorder_append(&remote->results, line, error);
+    free(line);
+    return ok;
+}
+
+static void finish(Remote *remote, Language language) {
+    Phrase ending = phrase(tr(language, "gemmlab did not start there (%s)"), remote->last_line.text);
+    if (remote->answered)
+        ending = phrase(tr(language, "its run ended with %s"), *remote->exit.text ? remote->exit.text : "?");
+    node_end(remote->node, NODE_FAILED, ending.text, language);
+}
+
+bool remote_hear(Remote *remote, char *line, Error *error) {
+    Node *node = remote->node;
+    if (!*line || !node_is_active(node)) return true;
+    if (after(line, AGENT_ROW)) return keep_row(remote, after(line, AGENT_ROW), error);
+    if (after(line, AGENT_BUSY)) {
+        remote->answered = true;
+        node_set(
+            node, NODE_BUSY,
+            phrase(tr(error->language, "others are using it (%s, over --max-load)"), after(line, AGENT_BUSY)).text);
+    } else if (after(line, AGENT_STARTED)) {
+        remote->answered = true;
+        node_set(node, NODE_RUNNING, "");
+    } else if (after(line, AGENT_EXITED)) {
+        remote->exit = phrase("%s", after(line, AGENT_EXITED));
+    } else if (after(line, PARCEL_END)) {
+        finish(remote, error->language);
+    } else {
+        remote->last_line = phrase("%s", line);
+        node_log(node, line);
+    }
+    return true;
+}
+
+void remote_lose(Remote *remote, const char *complaint, Language language) {
+    if (!node_is_active(remote->node)) return;
+    const char *said = *remote->last_line.text ? remote->last_line.text : complaint;
+    node_end(remote->node, NODE_DOWN, remote->answered ? tr(language, "the connection was lost") : said, language);
+}
+
+void remote_close(Remote *remote) { journal_close(&remote->results); }

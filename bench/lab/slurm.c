@@ -1,0 +1,200 @@
+// The engine for a cluster: a job on each machine, which writes straight into the shared results folder.
+#include <math.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bench/lab/slurm_commands.h"
+#include "core/clock.h"
+#include "core/files.h"
+#include "core/mix.h"
+
+typedef struct {
+    char name[32];
+    uint64_t *numbers; // each node's job, or 0 if it has none or that has ended
+    CommandLine environment;
+    double started, last_asked;
+} Jobs;
+
+// A line of squeue's or sinfo's.
+typedef struct {
+    const char *name, *state, *reason;
+} Listing;
+
+static Listing split_listing(char *line) {
+    const char *name = strsep(&line, "|"), *state = strsep(&line, "|");
+    return (Listing){name, state ? state : "", line ? line : ""};
+}
+
+// Takes over the command.
+static bool ask(const Jobs *jobs, CommandLine command, Lines *answer, Error *error) {
+    const bool ok = command_run(&command, command_words(&jobs->environment), answer, error);
+    lines_free(&command);
+    return ok;
+}
+
+// A star marks a machine that does not answer.
+static bool is_down(const char *state) {
+    static const char *const states[] = {"down", "drain", "fail", "future", "inval"};
+    for (size_t i = 0; i < COUNT(states); i++)
+        if (strncmp(state, states[i], strlen(states[i])) == 0) return true;
+    return strchr(state, '*');
+}
+
+// Slurm would keep a job for such a machine in the queue for ever.
+static void find_down_nodes(const Lab *lab, const Jobs *jobs) {
+    Lines lines = {0};
+    ask(jobs, sinfo_command(lab), &lines, &(Error){0}); // if it fails, --wait still ends the wait
+    for (size_t i = 0; i < lines.count; i++) {
+        const Listing listing = split_listing(lines.items[i]);
+        Node *node = lab_find(lab, listing.name);
+        if (node && node->state < NODE_RUNNING && is_down(listing.state))
+            node_set(node, NODE_DOWN,
+                     phrase(tr(lab->language, "Slurm lists it as %s (%s)"), listing.state,
+                            strcmp(listing.reason, "none") == 0 ? "Not responding" : listing.reason)
+                         .text);
+    }
+    lines_free(&lines);
+}
+
+static bool write_script(const Lab *lab, Error *error) {
+    char *path = slurm_script_path(lab);
+    FILE *file = fopen(path, "we");
+    if (file) fputs(slurm_script, file);
+    const bool ok = (file && fclose(file) == 0) || fail_to_write(path, error);
+    free(path);
+    return ok;
+}
+
+static uint64_t submit(const Lab *lab, const Jobs *jobs, Node *node) {
+    Lines lines = {0};
+    Error error = {.language = lab->language};
+    uint64_t number = 0;
+    if (ask(jobs, sbatch_command(lab, node, jobs->name), &lines, &error)) {
+        number = lines.count ? strtoull(lines.items[lines.count - 1], NULL, 10) : 0;
+        if (!number) error_set(&error, EXIT_INTERNAL, "sbatch gave no job number: check --sbatch");
+    }
+    if (!number) node_set(node, NODE_FAILED, error.message);
+    lines_free(&lines);
+    return number;
+}
+
+static bool start(Lab *lab, Error *error) {
+    Jobs *jobs = lab->engine_state = allocate(1, sizeof *jobs);
+    *jobs = (Jobs){.numbers = allocate(lab->nodes.count, sizeof *jobs->numbers),
+                   .environment = slurm_environment(),
+                   .started = clock_seconds()};
+    const uint64_t bits = mix(mix((uint64_t)time(NULL), (uint64_t)(1e9 * jobs->started)), (uint64_t)getpid());
+    snprintf(jobs->name, sizeof jobs->name, "gemmlab-%012llx", (unsigned long long)(bits >> 16));
+    if (!write_script(lab, error)) return false;
+    find_down_nodes(lab, jobs);
+    for (size_t i = 0; i < lab->nodes.count && !lab_interrupted(lab, 0); i++)
+        if (node_is_active(&lab->nodes.items[i])) jobs->numbers[i] = submit(lab, jobs, &lab->nodes.items[i]);
+    return true;
+}
+
+static bool has_ended(const char *state) {
+    static const char *const states[] = {"COMPLETED", "FAILED",    "CANCELLED", "TIMEOUT",      "NODE_FAIL",
+                                         "PREEMPTED", "BOOT_FAIL", "DEADLINE",  "OUT_OF_MEMORY"};
+    for (size_t i = 0; i < COUNT(states); i++)
+        if (strcmp(state, states[i]) == 0) return true;
+    return false;
+}
+
+// `state` is NULL for a job that Slurm has forgotten.
+static void end_job(const Lab *lab, Node *node, unsigned long long number, const char *state) {
+    const Language language = lab->language;
+    struct stat log;
+    Phrase ending = phrase(tr(language, "job %llu ended as %s"), number, state ? state : "?");
+    if (state && strcmp(state, "FAILED") == 0 && (stat(node->log, &log) != 0 || log.st_size == 0))
+        ending =
+            phrase(tr(language, "job %llu failed without a word: the machines must share the results folder"), number);
+    node_end(node, state && strcmp(state, "NODE_FAIL") == 0 ? NODE_DOWN : NODE_FAILED, ending.text, language);
+}
+
+static void follow_job(const Lab *lab, Node *node, uint64_t *number, const Listing *job) {
+    if (!job || has_ended(job->state)) {
+        if (node_is_active(node)) end_job(lab, node, *number, job ? job->state : NULL);
+        *number = 0;
+    } else if (strcmp(job->state, "PENDING") != 0) {
+        if (node->state != NODE_FAILED) node_set(node, NODE_RUNNING, "");
+    } else if (node_is_active(node) && strcmp(job->reason, "None") != 0) {
+        node_set(node, NODE_BUSY,
+                 phrase(tr(lab->language, "job %s is in the queue (%s)"), job->name, job->reason).text);
+    }
+}
+
+// If Slurm gives no answer, nothing is known to have changed.
+static void follow_jobs(const Lab *lab, const Jobs *jobs) {
+    Lines lines = {0};
+    const bool answered = ask(jobs, squeue_command(jobs->name), &lines, &(Error){0});
+    Listing *listed = allocate(lines.count, sizeof *listed);
+    for (size_t i = 0; i < lines.count; i++) listed[i] = split_listing(lines.items[i]);
+    for (size_t i = 0; answered && i < lab->nodes.count; i++) {
+        const Listing *job = NULL;
+        for (size_t j = 0; j < lines.count; j++)
+            if (strtoull(listed[j].name, NULL, 10) == jobs->numbers[i]) job = &listed[j];
+        if (jobs->numbers[i]) follow_job(lab, &lab->nodes.items[i], &jobs->numbers[i], job);
+    }
+    free(listed);
+    lines_free(&lines);
+}
+
+// The controller serves a whole cluster, so it is asked less often as time goes on.
+static bool watch(Lab *lab, Error *error) {
+    (void)error;
+    Jobs *jobs = lab->engine_state;
+    const double now = clock_seconds();
+    if (now - jobs->last_asked < fmin(0.5 + (now - jobs->started) / 10, fmin(10, lab->settings->wait / 2))) return true;
+    follow_jobs(lab, jobs);
+    bool queued = false;
+    for (size_t i = 0; i < lab->nodes.count; i++) queued = queued || lab->nodes.items[i].state < NODE_RUNNING;
+    if (queued) find_down_nodes(lab, jobs);
+    jobs->last_asked = clock_seconds();
+    return true;
+}
+
+static bool any_job_is_left(const Jobs *jobs) {
+    Lines lines = {0};
+    bool left = false;
+    ask(jobs, squeue_command(jobs->name), &lines, &(Error){0});
+    for (size_t i = 0; i < lines.count; i++) left = left || !has_ended(split_listing(lines.items[i]).state);
+    lines_free(&lines);
+    return left;
+}
+
+// It cancels even if it knows of no job: an sbatch that timed out may have submitted one.
+static void stop(Lab *lab) {
+    Jobs *jobs = lab->engine_state;
+    Lines lines = {0};
+    Error error = {.language = lab->language};
+    if (ask(jobs, scancel_command(jobs->name), &lines, &error))
+        for (int tries = 0; tries < 20 && any_job_is_left(jobs); tries++) poll(NULL, 0, 500); // for their last rows
+    else
+        say(lab->language, "Jobs may be left (%s). To cancel them: scancel --name=%s", error.message, jobs->name);
+    lines_free(&lines);
+    lines_free(&jobs->environment);
+    free(jobs->numbers);
+    free(jobs);
+}
+
+static void print(const Lab *lab) {
+    for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++) {
+        if (!node_is_active(node)) continue;
+        CommandLine command = sbatch_command(lab, node, "gemmlab-ID");
+        command_print(&command);
+        lines_free(&command);
+    }
+}
+
+const Engine slurm_engine = {
+    .programs = (const char *const[]){"sbatch", "squeue", "sinfo", "scancel", "scontrol", NULL},
+    .advice = TR("run this on the cluster's login node, or use --ssh"),
+    .expander = (const char *const[]){"scontrol", "show", "hostnames", NULL},
+    .print = print,
+    .start = start,
+    .watch = watch,
+    .stop = stop,
+};

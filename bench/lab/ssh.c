@@ -1,0 +1,183 @@
+// The engine for a room with no scheduler: ClusterShell's clush, which runs the user's ssh.
+//
+// clush gives all its machines the same input. So one call serves all those that start from nothing, and a machine
+// that must be sent its earlier rows has a call of its own.
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bench/lab/parcel.h"
+#include "bench/lab/remote.h"
+#include "bench/lab/tail.h"
+#include "core/process.h"
+
+typedef struct {
+    const Node *only; // or NULL for all that have no rows
+    pid_t clush;      // 0 unless it is running
+    Tail output;
+    Phrase complaint; // the last thing that clush said for itself
+} Call;
+
+typedef LIST(Call) Calls;
+
+typedef struct {
+    Calls calls;
+    Remote *remotes; // one for each node
+} Room;
+
+// Whether a node is on a call is settled when the calls are planned, before any row arrives.
+static Calls plan_calls(const Lab *lab) {
+    Calls calls = {0};
+    bool shared = false;
+    for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++) {
+        if (!node_is_active(node) || (node->rows == 0 && shared)) continue;
+        APPEND(&calls, (Call){.only = node->rows ? node : NULL});
+        shared = shared || node->rows == 0;
+    }
+    return calls;
+}
+
+static bool serves(const Calls *calls, const Call *call, const Node *node) {
+    for (size_t i = 0; i < calls->count; i++)
+        if (calls->items[i].only == node) return call == &calls->items[i];
+    return !call->only && node_is_active(node);
+}
+
+static CommandLine clush_command(const Lab *lab, const Calls *calls, const Call *call) {
+    char *names = NULL;
+    size_t size = 0, count = 0;
+    FILE *stream = text_stream(&names, &size);
+    for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++)
+        if (serves(calls, call, node)) fprintf(stream, "%s%s", count++ ? "," : "", node->name);
+    fclose(stream);
+
+    CommandLine command = {0};
+    command_add_all(&command, (const char *const[]){"clush", "-w", names, "--color=never", NULL});
+    command_add(&command, "--fanout=%zu", count);
+    command_add(&command, "%s", parcel_script);
+    free(names);
+    return command;
+}
+
+static bool place_call(const Lab *lab, const Calls *calls, Call *call, Error *error) {
+    static const char *const settings[] = {"PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8", NULL};
+    CommandLine command = clush_command(lab, calls, call);
+    int parcel = -1;
+    pid_t clush = 0;
+    const bool ok = parcel_pack(lab, call->only, &parcel, error) && tail_create(&call->output, error) &&
+                    process_start(&(Command){command_words(&command), settings, .output = call->output.descriptor,
+                                             .errors = call->output.descriptor, .input = parcel, .detached = true},
+                                  &clush, error);
+    if (ok) call->clush = clush;
+    if (parcel >= 0) close(parcel);
+    lines_free(&command);
+    return ok;
+}
+
+static bool start(Lab *lab, Error *error) {
+    Room *room = lab->engine_state = allocate(1, sizeof *room);
+    room->remotes = allocate(lab->nodes.count, sizeof *room->remotes);
+    for (size_t i = 0; i < lab->nodes.count; i++) remote_open(&room->remotes[i], &lab->nodes.items[i], lab->language);
+    room->calls = plan_calls(lab);
+    for (size_t i = 0; i < room->calls.count; i++)
+        if (!place_call(lab, &room->calls, &room->calls.items[i], error)) return false;
+    return true;
+}
+
+// The machine whose label, such as "lab01: ", begins the line. `line` is moved past it.
+static Remote *take_label(const Lab *lab, const Room *room, char **line) {
+    const size_t length = strcspn(*line, ":");
+    const Node *node = lab_find(lab, phrase("%.*s", (int)length, *line).text);
+    if (!node || strncmp(*line + length, ": ", 2) != 0) return NULL;
+    *line += length + 2;
+    return &room->remotes[node - lab->nodes.items];
+}
+
+// The script never fails, so "clush: lab01: exited with exit code 255" means that ssh did.
+static bool hear(const Lab *lab, const Room *room, Call *call, char *line, Error *error) {
+    static const char own[] = "clush: ";
+    const bool from_clush = strncmp(line, own, strlen(own)) == 0;
+    char *rest = from_clush ? line + strlen(own) : line;
+    Remote *remote = take_label(lab, room, &rest);
+    if (remote && !from_clush) return remote_hear(remote, rest, error);
+    if (remote)
+        remote_lose(remote, rest, lab->language);
+    else
+        call->complaint = phrase("%s", line);
+    return true;
+}
+
+// With its ssh gone, an agent stops its run and clears up.
+static int hang_up(Call *call) {
+    kill(-call->clush, SIGKILL);
+    const int status = process_wait(call->clush);
+    call->clush = 0;
+    return status;
+}
+
+static bool follow_call(const Lab *lab, const Room *room, Call *call, Error *error) {
+    siginfo_t ended = {0};
+    if (call->clush) waitid(P_PID, (id_t)call->clush, &ended, WEXITED | WNOHANG | WNOWAIT);
+    for (char *line; (line = tail_line(&call->output));)
+        if (!hear(lab, room, call, line, error)) return false;
+    if (!ended.si_pid) return true;
+    Phrase complaint = phrase(tr(lab->language, "%s ended with %s"), "clush", process_status_text(hang_up(call)).text);
+    phrase_add(&complaint, ": ", call->complaint.text);
+    for (size_t i = 0; i < lab->nodes.count; i++)
+        if (serves(&room->calls, call, &lab->nodes.items[i]))
+            remote_lose(&room->remotes[i], complaint.text, lab->language);
+    return true;
+}
+
+static bool watch(Lab *lab, Error *error) {
+    const Room *room = lab->engine_state;
+    for (size_t i = 0; i < room->calls.count; i++)
+        if (!follow_call(lab, room, &room->calls.items[i], error)) return false;
+    return true;
+}
+
+static void stop(Lab *lab) {
+    Room *room = lab->engine_state;
+    bool writable = true;
+    for (Call *call = room->calls.items; call < room->calls.items + room->calls.count; call++) {
+        if (call->clush) hang_up(call);
+        // The rows that had arrived are kept.
+        writable = writable && follow_call(lab, room, call, &(Error){.language = lab->language});
+        tail_close(&call->output);
+    }
+    for (size_t i = 0; i < lab->nodes.count; i++) remote_close(&room->remotes[i]);
+    free(room->calls.items);
+    free(room->remotes);
+    free(room);
+}
+
+static void print(const Lab *lab) {
+    const Calls calls = plan_calls(lab);
+    for (size_t i = 0; i < calls.count; i++) {
+        CommandLine command = clush_command(lab, &calls, &calls.items[i]);
+        command_print(&command);
+        lines_free(&command);
+    }
+    if (calls.count) {
+        CommandLine command = {0};
+        command_add_all(
+            &command, (const char *const[]){lab->settings->program ? lab->settings->program : "gemmlab", "run", NULL});
+        command_add_all(&command, command_words(&lab->settings->sweep));
+        fputs(tr(lab->language, "# With the files that it is sent, each machine runs: "), stdout);
+        command_print(&command);
+        lines_free(&command);
+    }
+    free(calls.items);
+}
+
+const Engine ssh_engine = {
+    .programs = (const char *const[]){"clush", "nodeset", NULL},
+    .advice = TR("install the package clustershell, or without root: pip install --user ClusterShell"),
+    .expander = (const char *const[]){"nodeset", "--expand", NULL},
+    .print = print,
+    .start = start,
+    .watch = watch,
+    .stop = stop,
+};

@@ -1,0 +1,74 @@
+#include "bench/lab/tool.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "bench/lab/tail.h"
+#include "core/process.h"
+
+enum { PATIENCE_MS = 90000, SLICE_MS = 10 };
+
+void command_add(CommandLine *command, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    APPEND(command, new_string_from(format, arguments));
+    va_end(arguments);
+    APPEND(command, NULL);
+    command->count--;
+}
+
+void command_add_all(CommandLine *command, const char *const *words) {
+    for (; words && *words; words++) command_add(command, "%s", *words);
+}
+
+static void print_word(const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+    const bool quoted = !*word || word[strspn(word, plain)];
+    if (quoted) putchar('\'');
+    for (; *word; word++) {
+        if (*word == '\'') fputs("'\\'", stdout);
+        putchar(*word);
+    }
+    if (quoted) putchar('\'');
+}
+
+void command_print(const CommandLine *command) {
+    for (size_t i = 0; i < command->count; i++) {
+        print_word(command->items[i]);
+        putchar(i + 1 < command->count ? ' ' : '\n');
+    }
+}
+
+static bool await(pid_t child, const char *name, Tail *complaints, Error *error) {
+    int status = -1;
+    for (int waited = 0; waitpid(child, &status, WNOHANG) == 0; waited += SLICE_MS) {
+        if (waited >= PATIENCE_MS) {
+            kill(-child, SIGKILL);
+            process_wait(child);
+            return fail(error, EXIT_INTERNAL, "%s gave no answer in %d s", name, PATIENCE_MS / 1000);
+        }
+        poll(NULL, 0, SLICE_MS);
+    }
+    if (status == 0) return true;
+    Phrase said = {0};
+    for (const char *line; (line = tail_line(complaints));) phrase_add(&said, "; ", line);
+    if (*said.text) return fail(error, EXIT_INTERNAL, "%s", said.text);
+    return fail(error, EXIT_INTERNAL, "%s ended with %s", name, process_status_text(status).text);
+}
+
+bool command_run(const CommandLine *command, const char *const *settings, Lines *output, Error *error) {
+    Tail answer = {0}, complaints = {0};
+    pid_t child = 0;
+    const bool ok = tail_create(&answer, error) && tail_create(&complaints, error) &&
+                    process_start(&(Command){command_words(command), settings, .output = answer.descriptor,
+                                             .errors = complaints.descriptor, .detached = true},
+                                  &child, error) &&
+                    await(child, command->items[0], &complaints, error);
+    for (const char *line; ok && (line = tail_line(&answer));) APPEND(output, new_string("%s", line));
+    tail_close(&answer);
+    tail_close(&complaints);
+    return ok;
+}
