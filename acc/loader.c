@@ -9,8 +9,7 @@
 #include "acc/module.h"
 #include "core/list.h"
 
-// Beside the program, as in a build folder, or else where `meson install` puts it. The caller frees the path.
-static char *find_file(void) {
+char *acc_module_path(void) {
     char folder[PATH_MAX];
     if (!realpath("/proc/self/exe", folder)) return NULL;
     *strrchr(folder, '/') = '\0';
@@ -27,7 +26,7 @@ static char *find_file(void) {
 static bool load(const Module **module, Error *error) {
     if (!*BUILD_OPENACC_FLAGS)
         return fail(error, EXIT_MISSING, "this build has no OpenACC: install gcc-offload-nvptx, and build afresh");
-    char *path = find_file();
+    char *path = acc_module_path();
     if (!path)
         return fail(error, EXIT_MISSING, "%s was not found: copy it from the build folder to the program's",
                     BUILD_OPENACC_MODULE);
