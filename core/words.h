@@ -35,6 +35,10 @@ typedef unsigned Set;
 #define SET(value) (1u << (value))
 #define FLOATS (SET(TYPE_F32) | SET(TYPE_F64))
 #define FLOATS_AND_I32 (FLOATS | SET(TYPE_I32))
+#define FLOATS_AND_F16 (FLOATS | SET(TYPE_F16))
+#define F32_ALONE SET(TYPE_F32)
+#define F32_AND_I32 (SET(TYPE_F32) | SET(TYPE_I32))
+#define F64_AND_F16 (SET(TYPE_F64) | SET(TYPE_F16))
 
 static inline const char *word_name(const Words *words, int value) { return words->names[value]; }
 

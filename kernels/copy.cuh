@@ -3,11 +3,16 @@
 
 #include "kernels/pack.cuh"
 
-// From compute capability 8.0, the hardware carries the data there by itself. Before that, it waits in registers
-// between `start` and `finish`, which must be given the same place.
-template <typename T, int WIDTH>
-struct Copy {
 #if __CUDA_ARCH__ >= 800
+constexpr bool HAS_ASYNC_COPY = true;
+#else
+constexpr bool HAS_ASYNC_COPY = false;
+#endif
+
+// From compute capability 8.0, the hardware carries 4 bytes or more there by itself. Otherwise the data waits in
+// registers between `start` and `finish`, which must be given the same place.
+template <typename T, int WIDTH, bool ASYNC = HAS_ASYNC_COPY &&WIDTH * sizeof(T) >= 4>
+struct Copy {
     // One that is not `wanted` reads nothing, and writes zeros.
     __device__ void start(T *to, const T *from, bool wanted) {
         constexpr int BYTES = WIDTH * sizeof(T);
@@ -24,12 +29,14 @@ struct Copy {
         // clang-format on
     }
     __device__ void finish(T *) const {}
-#else
+};
+
+template <typename T, int WIDTH>
+struct Copy<T, WIDTH, false> {
     Pack<T, WIDTH> held = {};
 
     __device__ void start(T *, const T *from, bool wanted) { held = wanted ? load<WIDTH>(from) : Pack<T, WIDTH>{}; }
     __device__ void finish(T *to) const { store(to, held); }
-#endif
 };
 
 // Makes a batch of the copies that this thread has started since the last batch.

@@ -34,6 +34,7 @@ static bool load_routines(void *file, Cublas *blas) {
     return load_function(file, "cublasDestroy_v2", &blas->destroy) &&
            load_function(file, QUOTE(CUBLAS_ROUTINE(Sgemm)), &blas->gemm_f32) &&
            load_function(file, QUOTE(CUBLAS_ROUTINE(Dgemm)), &blas->gemm_f64) &&
+           load_function(file, QUOTE(CUBLAS_GEMM_MIXED), &blas->gemm_mixed) &&
            load_function(file, QUOTE(CUBLAS_ROUTINE(Sgemv)), &blas->gemv_f32) &&
            load_function(file, QUOTE(CUBLAS_ROUTINE(Dgemv)), &blas->gemv_f64) &&
            load_function(file, QUOTE(CUBLAS_ROUTINE(Saxpy)), &blas->axpy_f32) &&
@@ -43,18 +44,22 @@ static bool load_routines(void *file, Cublas *blas) {
 static bool open_cublas(const Job *job, void **library, ShortText *description, Error *error) {
     __typeof__(cublasCreate_v2) *create = NULL;
     __typeof__(cublasSetStream_v2) *set_stream = NULL;
+    __typeof__(cublasSetMathMode) *set_mode = NULL;
     __typeof__(cublasGetVersion_v2) *get_version = NULL;
     Cublas blas = {0};
     void *file = find_file();
     if (!file || !load_routines(file, &blas) || !load_function(file, "cublasCreate_v2", &create) ||
         !load_function(file, "cublasSetStream_v2", &set_stream) ||
+        !load_function(file, "cublasSetMathMode", &set_mode) ||
         !load_function(file, "cublasGetVersion_v2", &get_version))
         return fail(error, EXIT_MISSING, "cuBLAS was not found: put the CUDA toolkit's %s on LD_LIBRARY_PATH",
                     FILE_NAME);
 
+    // Unless forbidden, cuBLAS may add up the slices of a long f16 sum in f16.
+    const cublasMath_t mode = CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
     int version = 0;
     if (!cublas_ok(create(&blas.handle), error) || !cublas_ok(set_stream(blas.handle, job->stream), error) ||
-        !cublas_ok(get_version(blas.handle, &version), error))
+        !cublas_ok(set_mode(blas.handle, mode), error) || !cublas_ok(get_version(blas.handle, &version), error))
         return false;
     snprintf(description->text, sizeof description->text, "cuBLAS %d.%d.%d", version / 10000, version / 100 % 100,
              version % 100);

@@ -3,15 +3,17 @@
 
 #include <cublas_v2.h>
 
-#include "core/variant.h"
+#include "kernels/mixed_product.h"
 
 // From version 12, each routine has a twin that takes 64-bit dimensions.
 #if CUBLAS_VER_MAJOR >= 12
 typedef int64_t CublasIndex;
 #define CUBLAS_ROUTINE(name) cublas##name##_v2_64
+#define CUBLAS_GEMM_MIXED cublasGemmEx_64
 #else
 typedef int CublasIndex;
 #define CUBLAS_ROUTINE(name) cublas##name##_v2
+#define CUBLAS_GEMM_MIXED cublasGemmEx
 #endif
 
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
     __typeof__(cublasDestroy_v2) *destroy;
     __typeof__(CUBLAS_ROUTINE(Sgemm)) *gemm_f32;
     __typeof__(CUBLAS_ROUTINE(Dgemm)) *gemm_f64;
+    __typeof__(CUBLAS_GEMM_MIXED) *gemm_mixed;
     __typeof__(CUBLAS_ROUTINE(Sgemv)) *gemv_f32;
     __typeof__(CUBLAS_ROUTINE(Dgemv)) *gemv_f64;
     __typeof__(CUBLAS_ROUTINE(Saxpy)) *axpy_f32;
@@ -28,4 +31,3 @@ typedef struct {
 extern const Library cublas_library;
 
 bool cublas_ok(cublasStatus_t status, Error *error);
-bool cublas_supports(const Job *job, Error *error);

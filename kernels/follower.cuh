@@ -28,7 +28,5 @@ bool launch_follower(const Job *job, Error *error, void (*kernel)(Parameters...)
 
     cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
     early.val.programmaticStreamSerializationAllowed = 1;
-    const dim3 blocks(static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y));
-    const cudaLaunchConfig_t configuration = {blocks, grid.block, grid.shared_bytes, stream_of(job), &early, 1};
-    return cuda_ok(cudaLaunchKernelEx(&configuration, kernel, arguments...), error);
+    return launch_with(job, error, early, kernel, grid, arguments...);
 }

@@ -36,6 +36,7 @@ struct Grid {
 };
 
 inline bool record_resources(const Job *job, const void *kernel, Grid grid, Error *error) {
+    if (!job->resources || job->resources->registers) return true; // not wanted, or not the first kernel
     const int threads = static_cast<int>(grid.block.x * grid.block.y), warps = (threads + 31) / 32;
     cudaFuncAttributes attributes;
     int blocks = 0;
@@ -51,11 +52,20 @@ inline bool record_resources(const Job *job, const void *kernel, Grid grid, Erro
 // unless it is asked, and leaves the output as it was.
 template <typename... Parameters, typename... Arguments>
 bool launch(const Job *job, Error *error, void (*kernel)(Parameters...), Grid grid, Arguments... arguments) {
-    const bool record = job->resources && job->resources->registers == 0;
-    if (record && !record_resources(job, reinterpret_cast<const void *>(kernel), grid, error)) return false;
+    if (!record_resources(job, reinterpret_cast<const void *>(kernel), grid, error)) return false;
     const dim3 blocks(static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y));
     kernel<<<blocks, grid.block, grid.shared_bytes, stream_of(job)>>>(arguments...);
     return cuda_ok(cudaGetLastError(), error);
+}
+
+// The same, with a setting that the <<< >>> syntax has no place for.
+template <typename... Parameters, typename... Arguments>
+bool launch_with(const Job *job, Error *error, cudaLaunchAttribute setting, void (*kernel)(Parameters...), Grid grid,
+                 Arguments... arguments) {
+    const dim3 blocks(static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y));
+    const cudaLaunchConfig_t configuration = {blocks, grid.block, grid.shared_bytes, stream_of(job), &setting, 1};
+    return record_resources(job, reinterpret_cast<const void *>(kernel), grid, error) &&
+           cuda_ok(cudaLaunchKernelEx(&configuration, kernel, arguments...), error);
 }
 
 // Where a launch's block (0, 0) lies in the whole grid. It is (0, 0) unless the grid had to be cut up.

@@ -36,36 +36,52 @@ cuda_runtime = declare_dependency(
 
 # With no exceptions and no guards on statics, the launchers need nothing from the C++ runtime library.
 host_flags = '-fPIC,-fno-exceptions,-fno-threadsafe-statics,-Wall,-Wextra,-Wshadow,-Wno-missing-field-initializers'
-nvcc_command = [
-    nvcc, found[4].split(), '-std=c++17', '-O3', '-lineinfo', '-Wno-deprecated-gpu-targets', '-Xcompiler', host_flags,
+nvcc_options = [
+    '-std=c++17', '-O3', '-lineinfo', '-Wno-deprecated-gpu-targets', '-Xcompiler', host_flags,
     get_option('werror') ? ['-Werror', 'all-warnings', '-Xcompiler', '-Werror'] : [],
     '-I', '@SOURCE_ROOT@', '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
 ]
+nvcc_command = [nvcc, found[4].split(), nvcc_options]
 
-cuda_sources = ['instruments.cu', 'ceilings/arithmetic.cu']
+cuda_sources = ['instruments.cu', 'ceilings/arithmetic.cu', 'ceilings/tensor.cu']
+c_sources = ['ceilings/probes.c', 'cublas.c', 'mixed_product.c']
 typed_sources = {'f32': [], 'f64': []}
+gpu_type_sets = type_sets + {'FLOATS_AND_F16': ['f32', 'f64', 'f16'], 'F32_ALONE': ['f32'],
+                             'F32_AND_I32': ['f32', 'i32'], 'F64_AND_F16': ['f64', 'f16']}
 foreach line : fs.read('variants.def').split('\n')
     if line.startswith('VARIANT(')
         fields = line.replace(')', '').split(', ')
         stem = fields[1] / fields[2]
         if fs.exists(stem + '.cu')
             cuda_sources += stem + '.cu'
-        else
-            foreach type : type_sets[fields[3]]
-                typed_sources += {type: typed_sources.get(type, []) + files(stem + '.c')}
-            endforeach
+            continue
         endif
+        foreach type : gpu_type_sets[fields[3]]
+            own = stem + '_' + type
+            if fs.exists(own + '.cu')
+                cuda_sources += own + '.cu'
+            elif fs.exists(own + '.c')
+                c_sources += own + '.c'
+            else
+                typed_sources += {type: typed_sources.get(type, []) + files(stem + '.c')}
+            endif
+        endforeach
     endif
 endforeach
+
+# Hopper's wgmma is only in the target sm_90a, which runs on the same cards as sm_90.
+wgmma_sources = ['ceilings/tensor.cu', 'gemm/split_f32.cu', 'gemm/tensor_f16.cu']
+wgmma_command = [nvcc, found[4].replace('compute_90,code=sm_90', 'compute_90a,code=sm_90a').split(), nvcc_options]
 
 cuda_objects = []
 foreach source : cuda_sources
     object = source.underscorify() + '.o'
-    cuda_objects += custom_target(object, input: source, output: object, depfile: object + '.d', command: nvcc_command)
+    cuda_objects += custom_target(object, input: source, output: object, depfile: object + '.d',
+                                  command: source in wgmma_sources ? wgmma_command : nvcc_command)
 endforeach
 
 kernel_libraries = [
-    static_library('kernels', 'ceilings/probes.c', 'cublas.c', cuda_objects, dependencies: [core, cuda_runtime]),
+    static_library('kernels', c_sources, cuda_objects, dependencies: [core, cuda_runtime]),
 ]
 foreach type, sources : typed_sources
     kernel_libraries += static_library('kernels_' + type, sources, c_args: '-DNUMBER_TYPE=' + type,

@@ -6,6 +6,7 @@
 
 #include "build_facts.h"
 #include "core/mix.h"
+#include "kernels/capability.h"
 
 static const char *keep(RowMaker *maker, const char *text) { return string_set_add(&maker->strings, text); }
 
@@ -91,6 +92,13 @@ static void add_probe_rate(Row *row, const Point *point, const Outcome *outcome)
     if (kind == PROBE_BANDWIDTH || kind == PROBE_TRANSFER) row->gbps = rate;
 }
 
+// cuBLAS runs on older cards too, with their ordinary arithmetic.
+static Unit unit_of(const Code *code, Type type, Card card) {
+    if (!code->uses_tensor_cores || card.capability < (type == TYPE_F64 ? TENSOR_F64_FROM : TENSOR_F16_FROM))
+        return UNIT_FMA;
+    return code->splits ? UNIT_SPLIT : UNIT_TENSOR;
+}
+
 // Returns the flags that it finds.
 static Set add_point_results(RowMaker *maker, Row *row, const Point *point, const Outcome *outcome) {
     const Gpu *gpu = point->device == DEVICE_GPU ? gpu_of(maker->machine, point) : NULL;
@@ -98,7 +106,8 @@ static Set add_point_results(RowMaker *maker, Row *row, const Point *point, cons
     row->gflops = problem_flops(point->problem) / (row->median_ms * 1e6);
     row->gbps = problem_bytes(point->problem) / (row->median_ms * 1e6);
     row->error = outcome->error;
-    row->unit = gpu && code->uses_tensor_cores && gpu->card.capability >= 80 ? UNIT_TENSOR : UNIT_FMA;
+    row->unit = gpu ? unit_of(code, row->type, gpu->card) : UNIT_FMA;
+    row->precision_bits = unless_zero(code->precision ? code->precision : type_precision(row->type));
     row->energy_j = unless_zero(outcome->energy_j);
     if (gpu) {
         row->alloc_ms = outcome->trip.alloc_ms;

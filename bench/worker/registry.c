@@ -29,16 +29,26 @@ static const Family
     family_tiled =       {"tiled",       DEVICE_GPU, KNOB_BLOCK,   NULL, TR("shared memory")},
     family_register =    {"register",    DEVICE_GPU, KNOB_NONE,    NULL, TR("several outputs for each thread")},
     family_tuned =       {"tuned",       DEVICE_GPU, KNOB_NONE,    NULL, TR("our fastest without tensor cores")},
-    family_cublas =      {"cublas",      DEVICE_GPU, KNOB_NONE,    ON_GPU(&cublas_library), TR("the GPU's yardstick")};
+    family_cublas =      {"cublas",      DEVICE_GPU, KNOB_NONE,    ON_GPU(&cublas_library), TR("the GPU's yardstick")},
+    family_tensor =      {"tensor",      DEVICE_GPU, KNOB_NONE,    NULL, TR("our own kernels for the tensor cores")},
+    family_split =       {"split",       DEVICE_GPU, KNOB_NONE,    ON_GPU(&cublas_library),
+                          TR("tensor cores on parts of numbers, with cuBLAS's help; f32 keeps 22 bits")},
+    family_cublas_tf32 = {"cublas-tf32", DEVICE_GPU, KNOB_NONE,    ON_GPU(&cublas_library),
+                          TR("the yardstick on tensor cores, keeping 11 of f32's 24 bits")};
 // clang-format on
 
 #define VARIANT(op, folder, family, types)                                                                             \
-    extern const Code folder##_##family##_f32, folder##_##family##_f64, folder##_##family##_i32;
+    extern const Code folder##_##family##_f32, folder##_##family##_f64, folder##_##family##_i32,                       \
+        folder##_##family##_f16;
 #include "cpu/variants.def"
 #include "kernels/variants.def"
 #undef VARIANT
 
-#define CODE_FLOATS(where, name) [TYPE_F32] = where(&name##_f32), [TYPE_F64] = where(&name##_f64)
+#define CODE_F32_ALONE(where, name) [TYPE_F32] = where(&name##_f32)
+#define CODE_F32_AND_I32(where, name) CODE_F32_ALONE(where, name), [TYPE_I32] = where(&name##_i32)
+#define CODE_F64_AND_F16(where, name) [TYPE_F64] = where(&name##_f64), [TYPE_F16] = where(&name##_f16)
+#define CODE_FLOATS(where, name) CODE_F32_ALONE(where, name), [TYPE_F64] = where(&name##_f64)
+#define CODE_FLOATS_AND_F16(where, name) CODE_FLOATS(where, name), [TYPE_F16] = where(&name##_f16)
 #define CODE_FLOATS_AND_I32(where, name) CODE_FLOATS(where, name), [TYPE_I32] = where(&name##_i32)
 
 static const Variant built_in[] = {

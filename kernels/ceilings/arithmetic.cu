@@ -1,5 +1,5 @@
 // The GPU's arithmetic ceilings: independent chains of multiply-adds on registers, with no memory to wait for.
-#include "kernels/launch.cuh"
+#include "kernels/tensor_cores.cuh"
 
 extern "C" {
 #include "kernels/ceilings/probes.h"
@@ -71,13 +71,7 @@ bool gpu_fma_f64(const Job *job, double *flops, Error *error) { return run_fma<d
 bool gpu_fma_i32(const Job *job, double *flops, Error *error) { return run_fma<uint32_t>(job, flops, error); }
 
 bool gpu_tensor_f64(const Job *job, double *flops, Error *error) {
-    // Code compiled for an older card runs here too, but without the instruction. It would time an empty loop.
-    cudaFuncAttributes attributes;
-    if (!cuda_ok(cudaFuncGetAttributes(&attributes, tensor_chains), error)) return false;
-    if (attributes.ptxVersion < (job->card.capability == 90 ? 90 : 80))
-        return fail(error, EXIT_MISSING, "this build has no tensor-core code for the GPU: add %d to -Dgpu_archs",
-                    job->card.capability);
-
+    if (!can_run(job, tensor_chains, job->card.capability == 90 ? 90 : TENSOR_F64_FROM, error)) return false;
     const Grid grid = full_grid(job);
     *flops = 2.0 * 16 * 8 * 16 * CHAINS * TENSOR_STEPS * THREADS / 32 * static_cast<double>(grid.x);
     return launch(job, error, tensor_chains, grid, 0.3, 0.7, operands<double>(job).out);

@@ -3,6 +3,7 @@
 
 #include "kernels/copy.cuh"
 #include "kernels/follower.cuh"
+#include "kernels/gemm/tile_order.cuh"
 
 // A block computes ROWS×COLUMNS of C, and each thread computes EACH_ROWS×EACH_COLUMNS of that. Shared memory holds
 // STAGES steps, of DEPTH values of k each. A warp's threads stand in 4 rows of 8, and take turns at packs of elements,
@@ -51,15 +52,11 @@ struct Work {
     unsigned tiles_down, tiles_across, whole, sliced, slices;
 };
 
-// Tiles are numbered down bands of a few rows, so that those which run together share rows of A and columns of B
-// in the L2 cache.
 template <typename Tile>
 __device__ void locate_tile(const Work<typename Tile::T> &work, unsigned tile, size_t &top, size_t &left) {
-    constexpr unsigned BAND = 16;
-    const unsigned band_top = tile / work.tiles_across / BAND * BAND, height = min(BAND, work.tiles_down - band_top);
-    const unsigned within = tile - band_top * work.tiles_across;
-    top = size_t{band_top + within % height} * Tile::ROWS;
-    left = size_t{within / height} * Tile::COLUMNS;
+    const TilePlace place = place_of_tile<16>(tile, {work.tiles_down, work.tiles_across});
+    top = size_t{place.down} * Tile::ROWS;
+    left = size_t{place.across} * Tile::COLUMNS;
 }
 
 // One step of k in shared memory. A is transposed, so that a thread's rows are neighbours, and padded, so that the

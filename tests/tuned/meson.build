@@ -6,6 +6,8 @@ foreach type : type_sets['FLOATS_AND_I32']
 endforeach
 
 if has_cuda
-    program = executable('test_same_bits', 'test_same_bits.c', dependencies: kernels, build_by_default: false)
-    test('same_bits', program, suite: 'gpu', is_parallel: false, timeout: 180)
+    foreach name : ['same_bits', 'split_inputs']
+        program = executable('test_' + name, 'test_' + name + '.c', dependencies: kernels, build_by_default: false)
+        test(name, program, suite: 'gpu', is_parallel: false, timeout: 180)
+    endforeach
 endif

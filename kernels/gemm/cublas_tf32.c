@@ -1,0 +1,13 @@
+// cuBLAS, allowed to round f32 operands to TF32: the same range, but 11 bits of the 24, which the tensor cores take.
+#include "core/typed.h"
+#include "kernels/capability.h"
+#include "kernels/mixed_product.h"
+
+static bool supports(const Job *job, Error *error) {
+    return card_has_tensor_cores(job, TENSOR_TF32_FROM, error) && cublas_supports(job, error);
+}
+
+static bool launch(const Job *job, Error *error) { return mixed_gemm(job, MIXED_TF32, error); }
+
+const Code TYPED(gemm_cublas_tf32) = {
+    .supports = supports, .launch = launch, .uses_tensor_cores = true, .precision = 11};

@@ -1,0 +1,54 @@
+// What both `split` variants need: scratch memory cut into matrices, and passes over those at the speed of memory.
+#pragma once
+
+#include "kernels/matrix.cuh"
+
+extern "C" {
+#include "kernels/capability.h"
+#include "kernels/mixed_product.h"
+}
+
+constexpr size_t round_up(size_t count, size_t step) { return divide_up(count, step) * step; }
+
+// Hands out a job's scratch memory. Before there is any, it only counts the bytes.
+struct Arena {
+    void *memory;
+    size_t used = 0;
+
+    template <typename T>
+    Matrix<T> take(size_t rows, size_t columns) {
+        T *const data = memory ? reinterpret_cast<T *>(static_cast<char *>(memory) + used) : nullptr;
+        used += round_up(rows * columns * sizeof(T), 256);
+        return {data, rows, columns};
+    }
+};
+
+constexpr unsigned PASS_THREADS = 128, PASS_ROWS = 8;
+
+// A thread reads several elements before it writes the first, so that they wait for memory together.
+template <typename Pass>
+static __global__ void pass_over(Pass pass, size_t rows, size_t columns, Origin origin) {
+    const size_t top = (origin.y + blockIdx.y) * PASS_ROWS,
+                 column = (origin.x + blockIdx.x) * PASS_THREADS + threadIdx.x;
+    if (column >= columns) return;
+    decltype(pass.read(0, 0)) values[PASS_ROWS];
+#pragma unroll
+    for (unsigned i = 0; i < PASS_ROWS; i++) values[i] = pass.read(smaller(top + i, rows - 1), column);
+#pragma unroll
+    for (unsigned i = 0; i < PASS_ROWS; i++)
+        if (top + i < rows) pass.write(top + i, column, values[i]);
+}
+
+// pass.write(row, column, pass.read(row, column)), for every row and column.
+template <typename Pass>
+bool run_pass(const Job *job, Pass pass, size_t rows, size_t columns, Error *error) {
+    const Grid grid = {divide_up(columns, PASS_THREADS), divide_up(rows, PASS_ROWS), PASS_THREADS};
+    return launch_pieces(job, error, pass_over<Pass>, grid, pass, rows, columns);
+}
+
+// For the small kernels, whose resources must not be recorded as those of the main one.
+inline Job unrecorded(const Job *job) {
+    Job copy = *job;
+    copy.resources = nullptr;
+    return copy;
+}
