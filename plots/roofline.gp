@@ -2,7 +2,8 @@
 load 'style.gp'
 
 bandwidth = 1.0 * mark_at[1]
-peak = mark_at[marks]
+peak = 0
+do for [i = 2 : marks] { peak = larger(peak, mark_at[i]) }
 left = smaller(x_min, mark_at[2] / bandwidth) / 2.5
 right = larger(x_max, peak / bandwidth) * 3
 set logscale xy

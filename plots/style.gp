@@ -34,6 +34,7 @@ set format '%.7g'
 set style line 101 linecolor rgb '#000000' linewidth 1.6 dashtype 1
 set style line 102 linecolor rgb '#000000' linewidth 1.3 dashtype 2
 set style line 103 linecolor rgb '#000000' linewidth 1.3 dashtype 3
+set style line 105 linecolor rgb '#000000' linewidth 1.3 dashtype 4
 
 # The rest are pieces that several charts use, each as @NAME.
 

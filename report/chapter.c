@@ -2,6 +2,7 @@
 
 #include "report/charts/charts.h"
 #include "report/findings.h"
+#include "report/openacc.h"
 #include "report/slice_tables.h"
 
 void chapter_write_overview(Document *document, const View *view, const Machine *machine) {
@@ -58,6 +59,9 @@ static void write_slice(const Chapter *chapter, const Slice *slice) {
         add_table(chapter, slice,
                   tr(language, "each variant's time in ms, with its default block and threads, or else its best."),
                   times_table(slice));
+        add_table(chapter, slice,
+                  tr(language, "OpenACC against CUDA and cuBLAS. A ratio above 1 means that OpenACC takes longer."),
+                  openacc_table(slice));
         chart_against_size(chapter, slice, !slice->leads);
         write_ladders(chapter, slice);
     }

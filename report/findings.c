@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/reason.h"
+#include "report/openacc.h"
 
 Roof roof_of(const Machine *machine, const RowPoint *point) {
     const Ceilings *ceilings = &machine->ceilings[point->row->device];
@@ -162,6 +163,35 @@ static void find_library_share(const Slice *slice, Device device, const char *va
     }
 }
 
+// What a variant that drops bits gains and loses, against the fastest exact one at the largest size that both ran.
+static void find_trade(const Slice *slice, const char *name, Lines *lines) {
+    const Language language = slice->view->language;
+    for (size_t i = slice->cases.count; i-- > 0;) {
+        const Case *c = &slice->cases.items[i];
+        const RowPoint *own = case_best(c, (Among){.name = name}), *exact = case_best(c, (Among){0});
+        if (!own || !exact || point_bits_dropped(own) <= point_bits_dropped(exact)) continue;
+        Phrase text =
+            phrase(tr(language, "At size %s it runs at %s the speed of %s"), size_of(c).text,
+                   times_text(language, exact->time.ms / own->time.ms).text, point_label(exact, language).text);
+        if (own->row->error >= 0 && exact->row->error >= 0)
+            phrase_add(&text, ", ",
+                       phrase(tr(language, "with a relative error of %s against %s"),
+                              number_text(language, own->row->error).text,
+                              number_text(language, exact->row->error).text)
+                           .text);
+        lines_add(lines, language,
+                  TR("%s keeps %.0f of the %d bits of each number, so it is not ranked with the rest. %s."), name,
+                  own->row->precision_bits, type_precision(slice->type), text.text);
+        return;
+    }
+}
+
+static void find_trades(const Slice *slice, Lines *lines) {
+    const PointList variants = slice_variants(slice);
+    for (size_t i = 0; i < variants.count; i++) find_trade(slice, variants.items[i]->name, lines);
+    free(variants.items);
+}
+
 static void find_bound(const Slice *slice, Device device, Lines *lines) {
     const Language language = slice->view->language;
     const Case *c = slice_largest(slice, device);
@@ -194,6 +224,8 @@ Lines findings_of(const Slice *slice) {
     tell_crossover(crossover_of(slice, slice->view->baseline), slice->view->baseline, language, &lines);
     tell_crossover(crossover_of(slice, NULL), tr(language, "the best CPU variant"), language, &lines);
     find_library_share(slice, DEVICE_GPU, "cublas", "cuBLAS", &lines);
+    find_trades(slice, &lines);
+    openacc_find(slice, &lines);
     find_bound(slice, DEVICE_GPU, &lines);
     if (slice_is_usual(slice)) { // the CPU's points are the same in every mode
         find_library_share(slice, DEVICE_CPU, "openblas", "OpenBLAS", &lines);

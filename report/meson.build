@@ -21,6 +21,7 @@ report_sources = files(
     'laggards.c',
     'machine_facts.c',
     'markdown.c',
+    'openacc.c',
     'point.c',
     'publish.c',
     'ranking.c',

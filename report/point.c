@@ -83,6 +83,11 @@ int point_order(const void *left, const void *right) {
 
 bool point_is_timed(const RowPoint *point) { return point && !isnan(point->time.ms); }
 
+int point_bits_dropped(const RowPoint *point) {
+    const double stated = point->row->precision_bits, all = type_precision(point->problem.type);
+    return stated >= 1 && stated < all ? (int)(all - stated) : 0;
+}
+
 static bool passes_set(Set set, int value) { return !set || !value || (set & SET(value)); }
 
 static bool passes_size(const RowPoint *point, const Filters *filters) {
@@ -122,6 +127,11 @@ bool point_same_track(const RowPoint *a, const RowPoint *b) {
 
 double point_gflops(const RowPoint *point, double ms) { return problem_flops(point->problem) / (ms * 1e6); }
 
+Phrase point_name(const RowPoint *point, Language language) {
+    if (!point_bits_dropped(point)) return phrase("%s", point->name);
+    return phrase(tr(language, "%s (%.0f-bit)"), point->name, point->row->precision_bits);
+}
+
 Phrase point_setting(const RowPoint *point, Language language) {
     const double threads = point->row->threads;
     if (point->block.x || isnan(threads) || point->rung == rung_of("serial")) return phrase("%s", point->row->block);
@@ -129,8 +139,8 @@ Phrase point_setting(const RowPoint *point, Language language) {
 }
 
 Phrase point_label(const RowPoint *point, Language language) {
-    const Phrase setting = point_setting(point, language);
-    return *setting.text ? phrase("%s (%s)", point->name, setting.text) : phrase("%s", point->name);
+    const Phrase name = point_name(point, language), setting = point_setting(point, language);
+    return *setting.text ? phrase("%s (%s)", name.text, setting.text) : name;
 }
 
 Phrase point_title(const RowPoint *point, Language language) {
@@ -146,9 +156,9 @@ const char *rate_unit(Language language, Type type) {
 }
 
 const char *unit_name(Language language, Unit unit, Type type) {
-    if (unit == UNIT_SPLIT) return tr(language, "tensor cores, split");
+    if (unit == UNIT_SPLIT) return tr(language, "tensor cores (split)");
     if (unit != UNIT_TENSOR) return tr(language, "arithmetic");
-    return type == TYPE_F32 ? tr(language, "tensor cores, TF32") : tr(language, "tensor cores");
+    return type == TYPE_F32 ? tr(language, "tensor cores (TF32)") : tr(language, "tensor cores");
 }
 
 bool point_in_mode(const RowPoint *point, Mode mode) {

@@ -43,6 +43,10 @@ static inline bool shape_is_square(Shape shape) {
 }
 
 bool point_is_timed(const RowPoint *point);
+
+// How many of its type's bits the variant drops from each operand. Variants compete only if they drop as few.
+int point_bits_dropped(const RowPoint *point);
+
 bool point_passes(const RowPoint *point, const Filters *filters);
 
 // Whether it has the block or the threads that its variant gets when none are asked for.
@@ -61,6 +65,7 @@ Timing point_measured_time(const RowPoint *point, const View *view);
 // GFLOP/s, if the point's problem is solved in `ms`.
 double point_gflops(const RowPoint *point, double ms);
 
+Phrase point_name(const RowPoint *point, Language language);    // tiled, or cublas-tf32 (11-bit) if it drops bits
 Phrase point_setting(const RowPoint *point, Language language); // 16x16, 8 threads, or nothing
 Phrase point_label(const RowPoint *point, Language language);   // tiled (16x16)
 Phrase point_title(const RowPoint *point, Language language);   // gemm f32 1024, tiled (16x16), and any unusual mode

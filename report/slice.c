@@ -1,5 +1,6 @@
 #include "report/slice.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -116,13 +117,25 @@ PointList slice_variants(const Slice *slice) {
     return variants;
 }
 
+int case_bits_dropped(const Case *c, Device device) {
+    int fewest = INT_MAX;
+    for (size_t i = 0; i < c->points.count; i++) {
+        const RowPoint *point = c->points.items[i];
+        if (point_is_timed(point) && (!device || point->row->device == device) && point_bits_dropped(point) < fewest)
+            fewest = point_bits_dropped(point);
+    }
+    return fewest;
+}
+
 const RowPoint *case_best(const Case *c, Among among) {
+    const int may_drop = among.name ? INT_MAX : case_bits_dropped(c, among.device);
     const RowPoint *best = NULL;
     double least = INFINITY;
     for (size_t i = 0; i < c->points.count; i++) {
         const RowPoint *point = c->points.items[i];
         if ((among.device && point->row->device != among.device) || (among.name && point->name != among.name) ||
-            point->name == among.other_than || (among.no_libraries && point->rung->library))
+            point->name == among.other_than || (among.no_libraries && point->rung->library) ||
+            point_bits_dropped(point) > may_drop)
             continue;
         const double ms = among.with_transfers ? point_trip_time(point).ms : point->time.ms;
         if (ms < least) {

@@ -42,6 +42,9 @@ const Case *slice_largest(const Slice *slice, Device device);
 // The first point of each variant, in the order of the ladder. The caller frees the items.
 PointList slice_variants(const Slice *slice);
 
+// The fewest bits that any point with a time drops, on a device or on both.
+int case_bits_dropped(const Case *c, Device device);
+
 // Which points case_best looks at. What is left as 0 doesn't narrow the choice.
 typedef struct {
     Device device;
@@ -51,7 +54,8 @@ typedef struct {
     bool with_transfers; // judged by the whole trip, whatever the view
 } Among;
 
-// The fastest of those points, or NULL if none has a time. So for the functions below.
+// The fastest of those points, or NULL if none has a time; so for the functions below. Unless it is named, a variant
+// that is less exact than another is passed over.
 const RowPoint *case_best(const Case *c, Among among);
 
 // The point that stands for a variant, filtered out or not: the one with its default setting, or else its fastest.

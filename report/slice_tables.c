@@ -23,7 +23,10 @@ static void add_speedup(Table *table, Language language, Timing slow, Timing fas
 static const Timing NO_TIME = {NAN, NAN, NAN};
 static Timing kernel_of(const RowPoint *point) { return point ? point_kernel_time(point) : NO_TIME; }
 static Timing trip_of(const RowPoint *point) { return point ? point_trip_time(point) : NO_TIME; }
-static const char *name_of(const RowPoint *point) { return point ? point->name : ""; }
+
+static void add_name(Table *table, Language language, const RowPoint *point) {
+    table_text(table, point ? point_name(point, language).text : "");
+}
 
 static double share_of_cublas(const Case *c, const RowPoint *point) {
     if (!point || point->row->device != DEVICE_GPU) return NAN;
@@ -50,9 +53,9 @@ static void add_overview_row(Table *table, const Slice *slice) {
     const Crossover crossover = crossover_of(slice, NULL);
     table_text(table, slice_title(slice).text);
     table_text(table, shape_text(c->problem.shape).text);
-    table_text(table, name_of(cpu));
+    add_name(table, language, cpu);
     add_number(table, language, point_ms(cpu));
-    table_text(table, name_of(gpu));
+    add_name(table, language, gpu);
     add_number(table, language, point_ms(gpu));
     add_ratio(table, language, point_ms(baseline) / fmin(point_ms(cpu), point_ms(gpu)));
     table_text(table, largest_share_of_cublas(slice).text);
@@ -87,11 +90,11 @@ static void add_speedup_row(Table *table, const Slice *slice, const Case *c) {
     const RowPoint *baseline = case_yardstick(c, slice->view->baseline);
     table_text(table, shape_text(c->problem.shape).text);
     add_number(table, language, kernel_of(baseline).ms);
-    table_text(table, name_of(cpu));
+    add_name(table, language, cpu);
     add_number(table, language, kernel_of(cpu).ms);
     // With a GPU the table is wide enough already.
     add_ratio(table, language, slice_largest(slice, DEVICE_GPU) ? (double)NAN : point_ms(baseline) / point_ms(cpu));
-    table_text(table, name_of(gpu));
+    add_name(table, language, gpu);
     add_number(table, language, kernel_of(gpu).ms);
     add_number(table, language, trip_of(gpu).ms);
     const RowPoint *const rivals[] = {baseline, cpu};
@@ -127,7 +130,8 @@ Table times_table(const Slice *slice) {
     const PointList variants = slice_variants(slice);
     Table table = {0};
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Size"));
-    for (size_t i = 0; i < variants.count; i++) table_column(&table, ALIGN_RIGHT, "%s", variants.items[i]->name);
+    for (size_t i = 0; i < variants.count; i++)
+        table_column(&table, ALIGN_RIGHT, "%s", point_name(variants.items[i], language).text);
     for (size_t row = 0; row < slice->cases.count && slice->cases.count > 1 && variants.count <= VARIANT_LIMIT; row++) {
         const PointList ladder = case_ladder(&slice->cases.items[row]);
         table_text(&table, shape_text(slice->cases.items[row].problem.shape).text);

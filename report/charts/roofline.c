@@ -40,7 +40,8 @@ static PointList gather(Chart *chart, const Slices *slices, Device device, Type 
 }
 
 static void mark_roof(Chart *chart, Language language, const char *what, double level, const char *unit) {
-    labels_add(&chart->marks, level, phrase("%s: %s %s", what, number_text(language, level).text, unit).text);
+    if (level > 0)
+        labels_add(&chart->marks, level, phrase("%s: %s %s", what, number_text(language, level).text, unit).text);
 }
 
 void chart_roofline(const Chapter *chapter, const Slices *slices, Device device) {
@@ -48,7 +49,7 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
     const Slice *first = slices->items;
     const Ceilings *ceilings = &first->machine->ceilings[device];
     const double fma = ceilings_gflops(ceilings, UNIT_FMA, first->type);
-    if (fma <= 0 || ceilings->gbps <= 0) return;
+    if (ceilings->gbps <= 0) return;
     View view = *first->view;
     view.whole_trip = false; // a roof bounds the kernel alone
     const char *unit = rate_unit(view.language, first->type);
@@ -61,20 +62,21 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
     mark_roof(&chart, view.language, tr(view.language, "memory"), ceilings->gbps, tr(view.language, "GB/s"));
     mark_roof(&chart, view.language, "FMA", fma, unit);
     const PointList points = gather(&chart, slices, device, first->type);
-    bool tensor = false;
+    Set units = 0;
     for (size_t i = 0; i < points.count; i++) {
         RowPoint point = *points.items[i];
         point.time = point_kernel_time(&point);
         if (i == 0 || point.name != points.items[i - 1]->name)
-            chart_series(&chart, point.name, style_of_variant(point.name));
+            chart_series(&chart, point_name(&point, view.language).text, style_of_variant(point.name));
         chart_sample(&chart, rate_sample(roof_of(first->machine, &point).intensity, &point, &view));
-        tensor = tensor || point.row->unit == UNIT_TENSOR;
+        units |= SET(point.row->unit);
     }
-    if (tensor)
-        mark_roof(&chart, view.language, tr(view.language, "tensor cores"),
-                  ceilings_gflops(ceilings, UNIT_TENSOR, first->type), unit);
+    for (Unit kind = UNIT_SPLIT; kind >= UNIT_TENSOR; kind--)
+        if (units & SET(kind))
+            mark_roof(&chart, view.language, unit_name(view.language, kind, first->type),
+                      ceilings_gflops(ceilings, kind, first->type), unit);
     free(points.items);
-    chart_finish(&chart, 1, chapter->document,
+    chart_finish(&chart, chart.marks.count > 1 ? 1 : SIZE_MAX, chapter->document,
                  tr(view.language, "the roofline from the measured ceilings. Memory binds under the slope, and "
                                    "arithmetic under the flat; a point above the slope was served from cache. Each "
                                    "operation is at the largest size that the most variants ran."));

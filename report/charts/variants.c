@@ -22,10 +22,21 @@ static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladd
         under = ladder->items[i];
     }
     if (!under) return;
-    const char *what = highest.intensity < highest.ridge ? TR("%s memory ceiling")
-                       : under->row->unit == UNIT_TENSOR ? TR("%s tensor ceiling")
-                                                         : TR("%s arithmetic ceiling");
+    const char *what = highest.intensity < highest.ridge  ? TR("%s memory ceiling")
+                       : unit_is_tensor(under->row->unit) ? TR("%s tensor ceiling")
+                                                          : TR("%s arithmetic ceiling");
     add_mark(chart, slice, phrase(tr(language, what), device_name(under->row->device)).text, highest.gflops);
+}
+
+// A less exact variant is no rung of the same ladder. The error chart shows what it gains.
+static PointList rungs_of(const Case *c) {
+    PointList ladder = case_ladder(c);
+    size_t kept = 0;
+    for (size_t i = 0; i < ladder.count; i++)
+        if (point_bits_dropped(ladder.items[i]) == case_bits_dropped(c, DEVICE_NONE))
+            ladder.items[kept++] = ladder.items[i];
+    ladder.count = kept;
+    return ladder;
 }
 
 void chart_ladder(const Chapter *chapter, const Slice *slice, const Case *c) {
@@ -34,7 +45,7 @@ void chart_ladder(const Chapter *chapter, const Slice *slice, const Case *c) {
     Chart chart = slice_chart(chapter, slice, "ladder", phrase("ladder-%s", shape_text(c->problem.shape).text).text,
                               size_detail(c, view->language).text);
     chart.y_label = rate_axis(view, slice->type);
-    const PointList ladder = case_ladder(c);
+    const PointList ladder = rungs_of(c);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
         const Sample sample = rate_sample((double)i + 1, point, view);
@@ -93,10 +104,9 @@ void chart_trip(const Chapter *chapter, const Slice *slice) {
                  tr(language, "the whole trip to the GPU and back, and the kernel's share of it."));
 }
 
-void chart_error(const Chapter *chapter, const Slice *slice) {
+static void draw_error(const Chapter *chapter, const Slice *slice, const Case *c, const char *kind) {
     const View *view = slice->view;
-    const Case *c = slice_focus(slice, DEVICE_NONE);
-    Chart chart = slice_chart(chapter, slice, "error", "error", size_detail(c, view->language).text);
+    Chart chart = slice_chart(chapter, slice, "error", kind, size_detail(c, view->language).text);
     chart.x_label = rate_axis(view, slice->type);
     chart.y_label = phrase("%s", tr(view->language, "Relative error"));
     const PointList ladder = case_ladder(c);
@@ -110,4 +120,18 @@ void chart_error(const Chapter *chapter, const Slice *slice) {
     free(ladder.items);
     chart_finish(&chart, 2, chapter->document,
                  tr(view->language, "error against speed. Lower right is better; exact results are not drawn."));
+}
+
+static bool trades_precision(const Case *c) {
+    for (size_t i = 0; i < c->points.count; i++)
+        if (point_bits_dropped(c->points.items[i])) return true;
+    return false;
+}
+
+// What dropping bits gains shows only at a size that fills the GPU, which the slow CPU variants never reach.
+void chart_error(const Chapter *chapter, const Slice *slice) {
+    const Case *whole = slice_focus(slice, DEVICE_NONE), *large = slice_focus(slice, DEVICE_GPU);
+    draw_error(chapter, slice, whole, "error");
+    if (large != whole && trades_precision(large))
+        draw_error(chapter, slice, large, phrase("error-%s", shape_text(large->problem.shape).text).text);
 }

@@ -1,0 +1,11 @@
+// OpenACC set against CUDA and cuBLAS: what directives cost beside a kernel, and a library call beside a direct one.
+#pragma once
+
+#include "report/slice.h"
+#include "report/table.h"
+
+// A row for each size at which `acc` or `acc-cublas` has something to be compared with. The caller frees it.
+Table openacc_table(const Slice *slice);
+
+// Adds a sentence for each of the two, about the largest such size.
+void openacc_find(const Slice *slice, Lines *lines);

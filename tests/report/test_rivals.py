@@ -1,0 +1,90 @@
+"""How the study sets variants of unlike kinds side by side: less exact ones, and OpenACC's."""
+
+import re
+import unittest
+
+from report_support import ReportTest
+from synthetic import Run, flops
+
+
+def with_tensor_cores(run):
+    """cublas does 10000 GFLOP/s. split is 3 times as fast, and cublas-tf32 8 times; each is at half its ceiling."""
+    for variant, rate, unit, bits, error in [("split", 30000, "split", 22, 2e-7),
+                                             ("cublas-tf32", 80000, "tensor", 11, 2.5e-4)]:
+        for size in (512, 1024):
+            run.point(variant, flops("gemm", size) / 1e6 / rate, size, unit=unit, precision_bits=bits, error=error)
+        run.rows.append({"kind": "ceiling", "status": "ok", "device": "gpu", "variant": unit, "type": "f32",
+                         "gflops": 2 * rate, **run.facts})
+    return run
+
+
+class Precision(ReportTest):
+    def test_a_less_exact_variant_is_shown_but_never_wins(self):
+        text = self.report(*self.save(with_tensor_cores(Run().preset(["gemm"]))))
+        for expected in [
+            "At size 1024 the fastest is cublas:",
+            "| 1024 | 2147 | openblas | 26.8 | cublas | 0.215 |",
+            "At size 1024, tuned runs at 80% of the speed of cuBLAS.",
+            "split keeps 22 of the 24 bits of each number, so it is not ranked with the rest. At size 1024 it runs at "
+            "3.00× the speed of cublas, with a relative error of 2.0e-07 against 1.5e-07.",
+            "cublas-tf32 keeps 11 of the 24 bits",
+            "| tensor cores (TF32), f32 | 160000 |",
+        ]:
+            self.assertIn(expected, text)
+        self.assertRegex(text, r"\| split \(22-bit\) \| 0.0716 \| 30000 \|.* 300% \| 50% \|")
+        self.assertEqual(self.series("gemm-f32-error")["cublas-tf32 (11-bit)"], [[(80000, 2.5e-4)]])
+        self.assertEqual([name for name in self.series("gemm-f32-ladder-1024") if "bit" in name], [])
+        self.assertIn("tensor cores (split): 60000 GFLOP/s", self.read("charts/roofline-gpu.gp"))
+
+    def test_among_less_exact_variants_the_more_exact_counts(self):
+        text = self.report(*self.save(with_tensor_cores(Run())))
+        self.assertIn("At size 1024, split (22-bit) takes 0.0716 ms", text)
+        self.assertIn("it runs at 2.67× the speed of split (22-bit)", text)
+
+    def test_an_exact_variant_on_tensor_cores_can_win(self):
+        run = Run().point("tuned", 4, type="i32").point("split", 1, type="i32", unit="split")
+        run.point("tensor", 1, type="f16", precision_bits=11).point("cublas", 2, type="f16", precision_bits=11)
+        text = self.report(*self.save(run))
+        self.assertIn("the fastest is split:", text)
+        self.assertIn("tensor runs at 200% of the speed of cuBLAS", text)
+        self.assertNotIn("not ranked", text)
+
+    def test_no_other_units_ceiling_stands_in_for_a_missing_one(self):
+        run = Run().point("cublas-tf32", 0.01, unit="tensor", precision_bits=11).ceilings("gpu", 20000, 1000)
+        self.assertNotIn("of that ceiling", self.report(*self.save(run)))
+
+
+class OpenAcc(ReportTest):
+    def setUp(self):
+        super().setUp()
+        run = Run()
+        for size, acc, through_acc in [(512, 6, 0.75), (1024, 10, 0.501)]:
+            run.point("naive", 4, size).point("tuned", 0.4, size).point("cublas", 0.5, size)
+            run.point("acc", acc, size).point("acc-cublas", through_acc, size)
+        self.save(run.point("acc", 50, 2048))
+
+    def test_the_table_and_the_findings(self):
+        text = self.report("results")
+        for expected in [
+            "| 512 | 6.00 | 4.00 | 1.50× | 0.400 | 15.0× | 0.750 | 0.500 | 1.50× |",
+            "| 1024 | 10.0 | 4.00 | 2.50× | 0.400 | 25.0× | 0.501 | 0.500 | tie |\n\n",  # 2048 has no rival
+            "With OpenACC at size 1024, acc takes 2.50× as long as naive (16x16), and takes 25.0× as long as tuned.",
+            "With OpenACC at size 1024, acc-cublas ties with cublas.",
+        ]:
+            self.assertIn(expected, text)
+
+    def test_filters_hide_openacc_but_not_its_rivals(self):
+        text = self.report("results", "--variant", "acc")
+        self.assertIn("25.0× as long as tuned", text)
+        self.assertNotIn("acc-cublas ties", text)
+        self.assertNotIn("OpenACC against", self.report("results", "--variant", "naive,tuned"))
+
+    def test_russian(self):
+        self.save(with_tensor_cores(Run().point("cublas", 1).point("naive", 2).point("acc", 3)))
+        text = self.report("results", "--lang", "ru")
+        self.assertIn("вариант acc тратит 1,50× от времени naive (16x16)", text)
+        self.assertEqual(re.findall(r"(?i)\b(?:the|of|size|bits?|takes|against|cores)\b", text), [])
+
+
+if __name__ == "__main__":
+    unittest.main()
