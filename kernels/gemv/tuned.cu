@@ -3,7 +3,7 @@
 //
 // Here loads are 16 bytes wide, several are issued before the first is used, and a warp adds its sums with shuffles.
 // A team of threads, as wide as the rows are long, shares a few rows.
-#include "kernels/column_sums.cuh"
+#include "kernels/sliced_sums.cuh"
 
 namespace {
 
@@ -64,12 +64,6 @@ __global__ __launch_bounds__(THREADS, 4) void gemv_tuned(const T *__restrict__ a
     }
 }
 
-template <typename T>
-struct Plan {
-    void (*kernel)(const T *, const T *, T *, size_t, size_t);
-    Grid grid; // with more than one block in y, a second launch adds the slices' sums
-};
-
 template <typename T, int WIDTH, int ROWS, int STEPS>
 Plan<T> plan_for(const Job *job) {
     const size_t loads = divide_up(job->n / WIDTH, STEPS); // for each row
@@ -78,7 +72,7 @@ Plan<T> plan_for(const Job *job) {
     const size_t blocks = divide_up(job->m, THREADS / team * ROWS);
     // A few long rows are cut into slices, so that there are blocks for every multiprocessor.
     const size_t slices = smaller(8 * job->card.multiprocessors / blocks, job->n / WIDTH / (8 * team));
-    return {gemv_tuned<T, WIDTH, ROWS, STEPS>, {blocks, larger(slices, 1), {team, THREADS / team}}};
+    return {gemv_tuned<T, WIDTH, ROWS, STEPS>, {blocks, larger(slices, 1), {team, THREADS / team}}, job->m};
 }
 
 // Short rows are taken several at a time, and long ones several steps at a time. Rows that do not start on 16-byte
@@ -90,21 +84,6 @@ Plan<T> choose_plan(const Job *job) {
     return job->n / WIDE <= WARP / 2 ? plan_for<T, WIDE, 4, 1>(job) : plan_for<T, WIDE, 1, 4>(job);
 }
 
-template <typename T>
-size_t scratch_bytes(const Job *job) {
-    const size_t slices = choose_plan<T>(job).grid.y;
-    return slices > 1 ? slices * job->m * sizeof(T) : 0;
-}
-
-template <typename T>
-bool run(const Job *job, Error *error) {
-    const Operands<T> data = operands<T>(job);
-    const Plan<T> plan = choose_plan<T>(job);
-    T *sums = plan.grid.y > 1 ? data.scratch : data.out;
-    return launch(job, error, plan.kernel, plan.grid, data.first, data.second, sums, job->m, job->n) &&
-           (plan.grid.y == 1 || add_slices(job, sums, data.out, plan.grid.y, job->m, error));
-}
-
 } // namespace
 
-CODE_FOR_FLOATS(gemv_tuned, .scratch_bytes = scratch_bytes<T>, .launch = run<T>)
+CODE_FOR_FLOATS(gemv_tuned, .scratch_bytes = plan_scratch_bytes<choose_plan<T>>, .launch = run_plan<choose_plan<T>>)

@@ -1,14 +1,8 @@
 // `tiled` moves four bytes a load, spends a launch on zeroing y, and has one block shape for every matrix. Here loads
 // are 16 bytes wide and issued several at a time, and the block is fitted to the matrix. The kernel is column_sums.
-#include "kernels/column_sums.cuh"
+#include "kernels/sliced_sums.cuh"
 
 namespace {
-
-template <typename T>
-struct Plan {
-    void (*kernel)(const T *, const T *, T *, size_t, size_t);
-    Grid grid; // with more than one block in y, a second launch adds the slices' sums
-};
 
 template <typename T, int WIDTH, int STEPS>
 Plan<T> plan_for(const Job *job, size_t threads) {
@@ -18,7 +12,7 @@ Plan<T> plan_for(const Job *job, size_t threads) {
         const size_t down = smaller(threads / across, divide_up(job->m, STEPS)), blocks = divide_up(packs, across);
         const size_t slices = larger(smaller(places / blocks, job->m / (2 * down * STEPS)), 1);
         const dim3 block(static_cast<unsigned>(across), static_cast<unsigned>(down));
-        return {column_sums<T, WIDTH, STEPS, true>, {blocks, slices, block, sizeof(T) * WIDTH * across * down}};
+        return {column_sums<T, WIDTH, STEPS, true>, {blocks, slices, block, sizeof(T) * WIDTH * across * down}, job->n};
     };
 
     // Blocks that take whole columns need no second launch, so they are made as narrow as will fit in one wave.
@@ -39,21 +33,6 @@ Plan<T> choose_plan(const Job *job) {
     return plan_for<T, WIDEST<T>, 8>(job, bytes_each > (2 << 20) ? 1024 : 512);
 }
 
-template <typename T>
-size_t scratch_bytes(const Job *job) {
-    const size_t slices = choose_plan<T>(job).grid.y;
-    return slices > 1 ? slices * job->n * sizeof(T) : 0;
-}
-
-template <typename T>
-bool run(const Job *job, Error *error) {
-    const Operands<T> data = operands<T>(job);
-    const Plan<T> plan = choose_plan<T>(job);
-    T *sums = plan.grid.y > 1 ? data.scratch : data.out;
-    return launch(job, error, plan.kernel, plan.grid, data.first, data.second, sums, job->m, job->n) &&
-           (plan.grid.y == 1 || add_slices(job, sums, data.out, plan.grid.y, job->n, error));
-}
-
 } // namespace
 
-CODE_FOR_FLOATS(gemv_t_tuned, .scratch_bytes = scratch_bytes<T>, .launch = run<T>)
+CODE_FOR_FLOATS(gemv_t_tuned, .scratch_bytes = plan_scratch_bytes<choose_plan<T>>, .launch = run_plan<choose_plan<T>>)
