@@ -1,6 +1,7 @@
 #include "bench/sweep/plan.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #include "core/string_set.h"
@@ -54,13 +55,18 @@ static bool cross_knob(Planner *planner, const Filters *axes, Point point, Error
     return true;
 }
 
-// `name` is NULL for every variant of the device, and the device is DEVICE_NONE for both.
-static bool cross_variants(Planner *planner, const Filters *axes, const char *name, Device device, Problem problem,
-                           Error *error) {
+static bool line_takes(const PresetLine *line, const Family *family) {
+    if (line->without && strncmp(family->name, line->without, strlen(line->without)) == 0) return false;
+    return !line->device || family->device == line->device;
+}
+
+// `name` is NULL for every variant that the line takes.
+static bool cross_variants(Planner *planner, const Filters *axes, const char *name, const PresetLine *line,
+                           Problem problem, Error *error) {
     for (size_t index = 0; index < planner->registry->count; index++) {
         const Variant *variant = &planner->registry->items[index];
         const Family *family = variant->family;
-        const bool chosen = name ? strcasecmp(family->name, name) == 0 : !device || family->device == device;
+        const bool chosen = name ? strcasecmp(family->name, name) == 0 : line_takes(line, family);
         if (chosen && variant->op == problem.op && (variant->types & SET(problem.type)) &&
             !inventory_lacks(planner->machine, family) &&
             !cross_knob(planner, axes, (Point){.kind = KIND_POINT, .index = index, .problem = problem}, error))
@@ -75,8 +81,8 @@ static bool cross(Planner *planner, const PresetLine *line, const Filters *axes,
         for (size_t size = 0; size < axes->sizes.count && (axes->types & SET(problem.type)); size++) {
             if (!operation_shape(line->op, axes->sizes.items[size], &problem.shape, error)) return false;
             for (size_t i = 0; i == 0 || i < axes->variants.count; i++)
-                if (!cross_variants(planner, axes, axes->variants.count ? axes->variants.items[i] : NULL, line->device,
-                                    problem, error))
+                if (!cross_variants(planner, axes, axes->variants.count ? axes->variants.items[i] : NULL, line, problem,
+                                    error))
                     return false;
         }
     }
@@ -132,14 +138,21 @@ static bool add_preset(Planner *planner, Error *error) {
 // The ceilings that the device's points can be held against.
 static void add_ceilings(Planner *planner, Device device, int gpu) {
     Plan *plan = planner->plan;
-    Set types = 0;
-    for (size_t i = 0; i < plan->count; i++)
-        if (plan->items[i].device == device) types |= SET(TYPE_NONE) | SET(plan->items[i].problem.type);
+    Set types[UNIT_COUNT] = {0}; // a probe that is not of arithmetic has no unit and no type
+    for (const Point *point = plan->items; point && point < plan->items + plan->count; point++) {
+        if (point->kind != KIND_POINT || point->device != device) continue;
+        const Type type = point->problem.type;
+        const Code *code = planner->registry->items[point->index].code[type];
+        types[UNIT_NONE] = SET(TYPE_NONE);
+        types[UNIT_FMA] |= SET(type);
+        if (code && code->uses_tensor_cores) types[code->splits ? UNIT_SPLIT : UNIT_TENSOR] |= SET(type);
+    }
     const int capability = device == DEVICE_GPU ? planner->machine->survey.gpus[gpu].card.capability : 0;
     const Probe *probes = registry_probes(device);
     for (size_t index = 0; probes[index].name; index++) {
         const Probe *probe = &probes[index];
-        if (!(types & SET(probe->type)) || probe->capability > capability) continue;
+        const int unit = probe->kind == PROBE_ARITHMETIC ? word_find(&unit_words, probe->name) : UNIT_NONE;
+        if (!(types[unit] & SET(probe->type)) || probe->capability > capability) continue;
         APPEND(plan, (Point){KIND_CEILING, device, gpu, index, .problem.type = probe->type, .memory = probe->memory,
                              .threads = device == DEVICE_CPU ? planner->machine->host.cores : 0});
     }
