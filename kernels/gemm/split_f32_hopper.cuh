@@ -9,10 +9,9 @@ namespace hopper {
 // A thread holds its sums twice over, so the tile is narrow.
 using SplitRing = Ring<128, 7>;
 constexpr int SUMS = SplitRing::COLUMNS / 2;
-#ifndef STRETCH_STEPS
-#define STRETCH_STEPS 2
-#endif
-constexpr int STRETCH = STRETCH_STEPS; // steps
+
+// In steps. With 4, sums of one sign are less accurate than in plain f32; with 1, it is 4% slower.
+constexpr int STRETCH = 2;
 
 // While one warpgroup adds, the other has the tensor cores.
 template <typename Output>

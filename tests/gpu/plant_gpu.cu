@@ -61,14 +61,19 @@ bool synchronises(const Job *job, Error *error) {
     return run<Fault::none>(job, error) && cuda_ok(cudaStreamSynchronize(stream_of(job)), error);
 }
 
-Variant plant(const char *name, bool (*launcher)(const Job *, Error *)) noexcept {
+// Writes one f16 too many. If C has an odd number, that one shares a word with the last.
+bool half_overrun(const Job *job, Error *error) {
+    return cuda_ok(cudaMemsetAsync(job->out, 0, (job->m * job->n + 1) * sizeof(uint16_t), stream_of(job)), error);
+}
+
+Variant plant(const char *name, bool (*launcher)(const Job *, Error *), Type type = TYPE_F32) noexcept {
     static Family families[16];
     static Code codes[16];
     static int count;
     families[count] = {name, DEVICE_GPU, KNOB_NONE, nullptr, "planted"};
     codes[count].launch = launcher;
-    Variant variant = {&families[count], OP_GEMM, SET(TYPE_F32)};
-    variant.code[TYPE_F32] = &codes[count++];
+    Variant variant = {&families[count], OP_GEMM, SET(type)};
+    variant.code[type] = &codes[count++];
     return variant;
 }
 
@@ -87,5 +92,6 @@ extern "C" const Variant gemmlab_variants[] = {
     plant("first_only", first_only),
     plant("dawdles", dawdles),
     plant("synchronises", synchronises),
+    plant("half_overrun", half_overrun, TYPE_F16),
     {},
 };

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import unittest
 
-from gpu_support import AWKWARD, PLANTED, SLICED_TILES, WHOLE_TILES, main
+from gpu_support import AWKWARD, PLANTED, SLICED_TILES, TENSOR_TILES, WHOLE_TILES, main
 from support import PROGRAM, ProgramTest, environment, read_rows
 
 OURS = {"gemm": "naive,tiled,register,tuned", "gemv": "naive,tiled,tuned", "gemv-t": "naive,constant,tiled,tuned",
@@ -26,16 +26,31 @@ class Sanitizers(ProgramTest):
                               "--variant", variants) for op, variants in OURS.items()]
         runs += [self.sanitize(tool, "--type", number, "--size", large_sizes, "--variant", "tuned")
                  for number in ("f32", "f64")]
+        self.assert_clean(runs, summary, {"ok"})
+
+    def assert_clean(self, runs, summary, statuses):
         for (path, process), output in [(run, run[1].communicate()[0]) for run in runs]:
             self.assertEqual(process.returncode, 0, output)
             self.assertIn(summary, output)
-            self.assertEqual({row["status"] for row in read_rows(path)}, {"ok"})
+            found = {row["status"] for row in read_rows(path)}
+            self.assertTrue(found and found <= statuses, found)
 
     def test_memcheck(self):
         self.check("memcheck", "ERROR SUMMARY: 0 errors", f"{WHOLE_TILES},{SLICED_TILES}")
 
     def test_racecheck(self):
         self.check("racecheck", "RACECHECK SUMMARY: 0 hazards", WHOLE_TILES)
+
+    def test_tensor_cores(self):
+        old_card = int(self.sweep("--type", "f32", "--size", 1, "--variant", "tuned", "--once")[0]["gpu_arch"][3:]) < 80
+        small = "1,17,8,131x72x520,131x67x259"
+        tools = [("memcheck", "ERROR SUMMARY: 0 errors", f"{small},{TENSOR_TILES}"),
+                 ("racecheck", "RACECHECK SUMMARY: 0 hazards", f"{small},1500x2808x8")]
+        runs = [[self.sanitize(tool, "--type", number, "--size", sizes, "--variant", variant)
+                 for number, variant in (("f16", "tensor"), ("f64", "tensor"), ("f32", "split"), ("i32", "split"))]
+                for tool, _, sizes in tools]
+        for (_, summary, _), started in zip(tools, runs):
+            self.assert_clean(started, summary, {"ok", "skipped"} if old_card else {"ok"})
 
     def test_the_tool_does_see_the_workers_kernels(self):
         _, process = self.sanitize("memcheck", "--size", "16", "--variant", "illegal", **PLANTED)

@@ -119,7 +119,7 @@ static const struct {
     {"uniform in [-1, 1]", uniform, 1},
     {"all positive", positive, 1},
     {"rows and columns scaled by 2^-50 to 2^50", scaled_lines, 1},
-    {"elements scaled by 2^-40 to 2^40", scaled_elements, 1.5},
+    {"elements scaled by 2^-40 to 2^40", scaled_elements, 1},
     {"A subnormal, B near 2^120", tiny_by_huge, 1},
     {"small meets large, 2^24 apart", opposed_24, 1},
     {"small meets large, 2^36 apart", opposed_36, 256}, // 8 bits beyond what the parts cover

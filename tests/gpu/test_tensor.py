@@ -1,0 +1,55 @@
+"""The tensor-core variants are right at every size, and their rows say what they are."""
+
+from gpu_support import AWKWARD, PLANTED, TENSOR_TILES, main
+from support import ProgramTest
+
+# For each: the oldest card that runs it on tensor cores, the ceiling that applies, and the bits that it keeps.
+STATED = {
+    ("tensor", "f16"): (70, "tensor", "11"),
+    ("tensor", "f64"): (80, "tensor", "53"),
+    ("split", "f32"): (70, "split", "22"),
+    ("split", "i32"): (72, "split", ""),
+    ("cublas-tf32", "f32"): (80, "tensor", "11"),
+}
+
+
+class TensorCores(ProgramTest):
+    def measure(self, sizes):
+        """The rows that this card can run. The others must be skipped, with the reason."""
+        rows = self.sweep("--max-time", 60, "--type", "f32,f64,i32,f16", "--size", sizes,
+                          "--variant", "tensor,split,cublas-tf32")
+        self.assertEqual(len(rows), len(STATED) * len(sizes.split(",")))
+        runnable = []
+        for row in rows:
+            if int(row["gpu_arch"][3:]) < STATED[row["variant"], row["type"]][0]:
+                self.assert_untimed(row, "skipped", "unsupported", "needs the tensor cores of compute capability")
+            else:
+                self.assertEqual((row["status"], row["note"]), ("ok", ""), row)
+                runnable.append(row)
+        return runnable
+
+    def test_every_shape_and_tiling(self):
+        for row in self.measure(f"{AWKWARD['gemm']},{TENSOR_TILES},8x8x300000,9x7x40001,4200000x3x2"):
+            self.assertEqual((row["unit"], row["precision_bits"]), STATED[row["variant"], row["type"]][1:])
+            if row["type"] == "i32":
+                self.assertEqual(row["error"], "0")
+
+    def test_each_has_a_ceiling_and_stays_under_it(self):
+        rows = self.measure("2048")
+        ceilings = {(row["variant"], row["type"]): row["gflops"] for row in self.ceilings}
+        for row in rows:
+            if 80 <= int(row["gpu_arch"][3:]) <= 90:
+                self.assertLess(float(row["gflops"]), 1.05 * float(ceilings[row["unit"], row["type"]]), row)
+
+    def test_cublas_in_f16(self):
+        sizes = f"{AWKWARD['gemm']},8x8x300000"
+        rows = self.sweep("--max-time", 60, "--type", "f16", "--size", sizes, "--variant", "cublas")
+        self.assert_all_ok(rows, len(sizes.split(",")))
+
+    def test_half_a_word_beyond_the_output_is_noticed(self):
+        for row in self.sweep("--type", "f16", "--size", "3,4", "--variant", "half_overrun", status=1, env=PLANTED):
+            self.assert_untimed(row, "wrong", "out-of-bounds", "outside C")
+
+
+if __name__ == "__main__":
+    main()
