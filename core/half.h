@@ -18,7 +18,7 @@ static inline float half_value(Half half) {
     memcpy(&value, &bits, sizeof value);
     if (magnitude < HALF_LEAST_NORMAL) value = 0x1p-24f * (float)magnitude;
     if (magnitude >= HALF_INFINITY) value = magnitude == HALF_INFINITY ? INFINITY : NAN;
-    return value * (float)(1 - 2 * (half / HALF_SIGN));
+    return copysignf(value, (float)(int16_t)half); // random signs would defeat a branch
 }
 
 // Ties go to the even neighbour.

@@ -69,9 +69,9 @@ __global__ __launch_bounds__(THREADS) void wgmma_chains(uint32_t operand, uint32
         wait_for_products<0>();
         uint32_t sum = 0;
 #pragma unroll
-        for (uint32_t &each : sums) {
-            asm volatile("" : "+r"(each)); // not to be read before the wait
-            sum += each;
+        for (unsigned i = 0; i < 128; i++) {
+            asm volatile("" : "+r"(sums[i])); // not to be read before the wait
+            sum += sums[i];
         }
         if (sum == 1) *sink = sum;
     }

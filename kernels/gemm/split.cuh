@@ -1,6 +1,8 @@
 // What both `split` variants need: scratch memory cut into matrices, and passes over those at the speed of memory.
 #pragma once
 
+#include <assert.h>
+
 #include "kernels/matrix.cuh"
 
 extern "C" {

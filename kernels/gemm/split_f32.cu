@@ -145,6 +145,7 @@ bool supports(const Job *job, Error *error) {
 size_t scratch_bytes(const Job *job) { return Scratch(job).arena.used; }
 
 bool run(const Job *job, Error *error) {
+    assert(job->scratch);
     const Job quiet = unrecorded(job);
     const Scratch scratch(job);
     const Output output = {matrices<float>(job).c, scratch.largest.data, scratch.largest.data + job->m};

@@ -93,6 +93,7 @@ bool multiply_stretch(const Job *job, size_t start, size_t k, Error *error) {
     const Matrices<uint32_t> data = matrices<uint32_t>(job);
     const Matrix<const uint32_t> a = {data.a.data + start, job->m, k, job->k},
                                  b = {data.b.data + start * job->n, k, job->n};
+    assert(job->scratch);
     const Scratch scratch(job, k);
     const size_t depth = scratch.depth, columns = scratch.b.rows, words = depth / 4;
     bool ok = run_pass(job, SplitA{a, scratch.a}, job->m, words, error) &&

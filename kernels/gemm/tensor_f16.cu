@@ -34,7 +34,8 @@ __global__ __launch_bounds__(32 * WARPS) void gemm_wmma(Matrices<__half> data, O
     feed.start(stages[0]);
     feed.finish(stages[0]);
     for (size_t step = 0; step * DEPTH < data.a.columns; step++) {
-        Stage &now = stages[step % 2], &next = stages[1 - step % 2];
+        const Stage &now = stages[step % 2];
+        Stage &next = stages[1 - step % 2];
         wait_for_batches<0>();
         __syncthreads();
         feed.start(next); // it travels while this one is multiplied

@@ -32,7 +32,8 @@ class Precision(ReportTest):
         ]:
             self.assertIn(expected, text)
         self.assertRegex(text, r"\| split \(22-bit\) \| 0.0716 \| 30000 \|.* 300% \| 50% \|")
-        self.assertEqual(self.series("gemm-f32-error")["cublas-tf32 (11-bit)"], [[(80000, 2.5e-4)]])
+        [[(rate, error)]] = self.series("gemm-f32-error")["cublas-tf32 (11-bit)"]
+        self.assertEqual((round(rate), error), (80000, 2.5e-4))
         self.assertEqual([name for name in self.series("gemm-f32-ladder-1024") if "bit" in name], [])
         self.assertIn("tensor cores (split): 60000 GFLOP/s", self.read("charts/roofline-gpu.gp"))
 

@@ -180,8 +180,8 @@ TEST(f16_is_summed_in_f32_from_all_of_its_bits) {
 TEST(every_f16_converts_both_ways_and_ties_go_to_even) {
     assert_true(half_value(0x3c00) == 1 && half_value(0xfbff) == -65504 && half_value(1) == 0x1p-24f);
     assert_true(isinf(half_value(half_nearest(65520))) && isnan(half_value(half_nearest(NAN))));
-    for (Half half = 0; half < HALF_INFINITY - 1; half++) {
-        const float value = half_value(half), middle = (value + half_value((Half)(half + 1))) / 2;
+    for (int half = 0; half < HALF_INFINITY - 1; half++) {
+        const float value = half_value((Half)half), middle = (value + half_value((Half)(half + 1))) / 2;
         assert_int_equal(half_nearest(-value), half | HALF_SIGN);
         assert_int_equal(half_nearest(middle), half + half % 2);
         assert_int_equal(half_nearest(nextafterf(middle, INFINITY)), half + 1);
