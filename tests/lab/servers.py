@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 import time
+import unittest
 
 SEARCHED = os.environ["PATH"] + ":/usr/sbin:/sbin"
 PR_SET_PDEATHSIG = 1
@@ -19,6 +20,11 @@ def skip(reason):
     """Meson takes status 77 for a skipped test. CI, which installs the servers, allows none."""
     print(f"Skipped: {reason}")
     sys.exit(1 if os.environ.get("GEMMLAB_REQUIRE_SERVERS") else 77)
+
+
+def refusal(reason):
+    """The same, once the tests have begun."""
+    return AssertionError(reason) if os.environ.get("GEMMLAB_REQUIRE_SERVERS") else unittest.SkipTest(reason)
 
 
 def require(packages, *programs):
@@ -107,6 +113,8 @@ def start_room(servers, machines, variables):
                "IdentitiesOnly yes", "IdentityAgent none", "HostKeyAlias room", f"UserKnownHostsFile {folder}/known"]
     (folder / "ssh_config").write_text("\n".join(client) + "\n")
     (folder / "known").write_text("room " + (folder / "host_key.pub").read_text())
+    if subprocess.run(["ssh", "-F", folder / "ssh_config", "-n", "-oBatchMode=yes", machines[0], "true"]).returncode:
+        raise refusal("sshd does not let this user in: " + (folder / "sshd-0.log").read_text())
     (folder / "clustershell").mkdir()
     (folder / "clustershell" / "clush.conf").write_text(
         f"[Main]\nssh_options: -F {folder}/ssh_config\nconnect_timeout: 600\nfanout: 1\n")
