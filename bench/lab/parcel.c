@@ -8,7 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "acc/loader.h"
 #include "bench/lab/agent.h"
+#include "build_facts.h"
 #include "core/files.h"
 
 // One line in single quotes, with no backslash or exclamation mark, is the same to every login shell.
@@ -55,9 +57,12 @@ static bool add_file(int archive, const char *name, const char *path, bool whole
 static bool add_program(int archive, const Lab *lab) {
     const char *installed = lab->settings->program;
     char *line = new_string("%s\n", installed ? installed : "");
+    char *module = installed ? NULL : acc_module_path();
     const bool ok = add_bytes(archive, "program", line, strlen(line)) &&
-                    (installed || add_file(archive, "gemmlab", "/proc/self/exe", false));
+                    (installed || add_file(archive, "gemmlab", "/proc/self/exe", false)) &&
+                    (!module || add_file(archive, BUILD_OPENACC_MODULE, module, false));
     free(line);
+    free(module);
     return ok;
 }
 

@@ -47,8 +47,8 @@ class LabTest(ProgramTest):
         self.results = self.folder / "results"
         self.addCleanup(lambda: [file.unlink() for file in self.gates.iterdir()])
 
-    def begin(self, nodes, *options, sweep=SWEEP, env=None, **more):
-        arguments = [PROGRAM, "lab", *self.engine, nodes, "--results", self.results, *sweep, *map(str, options)]
+    def begin(self, nodes, *options, sweep=SWEEP, env=None, program=PROGRAM, **more):
+        arguments = [program, "lab", *self.engine, nodes, "--results", self.results, *sweep, *map(str, options)]
         more = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **more}
         process = subprocess.Popen(arguments, cwd=self.folder, env=environment(**{**self.env, **(env or {})}),
                                    encoding="utf-8", start_new_session=True, **more)

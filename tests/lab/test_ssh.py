@@ -5,6 +5,7 @@ import os
 import pty
 import resource
 import shlex
+import shutil
 import signal
 import struct
 import subprocess
@@ -87,12 +88,15 @@ class Ssh(EitherEngine, LabTest):
         self.end(lab, -signal.SIGKILL)
         until(lambda: not is_alive(run), "the run's end")
 
-    def test_the_program_is_copied_over(self):
+    def test_the_program_is_copied_over_with_its_module(self):
+        module = self.folder / "gemmlab-openacc.so"
+        module.write_bytes(os.urandom(1024))  # this sweep never loads it
         self.close_gate("n1")
-        lab = self.begin("n1")
+        lab = self.begin("n1", program=shutil.copy(PROGRAM, self.folder))
         copy = Path(f"/proc/{self.await_gate('n1')}/exe").resolve()
         self.assertEqual(copy.parent.parent, self.servers.folder / "n1" / "tmp")
         self.assertEqual(copy.read_bytes(), Path(PROGRAM).read_bytes())
+        self.assertEqual((copy.parent / module.name).read_bytes(), module.read_bytes())
         self.open_gate("n1")
         self.end(lab, 0)
 
