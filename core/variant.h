@@ -57,8 +57,8 @@ typedef struct {
     bool (*prepare)(const Job *job, Error *error);
     // All work on the operands, which is what gets timed. On a GPU, it is queued on the job's stream.
     bool (*launch)(const Job *job, Error *error);
-    bool uses_tensor_cores; // on cards that have them for this type
     const DataRegion *region;
+    bool uses_tensor_cores; // on cards that have them for this type
     bool splits;            // each number into parts for the tensor cores, so that it works under the `split` ceiling
     int precision;          // the bits of each operand that it keeps, or 0 for all. It is verified to these.
 } Code;
