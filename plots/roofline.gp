@@ -1,6 +1,10 @@
 # The roofline. The first mark is the memory's bandwidth, and the others are arithmetic ceilings.
 load 'style.gp'
 
+# The key lists the ceilings too, and the operations' names take room above it.
+width = larger(width, 800 + 9 * (mark_width - 24))
+height = larger(height, 200 + 26 * (series + marks))
+
 bandwidth = 1.0 * mark_at[1]
 peak = 0
 do for [i = 2 : marks] { peak = larger(peak, mark_at[i]) }

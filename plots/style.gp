@@ -11,7 +11,7 @@ height = larger(460, 120 + 22 * series)
 ink = '#333333'
 
 # The first plot is a rehearsal, which save.gp repeats at the right size. Every gnuplot has this terminal.
-set terminal svg noenhanced
+set terminal svg size 2 * width, 2 * height noenhanced
 set output chart . '.svg'
 
 # The extent of the data, found before any axis is logarithmic.

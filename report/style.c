@@ -20,7 +20,7 @@ enum {
 };
 
 // Every terminal draws these alike. Each filled shape is the number after its open one.
-enum { PLUS = 1, CROSS, STAR, SQUARE, CIRCLE = 6, UP = 8, DOWN = 10, DIAMOND = 12, FILLED = 1 };
+enum { PLUS = 1, CROSS, STAR, SQUARE, CIRCLE = 6, UP = 8, DOWN = 10, DIAMOND = 12, PENTAGON = 14, FILLED = 1 };
 enum { SOLID = 1, DASHED, DOTTED, DASH_DOT, DASH_DOT_DOT };
 
 // No two share both marker and dash, so colour is never needed. CPU lines are dashed, with open markers.
@@ -39,7 +39,7 @@ static const Rung ladder[] = {
     {"split", false, {SKY, DOWN + FILLED, DASH_DOT}},
     {"tensor", false, {WINE, UP + FILLED, DASH_DOT}},
     {"cublas", true, {BLACK, CROSS, SOLID}},
-    {"acc-cublas", true, {GREY, PLUS, DASH_DOT}},
+    {"acc-cublas", true, {GREY, PENTAGON, DASH_DOT}},
     {"cublas-tf32", true, {INDIGO, STAR, DASH_DOT}},
     {NULL},
 };
