@@ -195,6 +195,8 @@ bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, c
     const bool ok = add_preset(&planner, error);
     string_set_free(&planner.seen);
     if (!ok) return false;
+    if (plan->count == 0) // such as f16 without a GPU
+        return fail(error, EXIT_MISSING, "no variant that the filters choose can run here: `gemmlab list` shows why");
     if (!settings->method.once) {
         for (size_t i = 0; i < machine->gpus.count; i++) add_ceilings(&planner, DEVICE_GPU, machine->gpus.items[i]);
         add_ceilings(&planner, DEVICE_CPU, 0);
