@@ -93,6 +93,7 @@ class Usage(ProgramTest):
         self.assertEqual(sum("Leaving out the GPU variants" in line for line in lines), 1)
         self.assertIn("naive cannot run", self.gemmlab("run", "--variant", "serial,naive", status=3).stderr)
         self.assertIn("GPU 0 cannot be used", self.gemmlab("run", "--device", 0, status=3).stderr)
+        self.assertIn("no variant that the filters choose", self.gemmlab("run", "--type", "f16", status=3).stderr)
         self.assertRegex(self.gemmlab("list").stdout, r"tuned +gpu .*cannot run: see \[\d\]")
         self.assertIn("Missing:", self.gemmlab("info").stdout)
 
