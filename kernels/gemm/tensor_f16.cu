@@ -11,7 +11,8 @@
 namespace {
 
 // A block computes TILE×TILE of C. Its warps stand in 2 rows of 4, and each computes DOWN×ACROSS squares.
-constexpr int SIDE = 16, TILE = 128, DEPTH = 32, WARPS = 8, WARPS_ACROSS = 4, DOWN = 4, ACROSS = 2;
+constexpr int TILE = 128, DEPTH = 32, WARPS = 8;
+[[maybe_unused]] constexpr int SIDE = 16, WARPS_ACROSS = 4, DOWN = 4, ACROSS = 2; // cards before 7.0 get no kernel
 
 // Padding each row by 16 bytes spreads a square over all the banks.
 struct alignas(32) Stage {
