@@ -32,13 +32,12 @@ static bool still_wanted(int milliseconds) {
 static bool await_idle(const CommandLine *order) {
     const double limit = strtod(order->items[ORDER_MAX_LOAD], NULL);
     const bool gpus = strcmp(order->items[ORDER_GPUS], "0") != 0;
-    while (limit < 100) {
+    do {
         const double cpu = cpu_load(), gpu = gpus ? gpu_load() : 0;
-        if (cpu <= limit && gpu <= limit) break;
+        if (cpu <= limit && gpu <= limit) return true;
         printf(AGENT_BUSY "%s %.0f%%\n", gpu > cpu ? "GPU" : "CPU", gpu > cpu ? gpu : cpu);
-        if (!still_wanted(1000)) return false;
-    }
-    return true;
+    } while (still_wanted(1000));
+    return false;
 }
 
 static void relay(Tail *rows, Tail *log) {

@@ -67,7 +67,7 @@ class LabTest(ProgramTest):
 
     def impatient_lab(self, nodes, states, *options):
         """Run with a short --wait, and again with a longer one if this computer was too slow for that."""
-        for wait in (3, 15, 75):
+        for wait in (4, 16, 64):
             table = self.lab(nodes, "--wait", wait, *options, status=1)
             if {name: row[:2] for name, row in table.items()} == states:
                 return table

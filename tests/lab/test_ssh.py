@@ -115,10 +115,13 @@ class Ssh(EitherEngine, LabTest):
 
     def test_a_machine_in_use_is_waited_for(self):
         smi = self.install("n1", "nvidia-smi", b"#!/bin/sh\necho 3\necho 250\n")  # over any load of the real CPUs
-        table = self.impatient_lab("n1", {"n1": ("busy", "0")}, "--max-load", 99)
-        self.assertIn("others are using it (GPU 250%", table["n1"][2])
+        lab = self.begin("n1")
+        self.assertIn("n1: busy: others are using it (GPU 250%, over --max-load)\n", iter(lab.stderr.readline, ""))
+        self.assertEqual(self.launches("n1"), [])
         smi.unlink()
+        self.assertEqual(self.end(lab, 0), {"n1": ("done", "4/4", "")})
 
+    def test_a_machine_that_stays_in_use_is_given_up(self):
         with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as spinner:
             try:
                 table = self.impatient_lab("n1", {"n1": ("busy", "0")}, "--max-load", 0)
