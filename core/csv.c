@@ -1,39 +1,15 @@
 #include "core/csv.h"
 
-#include <iconv.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-// Returns a new UTF-8 string and sets `size` to its length, or returns NULL if the bytes are not in that encoding.
-static char *recode(const char *encoding, const char *bytes, size_t *size) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) return NULL;
-    size_t left = *size, room = 3 * left; // no byte of these encodings becomes more than three
-    char *text = allocate(room + 1, 1), *in = (char *)bytes, *out = text;
-    const bool valid = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    if (valid) {
-        *size = (size_t)(out - text);
-        return text;
-    }
-    free(text);
-    return NULL;
-}
-
-// By the byte-order mark, or else by the zero half of a first Latin letter.
-static const char *wide_encoding(const char *bytes, size_t size) {
-    if (size < 2) return NULL;
-    if (memcmp(bytes, "\xff\xfe", 2) == 0 || (bytes[0] && !bytes[1])) return "UTF-16LE";
-    if (memcmp(bytes, "\xfe\xff", 2) == 0 || (!bytes[0] && bytes[1])) return "UTF-16BE";
-    return NULL;
-}
+#include "core/encoding.h"
 
 bool csv_open(Csv *csv, const char *name, const char *bytes, size_t size, Error *error) {
     *csv = (Csv){.name = name};
-    const char *wide = wide_encoding(bytes, size);
-    if (wide) bytes = csv->recoded = recode(wide, bytes, &size);
+    const char *wide = encoding_if_wide(bytes, size);
+    if (wide) bytes = csv->recoded = encoding_to_utf8(wide, bytes, &size);
     if (!bytes || memchr(bytes, '\0', size))
         return fail(error, EXIT_USAGE, "%s is not text: if it is a workbook, save it as CSV", name);
     csv->next = (CsvPlace){bytes, 1};
@@ -71,8 +47,8 @@ bool csv_line_has(const Csv *csv, const char *word) {
 // The encoding is judged cell by cell, since files saved on different computers may have been joined.
 static void make_utf8(Csv *csv, size_t begin) {
     size_t size = csv->text.count - begin;
-    char *text = recode("UTF-8", csv->text.items + begin, &size);
-    if (!text) text = recode("CP1251", csv->text.items + begin, &size);
+    char *text = encoding_to_utf8("UTF-8", csv->text.items + begin, &size);
+    if (!text) text = encoding_to_utf8("CP1251", csv->text.items + begin, &size);
     for (size_t i = begin; !text && i < csv->text.count; i++)
         if (csv->text.items[i] & 0x80) csv->text.items[i] = '?';
     if (text) csv->text.count = begin;

@@ -1,6 +1,7 @@
 core_sources = files(
     'ceiling.c',
     'csv.c',
+    'encoding.c',
     'error.c',
     'files.c',
     'filters.c',
@@ -15,6 +16,7 @@ core_sources = files(
     'row_check.c',
     'row_set.c',
     'shape.c',
+    'shell.c',
     'stats.c',
     'string_set.c',
     'text.c',

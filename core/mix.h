@@ -19,6 +19,11 @@ static inline ANYWHERE uint64_t mix(uint64_t seed, uint64_t index) {
     return bits ^ (bits >> 31);
 }
 
+static inline uint64_t mix_text(uint64_t seed, const char *text) {
+    for (; *text; text++) seed = mix(seed, (unsigned char)*text);
+    return seed;
+}
+
 // A buffer's fingerprint is the sum of this over its 32-bit words. The factor is odd, so a change to any one word
 // always changes the sum, and differs from place to place, so that changes to several do not cancel.
 static inline ANYWHERE uint64_t fingerprint_term(uint32_t word, size_t index) {

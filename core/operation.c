@@ -89,6 +89,13 @@ size_t problem_operand_bytes(Problem problem, Operand operand) {
     return problem_elements(problem, operand) * type_size(problem.type);
 }
 
+size_t problem_row_length(Problem problem, Operand operand) {
+    const Product product = problem_product(problem);
+    if (operand == OPERAND_OUT) return product.columns;
+    const Factor factor = operand == product.left.operand ? product.left : product.right;
+    return factor.row_stride > factor.column_stride ? factor.row_stride : factor.column_stride;
+}
+
 double problem_flops(Problem problem) {
     const Product product = problem_product(problem);
     return 2 * (double)product.rows * (double)product.columns * (double)product.depth;

@@ -51,6 +51,9 @@ Product problem_product(Problem problem);
 size_t problem_elements(Problem problem, Operand operand);
 size_t problem_operand_bytes(Problem problem, Operand operand);
 
+// The elements in one row of an operand as it is stored: 1 for a vector.
+size_t problem_row_length(Problem problem, Operand operand);
+
 // A multiplication and an addition for each term.
 double problem_flops(Problem problem);
 

@@ -76,16 +76,25 @@ ShortText process_status_text(int status) {
     return result;
 }
 
-bool program_exists(const char *name) {
+char *program_find(const char *name) {
+    if (strchr(name, '/')) return access(name, X_OK) == 0 ? new_string("%s", name) : NULL;
     const char *path = getenv("PATH");
-    char *folders = new_string("%s", path ? path : "/bin:/usr/bin");
-    bool found = false;
+    char *folders = new_string("%s", path ? path : "/bin:/usr/bin"), *found = NULL;
     for (char *rest = folders; rest && !found;) {
         const char *folder = strsep(&rest, ":");
         char *candidate = new_string("%s/%s", *folder ? folder : ".", name);
-        found = access(candidate, X_OK) == 0;
-        free(candidate);
+        if (access(candidate, X_OK) == 0)
+            found = candidate;
+        else
+            free(candidate);
     }
     free(folders);
+    return found;
+}
+
+bool program_exists(const char *name) {
+    char *path = program_find(name);
+    const bool found = path;
+    free(path);
     return found;
 }

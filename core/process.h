@@ -28,5 +28,8 @@ int process_wait(pid_t child);
 // Such as "exit status 1" or "signal 11 (Segmentation fault)".
 ShortText process_status_text(int status);
 
+// The path of a program, which is looked up in PATH unless its name has a slash; or NULL. The caller frees it.
+char *program_find(const char *name);
+
 // Whether PATH has a program of this name.
 bool program_exists(const char *name);

@@ -90,3 +90,12 @@ char *samples_line(const Row *row, size_t number, double ms) {
     free(rest);
     return whole;
 }
+
+char *csv_line(const char *const *texts, size_t count) {
+    Line line = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (i) put(&line, ",");
+        put_text(&line, texts[i]);
+    }
+    return finish(&line, "\r\n");
+}

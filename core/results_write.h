@@ -12,3 +12,6 @@ char *results_line(const Row *row);
 // A file of raw samples has a line for each: the cells that name its point and run, its number, and its time.
 char *samples_header(void);
 char *samples_line(const Row *row, size_t number, double ms);
+
+// A line of any other table, whose cells are all text.
+char *csv_line(const char *const *texts, size_t count);

@@ -1,0 +1,11 @@
+// Text as Windows programs save it.
+#pragma once
+
+#include <stddef.h>
+
+// Returns a new UTF-8 string and sets `size` to its length, or returns NULL if the bytes are not in that encoding.
+char *encoding_to_utf8(const char *encoding, const char *bytes, size_t *size);
+
+// The kind of UTF-16 that the bytes are in, or NULL: by the byte-order mark, or else by the zero half of a first
+// Latin letter.
+const char *encoding_if_wide(const char *bytes, size_t size);
