@@ -4,6 +4,9 @@ worker_sources = files(
     'worker/cpu_backend.c',
     'worker/crew.c',
     'worker/fixture.c',
+    'worker/guest/examine.c',
+    'worker/guest/guest.c',
+    'worker/guest/portrait.c',
     'worker/host_memory.c',
     'worker/inputs.c',
     'worker/measure_point.c',
@@ -23,6 +26,7 @@ else
 endif
 
 sweep_sources = files(
+    'sweep/entrants.c',
     'sweep/forecast.c',
     'sweep/host.c',
     'sweep/inventory.c',
@@ -38,6 +42,8 @@ sweep_sources = files(
     'sweep/sweep_measure.c',
     'sweep/sweep_open.c',
 )
+
+subdir('check')
 
 lab_sources = files(
     'lab/agent.c',
@@ -57,8 +63,10 @@ lab_sources = files(
 )
 
 cli_sources = lab_sources + files(
+    'cli/check.c',
     'cli/compare.c',
     'cli/info.c',
+    'cli/kernel_options.c',
     'cli/lab.c',
     'cli/list.c',
     'cli/look_around.c',
@@ -70,5 +78,6 @@ cli_sources = lab_sources + files(
 )
 
 bench = declare_dependency(
-    link_with: static_library('bench', worker_sources, sweep_sources, dependencies: [acc, cpu, kernels]),
+    link_with: static_library('bench', worker_sources, sweep_sources, check_sources,
+                              dependencies: [acc, cpu, kernels]),
     dependencies: [acc, cpu, kernels])

@@ -59,6 +59,8 @@ typedef struct {
     bool (*launch)(const Job *job, Error *error);
     const DataRegion *region;
     bool uses_tensor_cores; // on cards that have them for this type
+    bool waits;             // for the GPU before it returns, and may use any stream
+    bool may_remember;      // its last answer, for all we know, so its time is confirmed on new inputs
     bool splits;            // each number into parts for the tensor cores, so that it works under the `split` ceiling
     int precision;          // the bits of each operand that it keeps, or 0 for all. It is verified to these.
 } Code;
@@ -82,6 +84,7 @@ typedef struct {
     Knob knob;
     const Library *library; // or NULL
     const char *lesson;
+    bool is_guest; // it is a user's own
 } Family;
 
 typedef struct {

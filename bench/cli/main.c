@@ -8,8 +8,8 @@
 #include "build_facts.h"
 #include "core/files.h"
 
-static const CliCommand *const commands[] = {&run_command, &report_command, &compare_command,
-                                             &lab_command, &list_command,   &info_command};
+static const CliCommand *const commands[] = {&run_command, &check_command, &report_command, &compare_command,
+                                             &lab_command, &list_command,  &info_command};
 
 static void print_commands(FILE *stream, Language language) {
     fprintf(stream, "%s gemmlab %s [%s]\n\n", tr(language, "Usage:"), tr(language, "COMMAND"), tr(language, "options"));

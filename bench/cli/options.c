@@ -53,6 +53,11 @@ static bool took_next_option(Option option, const char *next_word) {
     return !option.passed_on && optarg && optarg == next_word && strncmp(optarg, "--", 2) == 0;
 }
 
+static void add_operand(Arguments *arguments, const char *word) {
+    APPEND(&arguments->operands, word);
+    APPEND(&arguments->given, (Given){GIVEN_OPERAND, word});
+}
+
 enum { GOT_OPERAND = 1, GOT_OPTION = 2 };
 
 static bool read_words(const Syntax *syntax, const struct option *table, int argc, char **argv, Arguments *arguments,
@@ -64,7 +69,7 @@ static bool read_words(const Syntax *syntax, const struct option *table, int arg
         if (got == -1) break;
         const char *word = argv[position];
         if (got == GOT_OPERAND) {
-            APPEND(&arguments->operands, optarg);
+            add_operand(arguments, optarg);
         } else if (got == 'h') {
             arguments->help = true;
         } else if (got == ':' ||
@@ -77,7 +82,7 @@ static bool read_words(const Syntax *syntax, const struct option *table, int arg
             return false;
         }
     }
-    for (int i = optind; i < argc; i++) APPEND(&arguments->operands, argv[i]); // those after --
+    for (int i = optind; i < argc; i++) add_operand(arguments, argv[i]); // those after --
     return true;
 }
 
@@ -126,4 +131,9 @@ bool parse_amount(const char *option, const char *text, double *amount, Error *e
     const bool valid = end != copy && *end == '\0' && isfinite(*amount) && *amount >= 0;
     free(copy);
     return valid || fail(error, EXIT_USAGE, "--%s takes a number such as 5 or 0.5, not '%s'", option, text);
+}
+
+bool parse_seconds(const char *option, const char *text, double *seconds, Error *error) {
+    return parse_amount(option, text, seconds, error) &&
+           (*seconds > 0 || fail(error, EXIT_USAGE, "--%s must be more than 0 seconds", option));
 }

@@ -22,15 +22,17 @@ typedef struct {
     size_t borrowed_count;
 } Syntax;
 
+#define GIVEN_OPERAND SIZE_MAX
+
 typedef struct {
-    size_t option; // its number in the syntax
+    size_t option; // its number in the syntax, or GIVEN_OPERAND
     const char *value;
 } Given;
 
 // What a command line held.
 typedef struct {
     const char **values; // for each option of the syntax: its last value, "" for a switch, or NULL if absent
-    LIST(Given) given;   // every use of those options, in order
+    LIST(Given) given;   // every use of those options, and every operand, in order
     Filters filters;
     LIST(const char *) operands;
     bool help;
@@ -45,3 +47,6 @@ void syntax_print_help(const Syntax *syntax, Language language);
 
 // Reads the value of --`option` as a number that is at least 0, with a decimal point or comma.
 bool parse_amount(const char *option, const char *text, double *amount, Error *error);
+
+// The same for a time, which must be more than 0.
+bool parse_seconds(const char *option, const char *text, double *seconds, Error *error);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "bench/cli/commands.h"
+#include "bench/cli/kernel_options.h"
 #include "bench/cli/run_options.h"
 #include "bench/sweep/resume.h"
 #include "bench/sweep/sweep.h"
@@ -38,6 +39,7 @@ static bool recall_sweep(Run *run, const char *path, Error *error) {
     if (run_names_sweep(run->typed) && strcmp(stored, run->text) != 0)
         return fail(error, EXIT_USAGE, "%s holds a different sweep (%s): give --resume without other options", path,
                     stored);
+    kernel_files_free(&run->settings.kernels);
     free(run->text);
     run->text = new_string("%s", stored);
     run->stored_words = new_string("%s", stored);
@@ -110,6 +112,7 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     recorder_close(&run.recorder);
     row_set_free(&run.earlier);
     row_set_free(&run.rows);
+    kernel_files_free(&run.settings.kernels);
     arguments_free(&run.stored);
     free(run.stored_words);
     free(run.text);
@@ -122,6 +125,8 @@ const CliCommand run_command = {
      .summary = TR("Verify and time a sweep of kernels, and write a CSV file."),
      .options = run_options,
      .option_count = RUN_OPTION_COUNT,
+     .borrowed = kernel_options,
+     .borrowed_count = KERNEL_OPTION_COUNT,
      .takes_filters = true,
      .examples =
          (const char *const[]){
@@ -129,6 +134,7 @@ const CliCommand run_command = {
              "gemmlab run --type i32 --size 2048 --variant serial,naive,tiled --block 16x16",
              "gemmlab run --op gemv --type f32 --size 100000x100 --block 128,256,512",
              "gemmlab run --type f32 --size 256:1024:x2 --variant omp --threads 1,2,4",
+             "gemmlab run --kernel mine.cu --define TILE=8,16,32 --report study",
              "gemmlab run --resume results/lab3.csv",
              NULL,
          }},

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/cli/kernel_options.h"
+#include "core/shell.h"
+
 const Option run_options[RUN_OPTION_COUNT] = {
     [RUN_PRESET] = {"preset", "NAME", TR("quick, standard (the default) or full; a filter replaces one of its axes")},
     [RUN_DEVICE] = {"device", "N|all|none", TR("the GPU to measure; by default, the first")},
@@ -12,6 +15,8 @@ const Option run_options[RUN_OPTION_COUNT] = {
     [RUN_TIMEOUT] = {"timeout", "SECONDS", TR("stop a launch that takes longer")},
     [RUN_ENERGY] = {"energy", NULL, TR("measure joules per launch; adds over a second to each GPU point")},
     [RUN_ONCE] = {"once", NULL, TR("launch each point once, in an NVTX range, for a profiler")},
+    [RUN_KERNEL] = {"kernel", "FILE",
+                    TR("race your own .cu or .c file too; may be repeated, each with the options below")},
     [RUN_OUT] = {"out", "FILE", TR("the CSV file to create; by default, results/HOST-TIMESTAMP.csv")},
     [RUN_RESUME] = {"resume", "FILE", TR("finish the sweep of this CSV file")},
     [RUN_REPORT] = {"report", "DIR", TR("write the charts and the report into this folder")},
@@ -47,10 +52,9 @@ static bool parse_seed(const char *text, Settings *settings, Error *error) {
 }
 
 // Leaves `seconds` as it is if the option was not given.
-static bool parse_seconds(const Arguments *arguments, RunOption option, double *seconds, Error *error) {
-    const char *name = run_options[option].name, *text = arguments->values[option];
-    return !text || (parse_amount(name, text, seconds, error) &&
-                     (*seconds > 0 || fail(error, EXIT_USAGE, "--%s must be more than 0 seconds", name)));
+static bool read_seconds(const Arguments *arguments, RunOption option, double *seconds, Error *error) {
+    return !arguments->values[option] ||
+           parse_seconds(run_options[option].name, arguments->values[option], seconds, error);
 }
 
 bool run_settings(const Arguments *arguments, Settings *settings, Error *error) {
@@ -65,12 +69,13 @@ bool run_settings(const Arguments *arguments, Settings *settings, Error *error) 
     if (values[RUN_OUT] && values[RUN_RESUME])
         return fail(error, EXIT_USAGE, "--%s and --%s cannot go together: drop one", "out", "resume");
     return parse_device(values[RUN_DEVICE], settings, error) && parse_seed(values[RUN_SEED], settings, error) &&
-           parse_seconds(arguments, RUN_MAX_TIME, &settings->max_time, error) &&
-           parse_seconds(arguments, RUN_TIMEOUT, &settings->timeout, error);
+           read_seconds(arguments, RUN_MAX_TIME, &settings->max_time, error) &&
+           read_seconds(arguments, RUN_TIMEOUT, &settings->timeout, error) &&
+           kernel_files_read(arguments, RUN_OPTION_COUNT, RUN_KERNEL, &settings->kernels, error);
 }
 
 bool run_names_sweep(const Arguments *arguments) {
-    bool named = false;
+    bool named = arguments->values[RUN_KERNEL];
     for (int option = 0; option < RUN_RECORDED_COUNT; option++) named = named || arguments->values[option];
     for (int axis = 0; axis < AXIS_COUNT; axis++) named = named || arguments->filters.typed[axis];
     return named;
@@ -89,15 +94,22 @@ char *run_sweep_text(const Arguments *arguments) {
         text = add_option(text, axis_name(axis), arguments->filters.typed[axis]);
     for (int option = RUN_PRESET + 1; option < RUN_RECORDED_COUNT; option++)
         text = add_option(text, run_options[option].name, arguments->values[option]);
+    for (const Given *given = arguments->given.items; given < arguments->given.items + arguments->given.count;
+         given++) {
+        if (given->option != RUN_KERNEL && given->option < RUN_OPTION_COUNT) continue;
+        const Option *option =
+            given->option == RUN_KERNEL ? &run_options[RUN_KERNEL] : &kernel_options[given->option - RUN_OPTION_COUNT];
+        char *word = shell_word(given->value);
+        text = add_option(text, option->name, option->value ? word : "");
+        free(word);
+    }
     return text;
 }
 
 bool run_sweep_parse(const Syntax *syntax, char *text, Arguments *arguments, Error *error) {
     LIST(char *) words = {0};
-    for (char *rest = text; rest;) {
-        char *word = strsep(&rest, " ");
-        if (*word || words.count == 0) APPEND(&words, word);
-    }
+    for (char *word; (word = shell_next_word(&text));) APPEND(&words, word);
+    if (words.count == 0) APPEND(&words, text);
     const int count = (int)words.count;
     APPEND(&words, NULL);
     const bool ok = arguments_parse(syntax, count, words.items, arguments, error);

@@ -20,12 +20,14 @@ typedef enum {
     RUN_REPORT,
     RUN_SAMPLES,
     RUN_DRY_RUN,
+    // It is recorded too, each time that it is given, with the KERNEL options that `run` borrows.
+    RUN_KERNEL,
     RUN_OPTION_COUNT
 } RunOption;
 
 extern const Option run_options[RUN_OPTION_COUNT];
 
-// The settings point into the arguments.
+// The settings point into the arguments. Free their kernels whether or not this succeeds.
 bool run_settings(const Arguments *arguments, Settings *settings, Error *error);
 
 // Whether any recorded option or filter was given.

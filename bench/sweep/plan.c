@@ -10,6 +10,7 @@ typedef struct {
     Plan *plan;
     const Settings *settings;
     const Registry *registry;
+    const Entrants *entrants;
     const Inventory *machine;
     StringSet seen;
 } Planner;
@@ -67,12 +68,42 @@ static bool cross_variants(Planner *planner, const Filters *axes, const char *na
         const Variant *variant = &planner->registry->items[index];
         const Family *family = variant->family;
         const bool chosen = name ? strcasecmp(family->name, name) == 0 : line_takes(line, family);
-        if (chosen && variant->op == problem.op && (variant->types & SET(problem.type)) &&
+        if (chosen && !family->is_guest && variant->op == problem.op && (variant->types & SET(problem.type)) &&
             !inventory_lacks(planner->machine, family) &&
             !cross_knob(planner, axes, (Point){.kind = KIND_POINT, .index = index, .problem = problem}, error))
             return false;
     }
     return true;
+}
+
+static bool has_name(const char *list, const char *name) {
+    Formulas names = formulas_split(list);
+    bool found = false;
+    for (size_t i = 0; i < names.count; i++) found = found || strcmp(names.items[i].text, name) == 0;
+    free(names.items);
+    return found;
+}
+
+// An entrant goes wherever its model does, with those of a line's blocks that suit it. Blocks that were typed, it runs.
+static bool cross_entrant(Planner *planner, const PresetLine *line, const Filters *axes, const Entrant *entrant,
+                          Problem problem, Error *error) {
+    const Filters *typed = planner->settings->filters;
+    const Variant *variant = &planner->registry->items[entrant->index];
+    const bool chosen =
+        line->variants ? has_name(line->variants, entrant_model(entrant)) : line_takes(line, variant->family);
+    if (!chosen || variant->op != problem.op || !(variant->types & SET(problem.type)) ||
+        inventory_lacks(planner->machine, variant->family))
+        return true;
+    Filters own = *axes;
+    own.blocks = (__typeof__(own.blocks)){0};
+    for (size_t i = 0; i < axes->blocks.count; i++)
+        if (typed->blocks.count || (line->blocks && entrant_suits(entrant, axes->blocks.items[i])))
+            APPEND(&own.blocks, axes->blocks.items[i]);
+    if (own.blocks.count == 0) APPEND(&own.blocks, entrant->block);
+    const bool ok =
+        cross_knob(planner, &own, (Point){.kind = KIND_POINT, .index = entrant->index, .problem = problem}, error);
+    free(own.blocks.items);
+    return ok;
 }
 
 static bool cross(Planner *planner, const PresetLine *line, const Filters *axes, Error *error) {
@@ -84,6 +115,8 @@ static bool cross(Planner *planner, const PresetLine *line, const Filters *axes,
                 if (!cross_variants(planner, axes, axes->variants.count ? axes->variants.items[i] : NULL, line, problem,
                                     error))
                     return false;
+            for (size_t i = 0; i < planner->entrants->all.count; i++)
+                if (!cross_entrant(planner, line, axes, planner->entrants->all.items[i], problem, error)) return false;
         }
     }
     return true;
@@ -190,8 +223,9 @@ static void put_in_order(Planner *planner) {
     *plan = sorted;
 }
 
-bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const Inventory *machine, Error *error) {
-    Planner planner = {plan, settings, registry, machine};
+bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const Entrants *entrants,
+               const Inventory *machine, Error *error) {
+    Planner planner = {plan, settings, registry, entrants, machine};
     const bool ok = add_preset(&planner, error);
     string_set_free(&planner.seen);
     if (!ok) return false;

@@ -1,6 +1,7 @@
 // The points of a sweep, in the order in which they run.
 #pragma once
 
+#include "bench/sweep/entrants.h"
 #include "bench/sweep/inventory.h"
 
 enum { POINT_LIMIT = 100000 };
@@ -9,4 +10,5 @@ typedef LIST(Point) Plan;
 
 // Crosses the preset with the filters, for what can run on the machine, and puts each device's ceilings before its
 // points. Free `items` afterwards.
-bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const Inventory *machine, Error *error);
+bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const Entrants *entrants,
+               const Inventory *machine, Error *error);

@@ -23,9 +23,9 @@ static void name_run(RowMaker *maker) {
         string_set_take(&maker->strings, new_string("run-%012llx", (unsigned long long)(bits >> 16)));
 }
 
-void row_maker_start(RowMaker *maker, const Registry *registry, const Inventory *machine, const char *sweep,
-                     uint32_t seed, const Row *earlier) {
-    *maker = (RowMaker){registry, machine, row_empty()};
+void row_maker_start(RowMaker *maker, const Registry *registry, const Entrants *entrants, const Inventory *machine,
+                     const char *sweep, uint32_t seed, const Row *earlier) {
+    *maker = (RowMaker){registry, entrants, machine, row_empty()};
     Row *row = &maker->common;
     row->host = machine->host.name;
     row->cpu = machine->host.cpu;
@@ -71,6 +71,8 @@ Row row_of_point(RowMaker *maker, const Point *point) {
     row.threads = unless_zero(point->threads);
     row.cache = point->cache;
     row.memory = point->memory;
+    const Entrant *entrant = point->kind == KIND_POINT ? entrant_at(maker->entrants, point->index) : NULL;
+    if (entrant) row.params = entrant->params.text, row.library = entrant->version.text;
 
     const Gpu *gpu = gpu_of(maker->machine, point);
     if (!gpu) return row;
@@ -109,7 +111,7 @@ static Set add_point_results(RowMaker *maker, Row *row, const Point *point, cons
     row->unit = gpu ? unit_of(code, row->type, gpu->card) : UNIT_FMA;
     row->precision_bits = unless_zero(code->precision ? code->precision : type_precision(row->type));
     row->energy_j = unless_zero(outcome->energy_j);
-    if (gpu) {
+    if (gpu && outcome->trip.total_ms > 0) {
         row->alloc_ms = outcome->trip.alloc_ms;
         row->upload_ms = outcome->trip.upload_ms;
         row->download_ms = outcome->trip.download_ms;
@@ -141,7 +143,7 @@ Row row_of_outcome(RowMaker *maker, const Point *point, const Outcome *outcome) 
     row.status = reason_status(outcome->reason);
     row.reason = reason_code(outcome->reason);
     row.note = keep(maker, outcome->note);
-    row.library = keep(maker, outcome->library.text);
+    if (!*row.library) row.library = keep(maker, outcome->library.text);
     if (row.status != STATUS_OK) return row;
 
     row.median_ms = outcome->time.median;
@@ -173,6 +175,7 @@ Label row_label(const Row *row) {
         word_name(&type_words, row->type),
         size.text,
         row->variant,
+        row->params,
         row->block,
         row->cache == CACHE_COLD ? "" : word_name(&cache_words, row->cache),
         row->memory == MEMORY_PAGEABLE && !ceiling ? "" : word_name(&memory_words, row->memory),

@@ -1,12 +1,14 @@
 // Turns a point, and what became of it, into a row.
 #pragma once
 
+#include "bench/sweep/entrants.h"
 #include "bench/sweep/inventory.h"
 #include "core/ceiling.h"
 #include "core/string_set.h"
 
 typedef struct {
     const Registry *registry;
+    const Entrants *entrants;
     const Inventory *machine;
     Row common; // the cells that every row of the run shares
     Ceilings cpu, gpus[MAX_GPUS];
@@ -14,8 +16,8 @@ typedef struct {
 } RowMaker;
 
 // `sweep` is the run's options. `earlier` is a row of the run that is being resumed, or NULL for a new run.
-void row_maker_start(RowMaker *maker, const Registry *registry, const Inventory *machine, const char *sweep,
-                     uint32_t seed, const Row *earlier);
+void row_maker_start(RowMaker *maker, const Registry *registry, const Entrants *entrants, const Inventory *machine,
+                     const char *sweep, uint32_t seed, const Row *earlier);
 
 // The row with its outcome still empty. Its strings belong to the maker.
 Row row_of_point(RowMaker *maker, const Point *point);

@@ -9,7 +9,7 @@
 static bool is_named(const Variant *variant, const char *name) { return strcasecmp(variant->family->name, name) == 0; }
 
 bool selection_allows(const Filters *filters, const Variant *variant) {
-    bool named = filters->variants.count == 0;
+    bool named = filters->variants.count == 0 || variant->family->is_guest;
     for (size_t i = 0; i < filters->variants.count; i++) named = named || is_named(variant, filters->variants.items[i]);
     return named && (filters_ops(filters) & SET(variant->op)) && (!filters->types || (filters->types & variant->types));
 }
@@ -56,7 +56,8 @@ bool selection_check(const Filters *filters, const Registry *registry, Error *er
         if (!selection_allows(filters, variant)) continue;
         ops |= SET(variant->op);
         types |= variant->types;
-        if (filters->bare_block && variant->family->knob == KNOB_BLOCK && operation(variant->op)->block_is_2d)
+        if (filters->bare_block && variant->family->knob == KNOB_BLOCK && !variant->family->is_guest &&
+            operation(variant->op)->block_is_2d)
             return refuse_bare_block(filters->bare_block, variant->op, error);
     }
     if ((filters->types & ~types) || (filters->ops & ~ops)) {

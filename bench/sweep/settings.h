@@ -1,6 +1,7 @@
 // What the user asked of a sweep.
 #pragma once
 
+#include "bench/check/kernel_file.h"
 #include "bench/sweep/presets.h"
 #include "bench/worker/protocol.h"
 
@@ -9,6 +10,7 @@ typedef enum { GPUS_FIRST, GPUS_ONE, GPUS_ALL, GPUS_NONE } GpuChoice;
 typedef struct {
     const Preset *preset;
     const Filters *filters;
+    KernelFiles kernels;
     GpuChoice gpus;
     int gpu; // with GPUS_ONE
     Method method;

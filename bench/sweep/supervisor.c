@@ -53,9 +53,11 @@ static bool start_worker(Supervisor *supervisor, Lane lane, Error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "socketpair", strerror(errno));
-    const Command command = {.arguments = (const char *const[]){"/proc/self/exe", WORKER_COMMAND, NULL},
+    const char *const plain[] = {"/proc/self/exe", WORKER_COMMAND, NULL};
+    const Command command = {.arguments = supervisor->program ? supervisor->program : plain,
                              .settings = lane_settings(lane),
-                             .output = STDERR_FILENO, // what a kernel prints stays out of our tables
+                             .output = supervisor->output ? supervisor->output : STDERR_FILENO,
+                             .errors = supervisor->errors,
                              .channel = ends[1]};
     pid_t worker = 0;
     const bool ok = process_start(&command, &worker, error);
@@ -79,9 +81,9 @@ static int kill_worker(Supervisor *supervisor) {
     return status;
 }
 
-// Whether `descriptor` has something to read within the time, and no signal comes first. Time is counted in short
-// waits rather than by the clock, so that a sweep that is suspended does not wake to a missed deadline.
-static bool await(Supervisor *supervisor, int descriptor, double seconds) {
+// Time is counted in short waits rather than by the clock, so that a sweep that is suspended does not wake to a
+// missed deadline.
+bool supervisor_await(Supervisor *supervisor, int descriptor, double seconds) {
     struct pollfd watched[] = {{supervisor->signals, POLLIN, 0}, {descriptor, POLLIN, 0}};
     while (seconds > 0 && !supervisor->interrupted_by) {
         const double slice = fmin(seconds, 0.25);
@@ -98,7 +100,7 @@ static Asked await_reply(Supervisor *supervisor, double timeout, Reply *reply) {
     Error *error = &reply->error;
     for (Signal signal = SIGNAL_CHECKING;;) {
         const double limit = signal == SIGNAL_LAUNCHING ? timeout : fmax(timeout, CHECKING_SECONDS);
-        if (!await(supervisor, supervisor->channel, limit + SIGNAL_SECONDS)) {
+        if (!supervisor_await(supervisor, supervisor->channel, limit + SIGNAL_SECONDS)) {
             kill_worker(supervisor);
             error_set(error, EXIT_FINDING, "it was stopped after %.3g s", limit);
             return ASKED_TIMEOUT;
@@ -111,7 +113,7 @@ static Asked await_reply(Supervisor *supervisor, double timeout, Reply *reply) {
         return reply->ok ? ASKED_OK : ASKED_FAILED;
     }
     // The worker has died. If someone is killing us all, let that happen before it is recorded as a crash.
-    await(supervisor, -1, 0.1);
+    supervisor_await(supervisor, -1, 0.1);
     error_set(error, EXIT_INTERNAL, "the worker ended with %s", process_status_text(kill_worker(supervisor)).text);
     return ASKED_FAILED;
 }
@@ -132,7 +134,7 @@ Asked supervisor_ask(Supervisor *supervisor, Lane lane, const Request *request, 
 void supervisor_dismiss(Supervisor *supervisor) {
     if (!supervisor->worker) return;
     shutdown(supervisor->channel, SHUT_WR);
-    await(supervisor, supervisor->channel, EXIT_SECONDS);
+    supervisor_await(supervisor, supervisor->channel, EXIT_SECONDS);
     kill_worker(supervisor);
 }
 

@@ -22,6 +22,10 @@ typedef struct {
     int signals; // a descriptor that Ctrl-C and its kin arrive on, so that they come only between rows
     sigset_t old_mask;
     int interrupted_by; // the signal, once one has come
+
+    // These apply to the next worker that starts.
+    const char *const *program; // a command line that runs one under another tool, or NULL
+    int output, errors;         // for what a kernel prints; 0 sends it to our stderr, and keeps it out of our tables
 } Supervisor;
 
 typedef enum {
@@ -35,6 +39,9 @@ bool supervisor_open(Supervisor *supervisor, Error *error);
 
 // Sends a request to the lane's worker and waits for the reply. A launch may take `timeout` seconds.
 Asked supervisor_ask(Supervisor *supervisor, Lane lane, const Request *request, double timeout, Reply *reply);
+
+// Whether `descriptor` has something to read within the time, and no signal comes first.
+bool supervisor_await(Supervisor *supervisor, int descriptor, double seconds);
 
 // Ends the present worker, if there is one.
 void supervisor_dismiss(Supervisor *supervisor);

@@ -10,7 +10,9 @@
 
 typedef struct {
     const Settings *settings;
+    Settings narrowed; // what `settings` points to in a sweep with entrants
     Registry registry;
+    Entrants entrants;
     Supervisor supervisor;
     Inventory machine;
     RowMaker rows;

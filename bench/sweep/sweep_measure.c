@@ -19,7 +19,10 @@ void sweep_learn(Sweep *sweep, const Point *point, const Row *row) {
 static bool ask(Sweep *sweep, const Point *point, Method method, double predicted, Outcome *outcome, Error *error) {
     // Without --timeout, a launch gets long enough that only a hung one is stopped.
     const double timeout = sweep->settings->timeout > 0 ? sweep->settings->timeout : 60 + 100 * predicted;
-    const Request request = {REQUEST_MEASURE, *point, method, LANGUAGE_EN};
+    Request request = {REQUEST_MEASURE, *point, method, LANGUAGE_EN};
+    Entrant *entrant = point->kind == KIND_POINT ? entrant_at(&sweep->entrants, point->index) : NULL;
+    if (entrant && !entrant_invoke(entrant, &request, outcome))
+        return !sweep->supervisor.interrupted_by || fail(error, EXIT_INTERNAL, "interrupted");
     Reply reply;
     const Asked asked = supervisor_ask(&sweep->supervisor, lane_of(&sweep->registry, point), &request,
                                        point->kind == KIND_POINT ? timeout : 60, &reply);

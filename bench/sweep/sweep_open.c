@@ -100,17 +100,27 @@ static void drop_finished(Sweep *sweep, const RowSet *earlier) {
     free(finished);
 }
 
+static bool admit_entrants(Sweep *sweep, const RowSet *earlier, Error *error) {
+    if (sweep->settings->kernels.count == 0) return true;
+    if (!entrants_open(&sweep->entrants, &sweep->supervisor, sweep->settings, &sweep->registry, error)) return false;
+    sweep->narrowed = *sweep->settings;
+    sweep->narrowed.filters = &sweep->entrants.filters;
+    sweep->settings = &sweep->narrowed;
+    return entrants_check_rows(&sweep->entrants, earlier, error);
+}
+
 bool sweep_open(Sweep *sweep, const Settings *settings, const char *text, const RowSet *earlier, Error *error) {
     *sweep = (Sweep){.settings = settings};
     if (!supervisor_open(&sweep->supervisor, error) || !registry_load(&sweep->registry, error) ||
-        !selection_check(settings->filters, &sweep->registry, error) ||
-        !inventory_take(&sweep->machine, &sweep->supervisor, &sweep->registry, settings, error) ||
+        !admit_entrants(sweep, earlier, error) || !selection_check(sweep->settings->filters, &sweep->registry, error) ||
+        !inventory_take(&sweep->machine, &sweep->supervisor, &sweep->registry, sweep->settings, error) ||
         !resume_check_machine(earlier, &sweep->machine, error) || !report_missing(sweep, error) ||
-        !plan_make(&sweep->plan, settings, &sweep->registry, &sweep->machine, error))
+        !plan_make(&sweep->plan, sweep->settings, &sweep->registry, &sweep->entrants, &sweep->machine, error))
         return false;
     report_unused(sweep, error->language);
     sweep->forecast = forecast_new(&sweep->registry);
-    row_maker_start(&sweep->rows, &sweep->registry, &sweep->machine, text, settings->method.seed, earlier->rows.items);
+    row_maker_start(&sweep->rows, &sweep->registry, &sweep->entrants, &sweep->machine, text, settings->method.seed,
+                    earlier->rows.items);
     sweep->rows.common.planned = (double)sweep->plan.count;
     drop_finished(sweep, earlier);
     return true;
@@ -136,5 +146,6 @@ int sweep_close(Sweep *sweep) {
     inventory_free(&sweep->machine);
     free(sweep->plan.items);
     free(sweep->registry.items);
+    entrants_close(&sweep->entrants);
     return sweep->supervisor.interrupted_by;
 }

@@ -8,6 +8,7 @@
 typedef struct {
     bool (*run)(void *context, Error *error);
     void *context;
+    bool waits; // for the GPU to finish, so that it cannot be queued ahead
 } Action;
 
 typedef enum {

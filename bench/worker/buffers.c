@@ -7,15 +7,15 @@ enum { GUARD_BYTES = 64 * 1024 };
 static size_t whole_words(size_t bytes) { return (bytes + 3) / 4 * 4; }
 
 static size_t guarded_bytes(const Buffers *buffers, int buffer) {
-    return buffers->bytes[buffer] ? whole_words(buffers->bytes[buffer]) + 2 * GUARD_BYTES : 0;
+    return buffers->bytes[buffer] ? whole_words(buffers->bytes[buffer]) + 2 * buffers->guard_bytes : 0;
 }
 
 static char *data(const Buffers *buffers, int buffer) {
-    return buffers->allocation[buffer] ? buffers->allocation[buffer] + GUARD_BYTES : NULL;
+    return buffers->allocation[buffer] ? buffers->allocation[buffer] + buffers->guard_bytes : NULL;
 }
 
 Buffers buffers_for(Backend *backend, Problem problem, size_t scratch_bytes) {
-    Buffers buffers = {backend, problem};
+    Buffers buffers = {backend, problem, GUARD_BYTES};
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
         buffers.bytes[operand] = problem_operand_bytes(problem, operand);
     if (operation(problem.op)->first_is_scalar) buffers.bytes[OPERAND_FIRST] = 0;
@@ -46,12 +46,14 @@ void buffers_release(Buffers *buffers) {
     }
 }
 
-bool buffers_poison(Buffers *buffers, Error *error) {
+bool buffers_poison(Buffers *buffers, uint32_t beside_inputs, Error *error) {
     Backend *backend = buffers->backend;
-    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++)
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+        const uint32_t word = buffer < OPERAND_OUT ? beside_inputs : POISON;
         if (buffers->bytes[buffer] &&
-            !backend->fill(backend, buffers->allocation[buffer], guarded_bytes(buffers, buffer), POISON, error))
+            !backend->fill(backend, buffers->allocation[buffer], guarded_bytes(buffers, buffer), word, error))
             return false;
+    }
     return true;
 }
 
@@ -68,14 +70,15 @@ bool buffers_upload(Buffers *buffers, const Inputs *inputs, Error *error) {
 
 bool buffers_seal(Buffers *buffers, Error *error) {
     Backend *backend = buffers->backend;
+    const size_t guard = buffers->guard_bytes;
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         const size_t bytes = whole_words(buffers->bytes[buffer]), gap = bytes - buffers->bytes[buffer];
         if (!bytes) continue;
         const char *start = data(buffers, buffer);
         uint32_t in_gap = 0;
         if (gap && !backend->copy(backend, &in_gap, start + bytes - gap, gap, error)) return false;
-        if (!backend->fingerprint(backend, start - GUARD_BYTES, GUARD_BYTES, &buffers->guards[buffer][0], error) ||
-            !backend->fingerprint(backend, start + bytes, GUARD_BYTES, &buffers->guards[buffer][1], error) ||
+        if (!backend->fingerprint(backend, start - guard, guard, &buffers->guards[buffer][0], error) ||
+            !backend->fingerprint(backend, start + bytes, guard, &buffers->guards[buffer][1], error) ||
             (buffer < OPERAND_OUT && !backend->fingerprint(backend, start, bytes, &buffers->contents[buffer], error)))
             return false;
         buffers->guards[buffer][1] += in_gap;
@@ -83,15 +86,28 @@ bool buffers_seal(Buffers *buffers, Error *error) {
     return true;
 }
 
-static bool poison(Buffers *buffers, int buffer, Error *error) {
+static bool fill(Buffers *buffers, int buffer, uint32_t word, Error *error) {
     const size_t bytes = whole_words(buffers->bytes[buffer]);
-    return !bytes || buffers->backend->fill(buffers->backend, data(buffers, buffer), bytes, POISON, error);
+    return !bytes || buffers->backend->fill(buffers->backend, data(buffers, buffer), bytes, word, error);
 }
 
-bool buffers_reset_output(Buffers *buffers, const Inputs *inputs, Error *error) {
-    return poison(buffers, BUFFER_SCRATCH, error) &&
+// The half word after an odd number of f16 belongs to the guard, but is filled with the output.
+static bool restore_gap(Buffers *buffers, Error *error) {
+    const size_t bytes = buffers->bytes[OPERAND_OUT], gap = whole_words(bytes) - bytes;
+    return !gap || buffers->backend->copy(buffers->backend, data(buffers, OPERAND_OUT) + bytes, &(uint32_t){POISON},
+                                          gap, error);
+}
+
+bool buffers_reset_output(Buffers *buffers, const Inputs *inputs, uint32_t word, Error *error) {
+    return fill(buffers, BUFFER_SCRATCH, POISON, error) &&
            (inputs->data[OPERAND_OUT] ? upload(buffers, inputs, OPERAND_OUT, error)
-                                      : poison(buffers, OPERAND_OUT, error));
+                                      : fill(buffers, OPERAND_OUT, word, error)) &&
+           restore_gap(buffers, error);
+}
+
+bool buffers_output_fingerprint(Buffers *buffers, uint64_t *sum, Error *error) {
+    return buffers->backend->fingerprint(buffers->backend, data(buffers, OPERAND_OUT),
+                                         whole_words(buffers->bytes[OPERAND_OUT]), sum, error);
 }
 
 bool buffers_download(Buffers *buffers, void *got, Error *error) {

@@ -7,6 +7,7 @@
 typedef struct {
     Backend *backend;
     Problem problem;
+    size_t guard_bytes;               // a multiple of 256, which may be changed until they are allocated
     size_t bytes[BUFFER_COUNT];       // 0 for one that is not needed
     char *allocation[BUFFER_COUNT];   // the guard before it comes first
     uint64_t guards[BUFFER_COUNT][2]; // fingerprints
@@ -22,16 +23,19 @@ size_t buffers_total_bytes(const Buffers *buffers);
 bool buffers_allocate(Buffers *buffers);
 void buffers_release(Buffers *buffers);
 
-// Fills every buffer and guard with POISON.
-bool buffers_poison(Buffers *buffers, Error *error);
+// Fills every buffer and guard with POISON, but the inputs and their guards with `beside_inputs`.
+bool buffers_poison(Buffers *buffers, uint32_t beside_inputs, Error *error);
 
 bool buffers_upload(Buffers *buffers, const Inputs *inputs, Error *error);
 
 // Records the inputs and guards as they are now, for buffers_inspect to compare with.
 bool buffers_seal(Buffers *buffers, Error *error);
 
-// Puts the output, and scratch memory, back as they were before any launch.
-bool buffers_reset_output(Buffers *buffers, const Inputs *inputs, Error *error);
+// Puts the output, and scratch memory, back as they were before any launch. An output that is not an input too is
+// filled with `word`.
+bool buffers_reset_output(Buffers *buffers, const Inputs *inputs, uint32_t word, Error *error);
+
+bool buffers_output_fingerprint(Buffers *buffers, uint64_t *sum, Error *error);
 
 bool buffers_download(Buffers *buffers, void *got, Error *error);
 

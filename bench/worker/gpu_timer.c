@@ -32,10 +32,14 @@ static bool wake(const GpuTimer *timer, const Job *job, Error *error) {
 
 // The gate holds the stream until both events and the work between them are queued, so the GPU never waits for the
 // host between the events. A first launch goes without: loading its code can wait for the gate to end.
+//
+// So does an action that waits. Work that it sends to another stream would run while the gate stood, and be over
+// before the first event. It starts on an idle GPU instead, and its time includes the host's.
 bool gpu_timer_run(GpuTimer *timer, const Job *job, Action action, Start start, Timing *timing, Error *error) {
     if (start != START_FIRST) {
         if (!wake(timer, job, error) || (start == START_COLD && !clear_cache(timer, job, error)) ||
-            !gpu_gate(job, timer->released, ++timer->ticket, error))
+            !(action.waits ? cuda_ok(cudaStreamSynchronize(job->stream), error)
+                           : gpu_gate(job, timer->released, ++timer->ticket, error)))
             return false;
     }
     const double begun = clock_seconds();

@@ -1,6 +1,7 @@
 // One point, from its inputs to its time. Three launches are checked: the first, the last one timed, and one on
 // inputs whose answer is exact.
 #include <stdio.h>
+#include <string.h>
 
 #include "bench/worker/buffers.h"
 #include "bench/worker/quota.h"
@@ -16,6 +17,7 @@ enum { MAX_TRIPS = 5 };
 typedef struct {
     Worker *worker;
     const Point *point;
+    const char *name;
     const Code *code;
     Method method;
     Job job;
@@ -29,9 +31,13 @@ static bool launch(void *context, Error *error) {
     return trial->code->launch(&trial->job, error);
 }
 
+static Action launching(Trial *trial) { return (Action){launch, trial, trial->code->waits}; }
+
+static Start start_of(const Trial *trial) { return trial->point->cache == CACHE_COLD ? START_COLD : START_WARM; }
+
 static bool reset_output(void *context, Error *error) {
     Trial *trial = context;
-    return buffers_reset_output(&trial->buffers, trial->inputs, error);
+    return buffers_reset_output(&trial->buffers, trial->inputs, POISON, error);
 }
 
 static bool refuse_memory(Trial *trial, Reason reason, size_t needed, size_t available) {
@@ -97,12 +103,12 @@ static bool first_launch(Trial *trial, Timing *timing, Error *error) {
     if (marked) {
         char name[NOTE_SIZE];
         snprintf(name, sizeof name, "%s %s %s %s %s", word_name(&op_words, point->problem.op),
-                 word_name(&type_words, point->problem.type), trial->worker->registry.items[point->index].family->name,
-                 shape_text(point->problem.shape).text, block_text(point->block).text);
+                 word_name(&type_words, point->problem.type), trial->name, shape_text(point->problem.shape).text,
+                 block_text(point->block).text);
         backend->mark("gemmlab");
         backend->mark(name);
     }
-    const bool ok = backend->time(backend, (Action){launch, trial}, START_FIRST, timing, error);
+    const bool ok = backend->time(backend, launching(trial), START_FIRST, timing, error);
     if (marked) backend->mark(NULL), backend->mark(NULL);
     return ok;
 }
@@ -125,7 +131,7 @@ static bool take_trip(Trial *trial, Trip *trip, Timing *timing, Error *error) {
     trip->alloc_ms = ms_since(begun);
     buffers_attach(buffers, trial->inputs, &trial->job);
     if (trial->code->region) trial->code->region->enter(&trial->job);
-    if (!buffers_poison(buffers, error)) return false;
+    if (!buffers_poison(buffers, STRAY_POISON, error)) return false;
 
     begun = clock_seconds();
     if (!buffers_upload(buffers, trial->inputs, error)) return false;
@@ -180,11 +186,8 @@ static bool take_trips(Trial *trial, InputsKind kind, size_t most, Timing *timin
 
 static bool time_repeatedly(Trial *trial, double first_ms, Error *error) {
     Worker *worker = trial->worker;
-    const Sampling sampling = {worker,
-                               {launch, trial},
-                               trial->point->cache == CACHE_COLD ? START_COLD : START_WARM,
-                               trial->method.allowance,
-                               {reset_output, trial}};
+    const Sampling sampling = {
+        worker, launching(trial), start_of(trial), trial->method.allowance, {reset_output, trial}};
     if (!sample(&sampling, first_ms, trial->outcome, error)) return false;
     worker_signal(worker, SIGNAL_CHECKING);
     if (!buffers_download(&trial->buffers, worker->fixture.got, error) ||
@@ -192,6 +195,43 @@ static bool time_repeatedly(Trial *trial, double first_ms, Error *error) {
         return false;
     if (trial->method.energy && !sample_energy(worker, sampling.action, trial->outcome, error)) return false;
     worker_signal(worker, SIGNAL_CHECKING);
+    return true;
+}
+
+static bool launch_on_new_inputs(Trial *trial, double *ms, Error *error) {
+    Worker *worker = trial->worker;
+    Buffers *buffers = &trial->buffers;
+    Timing timing = {0};
+    fixture_free(&worker->fixture);
+    if (!fixture_make(&worker->fixture, &worker->crew, trial->point->problem,
+                      trial->method.seed + ++worker->fresh_seeds))
+        return outcome_refuse(trial->outcome, REASON_HOST_MEMORY, "the system refused memory for new inputs");
+    trial->inputs = &worker->fixture.inputs[INPUTS_REAL];
+    buffers_attach(buffers, trial->inputs, &trial->job);
+    if (!reset_output(trial, error) || !buffers_upload(buffers, trial->inputs, error) || !buffers_seal(buffers, error))
+        return false;
+    worker_signal(worker, SIGNAL_LAUNCHING);
+    if (!worker->backend->time(worker->backend, launching(trial), start_of(trial), &timing, error)) return false;
+    worker_signal(worker, SIGNAL_CHECKING);
+    *ms = timing.ms;
+    return buffers_download(buffers, worker->fixture.got, error) && check(trial, "on new inputs, ", error);
+}
+
+// Samples repeat one problem, so code that kept its answer would look fast. Unless a launch on inputs that it has
+// never seen comes near that time, such launches become the samples.
+static bool confirm_time(Trial *trial, Error *error) {
+    const double near_ms = 2 * trial->outcome->time.median + 0.02;
+    double samples[INTERVAL_MIN_SAMPLES] = {0};
+    for (size_t i = 0; i < COUNT(samples); i++) {
+        if (!launch_on_new_inputs(trial, &samples[i], error)) return false;
+        if (samples[i] <= near_ms) return true;
+    }
+    Outcome *outcome = trial->outcome;
+    snprintf(outcome->note, sizeof outcome->note, "timed on new inputs each launch: on repeated ones it took %.3g ms",
+             outcome->time.median);
+    memcpy(outcome->samples, samples, sizeof samples);
+    outcome->time = summarise(samples, COUNT(samples));
+    outcome->energy_j = 0;
     return true;
 }
 
@@ -209,21 +249,18 @@ static bool run_trial(Trial *trial, Error *error) {
     if (single && !verify_needs_exact_inputs(trial->point->problem)) return true;
 
     // The exact launch doubles as the whole trip, now that nothing is happening for the first time.
-    const size_t trips = trial->point->device == DEVICE_GPU && !single ? MAX_TRIPS : 1;
-    return take_trips(trial, INPUTS_EXACT, trips, &later, error) && check(trial, "on integer inputs, ", error);
+    const bool doubtful = trial->code->may_remember && !single;
+    const size_t trips = trial->point->device == DEVICE_GPU && !single && !doubtful ? MAX_TRIPS : 1;
+    return take_trips(trial, INPUTS_EXACT, trips, &later, error) && check(trial, "on integer inputs, ", error) &&
+           (!doubtful || confirm_time(trial, error));
 }
 
-bool measure_point(Worker *worker, const Point *point, Method method, void *library, Outcome *outcome, Error *error) {
-    const Code *code = worker->registry.items[point->index].code[point->problem.type];
-    Trial trial = {worker, point, code, method, worker->backend->job, .outcome = outcome};
-    Job *job = &trial.job;
-    job->m = point->problem.shape.m;
-    job->n = point->problem.shape.n;
-    job->k = point->problem.shape.k;
-    job->block = point->block;
-    job->threads = point->threads;
-    job->library = library;
-    job->resources = &outcome->resources;
+bool measure_point(Worker *worker, const Point *point, Method method, Contender contender, Outcome *outcome,
+                   Error *error) {
+    const Code *code = contender.code;
+    Trial trial = {
+        worker, point, contender.name, code, method, worker_job(worker, point, contender.library), .outcome = outcome};
+    trial.job.resources = &outcome->resources;
 
     worker->backend->region = code->region;
     const bool ok = run_trial(&trial, error) || outcome->reason != REASON_NONE;

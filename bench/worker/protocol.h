@@ -4,6 +4,7 @@
 // SIGNAL_REPLY followed by a Reply.
 #pragma once
 
+#include "bench/worker/guest/invocation.h"
 #include "core/operation.h"
 #include "core/reason.h"
 #include "core/stats.h"
@@ -38,16 +39,20 @@ typedef struct {
 #define OVERDRAFT 10.0   // allowances may go to a slow point, to get the samples that an interval needs
 
 typedef enum {
-    REQUEST_SURVEY,  // list the GPUs
-    REQUEST_OPEN,    // start the point's device, and load its variant's library, which may give a reason to skip
-    REQUEST_MEASURE, // measure the point
+    REQUEST_SURVEY,   // list the GPUs
+    REQUEST_OPEN,     // start the point's device, and load its variant's library, which may give a reason to skip
+    REQUEST_MEASURE,  // measure the point
+    REQUEST_DESCRIBE, // give a guest's signature
+    REQUEST_EXAMINE,  // observe a guest at the point
 } RequestKind;
 
 typedef struct {
     RequestKind kind;
     Point point;
     Method method;
-    Language language; // of the reply's error
+    Language language;     // of the reply's error
+    Invocation invocation; // of a guest, which stands in for the point's variant
+    Scrutiny scrutiny;
 } Request;
 
 typedef enum { SIGNAL_LAUNCHING, SIGNAL_CHECKING, SIGNAL_REPLY } Signal;
@@ -102,5 +107,7 @@ typedef struct {
     union {
         Survey survey;
         Outcome outcome;
+        GemmlabSignature signature;
+        Observation observation;
     };
 } Reply;

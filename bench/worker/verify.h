@@ -7,6 +7,10 @@
 // Outputs and guard zones start as this. Read as f16, f32 or f64, it is a NaN.
 #define POISON UINT32_C(0x7ffd7ffd)
 
+// The inputs' guards hold another NaN. Arithmetic can pass a NaN on bit for bit, and a stray read followed by a stray
+// write would otherwise leave the output's guard as it was.
+#define STRAY_POISON UINT32_C(0x7ffb7ffb)
+
 // A variant's scratch memory is guarded like its operands.
 enum { BUFFER_SCRATCH = OPERAND_COUNT, BUFFER_COUNT };
 

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
+#include "bench/worker/guest/guest.h"
 #include "core/clock.h"
 #include "core/files.h"
 #include "core/process.h"
@@ -28,6 +29,22 @@ bool outcome_refuse(Outcome *outcome, Reason reason, const char *format, ...) {
     va_end(arguments);
     outcome->reason = reason;
     return false;
+}
+
+Job worker_job(const Worker *worker, const Point *point, void *library) {
+    Job job = worker->backend->job;
+    job.m = point->problem.shape.m;
+    job.n = point->problem.shape.n;
+    job.k = point->problem.shape.k;
+    job.block = point->block;
+    job.threads = point->threads;
+    job.library = library;
+    return job;
+}
+
+static Contender contender_of(const Worker *worker, const Point *point, void *library) {
+    const Variant *variant = &worker->registry.items[point->index];
+    return (Contender){variant->family->name, variant->code[point->problem.type], library};
 }
 
 static bool open_device(Worker *worker, const Point *point, Error *error) {
@@ -55,6 +72,10 @@ static bool serve(Worker *worker, const Request *request, Reply *reply) {
     if (request->kind == REQUEST_SURVEY) return gpu_survey(&reply->survey, error);
 
     const Point *point = &request->point;
+    if (*request->invocation.module)
+        return (request->kind == REQUEST_DESCRIBE || open_device(worker, point, error)) &&
+               guest_serve(worker, request, reply);
+
     Outcome *outcome = &reply->outcome;
     OpenLibrary library = {0};
     if (!open_device(worker, point, error) || !open_library(worker, point, &library, error)) return false;
@@ -63,9 +84,10 @@ static bool serve(Worker *worker, const Request *request, Reply *reply) {
         outcome_refuse(outcome, REASON_HOST_FALLBACK, "%s", error->message);
     if (request->kind == REQUEST_OPEN || outcome->reason != REASON_NONE) return true;
 
-    const bool ok = point->kind == KIND_POINT
-                        ? measure_point(worker, point, request->method, library.handle, outcome, error)
-                        : measure_probe(worker, point, request->method, outcome, error);
+    const bool ok =
+        point->kind == KIND_POINT
+            ? measure_point(worker, point, request->method, contender_of(worker, point, library.handle), outcome, error)
+            : measure_probe(worker, point, request->method, outcome, error);
     worker->backend->rest(worker->backend);
     return ok;
 }
@@ -77,6 +99,7 @@ ExitStatus worker_main(void) {
     signal(SIGTERM, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
     prctl(PR_SET_NAME, "gemmlab-worker");
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // a sanitizer may stand between us and the parent that asked for this
 
     Worker worker = {.channel = CHILD_CHANNEL, .last_signal = SIGNAL_REPLY, .crew = crew_of_machine()};
     Error error = {0};
@@ -92,6 +115,7 @@ ExitStatus worker_main(void) {
     }
 
     fixture_free(&worker.fixture);
+    fixture_free(&worker.examined);
     for (size_t i = 0; i < worker.libraries.count; i++)
         worker.libraries.items[i].library->close(worker.libraries.items[i].handle);
     if (worker.backend) worker.backend->close(worker.backend);

@@ -22,6 +22,8 @@ typedef struct {
     Backend *backend; // a worker serves one device
     LIST(OpenLibrary) libraries;
     Fixture fixture;
+    Fixture examined;     // a guest's, whose inputs are not those that get timed
+    uint32_t fresh_seeds; // how many have been used
 } Worker;
 
 // Serves requests on descriptor CHILD_CHANNEL until the parent closes it.
@@ -30,8 +32,19 @@ ExitStatus worker_main(void);
 // Tells the parent whose code is about to run, so that it can hold a variant's launches to --timeout.
 void worker_signal(Worker *worker, Signal signal);
 
+// The job for a point on the worker's device. Its operands are not set.
+Job worker_job(const Worker *worker, const Point *point, void *library);
+
+// What a point times.
+typedef struct {
+    const char *name;
+    const Code *code;
+    void *library;
+} Contender;
+
 // These leave their result in `outcome`. They fail if the device or the launch does.
-bool measure_point(Worker *worker, const Point *point, Method method, void *library, Outcome *outcome, Error *error);
+bool measure_point(Worker *worker, const Point *point, Method method, Contender contender, Outcome *outcome,
+                   Error *error);
 bool measure_probe(Worker *worker, const Point *point, Method method, Outcome *outcome, Error *error);
 
 // Gives the outcome a reason and a note. Returns false, for a caller that has nothing more to do.

@@ -6,7 +6,7 @@ if has_cuda
                                  build_by_default: false)
 endif
 
-foreach name : ['kernels', 'tensor', 'measuring', 'huge', 'sanitizers']
+foreach name : ['kernels', 'tensor', 'measuring', 'huge', 'check', 'sanitizers']
     test(name, python, args: files('test_' + name + '.py'), suite: 'gpu', env: test_environment,
          depends: [gemmlab, gpu_plugins], is_parallel: false, timeout: 1200)
 endforeach

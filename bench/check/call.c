@@ -1,0 +1,105 @@
+#include "bench/check/call.h"
+
+#include <math.h>
+#include <strings.h>
+
+const char *operand_role(Op op, Operand operand) {
+    static const char *const matrices[] = {"a", "b", "c"}, *const others[] = {"a", "x", "y"};
+    return (operation(op)->has_k ? matrices : others)[operand];
+}
+
+Operand role_operand(Op op, const char *role) {
+    if (operation(op)->first_is_scalar && strcasecmp(role, "alpha") == 0) return OPERAND_FIRST;
+    Operand operand = OPERAND_FIRST;
+    while (operand < OPERAND_COUNT && strcasecmp(role, operand_role(op, operand)) != 0 &&
+           strcasecmp(role, operation(op)->operands[operand]) != 0)
+        operand++;
+    return operand;
+}
+
+static bool value_with(const char *formula, Problem problem, const double block[AXES], double *value) {
+    const Variable variables[] = {
+        {"m", (double)problem.shape.m},
+        {"n", (double)problem.shape.n},
+        {"k", (double)problem.shape.k},
+        {"lda", (double)problem_row_length(problem, OPERAND_FIRST)},
+        {"ldb", (double)problem_row_length(problem, OPERAND_SECOND)},
+        {"ldc", (double)problem_row_length(problem, OPERAND_OUT)},
+        {"alpha", 1},
+        {"beta", 0},
+        {"block.x", block[0]},
+        {"block.y", block[1]},
+        {"block.z", block[2]},
+        {ELEMENT_SIZE, (double)type_size(problem.type)},
+        {NULL},
+    };
+    return formula_value(formula, variables, value);
+}
+
+bool call_understands(const char *formula) {
+    const Problem any = {OP_GEMM, TYPE_F32, {1 << 20, 1 << 21, 1 << 19}};
+    return value_with(formula, any, (double[]){32, 16, 1}, &(double){0});
+}
+
+static bool block_sides(const Call *call, Problem problem, double block[AXES]) {
+    for (int axis = 0; axis < AXES; axis++) {
+        const char *side = call->launch.block[axis].text;
+        if (!value_with(*side ? side : "1", problem, (double[]){NAN, NAN, NAN}, &block[axis])) return false;
+    }
+    return true;
+}
+
+bool call_value(const Call *call, const char *formula, Problem problem, double *value) {
+    double block[AXES];
+    return block_sides(call, problem, block) && value_with(formula, problem, block, value);
+}
+
+static unsigned as_side(double value) { return (unsigned)fmin(fmax(value, 0), UINT_MAX); }
+
+bool call_shape(const Call *call, Problem problem, GemmlabShape *shape) {
+    double block[AXES], value = 0;
+    if (!block_sides(call, problem, block)) return false;
+    for (int axis = 0; axis < AXES; axis++) {
+        if (!value_with(call->launch.grid[axis].text, problem, block, &value)) return false;
+        shape->grid[axis] = as_side(value);
+        shape->block[axis] = as_side(block[axis]);
+    }
+    if (!value_with(call->launch.shared.text, problem, block, &value)) return false;
+    shape->shared_bytes = as_side(value);
+    return true;
+}
+
+bool call_mentions(const Call *call, const Defines *defines, const char *names) {
+    bool found = false;
+    for (size_t i = 0; i < GEMMLAB_SLOTS && !found; i++)
+        found = *call->roles[i].text && formula_mentions(call->roles[i].text, names);
+    for (size_t i = 0; i < defines->count && !found; i++) found = formula_mentions(defines->items[i].value.text, names);
+    return found;
+}
+
+Shape call_fit(const Call *call, const Defines *defines, Op op, Shape shape) {
+    if (call->fixed.n) return call->fixed;
+    const bool m = call_mentions(call, defines, "m"), n = call_mentions(call, defines, "n");
+    const bool k = call_mentions(call, defines, "k");
+    const size_t common = n || !(m || k) ? shape.n : m ? shape.m : shape.k;
+    return shape_for(op, m ? shape.m : common, n || !operation(op)->has_m ? shape.n : common, k ? shape.k : common);
+}
+
+Block call_block(const Call *call) {
+    double x = 0, y = 0;
+    const Formula *sides = call->launch.block;
+    const bool constant = formula_value(sides[0].text, NULL, &x) && formula_value(sides[1].text, NULL, &y);
+    return constant ? (Block){as_side(x), as_side(y)} : (Block){0};
+}
+
+void call_set_block(Call *call, Block block) {
+    call->launch.block[0] = formula_of("%u", block.x);
+    call->launch.block[1] = formula_of("%u", block.y);
+    call->launch.block[2] = (Formula){"1"};
+}
+
+Shape shape_for(Op op, size_t m, size_t n, size_t k) {
+    return (Shape){operation(op)->has_m ? m : 0, n, operation(op)->has_k ? k : 0};
+}
+
+bool shape_is_square(Shape shape) { return (!shape.m || shape.m == shape.n) && (!shape.k || shape.k == shape.n); }

@@ -1,0 +1,46 @@
+// One way to call a function: what each of its parameters gets, and how a kernel is launched. It holds formulas,
+// which become numbers at a size.
+#pragma once
+
+#include "bench/check/scan/site.h"
+#include "bench/worker/guest/invocation.h"
+
+// The names by which a formula follows the point.
+#define POINT_NAMES "m n k block"
+
+typedef struct {
+    Formula roles[GEMMLAB_SLOTS]; // as --args spells them: an operand, or a formula; "" leaves a variable alone
+    Launch launch;
+    Shape fixed; // the only size that it takes, or all zeros
+} Call;
+
+// How --args spells an operand.
+const char *operand_role(Op op, Operand operand);
+
+// The operand that a role names, or OPERAND_COUNT.
+Operand role_operand(Op op, const char *role);
+
+// Whether a formula uses only names that a call can give values to.
+bool call_understands(const char *formula);
+
+// Fails if the formula has no value there, as after a division by zero.
+bool call_value(const Call *call, const char *formula, Problem problem, double *value);
+
+// The launch in numbers. A side that comes out below 0 is 0.
+bool call_shape(const Call *call, Problem problem, GemmlabShape *shape);
+
+// Whether any role, or any tied define, mentions one of the names.
+bool call_mentions(const Call *call, const Defines *defines, const char *names);
+
+// The nearest shape that the call can express: sizes that it is not told are taken to equal one that it is.
+Shape call_fit(const Call *call, const Defines *defines, Op op, Shape shape);
+
+// The block, if it does not depend on the size; or else {0, 0}.
+Block call_block(const Call *call);
+
+void call_set_block(Call *call, Block block);
+
+// The operation's shape with these sides, less those that it does not have.
+Shape shape_for(Op op, size_t m, size_t n, size_t k);
+
+bool shape_is_square(Shape shape);

@@ -1,0 +1,161 @@
+#include "bench/check/cases.h"
+
+#include <stdlib.h>
+
+static const double MOST_OWN_FLOPS = 0x1p35;
+
+typedef struct {
+    const Choice *choice;
+    Cases *cases;
+    size_t unit;
+} Lister;
+
+static void add_case(Lister *lister, Case one) {
+    const Shape shape = one.shape;
+    one.multiple = shape.m % lister->unit == 0 && shape.n % lister->unit == 0 && shape.k % lister->unit == 0;
+    for (Case *other = lister->cases->items; other < lister->cases->items + lister->cases->count; other++)
+        if (shape_equal(other->shape, shape) && block_equal(other->block, one.block)) return;
+    APPEND(lister->cases, one);
+}
+
+// Leaves out a size that the function cannot be told of, or that we know no launch for.
+static void add_size(Lister *lister, Block block, size_t m, size_t n, size_t k) {
+    const Subject *subject = &lister->choice->subject;
+    const Settled *settled = &lister->choice->settled;
+    const Shape shape =
+        call_fit(&settled->call, &subject->program->defines, subject->op, shape_for(subject->op, m, n, k));
+    const bool launchable = settled->own.scope == OWN_NONE || settled->guess_passes || block.x ||
+                            subject->program->file->grid || settled_uses_own(subject, settled, shape, block);
+    if (launchable && (shape_is_square(shape) || settled->sizes_settled || settled->call.fixed.n) &&
+        subject_takes(subject, &settled->call, shape, &(Error){0}))
+        add_case(lister, (Case){shape, block});
+}
+
+static void add_usual_sizes(Lister *lister, Block block) {
+    static const size_t sides[] = {1, 2, 3, 4, 6, 7, 8, 12, 16, 17, 24, 32, 33, 48, 67, 100, 131};
+    static const size_t oblongs[][3] = {{2, 3, 4},  {4, 2, 3},    {3, 4, 2},    {1, 19, 7},
+                                        {19, 1, 7}, {37, 71, 53}, {71, 19, 131}};
+    const Subject *subject = &lister->choice->subject;
+    const Operation *entry = operation(subject->op);
+    const size_t unit = lister->unit, about = entry->has_k   ? (subject->on_gpu ? 1024 : 256)
+                                              : entry->has_m ? 2048
+                                                             : 1 << 20;
+    const size_t large = (about + unit - 1) / unit * unit;
+    // Each size costs a compilation where a macro is tied to it.
+    const bool few = call_mentions(&(Call){0}, &subject->program->defines, "m n k");
+    add_size(lister, block, 2 * unit, 2 * unit, 2 * unit);
+    add_size(lister, block, 37, 71, 53);
+    add_size(lister, block, large, large, large);
+    if (few) return;
+    for (size_t i = 0; i < COUNT(sides); i++) add_size(lister, block, sides[i], sides[i], sides[i]);
+    for (size_t i = 0; i < COUNT(oblongs); i++) add_size(lister, block, oblongs[i][0], oblongs[i][1], oblongs[i][2]);
+    add_size(lister, block, unit, unit, unit);
+    add_size(lister, block, 3 * unit, 3 * unit, 3 * unit);
+    add_size(lister, block, unit, 3 * unit, 2 * unit);
+    add_size(lister, block, 3 * unit, 2 * unit, unit);
+    add_size(lister, block, 2 * unit, unit, 3 * unit);
+    add_size(lister, block, large / 2 + 9, large / 2 + 9, large / 2 + 9);
+    add_size(lister, block, large, unit, large + unit);
+}
+
+static void add_own_size(Lister *lister, Block block) {
+    const Subject *subject = &lister->choice->subject;
+    const Settled *settled = &lister->choice->settled;
+    const Shape size = settled->call.fixed.n ? settled->call.fixed : settled->own.size;
+    const bool only = settled->call.fixed.n || settled->own.scope == OWN_ONE_SIZE;
+    if (size.n && (only || problem_flops((Problem){subject->op, subject->type, size}) <= MOST_OWN_FLOPS))
+        add_case(lister, (Case){size, block, .decisive = only});
+}
+
+// A kernel that we launch as we like must not depend on our choice.
+static void add_neighbours(Lister *lister) {
+    const Subject *subject = &lister->choice->subject;
+    const Settled *settled = &lister->choice->settled;
+    if (!subject->function->is_kernel || settled->own.scope != OWN_NONE || subject->program->file->grid ||
+        !settled->guess_passes)
+        return;
+    Blocks blocks = {0};
+    launches_neighbours(subject, call_block(&settled->call), &blocks);
+    for (size_t i = 0; i < blocks.count; i++)
+        add_case(lister,
+                 (Case){search_shape(subject, &settled->call, PROBE_SQUARE), blocks.items[i], .neighbour = true});
+    free(blocks.items);
+}
+
+static int compare_work(const void *left, const void *right, void *subject) {
+    const Case *a = left, *b = right;
+    const Op op = ((const Subject *)subject)->op;
+    const double keys[][2] = {
+        {a->neighbour, b->neighbour},
+        {problem_flops((Problem){op, TYPE_F32, a->shape}), problem_flops((Problem){op, TYPE_F32, b->shape})},
+        {(double)a->shape.m, (double)b->shape.m},
+        {a->block.x, b->block.x},
+        {a->block.y, b->block.y}};
+    for (size_t i = 0; i < COUNT(keys); i++)
+        if (keys[i][0] != keys[i][1]) return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
+}
+
+bool cases_list(const Choice *choice, const Filters *pinned, Cases *cases, Error *error) {
+    const Subject *subject = &choice->subject;
+    const size_t blocks = subject->function->is_kernel ? pinned->blocks.count : 0;
+    for (size_t b = 0; b == 0 || b < blocks; b++) {
+        const Block block = blocks ? pinned->blocks.items[b] : (Block){0};
+        const Call call = settled_call(subject, &choice->settled, shape_for(subject->op, 1, 1, 1), block);
+        Lister lister = {choice, cases, launches_unit(subject, &call)};
+        for (size_t i = 0; i < pinned->sizes.count; i++) {
+            Shape shape;
+            if (!operation_shape(subject->op, pinned->sizes.items[i], &shape, error) ||
+                !subject_takes(subject, &call, shape, error))
+                return false;
+            add_case(&lister, (Case){shape, block, .decisive = true});
+        }
+        if (!pinned->sizes.count) add_own_size(&lister, block);
+        if (!pinned->sizes.count) add_usual_sizes(&lister, block);
+        if (!blocks) add_neighbours(&lister);
+    }
+    if (cases->count == 0)
+        return fail(error, EXIT_USAGE, "no size was found that `%s` can take: give --size", subject_name(subject).text);
+    qsort_r(cases->items, cases->count, sizeof(Case), compare_work, (void *)subject);
+    return true;
+}
+
+Call case_call(const Choice *choice, const Case *one) {
+    return settled_call(&choice->subject, &choice->settled, one->shape, one->block);
+}
+
+static Set faults_of(const Sighting *sighting, Op op) {
+    static const Fault endings[] = {
+        [ENDING_BAD_ADDRESS] = FAULT_OUT_OF_BOUNDS, [ENDING_CRASHED] = FAULT_CRASH, [ENDING_TIMED_OUT] = FAULT_TIMEOUT};
+    const Observation *seen = &sighting->seen;
+    if (sighting->ending != ENDING_RETURNED) return SET(endings[sighting->ending]);
+    if (*seen->result.refusal) return SET(FAULT_LAUNCH_REFUSED);
+    // All three matrices column-major is the same as the factors changing places.
+    const bool swapped = seen->likeness.flips == FLIP_ALL && operation(op)->has_k;
+    const bool found[FAULT_COUNT] = {
+        [FAULT_OUT_OF_BOUNDS] = seen->guards_hit || seen->reads_outside,
+        [FAULT_MODIFIED_INPUT] = seen->inputs_modified,
+        [FAULT_UNWRITTEN] = seen->portrait.unwritten > 0,
+        [FAULT_RACE] = seen->varies,
+        [FAULT_TRANSPOSED] = seen->likeness.flips && !swapped,
+        [FAULT_SWAPPED] = swapped,
+        [FAULT_LOW_PRECISION] = seen->imprecise,
+        [FAULT_MISMATCH] = !seen->right || (seen->fails_on_reals && !seen->imprecise),
+    };
+    Set faults = 0;
+    for (Fault fault = 0; fault < FAULT_COUNT; fault++) faults |= found[fault] ? SET(fault) : 0;
+    return faults;
+}
+
+bool case_try(Choice *choice, Case *one, Error *error) {
+    const Call call = case_call(choice, one);
+    if (!subject_examine(&choice->subject, &call, one->shape, DEPTH_THOROUGH, &one->sighting, error)) return false;
+    one->tried = true;
+    one->faults = faults_of(&one->sighting, choice->subject.op);
+    return true;
+}
+
+bool case_needs_zeros(const Case *one) {
+    const Observation *seen = &one->sighting.seen;
+    return one->faults == SET(FAULT_MISMATCH) && seen->right_when_zeroed && !seen->fails_on_reals && seen->reads_output;
+}

@@ -1,0 +1,45 @@
+// The sizes and blocks that a verdict rests on.
+#pragma once
+
+#include "bench/check/settle/choose.h"
+
+// In the order in which they decide a verdict.
+typedef enum {
+    FAULT_LAUNCH_REFUSED,
+    FAULT_TIMEOUT,
+    FAULT_OUT_OF_BOUNDS,
+    FAULT_CRASH,
+    FAULT_MODIFIED_INPUT,
+    FAULT_UNWRITTEN,
+    FAULT_RACE,
+    FAULT_TRANSPOSED,
+    FAULT_SWAPPED,
+    FAULT_LOW_PRECISION,
+    FAULT_MISMATCH,
+    FAULT_COUNT
+} Fault;
+
+typedef struct {
+    Shape shape;
+    Block block;    // {0, 0} unless it replaces the settled one
+    bool multiple;  // each side is a multiple of the unit
+    bool decisive;  // the user or the file chose this size, so no class of sizes can excuse a failure
+    bool neighbour; // its block is only near the settled one
+
+    bool tried;
+    Set faults;
+    Sighting sighting;
+} Case;
+
+typedef LIST(Case) Cases;
+
+// The smallest first. It fails if the function cannot take a size that is pinned.
+bool cases_list(const Choice *choice, const Filters *pinned, Cases *cases, Error *error);
+
+Call case_call(const Choice *choice, const Case *one);
+
+// Runs it thoroughly, and finds its faults.
+bool case_try(Choice *choice, Case *one, Error *error);
+
+// Whether its only fault is that it needs a zeroed output.
+bool case_needs_zeros(const Case *one);

@@ -1,0 +1,40 @@
+#include "bench/check/compile/cache.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/files.h"
+#include "core/list.h"
+#include "core/mix.h"
+
+// Code is loaded from it, so in a folder that all can write to, it must be ours alone.
+static bool make_private(const char *folder) {
+    struct stat status;
+    mkdir(folder, 0700);
+    return lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == getuid() &&
+           (status.st_mode & 0077) == 0;
+}
+
+static char *find_folder(Error *error) {
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    char *folder = cache && *cache == '/' ? new_string("%s/gemmlab", cache)
+                   : home && *home == '/' ? new_string("%s/.cache/gemmlab", home)
+                                          : NULL;
+    if (folder && make_folder(folder, error)) return folder;
+    free(folder);
+    folder = new_string("/tmp/gemmlab-%u", (unsigned)getuid());
+    if (make_private(folder)) return folder;
+    free(folder);
+    return NULL;
+}
+
+bool cache_path(const char *recipe, char **path, Error *error) {
+    char *folder = find_folder(error);
+    if (!folder)
+        return fail(error, EXIT_INTERNAL, "there is nowhere to keep compiled kernels: set XDG_CACHE_HOME to a folder");
+    *path = new_string("%s/%016llx%016llx.so", folder, (unsigned long long)mix_text(1, recipe),
+                       (unsigned long long)mix_text(2, recipe));
+    free(folder);
+    return true;
+}

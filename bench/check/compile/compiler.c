@@ -1,0 +1,168 @@
+#include "bench/check/compile/compiler.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bench/check/compile/cache.h"
+#include "build_facts.h"
+#include "core/files.h"
+#include "core/process.h"
+#include "core/string_set.h"
+
+static const double PATIENCE_SECONDS = 300;
+enum { MESSAGES_KEPT = 1 << 14 };
+
+typedef struct {
+    LIST(const char *) words;
+    StringSet strings;
+} CommandLine;
+
+static void add_word(CommandLine *line, char *word) { APPEND(&line->words, string_set_take(&line->strings, word)); }
+
+static void add_words(CommandLine *line, const char *words) {
+    while (*(words += strspn(words, " "))) {
+        const size_t length = strcspn(words, " ");
+        add_word(line, new_string("%.*s", (int)length, words));
+        words += length;
+    }
+}
+
+char *toolkit_program(const char *name) {
+    static const char *const folders[] = {BUILD_CUDA_LIBRARIES "/../bin", "/usr/local/cuda/bin"};
+    char *path = program_find(name);
+    for (size_t i = *BUILD_CUDA_LIBRARIES ? 0 : 1; !path && i < COUNT(folders); i++) {
+        char *candidate = new_string("%s/%s", folders[i], name);
+        path = program_find(candidate);
+        free(candidate);
+    }
+    return path;
+}
+
+static bool choose_nvcc(Recipe recipe, CommandLine *line, Error *error) {
+    char *nvcc = toolkit_program("nvcc");
+    if (!nvcc) return fail(error, EXIT_MISSING, "a .cu file needs nvcc: install the CUDA toolkit, and put it on PATH");
+    add_word(line, nvcc);
+    add_words(line, "-std=c++17 -O3 -lineinfo -w -shared -Xcompiler -fPIC -Xlinker -z,defs,-Bsymbolic "
+                    "-Xlinker --wrap=__cudaPushCallConfiguration");
+    if (recipe.capability)
+        add_word(line, new_string("-gencode=arch=compute_%d,code=sm_%d", recipe.capability, recipe.capability));
+    if (recipe.openmp) add_words(line, "-Xcompiler -fopenmp");
+    if (recipe.cublas) {
+        char *real = realpath(line->words.items[0], NULL), *slash = real ? strrchr(real, '/') : NULL;
+        if (slash) add_word(line, new_string("-Xlinker=-rpath,%.*s/../lib64", (int)(slash - real), real));
+        add_words(line, "-lcublas");
+        free(real);
+    }
+    return true;
+}
+
+static bool choose_cc(Recipe recipe, CommandLine *line, Error *error) {
+    const char *named = getenv("CC");
+    char *cc = named ? program_find(named) : NULL;
+    if (!cc) cc = program_find("cc");
+    if (!cc) return fail(error, EXIT_MISSING, "a .c file needs a C compiler: install gcc, or name one in CC");
+    add_word(line, cc);
+    add_words(line, "-O3 -fgnu89-inline -w -shared -fPIC -Wl,-z,defs,-Bsymbolic");
+    if (recipe.native) add_words(line, "-march=native");
+    add_words(line, recipe.openacc ? BUILD_OPENACC_FLAGS : "-fopenmp"); // GCC cannot offload with both
+    return true;
+}
+
+// All that the module depends on, but for the system's headers.
+static char *fingerprint(const CommandLine *line, const char *text, Recipe recipe) {
+    struct stat compiler = {0};
+    stat(line->words.items[0], &compiler);
+    char *all = NULL;
+    size_t size = 0;
+    FILE *out = text_stream(&all, &size);
+    for (size_t i = 0; i < line->words.count; i++) fprintf(out, "%s\n", line->words.items[i]);
+    fprintf(out, "%lld %lld %s\n%s", (long long)compiler.st_mtime, (long long)compiler.st_size,
+            recipe.native ? recipe.native : "", text);
+    fclose(out);
+    return all;
+}
+
+static bool write_text(const char *path, const char *text, Error *error) {
+    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    const bool ok = (file >= 0 && write_all(file, text, strlen(text))) || fail_to_write(path, error);
+    if (file >= 0) close(file);
+    return ok;
+}
+
+// Reads until the compiler has said all. Returns false if it had to be given up on.
+static bool listen_to(Supervisor *supervisor, int pipe, char *messages) {
+    char unkept[4096];
+    for (size_t size = 0; supervisor_await(supervisor, pipe, PATIENCE_SECONDS);) {
+        const bool full = size == MESSAGES_KEPT;
+        const ssize_t count = read(pipe, full ? unkept : messages + size, full ? sizeof unkept : MESSAGES_KEPT - size);
+        if (count <= 0) return true;
+        if (!full) size += (size_t)count;
+    }
+    return false;
+}
+
+static bool run_compiler(Supervisor *supervisor, const CommandLine *line, char **messages, Error *error) {
+    int ends[2];
+    pid_t compiler = 0;
+    if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "pipe", strerror(errno));
+    const bool started = process_start(
+        &(Command){line->words.items, (const char *const[]){"LC_ALL=C", NULL}, .output = ends[1], .errors = ends[1]},
+        &compiler, error);
+    close(ends[1]);
+    char *said = allocate(MESSAGES_KEPT + 1, 1);
+    const bool finished = started && listen_to(supervisor, ends[0], said);
+    close(ends[0]);
+    if (started && !finished) kill(compiler, SIGKILL);
+    const bool built = started && process_wait(compiler) == 0;
+    if (finished && !built) supervisor_await(supervisor, -1, 0.01); // Ctrl-C ends the compiler before we hear of it
+
+    // These are no fault of the file's.
+    const bool broken = strstr(said, "nvcc fatal") || strstr(said, "unsupported GNU version") ||
+                        strstr(said, "No space left") || strstr(said, "cannot find -l");
+    if (supervisor->interrupted_by) {
+        error_set(error, EXIT_INTERNAL, "interrupted");
+    } else if (started && !built && (broken || !finished)) {
+        error_set(error, EXIT_MISSING, "%s does not work here (%.*s): check its installation", line->words.items[0],
+                  (int)strcspn(said, "\n"), said);
+    } else if (started && !built) {
+        error_set(error, EXIT_USAGE, "it does not compile");
+        *messages = new_string("%s", said);
+    }
+    free(said);
+    return built && !supervisor->interrupted_by;
+}
+
+// It is built under a name of this process's, so that no other can load half of it.
+static bool build_into(Supervisor *supervisor, CommandLine *line, const char *text, Recipe recipe, const char *module,
+                       char **messages, Error *error) {
+    char host[64] = "";
+    gethostname(host, sizeof host - 1);
+    const char *draft = string_set_take(&line->strings, new_string("%s.%s.%d", module, host, (int)getpid()));
+    const char *source = string_set_take(&line->strings, new_string("%s.%s", draft, recipe.cuda ? "cu" : "c"));
+    const char *const ending[] = {source, "-o", draft, "-lm", NULL};
+    for (size_t i = 0; i < COUNT(ending); i++) APPEND(&line->words, ending[i]);
+    unlink(source);
+    const bool ok = write_text(source, text, error) && run_compiler(supervisor, line, messages, error) &&
+                    (rename(draft, module) == 0 || fail_to_write(module, error));
+    unlink(source);
+    unlink(draft);
+    return ok;
+}
+
+bool compiler_build(Supervisor *supervisor, const char *text, Recipe recipe, char **module, char **messages,
+                    Error *error) {
+    CommandLine line = {0};
+    *module = *messages = NULL;
+    bool ok = (recipe.cuda ? choose_nvcc : choose_cc)(recipe, &line, error);
+    char *all = ok ? fingerprint(&line, text, recipe) : NULL;
+    ok = ok && cache_path(all, module, error) &&
+         (access(*module, R_OK) == 0 || build_into(supervisor, &line, text, recipe, *module, messages, error));
+    free(all);
+    free(line.words.items);
+    string_set_free(&line.strings);
+    return ok;
+}

@@ -1,0 +1,18 @@
+// Builds a module with nvcc or the C compiler, unless the cache has it.
+#pragma once
+
+#include "bench/sweep/supervisor.h"
+
+typedef struct {
+    bool cuda;
+    int capability; // of the GPU, or 0 if there is none
+    bool cublas, openmp, openacc;
+    const char *native; // the CPU's name, for code that uses its intrinsics; or NULL
+} Recipe;
+
+// The caller frees the module's path. If the compiler refuses the text, `messages` gets what it said instead.
+bool compiler_build(Supervisor *supervisor, const char *text, Recipe recipe, char **module, char **messages,
+                    Error *error);
+
+// A program of the CUDA toolkit, or NULL. The caller frees it.
+char *toolkit_program(const char *name);

@@ -1,0 +1,67 @@
+#include "bench/check/compile/unit.h"
+
+#include <stdlib.h>
+
+#include "bench/check/scan/rewrite.h"
+#include "core/embedded.h"
+
+// In the order of bench/check/meson.build.
+enum { GLUE_MODULE, GLUE_CUDA, GLUE_C };
+extern const Embedded glue_files[];
+
+static void write_cuda_arguments(FILE *out, const ModuleText *parts) {
+    const Item *function = parts->function;
+    fprintf(out, ", ::%s%.*s%s", function->scope.text, (int)function->name->length, function->name->text,
+            parts->template_arguments.text);
+    for (size_t i = 0; i < parts->variable_count; i++) fprintf(out, ", ::%s", parts->variables[i].text);
+    fputs("); }\n", out);
+}
+
+static void join_cuda(FILE *out, const ModuleText *parts) {
+    fputs("void gemmlab_describe(GemmlabSignature *gemmlab_out) { gemmlab::describe(gemmlab_out", out);
+    write_cuda_arguments(out, parts);
+    fprintf(out, "void gemmlab_call(GemmlabCall *gemmlab_in) { gemmlab::%s(gemmlab_in",
+            parts->function->is_kernel ? "launch" : "invoke");
+    write_cuda_arguments(out, parts);
+}
+
+// A literal 0 converts to any number and any pointer, so the relay can be called without knowing its types.
+static void join_c(FILE *out, const Item *function) {
+    Spans parameters = span_split(function->parameters);
+    fputs("static void gemmlab_relay(GemmlabSlot *gemmlab_out, const GemmlabCall *gemmlab_in,", out);
+    for (const Token *token = function->parameters.begin; token < function->parameters.end; token++)
+        fprintf(out, " %.*s", (int)token->length, token->text);
+    fputs(") {\n", out);
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Token *name = parameter_name(parameters.items[i]);
+        fprintf(out, "if (gemmlab_out) gemmlab_out[%zu] = GEMMLAB_SLOT(%.*s);\n", i, name ? (int)name->length : 1,
+                name ? name->text : "0");
+    }
+    fprintf(out, "if (gemmlab_in) %.*s(", (int)function->name->length, function->name->text);
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Token *name = parameter_name(parameters.items[i]);
+        fprintf(out, "%sGEMMLAB_VALUE(%.*s, %zu)", i ? ", " : "", name ? (int)name->length : 1, name ? name->text : "0",
+                i);
+    }
+    fputs(");\n}\nstatic void gemmlab_enter(GemmlabSlot *gemmlab_out, const GemmlabCall *gemmlab_in) {\n"
+          "gemmlab_relay(gemmlab_out, gemmlab_in",
+          out);
+    for (size_t i = 0; i < parameters.count; i++) fputs(", 0", out);
+    fputs(");\n}\n", out);
+    free(parameters.items);
+}
+
+char *module_text(const ModuleText *parts) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = text_stream(&text, &size);
+    if (parts->function)
+        fprintf(out, "#line 1 \"" GLUE_NAME "\"\n%s%s", glue_files[GLUE_MODULE].bytes,
+                glue_files[parts->cuda ? GLUE_CUDA : GLUE_C].bytes);
+    rewrite_source(out, parts->outline, parts->reach, parts->defines);
+    if (parts->function) fputs("\n#line 1 \"" GLUE_NAME "\"\n", out);
+    if (parts->function && parts->cuda) join_cuda(out, parts);
+    if (parts->function && !parts->cuda) join_c(out, parts->function);
+    fclose(out);
+    return text;
+}

@@ -1,0 +1,23 @@
+// The whole text of a module: our glue, the user's code, and the few lines that join them.
+#pragma once
+
+#include "bench/check/scan/reach.h"
+
+typedef struct {
+    const Outline *outline;
+    bool cuda;
+    const Defines *defines; // with plain values
+
+    // Without a function, the text is the user's whole file, which is compiled only to see its errors.
+    const Item *function;
+    const Reach *reach;
+    Formula template_arguments; // with their brackets, or ""
+    const Formula *variables;   // the __constant__ and __device__ ones that get values
+    size_t variable_count;
+} ModuleText;
+
+// The file that a compiler blames for an error in the joining lines.
+#define GLUE_NAME "gemmlab-glue"
+
+// The caller frees it.
+char *module_text(const ModuleText *parts);

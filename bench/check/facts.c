@@ -1,0 +1,119 @@
+#include "bench/check/facts.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_TILE = 16, LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
+
+static Formula formula_of_token(const Token *token) { return formula_of("%.*s", (int)token->length, token->text); }
+
+static void add_slot(Subject *subject, Formula name) {
+    if (subject->slots < GEMMLAB_SLOTS) subject->names[subject->slots] = name;
+    subject->slots++;
+}
+
+// Whether the host would have given the variable its value, which is now for us to do.
+static bool needs_value(const Subject *subject, const Item *item, const Token *name) {
+    const char *args = subject->program->file->args;
+    if (args)
+        return strchr(args, '@') && formula_mentions(strchr(args, '@'), formula_of_token(name).text) &&
+               strstr(args, formula_of("@%s", formula_of_token(name).text).text);
+    if (!subject->function->is_kernel || !token_in_set(name, &subject->reach.names)) return false;
+    const Span code = tokens_span(&subject->program->outline.code);
+    for (const Token *token = code.begin; token < code.end; token++)
+        if (token_starts_with(token, "cudaMemcpyToSymbol") && token_is(token + 1, "(") && token_equal(token + 2, name))
+            return true;
+    return span_find(item->whole, "__constant__") && !span_find(item->whole, "=");
+}
+
+void facts_find_slots(Subject *subject) {
+    Spans parameters = span_split(subject->function->parameters);
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Token *name = parameter_name(parameters.items[i]);
+        if (span_length(parameters.items[i]) != 1 || !token_is(parameters.items[i].begin, "void"))
+            add_slot(subject, name ? formula_of_token(name) : formula_of("#%zu", i + 1));
+    }
+    free(parameters.items);
+    subject->parameters = subject->slots;
+
+    const Outline *outline = &subject->program->outline;
+    for (size_t i = 0; i < outline->items.count; i++) {
+        const Item *item = &outline->items.items[i];
+        if (item->name || !subject->reach.needs[i] ||
+            span_find_outer(item->whole, "__constant__ __device__") == item->whole.end)
+            continue;
+        Names names = item_names(item);
+        for (size_t n = 0; n < names.count; n++)
+            if (!token_is(names.items[n] + 1, "(") && needs_value(subject, item, names.items[n]))
+                add_slot(subject, formula_of("%s%s", item->scope.text, formula_of_token(names.items[n]).text));
+        free(names.items);
+    }
+}
+
+// From --define, or the file's own launch, or the default, or else a guess.
+static Define template_value(const Subject *subject, Span parameter, size_t index) {
+    const Token *name = parameter_name(parameter), *sign = span_find_outer(parameter, "=");
+    const Define *given = name ? defines_find(&subject->program->defines, name) : NULL;
+    if (given) return *given;
+    Spans arguments = span_split(subject->site.template_arguments);
+    const Context before = {&subject->program->outline, NULL, subject->function->whole.begin};
+    double value = 0;
+    if (!(index < arguments.count && resolve_constant(subject->site.context, arguments.items[index], &value)) &&
+        !(sign < parameter.end && resolve_constant(before, (Span){sign + 1, parameter.end}, &value)))
+        value = span_find(parameter, "bool") ? 0 : DEFAULT_TILE;
+    free(arguments.items);
+    return (Define){name ? formula_of_token(name) : (Formula){""}, formula_of("%.0f", value)};
+}
+
+static bool is_type_parameter(Span parameter) { return token_is(parameter.begin, "typename class"); }
+
+void facts_find_template(Subject *subject) {
+    Spans parameters = span_split(subject->function->template_parameters);
+    for (size_t i = 0; i < parameters.count; i++) {
+        if (!is_type_parameter(parameters.items[i]))
+            APPEND(&subject->template_values, template_value(subject, parameters.items[i], i));
+        else
+            subject->any_type = true;
+    }
+    free(parameters.items);
+}
+
+static void add_constant(Subject *subject, double value) {
+    if (value < 2 || value > LARGEST_CONSTANT || value != floor(value) || subject->constants.count == MAX_CONSTANTS)
+        return;
+    for (size_t i = 0; i < subject->constants.count; i++)
+        if (subject->constants.items[i] == (size_t)value) return;
+    APPEND(&subject->constants, (size_t)value);
+}
+
+static void add_named_constants(Subject *subject, const Item *item, StringSet *seen) {
+    const Context context = {&subject->program->outline, item, item->body.end};
+    for (const Token *token = item->whole.begin; token < item->whole.end; token++) {
+        if (token->kind != TOKEN_NAME || token_is(token - 1, ".") || token_in_set(token, seen)) continue;
+        string_set_take(seen, token_text(token));
+        double value = 0;
+        if (resolve_constant(context, (Span){token, token + 1}, &value)) add_constant(subject, value);
+    }
+}
+
+void facts_find_constants(Subject *subject) {
+    const Outline *outline = &subject->program->outline;
+    for (size_t i = 0; i < subject->template_values.count; i++)
+        add_constant(subject, strtod(subject->template_values.items[i].value.text, NULL));
+    StringSet seen = {0};
+    for (size_t i = 0; i < outline->items.count; i++)
+        if (subject->reach.needs[i] && outline->items.items[i].name)
+            add_named_constants(subject, &outline->items.items[i], &seen);
+    string_set_free(&seen);
+    subject->named_constants = subject->constants.count;
+
+    const Spans *spans = &subject->reach.spans;
+    for (const Span *span = spans->items; span < spans->items + spans->count; span++) {
+        for (const Token *token = span->begin; token < span->end; token++) {
+            double value = 0;
+            if (token->kind == TOKEN_NUMBER && formula_value(formula_of_token(token).text, NULL, &value))
+                add_constant(subject, value);
+        }
+    }
+}

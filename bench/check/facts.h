@@ -1,0 +1,13 @@
+// What reading a function's text tells of it, before it is compiled.
+#pragma once
+
+#include "bench/check/subject.h"
+
+// Fills in `names`, `parameters` and `slots`.
+void facts_find_slots(Subject *subject);
+
+// Fills in `any_type` and `template_values`.
+void facts_find_template(Subject *subject);
+
+// Fills in `constants`, once the template is known.
+void facts_find_constants(Subject *subject);

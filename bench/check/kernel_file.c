@@ -1,0 +1,93 @@
+#include "bench/check/kernel_file.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/check/call.h"
+
+enum { MAX_SETTINGS = 256 };
+
+void kernel_files_free(KernelFiles *files) {
+    for (size_t i = 0; i < files->count; i++) free(files->items[i].defines.items);
+    free(files->items);
+    *files = (KernelFiles){0};
+}
+
+Formulas formulas_split(const char *list) {
+    Formulas formulas = {0};
+    for (const char *end = list;; list = ++end) {
+        for (int depth = 0; *end && (*end != ',' || depth > 0); end++) depth += (*end == '(') - (*end == ')');
+        const char *last = end;
+        list += strspn(list, " ");
+        while (last > list && last[-1] == ' ') last--;
+        APPEND(&formulas, formula_of("%.*s", (int)(last - list), list));
+        if (!*end) return formulas;
+    }
+}
+
+static bool check_formulas(const char *option, const char *list, size_t most, const char *example, Error *error) {
+    if (!list) return true;
+    Formulas formulas = formulas_split(list);
+    bool ok = formulas.count <= most;
+    for (size_t i = 0; ok && i < formulas.count; i++) ok = call_understands(formulas.items[i].text);
+    free(formulas.items);
+    return ok ||
+           fail(error, EXIT_USAGE, "--%s '%s' is not understood: use numbers, m, n, k, block.x and block.y, as in %s",
+                option, list, example);
+}
+
+static bool check_define(const char *define, Error *error) {
+    size_t length = 0;
+    while (isalnum((unsigned char)define[length]) || define[length] == '_') length++;
+    bool ok = length > 0 && length < 64 && !isdigit((unsigned char)*define) && define[length] == '=';
+    Formulas values = formulas_split(define + length + ok);
+    for (size_t i = 0; ok && i < values.count; i++) {
+        const char *value = values.items[i].text;
+        ok = *value && !strchr(value, '\n') && (!formula_mentions(value, POINT_NAMES) || call_understands(value));
+    }
+    free(values.items);
+    return ok || fail(error, EXIT_USAGE, "--define '%s' is not understood: write TILE=8,16,32 or N=n", define);
+}
+
+bool kernel_file_check(const KernelFile *file, Error *error) {
+    for (size_t i = 0; i < file->defines.count; i++)
+        if (!check_define(file->defines.items[i], error)) return false;
+    if (kernel_file_settings(file) > MAX_SETTINGS)
+        return fail(error, EXIT_USAGE, "--define gives over %d combinations: shorten the lists", MAX_SETTINGS);
+    if (file->name && (!*file->name || strchr(file->name, ',') || strlen(file->name) >= 64))
+        return fail(error, EXIT_USAGE, "--name takes a short label without commas, not '%s'", file->name);
+    return check_formulas("grid", file->grid, AXES, "'(n+15)/16,(m+15)/16'", error) &&
+           check_formulas("shared", file->shared, 1, "'2*block.x*block.y*4'", error);
+}
+
+size_t kernel_file_settings(const KernelFile *file) {
+    size_t settings = 1;
+    for (size_t i = 0; i < file->defines.count && settings <= MAX_SETTINGS; i++) {
+        Formulas values = formulas_split(strchr(file->defines.items[i], '=') + 1);
+        settings *= values.count;
+        free(values.items);
+    }
+    return settings;
+}
+
+Defines kernel_file_setting(const KernelFile *file, size_t number) {
+    Defines defines = {0};
+    for (size_t i = 0; i < file->defines.count; i++) {
+        const char *define = file->defines.items[i], *sign = strchr(define, '=');
+        Formulas values = formulas_split(sign + 1);
+        const Formula value = values.items[number % values.count];
+        APPEND(&defines, (Define){formula_of("%.*s", (int)(sign - define), define), value,
+                                  formula_mentions(value.text, POINT_NAMES)});
+        number /= values.count;
+        free(values.items);
+    }
+    return defines;
+}
+
+Formula kernel_file_label(const KernelFile *file) {
+    if (file->name) return formula_of("%s", file->name);
+    const char *slash = strrchr(file->path, '/'), *name = slash ? slash + 1 : file->path, *dot = strrchr(name, '.');
+    const int length = (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name));
+    return formula_of("%.*s", length < 128 ? length : 128, name);
+}

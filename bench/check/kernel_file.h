@@ -1,0 +1,33 @@
+// A user's file, with the KERNEL options that followed it on the command line.
+#pragma once
+
+#include "bench/check/scan/macros.h"
+#include "core/error.h"
+
+typedef struct {
+    const char *path;
+    const char *entry, *name, *args, *grid, *shared; // each NULL unless it was given
+    LIST(const char *) defines;                      // as in "TILE=8,16,32"
+    bool host_pointers;
+} KernelFile;
+
+typedef LIST(KernelFile) KernelFiles;
+
+void kernel_files_free(KernelFiles *files);
+
+// Refuses what is wrong with the options whatever the file holds.
+bool kernel_file_check(const KernelFile *file, Error *error);
+
+// How many ways there are to take one value from each --define.
+size_t kernel_file_settings(const KernelFile *file);
+
+// One of those ways. Free `items` afterwards.
+Defines kernel_file_setting(const KernelFile *file, size_t number);
+
+// What --name gives, or else the file's name without its folder and ending.
+Formula kernel_file_label(const KernelFile *file);
+
+typedef LIST(Formula) Formulas;
+
+// The items of a list whose brackets may hold commas of their own. Free `items` afterwards.
+Formulas formulas_split(const char *list);

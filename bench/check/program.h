@@ -1,0 +1,24 @@
+// A user's file, read and outlined, with one value for each --define.
+#pragma once
+
+#include "bench/check/kernel_file.h"
+#include "bench/check/rig.h"
+#include "bench/check/scan/outline.h"
+
+typedef struct {
+    Rig *rig;
+    const KernelFile *file;
+    bool cuda;
+    Defines defines;
+    char *text;
+    Outline outline;
+    char *messages; // the compiler's, if that is why the file was refused
+} Program;
+
+// It must stay where it is until it is closed. Close it whether or not this succeeds.
+bool program_open(Program *program, Rig *rig, const KernelFile *file, size_t setting, Error *error);
+
+// Prints the first of the compiler's messages, if there are any.
+void program_print_messages(const Program *program, FILE *stream);
+
+void program_close(Program *program);

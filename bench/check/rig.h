@@ -1,0 +1,31 @@
+// What trying a user's code needs of the machine: a GPU if there is one, and workers whose chatter is kept quiet.
+#pragma once
+
+#include "bench/sweep/host.h"
+#include "bench/sweep/supervisor.h"
+
+typedef struct {
+    Supervisor *supervisor;
+    Host host;
+    int gpu;        // the one to use, or -1 for none
+    double timeout; // of a launch, or 0 to derive it from the size
+
+    bool surveyed;
+    Survey survey; // it has no GPUs if `no_gpu` says why
+    Error no_gpu;
+    int discard, log; // a worker's stdout and stderr
+} Rig;
+
+// The supervisor's workers are the rig's until it is closed, which may be done more than once.
+Rig rig_open(Supervisor *supervisor, int gpu, double timeout);
+
+// Looks for the GPU, the first time. It gives 0 if there is none, and fails only if it is interrupted.
+bool rig_capability(Rig *rig, int *capability, Error *error);
+
+// A worker that fails is replaced, and the last thing that it printed is added to the reply's error.
+Asked rig_ask(Rig *rig, const Request *request, Reply *reply);
+
+// What workers have written to stderr since the last request began. The caller frees it.
+char *rig_log(const Rig *rig);
+
+void rig_close(Rig *rig);

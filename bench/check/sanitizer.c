@@ -1,0 +1,76 @@
+#include "bench/check/sanitizer.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bench/check/compile/compiler.h"
+
+// The tools slow a kernel by far more than a timeout allows for.
+static const double PATIENCE_SECONDS = 30;
+
+// A line of a report that ends like "at multiply(float *)+0x1f0 in lab/mine.cu:12".
+static bool read_place(const char *line, size_t length, Place *place) {
+    char *copy = new_string("%.*s", (int)length, line), *note = strstr(copy, " [");
+    if (note) *note = '\0';
+    const char *in = strstr(copy, " in "), *colon = strrchr(copy, ':');
+    const bool found = strstr(copy, " at ") && in && colon > in && isdigit((unsigned char)colon[1]);
+    if (found) {
+        snprintf(place->file, sizeof place->file, "%.*s", (int)(colon - in) - 4, in + 4);
+        place->line = strtoul(colon + 1, NULL, 10);
+    }
+    free(copy);
+    return found;
+}
+
+SanitizerReport sanitizer_read(const char *log, SanitizerTool tool) {
+    const char *line = strstr(log, tool == SANITIZER_RACES ? "Race reported between" : "= Invalid __");
+    SanitizerReport report = {strstr(log, "COMPUTE-SANITIZER"), line};
+    for (size_t count = 0, lines = 0; line && *line && lines < 2; lines++) {
+        const size_t length = strcspn(line, "\n");
+        count += read_place(line, length, &report.places[count]);
+        line += length + (line[length] != '\0');
+    }
+    return report;
+}
+
+bool sanitizer_ask(Subject *subject, const Call *call, Shape shape, SanitizerTool tool, SanitizerReport *report,
+                   Error *error) {
+    Rig *rig = subject->program->rig;
+    char *program = subject->program->cuda ? toolkit_program("compute-sanitizer") : NULL,
+         *self = realpath("/proc/self/exe", NULL);
+    *report = (SanitizerReport){0};
+    if (program && self) {
+        const char *const words[] = {program,
+                                     "--tool",
+                                     tool == SANITIZER_RACES ? "racecheck" : "memcheck",
+                                     "--print-limit",
+                                     "1",
+                                     "--show-backtrace",
+                                     "no",
+                                     "--target-processes",
+                                     "application-only",
+                                     self,
+                                     WORKER_COMMAND,
+                                     NULL};
+        const Rig before = *rig;
+        const int output = rig->supervisor->output;
+        supervisor_dismiss(rig->supervisor);
+        rig->supervisor->program = words;
+        rig->supervisor->output = rig->log;
+        rig->timeout = PATIENCE_SECONDS;
+        // The tool may not work on this machine, which is no reason to stop.
+        subject_examine(subject, call, shape, DEPTH_BARE, &(Sighting){0}, &(Error){.language = error->language});
+        supervisor_dismiss(rig->supervisor);
+        rig->supervisor->program = NULL;
+        rig->supervisor->output = output;
+        *rig = before;
+        char *log = rig_log(rig);
+        *report = sanitizer_read(log, tool);
+        free(log);
+    }
+    free(program);
+    free(self);
+    return !rig->supervisor->interrupted_by || fail(error, EXIT_INTERNAL, "interrupted");
+}

@@ -1,0 +1,214 @@
+#include "bench/check/scan/formula.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/check/scan/tokens.h"
+
+#define WHOLE_TYPES "int unsigned long short signed size_t uint int32_t uint32_t int64_t uint64_t"
+#define REAL_TYPES "float double"
+
+enum { MAX_DEPTH = 64 };
+
+typedef struct {
+    double amount;
+    bool real;
+} Value;
+
+typedef struct {
+    const Token *at;
+    const Variable *variables;
+    int depth;
+    bool failed;
+} Parser;
+
+static bool take(Parser *parser, const char *words) {
+    const bool found = token_is(parser->at, words);
+    parser->at += found;
+    return found;
+}
+
+static Value refuse(Parser *parser) {
+    parser->failed = true;
+    return (Value){0};
+}
+
+static void expect(Parser *parser, const char *word) {
+    if (!take(parser, word)) refuse(parser);
+}
+
+static Value convert(Value value, bool real) { return (Value){real ? value.amount : trunc(value.amount), real}; }
+
+static Value read_number(Parser *parser) {
+    char *text = token_text(parser->at++), *rest = NULL;
+    const bool real = !strpbrk(text, "xX") && strpbrk(text, ".eE");
+    const double amount = real ? strtod(text, &rest) : (double)strtoull(text, &rest, 0);
+    const bool valid = rest[strspn(rest, "uUlLfF")] == '\0';
+    free(text);
+    return valid ? (Value){amount, real} : refuse(parser);
+}
+
+static Value look_up(Parser *parser, const char *name) {
+    for (const Variable *variable = parser->variables; variable && variable->name; variable++)
+        if (strcmp(variable->name, name) == 0) return (Value){variable->value};
+    return refuse(parser);
+}
+
+static Value read_variable(Parser *parser) {
+    const Token *first = parser->at++;
+    if (token_is(parser->at, ".") && parser->at[1].kind == TOKEN_NAME) parser->at += 2;
+    char *name = span_text((Span){first, parser->at});
+    const Value value = look_up(parser, name);
+    free(name);
+    return value;
+}
+
+static Value read_sizeof(Parser *parser) {
+    expect(parser, "(");
+    if (parser->at->kind != TOKEN_NAME) return refuse(parser);
+    const Token *type = parser->at++;
+    expect(parser, ")");
+    if (token_is(type, "float int unsigned double")) return (Value){token_is(type, "double") ? 8 : 4};
+    return look_up(parser, ELEMENT_SIZE);
+}
+
+// Passes the words of a type, and says whether it is a real one.
+static bool read_type(Parser *parser) {
+    const bool real = token_is(parser->at, REAL_TYPES);
+    while (take(parser, WHOLE_TYPES " " REAL_TYPES)) continue;
+    return real;
+}
+
+static int precedence(const Token *sign) {
+    static const char *const levels[] = {"||", "&&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"};
+    for (size_t level = 0; level < COUNT(levels); level++)
+        if (token_is(sign, levels[level])) return (int)level + 1;
+    return 0;
+}
+
+static Value apply(const Token *sign, Value left, Value right) {
+    const double a = left.amount, b = right.amount;
+    const bool real = left.real || right.real;
+    if (token_is(sign, "+ -")) return (Value){token_is(sign, "+") ? a + b : a - b, real};
+    if (token_is(sign, "* /")) return convert((Value){token_is(sign, "*") ? a * b : a / b}, real);
+    if (token_is(sign, "%")) return (Value){fmod(a, b)};
+    if (token_is(sign, "<< >>")) return (Value){floor(a * exp2(token_is(sign, "<<") ? b : -b))};
+    if (token_is(sign, "&& ||")) return (Value){token_is(sign, "&&") ? a != 0 && b != 0 : a != 0 || b != 0};
+    return (Value){token_is(sign, a < b ? "< <= !=" : a > b ? "> >= !=" : "<= >= ==")};
+}
+
+// NOLINTBEGIN(misc-no-recursion): brackets nest, up to MAX_DEPTH
+
+static Value read_whole(Parser *parser);
+
+static Value read_bracketed(Parser *parser) {
+    expect(parser, "(");
+    const Value value = read_whole(parser);
+    expect(parser, ")");
+    return value;
+}
+
+static Value read_extreme(Parser *parser, double (*choose)(double, double)) {
+    expect(parser, "(");
+    const Value a = read_whole(parser);
+    expect(parser, ",");
+    const Value b = read_whole(parser);
+    expect(parser, ")");
+    return (Value){choose(a.amount, b.amount), a.real || b.real};
+}
+
+static Value read_named(Parser *parser) {
+    if (tokens_read(parser->at, "std ::")) parser->at += 2;
+    if (take(parser, "sizeof")) return read_sizeof(parser);
+    if (take(parser, "ceil ceilf")) return (Value){ceil(read_bracketed(parser).amount), true};
+    if (take(parser, "floor floorf")) return (Value){floor(read_bracketed(parser).amount), true};
+    if (take(parser, "min")) return read_extreme(parser, fmin);
+    if (take(parser, "max")) return read_extreme(parser, fmax);
+    const bool spelled_out = tokens_read(parser->at, "static_cast <");
+    if (spelled_out) parser->at += 2;
+    if (token_is(parser->at, WHOLE_TYPES " " REAL_TYPES)) {
+        const bool real = read_type(parser);
+        if (spelled_out) expect(parser, ">");
+        return convert(read_bracketed(parser), real);
+    }
+    return parser->at->kind == TOKEN_NAME ? read_variable(parser) : refuse(parser);
+}
+
+static bool starts_cast(const Token *token) {
+    if (!token_is(token, "(") || !token_is(++token, WHOLE_TYPES " " REAL_TYPES)) return false;
+    while (token_is(token, WHOLE_TYPES " " REAL_TYPES)) token++;
+    return token_is(token, ")");
+}
+
+static Value read_operand(Parser *parser) {
+    if (parser->failed || parser->depth == MAX_DEPTH) return refuse(parser);
+    parser->depth++;
+    Value value;
+    if (take(parser, "-")) {
+        value = read_operand(parser);
+        value.amount = -value.amount;
+    } else if (take(parser, "!")) {
+        value = (Value){read_operand(parser).amount == 0};
+    } else if (starts_cast(parser->at)) {
+        expect(parser, "(");
+        const bool real = read_type(parser);
+        expect(parser, ")");
+        value = convert(read_operand(parser), real);
+    } else if (token_is(parser->at, "(")) {
+        value = read_bracketed(parser);
+    } else {
+        value = parser->at->kind == TOKEN_NUMBER ? read_number(parser) : read_named(parser);
+    }
+    parser->depth--;
+    return value;
+}
+
+// Reads on while the signs bind more tightly than `above`.
+static Value read_operations(Parser *parser, int above) {
+    Value value = read_operand(parser);
+    while (!parser->failed && precedence(parser->at) > above) {
+        const Token *sign = parser->at++;
+        value = apply(sign, value, read_operations(parser, precedence(sign)));
+    }
+    return value;
+}
+
+static Value read_whole(Parser *parser) {
+    const Value condition = read_operations(parser, 0);
+    if (parser->failed || !take(parser, "?")) return condition;
+    parser->depth++;
+    const Value if_true = read_whole(parser);
+    expect(parser, ":");
+    const Value if_false = read_whole(parser);
+    parser->depth--;
+    return condition.amount != 0 ? if_true : if_false;
+}
+
+// NOLINTEND(misc-no-recursion)
+
+Formula formula_of(const char *format, ...) {
+    Formula formula;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vsnprintf(formula.text, sizeof formula.text, format, arguments) >= (int)sizeof formula.text) *formula.text = 0;
+    va_end(arguments);
+    return formula;
+}
+
+bool formula_value(const char *text, const Variable *variables, double *value) {
+    Tokens tokens = tokens_cut(text, strlen(text));
+    Parser parser = {tokens_span(&tokens).begin, variables};
+    *value = read_whole(&parser).amount;
+    const bool valid = !parser.failed && parser.at == tokens_span(&tokens).end && fabs(*value) < 0x1p62;
+    free(tokens.items);
+    return valid;
+}
+
+bool formula_mentions(const char *text, const char *names) {
+    Tokens tokens = tokens_cut(text, strlen(text));
+    const bool found = span_find(tokens_span(&tokens), names);
+    free(tokens.items);
+    return found;
+}

@@ -1,0 +1,28 @@
+// The part of a file that one function needs, and what its words say of how it works.
+#pragma once
+
+#include "bench/check/scan/outline.h"
+
+typedef struct {
+    bool *needs;     // for each item of the outline
+    StringSet names; // all that it mentions, through macros too
+    Spans spans;     // its code, and the bodies of its macros
+} Reach;
+
+// `also` is a name that it needs besides, or "".
+Reach reach_from(const Outline *outline, const Item *function, const char *also);
+
+void reach_free(Reach *reach);
+
+// These only suggest what to try, and what to say. Whether a function is right is found by running it.
+typedef struct {
+    bool thread_index, thread_y, block_index, block_y; // it reads threadIdx, or its y; likewise blockIdx
+    bool grid_size;                                    // it reads gridDim
+    bool static_shared, dynamic_shared, barriers, atomics;
+    bool cooperates; // its threads share work through shared memory, shuffles or atomics, or stride by blockDim
+    bool tiled;      // a constant, and not blockDim alone, says how large a block is
+    bool launches, cublas, uploads;
+    bool openmp, openacc;
+} Traits;
+
+Traits reach_traits(const Outline *outline, const Reach *reach);

@@ -1,0 +1,278 @@
+#include "bench/check/scan/resolve.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define UNDERSTOOD                                                                                                     \
+    "int unsigned long short signed size_t uint int32_t uint32_t int64_t uint64_t float double static_cast std ceil "  \
+    "ceilf floor floorf min max"
+#define STATEMENT_WORDS "return else do case goto delete"
+
+enum { MAX_STEPS = 200 };
+
+static const char *const axes[] = {"x", "y", "z"};
+
+// The last thing to set a variable.
+typedef struct {
+    bool found, understood;
+    Context context;
+    Span value;     // empty for a bare declaration
+    bool is_list;   // it is the arguments of a constructor
+    bool is_member; // only the side that was asked for was set
+    bool real;
+} Write;
+
+// Whether the token is in a declaration, and what its type's last word is if so.
+static const Token *declared_type(const Token *name, const Token *first) {
+    const Token *start = name;
+    for (int depth = 0; start > first && (depth > 0 || !token_is(start - 1, "; {")); start--) {
+        if (depth == 0 && token_is(start - 1, "}") && !token_is(start, ",")) break;
+        depth += token_is(start - 1, ") ] }") - token_is(start - 1, "( [ {");
+        if (depth < 0) return NULL;
+    }
+    if (start == name || !(token_is(name - 1, ",") || name[-1].kind == TOKEN_NAME)) return NULL;
+    const Token *type = start;
+    while (type->kind == TOKEN_NAME && type[1].kind == TOKEN_NAME && type + 1 < name && type[2].kind == TOKEN_NAME)
+        type++;
+    return type->kind == TOKEN_NAME && type[1].kind == TOKEN_NAME && !token_is(start, STATEMENT_WORDS) ? type : NULL;
+}
+
+// Whether a block that is open at `from` has closed by `to`.
+static bool out_of_sight(const Token *from, const Token *to) {
+    for (int depth = 0; from < to; from++)
+        if ((depth += token_is(from, "{") - token_is(from, "}")) < 0) return true;
+    return false;
+}
+
+static Write read_write(Context context, Span region, const Token *name, int axis) {
+    const Token *type = declared_type(name, region.begin), *sign = name + 1;
+    Write write = {.context = context, .real = type && token_is(type, "float double")};
+    write.context.at = name;
+    if (token_is(sign, ".")) {
+        if (axis < 0 || !token_is(sign + 1, axes[axis])) return write;
+        write.is_member = true;
+        sign += 2;
+    }
+    const bool changes = token_is(sign, "= += -= *= /= %= |= &= ^= ++ --") || token_is(name - 1, "++ --") ||
+                         (token_is(name - 1, "& >>") && !token_is(name - 2, ")") && name[-2].kind != TOKEN_NUMBER) ||
+                         tokens_read(sign, "<< =") || tokens_read(sign, ">> =");
+    const bool hidden = out_of_sight(name, region.end);
+    write.found = type ? !hidden : changes;
+    write.understood = !hidden && (type || (token_is(sign, "=") && token_is(name - 1, "; { }")));
+    write.is_list = token_is(sign, "( {");
+    write.value = write.is_list         ? token_inside(sign, region.end)
+                  : token_is(sign, "=") ? (Span){sign + 1, span_find_outer((Span){sign + 1, region.end}, ", ; }")}
+                                        : (Span){sign, sign};
+    return write;
+}
+
+// `axis` is the side of a dim3 that is wanted, or -1.
+static Write find_write_in(Context context, Span region, const Token *name, int axis) {
+    for (const Token *token = region.end; token-- > region.begin;) {
+        if (!token_equal(token, name) || token_is(token - 1, ". -> ::")) continue;
+        const Write write = read_write(context, region, token, axis);
+        if (write.found) return write;
+    }
+    return (Write){0};
+}
+
+static bool declares(const Item *item, const Token *name) {
+    Names names = item_names(item);
+    bool found = false;
+    for (size_t i = 0; i < names.count; i++) found = found || token_equal(names.items[i], name);
+    free(names.items);
+    return found;
+}
+
+static Write find_global(Context context, const Token *name, int axis) {
+    const Outline *outline = context.outline;
+    Write found = {0};
+    for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
+        if (item->name || item->whole.begin >= context.at || !declares(item, name)) continue;
+        const Context outside = {outline, NULL, context.at, context.bindings};
+        Span region = item->whole;
+        const Token *brace = span_find(region, "{");
+        const bool is_enum = token_is(region.begin, "enum") && brace;
+        if (is_enum) region = token_inside(brace, region.end);
+        found = find_write_in(outside, region, name, axis);
+        found.understood = found.understood || is_enum;
+        if (is_enum || span_find(item->whole, "const constexpr")) return found;
+    }
+    // Any function may have changed it by now.
+    for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++)
+        if (item->name && item != context.function && find_write_in(context, item->body, name, axis).found)
+            return (Write){0};
+    return found;
+}
+
+static Write find_write(Context context, const Token *name, int axis) {
+    const Item *function = context.function;
+    if (!function) return find_global(context, name, axis);
+    const Write local = find_write_in(context, (Span){function->body.begin, context.at}, name, axis);
+    if (local.found) return local;
+    for (const Token *token = function->whole.begin; token < function->body.begin; token++)
+        if (token_equal(token, name) && token_is(token + 1, ", ) > =")) return (Write){0}; // a parameter
+    return find_global(context, name, axis);
+}
+
+static const Binding *find_binding(Context context, Span rest) {
+    for (size_t i = 0; context.bindings && i < context.bindings->count; i++) {
+        const Span name = context.bindings->items[i].name;
+        bool equal = span_length(name) <= span_length(rest);
+        for (size_t t = 0; equal && t < span_length(name); t++) equal = token_equal(name.begin + t, rest.begin + t);
+        if (equal) return &context.bindings->items[i];
+    }
+    return NULL;
+}
+
+static Tokens expand(Context context, Span expression) {
+    StringSet kept = {0};
+    for (size_t i = 0; context.bindings && i < context.bindings->count; i++)
+        string_set_take(&kept, token_text(context.bindings->items[i].name.begin));
+    for (size_t i = 0; i < context.outline->defines->count; i++)
+        if (context.outline->defines->items[i].tied)
+            string_set_add(&kept, context.outline->defines->items[i].name.text);
+    const Tokens tokens = macros_expand(&context.outline->macros, expression, &kept);
+    string_set_free(&kept);
+    return tokens;
+}
+
+// A formula as a variable of that type would hold it, in a form that can stand inside another.
+static Formula as_operand(Formula formula, bool real) {
+    double value = 0;
+    if (!real && formula_value(formula.text, NULL, &value))
+        return formula_of(value < 0 ? "(%.0f)" : "%.0f", trunc(value));
+    if (real) return formula_of("double(%s)", formula.text);
+    if (strchr(formula.text, '.') || formula_mentions(formula.text, "float double ceil ceilf floor floorf"))
+        return formula_of("int(%s)", formula.text);
+    return strlen(formula.text) == 1 ? formula : formula_of("(%s)", formula.text);
+}
+
+static int axis_of(const Token *member) {
+    int axis = (int)COUNT(axes) - 1;
+    while (axis >= 0 && !token_is(member, axes[axis])) axis--;
+    return axis;
+}
+
+// NOLINTBEGIN(misc-no-recursion): each variable leads to others, up to MAX_STEPS in all
+
+static bool number_of(Context context, Span expression, int *steps, Formula *formula);
+static bool side_of(Context context, Span expression, int axis, int *steps, Formula *formula);
+
+static bool side_of_list(Context context, Span list, int axis, int *steps, Formula *formula) {
+    Tokens expanded = expand(context, list);
+    Spans sides = span_split(tokens_span(&expanded));
+    *formula = (Formula){"1"};
+    const bool ok = sides.count == 1
+                        ? side_of(context, sides.items[0], axis, steps, formula)
+                        : (size_t)axis >= sides.count || number_of(context, sides.items[axis], steps, formula);
+    free(sides.items);
+    free(expanded.items);
+    return ok;
+}
+
+static bool value_of(Context context, const Token *name, int axis, int *steps, Formula *formula) {
+    const Write write = find_write(context, name, axis);
+    if (!write.found || !write.understood) return false;
+    const bool ok = axis < 0 || write.is_member ? number_of(write.context, write.value, steps, formula)
+                                                : side_of_list(write.context, write.value, axis, steps, formula);
+    if (ok) *formula = as_operand(*formula, write.real);
+    return ok;
+}
+
+// Resolves the name that starts `rest`, and moves past it.
+static bool take_name(Context context, Span *rest, int *steps, Formula *formula) {
+    const Token *name = rest->begin++;
+    const Binding *binding = find_binding(context, (Span){name, rest->end});
+    const Define *define = defines_find(context.outline->defines, name);
+    if (binding || define) {
+        if (binding) rest->begin = name + span_length(binding->name);
+        *formula = as_operand(binding ? binding->meaning : define->value, false);
+        return true;
+    }
+    if (!token_is(rest->begin, ".")) return value_of(context, name, -1, steps, formula);
+    const int axis = axis_of(rest->begin + 1);
+    rest->begin += axis >= 0 ? 2 : 0;
+    return axis >= 0 && value_of(context, name, axis, steps, formula);
+}
+
+static bool number_of(Context context, Span expression, int *steps, Formula *formula) {
+    if (++*steps > MAX_STEPS) return false;
+    Tokens expanded = expand(context, expression);
+    Span rest = tokens_span(&expanded);
+    bool ok = rest.begin < rest.end;
+    *formula = (Formula){""};
+    while (ok && rest.begin < rest.end) {
+        const Token *token = rest.begin;
+        Formula part = formula_of("%s%.*s", token->kind == TOKEN_NAME && token[-1].kind == TOKEN_NAME ? " " : "",
+                                  (int)token->length, token->text);
+        const bool as_it_is = token->kind != TOKEN_NAME || token_is(token, UNDERSTOOD " sizeof") ||
+                              (token_is(token - 1, "(") && token_is(token - 2, "sizeof"));
+        if (as_it_is) rest.begin++;
+        ok = (as_it_is || take_name(context, &rest, steps, &part)) && *part.text;
+        *formula = formula_of("%s%s", formula->text, part.text);
+        ok = ok && *formula->text;
+    }
+    free(expanded.items);
+    return ok;
+}
+
+static bool side_of(Context context, Span expression, int axis, int *steps, Formula *formula) {
+    if (++*steps > MAX_STEPS) return false;
+    Tokens expanded = expand(context, expression);
+    const Span whole = tokens_span(&expanded);
+    const Token *open = whole.begin + token_is(whole.begin, "dim3");
+    bool ok = false;
+    if (token_is(open, "( {") && token_closer(open, whole.end) + 1 == whole.end) {
+        ok = side_of_list(context, token_inside(open, whole.end), axis, steps, formula);
+    } else if (span_length(whole) == 1 && whole.begin->kind == TOKEN_NAME && !find_binding(context, whole) &&
+               !defines_find(context.outline->defines, whole.begin)) {
+        ok = value_of(context, whole.begin, axis, steps, formula);
+    } else {
+        ok = number_of(context, whole, steps, formula);
+        if (axis > 0) *formula = (Formula){"1"};
+    }
+    free(expanded.items);
+    return ok;
+}
+
+// NOLINTEND(misc-no-recursion)
+
+// Without the brackets that only let it stand inside another.
+static Formula tidy(Formula formula) {
+    double value = 0;
+    if (formula_value(formula.text, NULL, &value)) return formula_of("%.0f", trunc(value));
+    for (bool wrapped = true; wrapped;) {
+        Tokens tokens = tokens_cut(formula.text, strlen(formula.text));
+        const Span whole = tokens_span(&tokens);
+        wrapped = token_is(whole.begin, "(") && token_closer(whole.begin, whole.end) + 1 == whole.end;
+        if (wrapped) formula = formula_of("%.*s", (int)strlen(formula.text) - 2, formula.text + 1);
+        free(tokens.items);
+    }
+    return formula;
+}
+
+bool resolve_number(Context context, Span expression, Formula *formula) {
+    if (!number_of(context, expression, &(int){0}, formula)) return false;
+    *formula = tidy(*formula);
+    return true;
+}
+
+bool resolve_side(Context context, Span expression, int axis, Formula *formula) {
+    if (!side_of(context, expression, axis, &(int){0}, formula)) return false;
+    *formula = tidy(*formula);
+    return true;
+}
+
+bool resolve_constant(Context context, Span expression, double *value) {
+    Formula formula;
+    return number_of(context, expression, &(int){0}, &formula) && formula_value(formula.text, NULL, value);
+}
+
+const Token *resolve_alias(Context context, const Token *name) {
+    const Macro *macro = macros_find(&context.outline->macros, name);
+    const Write write = macro ? (Write){true, true, .value = macro->body} : find_write(context, name, -1);
+    const bool plain = write.found && write.understood && span_length(write.value) == 1;
+    return plain && write.value.begin->kind == TOKEN_NAME ? write.value.begin : NULL;
+}

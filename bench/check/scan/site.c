@@ -1,0 +1,101 @@
+#include "bench/check/scan/site.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_site(const Token *name, const Token *end, Site *site) {
+    const Token *token = name + 1;
+    site->template_arguments = token_is(token, "<") ? token_inside(token, end) : (Span){name, name};
+    if (site->template_arguments.end == end) return false;
+    token = site->template_arguments.end + 1;
+    if (token + 2 >= end || !tokens_read(token, "<< <")) return false;
+    const Token *close = token + 2;
+    while (close < end && !tokens_read(close, ">> > (")) close++;
+    if (close + 3 >= end) return false;
+    site->configuration = (Span){token + 2, close};
+    site->arguments = token_inside(close + 2, end);
+    return true;
+}
+
+Site site_find(const Outline *outline, const Item *kernel) {
+    Site last = {{outline}};
+    for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
+        for (const Token *token = item->body.begin; token < item->body.end; token++) {
+            Site site = {{outline, item, token}};
+            if (token_equal(token, kernel->name) && read_site(token, item->body.end, &site)) last = site;
+        }
+    }
+    // One in a macro cannot be followed, but it is a launch.
+    for (const Macro *macro = outline->macros.items; macro < outline->macros.items + outline->macros.count; macro++)
+        for (const Token *token = macro->body.begin; token < macro->body.end && !last.context.at; token++)
+            if (token_equal(token, kernel->name) && read_site(token, macro->body.end, &(Site){0}))
+                last.context.at = token;
+    return last;
+}
+
+Place site_place(const Site *site) { return source_place(site->context.outline->text, site->context.at->text); }
+
+// Returns false if the name already stands for another size.
+static bool bind(Bindings *bindings, Span name, const char *size) {
+    char *text = span_text(name);
+    const Binding *earlier = NULL;
+    for (size_t i = 0; i < bindings->count && !earlier; i++) {
+        char *other = span_text(bindings->items[i].name);
+        if (strcmp(text, other) == 0) earlier = &bindings->items[i];
+        free(other);
+    }
+    free(text);
+    if (earlier) return strcmp(earlier->meaning.text, size) == 0;
+    APPEND(bindings, (Binding){name, formula_of("%s", size)});
+    return true;
+}
+
+static bool is_variable(Span span) {
+    return span.begin->kind == TOKEN_NAME &&
+           (span_length(span) == 1 || (span_length(span) == 3 && token_is(span.begin + 1, ". ->")));
+}
+
+static Bindings bind_sizes(const Site *site, const char *const *sizes, size_t count, bool *merged) {
+    Bindings bindings = {0};
+    Spans arguments = span_split(site->arguments);
+    for (size_t i = 0; i < count && i < arguments.count; i++) {
+        Span argument = arguments.items[i];
+        if (token_is(argument.begin, "("))
+            argument.begin = token_closer(argument.begin, argument.end - 1) + 1; // a cast
+        if (sizes[i] && argument.begin < argument.end && is_variable(argument))
+            *merged |= !bind(&bindings, argument, sizes[i]);
+    }
+    // After `int width = N`, a grid made from N follows the width, unless N is passed as another size.
+    const size_t passed = bindings.count;
+    for (size_t i = 0; i < passed; i++) {
+        const Binding binding = bindings.items[i];
+        const Token *alias = span_length(binding.name) == 1 ? resolve_alias(site->context, binding.name.begin) : NULL;
+        if (alias) *merged |= !bind(&bindings, (Span){alias, alias + 1}, binding.meaning.text);
+    }
+    free(arguments.items);
+    return bindings;
+}
+
+bool site_launch(const Site *site, const char *const *sizes, size_t count, Launch *launch, bool *merged) {
+    *merged = false;
+    if (!site->context.function) return false;
+    Bindings bindings = bind_sizes(site, sizes, count, merged);
+    Context context = site->context;
+    context.bindings = &bindings;
+    Spans parts = span_split(site->configuration);
+    *launch = (Launch){.shared = {"0"}};
+    bool ok = parts.count >= 2 && (parts.count == 2 || resolve_number(context, parts.items[2], &launch->shared));
+    for (int axis = 0; axis < AXES && ok; axis++)
+        ok = resolve_side(context, parts.items[0], axis, &launch->grid[axis]) &&
+             resolve_side(context, parts.items[1], axis, &launch->block[axis]);
+    free(parts.items);
+    free(bindings.items);
+    return ok;
+}
+
+bool site_argument(const Site *site, size_t index, double *value) {
+    Spans arguments = span_split(site->arguments);
+    const bool known = index < arguments.count && resolve_constant(site->context, arguments.items[index], value);
+    free(arguments.items);
+    return known;
+}

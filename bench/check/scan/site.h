@@ -1,0 +1,29 @@
+// Where a file launches a kernel itself: kernel<<<grid, block, shared>>>(arguments).
+#pragma once
+
+#include "bench/check/scan/resolve.h"
+#include "bench/check/scan/source.h"
+
+typedef struct {
+    Context context; // its `at` is NULL if there is no launch
+    Span template_arguments, configuration, arguments;
+} Site;
+
+// The kernel's last launch, since an earlier one may be a warm-up.
+Site site_find(const Outline *outline, const Item *kernel);
+
+Place site_place(const Site *site);
+
+enum { AXES = 3 };
+
+// A launch's shape, in terms of the sizes. The grid and the shared memory may also be in terms of the block.
+typedef struct {
+    Formula grid[AXES], block[AXES], shared;
+} Launch;
+
+// `sizes` has an entry for each argument: the size that it is taken for, as in "n", or NULL.
+// `merged` is set if one variable is passed as several sizes, so that the launch cannot tell them apart.
+bool site_launch(const Site *site, const char *const *sizes, size_t count, Launch *launch, bool *merged);
+
+// The value of an argument, if it is a constant.
+bool site_argument(const Site *site, size_t index, double *value);

@@ -1,0 +1,76 @@
+// Cuts C or C++ into tokens. It takes any bytes, and judges none of them: that is the compiler's job.
+#pragma once
+
+#include <stdbool.h>
+
+#include "core/list.h"
+#include "core/string_set.h"
+
+typedef enum {
+    TOKEN_EDGE, // stands before the first token and after the last, so that looking one further is always safe
+    TOKEN_NAME,
+    TOKEN_NUMBER,
+    TOKEN_STRING,
+    TOKEN_SIGN,
+    TOKEN_DIRECTIVE, // a whole line that starts with #
+} TokenKind;
+
+// It points into the text that it was cut from.
+typedef struct {
+    TokenKind kind;
+    const char *text;
+    size_t length;
+} Token;
+
+typedef LIST(Token) Tokens;
+
+// The tokens from `begin` up to, but without, `end`.
+typedef struct {
+    const Token *begin, *end;
+} Span;
+
+typedef LIST(Span) Spans;
+
+// Free `items` afterwards.
+Tokens tokens_cut(const char *text, size_t length);
+
+// What follows a directive's #.
+Tokens tokens_of_directive(const Token *directive);
+
+// For a list that is made by hand: call this before its first token and after its last.
+void tokens_add_edge(Tokens *tokens);
+
+// All but the edges.
+Span tokens_span(const Tokens *tokens);
+
+static inline size_t span_length(Span span) { return (size_t)(span.end - span.begin); }
+
+// Whether the token is one of `words`, which have spaces between them.
+bool token_is(const Token *token, const char *words);
+
+// Whether the tokens from here on are `words`, in that order.
+bool tokens_read(const Token *token, const char *words);
+
+bool token_starts_with(const Token *token, const char *prefix);
+bool token_equal(const Token *a, const Token *b);
+
+// The caller frees these.
+char *token_text(const Token *token);
+char *span_text(Span span);
+
+bool token_in_set(const Token *token, const StringSet *set);
+
+// The first token that is one of `words`, or NULL.
+const Token *span_find(Span span, const char *words);
+
+// The same outside brackets, or else the span's end.
+const Token *span_find_outer(Span span, const char *words);
+
+// The bracket that closes the one at `open`, or else `end`.
+const Token *token_closer(const Token *open, const Token *end);
+
+// What stands between the bracket at `open` and its closer.
+Span token_inside(const Token *open, const Token *end);
+
+// The parts between commas that are outside brackets. Free `items` afterwards.
+Spans span_split(Span span);

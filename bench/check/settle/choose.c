@@ -1,0 +1,190 @@
+#include "bench/check/settle/choose.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/check/compile/compiler.h"
+#include "bench/check/compile/unit.h"
+
+enum { MAX_CANDIDATES = 16 };
+
+typedef struct {
+    Subject subject;
+    bool secondary; // it is tried only if the others turn out to compute nothing
+    Settled settled;
+    bool usable;
+    Error error;    // unless it is
+    char *messages; // if it does not compile
+} Candidate;
+
+typedef LIST(Candidate) Candidates;
+
+// By its words alone: three parameters or variables that may be arrays, or two and a real number.
+static bool may_take_operands(const Subject *subject) {
+    Spans parameters = span_split(subject->function->parameters);
+    size_t arrays = subject->slots - subject->parameters;
+    bool real = false;
+    for (size_t i = 0; i < parameters.count; i++) {
+        const Span parameter = parameters.items[i];
+        const bool pointer = span_find(parameter, "* [");
+        real = real || (!pointer && span_find(parameter, "float double"));
+        arrays += pointer || !span_find(parameter, "int unsigned long size_t float double char bool");
+    }
+    free(parameters.items);
+    return arrays + real >= OPERAND_COUNT;
+}
+
+static bool is_candidate(const Program *program, const Item *item) {
+    if (!item->name || item->name->kind != TOKEN_NAME || token_is(item->name - 1, "::")) return false;
+    if (program->file->entry) {
+        const char *colons = strrchr(program->file->entry, ':');
+        return token_is(item->name, colons ? colons + 1 : program->file->entry);
+    }
+    return !token_is(item->name, "main wmain _tmain") &&
+           !span_find((Span){item->whole.begin, item->name}, "__device__");
+}
+
+// A function that only the CPU runs, in a file that uses the GPU, is the author's own reference.
+static void list_candidates(Program *program, Op op, Type type, Candidates *candidates) {
+    const Outline *outline = &program->outline;
+    const bool uses_gpu =
+        program->cuda && (span_find(tokens_span(&outline->code), "__global__") || strstr(program->text, "cublas"));
+    for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
+        if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;
+        Subject subject = subject_of(program, item, op, type);
+        if (program->file->entry || (may_take_operands(&subject) && (subject.on_gpu || !uses_gpu)))
+            APPEND(candidates, (Candidate){subject, .settled.score = SCORE_FAILED});
+        else
+            subject_free(&subject);
+    }
+}
+
+static bool calls(const Subject *caller, const Subject *callee) {
+    return caller != callee && caller->reach.needs[callee->function - caller->program->outline.items.items];
+}
+
+// First come the outermost functions, the kernels that are launched, and the C functions that have directives.
+static void rank(Candidates *candidates, bool launch_is_pinned) {
+    Candidate *begin = candidates->items, *end = begin + candidates->count;
+    for (Candidate *candidate = begin; candidate < end; candidate++) {
+        const Subject *subject = &candidate->subject;
+        for (const Candidate *other = begin; other < end; other++) {
+            const Subject *rival = &other->subject;
+            const bool kernels = subject->function->is_kernel && rival->function->is_kernel;
+            const bool parallel = subject->traits.openmp || subject->traits.openacc;
+            candidate->secondary |= (launch_is_pinned ? !subject->function->is_kernel && rival->function->is_kernel
+                                                      : calls(rival, subject)) ||
+                                    (kernels && rival->site.context.at && !subject->site.context.at) ||
+                                    (!subject->on_gpu && !parallel && (rival->traits.openmp || rival->traits.openacc));
+        }
+    }
+}
+
+static void try_candidate(Candidate *candidate, const Filters *pinned, Language language) {
+    Subject *subject = &candidate->subject;
+    Program *program = subject->program;
+    Error *error = &candidate->error;
+    *error = (Error){.language = language};
+    candidate->usable = subject_load(subject, &candidate->messages, error);
+    if (candidate->usable && subject->on_gpu && program->rig->survey.count == 0)
+        candidate->usable =
+            fail(error, program->rig->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
+                 "`%s` compiles, but cannot be run: %s", subject_name(subject).text, program->rig->no_gpu.message);
+    candidate->usable = candidate->usable && settle(subject, pinned, &candidate->settled, error);
+    if (!candidate->usable) candidate->settled.score = SCORE_FAILED;
+    if (program->messages) candidate->messages = program->messages, program->messages = NULL;
+}
+
+// The best that was usable, or NULL. `rival` gets another that did exactly as well.
+static Candidate *try_all(Candidates *candidates, const Filters *pinned, Language language, Candidate **rival) {
+    Candidate *best = NULL;
+    for (int secondary = 0; secondary < 2 && !(best && best->settled.score >= SCORE_WROTE); secondary++) {
+        for (Candidate *candidate = candidates->items; candidate < candidates->items + candidates->count; candidate++) {
+            if (candidate->secondary != secondary) continue;
+            try_candidate(candidate, pinned, language);
+            if (candidate->error.status == EXIT_MISSING || candidate->subject.program->rig->supervisor->interrupted_by)
+                return NULL;
+            if (!candidate->usable) continue;
+            const bool tie = best && candidate->settled.score == best->settled.score;
+            if (tie && best->secondary == secondary) *rival = candidate;
+            if (!best || candidate->settled.score > best->settled.score || (tie && best->secondary != secondary))
+                best = candidate, *rival = NULL;
+            if (best->settled.score == SCORE_PASSED) return best;
+        }
+    }
+    return best;
+}
+
+// The failure that says most: one that ends the search, then a kernel's that does not compile, then any other.
+static Candidate *gravest(Candidates *candidates) {
+    Candidate *found = NULL;
+    int gravity = 0;
+    for (Candidate *candidate = candidates->items; candidate < candidates->items + candidates->count; candidate++) {
+        const int own = candidate->usable || !candidate->error.status ? 0
+                        : candidate->error.status != EXIT_USAGE       ? 4
+                        : candidate->messages                         ? 2 + candidate->subject.function->is_kernel
+                                                                      : 1;
+        if (own > gravity) gravity = own, found = candidate;
+    }
+    return found;
+}
+
+// Perhaps a syntax error hides it from us. The compiler will say.
+static bool refuse_empty(Program *program, Error *error) {
+    if (program->file->entry)
+        return fail(error, EXIT_USAGE, "%s defines no function called '%s': correct --entry", program->file->path,
+                    program->file->entry);
+    char *text = module_text(&(ModuleText){&program->outline, program->cuda, &(Defines){0}}), *module = NULL;
+    const bool compiles =
+        compiler_build(program->rig->supervisor, text, (Recipe){program->cuda}, &module, &program->messages, error);
+    free(text);
+    free(module);
+    return compiles && fail(error, EXIT_USAGE,
+                            "%s has no function that takes its operands as pointers: add one, or name it with --entry",
+                            program->file->path);
+}
+
+static bool conclude(Program *program, Candidates *candidates, Candidate *best, const Candidate *rival, Choice *choice,
+                     Error *error) {
+    Candidate *failed = gravest(candidates);
+    // Beside a function that is plainly not the product, one that does not compile probably is.
+    const bool hidden = failed && failed->messages && (failed->subject.function->is_kernel || !program->cuda);
+    if (failed && (!best || (hidden && best->settled.score < SCORE_PARTLY))) {
+        program->messages = failed->messages;
+        failed->messages = NULL;
+        *error = failed->error;
+        return false;
+    }
+    if (!best) return fail(error, EXIT_INTERNAL, "interrupted");
+    if (rival)
+        return fail(error, EXIT_USAGE,
+                    "neither `%s` nor `%s` is right, and they do equally well: choose one with --entry",
+                    subject_name(&best->subject).text, subject_name(&rival->subject).text);
+    for (const Candidate *other = candidates->items; other < candidates->items + candidates->count; other++)
+        if (other != best && !calls(&best->subject, &other->subject) && !calls(&other->subject, &best->subject))
+            append_text(choice->others.text, sizeof choice->others.text, "%s`%s`", *choice->others.text ? ", " : "",
+                        subject_name(&other->subject).text);
+    choice->subject = best->subject;
+    choice->settled = best->settled;
+    best->subject = (Subject){0};
+    return true;
+}
+
+bool choose(Program *program, const Filters *pinned, Type type, Choice *choice, Error *error) {
+    *choice = (Choice){0};
+    Candidates candidates = {0};
+    Candidate *rival = NULL;
+    list_candidates(program, pinned->ops ? (Op)__builtin_ctz(pinned->ops) : OP_GEMM, type, &candidates);
+    if (candidates.count == 0) return refuse_empty(program, error);
+    rank(&candidates, pinned->blocks.count || program->file->grid || program->file->shared);
+    Candidate *best = try_all(&candidates, pinned, error->language, &rival);
+    const bool ok = conclude(program, &candidates, best, rival, choice, error);
+    for (size_t i = 0; i < candidates.count; i++) {
+        subject_free(&candidates.items[i].subject);
+        free(candidates.items[i].messages);
+    }
+    free(candidates.items);
+    return ok;
+}
+
+void choice_free(Choice *choice) { subject_free(&choice->subject); }

@@ -1,0 +1,42 @@
+// How a kernel might be launched: as its file does, as the options say, or in one of the usual ways.
+#pragma once
+
+#include "bench/check/settle/roles.h"
+
+typedef LIST(Block) Blocks;
+
+// Adds the call with each usual launch, the likeliest first. `block` is the only block to use, or {0, 0}.
+void launches_guess(const Subject *subject, const Call *call, Block block, Calls *calls);
+
+// The same launch with rows and columns exchanged, which a square size cannot tell from it.
+Call launches_mirror(Call call);
+
+// The same launch in terms of n alone.
+Call launches_square(Call call);
+
+// Adds blocks that should do as well as the call's own, unless a constant fixes its shape.
+void launches_neighbours(const Subject *subject, Block block, Blocks *blocks);
+
+// Whether a block is of the family that the kernel is written for.
+bool launches_suit(const Subject *subject, Block own, Block block);
+
+// Enough dynamic shared memory for a tile of each input.
+Formula launches_two_tiles(const Subject *subject);
+
+// The sizes at which a file's own launch says how the kernel is meant to be run.
+typedef enum { OWN_NONE, OWN_ANY_SIZE, OWN_SQUARES, OWN_ONE_SIZE } OwnScope;
+
+typedef struct {
+    OwnScope scope;
+    Launch launch;
+    Shape size; // that the file uses, or all zeros if only running it would tell
+} OwnLaunch;
+
+// It depends on the call's roles, which say what the launch's variables stand for.
+OwnLaunch launches_own(const Subject *subject, const Call *call);
+
+// Puts --grid and --shared in place of the call's own, where they were given.
+void launches_pin(const Subject *subject, Call *call);
+
+// A side that every tile and block of the call divides.
+size_t launches_unit(const Subject *subject, const Call *call);

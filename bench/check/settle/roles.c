@@ -1,0 +1,240 @@
+#include "bench/check/settle/roles.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SIZES = 6 };
+enum { M, N, K };
+
+typedef struct {
+    size_t items[GEMMLAB_SLOTS], count;
+} Slots;
+
+// Whether one of a name's words is among `words`: d_matA2 has d, mat, a and 2.
+static bool name_has(const Formula *name, const char *words) {
+    Formula spaced = {""};
+    for (const char *at = name->text; *at; at++) {
+        const unsigned char now = *at, before = at > name->text ? at[-1] : '_', after = at[1];
+        const bool starts = isupper(now) ? !isupper(before) || islower(after) : !isdigit(now) != !isdigit(before);
+        append_text(spaced.text, sizeof spaced.text, "%s%c", starts ? " " : "", now == '_' ? ' ' : tolower(now));
+    }
+    return formula_mentions(spaced.text, words);
+}
+
+static bool holds_operand(GemmlabKind kind) { return kind == GEMMLAB_POINTER || kind == GEMMLAB_ROWS; }
+
+static bool check_roles(const Subject *subject, const Call *call, Error *error) {
+    size_t uses[OPERAND_COUNT + 1] = {0};
+    for (size_t i = 0; i < subject->slots; i++) {
+        const char *role = call->roles[i].text, *name = subject->names[i].text;
+        const Operand operand = role_operand(subject->op, role);
+        const bool array =
+            operand < OPERAND_COUNT && (operand != OPERAND_FIRST || !operation(subject->op)->first_is_scalar);
+        uses[operand]++;
+        if (operand == OPERAND_COUNT && !call_understands(role))
+            return fail(error, EXIT_USAGE,
+                        "--args has no '%s': use %s, %s, %s, m, n, k, lda, ldb, ldc, alpha, beta, block.x or a number",
+                        role, operand_role(subject->op, 0), operand_role(subject->op, 1), operand_role(subject->op, 2));
+        if (array != holds_operand(subject->signature.slots[i].kind) && strcmp(role, "0") != 0)
+            return fail(error, EXIT_USAGE,
+                        "--args gives '%s' to `%s`, whose type does not suit it: list the parameters in order", role,
+                        name);
+        if (operand == OPERAND_OUT && i >= subject->parameters)
+            return fail(error, EXIT_USAGE, "the output cannot be in `%s`: pass it as a parameter", name);
+    }
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
+        if (uses[operand] != 1)
+            return fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op",
+                        operand_role(subject->op, operand));
+    return true;
+}
+
+static bool read_args(const Subject *subject, Call *call, Error *error) {
+    Formulas items = formulas_split(subject->program->file->args);
+    size_t position = 0;
+    bool ok = true;
+    for (const Formula *item = items.items; ok && item < items.items + items.count; item++) {
+        const char *sign = strstr(item->text, "=@");
+        size_t slot = sign ? subject->parameters : position++;
+        while (sign && slot < subject->slots && strcmp(subject->names[slot].text, sign + 2) != 0) slot++;
+        if (sign && slot == subject->slots)
+            ok = fail(error, EXIT_USAGE, "`%s` uses no __constant__ or __device__ variable called '%s': correct --args",
+                      subject_name(subject).text, sign + 2);
+        else if (sign || slot < subject->parameters)
+            call->roles[slot] = sign ? formula_of("%.*s", (int)(sign - item->text), item->text) : *item;
+    }
+    free(items.items);
+    if (ok && position != subject->parameters)
+        return fail(error, EXIT_USAGE, "--args lists %zu parameters, and `%s` has %zu: give each one, in order",
+                    position, subject_name(subject).text, subject->parameters);
+    return ok && check_roles(subject, call, error);
+}
+
+// Whether the names put the second input before the first.
+static bool names_reverse(Op op, const Formula *earlier, const Formula *later) {
+    const bool matrices = operation(op)->has_k;
+    const char *first = matrices ? "a da ha ma lhs left first 1" : "a da m t mat matrix transform";
+    const char *second =
+        matrices ? "b db hb mb rhs right second 2" : "x dx b v vec vector w weight weights p point points vertices";
+    const bool earlier_is_second = name_has(earlier, second), later_is_first = name_has(later, first);
+    if (matrices) return earlier_is_second && later_is_first;
+    return (earlier_is_second || later_is_first) && !name_has(earlier, first) && !name_has(later, second);
+}
+
+static void give_operands(const Subject *subject, Slots arrays, size_t output, Call *call) {
+    Slots inputs = {0};
+    for (size_t i = 0; i < arrays.count; i++)
+        if (i != output) inputs.items[inputs.count++] = arrays.items[i];
+    call->roles[arrays.items[output]] = formula_of("%s", operand_role(subject->op, OPERAND_OUT));
+
+    // One that is in a variable is the smaller.
+    const Problem problem = {subject->op, subject->type, shape_for(subject->op, 64, 64, 64)};
+    const bool small_first = problem_elements(problem, OPERAND_FIRST) < problem_elements(problem, OPERAND_SECOND);
+    const bool reverse =
+        inputs.count == 1 ||
+        (inputs.items[0] < subject->parameters && inputs.items[1] >= subject->parameters && small_first) ||
+        names_reverse(subject->op, &subject->names[inputs.items[0]], &subject->names[inputs.items[1]]);
+    for (size_t i = 0; i < inputs.count; i++)
+        call->roles[inputs.items[i]] = formula_of("%s", operand_role(subject->op, (Operand)(i ^ reverse)));
+}
+
+// A whole number is a size unless its name says plainly that it is something else.
+static Formula whole_role(const Subject *subject, size_t slot) {
+    const Formula *name = &subject->names[slot];
+    static const char *const as_named[] = {"lda", "ldb", "ldc", "alpha", "beta"};
+    for (size_t i = 0; i < COUNT(as_named); i++)
+        if (name_has(name, as_named[i])) return formula_of("%s", as_named[i]);
+    if (name_has(name, "incx incy inc")) return (Formula){"1"};
+    if (name_has(name, "threads nthreads") && !subject->function->is_kernel)
+        return formula_of("%d", subject->program->rig->host.cores);
+    if (name_has(name, "tile block bs blocksize tilesize"))
+        return formula_of(subject->function->is_kernel ? "block.x" : "32");
+    return (Formula){"n"};
+}
+
+static bool give_numbers(const Subject *subject, bool beta_first, Call *call) {
+    const bool scalar = operation(subject->op)->first_is_scalar;
+    size_t reals = 0;
+    for (size_t i = 0; i < subject->slots; i++) {
+        const GemmlabKind kind = subject->signature.slots[i].kind;
+        if (kind == GEMMLAB_WHOLE) call->roles[i] = whole_role(subject, i);
+        if (kind == GEMMLAB_STREAM) call->roles[i] = (Formula){"0"};
+        if (kind != GEMMLAB_REAL) continue;
+        const bool beta = name_has(&subject->names[i], "beta") ||
+                          (!name_has(&subject->names[i], "alpha") && (reals == 1) != beta_first);
+        call->roles[i] = formula_of(scalar ? "a" : beta ? "beta" : "alpha");
+        reals++;
+    }
+    return scalar ? reals == 1 && !beta_first : reals <= 2 && (!beta_first || reals > 0);
+}
+
+static bool is_listed(const Calls *calls, const Call *call) {
+    for (size_t c = 0; c < calls->count; c++) {
+        bool same = true;
+        for (size_t i = 0; i < GEMMLAB_SLOTS; i++)
+            same = same && strcmp(calls->items[c].roles[i].text, call->roles[i].text) == 0;
+        if (same) return true;
+    }
+    return false;
+}
+
+static void guess_roles(const Subject *subject, Slots arrays, Calls *calls) {
+    // The output is usually the last, and otherwise the first.
+    for (size_t turn = 0; turn < arrays.count; turn++) {
+        const size_t output = (arrays.count - 1 + turn) % arrays.count;
+        if (subject->signature.slots[arrays.items[output]].is_const || arrays.items[output] >= subject->parameters)
+            continue;
+        for (int beta_first = 0; beta_first < 2; beta_first++) {
+            Call call = {0};
+            give_operands(subject, arrays, output, &call);
+            if (give_numbers(subject, beta_first, &call) && !is_listed(calls, &call)) APPEND(calls, call);
+        }
+    }
+}
+
+bool roles_first_guesses(const Subject *subject, Calls *calls, Error *error) {
+    Slots arrays = {0};
+    for (size_t i = 0; i < subject->slots; i++) {
+        const GemmlabKind kind = subject->signature.slots[i].kind;
+        if (kind == GEMMLAB_OTHER || (kind == GEMMLAB_ROWS && !subject->host_pointers))
+            return fail(
+                error, EXIT_USAGE,
+                "`%s` of `%s` is neither a number nor a pointer to numbers: add a function that takes only those",
+                subject->names[i].text, subject_name(subject).text);
+        if (holds_operand(kind)) arrays.items[arrays.count++] = i;
+    }
+    if (subject->program->file->args) {
+        APPEND(calls, (Call){0});
+        return read_args(subject, calls->items, error);
+    }
+    if (arrays.count + operation(subject->op)->first_is_scalar == OPERAND_COUNT) guess_roles(subject, arrays, calls);
+    return calls->count > 0 ||
+           fail(error, EXIT_USAGE, "the parameters of `%s` do not suit %s: give --op, --entry or --args",
+                subject_name(subject).text, operation(subject->op)->formula);
+}
+
+// Six sizes are the sides of each matrix in turn, or three sizes and then the length of each matrix's rows.
+static bool six_make_sense(const int *sizes) {
+
+    Set pairs = 0;
+    for (int i = 0; i < MAX_SIZES; i += 2) pairs |= sizes[i] != sizes[i + 1] ? SET(sizes[i] + sizes[i + 1]) : 0;
+    const bool three = (SET(sizes[0]) | SET(sizes[1]) | SET(sizes[2])) == (SET(M) | SET(N) | SET(K));
+    const bool lengths = sizes[3] + sizes[4] + sizes[5] == K + N + N && sizes[3] != M && sizes[4] != M && sizes[5] != M;
+    return __builtin_popcount(pairs) == 3 || (three && lengths);
+}
+
+// Reads `number` as a digit for each size. Returns how many of the names agree, or -1 if it makes no sense.
+static int give_sizes(const Subject *subject, Slots sizes, int letters, size_t number, Call *call) {
+    static const char *const words[] = {"m rows row height h", "n cols col columns width w", "k p inner depth"};
+    int digits[MAX_SIZES], agreeing = 0;
+    Set used = 0;
+    for (size_t i = sizes.count; i-- > 0; number /= letters) {
+        digits[i] = (int)(number % letters);
+        used |= SET(digits[i]);
+        agreeing += name_has(&subject->names[sizes.items[i]], words[digits[i]]);
+        call->roles[sizes.items[i]] = formula_of("%c", "mnk"[digits[i]]);
+    }
+    const int wanted = (int)sizes.count < letters ? (int)sizes.count : letters;
+    const bool sensible =
+        __builtin_popcount(used) == wanted && (sizes.count < MAX_SIZES || letters < 3 || six_make_sense(digits));
+    // Some of six sizes go unused, so behaviour cannot settle those. Most such functions have them in this order.
+    const bool usual = sizes.count == MAX_SIZES && memcmp(digits, (int[]){M, K, K, N, M, N}, sizeof digits) == 0;
+    return usual ? MAX_SIZES : sensible ? agreeing : -1;
+}
+
+void roles_size_guesses(const Subject *subject, const Call *call, Calls *calls) {
+    Slots sizes = {0};
+    for (size_t i = 0; i < subject->slots; i++)
+        if (strcmp(call->roles[i].text, "n") == 0) sizes.items[sizes.count++] = i;
+    const int letters = 1 + operation(subject->op)->has_m + operation(subject->op)->has_k;
+    if (subject->program->file->args || sizes.count < 2 || sizes.count > MAX_SIZES || letters == 1) return;
+    size_t ways = 1;
+    for (size_t i = 0; i < sizes.count; i++) ways *= letters;
+    for (int agreeing = (int)sizes.count; agreeing >= 0; agreeing--) {
+        for (size_t number = 0; number < ways; number++) {
+            Call guess = *call;
+            if (give_sizes(subject, sizes, letters, number, &guess) == agreeing) APPEND(calls, guess);
+        }
+    }
+}
+
+Call roles_exchange_inputs(const Subject *subject, Call call) {
+    for (size_t i = 0; i < subject->slots; i++) {
+        const Operand operand = role_operand(subject->op, call.roles[i].text);
+        if (operand < OPERAND_OUT) call.roles[i] = formula_of("%s", operand_role(subject->op, (Operand)!operand));
+    }
+    return call;
+}
+
+char *roles_text(const Subject *subject, const Call *call) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = text_stream(&text, &size);
+    for (size_t i = 0; i < subject->slots; i++) {
+        fprintf(out, "%s%s", i ? "," : "", call->roles[i].text);
+        if (i >= subject->parameters) fprintf(out, "=@%s", subject->names[i].text);
+    }
+    fclose(out);
+    return text;
+}

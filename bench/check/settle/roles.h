@@ -1,0 +1,18 @@
+// What a function's parameters might mean. Types and names give the candidates and their order; behaviour chooses.
+#pragma once
+
+#include "bench/check/subject.h"
+
+typedef LIST(Call) Calls;
+
+// The roles that --args gives, or else every likely choice of the output and the scalars, with each size as n.
+bool roles_first_guesses(const Subject *subject, Calls *calls, Error *error);
+
+// Adds every way to make the call's sizes m, n and k, the likeliest first. It adds none if there is only one size.
+void roles_size_guesses(const Subject *subject, const Call *call, Calls *calls);
+
+// The call with its inputs the other way round.
+Call roles_exchange_inputs(const Subject *subject, Call call);
+
+// As --args takes them. The caller frees it.
+char *roles_text(const Subject *subject, const Call *call);

@@ -1,0 +1,34 @@
+// Tries calls, and keeps the best. A wrong guess can crash or hang a right kernel, so the search gives up after a few
+// such, and holds none of them against the kernel.
+#pragma once
+
+#include "bench/check/settle/roles.h"
+
+typedef struct {
+    Subject *subject;
+    int misfortunes;
+} Search;
+
+// Higher is better: nearly the share of the outputs that were right, with a little for behaving well.
+typedef double Score;
+#define SCORE_FAILED (-1.0) // it was refused, or it crashed
+#define SCORE_WROTE 0.05    // at least: it wrote to the output
+#define SCORE_PARTLY 0.2    // at least: more is right than chance would explain
+#define SCORE_PASSED 2.0
+
+typedef enum {
+    PROBE_SQUARE,    // a few blocks each way
+    PROBE_ONE_BLOCK, // for a kernel that goes wrong between blocks
+    PROBE_WIDE,      // these have sides that all differ
+    PROBE_TALL,
+    PROBE_RAGGED,
+    PROBE_LARGE,
+    PROBE_OWN, // the size that the file launches it with
+} SizeProbe;
+
+Shape search_shape(const Subject *subject, const Call *call, SizeProbe probe);
+
+bool search_score(Search *search, const Call *call, SizeProbe probe, Score *score, Error *error);
+
+// Leaves only the calls that score best, in their order. With `hasty`, the first that passes ends the search.
+bool search_keep_best(Search *search, Calls *calls, SizeProbe probe, bool hasty, Score *best, Error *error);

@@ -1,0 +1,61 @@
+// One function of a user's file, compiled and ready to be called in any way that we care to try.
+#pragma once
+
+#include "bench/check/call.h"
+#include "bench/check/program.h"
+#include "bench/check/scan/reach.h"
+
+typedef struct {
+    char *key, *path;
+} Module;
+
+typedef struct {
+    Program *program;
+    const Item *function;
+    Reach reach;
+    Traits traits;
+    Site site;
+    LIST(size_t) constants; // whole numbers in its code, from 2 up: first those with names
+    size_t named_constants;
+
+    Op op;
+    Type type;
+    bool any_type;                // it is a template on its elements' type
+    Defines template_values;      // for its template's other parameters
+    Formula names[GEMMLAB_SLOTS]; // of its parameters, and then of the variables that need values
+    size_t parameters, slots;
+    GemmlabSignature signature;
+    bool on_gpu, host_pointers;
+
+    LIST(Module) modules;
+} Subject;
+
+// Only reads. `type` is TYPE_NONE to go by the function's own.
+Subject subject_of(Program *program, const Item *function, Op op, Type type);
+
+// Compiles it, and learns its signature. `messages` gets the compiler's if it does not compile.
+bool subject_load(Subject *subject, char **messages, Error *error);
+
+Formula subject_name(const Subject *subject);
+
+// Says why the call cannot express this size.
+bool subject_takes(const Subject *subject, const Call *call, Shape shape, Error *error);
+
+// A request for the call at this size, on GPU number `gpu` if it runs on one. A tied --define means compiling anew.
+bool subject_request(Subject *subject, const Call *call, Shape shape, int gpu, Request *request, Error *error);
+
+typedef enum { ENDING_RETURNED, ENDING_BAD_ADDRESS, ENDING_CRASHED, ENDING_TIMED_OUT } Ending;
+
+typedef struct {
+    Ending ending;
+    char message[NOTE_SIZE]; // unless it returned
+    Observation seen;        // if it did; otherwise only the launch's shape
+} Sighting;
+
+// A kernel that faults or hangs is a sighting too. This fails only if the search cannot go on.
+bool subject_examine(Subject *subject, const Call *call, Shape shape, Depth depth, Sighting *sighting, Error *error);
+
+// Whether it gave the right answer in a zeroed output, and did no harm.
+bool sighting_passes(const Sighting *sighting);
+
+void subject_free(Subject *subject);

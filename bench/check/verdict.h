@@ -1,0 +1,27 @@
+// From the cases to one line.
+#pragma once
+
+#include "bench/check/cases.h"
+#include "bench/check/sanitizer.h"
+
+typedef enum { LIMIT_SQUARE, LIMIT_MULTIPLES, LIMIT_ZEROED, LIMIT_COUNT } Limit;
+typedef enum { VERDICT_CORRECT, VERDICT_LIMITED, VERDICT_WRONG } VerdictKind;
+
+typedef struct {
+    VerdictKind kind;
+    Limit limit;
+    Fault fault; // of a limited function too, outside its class
+    bool launch_untested;
+    Cases cases;
+    const Case *exhibit; // the smallest that shows the fault, or NULL if only the sanitizer saw it
+    SanitizerReport sanitizer;
+} Verdict;
+
+// Free the cases' `items` whether or not this succeeds.
+bool verdict_reach(Choice *choice, const Filters *pinned, Verdict *verdict, Error *error);
+
+// As in "wrong (race)". It is never translated.
+ShortText verdict_text(const Verdict *verdict);
+
+// Whether the case's failure counts: it does not with a block that a constant rules out.
+bool verdict_counts(const Choice *choice, const Case *one);

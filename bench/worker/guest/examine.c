@@ -1,0 +1,200 @@
+// A guest's behaviour at one size. Each question is answered by changing one thing that should not matter (what the
+// output held, what lies beside the inputs, or nothing at all) and seeing whether the output changes too.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/worker/buffers.h"
+#include "bench/worker/checksums.h"
+#include "bench/worker/guest/guest.h"
+#include "bench/worker/guest/portrait.h"
+#include "bench/worker/quota.h"
+#include "core/clock.h"
+
+enum { RACE_RUNS = 20, SMALL_PRECISION = 4, LARGEST_GUARD = 32 << 20 };
+
+// A slow function at a size that the user chose gets fewer runs.
+static const double RACE_SECONDS = 3;
+
+typedef struct {
+    Worker *worker;
+    Guest *guest;
+    Fixture *fixture;
+    Job job;
+    Buffers buffers;
+    Observation *seen;
+} Exam;
+
+// Two small, finite values. A NaN would survive `+=`, and would spoil `0 * C`.
+static uint32_t output_fill(Type type, int which) {
+    if (type == TYPE_I32) return which ? (uint32_t)-11 : 7;
+    return which ? 0xc0a0c0a0 : 0x40404040;
+}
+
+static bool launch(void *context, Error *error) {
+    const Exam *exam = context;
+    return exam->guest->code.launch(&exam->job, error);
+}
+
+static bool launch_into(Exam *exam, const Inputs *inputs, uint32_t fill, Start start, Error *error) {
+    Backend *backend = exam->worker->backend;
+    if (!buffers_reset_output(&exam->buffers, inputs, fill, error)) return false;
+    worker_signal(exam->worker, SIGNAL_LAUNCHING);
+    const bool ok = backend->time(backend, (Action){launch, exam, .waits = true}, start, &(Timing){0}, error);
+    worker_signal(exam->worker, SIGNAL_CHECKING);
+    exam->seen->result = exam->guest->result;
+    return ok;
+}
+
+// One launch from a clean start, which leaves the output in the fixture.
+static bool run(Exam *exam, InputsKind kind, uint32_t fill, uint32_t guard, Error *error) {
+    const Inputs *inputs = &exam->fixture->inputs[kind];
+    Buffers *buffers = &exam->buffers;
+    Findings findings = {0};
+    buffers_attach(buffers, inputs, &exam->job);
+    if (!buffers_poison(buffers, guard, error) || !buffers_upload(buffers, inputs, error) ||
+        !buffers_seal(buffers, error) || !exam->guest->code.prepare(&exam->job, error) ||
+        !launch_into(exam, inputs, fill, START_FIRST, error) || !buffers_inspect(buffers, &findings, error) ||
+        !buffers_download(buffers, exam->fixture->got, error))
+        return false;
+    exam->seen->guards_hit |= findings.guards_hit;
+    exam->seen->inputs_modified |= findings.inputs_modified;
+    return true;
+}
+
+static bool is_right(const Exam *exam) {
+    return checksums_first_bad_row(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got, 0) == NO_ROW;
+}
+
+// Whether the element still holds what the output started with.
+static bool is_unchanged(const Exam *exam, uint32_t fill, size_t index) {
+    const Inputs *inputs = &exam->fixture->inputs[INPUTS_EXACT];
+    const size_t size = type_size(inputs->problem.type);
+    const uint32_t words[] = {fill, fill};
+    const void *before = inputs->data[OPERAND_OUT] ? (char *)inputs->data[OPERAND_OUT] + index * size : (void *)words;
+    return memcmp((char *)exam->fixture->got + index * size, before, size) == 0;
+}
+
+static bool glance(Exam *exam, Error *error) {
+    if (!run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
+    const Fixture *fixture = exam->fixture;
+    const Problem problem = exam->guest->problem;
+    const Spots *spots = &fixture->spots[INPUTS_EXACT];
+    Observation *seen = exam->seen;
+    seen->right_when_zeroed = is_right(exam);
+    for (size_t i = 0; i < spots->count; i++) {
+        seen->share_right += value_at(problem.type, fixture->got, spots->index[i]) == spots->value[i];
+        seen->share_written += !is_unchanged(exam, 0, spots->index[i]);
+    }
+    seen->share_right /= (double)spots->count;
+    seen->share_written /= (double)spots->count;
+    for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT) && !seen->wrote; i++)
+        seen->wrote = !is_unchanged(exam, 0, i);
+    if (!seen->right_when_zeroed) seen->likeness = likeness_find(&fixture->inputs[INPUTS_EXACT], spots, fixture->got);
+    return true;
+}
+
+static bool holds_nan(const Exam *exam) {
+    const Problem problem = exam->guest->problem;
+    for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT); i++)
+        if (isnan(value_at(problem.type, exam->fixture->got, i))) return true;
+    return false;
+}
+
+// The guest has just been glanced at.
+static bool repeat(Exam *exam, Error *error) {
+    const bool had_nan = holds_nan(exam);
+    uint64_t first = 0, later = 0;
+    if (!buffers_output_fingerprint(&exam->buffers, &first, error)) return false;
+    const double begun = clock_seconds();
+    for (int count = 1; count < RACE_RUNS && !exam->seen->varies && clock_seconds() - begun < RACE_SECONDS; count++) {
+        // A cold cache and a warm one put the threads in different orders.
+        if (!launch_into(exam, &exam->fixture->inputs[INPUTS_EXACT], 0, count % 2 ? START_COLD : START_WARM, error) ||
+            !buffers_output_fingerprint(&exam->buffers, &later, error))
+            return false;
+        exam->seen->varies = later != first;
+    }
+    if (exam->seen->right_when_zeroed) return true;
+    if (!run(exam, INPUTS_EXACT, 0, 0, error) || !buffers_output_fingerprint(&exam->buffers, &later, error))
+        return false;
+    exam->seen->reads_outside = exam->seen->varies ? had_nan && !holds_nan(exam) : later != first;
+    return true;
+}
+
+static bool try_fills(Exam *exam, Error *error) {
+    const Problem problem = exam->guest->problem;
+    const size_t elements = problem_elements(problem, OPERAND_OUT), size = type_size(problem.type);
+    const uint32_t fills[] = {output_fill(problem.type, 0), output_fill(problem.type, 1)};
+    const char *got = exam->fixture->got;
+    Observation *seen = exam->seen;
+    if (!run(exam, INPUTS_EXACT, fills[0], STRAY_POISON, error)) return false;
+    const bool first_right = is_right(exam);
+    char *first = memcpy(allocate(elements, size), got, elements * size);
+    bool *unchanged = allocate(elements, sizeof *unchanged);
+    for (size_t i = 0; i < elements; i++) unchanged[i] = is_unchanged(exam, fills[0], i);
+
+    const bool ok = run(exam, INPUTS_EXACT, fills[1], STRAY_POISON, error);
+    seen->right = ok && first_right && is_right(exam) && seen->right_when_zeroed;
+    for (size_t i = 0; ok && i < elements; i++) {
+        unchanged[i] = unchanged[i] && is_unchanged(exam, fills[1], i);
+        seen->reads_output |= !unchanged[i] && !seen->varies && memcmp(first + i * size, got + i * size, size) != 0;
+    }
+    if (ok && (!seen->right || elements <= (size_t)SHOWN_SIDE * SHOWN_SIDE))
+        portrait_draw(&exam->fixture->inputs[INPUTS_EXACT], first_right ? got : first, unchanged, seen->reads_output,
+                      &seen->portrait);
+    free(unchanged);
+    free(first);
+    return ok;
+}
+
+// Small integers are exact in a narrower type too, or even in an int.
+static bool try_reals(Exam *exam, Error *error) {
+    const Fixture *fixture = exam->fixture;
+    if (!exam->seen->right_when_zeroed || type_precision(exam->guest->problem.type) == 0) return true;
+    if (!run(exam, INPUTS_REAL, 0, STRAY_POISON, error)) return false;
+    Findings findings = {0};
+    verify_output(&fixture->inputs[INPUTS_REAL], &fixture->spots[INPUTS_REAL], fixture->got, &findings);
+    exam->seen->fails_on_reals = findings.differs;
+    exam->seen->imprecise = findings.imprecise;
+    exam->seen->error = findings.error;
+    return true;
+}
+
+// Wide enough that a wrong guess at the sizes, or a missing bounds check, lands in it. A fault costs a new worker.
+static size_t guard_bytes(Problem problem, Scrutiny scrutiny) {
+    if (scrutiny.depth == DEPTH_BARE) return 0;
+    const Shape shape = problem.shape;
+    const double longest = fmax(fmax((double)shape.m, (double)shape.n), fmax((double)shape.k, (double)scrutiny.reach));
+    const double elements = (longest + 128) * (operation(problem.op)->has_m ? longest + 128 : 64);
+    return (size_t)fmin(LARGEST_GUARD, elements * (double)type_size(problem.type)) / 256 * 256;
+}
+
+static bool make_ready(Exam *exam, Error *error) {
+    const Problem problem = exam->guest->problem;
+    const size_t on_host = fixture_bytes(problem) + 4 * buffers_total_bytes(&exam->buffers);
+    if (!fixture_holds(exam->fixture, problem, 1)) {
+        fixture_free(exam->fixture);
+        if (on_host < memory_available("") && fixture_make(exam->fixture, &exam->worker->crew, problem, 1)) {
+            inputs_set_precision(&exam->fixture->inputs[INPUTS_EXACT], SMALL_PRECISION);
+            spots_choose(&exam->fixture->inputs[INPUTS_EXACT], &exam->fixture->spots[INPUTS_EXACT]);
+        }
+    }
+    return (exam->fixture->got && buffers_allocate(&exam->buffers)) ||
+           fail(error, EXIT_USAGE, "size %s does not fit in memory: give a smaller --size",
+                shape_text(problem.shape).text);
+}
+
+bool guest_examine(Worker *worker, Guest *guest, const Request *request, Observation *observation, Error *error) {
+    Exam exam = {worker,
+                 guest,
+                 &worker->examined,
+                 worker_job(worker, &request->point, guest),
+                 buffers_for(worker->backend, guest->problem, 0),
+                 observation};
+    exam.buffers.guard_bytes = guard_bytes(guest->problem, request->scrutiny);
+    const bool ok = make_ready(&exam, error) && glance(&exam, error) &&
+                    (request->scrutiny.depth != DEPTH_THOROUGH ||
+                     (repeat(&exam, error) && try_fills(&exam, error) && try_reals(&exam, error)));
+    buffers_release(&exam.buffers);
+    return ok || (*observation->result.refusal && !*observation->result.failure); // which does no harm
+}

@@ -1,0 +1,106 @@
+#include "bench/worker/guest/guest.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/dynamic.h"
+
+static void *operand_of(const Job *job, Operand operand) {
+    return operand == OPERAND_OUT ? job->out : (void *)(operand == OPERAND_FIRST ? job->first : job->second);
+}
+
+static bool prepare(const Job *job, Error *error) {
+    (void)error;
+    Guest *guest = job->library;
+    if (job->threads) omp_set_num_threads(job->threads);
+    for (size_t i = 0; i < GEMMLAB_SLOTS; i++) {
+        const Argument argument = guest->invocation->arguments[i];
+        if (argument.kind != ARGUMENT_ROWS) continue;
+        const size_t length = problem_row_length(guest->problem, argument.operand);
+        const size_t count = problem_elements(guest->problem, argument.operand) / length;
+        free(guest->rows[argument.operand]);
+        void **rows = guest->rows[argument.operand] = allocate(count, sizeof *rows);
+        for (size_t row = 0; row < count; row++)
+            rows[row] = (char *)operand_of(job, argument.operand) + row * length * type_size(guest->problem.type);
+    }
+    return true;
+}
+
+static GemmlabValue value_of(const Guest *guest, const Job *job, Argument argument) {
+    if (argument.kind == ARGUMENT_ROWS) return (GemmlabValue){guest->rows[argument.operand], .is_given = true};
+    if (argument.kind != ARGUMENT_OPERAND)
+        return (GemmlabValue){.number = argument.number, .is_given = argument.kind == ARGUMENT_NUMBER};
+    return (GemmlabValue){operand_of(job, argument.operand), problem_operand_bytes(guest->problem, argument.operand),
+                          job->scalar, true};
+}
+
+static void record_resources(const Job *job, const GemmlabResult *result) {
+    const unsigned *block = result->shape.block;
+    const int warps = (int)(block[0] * block[1] * block[2] + 31) / 32;
+    *job->resources =
+        (Resources){result->registers, result->shared_bytes,
+                    100 * result->blocks_per_multiprocessor * warps * 32 / job->card.threads_per_multiprocessor};
+}
+
+static bool launch(const Job *job, Error *error) {
+    Guest *guest = job->library;
+    const Invocation *invocation = guest->invocation;
+    GemmlabCall call = {.shape = invocation->shape,
+                        .stream = job->stream,
+                        .gpu = job->card.capability ? job->gpu : -1,
+                        .wants_resources = job->resources && invocation->is_kernel,
+                        .wants_large_shared = invocation->large_shared};
+    for (size_t i = 0; i < GEMMLAB_SLOTS; i++) call.values[i] = value_of(guest, job, invocation->arguments[i]);
+    const GemmlabValue output = value_of(guest, job, (Argument){ARGUMENT_OPERAND, OPERAND_OUT});
+    if (invocation->zeroes_output && invocation->host_pointers) memset(output.pointer, 0, output.bytes);
+    if (invocation->zeroes_output && !invocation->host_pointers) call.zeroed = output;
+    guest->call(&call);
+    guest->result = call.result;
+    if (call.result.registers) record_resources(job, &call.result);
+    const char *trouble = *call.result.failure ? call.result.failure : call.result.refusal;
+    return !*trouble || fail(error, EXIT_FINDING, "%s", trouble);
+}
+
+static bool serve_call(Worker *worker, Guest *guest, const Request *request, Reply *reply) {
+    const bool ok = request->kind == REQUEST_EXAMINE
+                        ? guest_examine(worker, guest, request, &reply->observation, &reply->error)
+                        : measure_point(worker, &request->point, request->method,
+                                        (Contender){"kernel", &guest->code, guest}, &reply->outcome, &reply->error);
+    worker->backend->rest(worker->backend);
+    return ok;
+}
+
+// A function that takes host pointers has its operands, and its stopwatch, on the host, wherever it does its work.
+static bool serve_on_host(Worker *worker, Guest *guest, Request request, Reply *reply) {
+    Backend *gpu = worker->backend, *host = cpu_backend_open(&worker->crew);
+    host->job = gpu->job;
+    worker->backend = host;
+    request.point.device = DEVICE_CPU;
+    const bool ok = serve_call(worker, guest, &request, reply);
+    worker->backend = gpu;
+    host->close(host);
+    if (request.kind == REQUEST_MEASURE) reply->outcome.trip = (Trip){0};
+    return ok;
+}
+
+bool guest_serve(Worker *worker, const Request *request, Reply *reply) {
+    const Invocation *invocation = &request->invocation;
+    Guest guest = {
+        invocation, request->point.problem,
+        .code = {.prepare = prepare, .launch = launch, .waits = !invocation->is_kernel, .may_remember = true}};
+    __typeof__(gemmlab_describe) *describe = NULL;
+    worker_signal(worker, SIGNAL_LAUNCHING);             // loading it runs the constructors of its globals
+    void *module = dlopen(invocation->module, RTLD_NOW); // and it stays loaded, with whatever it has set up
+    if (!module || !load_function(module, "gemmlab_describe", &describe) ||
+        !load_function(module, "gemmlab_call", &guest.call))
+        return fail(&reply->error, EXIT_INTERNAL, "%s", dlerror());
+    worker_signal(worker, SIGNAL_CHECKING);
+    if (request->kind == REQUEST_DESCRIBE) return describe(&reply->signature), true;
+
+    const bool ok = invocation->host_pointers && request->point.device == DEVICE_GPU
+                        ? serve_on_host(worker, &guest, *request, reply)
+                        : serve_call(worker, &guest, request, reply);
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++) free(guest.rows[operand]);
+    return ok;
+}

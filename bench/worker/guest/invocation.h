@@ -1,0 +1,82 @@
+// How the parent asks a worker to call a guest, which is a user's function; and what it hears back.
+#pragma once
+
+#include <limits.h>
+#include <math.h>
+
+#include "bench/worker/guest/module.h"
+#include "core/operation.h"
+
+typedef enum { ARGUMENT_NONE, ARGUMENT_NUMBER, ARGUMENT_OPERAND, ARGUMENT_ROWS } ArgumentKind;
+
+typedef struct {
+    ArgumentKind kind;
+    Operand operand;
+    double number;
+} Argument;
+
+// All is in numbers by now, for one size and one block.
+typedef struct {
+    char module[PATH_MAX]; // "" for a variant of our own
+    Argument arguments[GEMMLAB_SLOTS];
+    GemmlabShape shape;
+    bool is_kernel, host_pointers, zeroes_output, large_shared;
+} Invocation;
+
+typedef enum {
+    DEPTH_GLANCE,   // one launch into a zeroed output, to see whether a guess at the call is any good
+    DEPTH_THOROUGH, // all that a verdict needs
+    DEPTH_BARE,     // one launch with no guard zones, which would hide a stray access from a sanitizer
+} Depth;
+
+typedef struct {
+    Depth depth;
+    size_t reach; // a side of the largest matrix that the guest might take its operands for
+} Scrutiny;
+
+// Which of a product's matrices a wrong output would be right for, were they column-major.
+typedef enum { FLIP_LEFT = 1, FLIP_RIGHT = 2, FLIP_OUT = 4, FLIP_ALL = 7 } Flips;
+
+// What a wrong output is instead.
+typedef struct {
+    Flips flips;
+    size_t first_term, terms; // each sum has only these, or `terms` is 0
+} Likeness;
+
+enum { MAP_ROWS = 12, MAP_COLUMNS = 48, SHOWN_SIDE = 8 };
+#define SHOWN_UNWRITTEN (-HUGE_VAL)
+typedef enum { CELL_RIGHT, CELL_UNWRITTEN, CELL_WRONG } Cell; // a cell is the worst of its elements
+
+typedef struct {
+    size_t rows, columns;
+    double values[SHOWN_SIDE * SHOWN_SIDE];
+} Shown;
+
+// The output, element by element.
+typedef struct {
+    size_t right, unwritten, wrong;
+    size_t written_rows, written_columns; // nothing is written beyond these
+    size_t index;                         // of the first wrong element, or else the first unwritten one
+    double got, expected;
+    size_t cell_rows, cell_columns; // elements in a cell of the map
+    Cell map[MAP_ROWS][MAP_COLUMNS];
+    Shown inputs[OPERAND_COUNT], answer, output; // of a problem small enough
+} Portrait;
+
+typedef struct {
+    GemmlabResult result;
+    Set guards_hit, inputs_modified; // sets of operands
+    bool right_when_zeroed;
+    Likeness likeness;
+    double share_right, share_written; // of a sample of the elements, with a zeroed output
+    bool wrote;
+
+    // Only with DEPTH_THOROUGH:
+    bool right;         // whatever the output held before
+    bool reads_outside; // the output depends on what lies beside the inputs
+    bool varies;        // from one launch to the next
+    bool reads_output;  // the output depends on what it held before
+    bool fails_on_reals, imprecise;
+    double error; // on real numbers
+    Portrait portrait;
+} Observation;

@@ -1,0 +1,84 @@
+// What passes between a worker and a module, which is a user's function compiled with our glue into a shared object.
+// This text is compiled into every module too, so it includes nothing of ours, and its names have a prefix.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { GEMMLAB_SLOTS = 24 };
+
+typedef enum {
+    GEMMLAB_OTHER,
+    GEMMLAB_WHOLE,
+    GEMMLAB_REAL,
+    GEMMLAB_POINTER,
+    GEMMLAB_ROWS, // a pointer to pointers to rows
+    GEMMLAB_STREAM,
+} GemmlabKind;
+
+typedef enum {
+    GEMMLAB_UNTYPED, // void, or a struct
+    GEMMLAB_F32,
+    GEMMLAB_F64,
+    GEMMLAB_I32,
+    GEMMLAB_F16,
+    GEMMLAB_UNSUPPORTED,
+} GemmlabElement;
+
+// A parameter, or a __constant__ or __device__ variable, as the compiler sees it.
+typedef struct {
+    GemmlabKind kind;
+    GemmlabElement element; // what a pointer points to
+    bool is_const;          // likewise
+    size_t capacity;        // of a variable, in bytes
+} GemmlabSlot;
+
+typedef struct {
+    GemmlabSlot slots[GEMMLAB_SLOTS]; // the parameters, and then the variables
+    bool offloads;                    // its OpenACC loops would run on a GPU
+} GemmlabSignature;
+
+typedef struct {
+    void *pointer;
+    size_t bytes; // that it points to
+    double number;
+    bool is_given; // a variable is otherwise left alone
+} GemmlabValue;
+
+typedef struct {
+    unsigned grid[3], block[3];
+    size_t shared_bytes;
+} GemmlabShape;
+
+// What became of a call.
+typedef struct {
+    GemmlabShape shape; // of the last launch, even one that was refused or had no blocks
+    int launches;
+    int thread_limit; // in a block
+    char refusal[96]; // why CUDA would not launch it
+    char failure[96]; // what went wrong while it ran
+    int registers, blocks_per_multiprocessor;
+    size_t shared_bytes;
+} GemmlabResult;
+
+typedef struct {
+    GemmlabValue values[GEMMLAB_SLOTS];
+    GemmlabShape shape;  // for a kernel
+    GemmlabValue zeroed; // an output to fill with zeros first, if it is given
+    void *stream;
+    int gpu; // or -1
+    bool wants_resources, wants_large_shared;
+    GemmlabResult result;
+} GemmlabCall;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// A module defines these.
+void gemmlab_describe(GemmlabSignature *signature);
+void gemmlab_call(GemmlabCall *call);
+
+#ifdef __cplusplus
+}
+#endif

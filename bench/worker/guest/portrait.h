@@ -1,0 +1,12 @@
+// What a wrong output looks like. The inputs must be those whose answer is exact.
+#pragma once
+
+#include "bench/worker/guest/invocation.h"
+#include "bench/worker/reference.h"
+
+// `unchanged` says of each element whether every launch left it as it was. `adds` is set for a guest that adds to its
+// output, and so leaves an element unchanged if its right value is 0.
+void portrait_draw(const Inputs *inputs, const void *got, const bool *unchanged, bool adds, Portrait *portrait);
+
+// Looks for the mistakes that change every element in the same way.
+Likeness likeness_find(const Inputs *inputs, const Spots *spots, const void *got);

@@ -1,0 +1,37 @@
+// A libFuzzer target: any bytes must be outlined, and whatever looks like a function must be read and rewritten.
+// test_scanner.c runs it on mangled cases, and docs/checking.md says how to run it under libFuzzer.
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/check/compile/unit.h"
+#include "bench/check/subject.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void read_function(Program *program, const Item *function) {
+    static const char *const sizes[] = {NULL, NULL, NULL, "m", "n", "k"};
+    Subject subject = subject_of(program, function, OP_GEMM, TYPE_NONE);
+    Launch launch;
+    if (subject.site.context.at) site_place(&subject.site);
+    site_launch(&subject.site, sizes, COUNT(sizes), &launch, &(bool){false});
+    site_argument(&subject.site, 3, &(double){0});
+    free(module_text(&(ModuleText){&program->outline, program->cuda, &program->defines, function, &subject.reach}));
+    subject_free(&subject);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    Program program = {.file = &(KernelFile){"input"}, .cuda = size % 4 != 0, .text = allocate(size + 1, 1)};
+    memcpy(program.text, bytes, size);
+    if (size % 3 == 0) APPEND(&program.defines, (Define){{"TILE"}, {"block.x"}, true});
+    program.outline = outline_make(program.text, program.cuda, &program.defines);
+    const Token *covered = tokens_span(&program.outline.code).begin;
+    for (size_t i = 0; i < program.outline.items.count; i++) {
+        const Item *item = &program.outline.items.items[i];
+        if (item->whole.begin < covered || item->whole.end <= item->whole.begin) abort();
+        covered = item->whole.end;
+        if (item->name) read_function(&program, item);
+    }
+    formula_value(program.text, NULL, &(double){0});
+    program_close(&program);
+    return 0;
+}

@@ -1,0 +1,325 @@
+"""`gemmlab check` on C functions, which need no GPU: every form, and every verdict that a CPU can earn."""
+
+import unittest
+
+from check_support import CASES, CheckTest, add_expected_tests
+from support import read_rows
+
+SQUARE = "const float *a, const float *b, float *c, int n"
+THREE = "const float *a, const float *b, float *c, int m, int n, int k"
+
+
+def gemm(
+    parameters=SQUARE,
+    rows="n",
+    depth="n",
+    term=None,
+    store="c[i * n + j] = sum;",
+    start="float sum = 0;",
+    before="",
+    name="multiply",
+):
+    return f"""void {name}({parameters}) {{
+    {before}
+    for (int i = 0; i < {rows}; i++)
+        for (int j = 0; j < n; j++) {{
+            {start}
+            for (int p = 0; p < {depth}; p++) sum += {term or f"a[i * {depth} + p] * b[p * n + j]"};
+            {store}
+        }}
+}}
+"""
+
+
+class Expected(CheckTest):
+    pass
+
+
+add_expected_tests(Expected, ".c")
+
+
+class Verdicts(CheckTest):
+    def verdict(self, text, verdict, *patterns, options=""):
+        return self.check(self.write("mine.c", text), options, verdict, *patterns)
+
+    def test_timeout(self):
+        self.verdict(
+            gemm(before="for (volatile int stuck = n > 40; stuck;) continue;"),
+            "wrong (timeout)",
+            "stopped after 0.5 s",
+            options="--timeout 0.5",
+        )
+
+    def test_write_out_of_bounds(self):
+        self.verdict(gemm(before="c[n * n] = 0;"), "wrong (out-of-bounds)", "size 1\\.", "writes past the output")
+
+    def test_read_out_of_bounds(self):
+        self.verdict(
+            gemm(depth="n + 1", term="a[i * n + p] * b[p * n + j]"), "wrong (out-of-bounds)", "reads past its inputs"
+        )
+
+    def test_stray_copy_of_a_guard_is_seen(self):
+        self.verdict(gemm(before="c[-1] = a[-1];"), "wrong (out-of-bounds)", "writes past the output")
+
+    def test_crash(self):
+        self.verdict("#include <assert.h>\n" + gemm(before="assert(n < 20);"), "wrong (crash)", "Assertion `n < 20'")
+
+    def test_modified_input(self):
+        self.verdict(
+            gemm("float *a, float *b, float *c, int n", store="c[i * n + j] = sum; if (j == n - 1) a[i * n] = 0;"),
+            "wrong (modified-input)",
+            "changes its input A",
+        )
+
+    def test_unwritten(self):
+        self.verdict(gemm(rows="n - 1"), "wrong (unwritten)", "size 1\\.")
+
+    def test_race(self):
+        self.verdict(
+            "static int calls;\n" + gemm(before="calls++;", store="c[i * n + j] = sum + (calls % 7 == 0);"),
+            "wrong (race)",
+            "results change between runs",
+        )
+
+    def test_transposed(self):
+        self.verdict(gemm(store="c[j * n + i] = sum;"), "wrong (transposed)", "exchanged in C")
+        self.verdict(gemm(term="a[i * n + p] * b[j * n + p]"), "wrong (transposed)", "exchanged in B")
+
+    def test_inputs_are_not_exchanged_to_get_a_pass(self):
+        self.verdict(gemm(term="b[i * n + p] * a[p * n + j]"), "wrong (swapped)", "computes B·A")
+
+    def test_low_precision(self):
+        self.verdict(gemm(SQUARE.replace("float", "double")), "wrong (low-precision)", "narrower type than f64")
+
+    def test_mismatch(self):
+        self.verdict(gemm(start="int sum = 0;"), "wrong (mismatch)", "fractions are lost")
+        self.verdict(gemm().replace("sum +=", "sum ="), "wrong (mismatch)", "only the last term")
+        self.verdict(gemm().replace("p = 0", "p = 1"), "wrong (mismatch)", "only terms 1 to")
+
+    def test_a_fault_only_at_large_sizes_is_not_a_limit(self):
+        self.verdict(gemm(rows="(n < 200 ? n : 200)"), "wrong (unwritten)", "size 256")
+
+    def test_square_only(self):
+        self.verdict(gemm(THREE, "m", "k", "a[i * n + p] * b[p * n + j]"), "limited (square-only)")
+        self.verdict(gemm(THREE, "m", "n"), "limited (square-only)")
+
+    def test_needs_zeros(self):
+        adds = gemm(store="c[i * n + j] += sum;")
+        self.verdict(adds, "limited (needs-zeroed-output)", "adds to what the output already holds")
+        self.verdict(adds, "wrong (mismatch)", "adds to what the output already holds", options="--size 8")
+
+    def test_show(self):
+        output = self.verdict(gemm(rows="n - 1"), "wrong (unwritten)", options="--size 3 --show")
+        a, b, expected, actual = (
+            [line.split() for line in part.splitlines()[1:4]]
+            for part in output.partition("at size 3:\n\n")[2].split("\n\n")[:4]
+        )
+        product = [[str(sum(int(a[i][p]) * int(b[p][j]) for p in range(3))) for j in range(3)] for i in range(3)]
+        self.assertEqual((expected, actual), (product, product[:2] + [["."] * 3]))
+
+    def test_russian_ends_in_english(self):
+        self.verdict(gemm(rows="n - 1"), "wrong (unwritten)", "Причина", options="--lang ru")
+
+
+class Forms(CheckTest):
+    def correct(self, text, *patterns, options=""):
+        self.check_pasted(self.write("mine.c", text), options, "correct", *patterns)
+
+    def test_output_first_and_misleading_sizes(self):
+        self.correct(gemm("float *c, float *a, float *b, int k, int m, int n", "k", "m"), "--args c,a,b,m,k,n")
+
+    def test_names_give_the_order_of_the_inputs(self):
+        self.correct(gemm("float *b, float *a, float *c, int n"), "--args b,a,c,n")
+
+    def test_six_sizes(self):
+        self.correct(
+            gemm("float *a, float *b, float *c, int ar, int ac, int br, int n, int cr, int cc", "ar", "ac"),
+            "--args a,b,c,m,k,k,n,m,n",
+        )
+
+    def test_blas(self):
+        self.correct(
+            gemm(
+                "int m, int n, int k, float s, float *a, int lda, float *b, int ldb, float t, float *c, int ldc",
+                "m",
+                "k",
+                "a[i * lda + p] * b[p * ldb + j]",
+                "c[i * ldc + j] = s * sum + t * c[i * ldc + j];",
+            ),
+            "--args m,n,k,alpha,a,lda,b,ldb,beta,c,ldc",
+        )
+
+    def test_arrays_and_rows(self):
+        indexed = {"term": "a[i][p] * b[p][j]", "store": "c[i][j] = sum;"}
+        self.correct(gemm("int n, float a[n][n], float b[n][n], float c[n][n]", **indexed))
+        self.correct(gemm("float **a, float **b, float **c, int n", **indexed))
+        self.correct(
+            "#define n 24\ntypedef int cell;\n"
+            + gemm("cell a[n][n], cell b[n][n], cell c[n][n]", start="cell sum = 0;", **indexed),
+            "compiled for 24",
+            "in i32",
+        )
+
+    def test_sizes_in_macros(self):
+        text = "#define M 12\n#define n 20\nenum { K = 7 };\n" + gemm("float *a, float *b, float *c", "M", "K")
+        self.correct(text, "compiled for 12x20x7")
+        self.check("mine.c", "--size 8", "undetermined", "compiled for size 12x20x7.*--define N=n")
+        self.check("mine.c", "--define M=m --define K=k --define n=n --size 5x6x7,9", "correct")
+
+    def test_other_operations(self):
+        sums = "for (int j = 0; j < w; j++) { y[j] = 0; for (int i = 0; i < h; i++) y[j] += mat[i * w + j] * vec[i]; }"
+        self.correct(
+            f"void f(double *vec, double *mat, double *y, int w, int h) {{ {sums} }}",
+            "--args x,a,y,n,m",
+            options="--op gemv-t",
+        )
+        self.check("mine.c", "", "undetermined", "add --op gemv-t")
+        self.check("mine.c", "--op gemv", "wrong (transposed)")
+        self.correct(
+            "void f(int n, float s, float *x, float *y) { while (n--) y[n] += s * x[n]; }", options="--op axpy"
+        )
+
+    def test_unclear_order_of_unlike_inputs_is_asked_about(self):
+        self.write(
+            "mine.c",
+            "void f(float *u, float *z, float *y, int n) {"
+            "for (int i = 0; i < n; i++) { y[i] = 0; for (int j = 0; j < n; j++) y[i] += z[i * n + j] * u[j]; } }",
+        )
+        self.check("mine.c", "--op gemv", "undetermined", "--args x,a,y,n")
+
+    def test_the_parallel_function_is_judged_and_not_its_reference(self):
+        self.write(
+            "mine.c", gemm(name="reference") + gemm(name="fast", rows="n - 1", before="\n#pragma omp parallel for")
+        )
+        self.check("mine.c", "", "wrong (unwritten)", "`fast`", "also has `reference`")
+        self.check("mine.c", "--entry reference", "correct")
+
+    def test_a_tie_is_asked_about(self):
+        self.write("mine.c", gemm(name="one", rows="n / 2") + gemm(name="two", rows="n / 2"))
+        self.check("mine.c", "", "undetermined", "`one` nor `two`.*--entry")
+
+    def test_a_whole_program_from_windows(self):
+        self.write("sizes.h", "#pragma once\n#include <conio.h>\n#define cell float\nHANDLE timer;\n")
+        text = (
+            '// Умножение матриц\n#include "stdafx.h"\n#include <windows.h>\n#include "sizes.h"\n'
+            '#include "..\\common\\book.h"\nvoid report() { if (1) { printf("}") }\n#if 0\n}}}\n#endif\n}\n'
+            + gemm(start="cell sum = 0;")
+            + "int main() {\n#pragma omp parallel\n{ LARGE_INTEGER t; _getch(); }\n}"
+        )
+        for encoding in ("cp1251", "utf-8-sig", "utf-16"):
+            self.check(
+                self.write("mine.c", text.replace("\n", "\r\n").encode(encoding)), "--size 5", "correct", "line 11"
+            )
+
+    def test_openacc_says_where_it_ran(self):
+        self.write("mine.c", gemm(before="\n#pragma acc parallel loop copyin(a[:n*n], b[:n*n]) copyout(c[:n*n])"))
+        self.check("mine.c", "", "correct", "OpenACC loops ran on the host", env={"CUDA_VISIBLE_DEVICES": ""})
+
+
+class Refusals(CheckTest):
+    def test_an_error_is_shown_with_its_own_line(self):
+        self.write("tile.h", "#define ZERO 0\n\n")
+        self.write("mine.c", '#include "tile.h"\n#include <windows.h>\n' + gemm(start="float sum = nought;"))
+        self.check("mine.c", "", "no-compile", r"mine\.c:7:\d+: error: 'nought' undeclared")
+        self.check(
+            self.write("torn.c", "void multiply(float *a, float *b, float *c {\n"), "", "no-compile", r"torn\.c:1:"
+        )
+
+    def test_other_files(self):
+        self.check(self.write("mine.py", "print(1)"), "", "undetermined", r"neither CUDA \(\.cu\) nor C")
+        self.check(self.write("mine.c", b"\x7fELF\0\0\1"), "", "undetermined", "not a text file")
+        self.check("absent.c", "", "undetermined", "cannot read absent.c")
+        self.check(self.write("mine.c", "int main() {}"), "", "undetermined", "no function that takes its operands")
+        self.check(
+            self.write("mine.c", "typedef struct { float *p; } M; void f(M a, M b, M c) {}"),
+            "",
+            "undetermined",
+            "cannot be called with pointers and numbers",
+        )
+
+    def test_options_that_do_not_suit_the_file(self):
+        self.write("mine.c", gemm())
+        for options, message in (
+            ("--entry other", "no function called 'other'"),
+            ("--type f64", "works in f32"),
+            ("--args a,b,c", "lists 3 parameters, and `multiply` has 4"),
+            ("--args a,b,n,c", "gives 'n' to `c`"),
+            ("--args a,a,c,n", "name 'a' once"),
+            ("--args a,b,c,q", "has no 'q'"),
+            ("--define TILE=8", "never mentions TILE"),
+            ("--size 2x3x4", "give a square --size"),
+        ):
+            self.check("mine.c", options, "undetermined", message)
+
+    def test_bad_options_come_before_any_work(self):
+        for arguments, message in (
+            ([], "name a file"),
+            (["f.c", "--grid", "n/"], "--grid 'n/' is not understood"),
+            (["f.c", "--define", "8"], "write TILE=8,16,32"),
+            (["f.c", "--size", "0"], "not a size"),
+            (["f.c", "--op", "gemm,gemv"], "give one --op"),
+        ):
+            result = self.gemmlab("check", *arguments, status=2)
+            self.assertEqual(result.stdout, "")
+            self.assertIn(message, result.stderr)
+
+    def test_the_cache_follows_the_file_and_its_headers(self):
+        self.write("rows.h", "#define ROWS n\n")
+        self.write("mine.c", '#include "rows.h"\n' + gemm(rows="ROWS"))
+        self.check("mine.c", "--size 4", "correct")
+        [module] = (self.folder / "cache" / "gemmlab").iterdir()
+        built = module.stat().st_ino, module.stat().st_mtime_ns
+        self.check("mine.c", "--size 5", "correct")
+        self.assertEqual((module.stat().st_ino, module.stat().st_mtime_ns), built)
+        self.write("rows.h", "#define ROWS 1\n")
+        self.check("mine.c", "--size 4", "wrong (unwritten)")
+
+
+class Class(CheckTest):
+    def test_every_path_gets_a_row(self):
+        paths = [
+            self.write("crash.c", gemm(before="*(volatile int *)0 = 1;")),
+            self.write("torn.c", "void f("),
+            self.write("notes, final.txt", "hello"),
+            str(CASES / "pairs_of_rows.c"),
+            str(CASES / "openmp_rows.c"),
+        ]
+        self.gemmlab("check", "--size", "48", "--out", "marks.csv", *paths, status=2)
+        rows = read_rows(self.folder / "marks.csv")
+        self.assertEqual(
+            [(row["path"], row["verdict"], row["size"]) for row in rows],
+            list(
+                zip(
+                    paths,
+                    ["wrong (crash)", "no-compile", "undetermined", "correct", "correct"],
+                    ["", "", "", "48", "48"],
+                )
+            ),
+        )
+        self.assertEqual([bool(row["median_ms"]) for row in rows], [False, False, False, True, True])
+        self.assertIn("marks.csv", self.gemmlab("check", "--out", "marks.csv", paths[0], status=2).stderr)
+        self.assertEqual(read_rows(self.folder / "marks.csv"), rows)
+
+    def test_options_belong_to_the_file_before_them(self):
+        text = gemm(name="good") + gemm(name="bad", rows="1")
+        result = self.gemmlab(
+            "check",
+            "--size",
+            "4",
+            "--entry",
+            "good",
+            self.write("a.c", text),
+            self.write("b.c", text),
+            "--entry",
+            "bad",
+            self.write("c.c", text),
+            status=1,
+        )
+        self.assertEqual(
+            [line for line in result.stdout.splitlines() if line.startswith("verdict")],
+            ["verdict: correct", "verdict: wrong (unwritten)", "verdict: correct"],
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,42 @@
+"""What `gemmlab check` does with a CUDA file on a machine that has a toolkit and no GPU."""
+
+import shutil
+import sys
+import unittest
+
+from check_support import CASES, CheckTest
+
+NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+
+
+class Toolkit(CheckTest):
+    def test_it_is_compiled_and_cannot_be_run(self):
+        for name, options, entry in (
+            ("whole_program.cu", "", "product"),
+            ("template_output_first.cu", "--type f64", "mm"),
+            ("constant_weights.cu", "--op gemv-t", "weighted_sums"),
+        ):
+            self.check(
+                CASES / name, options, "undetermined", f"`{entry}` compiles, but cannot be run", status=3, env=NO_GPU
+            )
+
+    def test_an_error_in_the_kernel_has_its_own_line(self):
+        text = (CASES / "whole_program.cu").read_bytes().replace(b"total +=", b"totl +=")
+        self.check(
+            self.write("mine.cu", text), "", "no-compile", r'mine\.cu\(16\): error: identifier "totl"', env=NO_GPU
+        )
+
+    def test_a_cpu_function_needs_no_gpu(self):
+        shutil.copy(CASES / "openmp_rows.c", self.folder / "mine.cu")
+        self.check("mine.cu", "--size 7x8x9", "correct", "the CPU function", env=NO_GPU)
+
+    def test_racing_it_needs_a_gpu(self):
+        result = self.gemmlab("run", "--kernel", CASES / "plain.cu", "--out", "out.csv", status=3, env=NO_GPU)
+        self.assertIn("cannot be run", result.stderr)
+
+
+if __name__ == "__main__":
+    if not shutil.which("nvcc"):
+        print("skipped: there is no nvcc")
+        sys.exit(77)
+    unittest.main()

@@ -1,0 +1,280 @@
+"""`gemmlab check` and `run --kernel` on CUDA files."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import gpu_support
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "check"))
+from check_support import CASES, CheckTest, add_expected_tests  # noqa: E402
+
+SQUARE = "const float *a, const float *b, float *c, int n"
+THREE = "const float *a, const float *b, float *c, int m, int n, int k"
+INDICES = "int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;"
+TILED = (CASES / "two_barriers.cu").read_text(encoding="utf-8")
+HAS_SANITIZER = shutil.which("compute-sanitizer")
+
+
+def kernel(parameters=SQUARE, rows="n", depth="n", indices=INDICES, store="c[row * n + col] = sum;", name="multiply"):
+    return f"""__global__ void {name}({parameters}) {{
+    {indices}
+    if (row >= {rows} || col >= n) return;
+    float sum = 0;
+    for (int p = 0; p < {depth}; p++) sum += a[row * {depth} + p] * b[p * n + col];
+    {store}
+}}
+"""
+
+
+def program(body, **options):
+    return kernel(**options) + f"int main(int argc, char **argv) {{\n    float *a, *b, *c;\n{body}\n}}\n"
+
+
+class CudaTest(CheckTest):
+    def verdict(self, text, verdict, *patterns, options=""):
+        self.check(self.write("mine.cu", text), options, verdict, *patterns)
+
+
+class Expected(CheckTest):
+    pass
+
+
+add_expected_tests(Expected, ".cu")
+
+
+class Verdicts(CudaTest):
+    def test_timeout(self):
+        wait = "for (long long start = clock64(); n > 100 && row + col == 0 && clock64() - start < 4000000000;) {}"
+        self.verdict(kernel(indices=INDICES + wait), "wrong (timeout)", options="--size 128 --timeout 0.5")
+
+    def test_illegal_address_names_its_line(self):
+        self.verdict(
+            kernel(store="c[row * n + col + (n == 7 ? 1L << 36 : 0)] = sum;"),
+            "wrong (out-of-bounds)",
+            "outside any buffer",
+            *([r"mine\.cu:6\b"] if HAS_SANITIZER else []),
+            options="--size 7",
+        )
+
+    def test_crash(self):
+        self.verdict(kernel(store="if (n == 9) __trap(); c[row * n + col] = sum;"), "wrong (crash)", options="--size 9")
+
+    def test_modified_input(self):
+        self.verdict(
+            kernel(
+                "float *a, float *b, float *c, int n",
+                store="c[row * n + col] = sum; if (row + col == 0) a[n * n - 1] += 1;",
+            ),
+            "wrong (modified-input)",
+            "its input A",
+        )
+
+    def test_transposed(self):
+        self.verdict(kernel(store="c[col * n + row] = sum;"), "wrong (transposed)")
+
+    def test_low_precision(self):
+        self.verdict(kernel(SQUARE.replace("float", "double")), "wrong (low-precision)")
+
+    def test_mismatch(self):
+        self.verdict(kernel(store="c[row * n + col] = sum + 1;"), "wrong (mismatch)")
+
+    def test_a_race_that_only_the_sanitizer_sees(self):
+        if not HAS_SANITIZER:
+            self.skipTest("it needs compute-sanitizer")
+        harmless = "__shared__ volatile float last; last = row; if (last < 0) __trap();"
+        self.verdict(kernel(indices=INDICES + harmless), "wrong (race)", r"race in shared memory between .*mine\.cu:2")
+
+    def test_atomic_add_is_no_race(self):
+        self.verdict(
+            """__global__ void add(const float *a, const float *x, float *y, int m, int n) {
+    int col = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row < m && col < n) atomicAdd(&y[col], a[row * n + col] * x[row]);
+}
+void sums(const float *a, const float *x, float *y, int m, int n) {
+    cudaMemset(y, 0, n * sizeof(float));
+    add<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16)>>>(a, x, y, m, n);
+}""",
+            "correct",
+            "host function `sums`",
+            options="--op gemv-t",
+        )
+
+    def test_needing_one_shape_of_block_without_a_constant(self):
+        self.verdict(kernel(indices=INDICES.replace("blockDim.y", "blockDim.x")), "wrong (unwritten)", "mixed up")
+        self.check(CASES / "points.cu", "--op transform", "wrong (out-of-bounds)", "mixed up")
+
+
+class OwnLaunches(CudaTest):
+    def test_a_grid_that_rounds_down(self):
+        self.verdict(
+            program(
+                "int size = 1024;\ndim3 block(16, 16), grid;\ngrid.x = size / block.x;\ngrid.y = size / block.y;\n"
+                "multiply<<<grid, block>>>(a, b, c, size);"
+            ),
+            "limited (multiples-only)",
+            "own, on line 14",
+            "round the grid up",
+            "multiples of 16",
+        )
+
+    def test_a_grid_the_wrong_way_round(self):
+        self.verdict(
+            "#define UP(x, y) (((x) + (y) - 1) / (y))\n"
+            + program(
+                "int M = 64, N = 64, K = 64;\nmultiply<<<dim3(UP(M, 8), UP(N, 8)), dim3(8, 8)>>>(a, b, c, M, N, K);",
+                parameters=THREE,
+                rows="m",
+                depth="k",
+            ),
+            "limited (square-only)",
+            "wrong way round",
+        )
+
+    def test_a_grid_for_one_size_is_not_held_against_others(self):
+        self.verdict(program("multiply<<<dim3(4, 4), dim3(8, 8)>>>(a, b, c, 32);"), "correct", "the file's own")
+
+    def test_one_that_cannot_be_worked_out(self):
+        self.verdict(
+            program("int side = atoi(argv[1]);\nmultiply<<<1, dim3(side, side)>>>(a, b, c, 64);"),
+            "correct (launch-not-tested)",
+            "line 11",
+        )
+
+    def test_options_override_it(self):
+        self.check(CASES / "own_launch.cu", "--block 2x2", "correct")
+
+
+class Forms(CudaTest):
+    def test_flat(self):
+        flat = "int i = blockIdx.x * blockDim.x + threadIdx.x, row = i / n, col = i % n;"
+        self.check_pasted(
+            self.write(
+                "mine.cu",
+                kernel(THREE + ", float alpha, float beta", "m", "k", flat, "c[i] = alpha * sum + beta * c[i];"),
+            ),
+            "",
+            "correct",
+            "--args a,b,c,m,n,k,alpha,beta",
+        )
+
+    def test_dynamic_shared_memory(self):
+        text = TILED.replace("#define TILE 32", "#define TILE blockDim.x").replace(
+            "__shared__ float ta[TILE][TILE], tb[TILE][TILE];",
+            "extern __shared__ float ta[];\n    float *tb = ta + TILE * TILE;",
+        )
+        self.verdict(
+            text.replace("[y][x]", "[y * TILE + x]")
+            .replace("[y][p]", "[y * TILE + p]")
+            .replace("[p][x]", "[p * TILE + x]"),
+            "correct",
+            r"--shared '2\*",
+        )
+
+    def test_a_tile_in_a_template_in_a_namespace(self):
+        self.verdict(
+            "namespace lab {\n" + TILED.replace("#define TILE 32", "template <int TILE>") + "}",
+            "correct",
+            "blocks of 8x8",
+            options="--define TILE=8",
+        )
+
+    def test_a_flat_block_on_a_tile(self):
+        self.verdict(
+            "const int SIDE = 16;\n"
+            + kernel(
+                THREE,
+                "m",
+                "k",
+                "int row = blockIdx.x * SIDE + threadIdx.x / SIDE, col = blockIdx.y * SIDE + threadIdx.x % SIDE;",
+            ),
+            "correct",
+            "blocks of 256x1",
+            "x runs over rows",
+        )
+
+    def test_the_right_kernel_among_several(self):
+        add = "__global__ void add(float *a, float *b, float *c, int n) { c[threadIdx.x % n] = *a + *b; }\n"
+        self.verdict(
+            add + kernel() + "void reference(float *a, float *b, float *c, int n) { syntax error }",
+            "correct",
+            "`multiply`",
+            "also has `add`",
+        )
+
+    def test_a_constant_is_found_without_args(self):
+        self.check(CASES / "constant_weights.cu", "--op gemv-t", "correct", "--args a,y,m,n,x=@weights")
+
+    def test_host_pointers(self):
+        self.verdict(
+            '#include "helper_cuda.h"\n'
+            + kernel()
+            + """void whole(const float *a, const float *b, float *c, int n) {
+    float *on_gpu;
+    const size_t count = size_t(n) * n, bytes = count * sizeof(float);
+    checkCudaErrors(cudaMalloc(&on_gpu, 3 * bytes));
+    cudaMemcpy(on_gpu, a, bytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(on_gpu + count, b, bytes, cudaMemcpyHostToDevice);
+    multiply<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(on_gpu, on_gpu + count, on_gpu + 2 * count, n);
+    cudaMemcpy(c, on_gpu + 2 * count, bytes, cudaMemcpyDeviceToHost);
+    cudaFree(on_gpu);
+}""",
+            "correct",
+            "with host pointers, the function `whole`",
+            options="--host-pointers --size 3,100",
+        )
+
+    def test_a_host_function_with_an_empty_grid(self):
+        self.verdict(
+            kernel() + f"void solve({SQUARE}) {{ multiply<<<dim3(n / 16, n / 16), dim3(16, 16)>>>(a, b, c, n); }}",
+            "wrong (unwritten)",
+            "the grid has no blocks",
+            options="--size 8",
+        )
+
+
+class Race(CheckTest):
+    def race(self, *arguments, **options):
+        return [
+            row
+            for row in self.sweep("--variant", "naive", "--kernel", *arguments, **options)
+            if row["variant"] != "naive"
+        ]
+
+    def test_blocks_follow_a_swept_tile(self):
+        rows = self.race(CASES / "two_barriers.cu", "--define", "TILE=8,16", "--size", "100")
+        self.assertEqual(
+            [(row["params"], row["block"], row["status"]) for row in rows],
+            [("TILE=8", "8x8", "ok"), ("TILE=16", "16x16", "ok")],
+        )
+        self.assertEqual(rows[1]["shared_bytes"], "2048")
+
+    def test_a_tile_follows_swept_blocks(self):
+        self.assert_all_ok(
+            self.race(CASES / "two_barriers.cu", "--define", "TILE=block.x", "--block", "8x8,16x16", "--size", "100"), 2
+        )
+
+    def test_it_is_timed_only_where_it_is_right(self):
+        rows = self.race(CASES / "no_guard.cu", "--size", "64,70", "--block", "16x16", status=1)
+        self.assertEqual([(row["type"], row["status"]) for row in rows], [("f64", "ok"), ("f64", "wrong")])
+
+    def test_work_on_another_stream_is_timed(self):
+        """The kernel waits 5 ms by the GPU's own clock, so no honest time can be less."""
+        wait = """unsigned long long start, now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
+    do asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now)); while (now - start < 5000000);"""
+        self.write(
+            "mine.cu",
+            kernel(indices=INDICES + wait)
+            + f"""void solve({SQUARE}) {{
+    static cudaStream_t aside;
+    if (!aside) cudaStreamCreateWithFlags(&aside, cudaStreamNonBlocking);
+    multiply<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16), 0, aside>>>(a, b, c, n);
+}}""",
+        )
+        [row] = self.race("mine.cu", "--size", "64")
+        self.assertGreater(float(row["min_ms"]), 4.9)
+
+
+if __name__ == "__main__":
+    gpu_support.main()
