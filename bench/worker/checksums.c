@@ -8,8 +8,8 @@
 #include "core/list.h"
 #include "core/mix.h"
 
-// Weights are odd, so that modulo 2³² none is a divisor of zero. They are within a factor of two of each other, so
-// that every element counts alike, and small enough for the checksums of exact inputs to be exact in a double.
+// Weights are odd, so that modulo a power of two none is a divisor of zero. They are within a factor of two of each
+// other, so that every element counts alike.
 enum { MAX_WEIGHT = 1 << 20 };
 
 static uint32_t weight(uint64_t stream, size_t column) {
@@ -41,6 +41,18 @@ enum { BATCH = 512 }; // rows checked at a time
 #define TO_SUM(value) ((uint32_t)(int32_t)(value))
 #include "bench/worker/checksums.inc"
 
+// A probe leaves no room in a double for a weight, so exact inputs are summed modulo 2⁶⁴. A fraction or a NaN becomes
+// a number that no right answer is.
+static inline uint64_t whole_number(double value) {
+    const int64_t whole = fabs(value) < 0x1p62 ? (int64_t)value : 0;
+    return (double)whole == value ? (uint64_t)whole : UINT64_C(0x9e3779b97f4a7c15);
+}
+
+#define Sum uint64_t
+#define NAMED(name) name##_in_whole_numbers
+#define TO_SUM(value) whole_number(value)
+#include "bench/worker/checksums.inc"
+
 static Matrix factor_matrix(const Inputs *inputs, Factor factor, size_t columns) {
     return (Matrix){inputs->problem.type, inputs->data[factor.operand], columns, factor.row_stride,
                     factor.column_stride};
@@ -66,7 +78,9 @@ size_t checksums_first_bad_row(const Inputs *inputs, const void *got, double tol
                    .weighted_right = allocate(product.depth, sizeof(double)),
                    .limit = MAX_WEIGHT * (tolerance * sqrt(columns) + own_rounding),
                    .first_bad_row = NO_ROW};
-    if (type == TYPE_I32 && inputs->kind == INPUTS_REAL)
+    if (inputs->kind == INPUTS_EXACT)
+        run_in_whole_numbers(inputs, product, &check);
+    else if (type == TYPE_I32)
         run_wrapping(inputs, product, &check);
     else
         run_in_doubles(inputs, product, &check);

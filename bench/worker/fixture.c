@@ -32,7 +32,7 @@ bool fixture_make(Fixture *fixture, const Crew *crew, Problem problem, uint32_t 
 void fixture_set_precision(Fixture *fixture, int precision) {
     if (fixture->inputs[0].precision == precision) return;
     for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT; kind++) inputs_set_precision(&fixture->inputs[kind], precision);
-    spots_choose(&fixture->inputs[INPUTS_EXACT], &fixture->spots[INPUTS_EXACT]); // one of its elements has changed
+    spots_choose(&fixture->inputs[INPUTS_EXACT], &fixture->spots[INPUTS_EXACT]); // its probes have changed
 }
 
 void fixture_free(Fixture *fixture) {

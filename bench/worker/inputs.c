@@ -3,10 +3,17 @@
 #include <math.h>
 
 #include "bench/worker/host_memory.h"
+#include "core/list.h"
 #include "core/mix.h"
 
 // A sum of this many terms of ±1 is typically 181: ten times that is still exact in f16.
 static const double MOST_F16_TERMS = 32768;
+
+// The standard deviation of a product of two of ±1, ±2 and ±3, and how many of them a sum is given room for.
+static const double SMALL_TERM = 14.0 / 3, LUCK = 7;
+
+// No format is narrower than bfloat16.
+enum { FEWEST_PROBE_BITS = 8 };
 
 typedef struct {
     Type type;
@@ -49,28 +56,78 @@ size_t inputs_bytes(Problem problem) {
 
 uint64_t inputs_stream(const Inputs *inputs, int stream) { return mix(mix(inputs->seed, inputs->kind), stream); }
 
+static Filling filling_of(const Inputs *inputs, Operand operand) {
+    const double density = sqrt(MOST_F16_TERMS / (double)problem_product(inputs->problem).depth);
+    return (Filling){inputs->problem.type, inputs->kind, inputs_stream(inputs, operand), inputs->data[operand],
+                     density};
+}
+
 bool inputs_make(Inputs *inputs) {
     const Problem problem = inputs->problem;
-    const double density = sqrt(MOST_F16_TERMS / (double)problem_product(problem).depth);
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++) {
         if (!is_input(problem, operand)) continue;
-        const size_t bytes = problem_operand_bytes(problem, operand);
-        void *data = inputs->data[operand] = host_allocate(bytes);
-        if (!data) return false;
-        Filling filling = {problem.type, inputs->kind, inputs_stream(inputs, operand), data, density};
+        inputs->data[operand] = host_allocate(problem_operand_bytes(problem, operand));
+        if (!inputs->data[operand]) return false;
+        Filling filling = filling_of(inputs, operand);
         crew_run(inputs->crew, problem_elements(problem, operand), 1, fill_range, &filling);
     }
     inputs_set_precision(inputs, inputs->precision);
     return true;
 }
 
+// 1.0010101… in binary, cut to `bits` and ending in 1. It has no run of zeros for a sum of narrower parts to skip.
+static double probe_of(int bits) { return (double)((UINT64_C(7) << (bits - 1)) / 6 | 1); }
+
+// In f16, what the probe is multiplied by to pass 65,504, the largest number that there is.
+static double f16_partner(int bits) { return ldexp(1, 17 - bits); }
+
+// As many of the stated bits as leave room for the other terms, in every sum that has a probe in it.
+static int probe_bits(const Inputs *inputs) {
+    const Type type = inputs->problem.type;
+    const double depth = (double)problem_product(inputs->problem).depth;
+    const double others = LUCK * (type == TYPE_F16 ? sqrt(fmin(depth, MOST_F16_TERMS)) : SMALL_TERM * sqrt(depth));
+    const double exact_up_to = ldexp(1, type == TYPE_I32 ? 31 : type_precision(type));
+    int bits = inputs_precision(inputs) ? inputs_precision(inputs) : 31;
+    while (bits >= FEWEST_PROBE_BITS &&
+           (type == TYPE_F16 ? probe_of(bits) + f16_partner(bits) : 3 * probe_of(bits)) + others > exact_up_to)
+        bits--;
+    return bits;
+}
+
+// The probes are in the first and last terms of the output's first element, so that they never multiply each other:
+//
+//   probe · first_partner + … + last_partner · probe
+//
+// In f16 these two cancel, and the sums on the way are too large for f16. A sum of one term has only the first, and
+// the second probe is then the output's starting value, if there is one.
 void inputs_set_precision(Inputs *inputs, int precision) {
-    const Problem problem = inputs->problem;
     inputs->precision = precision;
     if (inputs->kind != INPUTS_EXACT) return;
-    const int kept = inputs_precision(inputs), most = problem.type == TYPE_F32 ? 13 : 25;
-    const int bits = kept > 0 && kept - 3 < most ? kept - 3 : most;
-    put_value(problem.type, inputs->data[problem_product(problem).right.operand], 0, ldexp(1, bits) + 1);
+    const Product product = problem_product(inputs->problem);
+    const int bits = probe_bits(inputs);
+    const size_t last = product.depth - 1;
+    const bool cancel = inputs->problem.type == TYPE_F16 && last > 0;
+    const double probe = probe_of(bits);
+    const struct {
+        bool exists;
+        Operand operand;
+        size_t index;
+        double value;
+    } places[] = {
+        {true, product.left.operand, 0, probe},
+        {true, product.right.operand, 0, cancel ? f16_partner(bits) : 2},
+        {last > 0, product.left.operand, last * product.left.column_stride, cancel ? -f16_partner(bits) : 1},
+        {last > 0, product.right.operand, last * product.right.row_stride, probe},
+        {last == 0 && is_input(inputs->problem, OPERAND_OUT), OPERAND_OUT, 0, probe},
+    };
+    for (size_t i = 0; i < COUNT(places); i++) {
+        if (!places[i].exists) continue;
+        Filling filling = filling_of(inputs, places[i].operand);
+        if (bits >= FEWEST_PROBE_BITS)
+            put_value(filling.type, filling.data, places[i].index, places[i].value);
+        else
+            fill_range(&filling, places[i].index, places[i].index + 1);
+    }
 }
 
 void inputs_free(Inputs *inputs) {

@@ -48,7 +48,8 @@ static void compare_spots(const Inputs *inputs, const Spots *spots, const void *
     if (average <= unit * units_allowed(spots->count)) return;
     const double typical = TERM * sqrt((double)problem_product(inputs->problem).depth);
     findings->differs = true;
-    findings->imprecise = unit > 0 && average < 0.01 * typical;
+    // One term lost from a very long sum is a small share of it too. So the error must also be well under a term.
+    findings->imprecise = unit > 0 && average < fmin(0.01 * typical, TERM / units_allowed(spots->count));
     point_at(inputs, got, worst_index, findings);
 }
 

@@ -5,6 +5,7 @@
 
 #include "bench/worker/fixture.h"
 #include "bench/worker/verify.h"
+#include "core/list.h"
 #include "tests/unit.h"
 
 typedef struct {
@@ -165,6 +166,123 @@ TEST(a_variant_is_held_to_the_precision_that_it_states) {
     }
 }
 
+static double cut_to(double value, int bits) {
+    int exponent = 0;
+    const double fraction = frexp(value, &exponent);
+    return ldexp(rint(ldexp(fraction, bits)), exponent - bits);
+}
+
+// Any operation with flawless sums, but with one operand cut to `bits`, or to two parts of `bits` each.
+static Reason judge_with_cut(Case *c, Operand operand, int bits, int parts) {
+    const Type type = c->problem.type;
+    Inputs cut = c->fixture.inputs[INPUTS_EXACT];
+    cut.problem.type = TYPE_F64;
+    for (Operand each = 0; each < OPERAND_COUNT; each++) {
+        const void *original = cut.data[each];
+        const size_t count = problem_elements(c->problem, each);
+        double *values = cut.data[each] = original ? calloc(count, sizeof *values) : NULL;
+        for (size_t i = 0; values && i < count; i++)
+            for (int part = 0; part < parts; part++)
+                values[i] += cut_to(value_at(type, original, i) - values[i], each == operand ? bits : 53);
+    }
+    for (size_t i = 0; i < problem_elements(c->problem, OPERAND_OUT); i++) {
+        const double sum = (double)reference_at(&cut, i);
+        if (type == TYPE_F64) ((double *)c->fixture.got)[i] = sum;
+        if (type == TYPE_F32) ((float *)c->fixture.got)[i] = (float)sum;
+        if (type == TYPE_F16) ((Half *)c->fixture.got)[i] = half_nearest((float)sum);
+    }
+    for (Operand each = 0; each < OPERAND_COUNT; each++) free(cut.data[each]);
+    return judge(c, INPUTS_EXACT);
+}
+
+static void assert_needs(Case *c, Operand operand, int bits) {
+    assert_int_equal(judge_with_cut(c, operand, bits, 1), REASON_NONE);
+    assert_int_equal(judge_with_cut(c, operand, bits - 1, 1), REASON_MISMATCH);
+}
+
+TEST(each_operand_must_keep_the_stated_bits) {
+    static const Shape shapes[] = {{1, 1, 2}, {5, 3, 1024}, {3, 5, 8192}, {2, 2, 600000}, {2, 300000, 2}};
+    static const struct {
+        Type type;
+        int stated, needed;
+    } claims[] = {{TYPE_F32, 22, 22}, {TYPE_F32, 11, 11}, {TYPE_F32, 0, 23}, {TYPE_F64, 0, 52}, {TYPE_F16, 0, 11}};
+    for (size_t i = 0; i < COUNT(claims); i++) {
+        for (const Shape *shape = shapes; shape < shapes + COUNT(shapes); shape++) {
+            Case *c = open_case(OP_GEMM, claims[i].type, *shape, 1);
+            fixture_set_precision(&c->fixture, claims[i].stated);
+            const int needed = claims[i].needed - (claims[i].type == TYPE_F16 && shape->k > 12000);
+            assert_needs(c, OPERAND_FIRST, needed);
+            assert_needs(c, OPERAND_SECOND, needed);
+            close_case(c);
+        }
+    }
+}
+
+TEST(every_operation_has_probes) {
+    for (Op op = OP_GEMV; op < OP_COUNT; op++) {
+        Case *c = open_case(op, TYPE_F32, (Shape){operation(op)->has_m ? 150 : 0, 170, 0}, 1);
+        assert_needs(c, op == OP_AXPY ? OPERAND_OUT : OPERAND_FIRST, 23);
+        assert_needs(c, OPERAND_SECOND, 23);
+        close_case(c);
+    }
+}
+
+TEST(two_f16_parts_keep_22_bits_and_two_bfloat16_parts_do_not) {
+    Case *c = open_case(OP_GEMM, TYPE_F32, (Shape){8, 8, 4096}, 1);
+    fixture_set_precision(&c->fixture, 22);
+    for (Operand operand = OPERAND_FIRST; operand <= OPERAND_SECOND; operand++) {
+        assert_int_equal(judge_with_cut(c, operand, 11, 2), REASON_NONE);
+        assert_int_equal(judge_with_cut(c, operand, 8, 2), REASON_MISMATCH);
+    }
+    close_case(c);
+}
+
+TEST(a_very_low_precision_leaves_only_small_integers) {
+    for (Op op = OP_GEMM; op < OP_COUNT; op++) {
+        for (Type type = TYPE_F32; type < TYPE_COUNT; type++) {
+            Case *c = open_case(op, type, (Shape){5, 6, 7}, 1);
+            Inputs *inputs = &c->fixture.inputs[INPUTS_EXACT];
+            inputs_set_precision(inputs, 4);
+            for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
+                for (size_t i = 0; inputs->data[operand] && i < problem_elements(c->problem, operand); i++)
+                    assert_in_range((int)fabs(value_at(type, inputs->data[operand], i)), 1, 3);
+            close_case(c);
+        }
+    }
+}
+
+TEST(a_term_lost_from_a_long_sum_is_not_low_precision) {
+    const Shape shape = {8, 8, 100000};
+    Case *c = open_case(OP_GEMM, TYPE_F32, shape, 1);
+    multiply(c, INPUTS_REAL, 24);
+    const Inputs *inputs = &c->fixture.inputs[INPUTS_REAL];
+    const float *a = inputs->data[OPERAND_FIRST], *b = inputs->data[OPERAND_SECOND];
+    for (size_t at = 0; at < shape.m * shape.n; at++)
+        ((float *)c->fixture.got)[at] -= a[at / shape.n * shape.k] * b[at % shape.n];
+    assert_int_equal(judge(c, INPUTS_REAL), REASON_MISMATCH);
+    close_case(c);
+}
+
+// This is what a tensor core does when it is given f16 sums.
+TEST(f16_sums_rounded_every_16_terms_are_found) {
+    static const Shape shapes[] = {{1, 1, 17}, {64, 64, 128}, {64, 64, 512}, {2, 2, 100000}};
+    for (const Shape *s = shapes; s < shapes + COUNT(shapes); s++) {
+        Case *c = open_case(OP_GEMM, TYPE_F16, *s, 1);
+        const Inputs *inputs = &c->fixture.inputs[INPUTS_EXACT];
+        const Half *a = inputs->data[OPERAND_FIRST], *b = inputs->data[OPERAND_SECOND];
+        for (size_t at = 0; at < s->m * s->n; at++) {
+            float sum = 0;
+            for (size_t p = 0; p < s->k; p++) {
+                sum += half_value(a[at / s->n * s->k + p]) * half_value(b[p * s->n + at % s->n]);
+                if (p % 16 == 15) sum = half_value(half_nearest(sum));
+            }
+            ((Half *)c->fixture.got)[at] = half_nearest(sum);
+        }
+        assert_int_equal(judge(c, INPUTS_EXACT), REASON_NOT_FINITE);
+        close_case(c);
+    }
+}
+
 TEST(f16_is_summed_in_f32_from_all_of_its_bits) {
     Case *c = open_case(OP_GEMM, TYPE_F16, (Shape){32, 32, 512}, 1);
     multiply_halves(c, INPUTS_REAL, 11, 11);
@@ -238,6 +356,12 @@ int main(void) {
         cmocka_unit_test(errors_that_would_cancel_in_a_plain_sum_are_found),
         cmocka_unit_test(tf32_is_not_f32_at_any_depth),
         cmocka_unit_test(a_variant_is_held_to_the_precision_that_it_states),
+        cmocka_unit_test(each_operand_must_keep_the_stated_bits),
+        cmocka_unit_test(every_operation_has_probes),
+        cmocka_unit_test(two_f16_parts_keep_22_bits_and_two_bfloat16_parts_do_not),
+        cmocka_unit_test(a_very_low_precision_leaves_only_small_integers),
+        cmocka_unit_test(a_term_lost_from_a_long_sum_is_not_low_precision),
+        cmocka_unit_test(f16_sums_rounded_every_16_terms_are_found),
         cmocka_unit_test(f16_is_summed_in_f32_from_all_of_its_bits),
         cmocka_unit_test(every_f16_converts_both_ways_and_ties_go_to_even),
         cmocka_unit_test(f32_is_not_f64),
