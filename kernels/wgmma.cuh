@@ -12,12 +12,15 @@ constexpr bool HAS_WGMMA = false;
 
 constexpr int WARPGROUP = 128;
 
-// Whether this card gets the real code of a kernel whose body is under `if constexpr (HAS_WGMMA)`. CUDA does not say
-// which it chose, but the real one holds at least 64 sums in registers, and the empty one holds nothing.
+// A kernel whose body is under `if constexpr (HAS_WGMMA)` is empty for other targets, and CUDA does not say which code
+// it chose. So the empty one is marked: its launch bounds are one warp, too few for a warpgroup.
+#define WGMMA_BOUNDS(threads) __launch_bounds__(HAS_WGMMA ? (threads) : 32, 1)
+
+// Whether this card gets the real code of a kernel that has WGMMA_BOUNDS.
 template <typename Kernel>
 bool has_wgmma(Kernel kernel) {
     cudaFuncAttributes compiled;
-    return cudaFuncGetAttributes(&compiled, kernel) == cudaSuccess && compiled.numRegs > 64;
+    return cudaFuncGetAttributes(&compiled, kernel) == cudaSuccess && compiled.maxThreadsPerBlock >= WARPGROUP;
 }
 
 __device__ inline unsigned shared_address(const void *pointer) {

@@ -52,7 +52,7 @@ __device__ void wgmma_step(uint32_t (&sums)[128], uint64_t operand) {
 }
 
 template <Format FORMAT>
-__global__ __launch_bounds__(THREADS) void wgmma_chains(uint32_t operand, uint32_t *sink) {
+__global__ WGMMA_BOUNDS(THREADS) void wgmma_chains(uint32_t operand, uint32_t *sink) {
     if constexpr (HAS_WGMMA) {
         auto &tile = aligned_shared<Box<THREADS>>();
         for (__half &value : tile.at[threadIdx.x]) value = __ushort_as_half(operand);

@@ -42,8 +42,8 @@ __device__ void consume(const Source &source, SplitRing &ring, int steps, float 
 
 // A is [low high] and B is [high; low], and each part is `steps` deep. The high parts are gone through a second time.
 template <typename Output>
-static __global__ __launch_bounds__(THREADS, 1) void gemm_split(const IN_PLACE Source source, int steps,
-                                                                float low_weight, Output output) {
+static __global__ WGMMA_BOUNDS(THREADS) void gemm_split(const IN_PLACE Source source, int steps, float low_weight,
+                                                        Output output) {
     if constexpr (HAS_WGMMA) {
         SplitRing &ring = aligned_shared<SplitRing>();
         ring.set_up();

@@ -54,8 +54,8 @@ __device__ void consume(const Source &source, Shared &shared, int steps, const C
 }
 
 template <typename Shared>
-static __global__ __launch_bounds__(THREADS, 1) void gemm_wgmma(const IN_PLACE Source source, int steps,
-                                                                const IN_PLACE CUtensorMap c) {
+static __global__ WGMMA_BOUNDS(THREADS) void gemm_wgmma(const IN_PLACE Source source, int steps,
+                                                        const IN_PLACE CUtensorMap c) {
     if constexpr (HAS_WGMMA) {
         Shared &shared = aligned_shared<Shared>();
         shared.set_up();
