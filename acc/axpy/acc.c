@@ -14,13 +14,13 @@ static void axpy(const Job *job) {
     for (size_t lane = 0; lane < pieces(job->n, PER_GANG) * LANES; lane++) {
         const size_t n = job->n, first = lane / LANES * LANES * BATCH + lane % LANES;
         const Number a = (Number)job->scalar;
-        Number sums[BATCH];
-        for (size_t b = 0; b < BATCH; b++) {
-            const size_t i = smaller(first + b * LANES, n - 1); // past the end, the sum is not used
-            sums[b] = a * x[i] + y[i];
+        if (first + (BATCH - 1) * LANES < n) {
+            Number sums[BATCH];
+            for (size_t b = 0; b < BATCH; b++) sums[b] = a * x[first + b * LANES] + y[first + b * LANES];
+            for (size_t b = 0; b < BATCH; b++) y[first + b * LANES] = sums[b];
+        } else {
+            for (size_t i = first; i < n; i += LANES) y[i] = a * x[i] + y[i];
         }
-        for (size_t b = 0; b < BATCH; b++)
-            if (first + b * LANES < n) y[first + b * LANES] = sums[b];
     }
 }
 
