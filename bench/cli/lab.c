@@ -87,8 +87,7 @@ static bool read_own_options(const Arguments *arguments, LabSettings *settings, 
     }
     return (lists == 1 || fail(error, EXIT_USAGE, "name all the machines in one list, as in lab01,lab02")) &&
            (!values[LAB_MAX_LOAD] || parse_amount("max-load", values[LAB_MAX_LOAD], &settings->max_load, error)) &&
-           (!values[LAB_WAIT] || parse_amount("wait", values[LAB_WAIT], &settings->wait, error)) &&
-           (settings->wait > 0 || fail(error, EXIT_USAGE, "--%s must be more than 0 seconds", "wait"));
+           (!values[LAB_WAIT] || parse_seconds("wait", values[LAB_WAIT], &settings->wait, error));
 }
 
 // `run` is the sweep as `gemmlab run` would have read it. A mistake is found here, and not once on every machine.

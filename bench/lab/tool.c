@@ -3,11 +3,11 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 
 #include "bench/lab/tail.h"
 #include "core/process.h"
+#include "core/shell.h"
 
 enum { PATIENCE_MS = 90000, SLICE_MS = 10 };
 
@@ -24,21 +24,11 @@ void command_add_all(CommandLine *command, const char *const *words) {
     for (; words && *words; words++) command_add(command, "%s", *words);
 }
 
-static void print_word(const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
-    const bool quoted = !*word || word[strspn(word, plain)];
-    if (quoted) putchar('\'');
-    for (; *word; word++) {
-        if (*word == '\'') fputs("'\\'", stdout);
-        putchar(*word);
-    }
-    if (quoted) putchar('\'');
-}
-
 void command_print(const CommandLine *command) {
     for (size_t i = 0; i < command->count; i++) {
-        print_word(command->items[i]);
-        putchar(i + 1 < command->count ? ' ' : '\n');
+        char *word = shell_word(command->items[i]);
+        printf("%s%c", word, i + 1 < command->count ? ' ' : '\n');
+        free(word);
     }
 }
 
