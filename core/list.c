@@ -1,6 +1,5 @@
 #include "core/list.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,13 +20,23 @@ void *make_room(void *items, size_t count, size_t *capacity, size_t item_size) {
 
 void *allocate(size_t count, size_t item_size) { return or_exit(calloc(count ? count : 1, item_size)); }
 
-char *new_string(const char *format, ...) {
+char *new_string_from(const char *format, va_list arguments) {
     char *text = NULL;
+    return or_exit(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *new_string(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vasprintf(&text, format, arguments);
+    char *text = new_string_from(format, arguments);
     va_end(arguments);
-    return or_exit(length < 0 ? NULL : text);
+    return text;
+}
+
+void lines_free(Lines *lines) {
+    for (size_t i = 0; i < lines->count; i++) free(lines->items[i]);
+    free(lines->items);
+    *lines = (Lines){0};
 }
 
 void append_text(char *buffer, size_t size, const char *format, ...) {

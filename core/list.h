@@ -2,6 +2,7 @@
 // Operands, whose size the user chooses, are not allocated here.
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -26,6 +27,13 @@ __attribute__((returns_nonnull)) void *allocate(size_t count, size_t item_size);
 
 // printf into a new string, which the caller frees.
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *new_string(const char *format, ...);
+
+__attribute__((format(printf, 1, 0), returns_nonnull)) char *new_string_from(const char *format, va_list arguments);
+
+// Strings that the list owns. Start it as {0}.
+typedef LIST(char *) Lines;
+
+void lines_free(Lines *lines);
 
 // printf onto the end of the string in `buffer`, cutting what does not fit.
 __attribute__((format(printf, 3, 4))) void append_text(char *buffer, size_t size, const char *format, ...);

@@ -1,5 +1,6 @@
 core_sources = files(
     'ceiling.c',
+    'command_line.c',
     'csv.c',
     'encoding.c',
     'error.c',
@@ -16,7 +17,6 @@ core_sources = files(
     'row_check.c',
     'row_set.c',
     'shape.c',
-    'shell.c',
     'stats.c',
     'string_set.c',
     'text.c',

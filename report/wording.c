@@ -72,26 +72,9 @@ Phrase shortened(const char *text, size_t width) {
     return phrase("%.*s…%s", (int)(skip_characters(text, head) - text), text, skip_characters(text, length - tail));
 }
 
-char *new_string_from(const char *format, va_list arguments) {
-    va_list again;
-    va_copy(again, arguments);
-    const int length = vsnprintf(NULL, 0, format, again); // NOLINT(clang-analyzer-valist.*): it misses va_copy
-    va_end(again);
-    const size_t size = length > 0 ? (size_t)length + 1 : 1;
-    char *text = allocate(size, 1);
-    vsnprintf(text, size, format, arguments);
-    return text;
-}
-
 void lines_add(Lines *lines, Language language, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     APPEND(lines, new_string_from(tr(language, format), arguments));
     va_end(arguments);
-}
-
-void lines_free(Lines *lines) {
-    for (size_t i = 0; i < lines->count; i++) free(lines->items[i]);
-    free(lines->items);
-    *lines = (Lines){0};
 }

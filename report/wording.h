@@ -37,13 +37,5 @@ void phrase_add(Phrase *list, const char *separator, const char *item);
 // At most `width` characters, with an ellipsis in place of the middle: names tend to differ at their ends.
 Phrase shortened(const char *text, size_t width);
 
-// Like new_string.
-__attribute__((format(printf, 1, 0), returns_nonnull)) char *new_string_from(const char *format, va_list arguments);
-
-// Lines of text. Start it as {0}.
-typedef LIST(char *) Lines;
-
 // Adds a line from a format that it translates. Mark the format with TR.
 __attribute__((format(printf, 3, 4))) void lines_add(Lines *lines, Language language, const char *format, ...);
-
-void lines_free(Lines *lines);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "bench/cli/kernel_options.h"
-#include "core/shell.h"
+#include "core/command_line.h"
 
 const Option run_options[RUN_OPTION_COUNT] = {
     [RUN_PRESET] = {"preset", "NAME", TR("quick, standard (the default) or full; a filter replaces one of its axes")},

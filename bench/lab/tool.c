@@ -7,30 +7,8 @@
 
 #include "bench/lab/tail.h"
 #include "core/process.h"
-#include "core/shell.h"
 
 enum { PATIENCE_MS = 90000, SLICE_MS = 10 };
-
-void command_add(CommandLine *command, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    APPEND(command, new_string_from(format, arguments));
-    va_end(arguments);
-    APPEND(command, NULL);
-    command->count--;
-}
-
-void command_add_all(CommandLine *command, const char *const *words) {
-    for (; words && *words; words++) command_add(command, "%s", *words);
-}
-
-void command_print(const CommandLine *command) {
-    for (size_t i = 0; i < command->count; i++) {
-        char *word = shell_word(command->items[i]);
-        printf("%s%c", word, i + 1 < command->count ? ' ' : '\n');
-        free(word);
-    }
-}
 
 static bool await(pid_t child, const char *name, Tail *complaints, Error *error) {
     int status = -1;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "bench/check/sanitizer.h"
+#include "core/command_line.h"
 #include "core/mix.h"
-#include "core/shell.h"
 #include "tests/unit.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

@@ -9,24 +9,17 @@
 
 #include "bench/check/compile/cache.h"
 #include "build_facts.h"
+#include "core/command_line.h"
 #include "core/files.h"
 #include "core/process.h"
-#include "core/string_set.h"
 
 static const double PATIENCE_SECONDS = 300;
 enum { MESSAGES_KEPT = 1 << 14 };
 
-typedef struct {
-    LIST(const char *) words;
-    StringSet strings;
-} CommandLine;
-
-static void add_word(CommandLine *line, char *word) { APPEND(&line->words, string_set_take(&line->strings, word)); }
-
 static void add_words(CommandLine *line, const char *words) {
     while (*(words += strspn(words, " "))) {
         const size_t length = strcspn(words, " ");
-        add_word(line, new_string("%.*s", (int)length, words));
+        command_add(line, "%.*s", (int)length, words);
         words += length;
     }
 }
@@ -45,15 +38,16 @@ char *toolkit_program(const char *name) {
 static bool choose_nvcc(Recipe recipe, CommandLine *line, Error *error) {
     char *nvcc = toolkit_program("nvcc");
     if (!nvcc) return fail(error, EXIT_MISSING, "a .cu file needs nvcc: install the CUDA toolkit, and put it on PATH");
-    add_word(line, nvcc);
+    command_add(line, "%s", nvcc);
+    free(nvcc);
     add_words(line, "-std=c++17 -O3 -lineinfo -w -shared -Xcompiler -fPIC -Xlinker -z,defs,-Bsymbolic "
                     "-Xlinker --wrap=__cudaPushCallConfiguration");
     if (recipe.capability)
-        add_word(line, new_string("-gencode=arch=compute_%d,code=sm_%d", recipe.capability, recipe.capability));
+        command_add(line, "-gencode=arch=compute_%d,code=sm_%d", recipe.capability, recipe.capability);
     if (recipe.openmp) add_words(line, "-Xcompiler -fopenmp");
     if (recipe.cublas) {
-        char *real = realpath(line->words.items[0], NULL), *slash = real ? strrchr(real, '/') : NULL;
-        if (slash) add_word(line, new_string("-Xlinker=-rpath,%.*s/../lib64", (int)(slash - real), real));
+        char *real = realpath(line->items[0], NULL), *slash = real ? strrchr(real, '/') : NULL;
+        if (slash) command_add(line, "-Xlinker=-rpath,%.*s/../lib64", (int)(slash - real), real);
         add_words(line, "-lcublas");
         free(real);
     }
@@ -65,7 +59,8 @@ static bool choose_cc(Recipe recipe, CommandLine *line, Error *error) {
     char *cc = named ? program_find(named) : NULL;
     if (!cc) cc = program_find("cc");
     if (!cc) return fail(error, EXIT_MISSING, "a .c file needs a C compiler: install gcc, or name one in CC");
-    add_word(line, cc);
+    command_add(line, "%s", cc);
+    free(cc);
     add_words(line, "-O3 -fgnu89-inline -w -shared -fPIC -Wl,-z,defs,-Bsymbolic");
     if (recipe.native) add_words(line, "-march=native");
     add_words(line, recipe.openacc ? BUILD_OPENACC_FLAGS : "-fopenmp"); // GCC cannot offload with both
@@ -75,11 +70,11 @@ static bool choose_cc(Recipe recipe, CommandLine *line, Error *error) {
 // All that the module depends on, but for the system's headers.
 static char *fingerprint(const CommandLine *line, const char *text, Recipe recipe) {
     struct stat compiler = {0};
-    stat(line->words.items[0], &compiler);
+    stat(line->items[0], &compiler);
     char *all = NULL;
     size_t size = 0;
     FILE *out = text_stream(&all, &size);
-    for (size_t i = 0; i < line->words.count; i++) fprintf(out, "%s\n", line->words.items[i]);
+    for (size_t i = 0; i < line->count; i++) fprintf(out, "%s\n", line->items[i]);
     fprintf(out, "%lld %lld %s\n%s", (long long)compiler.st_mtime, (long long)compiler.st_size,
             recipe.native ? recipe.native : "", text);
     fclose(out);
@@ -110,7 +105,7 @@ static bool run_compiler(Supervisor *supervisor, const CommandLine *line, char *
     pid_t compiler = 0;
     if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "pipe", strerror(errno));
     const bool started = process_start(
-        &(Command){line->words.items, (const char *const[]){"LC_ALL=C", NULL}, .output = ends[1], .errors = ends[1]},
+        &(Command){command_words(line), (const char *const[]){"LC_ALL=C", NULL}, .output = ends[1], .errors = ends[1]},
         &compiler, error);
     close(ends[1]);
     char *said = allocate(MESSAGES_KEPT + 1, 1);
@@ -126,7 +121,7 @@ static bool run_compiler(Supervisor *supervisor, const CommandLine *line, char *
     if (supervisor->interrupted_by) {
         error_set(error, EXIT_INTERNAL, "interrupted");
     } else if (started && !built && (broken || !finished)) {
-        error_set(error, EXIT_MISSING, "%s does not work here (%.*s): check its installation", line->words.items[0],
+        error_set(error, EXIT_MISSING, "%s does not work here (%.*s): check its installation", line->items[0],
                   (int)strcspn(said, "\n"), said);
     } else if (started && !built) {
         error_set(error, EXIT_USAGE, "it does not compile");
@@ -141,15 +136,16 @@ static bool build_into(Supervisor *supervisor, CommandLine *line, const char *te
                        char **messages, Error *error) {
     char host[64] = "";
     gethostname(host, sizeof host - 1);
-    const char *draft = string_set_take(&line->strings, new_string("%s.%s.%d", module, host, (int)getpid()));
-    const char *source = string_set_take(&line->strings, new_string("%s.%s", draft, recipe.cuda ? "cu" : "c"));
-    const char *const ending[] = {source, "-o", draft, "-lm", NULL};
-    for (size_t i = 0; i < COUNT(ending); i++) APPEND(&line->words, ending[i]);
+    char *draft = new_string("%s.%s.%d", module, host, (int)getpid());
+    char *source = new_string("%s.%s", draft, recipe.cuda ? "cu" : "c");
+    command_add_all(line, (const char *const[]){source, "-o", draft, "-lm", NULL});
     unlink(source);
     const bool ok = write_text(source, text, error) && run_compiler(supervisor, line, messages, error) &&
                     (rename(draft, module) == 0 || fail_to_write(module, error));
     unlink(source);
     unlink(draft);
+    free(source);
+    free(draft);
     return ok;
 }
 
@@ -162,7 +158,6 @@ bool compiler_build(Supervisor *supervisor, const char *text, Recipe recipe, cha
     ok = ok && cache_path(all, module, error) &&
          (access(*module, R_OK) == 0 || build_into(supervisor, &line, text, recipe, *module, messages, error));
     free(all);
-    free(line.words.items);
-    string_set_free(&line.strings);
+    lines_free(&line);
     return ok;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench/check/tell/tell.h"
-#include "core/shell.h"
+#include "core/command_line.h"
 
 void tell(const Telling *telling, const char *format, ...) {
     va_list arguments;

@@ -1,9 +1,29 @@
-#include "core/shell.h"
+#include "core/command_line.h"
 
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "core/list.h"
+void command_add(CommandLine *command, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    APPEND(command, new_string_from(format, arguments));
+    va_end(arguments);
+    APPEND(command, NULL);
+    command->count--;
+}
+
+void command_add_all(CommandLine *command, const char *const *words) {
+    for (; words && *words; words++) command_add(command, "%s", *words);
+}
+
+void command_print(const CommandLine *command) {
+    for (size_t i = 0; i < command->count; i++) {
+        char *word = shell_word(command->items[i]);
+        printf("%s%c", word, i + 1 < command->count ? ' ' : '\n');
+        free(word);
+    }
+}
 
 char *shell_word(const char *word) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
