@@ -2,14 +2,8 @@
 #pragma once
 
 #include "acc/region.h"
+#include "core/counts.h"
 #include "core/typed.h"
-
-#pragma acc routine seq
-static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
-
-// How many pieces of `size` cover `length`.
-#pragma acc routine seq
-static inline size_t pieces(size_t length, size_t size) { return (length + size - 1) / size; }
 
 // A count for num_gangs. GCC counts all their lanes in an int, so there is a limit; past it, each gang does more.
 static inline int gangs(size_t wanted) { return (int)smaller(wanted, 1 << 20); }

@@ -11,3 +11,7 @@ static inline Simd simd_widest(void) {
 #endif
     return SIMD_PORTABLE;
 }
+
+static inline const char *simd_name(Simd simd) {
+    return simd == SIMD_AVX512 ? "AVX-512" : simd == SIMD_AVX2 ? "AVX2" : "portable";
+}

@@ -10,8 +10,8 @@ static void axpy(const Job *job) {
     Number *y = job->out;
 
 #pragma acc parallel loop gang vector present(job[:1], x[:job->n], y[:job->n]) async(QUEUE)                            \
-    num_gangs(gangs(pieces(job->n, PER_GANG))) vector_length(LANES)
-    for (size_t lane = 0; lane < pieces(job->n, PER_GANG) * LANES; lane++) {
+    num_gangs(gangs(divide_up(job->n, PER_GANG))) vector_length(LANES)
+    for (size_t lane = 0; lane < divide_up(job->n, PER_GANG) * LANES; lane++) {
         const size_t n = job->n, first = lane / LANES * LANES * BATCH + lane % LANES;
         const Number a = (Number)job->scalar;
         if (first + (BATCH - 1) * LANES < n) {

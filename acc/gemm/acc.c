@@ -29,12 +29,12 @@ static void gemm(const Job *job) {
     Number *c = job->out;
 
 #pragma acc parallel present(job[:1], a[:job->m * job->k], b[:job->k * job->n], c[:job->m * job->n]) async(QUEUE)      \
-    num_gangs(gangs(pieces(job->m, TILE_HEIGHT) * pieces(job->n, TILE_WIDTH))) num_workers(WORKERS)                    \
+    num_gangs(gangs(divide_up(job->m, TILE_HEIGHT) * divide_up(job->n, TILE_WIDTH))) num_workers(WORKERS)              \
         vector_length(LANES)
     {
-        const size_t m = job->m, n = job->n, k = job->k, across = pieces(n, TILE_WIDTH);
+        const size_t m = job->m, n = job->n, k = job->k, across = divide_up(n, TILE_WIDTH);
 #pragma acc loop gang
-        for (size_t tile = 0; tile < pieces(m, TILE_HEIGHT) * across; tile++) {
+        for (size_t tile = 0; tile < divide_up(m, TILE_HEIGHT) * across; tile++) {
             const size_t top = tile / across * TILE_HEIGHT, left = tile % across * TILE_WIDTH;
 #pragma acc loop worker
             for (size_t i = top; i < smaller(top + TILE_HEIGHT, m); i += ROWS) {

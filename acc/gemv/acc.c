@@ -9,7 +9,7 @@ static void worker_for_each_row(const Job *job) {
     Number *y = job->out;
 
 #pragma acc parallel loop gang worker present(job[:1], a[:job->m * job->n], x[:job->n], y[:job->m]) async(QUEUE)       \
-    num_gangs(gangs(pieces(job->m, WORKERS))) num_workers(WORKERS) vector_length(LANES)
+    num_gangs(gangs(divide_up(job->m, WORKERS))) num_workers(WORKERS) vector_length(LANES)
     for (size_t i = 0; i < job->m; i++) {
         const size_t n = job->n;
         Number sum = 0;

@@ -6,7 +6,7 @@
 enum { STRIP_HEIGHT = 64, LANES = 32, WORKERS = 8 };
 
 #pragma acc routine seq
-static inline size_t strips(const Job *job) { return pieces(job->m, STRIP_HEIGHT); }
+static inline size_t strips(const Job *job) { return divide_up(job->m, STRIP_HEIGHT); }
 
 static size_t scratch_bytes(const Job *job) { return strips(job) * job->n * sizeof(Number); }
 
@@ -15,7 +15,7 @@ static void gemv_t(const Job *job) {
     Number *y = job->out, *sums = job->scratch;
 
 #pragma acc parallel loop gang vector present(job[:1], a[:job->m * job->n], x[:job->m], sums[:strips(job) * job->n])   \
-    async(QUEUE) num_gangs(gangs(pieces(strips(job) * job->n, LANES))) vector_length(LANES)
+    async(QUEUE) num_gangs(gangs(divide_up(strips(job) * job->n, LANES))) vector_length(LANES)
     for (size_t s = 0; s < strips(job) * job->n; s++) {
         const size_t n = job->n, j = s % n, top = s / n * STRIP_HEIGHT, bottom = smaller(top + STRIP_HEIGHT, job->m);
         Number sum = 0;
@@ -24,7 +24,7 @@ static void gemv_t(const Job *job) {
     }
 
 #pragma acc parallel loop gang worker present(job[:1], sums[:strips(job) * job->n], y[:job->n]) async(QUEUE)           \
-    num_gangs(gangs(pieces(job->n, WORKERS))) num_workers(WORKERS) vector_length(LANES)
+    num_gangs(gangs(divide_up(job->n, WORKERS))) num_workers(WORKERS) vector_length(LANES)
     for (size_t j = 0; j < job->n; j++) {
         const size_t n = job->n;
         Number sum = 0;

@@ -9,7 +9,7 @@ static void transform(const Job *job) {
     Number *moved = job->out;
 
 #pragma acc parallel loop gang vector present(job[:1], matrix[:16], points[:4 * job->n], moved[:4 * job->n])           \
-    async(QUEUE) num_gangs(gangs(pieces(job->n, LANES *PER_LANE))) vector_length(LANES)
+    async(QUEUE) num_gangs(gangs(divide_up(job->n, LANES *PER_LANE))) vector_length(LANES)
     for (size_t i = 0; i < job->n; i++) {
         Number sums[4] = {0};
         for (size_t axis = 0; axis < 4; axis++)
