@@ -57,6 +57,8 @@ typedef struct {
     bool (*prepare)(const Job *job, Error *error);
     // All work on the operands, which is what gets timed. On a GPU, it is queued on the job's stream.
     bool (*launch)(const Job *job, Error *error);
+    // Which of gemmlab's implementations runs the job, where there are several; or NULL if its library does the work.
+    const char *(*path)(const Job *job);
     const DataRegion *region;
     bool uses_tensor_cores; // on cards that have them for this type
     bool waits;             // for the GPU before it returns, and may use any stream

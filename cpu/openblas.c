@@ -3,10 +3,13 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "build_facts.h"
 #include "core/dynamic.h"
+#include "core/held_back.h"
 #include "core/list.h"
+#include "cpu/simd.h"
 #include "cpu/topology.h"
 
 static bool load_functions(void *file, OpenBlas *blas) {
@@ -18,6 +21,19 @@ static bool load_functions(void *file, OpenBlas *blas) {
            load_function(file, "openblas_get_num_threads", &blas->get_threads);
 }
 
+// The widest instructions that a core type uses. One that is not listed is taken to be newer than these.
+static Simd simd_of_core(const char *core) {
+    static const char *const with_avx2[] = {"Haswell", "Zen"};
+    static const char *const without[] = {
+        "Prescott",  "Atom", "Core2",  "Penryn",      "Dunnington", "Nehalem",    "Opteron",     "Opteron_SSE3",
+        "Barcelona", "Nano", "Bobcat", "Sandybridge", "Bulldozer",  "Piledriver", "Steamroller", "Excavator"};
+    for (size_t i = 0; i < COUNT(with_avx2); i++)
+        if (strcasecmp(core, with_avx2[i]) == 0) return SIMD_AVX2;
+    for (size_t i = 0; i < COUNT(without); i++)
+        if (strcasecmp(core, without[i]) == 0) return SIMD_PORTABLE;
+    return SIMD_AVX512;
+}
+
 // Its configuration starts "OpenBLAS 0.3.21 ". The core type says which instruction set it chose.
 static bool describe(void *file, ShortText *description) {
     const char *(*configuration)(void) = NULL, *(*core_type)(void) = NULL;
@@ -27,6 +43,9 @@ static bool describe(void *file, ShortText *description) {
         return false;
     sscanf(configuration(), "OpenBLAS %23s", version);
     snprintf(description->text, sizeof description->text, "OpenBLAS %s %s", version, core_type());
+    const char *forced = getenv("OPENBLAS_CORETYPE");
+    if (forced && simd_of_core(forced) < simd_widest() && simd_of_core(core_type()) < simd_widest())
+        append_text(description->text, sizeof description->text, HELD_BELOW "%s", simd_name(simd_widest()));
     return true;
 }
 

@@ -2,6 +2,7 @@
 // instruction set, with VECTOR_BYTES set to 16 (portable), 32 (AVX2) or 64 (AVX-512).
 #pragma once
 
+#include "core/counts.h"
 #include "core/typed.h"
 #include "cpu/simd.h"
 
@@ -24,9 +25,6 @@ static inline const void *beyond(const Number *from, size_t ahead) {
 static inline void prefetch(const Number *from, size_t ahead) { __builtin_prefetch(beyond(from, ahead)); }
 static inline void prefetch_to_l2(const Number *from, size_t ahead) { __builtin_prefetch(beyond(from, ahead), 0, 2); }
 
-static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
-static inline size_t divide_up(size_t count, size_t step) { return (count + step - 1) / step; }
-
 typedef struct {
     size_t first, count;
 } Span;
@@ -40,6 +38,11 @@ static inline Span share(size_t total, size_t grain, size_t part, size_t parts) 
 static inline size_t no_scratch(const Job *job) {
     (void)job;
     return 0;
+}
+
+static inline const char *widest_path(const Job *job) {
+    (void)job;
+    return simd_name(simd_widest());
 }
 
 // Defines this instruction set's Code, such as gemm_omp_tuned_f32_32, from `void function(const Job *)`.
@@ -69,5 +72,5 @@ static inline size_t no_scratch(const Job *job) {
     static bool widest_launch(const Job *job, Error *error) {                                                          \
         return TYPED(name##_paths)[simd_widest()]->launch(job, error);                                                 \
     }                                                                                                                  \
-    const Code TYPED(name) = {.scratch_bytes = widest_scratch, .launch = widest_launch}
+    const Code TYPED(name) = {.scratch_bytes = widest_scratch, .launch = widest_launch, .path = widest_path}
 #endif

@@ -27,6 +27,3 @@ bool mixed_multiply(const Job *job, MixedProduct product, Error *error);
 
 // The job's own gemm.
 bool mixed_gemm(const Job *job, Mixture mixture, Error *error);
-
-// Whether this version of cuBLAS takes dimensions as large as the job's.
-bool cublas_supports(const Job *job, Error *error);

@@ -26,15 +26,23 @@ static bool refuse_unknown(const char *name, const Registry *registry, Error *er
     return fail(error, EXIT_USAGE, "--%s has no '%s': choose from %s", "variant", name, names);
 }
 
+// Where the operation suits the variant, only the types of that operation are offered.
 static bool check_variant(const Filters *filters, const Registry *registry, const char *name, Error *error) {
-    Set ops = 0, types = 0;
+    Set ops = 0, types = 0, chosen_ops = 0, chosen_types = 0;
     for (const Variant *variant = registry->items; variant < registry->items + registry->count; variant++) {
         if (!is_named(variant, name)) continue;
         if (selection_allows(filters, variant)) return true;
         ops |= SET(variant->op);
         types |= variant->types;
+        if (!(filters_ops(filters) & SET(variant->op))) continue;
+        chosen_ops |= SET(variant->op);
+        chosen_types |= variant->types;
     }
     if (!ops) return refuse_unknown(name, registry, error);
+    if (chosen_ops && chosen_ops != ops)
+        return fail(error, EXIT_USAGE, "in %s, %s takes only %s: change --op or --type (see `gemmlab list`)",
+                    words_join(&op_words, chosen_ops, ", ").text, name,
+                    words_join(&type_words, chosen_types, ", ").text);
     return fail(error, EXIT_USAGE, "%s is for %s in %s: change --op or --type to suit it (see `gemmlab list`)", name,
                 words_join(&op_words, ops, ", ").text, words_join(&type_words, types, ", ").text);
 }

@@ -6,6 +6,7 @@
 #include "bench/sweep/resume.h"
 #include "bench/sweep/selection.h"
 #include "bench/sweep/sweep.h"
+#include "core/held_back.h"
 #include "core/string_set.h"
 
 // The names of the chosen variants that a part keeps from running, each once, with commas between.
@@ -48,6 +49,13 @@ static bool report_missing(const Sweep *sweep, Error *error) {
         say(error->language, "Leaving out %s: %s.", tr(error->language, "clocks, throttling and energy"),
             tr(error->language, "NVML was not found; it comes with the NVIDIA driver's utilities"));
     return true;
+}
+
+static void report_held_back(const Inventory *machine, Language language) {
+    for (size_t i = 0; i < machine->parts.count; i++) {
+        const char *widest = held_below(machine->parts.items[i].description.text);
+        if (widest) say(language, HELD_BACK_WARNING, widest);
+    }
 }
 
 // Says so if a list that the user typed changes no point.
@@ -117,6 +125,7 @@ bool sweep_open(Sweep *sweep, const Settings *settings, const char *text, const 
         !resume_check_machine(earlier, &sweep->machine, error) || !report_missing(sweep, error) ||
         !plan_make(&sweep->plan, sweep->settings, &sweep->registry, &sweep->entrants, &sweep->machine, error))
         return false;
+    report_held_back(&sweep->machine, error->language);
     report_unused(sweep, error->language);
     sweep->forecast = forecast_new(&sweep->registry);
     row_maker_start(&sweep->rows, &sweep->registry, &sweep->entrants, &sweep->machine, text, settings->method.seed,

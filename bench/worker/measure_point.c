@@ -53,6 +53,13 @@ static bool admit(Trial *trial, Error *error) {
     return reason == REASON_NONE || outcome_refuse(trial->outcome, reason, "%s", error->message);
 }
 
+// It takes the place of the library's name, since no library is then called.
+static void record_path(Trial *trial) {
+    const char *path = trial->code->path ? trial->code->path(&trial->job) : NULL;
+    ShortText *library = &trial->outcome->library;
+    if (path) snprintf(library->text, sizeof library->text, "built-in %s", path);
+}
+
 // Memory is counted before any is taken: Linux would grant too much, and then kill the process for using it.
 static bool find_room(Trial *trial) {
     Worker *worker = trial->worker;
@@ -238,6 +245,7 @@ static bool confirm_time(Trial *trial, Error *error) {
 static bool run_trial(Trial *trial, Error *error) {
     Timing first = {0}, later = {0};
     if (!admit(trial, error) || !find_room(trial)) return false;
+    record_path(trial);
     fixture_set_precision(&trial->worker->fixture, trial->code->precision);
     if (!take_trips(trial, INPUTS_REAL, 1, &first, error)) return false;
     // A first launch that was slow because its code was being loaded is not a long launch.

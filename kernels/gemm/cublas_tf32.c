@@ -1,6 +1,7 @@
 // cuBLAS, allowed to round f32 operands to TF32: the same range, but 11 bits of the 24, which the tensor cores take.
 #include "core/typed.h"
 #include "kernels/capability.h"
+#include "kernels/cublas_limits.h"
 #include "kernels/mixed_product.h"
 
 static bool supports(const Job *job, Error *error) {

@@ -7,6 +7,7 @@
 
 extern "C" {
 #include "kernels/capability.h"
+#include "kernels/cublas_limits.h"
 #include "kernels/mixed_product.h"
 }
 

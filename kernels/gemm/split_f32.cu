@@ -144,6 +144,8 @@ bool supports(const Job *job, Error *error) {
 
 size_t scratch_bytes(const Job *job) { return Scratch(job).arena.used; }
 
+const char *path(const Job *job) { return suits_hopper(job) ? "wgmma" : nullptr; }
+
 bool run(const Job *job, Error *error) {
     assert(job->scratch);
     const Job quiet = unrecorded(job);
@@ -159,6 +161,7 @@ bool run(const Job *job, Error *error) {
 extern "C" const Code gemm_split_f32 = {.supports = supports,
                                         .scratch_bytes = scratch_bytes,
                                         .launch = run,
+                                        .path = path,
                                         .uses_tensor_cores = true,
                                         .splits = true,
                                         .precision = 2 * PART_BITS};

@@ -69,6 +69,8 @@ __global__ __launch_bounds__(32 * WARPS) void gemm_wmma(Matrices<__half> data, O
 
 bool supports(const Job *job, Error *error) { return can_run(job, gemm_wmma<1>, TENSOR_F16_FROM, error); }
 
+const char *path(const Job *job) { return hopper::suits(job) ? "wgmma" : "WMMA"; }
+
 bool run(const Job *job, Error *error) {
     if (hopper::suits(job)) return hopper::run(job, error);
     const Grid grid = {divide_up(job->n, TILE), divide_up(job->m, TILE), 32 * WARPS};
@@ -78,4 +80,4 @@ bool run(const Job *job, Error *error) {
 
 } // namespace
 
-extern "C" const Code gemm_tensor_f16 = {.supports = supports, .launch = run, .uses_tensor_cores = true};
+extern "C" const Code gemm_tensor_f16 = {.supports = supports, .launch = run, .path = path, .uses_tensor_cores = true};

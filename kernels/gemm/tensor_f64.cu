@@ -152,6 +152,12 @@ using Small = Tiling<64, 3>;
 
 bool supports(const Job *job, Error *error) { return can_run(job, gemm_mma<Small, 1>, TENSOR_F64_FROM, error); }
 
+const char *path(const Job *) {
+    cudaFuncAttributes compiled;
+    const bool tall = cudaFuncGetAttributes(&compiled, gemm_mma<Small, 1>) == cudaSuccess && compiled.ptxVersion >= 90;
+    return tall ? "mma 16x8" : "mma 8x8";
+}
+
 // Large tiles are a tenth faster, if there are enough to go round and the card has the shared memory for them.
 bool run(const Job *job, Error *error) {
     int device = 0, shared_bytes = 0;
@@ -165,4 +171,4 @@ bool run(const Job *job, Error *error) {
 
 } // namespace
 
-extern "C" const Code gemm_tensor_f64 = {.supports = supports, .launch = run, .uses_tensor_cores = true};
+extern "C" const Code gemm_tensor_f64 = {.supports = supports, .launch = run, .path = path, .uses_tensor_cores = true};

@@ -132,8 +132,8 @@ static bool is_accurate(Bench *bench, size_t pattern, Error *error) {
     if (!multiply(bench, &gemm_split_f32, error)) return false;
     const double ours = error_of(bench, false);
     printf("%-42s split %.1e  cublas %.1e  textbook %.1e\n", patterns[pattern].name, ours, library, textbook);
-    // Other cards leave the products to cuBLAS, in longer stretches, and are promised less.
-    const double allowed = fmax(patterns[pattern].allowed, bench->job.card.capability == 90 ? 0 : 4);
+    // Other cards and builds leave the products to cuBLAS, in longer stretches, and are promised less.
+    const double allowed = fmax(patterns[pattern].allowed, gemm_split_f32.path(&bench->job) ? 0 : 4);
     return ours <= allowed * textbook || fail(error, EXIT_FINDING, "%s", patterns[pattern].name);
 }
 
