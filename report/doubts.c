@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/held_back.h"
+
 static const char *const status_names[STATUS_COUNT] = {
     [STATUS_NONE] = "",
     [STATUS_OK] = TR("verified"),
@@ -91,6 +93,21 @@ Table failures_table(const Fleet *fleet) {
             add_failures(&table, fleet, machine, &machine->earlier_faults, findings);
         }
     return table;
+}
+
+Lines held_back_notes(const Fleet *fleet) {
+    const Language language = fleet->view.language;
+    Lines lines = {0};
+    for (size_t i = 0; i < fleet->machines.count; i++) {
+        const Machine *machine = &fleet->machines.items[i];
+        const char *widest = NULL; // a point that the filters hide may still be a yardstick
+        for (size_t j = 0; j < machine->all.count && !machine->shares_cpu && !widest; j++)
+            widest = held_below(machine->all.items[j].row->library);
+        if (widest)
+            lines_add(&lines, language, "%s: %s", machine->label.text,
+                      phrase(tr(language, HELD_BACK_WARNING), widest).text);
+    }
+    return lines;
 }
 
 static bool same_group(const RowPoint *a, const RowPoint *b) {

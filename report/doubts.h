@@ -21,5 +21,8 @@ Phrase failure_text(const Row *row, Language language);
 // A row for each point without a time, skipped ones last: machine, point, outcome, note. The caller frees these tables.
 Table failures_table(const Fleet *fleet);
 
+// A sentence for each machine whose OpenBLAS was held to narrower instructions than its CPU has.
+Lines held_back_notes(const Fleet *fleet);
+
 // A row for each flag and variant, listing the sizes and settings.
 Table flags_table(const Fleet *fleet);

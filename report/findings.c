@@ -27,6 +27,7 @@ static Crossover cross(const Slice *slice, const char *rival, bool squares_only)
         const Verdict verdict = timing_verdict(point_trip_time(gpu), cpu->time);
         if (result.compared++ == 0) result.first = c;
         result.last = c;
+        if (point_bits_dropped(gpu) > point_bits_dropped(cpu)) result.inexact = gpu;
         result.wins += verdict == VERDICT_FASTER;
         result.ties += verdict == VERDICT_SAME;
         result.from = verdict != VERDICT_FASTER ? NULL : result.from ? result.from : c;
@@ -87,6 +88,11 @@ static void tell_crossover(Crossover crossover, const char *rival, Language lang
         text = phrase(tr(language, "the GPU never beats %s (sizes compared: %s)"), rival, range.text);
     if (crossover.ties)
         phrase_add(&text, "; ", phrase(tr(language, "sizes at which they tie: %zu"), crossover.ties).text);
+    if (crossover.inexact)
+        phrase_add(&text, "; ",
+                   phrase(tr(language, "this rests on %s, which is less exact than the CPU"),
+                          point_name(crossover.inexact, language).text)
+                       .text);
     lines_add(lines, language, TR("Once transfers count, %s."), text.text);
 }
 
@@ -179,6 +185,10 @@ static void find_trade(const Slice *slice, const char *name, Lines *lines) {
                               number_text(language, own->row->error).text,
                               number_text(language, exact->row->error).text)
                            .text);
+        if (own->row->error <= exact->row->error)
+            phrase_add(&text, ". ",
+                       tr(language, "A lower error in long sums does not bring the dropped bits back: they show in "
+                                    "short sums, and in a product with the identity matrix"));
         lines_add(lines, language,
                   TR("%s keeps %.0f of the %d bits of each number, so it is not ranked with the rest. %s."), name,
                   own->row->precision_bits, type_precision(slice->type), text.text);

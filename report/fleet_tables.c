@@ -27,6 +27,7 @@ Table score_table(const Rankings *rankings, size_t limit) {
     for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--) {
         table_column(&table, ALIGN_LEFT, "%s", device_name(device));
         table_column(&table, ALIGN_RIGHT, tr(language, "%s score,\nGFLOP/s"), device_name(device));
+        if (device == DEVICE_GPU) table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Tensor f16,\nGFLOP/s"));
     }
     const MachineList order = best_first(rankings, ~0u);
     for (size_t i = 0; i < order.count && i < limit; i++) {
@@ -37,6 +38,8 @@ Table score_table(const Rankings *rankings, size_t limit) {
             table_text(&table,
                        device == DEVICE_GPU ? machine->about[DEVICE_NONE]->gpu : machine->about[DEVICE_NONE]->cpu);
             table_text(&table, standing ? number_text(language, standing->gflops).text : "");
+            if (device == DEVICE_GPU)
+                table_text(&table, number_text(language, tensor_figure(machine, rankings->mode)).text);
         }
     }
     free(order.items);

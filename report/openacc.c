@@ -2,8 +2,8 @@
 
 // Each OpenACC variant, and the variants that do the same work without it.
 static const struct {
-    const char *name, *rivals[3]; // ended by NULL
-} contests[] = {{"acc", {"naive", "tuned"}}, {"acc-cublas", {"cublas"}}};
+    const char *name, *rivals[4]; // ended by NULL
+} contests[] = {{"acc", {"naive", "register", "tuned"}}, {"acc-cublas", {"cublas"}}};
 
 // The variant's point, if it passes the filters and any rival has a time too.
 static const RowPoint *entrant(const Case *c, size_t contest) {
@@ -68,10 +68,30 @@ static void find_contest(const Slice *slice, size_t contest, Lines *lines) {
         }
         lines_add(lines, language, TR("With OpenACC at size %s, %s %s."), shape_text(c->problem.shape).text, own->name,
                   results.text);
+        if (own->rung == rung_of("acc") && slice->op == OP_GEMM)
+            lines_add(lines, language,
+                      TR("In gemm, acc is not the textbook loop: each lane keeps a patch of C in registers, so its "
+                         "counterpart in CUDA is register."));
+        return;
+    }
+}
+
+// The smallest size shows it best, since there the loop itself takes the least.
+static void find_fixed_cost(const Slice *slice, Lines *lines) {
+    const Language language = slice->view->language;
+    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
+        const RowPoint *own = entrant(c, 0);
+        if (!own) continue;
+        lines_add(lines, language,
+                  TR("Every time of acc includes libgomp's fixed cost for each parallel region: it uploads the "
+                     "arguments, and calls back to the host to free them. That is tens of microseconds or more, and "
+                     "weighs most at the smallest size, %s, where the launch takes %s µs."),
+                  shape_text(c->problem.shape).text, number_text(language, 1e3 * point_kernel_time(own).ms).text);
         return;
     }
 }
 
 void openacc_find(const Slice *slice, Lines *lines) {
     for (size_t i = 0; i < COUNT(contests); i++) find_contest(slice, i, lines);
+    if (slice->leads) find_fixed_cost(slice, lines);
 }

@@ -18,12 +18,6 @@ Timing mean_time(Mean mean) {
     return (Timing){exp(mean.ms / count), exp(mean.low / count), exp(mean.high / count)};
 }
 
-// Fixed variants that need no library, so that a score doesn't depend on what happens to be installed.
-const char *score_variant(Device device, Op op) {
-    static const Set blocked = SET(OP_GEMM) | SET(OP_GEMV_T);
-    return device == DEVICE_GPU ? "tuned" : (blocked & SET(op)) ? "omp-blocked" : "omp";
-}
-
 static void add_standing(Ranking *ranking, const Machine *machine, Mean mean) {
     const Timing time = mean_time(mean);
     APPEND(&ranking->standings, (Standing){machine, time, exp(mean.flops / (double)mean.count) / (time.ms * 1e6)});
@@ -78,6 +72,15 @@ static void rank_by_score(Ranking *ranking, const Fleet *fleet, Mode mode) {
         else
             APPEND(&ranking->absent, machine);
     }
+}
+
+double tensor_figure(const Machine *machine, Mode mode) {
+    const Problem problem = {OP_GEMM, TYPE_F16, {TENSOR_FIGURE_SIZE, TENSOR_FIGURE_SIZE, TENSOR_FIGURE_SIZE}};
+    for (const RowPoint *point = machine->all.items; point < machine->all.items + machine->all.count; point++)
+        if (problem_equal(point->problem, problem) && strcmp(point->name, TENSOR_FIGURE_VARIANT) == 0 &&
+            point->row->status == STATUS_OK && point_in_mode(point, mode))
+            return point_gflops(point, point_kernel_time(point).ms);
+    return NAN;
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 // Machines in order of speed, always on the very same points.
 #pragma once
 
+#include "core/score.h"
 #include "report/fleet.h"
 
 typedef LIST(const Machine *) MachineList;
@@ -34,8 +35,8 @@ void rankings_free(Rankings *rankings);
 // NULL if the machine is not ranked.
 const Standing *ranking_find(const Ranking *ranking, const Machine *machine);
 
-// The variant whose f32 time at the operation's score_size goes into a device's score.
-const char *score_variant(Device device, Op op);
+// The tensor cores' figure, in GFLOP/s, or NAN.
+double tensor_figure(const Machine *machine, Mode mode);
 
 // Gathers times to take their geometric mean. Start it as {0}.
 typedef struct {

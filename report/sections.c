@@ -159,6 +159,7 @@ static char *write_doubts(const Study *study, const Lines *refusals) {
     const bool none = table_rows(&tables[0]) + table_rows(&tables[1]) == COUNT(tables);
     if (none) document_paragraph(document, tr(language, "Every point was verified, and none is flagged."));
     if (!none) document_prose(document, "doubts");
+    document_list(document, held_back_notes(study->fleet));
     for (size_t i = 0; i < refusals->count; i++) document_paragraph(document, refusals->items[i]);
     if (study->own > 1 && !none)
         document_table(document, tr(language, "Points by machine."), tally_table(study->fleet));

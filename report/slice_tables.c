@@ -13,11 +13,19 @@ static void add_ratio(Table *table, Language language, double ratio) {
     table_text(table, times_text(language, ratio).text);
 }
 
+// A figure that rests on a variant that drops bits says so.
+static void add_resting_on(Table *table, Language language, const char *figure, const RowPoint *point) {
+    if (*figure && point && point_bits_dropped(point))
+        table_cell(table, tr(language, "%s (%.0f bits kept)"), figure, point->row->precision_bits);
+    else
+        table_text(table, figure);
+}
+
 // A speed-up between two times that cannot be told apart is marked as such.
-static void add_speedup(Table *table, Language language, Timing slow, Timing fast) {
+static void add_speedup(Table *table, Language language, Timing slow, Timing fast, const RowPoint *of) {
     const double ratio = slow.ms / fast.ms;
     const bool tie = !isnan(ratio) && timing_verdict(fast, slow) == VERDICT_SAME;
-    table_text(table, tie ? tr(language, "tie") : times_text(language, ratio).text);
+    add_resting_on(table, language, tie ? tr(language, "tie") : times_text(language, ratio).text, of);
 }
 
 static const Timing NO_TIME = {NAN, NAN, NAN};
@@ -57,12 +65,15 @@ static void add_overview_row(Table *table, const Slice *slice) {
     add_number(table, language, point_ms(cpu));
     add_name(table, language, gpu);
     add_number(table, language, point_ms(gpu));
-    add_ratio(table, language, point_ms(baseline) / fmin(point_ms(cpu), point_ms(gpu)));
+    const RowPoint *best = !gpu || point_ms(cpu) < point_ms(gpu) ? cpu : gpu;
+    add_resting_on(table, language, times_text(language, point_ms(baseline) / point_ms(best)).text, best);
     table_text(table, largest_share_of_cublas(slice).text);
-    table_text(table, crossover.from       ? shape_text(crossover.from->problem.shape).text
-                      : crossover.wins     ? tr(language, "some sizes")
-                      : crossover.compared ? tr(language, "never")
-                                           : "");
+    add_resting_on(table, language,
+                   crossover.from       ? shape_text(crossover.from->problem.shape).text
+                   : crossover.wins     ? tr(language, "some sizes")
+                   : crossover.compared ? tr(language, "never")
+                                        : "",
+                   crossover.inexact);
 }
 
 Table overview_table(const Slices *slices) {
@@ -99,8 +110,8 @@ static void add_speedup_row(Table *table, const Slice *slice, const Case *c) {
     add_number(table, language, trip_of(gpu).ms);
     const RowPoint *const rivals[] = {baseline, cpu};
     for (size_t i = 0; i < COUNT(rivals); i++) {
-        add_speedup(table, language, kernel_of(rivals[i]), kernel_of(gpu));
-        add_speedup(table, language, trip_of(rivals[i]), trip_of(gpu));
+        add_speedup(table, language, kernel_of(rivals[i]), kernel_of(gpu), gpu);
+        add_speedup(table, language, trip_of(rivals[i]), trip_of(gpu), gpu);
     }
 }
 

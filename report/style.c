@@ -30,7 +30,6 @@ static const Rung ladder[] = {
     {"omp-blocked", false, {OLIVE, UP, DASHED}},
     {"omp-tuned", false, {WINE, DOWN, DASHED}},
     {"openblas", true, {INDIGO, DIAMOND, DASHED}},
-    {"acc", false, {OLIVE, PLUS, SOLID}},
     {"naive", false, {ORANGE, CIRCLE + FILLED, SOLID}},
     {"tiled", false, {GREEN, SQUARE + FILLED, SOLID}},
     {"constant", false, {PINK, DOWN + FILLED, SOLID}},
@@ -39,8 +38,10 @@ static const Rung ladder[] = {
     {"split", false, {SKY, DOWN + FILLED, DASH_DOT}},
     {"tensor", false, {WINE, UP + FILLED, DASH_DOT}},
     {"cublas", true, {BLACK, CROSS, SOLID}},
-    {"acc-cublas", true, {GREY, PENTAGON, DASH_DOT}},
     {"cublas-tf32", true, {INDIGO, STAR, DASH_DOT}},
+    // OpenACC is another way to write a kernel, and no step from one to the next, so it stands beyond the ladder.
+    {"acc", false, {OLIVE, PLUS, SOLID}},
+    {"acc-cublas", true, {GREY, PENTAGON, DASH_DOT}},
     {NULL},
 };
 

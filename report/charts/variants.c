@@ -59,8 +59,12 @@ void chart_ladder(const Chapter *chapter, const Slice *slice, const Case *c) {
     }
     mark_ceiling(&chart, slice, &ladder);
     if (cublas) add_mark(&chart, slice, "cuBLAS", point_gflops(cublas, cublas->time.ms));
+    const Rung *last = ladder.count ? ladder.items[ladder.count - 1]->rung : NULL;
+    const bool ends_with_openacc = last == rung_of("acc") || last == rung_of("acc-cublas");
     free(ladder.items);
     Phrase caption = phrase("%s", tr(view->language, "the optimisation ladder."));
+    if (ends_with_openacc)
+        phrase_add(&caption, " ", tr(view->language, "OpenACC comes last, for comparison: it is not a further step."));
     if (baseline)
         phrase_add(&caption, " ",
                    phrase(tr(view->language, "In brackets is the speed-up over %s."), baseline->name).text);

@@ -17,6 +17,19 @@ class Study(ReportTest):
         self.assertRegex(text, r"\| fast \| 1 \(100%\).*\n\| twin \| 1 \(100%\).*\n\| slow \| 3 \(50%\)")
         self.assertNotIn("behind other", text)
 
+    def test_the_tensor_figure_stands_beside_the_score(self):
+        new = Run("new").preset().point("tensor", 0.2, 4096, type="f16").point("tensor", 9, 2048, type="f16")
+        files = self.save(new, Run("old").preset(gpu_speed=0.5))
+        self.assertIn("| new | Test GPU | 201 | 687195 | Test CPU | 0.180 |\n| old | Test GPU | 100 |  | Test CPU |",
+                      self.report(*files))
+        self.assertRegex(self.gemmlab("compare", *files).stdout, r"new +Test GPU +201 +687195 +Test CPU")
+
+    def test_openblas_held_back_is_a_doubt(self):
+        held = Run("held").point("openblas", 1, library="OpenBLAS 0.3.21 Haswell, held below AVX-512")
+        text = self.report(*self.save(held, Run("free").point("openblas", 1, library="OpenBLAS 0.3.21 Haswell")))
+        self.assertEqual(re.findall(r"(\w+): OPENBLAS_CORETYPE keeps OpenBLAS from this CPU's (\S+),", text),
+                         [("held", "AVX-512")])
+
     def test_what_is_left_out_is_said(self):
         text = self.report(*self.save(Run("a").preset().point("naive", 9, 2048), Run("b").preset(),
                                       Run("odd").point("naive", 1, 77)))

@@ -26,7 +26,7 @@ class Precision(ReportTest):
             "| 1024 | 2147 | openblas | 26.8 | cublas | 0.215 |",
             "At size 1024, tuned runs at 80% of the speed of cuBLAS.",
             "split keeps 22 of the 24 bits of each number, so it is not ranked with the rest. At size 1024 it runs at "
-            "3.00× the speed of cublas, with a relative error of 2.0e-07 against 1.5e-07.",
+            "3.00× the speed of cublas, with a relative error of 2.0e-07 against 1.5e-07.\n",
             "cublas-tf32 keeps 11 of the 24 bits",
             "| tensor cores (TF32), f32 | 160000 |",
         ]:
@@ -41,6 +41,18 @@ class Precision(ReportTest):
         text = self.report(*self.save(with_tensor_cores(Run())))
         self.assertIn("At size 1024, split (22-bit) takes 0.0716 ms", text)
         self.assertIn("it runs at 2.67× the speed of split (22-bit)", text)
+
+    def test_a_lower_error_is_not_enough_to_be_ranked(self):
+        run = Run().point("cublas", 2).point("split", 1, unit="split", precision_bits=22, error=1e-7)
+        self.assertIn("against 1.5e-07. A lower error in long sums does not bring", self.report(*self.save(run)))
+
+    def test_what_rests_on_a_less_exact_variant_says_so(self):
+        files = self.save(with_tensor_cores(Run().preset(["gemm"])))
+        text = self.report(*files, "--variant", "serial,cublas-tf32")
+        self.assertRegex(text, r"the GPU beats serial [^\n]*; this rests on cublas-tf32 \(11-bit\), which is less")
+        self.assertRegex(text, r"\| gemm f32 \|.*× \(11 bits kept\) \|.* 512 \(11 bits kept\) \|\n")
+        self.assertRegex(text, r"\| 1024 \| 2147 \|.*(\| \d+× \(11 bits kept\) ){4}\|\n")
+        self.assertNotRegex(self.report(*files), "rests on|bits kept")
 
     def test_an_exact_variant_on_tensor_cores_can_win(self):
         run = Run().point("tuned", 4, type="i32").point("split", 1, type="i32", unit="split")
@@ -79,6 +91,14 @@ class OpenAcc(ReportTest):
         self.assertIn("25.0× as long as tuned", text)
         self.assertNotIn("acc-cublas ties", text)
         self.assertNotIn("OpenACC against", self.report("results", "--variant", "naive,tuned"))
+
+    def test_acc_is_set_against_register_and_stands_beyond_the_ladder(self):
+        self.save(Run().point("naive", 4).point("register", 1).point("cublas", 0.5).point("acc", 2))
+        text = self.report("results")
+        self.assertIn("0.50× as long as naive (16x16), and takes 2.00× as long as register.", text)
+        self.assertIn("its counterpart in CUDA is register", text)
+        self.assertRegex(text, "libgomp's fixed cost .* smallest size, 1024, where the launch takes 2000 µs")
+        self.assertEqual(list(self.series("gemm-f32-ladder-1024")), ["naive (16x16)", "register", "cublas", "acc"])
 
     def test_russian(self):
         self.save(with_tensor_cores(Run().point("cublas", 1).point("naive", 2).point("acc", 3)))
