@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/score.h"
 #include "core/string_set.h"
 
 typedef struct {
@@ -56,8 +57,16 @@ static bool cross_knob(Planner *planner, const Filters *axes, Point point, Error
     return true;
 }
 
+static bool has_name(const char *list, const char *name) {
+    Formulas names = formulas_split(list);
+    bool found = false;
+    for (size_t i = 0; i < names.count; i++) found = found || strcmp(names.items[i].text, name) == 0;
+    free(names.items);
+    return found;
+}
+
 static bool line_takes(const PresetLine *line, const Family *family) {
-    if (line->without && strncmp(family->name, line->without, strlen(line->without)) == 0) return false;
+    if (line->without && has_name(line->without, family->name)) return false;
     return !line->device || family->device == line->device;
 }
 
@@ -74,14 +83,6 @@ static bool cross_variants(Planner *planner, const Filters *axes, const char *na
             return false;
     }
     return true;
-}
-
-static bool has_name(const char *list, const char *name) {
-    Formulas names = formulas_split(list);
-    bool found = false;
-    for (size_t i = 0; i < names.count; i++) found = found || strcmp(names.items[i].text, name) == 0;
-    free(names.items);
-    return found;
 }
 
 // An entrant goes wherever its model does, with those of a line's blocks that suit it. Blocks that were typed, it runs.
@@ -158,14 +159,17 @@ static bool add_preset(Planner *planner, Error *error) {
     const Preset *preset = planner->settings->preset;
     for (size_t i = 0; i < preset->line_count; i++)
         if (!add_line(planner, &preset->lines[i], error)) return false;
-    // The points that a machine's scores are made of.
+    // The points that a machine's scores are made of, and then the tensor cores' figure that stands beside them.
     for (Op op = OP_GEMM; op < OP_COUNT; op++) {
         const ShortText size = size_text(operation(op)->score_size);
-        if (!add_line(planner, &(PresetLine){op, "f32", DEVICE_GPU, size.text}, error) ||
-            !add_line(planner, &(PresetLine){op, "f32", DEVICE_CPU, size.text, "omp,omp-blocked"}, error))
-            return false;
+        for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++)
+            if (!add_line(planner, &(PresetLine){op, "f32", device, size.text, score_variant(device, op)}, error))
+                return false;
     }
-    return true;
+    const Filters *typed = planner->settings->filters;
+    if (typed->types && !(typed->types & SET(TYPE_F16))) return true; // in another type, it would only be a large gemm
+    const ShortText size = size_text((Size){{TENSOR_FIGURE_SIZE}, 1});
+    return add_line(planner, &(PresetLine){OP_GEMM, "f16", DEVICE_GPU, size.text, TENSOR_FIGURE_VARIANT}, error);
 }
 
 // The ceilings that the device's points can be held against.

@@ -13,7 +13,7 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): in the ord
     const char *variants, *blocks;
     bool thread_sweep; // 1, 2, 4 and so on, up to all the cores
     const char *caches, *memories;
-    const char *without; // leaves out of "every variant" those whose names start with this
+    const char *without; // the names to leave out of "every variant"
 } PresetLine;
 
 typedef struct {

@@ -76,9 +76,9 @@ class Usage(ProgramTest):
 
     def test_every_preset_has_the_score_points(self):
         for preset in ("quick", "standard", "full"):
-            self.assertLessEqual({"gemm f32 1024", "gemv f32 4096", "gemv-t f32 4096", "transform f32 4194304",
-                                  "axpy f32 4194304"},
-                                 {line.split(" omp ")[0] for line in self.plan("--preset", preset)})
+            self.assertLessEqual({"gemm f32 1024 omp-blocked", "gemv f32 4096 omp", "gemv-t f32 4096 omp-blocked",
+                                  "transform f32 4194304 omp", "axpy f32 4194304 omp"},
+                                 {line.split(" threads=")[0] for line in self.plan("--preset", preset)})
 
     def test_threads_follow_the_affinity_mask(self):
         one = {min(os.sched_getaffinity(0))}

@@ -6,7 +6,7 @@ from support import ProgramTest
 CASES = [
     ("gemm", "46400x46400x2", "16x16", "naive,tiled,register,tuned,cublas"),
     ("gemm", "46400x2x46400", "16x16", "naive,tiled,register,tuned,cublas"),
-    ("gemm", "2x46400x46400", "16x16", "naive,tiled,register,tuned,cublas"),
+    ("gemm", "2x46400x46400", "16x16", "naive,tiled,register,tuned,cublas,split,acc"),
     ("gemv", "46400", "32x8", "naive,tiled,tuned,cublas"),
     ("gemv-t", "46400", "32x8", "naive,constant,tiled,tuned,cublas"),
     ("transform", "537000000", "64x4", "naive,constant,tiled,tuned,cublas"),
@@ -16,7 +16,10 @@ CASES = [
 
 class Huge(ProgramTest):
     def test_past_two_to_the_31_elements(self):
+        has_openacc = "gemm f32 1 acc" in self.gemmlab("run", "--dry-run", "--size", 1).stdout.splitlines()
         for op, size, blocks, variants in CASES:
+            if not has_openacc:
+                variants = variants.replace(",acc", "")
             with self.subTest(op=op, size=size):
                 rows = self.sweep("--op", op, "--type", "f32", "--size", size, "--block", blocks, "--once",
                                   "--variant", variants)

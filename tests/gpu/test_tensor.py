@@ -41,6 +41,24 @@ class TensorCores(ProgramTest):
             if 80 <= int(row["gpu_arch"][3:]) <= 90:
                 self.assertLess(float(row["gflops"]), 1.05 * float(ceilings[row["unit"], row["type"]]), row)
 
+    def test_a_row_names_the_code_that_ran(self):
+        built_for = self.gemmlab("info").stdout.split("GPU code:")[1].splitlines()[0]
+        ran = {(row["variant"], row["type"], row["n"]): row for row in self.measure("63,64")}
+        for (variant, kind, size), row in ran.items():
+            hopper = row["gpu_arch"] == "sm_90" and "sm_90" in built_for
+            if kind == "f16":
+                self.assertEqual(row["library"], "built-in wgmma" if hopper and size == "64" else "built-in WMMA")
+            elif (variant, kind) == ("split", "f32") and hopper:
+                self.assertEqual(row["library"], "built-in wgmma")
+            else:
+                self.assertRegex(row["library"], "^built-in mma" if kind == "f64" else "^cuBLAS")
+
+    def test_every_preset_has_the_tensor_figure_and_keeps_to_its_size(self):
+        for preset, most in [("quick", 200), ("standard", 500), ("full", 1100)]:
+            plan = self.gemmlab("run", "--preset", preset, "--dry-run", env={"OMP_NUM_THREADS": "16"})
+            self.assertIn("gemm f16 4096 tensor", plan.stdout.splitlines())
+            self.assertLessEqual(int(plan.stderr.split("Points: ")[1].split(".")[0]), most)
+
     def test_cublas_in_f16(self):
         sizes = f"{AWKWARD['gemm']},8x8x300000"
         rows = self.sweep("--max-time", 60, "--type", "f16", "--size", sizes, "--variant", "cublas")
