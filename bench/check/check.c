@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/check/tell/tell.h"
+#include "core/command_line.h"
 
 static const Method TIMING = {.seed = 1, .allowance = 0.05};
 
@@ -33,7 +34,8 @@ static bool take_time(Choice *choice, const Verdict *verdict, const Filters *pin
                                        (verdict->kind == VERDICT_LIMITED && verdict->limit == LIMIT_ZEROED);
     const Asked asked = rig_ask(subject->program->rig, &request, &reply);
     if (asked == ASKED_STOP) return *error = reply.error, false;
-    snprintf(result->note, sizeof result->note, "%s", asked == ASKED_OK ? reply.outcome.note : reply.error.message);
+    const char *note = asked == ASKED_OK ? reply.outcome.note : reply.error.message;
+    if (*note) append_text(result->note, sizeof result->note, "%s%s", *result->note ? "; " : "", note);
     if (asked != ASKED_OK || reply.outcome.reason != REASON_NONE) return true;
     result->problem.shape = shape;
     result->median_ms = reply.outcome.time.median;
@@ -55,7 +57,10 @@ static bool judge(Choice *choice, const CheckSettings *settings, CheckResult *re
                                 subject_name(&choice->subject),
                                 {choice->subject.op, choice->subject.type},
                                 NAN};
-        snprintf(result->options, sizeof result->options, "%s", options);
+        char *path = shell_word(choice->subject.program->file->path);
+        snprintf(result->command, sizeof result->command, "gemmlab check %s %s", path, options);
+        if (*choice->others.text) snprintf(result->note, sizeof result->note, "not checked: %s", choice->others.text);
+        free(path);
         free(options);
     }
     ok = ok && (!settings->timed || verdict.kind == VERDICT_WRONG ||

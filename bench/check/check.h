@@ -18,7 +18,8 @@ typedef struct {
     Formula entry;
     Problem problem; // its shape is all zeros unless it was timed
     double median_ms;
-    char options[MESSAGE_SIZE], note[MESSAGE_SIZE];
+    char command[MESSAGE_SIZE]; // that repeats the check without a search
+    char note[MESSAGE_SIZE];
 } CheckResult;
 
 // Prints what it finds on stdout, ending with the verdict's line. With lists in --type or --define, the result is the

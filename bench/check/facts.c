@@ -27,10 +27,19 @@ static bool needs_value(const Subject *subject, const Item *item, const Token *n
     return span_find(item->whole, "__constant__") && !span_find(item->whole, "=");
 }
 
+static bool has_fixed_rows(const Subject *subject, Span parameter) {
+    const Context before = {&subject->program->outline, NULL, subject->function->whole.begin};
+    for (const Token *token = parameter.begin; token < parameter.end && operation(subject->op)->has_m; token++)
+        if (token_is(token, "[") && token_is(token - 1, "] )"))
+            return resolve_constant(before, token_inside(token, parameter.end), &(double){0});
+    return false;
+}
+
 void facts_find_slots(Subject *subject) {
     Spans parameters = span_split(subject->function->parameters);
     for (size_t i = 0; i < parameters.count; i++) {
         const Token *name = parameter_name(parameters.items[i]);
+        subject->has_fixed_rows |= has_fixed_rows(subject, parameters.items[i]);
         if (span_length(parameters.items[i]) != 1 || !token_is(parameters.items[i].begin, "void"))
             add_slot(subject, name ? formula_of_token(name) : formula_of("#%zu", i + 1));
     }

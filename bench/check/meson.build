@@ -25,6 +25,7 @@ check_sources = [glue] + files(
     'scan/tokens.c',
     'settle/choose.c',
     'settle/launches.c',
+    'settle/own_launch.c',
     'settle/roles.c',
     'settle/search.c',
     'settle/settle.c',

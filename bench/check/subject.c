@@ -9,6 +9,9 @@
 #include "bench/check/facts.h"
 #include "build_facts.h"
 
+// The same on every machine, so that a verdict is too.
+enum { EXAMINED_THREADS = 4 };
+
 static const struct {
     GemmlabElement element;
     const char *spelling;
@@ -79,8 +82,8 @@ static bool blames_glue(const char *messages) {
     return line && strncmp(line, GLUE_NAME, strlen(GLUE_NAME)) == 0;
 }
 
-static bool build(Subject *subject, const ModuleText *parts, int capability, char **path, char **messages,
-                  Error *error) {
+static bool build(Subject *subject, const ModuleText *parts, int capability, bool unoptimised, char **path,
+                  char **messages, Error *error) {
     const Program *program = subject->program;
     const Traits traits = subject->traits;
     const Recipe recipe = {program->cuda,
@@ -88,6 +91,7 @@ static bool build(Subject *subject, const ModuleText *parts, int capability, cha
                            traits.cublas,
                            traits.openmp,
                            traits.openacc && subject->on_gpu,
+                           unoptimised,
                            strstr(program->text, "intrin.h") ? program->rig->host.cpu : NULL};
     char *text = module_text(parts);
     const bool ok = compiler_build(program->rig->supervisor, text, recipe, path, messages, error);
@@ -99,7 +103,7 @@ static bool build(Subject *subject, const ModuleText *parts, int capability, cha
                 subject_name(subject).text);
 }
 
-static bool find_module(Subject *subject, const Call *call, Problem problem, int capability, Invocation *invocation,
+static bool find_module(Subject *subject, const Call *call, Problem problem, int capability, Request *request,
                         char **messages, Error *error) {
     Defines defines = plain_defines(subject, call, problem);
     const ModuleText parts = {&subject->program->outline,
@@ -110,15 +114,17 @@ static bool find_module(Subject *subject, const Call *call, Problem problem, int
                               template_arguments(subject, call, problem),
                               subject->names + subject->parameters,
                               subject->slots - subject->parameters};
+    const bool unoptimised =
+        request->kind != REQUEST_MEASURE && subject->traits.openmp && !subject->program->cuda && !subject->on_gpu;
     char key[MESSAGE_SIZE];
-    snprintf(key, sizeof key, "%d %d %s", subject->on_gpu, capability, parts.template_arguments.text);
+    snprintf(key, sizeof key, "%d %d %d %s", unoptimised, subject->on_gpu, capability, parts.template_arguments.text);
     for (size_t i = 0; i < defines.count; i++) append_text(key, sizeof key, " %s", defines.items[i].value.text);
 
     Module module = {0};
     for (size_t i = 0; i < subject->modules.count; i++)
         if (strcmp(subject->modules.items[i].key, key) == 0) module = subject->modules.items[i];
-    const bool ok = module.key || build(subject, &parts, capability, &module.path, messages, error);
-    if (ok) snprintf(invocation->module, sizeof invocation->module, "%s", module.path);
+    const bool ok = module.key || build(subject, &parts, capability, unoptimised, &module.path, messages, error);
+    if (ok) snprintf(request->invocation.module, sizeof request->invocation.module, "%s", module.path);
     if (ok && !module.key) APPEND(&subject->modules, (Module){new_string("%s", key), module.path});
     if (!ok) free(module.path);
     free(defines.items);
@@ -136,7 +142,7 @@ static bool describe(Subject *subject, int capability, char **messages, Error *e
                        {.device = cuda_lane ? DEVICE_GPU : DEVICE_CPU, .gpu = cuda_lane ? rig->gpu : 0},
                        .language = error->language};
     Reply reply;
-    if (!find_module(subject, &first, problem, capability, &request.invocation, messages, error)) return false;
+    if (!find_module(subject, &first, problem, capability, &request, messages, error)) return false;
     const Asked asked = rig_ask(rig, &request, &reply);
     if (asked == ASKED_OK) subject->signature = reply.signature;
     if (asked == ASKED_STOP) *error = reply.error;
@@ -244,7 +250,7 @@ bool subject_request(Subject *subject, const Call *call, Shape shape, int gpu, R
     const int capability =
         program->cuda && program->rig->survey.count ? program->rig->survey.gpus[gpu].card.capability : 0;
     char *messages = NULL;
-    ok = find_module(subject, call, problem, capability, invocation, &messages, error);
+    ok = find_module(subject, call, problem, capability, request, &messages, error);
     if (messages) free(program->messages), program->messages = messages;
     return ok;
 }
@@ -255,6 +261,7 @@ bool subject_examine(Subject *subject, const Call *call, Shape shape, Depth dept
         if (subject->constants.items[i] > request.scrutiny.reach) request.scrutiny.reach = subject->constants.items[i];
     Reply reply;
     if (!subject_request(subject, call, shape, subject->program->rig->gpu, &request, error)) return false;
+    if (!subject->on_gpu) request.point.threads = subject->one_thread ? 1 : EXAMINED_THREADS;
     const Asked asked = rig_ask(subject->program->rig, &request, &reply);
     const bool not_its_fault = reply.error.status == EXIT_USAGE || reply.error.status == EXIT_MISSING;
     if (asked == ASKED_STOP || (asked == ASKED_FAILED && not_its_fault)) return *error = reply.error, false;

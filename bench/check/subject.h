@@ -24,8 +24,10 @@ typedef struct {
     Defines template_values;      // for its template's other parameters
     Formula names[GEMMLAB_SLOTS]; // of its parameters, and then of the variables that need values
     size_t parameters, slots;
+    bool has_fixed_rows; // a parameter is like `int a[MAX][MAX]`
     GemmlabSignature signature;
     bool on_gpu, host_pointers;
+    bool one_thread; // while an OpenMP function is examined, to see whether its threads are to blame
 
     LIST(Module) modules;
 } Subject;

@@ -54,6 +54,23 @@ static void find_fault(const Choice *choice, Verdict *verdict) {
     }
 }
 
+// OpenMP threads that share a loop's counter skip elements and overrun arrays, but that is still a race.
+static bool blame_threads(Choice *choice, Verdict *verdict, Error *error) {
+    const Case *varying = NULL;
+    for (size_t i = verdict->cases.count; i-- > 0;)
+        if (verdict->cases.items[i].faults & SET(FAULT_RACE)) varying = &verdict->cases.items[i];
+    if (!varying || !choice->subject.traits.openmp || choice->subject.on_gpu) return true;
+    Case alone = *verdict->exhibit;
+    choice->subject.one_thread = true;
+    const bool ok = case_try(choice, &alone, error);
+    choice->subject.one_thread = false;
+    if (!ok || (alone.faults && !case_needs_zeros(&alone))) return ok;
+    verdict->kind = VERDICT_WRONG;
+    verdict->fault = FAULT_RACE;
+    verdict->exhibit = varying;
+    return true;
+}
+
 // A race in shared memory may not have shown. It needs more than one tile to happen at all.
 static bool look_for_races(Choice *choice, Verdict *verdict, Error *error) {
     Subject *subject = &choice->subject;
@@ -97,7 +114,7 @@ bool verdict_reach(Choice *choice, const Filters *pinned, Verdict *verdict, Erro
     if (limits) verdict->limit = (Limit)__builtin_ctz(limits);
     verdict->launch_untested = subject->site.context.at && choice->settled.own.scope == OWN_NONE &&
                                !pinned->blocks.count && !subject->program->file->grid;
-    return consult_sanitizer(choice, verdict, error);
+    return (!verdict->exhibit || blame_threads(choice, verdict, error)) && consult_sanitizer(choice, verdict, error);
 }
 
 ShortText verdict_text(const Verdict *verdict) {

@@ -1,5 +1,6 @@
 """`gemmlab check` on C functions, which need no GPU: every form, and every verdict that a CPU can earn."""
 
+import os
 import unittest
 
 from check_support import CASES, CheckTest, add_expected_tests
@@ -81,6 +82,30 @@ class Verdicts(CheckTest):
             "results change between runs",
         )
 
+    @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "threads race only where they run at once")
+    def test_a_sum_that_threads_share(self):
+        shared = gemm(before="float sum;\n#pragma omp parallel for", start="sum = 0;")
+        self.verdict(shared, "wrong (race)", "threads share a variable")
+
+    def test_rows_that_no_thread_takes_are_no_race(self):
+        text = gemm(before="\n#pragma omp parallel").replace(
+            "int i = 0; i < n;", "int i = n / TEAM * ME; i < n / TEAM * (ME + 1);"
+        )
+        head = "#include <omp.h>\n#define TEAM omp_get_num_threads()\n#define ME omp_get_thread_num()\n"
+        self.verdict(head + text, "limited (multiples-only)", "multiples of 4")
+
+    def test_two_limits_are_both_named(self):
+        self.verdict(gemm(rows="n / 8 * 8", store="c[i * n + j] += sum;"), "wrong (unwritten)", "multiples of 8 if")
+
+    def test_axpy_keeps_its_roles(self):
+        axpy = "void f(int n, float s, float *x, float *y) { for (int i = 0; i < n; i++) %s; }"
+        self.verdict(axpy % "x[i] += s * y[i]", "wrong (modified-input)", options="--op axpy")
+        self.verdict(axpy % "y[i] = s * x[i]", "wrong (mismatch)", options="--op axpy")
+
+    def test_a_wrapper_is_not_excused_by_what_it_calls(self):
+        self.verdict(gemm() + f"void solve({SQUARE}) {{ multiply(a, b, c, 0); }}", "wrong (unwritten)", "`solve`")
+        self.verdict(gemm() + f"void verify({SQUARE}) {{ multiply(a, b, c, 0); }}", "correct", "`multiply`")
+
     def test_transposed(self):
         self.verdict(gemm(store="c[j * n + i] = sum;"), "wrong (transposed)", "exchanged in C")
         self.verdict(gemm(term="a[i * n + p] * b[j * n + p]"), "wrong (transposed)", "exchanged in B")
@@ -159,6 +184,14 @@ class Forms(CheckTest):
             "compiled for 24",
             "in i32",
         )
+
+    def test_rows_of_a_fixed_length(self):
+        arrays = "float a[MAX][MAX], float b[MAX][MAX], float c[MAX][MAX], int n"
+        self.correct("#define MAX 50\n" + gemm(arrays, term="a[i][p] * b[p][j]", store="c[i][j] = sum;"), "for 50")
+
+    def test_numbers_that_are_not_sizes(self):
+        self.correct(gemm(SQUARE + ", int t", before="\n#pragma omp parallel for num_threads(t)"), "square by design")
+        self.correct(gemm(SQUARE + ", int start, int end", "end").replace("i = 0", "i = start"), "a,b,c,n,0,m")
 
     def test_sizes_in_macros(self):
         text = "#define M 12\n#define n 20\nenum { K = 7 };\n" + gemm("float *a, float *b, float *c", "M", "K")

@@ -71,8 +71,10 @@ static void launches_are_followed(void **state) {
         {"const int N = 32;", "int w = N; k<<<N / 16, 16>>>(a, h, w);", "62x1 16x1 0"},
         {"#if 0\n#define T 1\n#elif defined(__CUDACC__)\n#define T 2\n#else\n#define T 3\n#endif",
          "k<<<1, T>>>(a, h, w);", "1x1 2x1 0"},
-        {"", "int t = 8; { int t = 4; } k<<<1, 1>>>(a, h, w); t = 32; k<<<1, t>>>(a, h, w);", "1x1 32x1 0"},
+        {"", "int t = 8; { int t = 4; } t = 32; k<<<1, t>>>(a, h, w);", "1x1 32x1 0"},
         {"int t = 4;", "k<<<1, t>>>(a, h, w);", "1x1 4x1 0"},
+        {"", "dim3 b = (8, 16); k<<<(2, 3), b>>>(a, h, w);", "3x1 16x1 0"},
+        {"", "dim3 g; g.x = g.y = w / 100; k<<<g, 1>>>(a, h, w);", "10x10 1x1 0"},
 
         {"int t = 4; void set() { t = 8; }", "k<<<1, t>>>(a, h, w);", "unknown"},
         {"const int given = 4;", "k<<<1, given>>>(a, h, w);", "unknown"},
@@ -81,6 +83,8 @@ static void launches_are_followed(void **state) {
         {"", "int t = 16; scanf(\"%d\", &t); k<<<1, t>>>(a, h, w);", "unknown"},
         {"", "int t = 16; cin >> t; k<<<1, t>>>(a, h, w);", "unknown"},
         {"", "for (int t = 8; t <= 32; t *= 2) k<<<1, t>>>(a, h, w);", "unknown"},
+        {"void plan(int n, dim3 &g) {}", "dim3 g(1); plan(w, g); k<<<g, 16>>>(a, h, w);", "unknown"},
+        {"", "if (w < 9) k<<<1, 9>>>(a, h, w); else k<<<w, 9>>>(a, h, w);", "unknown"},
         {"", "k<<<blocks_for(w), 16>>>(a, h, w);", "unknown"},
         {"#define GO k<<<1, 1>>>(a, h, w)", "GO;", "unknown"},
     };

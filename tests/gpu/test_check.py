@@ -141,6 +141,10 @@ class OwnLaunches(CudaTest):
             "line 11",
         )
 
+    def test_a_side_from_a_size_that_is_not_passed(self):
+        launch = "int rows = 64, cols = 64;\nmultiply<<<dim3((cols + 7) / 8, rows / 8), dim3(8, 8)>>>(a, b, c, cols);"
+        self.verdict(program(launch), "correct", "the file's own")
+
     def test_options_override_it(self):
         self.check(CASES / "own_launch.cu", "--block 2x2", "correct")
 
@@ -192,6 +196,26 @@ class Forms(CudaTest):
             "blocks of 256x1",
             "x runs over rows",
         )
+
+    def test_blocks_with_different_multiples(self):
+        self.check(CASES / "no_guard.cu", "--block 16x16,12x12", "limited (multiples-only)")
+
+    def test_several_outputs_for_each_thread(self):
+        self.verdict(
+            f"""__global__ void pairs({SQUARE}) {{
+    {INDICES}
+    for (int j = 2 * col; j < 2 * col + 2; j++) {{
+        float sum = 0;
+        for (int p = 0; p < n; p++) sum += a[row * n + p] * b[p * n + j];
+        c[row * n + j] = sum;
+    }}
+}}""",
+            "limited (multiples-only)",
+        )
+
+    def test_a_launch_that_we_cannot_guess_is_asked_for(self):
+        text = kernel(indices=INDICES, store="if (blockIdx.z == 1) c[row * n + col] = sum;")
+        self.verdict(text, "undetermined", "give its --block and --grid")
 
     def test_the_right_kernel_among_several(self):
         add = "__global__ void add(float *a, float *b, float *c, int n) { c[threadIdx.x % n] = *a + *b; }\n"

@@ -61,7 +61,8 @@ static bool choose_cc(Recipe recipe, CommandLine *line, Error *error) {
     if (!cc) return fail(error, EXIT_MISSING, "a .c file needs a C compiler: install gcc, or name one in CC");
     command_add(line, "%s", cc);
     free(cc);
-    add_words(line, "-O3 -fgnu89-inline -w -shared -fPIC -Wl,-z,defs,-Bsymbolic");
+    add_words(line, "-fgnu89-inline -w -shared -fPIC -Wl,-z,defs,-Bsymbolic");
+    add_words(line, recipe.unoptimised ? "-O0" : "-O3");
     if (recipe.native) add_words(line, "-march=native");
     add_words(line, recipe.openacc ? BUILD_OPENACC_FLAGS : "-fopenmp"); // GCC cannot offload with both
     return true;

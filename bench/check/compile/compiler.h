@@ -7,6 +7,7 @@ typedef struct {
     bool cuda;
     int capability; // of the GPU, or 0 if there is none
     bool cublas, openmp, openacc;
+    bool unoptimised;   // so that a variable that threads share lives in memory, where their race shows
     const char *native; // the CPU's name, for code that uses its intrinsics; or NULL
 } Recipe;
 

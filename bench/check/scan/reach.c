@@ -102,6 +102,7 @@ static void note_token(const Outline *outline, const Token *token, Traits *trait
     traits->thread_index |= token_is(token, "threadIdx");
     traits->block_index |= token_is(token, "blockIdx");
     traits->grid_size |= token_is(token, "gridDim");
+    traits->third_axis |= tokens_read(token, "threadIdx . z") || tokens_read(token, "blockIdx . z");
     traits->thread_y |= tokens_read(token, "threadIdx . y");
     traits->block_y |= tokens_read(token, "blockIdx . y");
     if (token_is(token, "__shared__"))

@@ -17,6 +17,7 @@ void reach_free(Reach *reach);
 // These only suggest what to try, and what to say. Whether a function is right is found by running it.
 typedef struct {
     bool thread_index, thread_y, block_index, block_y; // it reads threadIdx, or its y; likewise blockIdx
+    bool third_axis;                                   // it reads the z of either
     bool grid_size;                                    // it reads gridDim
     bool static_shared, dynamic_shared, barriers, atomics;
     bool cooperates; // its threads share work through shared memory, shuffles or atomics, or stride by blockDim

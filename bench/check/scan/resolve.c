@@ -45,6 +45,22 @@ static bool out_of_sight(const Token *from, const Token *to) {
     return false;
 }
 
+// Whether the name is an argument of one of the file's functions that takes references.
+static bool may_be_set_by_call(const Outline *outline, const Token *name, const Token *first) {
+    if (!token_is(name - 1, "( ,") || !token_is(name + 1, ", )")) return false;
+    const Token *open = name - 1;
+    for (int depth = 0; open > first && (depth += token_is(open, ")") - token_is(open, "(")) >= 0;) open--;
+    for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++)
+        if (item->name && token_equal(item->name, open - 1) && span_find(item->parameters, "&")) return true;
+    return false;
+}
+
+// Or follows only other assignments, as the second name does in `grid.x = grid.y = 4`.
+static bool starts_statement(const Token *name, const Token *first) {
+    while (name - first >= 4 && token_is(name - 1, "=") && token_is(name - 3, ".")) name -= 4;
+    return token_is(name - 1, "; { }");
+}
+
 static Write read_write(Context context, Span region, const Token *name, int axis) {
     const Token *type = declared_type(name, region.begin), *sign = name + 1;
     Write write = {.context = context, .real = type && token_is(type, "float double")};
@@ -56,14 +72,17 @@ static Write read_write(Context context, Span region, const Token *name, int axi
     }
     const bool changes = token_is(sign, "= += -= *= /= %= |= &= ^= ++ --") || token_is(name - 1, "++ --") ||
                          (token_is(name - 1, "& >>") && !token_is(name - 2, ")") && name[-2].kind != TOKEN_NUMBER) ||
-                         tokens_read(sign, "<< =") || tokens_read(sign, ">> =");
+                         tokens_read(sign, "<< =") || tokens_read(sign, ">> =") ||
+                         may_be_set_by_call(context.outline, name, region.begin);
     const bool hidden = out_of_sight(name, region.end);
     write.found = type ? !hidden : changes;
-    write.understood = !hidden && (type || (token_is(sign, "=") && token_is(name - 1, "; { }")));
+    write.understood = !hidden && (type || (token_is(sign, "=") && starts_statement(name, region.begin)));
     write.is_list = token_is(sign, "( {");
     write.value = write.is_list         ? token_inside(sign, region.end)
                   : token_is(sign, "=") ? (Span){sign + 1, span_find_outer((Span){sign + 1, region.end}, ", ; }")}
                                         : (Span){sign, sign};
+    for (const Token *next; !write.is_list && (next = span_find_outer(write.value, "=")) < write.value.end;)
+        write.value.begin = next + 1;
     return write;
 }
 
@@ -119,9 +138,9 @@ static Write find_write(Context context, const Token *name, int axis) {
 static const Binding *find_binding(Context context, Span rest) {
     for (size_t i = 0; context.bindings && i < context.bindings->count; i++) {
         const Span name = context.bindings->items[i].name;
-        bool equal = span_length(name) <= span_length(rest);
-        for (size_t t = 0; equal && t < span_length(name); t++) equal = token_equal(name.begin + t, rest.begin + t);
-        if (equal) return &context.bindings->items[i];
+        if (span_length(name) <= span_length(rest) &&
+            span_equal(name, (Span){rest.begin, rest.begin + span_length(name)}))
+            return &context.bindings->items[i];
     }
     return NULL;
 }
@@ -224,7 +243,13 @@ static bool side_of(Context context, Span expression, int axis, int *steps, Form
     const Span whole = tokens_span(&expanded);
     const Token *open = whole.begin + token_is(whole.begin, "dim3");
     bool ok = false;
-    if (token_is(open, "( {") && token_closer(open, whole.end) + 1 == whole.end) {
+    const bool bracketed = token_is(open, "( {") && token_closer(open, whole.end) + 1 == whole.end;
+    if (bracketed && token_is(whole.begin, "(")) {
+        // Without `dim3` before it, (16, 16) is the comma operator, and means 16.
+        Spans parts = span_split(token_inside(open, whole.end));
+        ok = parts.count > 0 && side_of(context, parts.items[parts.count - 1], axis, steps, formula);
+        free(parts.items);
+    } else if (bracketed) {
         ok = side_of_list(context, token_inside(open, whole.end), axis, steps, formula);
     } else if (span_length(whole) == 1 && whole.begin->kind == TOKEN_NAME && !find_binding(context, whole) &&
                !defines_find(context.outline->defines, whole.begin)) {

@@ -22,7 +22,9 @@ Site site_find(const Outline *outline, const Item *kernel) {
     for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
         for (const Token *token = item->body.begin; token < item->body.end; token++) {
             Site site = {{outline, item, token}};
-            if (token_equal(token, kernel->name) && read_site(token, item->body.end, &site)) last = site;
+            if (!token_equal(token, kernel->name) || !read_site(token, item->body.end, &site)) continue;
+            site.has_rival = last.has_rival || (last.context.at && !span_equal(last.configuration, site.configuration));
+            last = site;
         }
     }
     // One in a macro cannot be followed, but it is a launch.
@@ -37,14 +39,9 @@ Place site_place(const Site *site) { return source_place(site->context.outline->
 
 // Returns false if the name already stands for another size.
 static bool bind(Bindings *bindings, Span name, const char *size) {
-    char *text = span_text(name);
     const Binding *earlier = NULL;
-    for (size_t i = 0; i < bindings->count && !earlier; i++) {
-        char *other = span_text(bindings->items[i].name);
-        if (strcmp(text, other) == 0) earlier = &bindings->items[i];
-        free(other);
-    }
-    free(text);
+    for (size_t i = 0; i < bindings->count && !earlier; i++)
+        if (span_equal(name, bindings->items[i].name)) earlier = &bindings->items[i];
     if (earlier) return strcmp(earlier->meaning.text, size) == 0;
     APPEND(bindings, (Binding){name, formula_of("%s", size)});
     return true;
@@ -78,7 +75,7 @@ static Bindings bind_sizes(const Site *site, const char *const *sizes, size_t co
 
 bool site_launch(const Site *site, const char *const *sizes, size_t count, Launch *launch, bool *merged) {
     *merged = false;
-    if (!site->context.function) return false;
+    if (!site->context.function || site->has_rival) return false;
     Bindings bindings = bind_sizes(site, sizes, count, merged);
     Context context = site->context;
     context.bindings = &bindings;

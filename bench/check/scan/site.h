@@ -7,9 +7,10 @@
 typedef struct {
     Context context; // its `at` is NULL if there is no launch
     Span template_arguments, configuration, arguments;
+    bool has_rival; // another launch of the kernel differs, and only running the program would tell which counts
 } Site;
 
-// The kernel's last launch, since an earlier one may be a warm-up.
+// The kernel's last launch.
 Site site_find(const Outline *outline, const Item *kernel);
 
 Place site_place(const Site *site);

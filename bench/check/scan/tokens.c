@@ -147,6 +147,11 @@ bool token_equal(const Token *a, const Token *b) {
     return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
 }
 
+bool span_equal(Span a, Span b) {
+    while (a.begin < a.end && b.begin < b.end && token_equal(a.begin, b.begin)) a.begin++, b.begin++;
+    return a.begin == a.end && b.begin == b.end;
+}
+
 char *token_text(const Token *token) { return new_string("%.*s", (int)token->length, token->text); }
 
 char *span_text(Span span) {

@@ -53,6 +53,7 @@ bool tokens_read(const Token *token, const char *words);
 
 bool token_starts_with(const Token *token, const char *prefix);
 bool token_equal(const Token *a, const Token *b);
+bool span_equal(Span a, Span b);
 
 // The caller frees these.
 char *token_text(const Token *token);

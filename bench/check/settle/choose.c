@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "bench/check/compile/compiler.h"
 #include "bench/check/compile/unit.h"
@@ -10,7 +11,7 @@ enum { MAX_CANDIDATES = 16 };
 
 typedef struct {
     Subject subject;
-    bool secondary; // it is tried only if the others turn out to compute nothing
+    bool secondary; // it is tried only if none of the others can be
     Settled settled;
     bool usable;
     Error error;    // unless it is
@@ -40,7 +41,14 @@ static bool is_candidate(const Program *program, const Item *item) {
         const char *colons = strrchr(program->file->entry, ':');
         return token_is(item->name, colons ? colons + 1 : program->file->entry);
     }
-    return !token_is(item->name, "main wmain _tmain") &&
+    // These take the same matrices, and only look at the product.
+    static const char *const onlookers[] = {"check", "verif", "valid", "compar", "test", "print"};
+    char *name = token_text(item->name);
+    bool looks_on = false;
+    for (size_t i = 0; i < COUNT(onlookers); i++)
+        looks_on = looks_on || strncasecmp(name, onlookers[i], strlen(onlookers[i])) == 0;
+    free(name);
+    return (item->is_kernel || !looks_on) && !token_is(item->name, "main wmain _tmain") &&
            !span_find((Span){item->whole.begin, item->name}, "__device__");
 }
 
@@ -98,17 +106,15 @@ static void try_candidate(Candidate *candidate, const Filters *pinned, Language 
 // The best that was usable, or NULL. `rival` gets another that did exactly as well.
 static Candidate *try_all(Candidates *candidates, const Filters *pinned, Language language, Candidate **rival) {
     Candidate *best = NULL;
-    for (int secondary = 0; secondary < 2 && !(best && best->settled.score >= SCORE_WROTE); secondary++) {
+    for (int secondary = 0; secondary < 2 && !best; secondary++) {
         for (Candidate *candidate = candidates->items; candidate < candidates->items + candidates->count; candidate++) {
             if (candidate->secondary != secondary) continue;
             try_candidate(candidate, pinned, language);
             if (candidate->error.status == EXIT_MISSING || candidate->subject.program->rig->supervisor->interrupted_by)
                 return NULL;
             if (!candidate->usable) continue;
-            const bool tie = best && candidate->settled.score == best->settled.score;
-            if (tie && best->secondary == secondary) *rival = candidate;
-            if (!best || candidate->settled.score > best->settled.score || (tie && best->secondary != secondary))
-                best = candidate, *rival = NULL;
+            if (best && candidate->settled.score == best->settled.score) *rival = candidate;
+            if (!best || candidate->settled.score > best->settled.score) best = candidate, *rival = NULL;
             if (best->settled.score == SCORE_PASSED) return best;
         }
     }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = 1024, TILES_TRIED = 4, GENEROUS_SHARED = 40 << 10 };
+enum { MOST_THREADS = 1024, TILES_TRIED = 5, LARGEST_TILE = 256, MOST_EACH = 8, GENEROUS_SHARED = 40 << 10 };
 
 typedef struct {
     size_t items[TILES_TRIED], count;
@@ -41,15 +41,26 @@ static void list_blocks(const Subject *subject, Blocks *blocks) {
         return;
     }
     for (size_t i = 0; i < tiles.count; i++) add_block(blocks, tiles.items[i], flat ? 1 : tiles.items[i]);
+    // A flat block that is too large for its tile may pass by luck, and one that is too small never does.
+    if (flat && tiles.count == 0) add_block(blocks, 256, 1);
+    for (size_t threads = 32; flat && threads <= MOST_THREADS; threads *= 2) add_block(blocks, threads, 1);
     for (size_t i = 0; i < tiles.count * tiles.count; i++) {
         const size_t x = tiles.items[i / tiles.count], y = tiles.items[i % tiles.count];
-        if (!flat || x * y >= 32) add_block(blocks, flat ? x * y : x, flat ? 1 : y);
+        add_block(blocks, flat ? x * y : x, flat ? 1 : y);
     }
-    static const unsigned flat_sides[] = {256, 32, 64, 128, 512, 1024}, square_sides[] = {16, 32, 8, 4};
+    // Each thread may compute several elements of a tile.
+    for (size_t i = 0; !flat && i < tiles.count * tiles.count; i++) {
+        const size_t side = tiles.items[i / tiles.count], each = tiles.items[i % tiles.count];
+        if (side % each != 0 || side == each) continue;
+        add_block(blocks, side, side / each);
+        add_block(blocks, side / each, side);
+        add_block(blocks, side / each, side / each);
+    }
+    static const unsigned square_sides[] = {16, 32, 8, 4};
     const Block usual = operation(subject->op)->default_block;
     if (!flat && usual.y > 1) add_block(blocks, usual.x, usual.y);
     if (!flat && fixed_side(subject->op)) add_block(blocks, usual.y, usual.x);
-    for (size_t i = 0; flat && i < COUNT(flat_sides); i++) add_block(blocks, flat_sides[i], 1);
+
     for (size_t i = 0; !flat && i < COUNT(square_sides); i++) add_block(blocks, square_sides[i], square_sides[i]);
 }
 
@@ -81,17 +92,42 @@ static void add_grid(Call call, Formula x, Formula y, Calls *calls) {
     APPEND(calls, call);
 }
 
-// A grid larger than the output needs could hide a wrong index, so each is tried only where the code suggests it.
-static void add_plane_grids(const Subject *subject, const Call *call, Calls *calls) {
+// The sides of a block's share of the output are the larger constants. The smaller are steps along k, and the like.
+static Tiles output_tiles(const Subject *subject) {
+    const Tiles all = tiles_of(subject);
+    Tiles large = {0};
+    size_t largest = 0;
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i] > largest && all.items[i] <= LARGEST_TILE) largest = all.items[i];
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i] <= largest && 4 * all.items[i] > largest) large.items[large.count++] = all.items[i];
+    return large;
+}
+
+// A grid larger than the output needs could hide a wrong index, or crash a kernel that has no bounds check. So each is
+// tried only where the code suggests it, and the `bold` ones last.
+static void add_plane_grids(const Subject *subject, const Call *call, bool bold, Calls *calls) {
     const Extents extents = extents_of(subject->op);
-    const Formula x = operation(subject->op)->has_k ? extents.across : extents.rows;
-    const Formula y = operation(subject->op)->has_k ? extents.rows : extents.across;
-    const Tiles tiles = tiles_of(subject);
-    add_grid(*call, over(x.text, "block.x"), over(y.text, "block.y"), calls);
+    const bool matrix = operation(subject->op)->has_k;
+    const Formula x = matrix ? extents.across : extents.rows, y = matrix ? extents.rows : extents.across;
+    const Tiles tiles = output_tiles(subject);
+    const Block block = call_block(call);
+    const bool smaller_than_tile = matrix && tiles.count > 0 && (block.x < tiles.items[0] || block.y < tiles.items[0]);
+    if (bold == smaller_than_tile) add_grid(*call, over(x.text, "block.x"), over(y.text, "block.y"), calls);
+    if (bold && subject->traits.cooperates) add_grid(*call, x, y, calls);
+    if (bold) return;
     if (!operation(subject->op)->has_m) add_grid(*call, over(y.text, "block.x"), over(x.text, "block.y"), calls);
     for (size_t i = 0; i < tiles.count * tiles.count; i++)
         add_grid(*call, over_tile(x, tiles.items[i / tiles.count]), over_tile(y, tiles.items[i % tiles.count]), calls);
-    if (subject->traits.cooperates) add_grid(*call, x, y, calls);
+    for (size_t i = 0; !subject->traits.tiled && i < subject->constants.count; i++) {
+        const size_t each = subject->constants.items[i]; // elements for each thread, one way or both
+        const Formula across = over(x.text, formula_of("%zu*block.x", each).text);
+        const Formula down = over(y.text, formula_of("%zu*block.y", each).text);
+        if (each > MOST_EACH) continue;
+        add_grid(*call, across, down, calls);
+        add_grid(*call, across, over(y.text, "block.y"), calls);
+        add_grid(*call, over(x.text, "block.x"), down, calls);
+    }
 }
 
 static void add_line_grids(const Subject *subject, const Call *call, Calls *calls) {
@@ -113,11 +149,20 @@ static void add_line_grids(const Subject *subject, const Call *call, Calls *call
     if (traits.cooperates && !extents.is_vector) add_grid(*call, all, one, calls);
 }
 
-static void add_grids(const Subject *subject, const Call *call, Calls *calls) {
-    if (!subject->traits.block_index)
+static void add_grids(const Subject *subject, const Call *call, bool bold, Calls *calls) {
+    if (subject->traits.block_y)
+        add_plane_grids(subject, call, bold, calls);
+    else if (!bold && subject->traits.block_index)
+        add_line_grids(subject, call, calls);
+    else if (!bold)
         add_grid(*call, (Formula){"1"}, (Formula){"1"}, calls);
-    else
-        (subject->traits.block_y ? add_plane_grids : add_line_grids)(subject, call, calls);
+}
+
+// A block for each row and a thread for each column, as in <<<n, n>>>.
+static bool has_row_blocks(const Subject *subject) {
+    const Traits traits = subject->traits;
+    return operation(subject->op)->has_k && traits.block_index && !traits.block_y && traits.thread_index &&
+           !traits.thread_y && !traits.cooperates && tiles_of(subject).count == 0 && traits.tiled;
 }
 
 void launches_guess(const Subject *subject, const Call *call, Block block, Calls *calls) {
@@ -130,9 +175,14 @@ void launches_guess(const Subject *subject, const Call *call, Block block, Calls
         APPEND(&blocks, block);
     else
         list_blocks(subject, &blocks);
-    for (size_t i = 0; i < blocks.count; i++) {
-        call_set_block(&guess, blocks.items[i]);
-        add_grids(subject, &guess, calls);
+    if (!block.x && has_row_blocks(subject)) {
+        call_set_block(&guess, (Block){1, 1});
+        guess.launch.block[0] = (Formula){"n"};
+        add_grid(guess, (Formula){"m"}, (Formula){"1"}, calls);
+    }
+    for (size_t i = 0; i < 2 * blocks.count; i++) {
+        call_set_block(&guess, blocks.items[i % blocks.count]);
+        add_grids(subject, &guess, i >= blocks.count, calls);
     }
     free(blocks.items);
 }
@@ -179,46 +229,6 @@ Formula launches_two_tiles(const Subject *subject) {
     return formula_of("2*(block.x+1)*block.y*%zu", type_size(subject->type));
 }
 
-static bool follows_size(const Launch *launch) {
-    bool follows = false;
-    for (int axis = 0; axis < AXES; axis++)
-        follows = follows || formula_mentions(launch->grid[axis].text, "m n k") ||
-                  formula_mentions(launch->block[axis].text, "m n k");
-    return follows;
-}
-
-// The sizes that the launch passes, if they are constants.
-static Shape size_at_site(const Subject *subject, const Call *call, const char *const *sizes) {
-    size_t sides[3] = {0};
-    for (size_t i = 0; i < subject->parameters; i++) {
-        double value = 0;
-        if (!sizes[i]) continue;
-        if (!site_argument(&subject->site, i, &value) || value < 1 || value > 1 << 28) return (Shape){0};
-        sides[strcspn("mnk", sizes[i])] = (size_t)value;
-    }
-    const Shape size = call_fit(call, &subject->program->defines, subject->op, (Shape){sides[0], sides[1], sides[2]});
-    return size.n && problem_bytes((Problem){subject->op, subject->type, size}) < 0x1p32 ? size : (Shape){0};
-}
-
-OwnLaunch launches_own(const Subject *subject, const Call *call) {
-    const char *sizes[GEMMLAB_SLOTS] = {0};
-    for (size_t i = 0; i < subject->parameters; i++)
-        if (strlen(call->roles[i].text) == 1 && strchr("mnk", *call->roles[i].text) &&
-            subject->signature.slots[i].kind == GEMMLAB_WHOLE)
-            sizes[i] = call->roles[i].text;
-    OwnLaunch own = {0};
-    bool merged = false;
-    Call launched = *call;
-    if (!site_launch(&subject->site, sizes, subject->parameters, &launched.launch, &merged) ||
-        !call_shape(&launched, (Problem){subject->op, subject->type, shape_for(subject->op, 4096, 4096, 4096)},
-                    &(GemmlabShape){0}))
-        return own;
-    own.launch = launched.launch;
-    own.size = size_at_site(subject, call, sizes);
-    own.scope = own.size.n && !follows_size(&own.launch) ? OWN_ONE_SIZE : merged ? OWN_SQUARES : OWN_ANY_SIZE;
-    return own;
-}
-
 void launches_pin(const Subject *subject, Call *call) {
     const KernelFile *file = subject->program->file;
     if (file->shared) call->launch.shared = formula_of("%s", file->shared);
@@ -245,4 +255,8 @@ size_t launches_unit(const Subject *subject, const Call *call) {
         if (i < subject->named_constants || side % 2 == 0) unit = widen(unit, side, limit);
     }
     return widen(widen(unit, 16, limit), 32, limit);
+}
+
+bool launches_are_unusual(const Subject *subject) {
+    return subject->traits.third_axis || (subject->named_constants > 1 && tiles_of(subject).count > 1);
 }

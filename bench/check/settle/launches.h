@@ -1,4 +1,4 @@
-// How a kernel might be launched: as its file does, as the options say, or in one of the usual ways.
+// How a kernel might be launched: as the options say, or in one of the usual ways.
 #pragma once
 
 #include "bench/check/settle/roles.h"
@@ -23,20 +23,11 @@ bool launches_suit(const Subject *subject, Block own, Block block);
 // Enough dynamic shared memory for a tile of each input.
 Formula launches_two_tiles(const Subject *subject);
 
-// The sizes at which a file's own launch says how the kernel is meant to be run.
-typedef enum { OWN_NONE, OWN_ANY_SIZE, OWN_SQUARES, OWN_ONE_SIZE } OwnScope;
-
-typedef struct {
-    OwnScope scope;
-    Launch launch;
-    Shape size; // that the file uses, or all zeros if only running it would tell
-} OwnLaunch;
-
-// It depends on the call's roles, which say what the launch's variables stand for.
-OwnLaunch launches_own(const Subject *subject, const Call *call);
-
 // Puts --grid and --shared in place of the call's own, where they were given.
 void launches_pin(const Subject *subject, Call *call);
 
 // A side that every tile and block of the call divides.
 size_t launches_unit(const Subject *subject, const Call *call);
+
+// Whether it may well need a launch that we would not guess: it has several tiles, or a third axis.
+bool launches_are_unusual(const Subject *subject);

@@ -99,6 +99,11 @@ static void give_operands(const Subject *subject, Slots arrays, size_t output, C
         call->roles[inputs.items[i]] = formula_of("%s", operand_role(subject->op, (Operand)(i ^ reverse)));
 }
 
+static bool counts_threads(const Subject *subject, const Formula *name) {
+    const char *text = subject->program->text;
+    return name_has(name, "threads nthreads") || strstr(text, formula_of("num_threads(%s)", name->text).text);
+}
+
 // A whole number is a size unless its name says plainly that it is something else.
 static Formula whole_role(const Subject *subject, size_t slot) {
     const Formula *name = &subject->names[slot];
@@ -106,7 +111,8 @@ static Formula whole_role(const Subject *subject, size_t slot) {
     for (size_t i = 0; i < COUNT(as_named); i++)
         if (name_has(name, as_named[i])) return formula_of("%s", as_named[i]);
     if (name_has(name, "incx incy inc")) return (Formula){"1"};
-    if (name_has(name, "threads nthreads") && !subject->function->is_kernel)
+    if (name_has(name, "start begin first from offset")) return (Formula){"0"};
+    if (!subject->function->is_kernel && counts_threads(subject, name))
         return formula_of("%d", subject->program->rig->host.cores);
     if (name_has(name, "tile block bs blocksize tilesize"))
         return formula_of(subject->function->is_kernel ? "block.x" : "32");
@@ -139,18 +145,48 @@ static bool is_listed(const Calls *calls, const Call *call) {
     return false;
 }
 
+static Slots size_slots(const Subject *subject, const Call *call) {
+    Slots sizes = {0};
+    for (size_t i = 0; i < subject->slots; i++)
+        if (strcmp(call->roles[i].text, "n") == 0) sizes.items[sizes.count++] = i;
+    return sizes;
+}
+
+// Beside a size, a flat kernel may take the number of its outputs.
+static void add_totals(const Subject *subject, Calls *calls) {
+    const size_t plain = calls->count;
+    for (size_t c = 0; c < plain && operation(subject->op)->has_k && !subject->traits.thread_y; c++) {
+        for (size_t i = 0; i < subject->slots; i++) {
+            Call call = calls->items[c];
+            if (strcmp(call.roles[i].text, "n") != 0 ||
+                !name_has(&subject->names[i], "total size count elements len length num"))
+                continue;
+            const size_t others = size_slots(subject, &call).count - 1;
+            call.roles[i] = formula_of(others == 1 ? "n*n" : "m*n");
+            if (others > 0) APPEND(calls, call);
+        }
+    }
+}
+
+// An output that is added to is an input too, and inputs are never exchanged. So its name or its place decides.
+static bool may_be_output(const Subject *subject, Slots arrays, size_t output) {
+    const size_t slot = arrays.items[output], other = arrays.items[output == 0];
+    if (subject->signature.slots[slot].is_const || slot >= subject->parameters) return false;
+    if (!operation(subject->op)->accumulates || subject->signature.slots[other].is_const) return true;
+    return name_has(&subject->names[arrays.items[0]], "y dy out dst result") == (output == 0);
+}
+
 static void guess_roles(const Subject *subject, Slots arrays, Calls *calls) {
     // The output is usually the last, and otherwise the first.
     for (size_t turn = 0; turn < arrays.count; turn++) {
         const size_t output = (arrays.count - 1 + turn) % arrays.count;
-        if (subject->signature.slots[arrays.items[output]].is_const || arrays.items[output] >= subject->parameters)
-            continue;
-        for (int beta_first = 0; beta_first < 2; beta_first++) {
+        for (int beta_first = 0; beta_first < 2 && may_be_output(subject, arrays, output); beta_first++) {
             Call call = {0};
             give_operands(subject, arrays, output, &call);
             if (give_numbers(subject, beta_first, &call) && !is_listed(calls, &call)) APPEND(calls, call);
         }
     }
+    add_totals(subject, calls);
 }
 
 bool roles_first_guesses(const Subject *subject, Calls *calls, Error *error) {
@@ -204,9 +240,7 @@ static int give_sizes(const Subject *subject, Slots sizes, int letters, size_t n
 }
 
 void roles_size_guesses(const Subject *subject, const Call *call, Calls *calls) {
-    Slots sizes = {0};
-    for (size_t i = 0; i < subject->slots; i++)
-        if (strcmp(call->roles[i].text, "n") == 0) sizes.items[sizes.count++] = i;
+    const Slots sizes = size_slots(subject, call);
     const int letters = 1 + operation(subject->op)->has_m + operation(subject->op)->has_k;
     if (subject->program->file->args || sizes.count < 2 || sizes.count > MAX_SIZES || letters == 1) return;
     size_t ways = 1;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "bench/check/settle/launches.h"
+#include "bench/check/settle/own_launch.h"
 
 // Each costs a new worker, and a hang costs the whole timeout as well.
 enum { MAX_MISFORTUNES = 4 };
@@ -22,7 +23,7 @@ Shape search_shape(const Subject *subject, const Call *call, SizeProbe probe) {
         [PROBE_RAGGED] = shape_for(op, 37, 71, 53),
         [PROBE_LARGE] = shape_for(op, large, large, large),
     };
-    if (probe == PROBE_OWN) return launches_own(subject, call).size;
+    if (probe == PROBE_OWN) return own_launch(subject, call).size;
     // A block that follows the size must stay legal.
     const bool capped = subject->function->is_kernel && !block.x;
     return call_fit(call, defines, op, shapes[capped && probe == PROBE_SQUARE ? PROBE_ONE_BLOCK : probe]);
@@ -34,7 +35,9 @@ static Score score_of(const Sighting *sighting) {
     if (sighting_passes(sighting)) return SCORE_PASSED;
     if (sighting->ending != ENDING_RETURNED || *seen->result.refusal) return SCORE_FAILED;
     const bool recognised = seen->likeness.flips || seen->likeness.terms;
-    const double right = recognised ? 0.9 : seen->share_right < SCORE_PARTLY ? 0 : round(20 * seen->share_right) / 20;
+    const double right = recognised                         ? SCORE_MOSTLY
+                         : seen->share_right < SCORE_PARTLY ? 0
+                                                            : round(20 * seen->share_right) / 20;
     return right + SCORE_WROTE * seen->wrote + 0.02 * round(4 * seen->share_written) / 4 + 0.015 * !seen->guards_hit +
            0.015 * !seen->inputs_modified;
 }

@@ -14,6 +14,7 @@ typedef double Score;
 #define SCORE_FAILED (-1.0) // it was refused, or it crashed
 #define SCORE_WROTE 0.05    // at least: it wrote to the output
 #define SCORE_PARTLY 0.2    // at least: more is right than chance would explain
+#define SCORE_MOSTLY 0.9    // at least: nearly all is right, or is wrong in a way that we recognise
 #define SCORE_PASSED 2.0
 
 typedef enum {

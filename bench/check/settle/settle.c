@@ -31,7 +31,7 @@ static Call with_first_launch(const Subject *subject, const Call *call, Block bl
 // The call with the launch that its file or --grid gives. Returns false if there is none.
 static bool with_given_launch(const Settling *work, Call *call, SizeProbe *probe) {
     const Subject *subject = work->subject;
-    const OwnLaunch own = subject->function->is_kernel ? launches_own(subject, call) : (OwnLaunch){0};
+    const OwnLaunch own = subject->function->is_kernel ? own_launch(subject, call) : (OwnLaunch){0};
     *probe = PROBE_SQUARE;
     if (own.scope == OWN_NONE && !subject->program->file->grid) return false;
     if (own.scope != OWN_NONE) call->launch = own.launch;
@@ -49,7 +49,7 @@ static void add_fixed(const Subject *subject, Call call, Shape shape, Calls *cal
         APPEND(calls, call);
 }
 
-// A function with no size among its parameters has it among its constants.
+// A function with no size among its parameters, or whose arrays have rows of one length, has it among its constants.
 static void list_fixed_sizes(const Settling *work, const Call *call, Calls *calls) {
     const Subject *subject = work->subject;
     const Operation *entry = operation(subject->op);
@@ -74,7 +74,7 @@ static bool settle_operands(Settling *work, Calls *roles, Error *error) {
     Calls tried = {0};
     for (size_t i = 0; i < roles->count; i++) {
         const Call call = with_first_launch(subject, &roles->items[i], (Block){0});
-        if (call_mentions(&call, &subject->program->defines, "m n k"))
+        if (call_mentions(&call, &subject->program->defines, "m n k") && !subject->has_fixed_rows)
             APPEND(&tried, call);
         else
             list_fixed_sizes(work, &call, &tried);
@@ -216,6 +216,19 @@ static bool settle_call(Settling *work, Error *error) {
     return ok && settle_sizes(work, error) && settle_shared(work, error);
 }
 
+// A host function that does its own copying in a way that we did not notice.
+static bool try_host_pointers(Settling *work, Error *error) {
+    Subject *subject = work->subject;
+    if (subject->function->is_kernel || subject->host_pointers || work->settled->score >= SCORE_PARTLY) return true;
+    const Settled before = *work->settled;
+    subject->host_pointers = true;
+    work->search.misfortunes = 0;
+    const bool ok = settle_call(work, error);
+    subject->host_pointers = ok && work->settled->score == SCORE_PASSED;
+    if (!subject->host_pointers) *work->settled = before;
+    return ok;
+}
+
 // A function that gets nothing right may have been taken for the wrong operation.
 static bool rule_out_other_ops(Settling work, Error *error) {
     Subject *subject = work.subject;
@@ -262,13 +275,18 @@ bool settle(Subject *subject, const Filters *pinned, Settled *settled, Error *er
                     subject_name(subject).text, word_name(&type_words, subject->type),
                     word_name(&op_words, subject->op),
                     words_join(&type_words, operation(subject->op)->types, ", ").text);
-    const bool ok = settle_call(&work, error);
+    const bool ok = settle_call(&work, error) && try_host_pointers(&work, error);
     if (subject->program->rig->supervisor->interrupted_by || subject->program->messages) return false;
     const bool clueless = !ok || settled->score < SCORE_PARTLY;
     if (clueless && !pinned->ops && !subject->program->file->args && !rule_out_other_ops(work, error)) return false;
     if (!ok || (clueless && !rule_out_exchange(&work, error))) return false;
-    if (subject->function->is_kernel) settled->own = launches_own(subject, &settled->call);
-    return true;
+    if (!subject->function->is_kernel) return true;
+    settled->own = own_launch(subject, &settled->call);
+    const bool guessed = settled->own.scope == OWN_NONE && !subject->program->file->grid && !pinned->blocks.count;
+    return !guessed || settled->score >= (subject->traits.third_axis ? SCORE_PASSED : SCORE_MOSTLY) ||
+           !launches_are_unusual(subject) ||
+           fail(error, EXIT_USAGE, "none of the usual launches suits `%s`: give its --block and --grid",
+                subject_name(subject).text);
 }
 
 bool settled_uses_own(const Subject *subject, const Settled *settled, Shape shape, Block block) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/check/settle/launches.h"
+#include "bench/check/settle/own_launch.h"
 #include "bench/check/settle/search.h"
 #include "core/filters.h"
 

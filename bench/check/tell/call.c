@@ -124,9 +124,11 @@ static void tell_arguments(const Telling *telling) {
                     operand < OPERAND_COUNT ? operation(subject->op)->operands[operand] : role);
     }
     tell(telling, "Arguments: %s.", list);
+    if (call_mentions(call, &(Defines){0}, "alpha beta lda ldb ldc"))
+        tell(telling, "Only alpha = 1, beta = 0 and rows without padding were tried.");
     if (first == OPERAND_OUT) tell(telling, "The output comes first.");
     if (call->fixed.n)
-        tell(telling, "It takes no size, and is compiled for %s.", shape_text(call->fixed).text);
+        tell(telling, "It is compiled for %s, and no other size.", shape_text(call->fixed).text);
     else if (strlen(sizes) > 1 && operation(subject->op)->has_k)
         tell(telling, "The sizes are %s, where A is m×k and B is k×n.", sizes);
     else if (strlen(sizes) > 1 && operation(subject->op)->has_m)
@@ -143,6 +145,7 @@ static void tell_launch(const Telling *telling) {
     if (judges_own(telling)) {
         tell(telling, "Launch: the file's own, on line %zu: blocks of %s, in a grid of %s.",
              site_place(&subject->site).line, block.text, grid.text);
+        tell(telling, "Only its shape was tested: not the pointers that it passes, nor the copies around it.");
         if (settled->own.scope != OWN_ANY_SIZE && !settled->call.fixed.n && settled->guess_passes &&
             !telling->pinned->sizes.count)
             tell(telling, "At sizes that it is not written for, a grid that covers the output took its place.");

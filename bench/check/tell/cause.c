@@ -26,12 +26,12 @@ static bool is_one_high(const Telling *telling, const GemmlabShape *shape) {
 }
 
 // `enough` is a grid with which the same block is right.
-static void tell_grid(const Telling *telling, const GemmlabShape *used, const GemmlabShape *enough) {
+static void tell_grid(const Telling *telling, const GemmlabShape *used, const GemmlabShape *enough, bool rounded_down) {
     const unsigned *has = used->grid, *needs = enough->grid;
     if (has[0] == needs[1] && has[1] == needs[0])
         tell(telling, "Cause: the grid's x and y are the wrong way round. It is %s, and must be %s.",
              sides_text(has).text, sides_text(needs).text);
-    else if (needs[0] - has[0] <= 1 && needs[1] - has[1] <= 1) // a larger grid wraps round, and fails this
+    else if (rounded_down)
         tell(telling,
              "Cause: the grid is %s, and the output needs %s. Integer division rounds down, so round the grid up: "
              "(size + block - 1) / block.",
@@ -40,11 +40,19 @@ static void tell_grid(const Telling *telling, const GemmlabShape *used, const Ge
         tell(telling, "Cause: the grid is %s, and the output needs %s.", sides_text(has).text, sides_text(needs).text);
 }
 
+// Such a grid has no blocks at size 1.
+static bool rounds_down(const Subject *subject, const Call *call) {
+    GemmlabShape shape;
+    return call_shape(call, (Problem){subject->op, subject->type, shape_for(subject->op, 1, 1, 1)}, &shape) &&
+           (shape.grid[0] == 0 || shape.grid[1] == 0);
+}
+
 static void tell_one_high(const Telling *telling, const Case *one) {
     const Subject *subject = &telling->choice->subject;
     if (settled_uses_own(subject, &telling->choice->settled, one->shape, one->block))
         tell(telling,
-             "Cause: the launch on line %zu is one thread high, so only row 0 is written: a plain number means Xx1.",
+             "Cause: the launch on line %zu is one thread high, so only row 0 is written: a plain number means Xx1, "
+             "and so does (Y, X) without dim3.",
              site_place(&subject->site).line);
     else
         tell(telling,
@@ -78,7 +86,7 @@ static bool blame_launch(const Telling *telling, const Case *one, bool *told, Er
         return true;
     }
     if (block_is_fine && memcmp(shape->grid, enough.grid, sizeof enough.grid) != 0)
-        tell_grid(telling, shape, &enough);
+        tell_grid(telling, shape, &enough, rounds_down(subject, &used));
     else if (block_is_fine && shape->shared_bytes < enough.shared_bytes)
         tell(telling, "Cause: the launch gives %zu bytes of dynamic shared memory, which is too little.",
              shape->shared_bytes);
@@ -214,6 +222,11 @@ static void tell_code(const Telling *telling, const Case *one) {
         tell(telling, "Cause: it stores into an input. Declare the inputs const, and the compiler will show where.");
         break;
     case FAULT_UNWRITTEN:
+        if (subject->function->is_kernel && !subject->traits.block_index) {
+            tell(telling,
+                 "Cause: it never reads blockIdx, so it covers only one block. Add blockIdx * blockDim to each index.");
+            break;
+        }
         tell(telling,
              subject->on_gpu
                  ? TR("Cause: no thread stores those elements. Check the bounds test, and the index of the store.")
@@ -235,24 +248,29 @@ static void tell_code(const Telling *telling, const Case *one) {
     }
 }
 
-// The smallest number whose multiples were all right.
-static size_t common_factor(const Telling *telling) {
+// The smallest number whose multiples were all right, given `excuses`; or 0.
+static size_t common_factor(const Telling *telling, Set excuses) {
+    enum { LARGEST = 1024 };
     const Cases *cases = &telling->verdict->cases;
-    for (size_t factor = 2;; factor++) {
-        bool any = false, all = true;
+    for (size_t factor = 2; factor <= LARGEST; factor++) {
+        size_t right = 0, wrong = 0;
         for (const Case *one = cases->items; one < cases->items + cases->count; one++) {
             const bool divides = one->shape.m % factor == 0 && one->shape.n % factor == 0 && one->shape.k % factor == 0;
-            if (!verdict_counts(telling->choice, one)) continue;
-            any = any || divides;
-            all = all && (divides ? !one->faults : !one->multiple);
+            if (!verdict_counts(telling->choice, one) ||
+                ((excuses & SET(LIMIT_SQUARE)) && !shape_is_square(one->shape)))
+                continue;
+            const bool fine = !one->faults || ((excuses & SET(LIMIT_ZEROED)) && case_needs_zeros(one));
+            right += divides && fine;
+            wrong += divides ? !fine : one->multiple;
         }
-        if (any && all) return factor;
+        if (right > 1 && wrong == 0) return factor;
     }
+    return 0;
 }
 
 static void tell_limit(const Telling *telling) {
     const Limit limit = telling->verdict->limit;
-    const size_t factor = limit == LIMIT_MULTIPLES ? common_factor(telling) : 0;
+    const size_t factor = limit == LIMIT_MULTIPLES ? common_factor(telling, 0) : 0;
     if (limit == LIMIT_SQUARE)
         tell(telling, "It is right at every square size, so one size stands where another should: check each row's "
                       "length, and each bound.");
@@ -260,6 +278,18 @@ static void tell_limit(const Telling *telling) {
         tell(telling, "It is right at even sizes.");
     else if (factor)
         tell(telling, "It is right at sizes that are multiples of %zu.", factor);
+}
+
+// Two limits together make a verdict of `wrong`, and each needs its own fix.
+static void tell_two_limits(const Telling *telling) {
+    const size_t zeroed = common_factor(telling, SET(LIMIT_ZEROED)), square = common_factor(telling, SET(LIMIT_SQUARE));
+    if (telling->pinned->sizes.count || telling->verdict->sanitizer.found || common_factor(telling, 0)) return;
+    if (zeroed)
+        tell(telling,
+             "It is right at multiples of %zu if the output starts as zeros, since it also adds to what that holds.",
+             zeroed);
+    else if (square)
+        tell(telling, "It is right at square sizes that are multiples of %zu.", square);
 }
 
 bool tell_cause(const Telling *telling, Error *error) {
@@ -275,7 +305,7 @@ bool tell_cause(const Telling *telling, Error *error) {
     const bool race = !one || verdict->fault == FAULT_RACE; // only the sanitizer finds a fault with no exhibit
     if (!told && race && !tell_race(telling, error)) return false;
     if (!told && !race) tell_code(telling, one);
-    if (verdict->kind == VERDICT_LIMITED) tell_limit(telling);
+    (verdict->kind == VERDICT_LIMITED ? tell_limit : tell_two_limits)(telling);
     if (subject->function->is_kernel && settled->score < SCORE_PARTLY && settled->own.scope == OWN_NONE &&
         !subject->program->file->grid)
         tell(telling, "None of the usual launches made it right. If it needs another, give --block and --grid.");

@@ -121,6 +121,21 @@ static bool repeat(Exam *exam, Error *error) {
     return true;
 }
 
+// An output that is an input too starts the same under both fills, and a wrong value may equal it by chance.
+static bool confirm_unchanged(Exam *exam, uint32_t fill, bool *unchanged, Error *error) {
+    Inputs filled = exam->fixture->inputs[INPUTS_EXACT];
+    const size_t elements = problem_elements(filled.problem, OPERAND_OUT), size = type_size(filled.problem.type);
+    if (!filled.data[OPERAND_OUT]) return true;
+    filled.data[OPERAND_OUT] = NULL;
+    char *got = allocate(elements, size);
+    const bool ok =
+        launch_into(exam, &filled, fill, START_FIRST, error) && buffers_download(&exam->buffers, got, error);
+    for (size_t i = 0; ok && i < elements; i++)
+        unchanged[i] = unchanged[i] && memcmp(got + i * size, (uint32_t[]){fill, fill}, size) == 0;
+    free(got);
+    return ok;
+}
+
 static bool try_fills(Exam *exam, Error *error) {
     const Problem problem = exam->guest->problem;
     const size_t elements = problem_elements(problem, OPERAND_OUT), size = type_size(problem.type);
@@ -133,7 +148,8 @@ static bool try_fills(Exam *exam, Error *error) {
     bool *unchanged = allocate(elements, sizeof *unchanged);
     for (size_t i = 0; i < elements; i++) unchanged[i] = is_unchanged(exam, fills[0], i);
 
-    const bool ok = run(exam, INPUTS_EXACT, fills[1], STRAY_POISON, error);
+    const bool ok =
+        run(exam, INPUTS_EXACT, fills[1], STRAY_POISON, error) && confirm_unchanged(exam, fills[1], unchanged, error);
     seen->right = ok && first_right && is_right(exam) && seen->right_when_zeroed;
     for (size_t i = 0; ok && i < elements; i++) {
         unchanged[i] = unchanged[i] && is_unchanged(exam, fills[1], i);
