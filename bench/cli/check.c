@@ -77,14 +77,14 @@ static bool add_row(Journal *table, const KernelFile *file, const CheckResult *r
                                  size.text,
                                  label.text,
                                  result->entry.text,
-                                 result->options,
+                                 result->command,
                                  result->note};
     return add_line(table, cells, COUNT(cells), error);
 }
 
 static bool open_table(Journal *table, const char *path, Error *error) {
     static const char *const header[] = {"path", "verdict", "median_ms", "gflops",  "op",  "type",
-                                         "size", "name",    "entry",     "options", "note"};
+                                         "size", "name",    "entry",     "command", "note"};
     return journal_create(table, path, error) && add_line(table, header, COUNT(header), error);
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 // A launch shorter than this is mostly overhead, and says little of a much larger one.
-static const double TELLING_SECONDS = 1e-4, PILOT_SECONDS = 0.05;
+static const double TELLING_SECONDS = 1e-3, PILOT_SECONDS = 0.05;
 
 // Sweeps go up in size, so the latest measurements are the nearest.
 enum { RECENT = 64 };
