@@ -98,7 +98,8 @@ static void settle_points(Fleet *fleet, Machine *machine) {
 
 void fleet_add(Fleet *fleet, const Row *rows, size_t count, const char *source) {
     const size_t first = fleet->machines.count;
-    unfinished_add(&fleet->unfinished, rows, count, fleet->view.language);
+    StringSet unfinished = {0};
+    unfinished_add(&fleet->unfinished, &unfinished, rows, count, fleet->view.language);
     for (int with_gpu = 1; count && with_gpu >= 0; with_gpu--)
         for (const Row *row = rows; row < rows + count; row++)
             if (names_gpu(row) == with_gpu) take_row(machine_for(fleet, first, row), row);
@@ -107,7 +108,10 @@ void fleet_add(Fleet *fleet, const Row *rows, size_t count, const char *source) 
         machine->source = source;
         share_cpu_rows(fleet, first, machine);
         settle_points(fleet, machine);
+        for (size_t j = 0; j < machine->rows.count && !machine->finished; j++)
+            machine->finished = !string_set_has(&unfinished, machine->rows.items[j]->run_id);
     }
+    string_set_free(&unfinished);
 }
 
 // What can tell apart two machines with the same label, in the order in which it is tried.

@@ -10,6 +10,7 @@ typedef struct {
     const char *source; // the file, where files are kept apart; or NULL
     bool borrowed;      // the reference machine, standing in for a GPU that the user lacks
     bool shares_cpu;    // a second GPU of a host: the CPU rows are also another Machine's
+    bool finished;      // one of its runs has every row that it planned
     LIST(const Row *) rows;
     const Row *about[DEVICE_COUNT]; // the newest row of each device, or NULL; [DEVICE_NONE] is the newest of all
     Ceilings ceilings[DEVICE_COUNT];

@@ -117,34 +117,61 @@ static size_t run_length(const Entries *entries, size_t first) {
     return end - first;
 }
 
-// The machines that have the most widely measured point are ranked, on all the points that every one of them has.
-// One machine with a sweep of its own then drops out, instead of leaving the others nothing in common.
+// A run that stopped early has no say in which points count, unless every run did.
+static bool *find_voters(const Entries *entries, const Fleet *fleet) {
+    bool *votes = allocate(fleet->machines.count, sizeof *votes), any_finished = false;
+    for (size_t i = 0; i < entries->count; i++)
+        any_finished = any_finished || fleet->machines.items[entries->items[i].machine].finished;
+    for (size_t i = 0; i < fleet->machines.count; i++) votes[i] = fleet->machines.items[i].finished || !any_finished;
+    return votes;
+}
+
+static size_t count_among(const Entries *entries, size_t first, size_t length, const bool *chosen) {
+    size_t count = 0;
+    for (size_t i = first; i < first + length; i++) count += chosen[entries->items[i].machine];
+    return count;
+}
+
+// The voters that have the most widely measured point. One machine with a sweep of its own then drops out, instead of
+// leaving the others nothing in common.
+static bool *find_members(const Entries *entries, const Fleet *fleet, size_t *count) {
+    bool *votes = find_voters(entries, fleet), *members = allocate(fleet->machines.count, sizeof *members);
+    size_t widest = 0, end = 0;
+    *count = 0;
+    for (size_t first = 0, length; first < entries->count; first += length) {
+        length = run_length(entries, first);
+        const size_t voters = count_among(entries, first, length, votes);
+        if (voters <= *count) continue;
+        widest = first;
+        end = first + length;
+        *count = voters;
+    }
+    for (size_t i = widest; i < end; i++) members[entries->items[i].machine] = votes[entries->items[i].machine];
+    free(votes);
+    return members;
+}
+
+// The points are those that every member has, and any machine that has them all is ranked.
 static void rank_by_shared_points(Ranking *ranking, const Fleet *fleet, Mode mode) {
     const Entries entries = entries_for(ranking, fleet, mode);
     Mean *means = allocate(fleet->machines.count, sizeof *means);
-    size_t widest = 0, members = 0;
+    size_t member_count;
+    bool *members = find_members(&entries, fleet, &member_count);
     for (size_t first = 0, length; first < entries.count; first += length) {
         length = run_length(&entries, first);
-        if (length <= members) continue;
-        widest = first;
-        members = length;
-    }
-    for (size_t first = 0, length; first < entries.count; first += length) {
-        length = run_length(&entries, first);
-        bool shared = length == members;
-        for (size_t i = 0; shared && i < members; i++)
-            shared = entries.items[first + i].machine == entries.items[widest + i].machine;
+        const bool shared = count_among(&entries, first, length, members) == member_count;
         ++*(shared ? &ranking->shared : &ranking->unshared);
         for (const Entry *entry = entries.items + first; shared && entry < entries.items + first + length; entry++)
             mean_add(&means[entry->machine], entry->point, entry->point->time);
     }
-    for (size_t i = 0; i < fleet->machines.count && members; i++) {
+    for (size_t i = 0; i < fleet->machines.count && ranking->shared; i++) {
         const Machine *machine = &fleet->machines.items[i];
-        if (means[i].count)
+        if (means[i].count == ranking->shared)
             add_standing(ranking, machine, means[i]);
         else if (takes_part(machine, ranking->device))
             APPEND(&ranking->absent, machine);
     }
+    free(members);
     free(means);
     free(entries.items);
 }

@@ -18,6 +18,7 @@ typedef struct {
     Rankings rankings;
     size_t own;      // the machines that are not borrowed, which come first
     size_t chapters; // the machines that get a chapter
+    size_t studied;  // the first of those
 } Study;
 
 static Phrase view_text(const View *view) {
@@ -110,9 +111,10 @@ static void write_machines(const Study *study) {
     document_heading(study->document, 2, study->chapters > 1 ? tr(language, "Machines") : tr(language, "Machine"));
     if (study->chapters < study->own)
         document_paragraph(study->document,
-                           tr(language, "With so many machines, only the first is described and studied in "
-                                        "full. For another, make a report of its file alone."));
-    for (size_t i = 0; i < study->chapters; i++) {
+                           tr(language,
+                              "With so many machines, only the one with the most verified points is "
+                              "described and studied in full. For another, make a report of its file alone."));
+    for (size_t i = study->studied; i < study->studied + study->chapters; i++) {
         const Machine *machine = &study->fleet->machines.items[i];
         document_table(study->document, phrase(tr(language, "%s: hardware and software."), machine->label.text).text,
                        facts_table(machine, language));
@@ -184,10 +186,25 @@ static char *write_doubts(const Study *study, const Lines *refusals) {
     return NULL;
 }
 
+// The first of the machines with the most verified points.
+static size_t best_measured(const Study *study) {
+    size_t best = 0, most = 0;
+    for (size_t i = 0; i < study->own; i++) {
+        const Points *shown = &study->fleet->machines.items[i].shown;
+        size_t verified = 0;
+        for (size_t j = 0; j < shown->count; j++) verified += shown->items[j].row->status == STATUS_OK;
+        if (verified <= most) continue;
+        best = i;
+        most = verified;
+    }
+    return best;
+}
+
 char *sections_write(Document *document, const Fleet *fleet, const Lines *refusals) {
     Study study = {document, fleet, document->language};
     while (study.own < fleet->machines.count && !fleet->machines.items[study.own].borrowed) study.own++;
     study.chapters = fleet->machines.count <= CHAPTER_LIMIT ? fleet->machines.count : 1;
+    if (study.chapters < fleet->machines.count) study.studied = best_measured(&study);
     Fleet own = *fleet; // the reference machine illustrates, and takes no part in comparisons
     own.machines.count = study.own;
     study.rankings = rankings_of(&own);
@@ -199,7 +216,7 @@ char *sections_write(Document *document, const Fleet *fleet, const Lines *refusa
     document_heading(document, 2, tr(study.language, "Method"));
     document_prose(document, "method");
     if (study.own > 1) write_comparison(&study);
-    for (size_t i = 0; i < study.chapters; i++)
+    for (size_t i = study.studied; i < study.studied + study.chapters; i++)
         if (fleet->machines.items[i].shown.count) chapter_write(document, fleet, i, study.own > 1);
     char *appendix = write_doubts(&study, refusals);
     rankings_free(&study.rankings);

@@ -1,5 +1,6 @@
 #include "report/unfinished.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -7,18 +8,20 @@ static int run_order(const void *left, const void *right) {
     return strcasecmp((*(const Row *const *)left)->run_id, (*(const Row *const *)right)->run_id);
 }
 
-void unfinished_add(Lines *lines, const Row *rows, size_t count, Language language) {
+void unfinished_add(Lines *lines, StringSet *runs, const Row *rows, size_t count, Language language) {
     const Row **sorted = allocate(count, sizeof(const Row *));
     for (size_t i = 0; i < count; i++) sorted[i] = &rows[i];
     qsort(sorted, count, sizeof(const Row *), run_order);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && run_order(&sorted[first], &sorted[end]) == 0) end++;
-        const Row *row = sorted[first];
-        if ((double)(end - first) < row->planned)
-            lines_add(
-                lines, language,
-                TR("The run on %s of %s is unfinished, with %zu of %.0f rows: `gemmlab run --resume` adds the rest."),
-                row->host, row->started_utc, end - first, row->planned);
+        const Row *row = sorted[first]; // the last written, since a resumed run may plan more than it first did
+        for (size_t i = first; i < end; i++)
+            if (sorted[i] > row) row = sorted[i];
+        if (isnan(row->planned) || (double)(end - first) >= row->planned) continue;
+        lines_add(lines, language,
+                  TR("The run on %s of %s is unfinished, with %zu of %.0f rows: `gemmlab run --resume` adds the rest."),
+                  row->host, row->started_utc, end - first, row->planned);
+        string_set_add(runs, row->run_id);
     }
     free(sorted);
 }

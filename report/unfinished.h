@@ -2,7 +2,9 @@
 #pragma once
 
 #include "core/row.h"
+#include "core/string_set.h"
 #include "report/wording.h"
 
 // Adds a sentence for each run that has fewer rows than it planned.
-void unfinished_add(Lines *lines, const Row *rows, size_t count, Language language);
+// `runs` gets their ids.
+void unfinished_add(Lines *lines, StringSet *runs, const Row *rows, size_t count, Language language);

@@ -75,6 +75,11 @@ class Run:
             self.point("omp", flops("gemm", 512) / 1e6 / CPU_GFLOPS["omp"] / threads, 512, threads=threads)
         return self
 
+    def stop_after(self, count):
+        """As if the run had died there."""
+        self.rows = [{**row, "planned": len(self.rows)} for row in self.rows[:count]]
+        return self
+
     def table(self):
         def cell(value):
             return f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -37,6 +37,29 @@ class Study(ReportTest):
         self.assertIn("Not ranked in gemm on the GPU, for lack of the shared points: odd.", text)
         self.assertRegex(text, "No GPU score.*: odd.")
 
+    def test_a_run_that_died_early_does_not_change_the_ranking(self):
+        def room():
+            return [Run("a").point("tuned", 1, 128).point("tuned", 16).stop_after(2),
+                    Run("b").point("tuned", 2, 128).point("tuned", 2).stop_after(2)]
+        early = Run("early").point("tuned", 0.1, 128).point("tuned", 1).stop_after(1)
+        late = Run("late").point("tuned", 8, 128).point("tuned", 8).point("tuned", 9, 2048).stop_after(2)
+        files = self.save(early, late, *room())
+        for text in (self.report(*files), self.gemmlab("compare", *files).stdout):
+            self.assertRegex(text, r"b[ |]+1 \(100%\)[ |\n]+a[ |]+2 \(50%\)[ |\n]+late[ |]+3 \(25%\)")
+            self.assertIn("GPU points ranked: gemm 2 of 2", text)
+            self.assertIn("Not ranked in gemm on the GPU, for lack of the shared points: early.", text)
+        self.assertIn("| early | 1 (100%) |\n| late | 2 (1", self.report(*self.save(early, late)))
+
+    def test_a_resumed_run_is_held_to_its_newest_plan(self):
+        run = Run().point("serial", 9, planned=1).point("openblas", 1, planned=3)
+        self.assertIn("unfinished, with 2 of 3 rows", self.report(*self.save(run)))
+
+    def test_of_many_machines_the_best_measured_is_studied(self):
+        failed, wrong = Run("failed").preset().stop_after(1), Run("wrong").point("tuned", None, status="wrong")
+        text = self.report(*self.save(failed, wrong, *(Run(name).preset() for name in ("c", "d", "e"))))
+        self.assertEqual(re.findall(r"(\w+): hardware and software", text), ["c"])
+        self.assertRegex(text, r"(?m)^## Results and findings\W+c$")
+
     def test_a_laggard_is_flagged_with_what_differs(self):
         hot = Run("hot", clock_mhz=1400, pcie="gen3 x8", driver="570.2", throttle="heat").preset(gpu_speed=0.8)
         text = self.report(*self.save(Run("a").preset(), Run("b").preset(), Run("near").preset(gpu_speed=0.91), hot))
