@@ -11,16 +11,17 @@ _gemmlab_offer() {
 
 # _gemmlab_value PROGRAM OPTION WHAT WORD, where WHAT is the value's name in --help.
 _gemmlab_value() {
-    local choices last=${4##*,}
+    local choices='' last=${4##*,}
     case $3 in
-    FILE*) choices=$(compgen -f -- "$4") last=$4 ;;
-    DIR*) choices=$(compgen -d -- "$4") last=$4 ;;
+    # Paths are left to bash, since the word is as it was typed, with its quotes and backslashes.
+    FILE*) compopt -o default ;;
+    DIR*) compopt -o dirnames ;;
     *'|'*) choices=$(tr '|' '\n' <<<"$3" | grep '^[a-z]') ;;
     # The program answers a name that it does not know with those that it does.
     LIST | NAME | OP | TYPE) choices=$("$1" run --lang en --dry-run "$2=?" 2>&1 | sed -n 's/.*choose from //p') ;;
     VARIANT) choices=$("$1" run --lang en --dry-run '--variant=?' 2>&1 | sed -n 's/.*choose from //p') ;;
     esac
-    if [[ $3 == FILE* || $3 == DIR* ]]; then compopt -o filenames 2>/dev/null; else choices=${choices//, /$'\n'}; fi
+    choices=${choices//, /$'\n'}
     _gemmlab_offer "${4%"$last"}" "$last" "$choices"
 }
 

@@ -63,8 +63,6 @@ class Manual(ProgramTest):
         self.assertEqual(self.complete("nonsense", ""), [])
 
     def test_values_are_completed(self):
-        (self.folder / "my study").mkdir()
-        (self.folder / "my run.csv").touch()
         for words, expected in (
             (["run", "--preset", ""], ["quick", "standard", "full"]),
             (["lab", "--op", "axpy,gemv"], ["axpy,gemv", "axpy,gemv-t"]),
@@ -73,13 +71,34 @@ class Manual(ProgramTest):
             (["run", "--device", ""], ["all", "none"]),
             (["run", "--size", ""], []),
             (["report", "--baseline", "omp-"], ["omp-blocked", "omp-tuned"]),
-            (["report", "--report", "my"], ["my study"]),
-            (["run", "--resume", "my r"], ["my run.csv"]),
-            (["compare", "my r"], ["my run.csv"]),
             (["--lang", ""], ["en", "ru"]),
         ):
             self.assertEqual(self.complete(*words), expected, words)
-        self.assertEqual(len(list(self.folder.iterdir())), 2)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def type_in(self, text):
+        """The last word of the line, after a real bash has had the text and a Tab."""
+        keys = f"source '{ROOT}/share/completion.bash'; last() {{ echo \"${{*: -1}}\"; }}\n"
+        keys += f"{PROGRAM} {text}\t\x01last \n"
+        return subprocess.run(["bash", "--norc", "-i"], input=keys, cwd=self.folder, start_new_session=True,
+                              env=environment(HOME=str(self.folder), HISTFILE="", INPUTRC="/dev/null", TERM="dumb"),
+                              capture_output=True, text=True, check=True).stdout.strip()
+
+    def test_paths_are_completed_as_they_are_typed(self):
+        (self.folder / "my study").mkdir()
+        (self.folder / "my study" / "it's.csv").touch()
+        (self.folder / "my run.csv").touch()
+        for text, expected in (
+            ("report --report my", "my study/"),
+            (r"report --report my\ s", "my study/"),
+            (r"run --resume my\ r", "my run.csv"),
+            (r"run --resume=my\ r", "--resume=my run.csv"),
+            ("compare 'my r", "my run.csv"),
+            (r"compare my\ study/it\'", "my study/it's.csv"),
+            (r"compare ~/my\ r", f"{self.folder}/my run.csv"),
+            (r"run --size my\ r", "my r"),
+        ):
+            self.assertEqual(self.type_in(text), expected, text)
 
 
 if __name__ == "__main__":
