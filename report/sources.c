@@ -37,24 +37,37 @@ static bool holds_samples(const char *path) {
     return samples;
 }
 
-static void read_path(Sources *sources, const char *path, Error *error) {
+static bool list_folder(const char *path, Lines *files) {
     struct dirent **entries = NULL;
     const int count = scandir(path, &entries, is_results_file, versionsort);
-    if (count < 0) read_file(sources, path, error);
-    if (count == 0) {
-        error_set(error, EXIT_USAGE, "%s holds no .csv file: name the folder that has the results", path);
-        refuse(sources, error);
-    }
     for (int i = 0; i < count; i++) {
-        char *file = new_string("%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/", entries[i]->d_name);
-        if (holds_samples(file))
-            say(error->language, "%s holds raw samples, and is passed over.", file);
-        else
-            read_file(sources, file, error);
-        free(file);
+        APPEND(files, new_string("%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/", entries[i]->d_name));
         free(entries[i]);
     }
     free(entries);
+    return count >= 0;
+}
+
+Lines sources_in_folder(const char *folder) {
+    Lines files = {0};
+    list_folder(folder, &files);
+    return files;
+}
+
+static void read_path(Sources *sources, const char *path, Error *error) {
+    Lines files = {0};
+    if (!list_folder(path, &files)) {
+        read_file(sources, path, error);
+    } else if (files.count == 0) {
+        error_set(error, EXIT_USAGE, "%s holds no .csv file: name the folder that has the results", path);
+        refuse(sources, error);
+    }
+    for (size_t i = 0; i < files.count; i++)
+        if (holds_samples(files.items[i]))
+            say(error->language, "%s holds raw samples, and is passed over.", files.items[i]);
+        else
+            read_file(sources, files.items[i], error);
+    lines_free(&files);
 }
 
 bool sources_read(Sources *sources, const char *const *paths, size_t count, Error *error) {

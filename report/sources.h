@@ -20,4 +20,7 @@ typedef struct {
 // over; this fails only if no file is good.
 bool sources_read(Sources *sources, const char *const *paths, size_t count, Error *error);
 
+// The paths of the files that a folder stands for; none if it is no folder.
+Lines sources_in_folder(const char *folder);
+
 void sources_free(Sources *sources);

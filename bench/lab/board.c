@@ -11,7 +11,7 @@
 static const char *const state_names[NODE_STATE_COUNT] = {
     [NODE_WAITING] = TR("waiting"), [NODE_BUSY] = TR("busy"),       [NODE_RUNNING] = TR("running"),
     [NODE_DONE] = TR("done"),       [NODE_DOWN] = TR("down"),       [NODE_HUNG] = TR("hung"),
-    [NODE_FAILED] = TR("failed"),   [NODE_STOPPED] = TR("stopped"),
+    [NODE_FAILED] = TR("failed"),   [NODE_STOPPED] = TR("stopped"), [NODE_PARTIAL] = TR("partial"),
 };
 
 static Phrase rows_text(const Node *node) {
@@ -72,6 +72,12 @@ void board_print_closing(const Lab *lab) {
     for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++) {
         Phrase cause = {0};
         if (node->faults) cause = phrase(tr(language, "Wrong, crashed or timed out: %zu."), node->faults);
+        if (node->timeouts)
+            phrase_add(&cause, " ",
+                       phrase(tr(language, "To measure a timed-out point again, delete its row from %s.csv and repeat "
+                                           "the command; a longer --timeout needs another --results."),
+                              node->name)
+                           .text);
         table_text(&table, node->name);
         table_text(&table, tr(language, state_names[node->state]));
         table_text(&table, rows_text(node).text);

@@ -24,13 +24,29 @@ static Phrase without_paths(const char *line) {
     return phrase("%.*s", (int)(aside ? (size_t)(aside - reason) : strlen(reason)), reason);
 }
 
-// The log may be from an earlier run, in either language.
-static bool is_omission(const char *line) {
+// What a line says was left out, and why; or NULL. The log may be from an earlier run, in either language.
+static const char *omission(const char *line) {
     for (Language language = LANGUAGE_EN; language <= LANGUAGE_RU; language++) {
         const char *format = tr(language, "Leaving out %s: %s.");
-        if (strncmp(line, format, strcspn(format, "%")) == 0) return true;
+        const size_t length = strcspn(format, "%");
+        if (strncmp(line, format, length) == 0) return line + length;
     }
-    return false;
+    return NULL;
+}
+
+// A machine need not have a GPU, NVML or OpenACC's offloading, nor run what the build lacks.
+static bool is_excused(const char *omitted) {
+    static const char *const excuses[] = {
+        TR("there is no NVIDIA driver: install one if this machine has an NVIDIA GPU"),
+        TR("NVML was not found; it comes with the NVIDIA driver's utilities"),
+        TR("this build has no CUDA: install the CUDA toolkit, put nvcc on PATH, and build afresh"),
+        TR("this build leaves OpenBLAS out: configure it with -Dopenblas=auto"),
+        "no CUDA-capable device is detected", // CUDA's own words; its other errors are of a GPU that should work
+    };
+    for (Language language = LANGUAGE_EN; language <= LANGUAGE_RU; language++)
+        for (size_t i = 0; i < COUNT(excuses); i++)
+            if (strstr(omitted, tr(language, excuses[i]))) return true;
+    return strncmp(omitted, "acc", strlen("acc")) == 0;
 }
 
 Phrase cause_of_failure(const char *log, Language language) {
@@ -39,18 +55,22 @@ Phrase cause_of_failure(const char *log, Language language) {
     Tail tail = tail_open(log);
     for (const char *line; (line = tail_line(&tail));) {
         if (strncmp(line, own, strlen(own)) == 0) cause = phrase("%s", line + strlen(own));
-        for (size_t i = 0; i < COUNT(signs) && !is_omission(line); i++)
+        for (size_t i = 0; i < COUNT(signs) && !omission(line); i++)
             if (strstr(line, signs[i].sign)) cause = phrase(tr(language, signs[i].meaning), without_paths(line).text);
     }
     tail_close(&tail);
     return cause;
 }
 
-Phrase cause_of_omissions(const char *log) {
-    Phrase cause = {0};
+Omissions cause_of_omissions(const char *log) {
+    Phrase needed = {0}, excused = {0};
     Tail tail = tail_open(log);
-    for (const char *line; (line = tail_line(&tail));)
-        if (is_omission(line)) phrase_add(&cause, " ", line);
+    for (const char *line; (line = tail_line(&tail));) {
+        const char *omitted = omission(line);
+        if (omitted) phrase_add(is_excused(omitted) ? &excused : &needed, " ", line);
+    }
     tail_close(&tail);
-    return cause;
+    Omissions omissions = {needed, *needed.text != '\0'};
+    phrase_add(&omissions.text, " ", excused.text);
+    return omissions;
 }

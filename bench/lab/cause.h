@@ -7,4 +7,9 @@
 Phrase cause_of_failure(const char *log, Language language);
 
 // What the run left out for want of a driver or a library.
-Phrase cause_of_omissions(const char *log);
+typedef struct {
+    Phrase text;
+    bool partial; // some of it is in the build, and the machine ought to run it
+} Omissions;
+
+Omissions cause_of_omissions(const char *log);

@@ -46,6 +46,10 @@ struct Engine {
 
 extern const Engine slurm_engine, ssh_engine;
 
+// Cancels the jobs that a killed lab left in this folder. Unless the folder is `locked`, that lab may still be running,
+// so they are only named.
+void slurm_cancel_orphans(const Lab *lab, bool locked);
+
 // Finds the machines, and what each has done already. It changes nothing. Close the lab whether or not this succeeds.
 bool lab_open(Lab *lab, const LabSettings *settings, Error *error);
 

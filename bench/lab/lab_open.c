@@ -6,6 +6,7 @@
 
 #include "bench/lab/lab.h"
 #include "core/process.h"
+#include "report/sources.h"
 
 enum { NODE_LIMIT = 256, NAME_LIMIT = 200 };
 
@@ -52,7 +53,7 @@ static bool expand_nodes(Lab *lab, Error *error) {
     command_add_all(&command, lab->settings->engine->expander);
     command_add(&command, "%s", nodes);
     Lines lines = {0};
-    bool ok = command_run(&command, NULL, &lines, error) ||
+    bool ok = command_run(&command, NULL, (Watcher){0}, &lines, error) ||
               fail(error, EXIT_USAGE, "cannot list the machines of '%s' (%s): write them as in 'lab[01-20]'", nodes,
                    error->message);
     for (size_t i = 0; ok && i < lines.count; i++) ok = add_nodes(lab, lines.items[i], error);
@@ -61,15 +62,20 @@ static bool expand_nodes(Lab *lab, Error *error) {
     return ok && (lab->nodes.count || refuse_nodes(nodes, error));
 }
 
-static bool recall_progress(Lab *lab, Error *error) {
-    for (Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++) {
-        node_tally(node, lab->language);
-        if (node->sweep && strcmp(node->sweep, lab->settings->sweep_text) != 0)
-            return fail(error, EXIT_USAGE, "%s holds a different sweep (%s): repeat its options, or change --results",
-                        node->results, node->sweep);
-        if (node_has_every_row(node)) node_end(node, NODE_DONE, "", lab->language);
+// The report is of the whole folder, so the files of machines that were not named count too.
+static bool check_sweeps(const Lab *lab, Error *error) {
+    Lines files = sources_in_folder(lab->folder);
+    bool ok = true;
+    for (size_t i = 0; ok && i < files.count; i++) {
+        Node file = {.results = files.items[i]};
+        node_tally(&file, lab->language);
+        if (file.sweep && strcmp(file.sweep, lab->settings->sweep_text) != 0)
+            ok = fail(error, EXIT_USAGE, "%s holds a different sweep (%s): repeat its options, or change --results",
+                      file.results, file.sweep);
+        free(file.sweep);
     }
-    return true;
+    lines_free(&files);
+    return ok;
 }
 
 static bool find_paths(Lab *lab, Error *error) {
@@ -87,9 +93,11 @@ static bool find_paths(Lab *lab, Error *error) {
 
 bool lab_open(Lab *lab, const LabSettings *settings, Error *error) {
     *lab = (Lab){settings, error->language};
-    return (is_node_set(settings->nodes) || refuse_nodes(settings->nodes, error)) &&
-           check_programs(settings->engine, error) && find_paths(lab, error) && expand_nodes(lab, error) &&
-           recall_progress(lab, error);
+    const bool ok = (is_node_set(settings->nodes) || refuse_nodes(settings->nodes, error)) &&
+                    check_programs(settings->engine, error) && find_paths(lab, error) && expand_nodes(lab, error) &&
+                    check_sweeps(lab, error);
+    for (size_t i = 0; ok && i < lab->nodes.count; i++) node_recall(&lab->nodes.items[i], lab->language);
+    return ok;
 }
 
 Node *lab_find(const Lab *lab, const char *name) {

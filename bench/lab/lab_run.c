@@ -13,11 +13,12 @@
 #include "core/files.h"
 
 // The lock lasts until `lock` is closed. A file system that cannot lock is no reason to refuse.
-static bool claim_folder(const Lab *lab, int *lock, Error *error) {
+static bool claim_folder(const Lab *lab, int *lock, bool *locked, Error *error) {
     char *logs = new_string("%s/logs", lab->folder), *path = new_string("%s/lock", logs);
     bool ok = make_folder(lab->folder, error) && make_folder(logs, error) &&
               ((*lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) >= 0 || fail_to_write(path, error));
-    if (ok && flock(*lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    *locked = ok && flock(*lock, LOCK_EX | LOCK_NB) == 0;
+    if (ok && !*locked && errno == EWOULDBLOCK)
         ok = fail(error, EXIT_USAGE, "another `gemmlab lab` is using %s: wait for it to end", lab->settings->folder);
     free(logs);
     free(path);
@@ -26,7 +27,7 @@ static bool claim_folder(const Lab *lab, int *lock, Error *error) {
 
 // Those that are ignored, as under nohup, stay so.
 static sigset_t stop_signals(void) {
-    static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    static const int stops[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE};
     sigset_t set;
     sigemptyset(&set);
     for (size_t i = 0; i < COUNT(stops); i++) {
@@ -93,7 +94,9 @@ static bool work(Lab *lab, Error *error) {
 
 bool lab_run(Lab *lab, Error *error) {
     int lock = -1;
-    const bool claimed = claim_folder(lab, &lock, error);
+    bool locked = false;
+    const bool claimed = claim_folder(lab, &lock, &locked, error);
+    if (claimed) slurm_cancel_orphans(lab, locked);
     bool ok = claimed;
     for (const Node *node = lab->nodes.items; ok && node < lab->nodes.items + lab->nodes.count; node++)
         ok = !node_is_active(node) || node_open_files(node, error);

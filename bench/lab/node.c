@@ -14,7 +14,7 @@
 
 Node node_new(const char *folder, const char *name) {
     return (Node){new_string("%s", name), new_string("%s/%s.csv", folder, name),
-                  new_string("%s/logs/%s.log", folder, name)};
+                  new_string("%s/logs/%s.log", folder, name), new_string("%s/logs/%s.partial", folder, name)};
 }
 
 static bool count_rows(Node *node, const char *bytes, size_t size, Error *error) {
@@ -23,8 +23,11 @@ static bool count_rows(Node *node, const char *bytes, size_t size, Error *error)
     const bool ok = !last || results_read(node->results, bytes, (size_t)(last + 1 - bytes), &set, error);
     if (set.rows.count > node->rows) node->idle = 0;
     node->rows = set.rows.count;
-    node->faults = 0;
-    for (size_t i = 0; i < set.rows.count; i++) node->faults += status_is_finding(set.rows.items[i].status);
+    node->faults = node->timeouts = 0;
+    for (size_t i = 0; i < set.rows.count; i++) {
+        node->faults += status_is_finding(set.rows.items[i].status);
+        node->timeouts += set.rows.items[i].status == STATUS_TIMEOUT;
+    }
     if (set.rows.count) {
         const Row *newest = &set.rows.items[set.rows.count - 1];
         node->planned = newest->planned < 1e9 ? (size_t)newest->planned : node->rows + 1; // NAN if it does not say
@@ -53,6 +56,16 @@ void node_tally(Node *node, Language language) {
     close(file);
 }
 
+void node_recall(Node *node, Language language) {
+    node_tally(node, language);
+    if (!node_has_every_row(node)) return;
+    const Omissions omissions = cause_of_omissions(node->log);
+    if (omissions.partial || access(node->mark, F_OK) == 0)
+        node->partial_rows = node->rows;
+    else
+        node_set(node, NODE_DONE, omissions.text.text);
+}
+
 static bool touch(const char *path, int flags, Error *error) {
     const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
     return (file >= 0 && close(file) == 0) || fail_to_write(path, error);
@@ -60,10 +73,13 @@ static bool touch(const char *path, int flags, Error *error) {
 
 // Over NFS, a file that another machine creates can stay unseen for a minute.
 bool node_open_files(const Node *node, Error *error) {
-    return touch(node->results, 0, error) && touch(node->log, O_TRUNC, error);
+    if (!node->partial_rows) unlink(node->mark);
+    return (!node->partial_rows || touch(node->mark, 0, error)) && touch(node->results, 0, error) &&
+           touch(node->log, O_TRUNC, error);
 }
 
 void node_close_files(const Node *node) {
+    if (node->state == NODE_DONE) unlink(node->mark);
     const int file = open(node->results, O_RDWR | O_CLOEXEC);
     if (file < 0) return;
     const bool in_use = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
@@ -88,17 +104,21 @@ void node_set(Node *node, NodeState state, const char *cause) {
 
 void node_end(Node *node, NodeState state, const char *ending, Language language) {
     node_tally(node, language);
-    if (node_has_every_row(node)) {
-        node_set(node, NODE_DONE, cause_of_omissions(node->log).text);
+    const Omissions omissions = cause_of_omissions(node->log);
+    // A partial machine's old rows prove nothing unless this run got as far as making its plan.
+    const bool planned = state == NODE_DONE || omissions.partial || node->rows > node->partial_rows;
+    if (node_has_every_row(node) && planned) {
+        node_set(node, omissions.partial ? NODE_PARTIAL : NODE_DONE, omissions.text.text);
         return;
     }
     const Phrase cause = cause_of_failure(node->log, language);
-    node_set(node, state, *cause.text ? cause.text : ending);
+    node_set(node, state == NODE_DONE ? NODE_FAILED : state, *cause.text ? cause.text : ending);
 }
 
 void node_free(Node *node) {
     free(node->name);
     free(node->results);
     free(node->log);
+    free(node->mark);
     free(node->sweep);
 }

@@ -2,11 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "bench/lab/agent.h"
 #include "bench/lab/parcel.h"
 #include "bench/sweep/recorder.h"
 #include "bench/sweep/resume.h"
+#include "core/process.h"
 
 void remote_open(Remote *remote, Node *node, Language language) {
     *remote = (Remote){node};
@@ -35,11 +37,23 @@ static bool keep_row(Remote *remote, char *row, Error *error) {
     return ok;
 }
 
+// tar's last line says only that it failed, and on a full disk its first may say only that a write was short.
+static void note_unpacking(Remote *remote, char *line) {
+    if (!after(line, "tar: ") && !after(line, "mktemp: ")) return;
+    if (!*remote->unpacking.text || strstr(line, "No space left") || strstr(line, "uota exceeded"))
+        remote->unpacking = phrase("%s", line);
+}
+
 static void finish(Remote *remote, Language language) {
     Phrase ending = phrase(tr(language, "gemmlab did not start there (%s)"), remote->last_line.text);
+    if (*remote->unpacking.text)
+        ending = phrase(tr(language, "it cannot unpack gemmlab (%s): give it a $TMPDIR or /tmp with free space"),
+                        remote->unpacking.text);
     if (remote->answered)
         ending = phrase(tr(language, "its run ended with %s"), *remote->exit.text ? remote->exit.text : "?");
-    node_end(remote->node, NODE_FAILED, ending.text, language);
+    const bool reached_end = strcmp(remote->exit.text, process_status_text(W_EXITCODE(EXIT_OK, 0)).text) == 0 ||
+                             strcmp(remote->exit.text, process_status_text(W_EXITCODE(EXIT_FINDING, 0)).text) == 0;
+    node_end(remote->node, reached_end ? NODE_DONE : NODE_FAILED, ending.text, language);
 }
 
 bool remote_hear(Remote *remote, char *line, Error *error) {
@@ -60,6 +74,7 @@ bool remote_hear(Remote *remote, char *line, Error *error) {
         finish(remote, error->language);
     } else {
         remote->last_line = phrase("%s", line);
+        note_unpacking(remote, line);
         node_log(node, line);
     }
     return true;

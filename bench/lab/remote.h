@@ -9,6 +9,7 @@ typedef struct {
     Journal results;
     bool answered;    // its agent has spoken
     Phrase last_line; // of those that went to its log
+    Phrase unpacking; // the most telling complaint of tar or mktemp
     Phrase exit;      // how its sweep ended
 } Remote;
 

@@ -1,4 +1,5 @@
 // The engine for a cluster: a job on each machine, which writes straight into the shared results folder.
+#include <dirent.h>
 #include <math.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -7,15 +8,18 @@
 #include <unistd.h>
 
 #include "bench/lab/slurm_commands.h"
+#include "bench/lab/tail.h"
 #include "core/clock.h"
 #include "core/files.h"
 #include "core/mix.h"
 
+#define RECORD_SUFFIX ".jobs"
+
 typedef struct {
     char name[32];
     uint64_t *numbers; // each node's job, or 0 if it has none or that has ended
-    CommandLine environment;
     double started, last_asked;
+    bool acknowledged; // the user has been told that a signal was heard
 } Jobs;
 
 // A line of squeue's or sinfo's.
@@ -29,10 +33,25 @@ static Listing split_listing(char *line) {
 }
 
 // Takes over the command.
-static bool ask(const Jobs *jobs, CommandLine command, Lines *answer, Error *error) {
-    const bool ok = command_run(&command, command_words(&jobs->environment), answer, error);
+static bool ask(CommandLine command, Watcher watcher, Lines *answer, Error *error) {
+    CommandLine environment = slurm_environment();
+    const bool ok = command_run(&command, command_words(&environment), watcher, answer, error);
+    lines_free(&environment);
     lines_free(&command);
     return ok;
+}
+
+static bool is_interrupted(void *lab) { return lab_interrupted(lab, 0); }
+
+// As a watcher it never gives up, since an abandoned sbatch could submit its job after the rest were cancelled.
+static bool acknowledge_signal(void *context) {
+    Lab *lab = context;
+    Jobs *jobs = lab->engine_state;
+    if (!jobs->acknowledged && lab_interrupted(lab, 0)) {
+        say(lab->language, "Cancelling this lab's jobs (%s).", jobs->name);
+        jobs->acknowledged = true;
+    }
+    return false;
 }
 
 // A star marks a machine that does not answer.
@@ -44,9 +63,10 @@ static bool is_down(const char *state) {
 }
 
 // Slurm would keep a job for such a machine in the queue for ever.
-static void find_down_nodes(const Lab *lab, const Jobs *jobs) {
+static void find_down_nodes(Lab *lab) {
     Lines lines = {0};
-    ask(jobs, sinfo_command(lab), &lines, &(Error){0}); // if it fails, --wait still ends the wait
+    ask(sinfo_command(lab), (Watcher){is_interrupted, lab}, &lines,
+        &(Error){0}); // if it fails, --wait still ends the wait
     for (size_t i = 0; i < lines.count; i++) {
         const Listing listing = split_listing(lines.items[i]);
         Node *node = lab_find(lab, listing.name);
@@ -59,20 +79,38 @@ static void find_down_nodes(const Lab *lab, const Jobs *jobs) {
     lines_free(&lines);
 }
 
-static bool write_script(const Lab *lab, Error *error) {
-    char *path = slurm_script_path(lab);
+// While a lab may have jobs, logs/ holds a record that is named after them.
+static char *record_path(const Lab *lab, const char *name) {
+    return new_string("%s/logs/%s" RECORD_SUFFIX, lab->folder, name);
+}
+
+// The folder's inode, by which a copy of the folder knows that the jobs are not its own.
+static char *record_text(const Lab *lab) {
+    struct stat folder = {0};
+    stat(lab->folder, &folder);
+    return new_string("%llu", (unsigned long long)folder.st_ino);
+}
+
+static bool write_text(const char *path, const char *text, Error *error) {
     FILE *file = fopen(path, "we");
-    if (file) fputs(slurm_script, file);
-    const bool ok = (file && fclose(file) == 0) || fail_to_write(path, error);
-    free(path);
+    if (file) fprintf(file, "%s\n", text);
+    return (file && fclose(file) == 0) || fail_to_write(path, error);
+}
+
+static bool write_files(const Lab *lab, const Jobs *jobs, Error *error) {
+    char *script = slurm_script_path(lab), *record = record_path(lab, jobs->name), *text = record_text(lab);
+    const bool ok = write_text(script, slurm_script, error) && write_text(record, text, error);
+    free(script);
+    free(record);
+    free(text);
     return ok;
 }
 
-static uint64_t submit(const Lab *lab, const Jobs *jobs, Node *node) {
+static uint64_t submit(Lab *lab, const Jobs *jobs, Node *node) {
     Lines lines = {0};
     Error error = {.language = lab->language};
     uint64_t number = 0;
-    if (ask(jobs, sbatch_command(lab, node, jobs->name), &lines, &error)) {
+    if (ask(sbatch_command(lab, node, jobs->name), (Watcher){acknowledge_signal, lab}, &lines, &error)) {
         number = lines.count ? strtoull(lines.items[lines.count - 1], NULL, 10) : 0;
         if (!number) error_set(&error, EXIT_INTERNAL, "sbatch gave no job number: check --sbatch");
     }
@@ -83,13 +121,11 @@ static uint64_t submit(const Lab *lab, const Jobs *jobs, Node *node) {
 
 static bool start(Lab *lab, Error *error) {
     Jobs *jobs = lab->engine_state = allocate(1, sizeof *jobs);
-    *jobs = (Jobs){.numbers = allocate(lab->nodes.count, sizeof *jobs->numbers),
-                   .environment = slurm_environment(),
-                   .started = clock_seconds()};
+    *jobs = (Jobs){.numbers = allocate(lab->nodes.count, sizeof *jobs->numbers), .started = clock_seconds()};
     const uint64_t bits = mix(mix((uint64_t)time(NULL), (uint64_t)(1e9 * jobs->started)), (uint64_t)getpid());
     snprintf(jobs->name, sizeof jobs->name, "gemmlab-%012llx", (unsigned long long)(bits >> 16));
-    if (!write_script(lab, error)) return false;
-    find_down_nodes(lab, jobs);
+    if (!write_files(lab, jobs, error)) return false;
+    find_down_nodes(lab);
     for (size_t i = 0; i < lab->nodes.count && !lab_interrupted(lab, 0); i++)
         if (node_is_active(&lab->nodes.items[i])) jobs->numbers[i] = submit(lab, jobs, &lab->nodes.items[i]);
     return true;
@@ -111,7 +147,10 @@ static void end_job(const Lab *lab, Node *node, unsigned long long number, const
     if (state && strcmp(state, "FAILED") == 0 && (stat(node->log, &log) != 0 || log.st_size == 0))
         ending =
             phrase(tr(language, "job %llu failed without a word: the machines must share the results folder"), number);
-    node_end(node, state && strcmp(state, "NODE_FAIL") == 0 ? NODE_DOWN : NODE_FAILED, ending.text, language);
+    NodeState outcome = NODE_FAILED;
+    if (state && strcmp(state, "NODE_FAIL") == 0) outcome = NODE_DOWN;
+    if (state && strcmp(state, "COMPLETED") == 0) outcome = NODE_DONE;
+    node_end(node, outcome, ending.text, language);
 }
 
 static void follow_job(const Lab *lab, Node *node, uint64_t *number, const Listing *job) {
@@ -127,9 +166,9 @@ static void follow_job(const Lab *lab, Node *node, uint64_t *number, const Listi
 }
 
 // If Slurm gives no answer, nothing is known to have changed.
-static void follow_jobs(const Lab *lab, const Jobs *jobs) {
+static void follow_jobs(Lab *lab, const Jobs *jobs) {
     Lines lines = {0};
-    const bool answered = ask(jobs, squeue_command(jobs->name), &lines, &(Error){0});
+    const bool answered = ask(squeue_command(jobs->name), (Watcher){is_interrupted, lab}, &lines, &(Error){0});
     Listing *listed = allocate(lines.count, sizeof *listed);
     for (size_t i = 0; i < lines.count; i++) listed[i] = split_listing(lines.items[i]);
     for (size_t i = 0; answered && i < lab->nodes.count; i++) {
@@ -151,33 +190,83 @@ static bool watch(Lab *lab, Error *error) {
     follow_jobs(lab, jobs);
     bool queued = false;
     for (size_t i = 0; i < lab->nodes.count; i++) queued = queued || lab->nodes.items[i].state < NODE_RUNNING;
-    if (queued) find_down_nodes(lab, jobs);
+    if (queued) find_down_nodes(lab);
     jobs->last_asked = clock_seconds();
     return true;
 }
 
-static bool any_job_is_left(const Jobs *jobs) {
+static bool is_past(void *deadline) { return clock_seconds() > *(const double *)deadline; }
+
+static bool any_job_is_left(const char *name, Watcher watcher) {
     Lines lines = {0};
     bool left = false;
-    ask(jobs, squeue_command(jobs->name), &lines, &(Error){0});
+    ask(squeue_command(name), watcher, &lines, &(Error){0});
     for (size_t i = 0; i < lines.count; i++) left = left || !has_ended(split_listing(lines.items[i]).state);
     lines_free(&lines);
     return left;
 }
 
+// It waits a little for the jobs' last rows. Their record stays if they may be left.
+static void cancel(const Lab *lab, const char *name) {
+    Lines lines = {0};
+    Error error = {.language = lab->language};
+    if (ask(scancel_command(name), (Watcher){0}, &lines, &error)) {
+        char *record = record_path(lab, name);
+        unlink(record);
+        free(record);
+        double deadline = clock_seconds() + 10;
+        while (!is_past(&deadline) && any_job_is_left(name, (Watcher){is_past, &deadline})) poll(NULL, 0, 500);
+    } else {
+        say(lab->language, "Jobs may be left (%s). To cancel them: scancel --name=%s", error.message, name);
+    }
+    lines_free(&lines);
+}
+
 // It cancels even if it knows of no job: an sbatch that timed out may have submitted one.
 static void stop(Lab *lab) {
     Jobs *jobs = lab->engine_state;
-    Lines lines = {0};
-    Error error = {.language = lab->language};
-    if (ask(jobs, scancel_command(jobs->name), &lines, &error))
-        for (int tries = 0; tries < 20 && any_job_is_left(jobs); tries++) poll(NULL, 0, 500); // for their last rows
-    else
-        say(lab->language, "Jobs may be left (%s). To cancel them: scancel --name=%s", error.message, jobs->name);
-    lines_free(&lines);
-    lines_free(&jobs->environment);
+    acknowledge_signal(lab);
+    cancel(lab, jobs->name);
     free(jobs->numbers);
     free(jobs);
+}
+
+static int is_record(const struct dirent *entry) {
+    int end = 0;
+    sscanf(entry->d_name, "gemmlab-%*12[0-9a-f]" RECORD_SUFFIX "%n", &end);
+    return end > 0 && !entry->d_name[end];
+}
+
+static bool was_recorded_here(const Lab *lab, const char *name) {
+    char *path = record_path(lab, name), *expected = record_text(lab);
+    Tail record = tail_open(path);
+    const char *line = tail_line(&record);
+    const bool here = line && strcmp(line, expected) == 0;
+    tail_close(&record);
+    free(expected);
+    free(path);
+    return here;
+}
+
+void slurm_cancel_orphans(const Lab *lab, bool locked) {
+    char *logs = new_string("%s/logs", lab->folder);
+    struct dirent **records = NULL;
+    const int count = scandir(logs, &records, is_record, alphasort);
+    for (int i = 0; i < count; i++) {
+        char *name = records[i]->d_name;
+        name[strlen(name) - strlen(RECORD_SUFFIX)] = '\0';
+        const bool here = was_recorded_here(lab, name);
+        if (here && locked) {
+            say(lab->language, "Cancelling the jobs that an earlier lab left (%s).", name);
+            cancel(lab, name);
+        } else if (here) {
+            say(lab->language, "Jobs may be left (%s). To cancel them: scancel --name=%s",
+                tr(lab->language, "this folder cannot be locked, so their lab may still be running"), name);
+        }
+        free(records[i]);
+    }
+    free(records);
+    free(logs);
 }
 
 static void print(const Lab *lab) {

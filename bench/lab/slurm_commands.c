@@ -12,16 +12,17 @@ const char slurm_script[] = "#!/bin/sh\n"
                             "export " HOST_VARIABLE "=\"$1\"\n"
                             "exec >/dev/null 2>>\"$2\"\n"
                             "shift 2\n"
-                            "exec \"$@\"\n";
+                            "exec \"$@\"";
 
 char *slurm_script_path(const Lab *lab) { return new_string("%s/logs/job.sh", lab->folder); }
 
 static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
 
-// sbatch takes any unambiguous beginning of a long option, and a short one's value with no space.
+// sbatch takes any unambiguous beginning of a long option, and a short one's value with no space. Short
+// options that take no value may come before another, as in -vs.
 static bool spells(const char *option, const char *name) {
     return name[1] == '-' ? strncmp(option, name, strcspn(option, "=")) == 0 && option[1] == '-'
-                          : starts_with(option, name);
+                          : option[1 + strspn(option + 1, "HOv")] == name[1];
 }
 
 bool slurm_check_option(const char *option, Error *error) {
@@ -36,6 +37,14 @@ bool slurm_check_option(const char *option, Error *error) {
         if (spells(option, ours[i]))
             return fail(error, EXIT_USAGE,
                         "--sbatch cannot take %s, since gemmlab follows one job on each machine: drop it", option);
+    if (spells(option, "--oversubscribe") || spells(option, "-s") ||
+        (spells(option, "--exclusive") && strchr(option, '=')))
+        return fail(error, EXIT_USAGE,
+                    "--sbatch cannot take %s, since other jobs on a machine would spoil its times: drop it", option);
+    if (spells(option, "--requeue"))
+        return fail(error, EXIT_USAGE,
+                    "--sbatch cannot take %s: drop it, and repeat the command to finish a job that was cut short",
+                    option);
     return true;
 }
 

@@ -9,7 +9,7 @@ extern const char slurm_script[];
 // The script's path, which the caller frees.
 char *slurm_script_path(const Lab *lab);
 
-// Refuses an option of the user's that would break "one job on each machine".
+// Refuses an option of the user's that would break "one job on each machine, alone and once".
 bool slurm_check_option(const char *option, Error *error);
 
 // The settings, as in Command, that keep the user's variables from hiding jobs or changing their number.

@@ -56,6 +56,7 @@ static CommandLine clush_command(const Lab *lab, const Calls *calls, const Call 
     CommandLine command = {0};
     command_add_all(&command, (const char *const[]){"clush", "-w", names, "--color=never", NULL});
     command_add(&command, "--fanout=%zu", count);
+    command_add(&command, "--option=command_timeout=0"); // clush takes `-u 0` for no option, and keeps clush.conf's
     command_add(&command, "%s", parcel_script);
     free(names);
     return command;

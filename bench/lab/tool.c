@@ -10,13 +10,13 @@
 
 enum { PATIENCE_MS = 90000, SLICE_MS = 10 };
 
-static bool await(pid_t child, const char *name, Tail *complaints, Error *error) {
+static bool await(pid_t child, const char *name, Watcher watcher, Tail *complaints, Error *error) {
     int status = -1;
     for (int waited = 0; waitpid(child, &status, WNOHANG) == 0; waited += SLICE_MS) {
-        if (waited >= PATIENCE_MS) {
+        if (waited >= PATIENCE_MS || (watcher.gives_up && watcher.gives_up(watcher.context))) {
             kill(-child, SIGKILL);
             process_wait(child);
-            return fail(error, EXIT_INTERNAL, "%s gave no answer in %d s", name, PATIENCE_MS / 1000);
+            return fail(error, EXIT_INTERNAL, "%s gave no answer in %d s", name, waited / 1000);
         }
         poll(NULL, 0, SLICE_MS);
     }
@@ -27,14 +27,15 @@ static bool await(pid_t child, const char *name, Tail *complaints, Error *error)
     return fail(error, EXIT_INTERNAL, "%s ended with %s", name, process_status_text(status).text);
 }
 
-bool command_run(const CommandLine *command, const char *const *settings, Lines *output, Error *error) {
+bool command_run(const CommandLine *command, const char *const *settings, Watcher watcher, Lines *output,
+                 Error *error) {
     Tail answer = {0}, complaints = {0};
     pid_t child = 0;
     const bool ok = tail_create(&answer, error) && tail_create(&complaints, error) &&
                     process_start(&(Command){command_words(command), settings, .output = answer.descriptor,
                                              .errors = complaints.descriptor, .detached = true},
                                   &child, error) &&
-                    await(child, command->items[0], &complaints, error);
+                    await(child, command->items[0], watcher, &complaints, error);
     for (const char *line; ok && (line = tail_line(&answer));) APPEND(output, new_string("%s", line));
     tail_close(&answer);
     tail_close(&complaints);

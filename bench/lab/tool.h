@@ -5,6 +5,12 @@
 #include "core/error.h"
 #include "report/wording.h"
 
+// Asked many times a second while a command runs, and may have it abandoned. {0} never does.
+typedef struct {
+    bool (*gives_up)(void *context);
+    void *context;
+} Watcher;
+
 // Runs a command that should take only a moment, and adds the lines of its stdout to `output`. If it fails, the error
 // is what it said. `settings` are as in Command. Ctrl-C does not reach it, so a job is never left half submitted.
-bool command_run(const CommandLine *command, const char *const *settings, Lines *output, Error *error);
+bool command_run(const CommandLine *command, const char *const *settings, Watcher watcher, Lines *output, Error *error);

@@ -11,6 +11,7 @@ from servers import Servers, until
 from support import PROGRAM, ProgramTest, environment, read_rows
 
 SWEEP = ("--preset", "quick", "--type", "f32", "--size", "8:11:+1", "--variant", "gated", "--once", "--timeout", "600")
+EVERY_VARIANT = ("--preset", "quick", "--op", "gemm", "--type", "f32", "--size", "8", "--once")
 SIZES = ["8", "9", "10", "11"]
 PLUGIN = str(Path(PROGRAM).parent / "tests" / "lab" / "libplant_gate.so")
 
@@ -44,7 +45,7 @@ class LabTest(ProgramTest):
 
     def setUp(self):
         super().setUp()
-        self.results = self.folder / "results"
+        self.results, self.labs = self.folder / "results", []
         self.addCleanup(lambda: [file.unlink() for file in self.gates.iterdir()])
 
     def begin(self, nodes, *options, sweep=SWEEP, env=None, program=PROGRAM, **more):
@@ -53,6 +54,7 @@ class LabTest(ProgramTest):
         process = subprocess.Popen(arguments, cwd=self.folder, env=environment(**{**self.env, **(env or {})}),
                                    encoding="utf-8", start_new_session=True, **more)
         self.addCleanup(lambda: process.poll() is None and (process.terminate(), process.communicate()))
+        self.labs.append(process)
         return process
 
     def end(self, process, status):
@@ -150,6 +152,26 @@ class EitherEngine:
         self.assert_state(named["n1"], "failed", "0", "GPU 15")
         self.assertEqual(list(self.results.glob("*.csv")), [])
 
+    def test_a_machine_without_a_library_is_partial_until_a_rerun_finds_it(self):
+        if "openblas" not in self.gemmlab("run", "--dry-run", "--device", "none", *EVERY_VARIANT).stdout:
+            self.skipTest("there is no OpenBLAS to take away")
+        broken, program = self.folder / "libopenblas.so.0", self.folder / "program"
+        broken.touch()
+        program.write_text(f'#!/bin/sh\nLD_LIBRARY_PATH="{self.folder}" exec "{PROGRAM}" "$@"\n')
+        program.chmod(0o755)
+
+        def lab(program, status):
+            return self.lab("n1", "--program", program, "--device", "none", sweep=EVERY_VARIANT, status=status)["n1"]
+        for _ in range(2):
+            self.assertRegex(" ".join(lab(program, 1)), r"^partial (\d+)/\1 Leaving out openblas: .*libopenblas0")
+        kept = (self.results / "n1.csv").read_bytes()
+        self.assertEqual(lab(self.folder / "absent", 1)[0], "failed")  # a try that gets nowhere settles nothing
+        broken.unlink()
+        self.assertEqual(lab(program, 0)[0], "done")
+        self.assertTrue((self.results / "n1.csv").read_bytes().startswith(kept))
+        self.assertIn("openblas", [row["variant"] for row in read_rows(self.results / "n1.csv")])
+        self.assertEqual(lab(self.folder / "absent", 0)[0], "done")
+
     def test_a_damaged_file_costs_only_its_own_machine(self):
         self.results.mkdir()
         (self.results / "n1.csv").write_text("my notes\n")
@@ -166,8 +188,9 @@ class EitherEngine:
         self.assertIn("another `gemmlab lab` is using", self.stderr)
         self.open_gate("n1")
         self.end(lab, 0)
-        self.lab("n[1-2]", "--seed", 2, status=2)
-        self.assertIn("n1.csv holds a different sweep", self.stderr)
+        for nodes in ("n[1-2]", "n2"):
+            self.lab(nodes, "--seed", 2, status=2)
+            self.assertIn("n1.csv holds a different sweep", self.stderr)
         self.assertEqual(self.launches("n2"), [])
 
     def test_no_path_becomes_shell_code(self):

@@ -116,20 +116,26 @@ def start_room(servers, machines, variables):
     if subprocess.run(["ssh", "-F", folder / "ssh_config", "-n", "-oBatchMode=yes", machines[0], "true"]).returncode:
         raise refusal("sshd does not let this user in: " + (folder / "sshd-0.log").read_text())
     (folder / "clustershell").mkdir()
-    (folder / "clustershell" / "clush.conf").write_text(
-        f"[Main]\nssh_options: -F {folder}/ssh_config\nconnect_timeout: 600\nfanout: 1\n")
+    (folder / "clustershell" / "clush.conf").write_text(  # a lab must override the last two
+        f"[Main]\nssh_options: -F {folder}/ssh_config\nconnect_timeout: 600\nfanout: 1\ncommand_timeout: 0.01\n")
     return {"XDG_CONFIG_HOME": str(folder), "CLUSTERSHELL_CFGDIR": str(folder / "clustershell")}
 
 
 def loopback_prefix():
     """Slurm's servers listen on the address of the host's name, so that must be the loopback."""
-    renamed = ["unshare", "--uts", "sh", "-c", 'hostname localhost && exec "$@"', "sh"]
-    if subprocess.run([*renamed, "true"], stderr=subprocess.DEVNULL).returncode == 0:
-        return renamed
+    rename = ["--uts", "sh", "-c", 'hostname localhost && exec "$@"', "sh"]
+    prefixes = [["unshare", *rename]]
+    if os.getuid():  # root's slurmctld calls setgroups, which a user namespace forbids
+        own_id = ["unshare", f"--map-user={os.getuid()}", f"--map-group={os.getgid()}"]  # the one that munge sees
+        prefixes.append(["unshare", "--user", "--map-root-user", *rename, *own_id])
+    for prefix in prefixes:
+        if subprocess.run([*prefix, "true"], stderr=subprocess.DEVNULL).returncode == 0:
+            return prefix
     with open("/etc/hosts") as hosts:
         addresses = [line.split()[0] for line in hosts if socket.gethostname() in line.split("#")[0].split()[1:]]
     if not addresses or not all(ipaddress.ip_address(address).is_loopback for address in addresses):
-        skip("this host's name is not the loopback's in /etc/hosts, so Slurm would listen on the network. Try as root.")
+        skip("Slurm would listen on the network. Give this host's name only a loopback address in /etc/hosts, or allow "
+             "`unshare --uts`, which needs CAP_SYS_ADMIN, or user namespaces and a user other than root.")
     return []
 
 

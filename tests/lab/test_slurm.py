@@ -1,7 +1,9 @@
 """`gemmlab lab --slurm`, against slurmctld and three slurmd."""
 
 import os
+import resource
 import shlex
+import shutil
 import signal
 import subprocess
 import unittest
@@ -9,6 +11,17 @@ import unittest
 from lab_support import SIZES, EitherEngine, LabTest, altered_program
 from servers import loopback_prefix, require, start_cluster, until
 from support import PROGRAM, environment
+
+OTHER_NAME = "gemmlab-000000000000"
+
+# Its first call waits to be told to answer, though for less long than the lab would wait.
+SLOW_TOOL = """#!/bin/sh
+if mkdir "{folder}/asked" 2>/dev/null; then
+    for _ in $(seq 600); do [ -e "{folder}/answer" ] || sleep 0.1; done
+    touch "{folder}/answered"
+fi
+exec "{real}" "$@"
+"""
 
 
 class Slurm(EitherEngine, LabTest):
@@ -21,6 +34,10 @@ class Slurm(EitherEngine, LabTest):
         cls.env.update(start_cluster(cls.servers, ("n1", "n2", "n3"), PREFIX))
 
     def tearDown(self):
+        self.slurm("scancel", f"--name={OTHER_NAME}")
+        for lab in self.labs:  # one that a failed test left running would keep its jobs
+            if lab.poll() is None:
+                lab.terminate()
         until(lambda: not self.queue(), "an empty queue")
 
     def slurm(self, *command):
@@ -31,7 +48,7 @@ class Slurm(EitherEngine, LabTest):
 
     def other_job(self, node):
         """One of the same user's, with a name that looks like a lab's."""
-        job = self.slurm("sbatch", "--parsable", f"--nodelist={node}", "--job-name=gemmlab-000000000000",
+        job = self.slurm("sbatch", "--parsable", f"--nodelist={node}", f"--job-name={OTHER_NAME}",
                          "--output=/dev/null", "--wrap=sleep 600")
         until(lambda: job in self.queue("--states=running"), "the other job's start")
         return job
@@ -64,7 +81,6 @@ class Slurm(EitherEngine, LabTest):
         self.addCleanup(self.slurm, "scontrol", "update", "NodeName=n3", "State=RESUME")
         self.assert_state(self.end(lab, 1)["n3"], "down", "0", r"draining \(new fan\)")
         self.assertEqual(self.queue(), [other])
-        self.slurm("scancel", other)
 
     def test_a_busy_machine_is_given_up_and_tried_again_later(self):
         other = self.other_job("n2")
@@ -91,7 +107,51 @@ class Slurm(EitherEngine, LabTest):
         os.killpg(lab.pid, signal.SIGINT)
         self.assertEqual(self.end(lab, -signal.SIGINT), {"n1": ("stopped", "2/4", ""), "n2": ("stopped", "0", "")})
         self.assertEqual(self.queue("--states=pending,running"), [other])
-        self.slurm("scancel", other)
+
+    def test_sigquit_cancels_the_jobs_too(self):
+        self.close_gate("n1")
+        lab = self.begin("n1", preexec_fn=lambda: signal.signal(signal.SIGQUIT, signal.SIG_DFL))
+        resource.prlimit(lab.pid, resource.RLIMIT_CORE, (0, 0))
+        self.await_gate("n1")
+        lab.send_signal(signal.SIGQUIT)
+        self.assertEqual(self.end(lab, -signal.SIGQUIT), {"n1": ("stopped", "2/4", "")})
+        self.assertEqual(self.queue("--states=pending,running"), [])
+
+    def test_the_next_lab_cancels_the_jobs_of_a_killed_one_and_no_others(self):
+        other = self.other_job("n2")
+        self.close_gate("n1")
+        lab = self.begin("n1")
+        self.await_gate("n1")
+        jobs, original = set(self.queue()), self.results
+        self.lab("n3", status=2)
+        self.results = shutil.copytree(original, self.folder / "copy")
+        self.lab("n3")
+        self.assertEqual(set(self.queue("--states=running")), jobs)
+
+        lab.kill()
+        self.end(lab, -signal.SIGKILL)
+        self.results = original
+        self.lab("n3")
+        self.assertIn("Cancelling the jobs that an earlier lab left", self.stderr)
+        self.assertEqual(self.queue("--states=pending,running"), [other])
+        self.assertEqual(list(self.results.glob("logs/*.jobs")), [])
+
+    def test_ctrl_c_is_answered_while_the_controller_is_slow(self):
+        for slow in ("sinfo", "squeue", "sbatch"):
+            with self.subTest(slow):
+                tools = self.folder / slow
+                tools.mkdir()
+                (tools / slow).write_text(SLOW_TOOL.format(folder=tools, real=shutil.which(slow)))
+                (tools / slow).chmod(0o755)
+                self.close_gate("n1")
+                lab = self.begin("n1", env={"PATH": f"{tools}:{os.environ['PATH']}"})
+                until((tools / "asked").exists, f"the call of {slow}")
+                os.killpg(lab.pid, signal.SIGINT)
+                self.assertTrue(any("Cancelling this lab's jobs" in line for line in iter(lab.stderr.readline, "")))
+                (tools / "answer").touch()
+                self.assertEqual(self.end(lab, -signal.SIGINT)["n1"][0], "stopped")
+                self.assertEqual((tools / "answered").exists(), slow == "sbatch")
+                self.assertEqual(self.queue("--states=pending,running"), [])
 
     def test_a_machine_that_cannot_start_the_program_says_why(self):
         program = self.folder / "gemmlab"

@@ -113,6 +113,40 @@ class Ssh(EitherEngine, LabTest):
         for _ in range(2):
             self.assertRegex(self.lab("n1", sweep=sweep)["n1"][2], "^Пропускаем .*GPU")
 
+    def test_only_what_a_machine_ought_to_run_is_work_left(self):
+        self.lab("n1")
+        for omitted, left in (
+            ("cublas, acc-cublas: cuBLAS was not found", 1),
+            ("the GPU variants: the driver supports CUDA 11.4, and this build needs 13", 1),
+            ("the GPU variants: CUDA finds no GPU (system has unsupported display driver / cuda driver)", 1),
+            ("one GPU: GPU 1 cannot be started", 1),
+            ("the GPU variants: CUDA finds no GPU (no CUDA-capable device is detected)", 0),
+            ("the GPU variants: there is no NVIDIA driver: install one if this machine has an NVIDIA GPU", 0),
+            ("acc, acc-cublas: this build has no OpenACC", 0),
+            ("clocks, throttling and energy: NVML was not found; it comes with the NVIDIA driver's utilities", 0),
+        ):
+            (self.results / "logs" / "n1.log").write_text(f"Leaving out {omitted}.\n")
+            self.lab("n1", "--dry-run")
+            self.assertIn(f"work to do: {left} of 1", self.stderr, omitted)
+
+    def test_a_timed_out_point_can_be_measured_again_as_its_row_says(self):
+        self.close_gate("n1")
+        sweep = ("--preset", "quick", "--type", "f32", "--size", "9,10", "--variant", "gated", "--once", "--timeout=5")
+        self.assert_state(self.lab("n1", sweep=sweep, status=1)["n1"], "done", "2/2", "delete its row from n1.csv")
+        self.open_gate("n1")
+        path = self.results / "n1.csv"
+        path.write_bytes(b"".join(line for line in path.read_bytes().splitlines(True) if b",timeout," not in line))
+        self.assertEqual(self.lab("n1", sweep=sweep), {"n1": ("done", "2/2", "")})
+
+    def test_a_machine_with_a_full_disk_says_so(self):
+        self.install("n1", "tar", b"""#!/bin/sh
+            cat >/dev/null
+            echo 'tar: gemmlab: Wrote only 512 of 10240 bytes'
+            echo 'tar: order: Cannot write: No space left on device'
+            echo 'tar: Exiting with failure status due to previous errors'
+            exit 2""")
+        self.assert_state(self.lab("n1", status=1)["n1"], "failed", "0", r"No space left on device\): .*TMPDIR")
+
     def test_a_machine_in_use_is_waited_for(self):
         smi = self.install("n1", "nvidia-smi", b"#!/bin/sh\necho 3\necho 250\n")  # over any load of the real CPUs
         lab = self.begin("n1")

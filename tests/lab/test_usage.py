@@ -30,6 +30,9 @@ REFUSED = [
       for option in ("gpu", "", "--", "-p gpu", "--partition gpu")),
     *((f"--slurm a --results r --sbatch {option}", "one job on each machine")
       for option in ("--array=1-2", "--arr=1", "-N2", "--wrap=date", "--job-name=x", "--clusters=b", "--wait")),
+    *((f"--slurm a --results r --sbatch {option}", "would spoil its times")
+      for option in ("--oversubscribe", "--overs", "-s", "-vs", "--exclusive=user", "--exclus=mcs")),
+    *((f"--slurm a --results r --sbatch {option}", "repeat the command") for option in ("--requeue", "--req")),
     *((f"{engine}={shlex.quote(nodes)} --results r", "does not name machines")
       for engine in ("--ssh", "--slurm") for nodes in ("", "a;b", "a b", "$(b)", "@`b`", "-ob", "a\nb", "a'b")),
 ]
@@ -48,7 +51,8 @@ class Usage(ProgramTest):
     def test_a_missing_engine_is_named_with_the_way_to_get_it(self):
         self.assertIn("clush was not found: install the package clustershell", self.lab("--ssh a --results r", 3))
         self.assertIn("sbatch was not found: run this on the cluster's login node",
-                      self.lab("--slurm a --results r --sbatch --wait-all-nodes=1 --sbatch -pgpu", 3))
+                      self.lab("--slurm a --results r --sbatch --wait-all-nodes=1 --sbatch -pshort "
+                               "--sbatch --exclusive --sbatch --exclude=b --sbatch --reservation=c", 3))
 
 
 if __name__ == "__main__":
