@@ -114,6 +114,7 @@ void invoke_with(const GemmlabCall *call, Result (*function)(Parameters...), std
 // A host function may use any stream, so its work is over only when the whole GPU's is.
 template <typename Result, typename... Parameters, typename... Variables>
 void invoke(GemmlabCall *call, Result (*function)(Parameters...), Variables &...variables) {
+    if (call->gpu < 0) return invoke_with(call, function, std::index_sequence_for<Parameters...>{}); // it needs none
     begin(call);
     const GemmlabValue *value = call->values + sizeof...(Parameters);
     (set_variable(variables, *value++), ...);
