@@ -1,5 +1,6 @@
 """`gemmlab check` and `run --kernel` on CUDA files."""
 
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -216,6 +217,20 @@ class Forms(CudaTest):
     def test_a_launch_that_we_cannot_guess_is_asked_for(self):
         text = kernel(indices=INDICES, store="if (blockIdx.z == 1) c[row * n + col] = sum;")
         self.verdict(text, "undetermined", "give its --block and --grid")
+
+    def test_a_second_constant_does_not_excuse_a_wrong_sum(self):
+        text = "#define N 64\n" + TILED.replace(", int n) {", ") {\n    const int n = N;").replace(
+            "tb[p][x]", "tb[x][p]"
+        )
+        self.verdict(text, "wrong (mismatch)", "compiled for 64,")
+
+    def test_a_tile_is_not_taken_for_a_size(self):
+        text = TILED.replace(", int n) {", ") {\n    const int n = N;").replace("TILE 32", "TILE 16")
+        self.verdict("#define N 32\n" + text, "correct", "compiled for 32,")
+        sizes = "enum { m = 48, n = 32, k = 24, SIDE = 8 };\n"
+        text = kernel("float *a, float *b, float *c", "m", "k", re.sub(r"blockDim..", "SIDE", INDICES))
+        launch = "int main() { multiply<<<dim3(n / SIDE, m / SIDE), dim3(SIDE, SIDE)>>>(0, 0, 0); }"
+        self.verdict(sizes + text + launch, "correct", "compiled for 48x32x24")
 
     def test_the_right_kernel_among_several(self):
         add = "__global__ void add(float *a, float *b, float *c, int n) { c[threadIdx.x % n] = *a + *b; }\n"

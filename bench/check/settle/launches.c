@@ -9,12 +9,14 @@ typedef struct {
     size_t items[TILES_TRIED], count;
 } Tiles;
 
-// The constants that might be a tile's side. A literal is taken only if no name has one.
-static Tiles tiles_of(const Subject *subject) {
+// The constants that might be a tile's side. A literal is taken only if no name has one, and the sides of a
+// fixed size not at all.
+static Tiles tiles_of(const Subject *subject, Shape fixed) {
     Tiles tiles = {0};
     for (size_t i = 0; subject->traits.tiled && i < subject->constants.count && tiles.count < TILES_TRIED; i++) {
         const size_t side = subject->constants.items[i];
         if (i == subject->named_constants && tiles.count > 0) break;
+        if (side == fixed.m || side == fixed.n || side == fixed.k) continue;
         if (side <= MOST_THREADS && (i < subject->named_constants || side > 2)) tiles.items[tiles.count++] = side;
     }
     return tiles;
@@ -33,8 +35,8 @@ static unsigned fixed_side(Op op) {
     return columns > 1 && columns < 64 ? (unsigned)columns : 0;
 }
 
-static void list_blocks(const Subject *subject, Blocks *blocks) {
-    const Tiles tiles = tiles_of(subject);
+static void list_blocks(const Subject *subject, Shape fixed, Blocks *blocks) {
+    const Tiles tiles = tiles_of(subject, fixed);
     const bool flat = !subject->traits.thread_y;
     if (!subject->traits.thread_index) {
         add_block(blocks, 1, 1);
@@ -93,8 +95,8 @@ static void add_grid(Call call, Formula x, Formula y, Calls *calls) {
 }
 
 // The sides of a block's share of the output are the larger constants. The smaller are steps along k, and the like.
-static Tiles output_tiles(const Subject *subject) {
-    const Tiles all = tiles_of(subject);
+static Tiles output_tiles(const Subject *subject, Shape fixed) {
+    const Tiles all = tiles_of(subject, fixed);
     Tiles large = {0};
     size_t largest = 0;
     for (size_t i = 0; i < all.count; i++)
@@ -110,7 +112,7 @@ static void add_plane_grids(const Subject *subject, const Call *call, bool bold,
     const Extents extents = extents_of(subject->op);
     const bool matrix = operation(subject->op)->has_k;
     const Formula x = matrix ? extents.across : extents.rows, y = matrix ? extents.rows : extents.across;
-    const Tiles tiles = output_tiles(subject);
+    const Tiles tiles = output_tiles(subject, call->fixed);
     const Block block = call_block(call);
     const bool smaller_than_tile = matrix && tiles.count > 0 && (block.x < tiles.items[0] || block.y < tiles.items[0]);
     if (bold == smaller_than_tile) add_grid(*call, over(x.text, "block.x"), over(y.text, "block.y"), calls);
@@ -135,7 +137,7 @@ static void add_line_grids(const Subject *subject, const Call *call, Calls *call
     const Traits traits = subject->traits;
     const Formula one = {"1"}, rows = extents.rows, all = formula_of("%s*%s", rows.text, extents.across.text);
     const char *threads = traits.thread_y ? "block.x*block.y" : "block.x";
-    const Tiles tiles = tiles_of(subject);
+    const Tiles tiles = tiles_of(subject, call->fixed);
     if (extents.is_vector || !traits.grid_size) add_grid(*call, over(rows.text, "block.x"), one, calls);
     if (traits.thread_y) add_grid(*call, over(rows.text, "block.y"), one, calls);
     if (traits.thread_y) add_grid(*call, over(rows.text, threads), one, calls);
@@ -159,10 +161,10 @@ static void add_grids(const Subject *subject, const Call *call, bool bold, Calls
 }
 
 // A block for each row and a thread for each column, as in <<<n, n>>>.
-static bool has_row_blocks(const Subject *subject) {
+static bool has_row_blocks(const Subject *subject, Shape fixed) {
     const Traits traits = subject->traits;
     return operation(subject->op)->has_k && traits.block_index && !traits.block_y && traits.thread_index &&
-           !traits.thread_y && !traits.cooperates && tiles_of(subject).count == 0 && traits.tiled;
+           !traits.thread_y && !traits.cooperates && tiles_of(subject, fixed).count == 0 && traits.tiled;
 }
 
 void launches_guess(const Subject *subject, const Call *call, Block block, Calls *calls) {
@@ -174,8 +176,8 @@ void launches_guess(const Subject *subject, const Call *call, Block block, Calls
     if (block.x)
         APPEND(&blocks, block);
     else
-        list_blocks(subject, &blocks);
-    if (!block.x && has_row_blocks(subject)) {
+        list_blocks(subject, call->fixed, &blocks);
+    if (!block.x && has_row_blocks(subject, call->fixed)) {
         call_set_block(&guess, (Block){1, 1});
         guess.launch.block[0] = (Formula){"n"};
         add_grid(guess, (Formula){"m"}, (Formula){"1"}, calls);
@@ -257,6 +259,6 @@ size_t launches_unit(const Subject *subject, const Call *call) {
     return widen(widen(unit, 16, limit), 32, limit);
 }
 
-bool launches_are_unusual(const Subject *subject) {
-    return subject->traits.third_axis || (subject->named_constants > 1 && tiles_of(subject).count > 1);
+bool launches_are_unusual(const Subject *subject, const Call *call) {
+    return subject->traits.third_axis || (subject->named_constants > 1 && tiles_of(subject, call->fixed).count > 1);
 }

@@ -30,4 +30,4 @@ void launches_pin(const Subject *subject, Call *call);
 size_t launches_unit(const Subject *subject, const Call *call);
 
 // Whether it may well need a launch that we would not guess: it has several tiles, or a third axis.
-bool launches_are_unusual(const Subject *subject);
+bool launches_are_unusual(const Subject *subject, const Call *call);

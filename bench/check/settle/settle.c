@@ -20,9 +20,9 @@ static Block pinned_block(const Settling *work) {
     return work->pinned->blocks.count ? work->pinned->blocks.items[0] : (Block){0};
 }
 
-static Call with_first_launch(const Subject *subject, const Call *call, Block block) {
+static Call with_first_launch(const Subject *subject, const Call *call) {
     Calls guesses = {0};
-    if (subject->function->is_kernel) launches_guess(subject, call, block, &guesses);
+    if (subject->function->is_kernel) launches_guess(subject, call, (Block){0}, &guesses);
     const Call first = guesses.count ? guesses.items[0] : *call;
     free(guesses.items);
     return first;
@@ -39,6 +39,13 @@ static bool with_given_launch(const Settling *work, Call *call, SizeProbe *probe
     launches_pin(subject, call);
     if (own.scope == OWN_ONE_SIZE && !subject->program->file->grid) *probe = PROBE_OWN;
     return true;
+}
+
+static int compare_larger_first(const void *left, const void *right) {
+    const Shape a = ((const Call *)left)->fixed, b = ((const Call *)right)->fixed;
+    const double more = fmax((double)a.m, 1) * (double)a.n * fmax((double)a.k, 1) -
+                        fmax((double)b.m, 1) * (double)b.n * fmax((double)b.k, 1);
+    return more != 0 ? (more < 0) - (more > 0) : (a.m < b.m) - (a.m > b.m);
 }
 
 static void add_fixed(const Subject *subject, Call call, Shape shape, Calls *calls) {
@@ -59,6 +66,7 @@ static void list_fixed_sizes(const Settling *work, const Call *call, Calls *call
         APPEND(calls, *call);
         calls->items[calls->count - 1].fixed = shape;
     }
+    const size_t first = calls->count;
     for (size_t i = 0; i < subject->constants.count; i++)
         add_fixed(subject, *call, shape_for(subject->op, sides[i], sides[i], sides[i]), calls);
     const size_t count = subject->named_constants < SIDES_COMBINED ? subject->named_constants : SIDES_COMBINED;
@@ -66,6 +74,8 @@ static void list_fixed_sizes(const Settling *work, const Call *call, Calls *call
         shape = shape_for(subject->op, sides[i % count], sides[i / count % count], sides[i / count / count]);
         if (!shape_is_square(shape)) add_fixed(subject, *call, shape, calls);
     }
+    // With too few rows it would pass too, since our grid would stop short with them.
+    if (calls->count > first) qsort(calls->items + first, calls->count - first, sizeof(Call), compare_larger_first);
 }
 
 // Leaves the roles that tie. They differ in the output, the scalars or the fixed size.
@@ -73,12 +83,13 @@ static bool settle_operands(Settling *work, Calls *roles, Error *error) {
     const Subject *subject = work->subject;
     Calls tried = {0};
     for (size_t i = 0; i < roles->count; i++) {
-        const Call call = with_first_launch(subject, &roles->items[i], (Block){0});
+        const Call call = roles->items[i];
         if (call_mentions(&call, &subject->program->defines, "m n k") && !subject->has_fixed_rows)
             APPEND(&tried, call);
         else
             list_fixed_sizes(work, &call, &tried);
     }
+    for (size_t i = 0; i < tried.count; i++) tried.items[i] = with_first_launch(subject, &tried.items[i]);
     free(roles->items);
     *roles = tried;
     if (tried.count == 0)
@@ -268,6 +279,20 @@ static bool rule_out_exchange(Settling *work, Error *error) {
     return false;
 }
 
+// An unusual kernel may need a launch that we did not guess. If ours covers the output exactly, the fault is its own.
+static bool rule_out_other_launches(Subject *subject, const Settled *settled, Error *error) {
+    const Shape shape = search_shape(subject, &settled->call, PROBE_SQUARE);
+    if (settled->score == SCORE_PASSED || !launches_are_unusual(subject, &settled->call)) return true;
+    Sighting sighting = {0};
+    if (subject_takes(subject, &settled->call, shape, &(Error){0}) &&
+        !subject_examine(subject, &settled->call, shape, DEPTH_GLANCE, &sighting, error))
+        return false;
+    const bool covers = sighting.seen.share_written > SCORE_MOSTLY && !sighting.seen.guards_hit;
+    return (!subject->traits.third_axis && (covers || settled->score >= SCORE_MOSTLY)) ||
+           fail(error, EXIT_USAGE, "none of the usual launches suits `%s`: give its --block and --grid",
+                subject_name(subject).text);
+}
+
 bool settle(Subject *subject, const Filters *pinned, Settled *settled, Error *error) {
     Settling work = {{subject}, subject, pinned, settled};
     if (!(operation(subject->op)->types & SET(subject->type)))
@@ -283,10 +308,7 @@ bool settle(Subject *subject, const Filters *pinned, Settled *settled, Error *er
     if (!subject->function->is_kernel) return true;
     settled->own = own_launch(subject, &settled->call);
     const bool guessed = settled->own.scope == OWN_NONE && !subject->program->file->grid && !pinned->blocks.count;
-    return !guessed || settled->score >= (subject->traits.third_axis ? SCORE_PASSED : SCORE_MOSTLY) ||
-           !launches_are_unusual(subject) ||
-           fail(error, EXIT_USAGE, "none of the usual launches suits `%s`: give its --block and --grid",
-                subject_name(subject).text);
+    return !guessed || rule_out_other_launches(subject, settled, error);
 }
 
 bool settled_uses_own(const Subject *subject, const Settled *settled, Shape shape, Block block) {
