@@ -182,9 +182,11 @@ void launches_guess(const Subject *subject, const Call *call, Block block, Calls
         guess.launch.block[0] = (Formula){"n"};
         add_grid(guess, (Formula){"m"}, (Formula){"1"}, calls);
     }
-    for (size_t i = 0; i < 2 * blocks.count; i++) {
-        call_set_block(&guess, blocks.items[i % blocks.count]);
-        add_grids(subject, &guess, i >= blocks.count, calls);
+    for (int bold = 0; bold < 2; bold++) {
+        for (size_t i = 0; i < blocks.count; i++) {
+            call_set_block(&guess, blocks.items[i]);
+            add_grids(subject, &guess, bold, calls);
+        }
     }
     free(blocks.items);
 }
