@@ -89,7 +89,7 @@ static void multiply_edge(const Strip *a, Part tile, size_t n) {
 }
 
 static void multiply_block(const Job *job, Part block, const Number *packed) {
-    const size_t tiles = 1 + (block.columns - 1) / COLUMNS, lines_each = divide_up(block.depth, LINE * tiles);
+    const size_t tiles = 1 + (block.columns - 1) / COLUMNS, lines_each = divide_up(divide_up(block.depth, LINE), tiles);
     for (size_t top = 0; top < block.rows; top += ROWS) {
         const size_t rows = smaller(ROWS, block.rows - top);
         const Number *a = block.a + top * job->k;
