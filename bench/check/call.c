@@ -69,12 +69,20 @@ bool call_shape(const Call *call, Problem problem, GemmlabShape *shape) {
     return true;
 }
 
+bool roles_mention(const Call *call, const char *names) {
+    for (size_t i = 0; i < GEMMLAB_SLOTS; i++)
+        if (*call->roles[i].text && formula_mentions(call->roles[i].text, names)) return true;
+    return false;
+}
+
+bool defines_mention(const Defines *defines, const char *names) {
+    for (size_t i = 0; i < defines->count; i++)
+        if (formula_mentions(defines->items[i].value.text, names)) return true;
+    return false;
+}
+
 bool call_mentions(const Call *call, const Defines *defines, const char *names) {
-    bool found = false;
-    for (size_t i = 0; i < GEMMLAB_SLOTS && !found; i++)
-        found = *call->roles[i].text && formula_mentions(call->roles[i].text, names);
-    for (size_t i = 0; i < defines->count && !found; i++) found = formula_mentions(defines->items[i].value.text, names);
-    return found;
+    return roles_mention(call, names) || defines_mention(defines, names);
 }
 
 Shape call_fit(const Call *call, const Defines *defines, Op op, Shape shape) {

@@ -29,7 +29,9 @@ bool call_value(const Call *call, const char *formula, Problem problem, double *
 // The launch in numbers. A side that comes out below 0 is 0.
 bool call_shape(const Call *call, Problem problem, GemmlabShape *shape);
 
-// Whether any role, or any tied define, mentions one of the names.
+// Whether one of the names is in any role, in any define's value, or in either.
+bool roles_mention(const Call *call, const char *names);
+bool defines_mention(const Defines *defines, const char *names);
 bool call_mentions(const Call *call, const Defines *defines, const char *names);
 
 // The nearest shape that the call can express: sizes that it is not told are taken to equal one that it is.

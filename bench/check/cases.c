@@ -42,7 +42,7 @@ static void add_usual_sizes(Lister *lister, Block block) {
                                                              : 1 << 20;
     const size_t large = (about + unit - 1) / unit * unit;
     // Each size costs a compilation where a macro is tied to it.
-    const bool few = call_mentions(&(Call){0}, &subject->program->defines, "m n k");
+    const bool few = defines_mention(&subject->program->defines, "m n k");
     add_size(lister, block, 2 * unit, 2 * unit, 2 * unit);
     add_size(lister, block, 37, 71, 53);
     add_size(lister, block, large, large, large);

@@ -30,8 +30,8 @@ static bool take_time(Choice *choice, const Verdict *verdict, const Filters *pin
     Request request = {REQUEST_MEASURE, .method = TIMING};
     Reply reply;
     if (!subject_request(subject, &call, shape, subject->program->rig->gpu, &request, error)) return false;
-    request.invocation.zeroes_output = call_mentions(&call, &(Defines){0}, "beta") ||
-                                       (verdict->kind == VERDICT_LIMITED && verdict->limit == LIMIT_ZEROED);
+    request.invocation.zeroes_output =
+        roles_mention(&call, "beta") || (verdict->kind == VERDICT_LIMITED && verdict->limit == LIMIT_ZEROED);
     const Asked asked = rig_ask(subject->program->rig, &request, &reply);
     if (asked == ASKED_STOP) return *error = reply.error, false;
     const char *note = asked == ASKED_OK ? reply.outcome.note : reply.error.message;

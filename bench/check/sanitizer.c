@@ -26,7 +26,7 @@ static bool read_place(const char *line, size_t length, Place *place) {
 
 SanitizerReport sanitizer_read(const char *log, SanitizerTool tool) {
     const char *line = strstr(log, tool == SANITIZER_RACES ? "Race reported between" : "= Invalid __");
-    SanitizerReport report = {strstr(log, "COMPUTE-SANITIZER"), line};
+    SanitizerReport report = {.found = line};
     for (size_t count = 0, lines = 0; line && *line && lines < 2; lines++) {
         const size_t length = strcspn(line, "\n");
         count += read_place(line, length, &report.places[count]);

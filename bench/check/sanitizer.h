@@ -6,7 +6,7 @@
 typedef enum { SANITIZER_MEMORY, SANITIZER_RACES } SanitizerTool;
 
 typedef struct {
-    bool ran, found;
+    bool found;
     Place places[2]; // of the access, or of the two that race; a line of 0 means unknown
 } SanitizerReport;
 

@@ -10,7 +10,7 @@ static const double MOST_SANITIZED_FLOPS = 0x1p25;
 
 bool verdict_counts(const Choice *choice, const Case *one) {
     const Subject *subject = &choice->subject;
-    const bool fixed = subject->traits.tiled && !call_mentions(&(Call){0}, &subject->program->defines, "block");
+    const bool fixed = subject->traits.tiled && !defines_mention(&subject->program->defines, "block");
     return one->tried && !(one->neighbour && fixed);
 }
 

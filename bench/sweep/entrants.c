@@ -48,7 +48,7 @@ static Formula params_of(const Entrant *entrant) {
 static bool find_zeroing(Entrant *entrant, Error *error) {
     Subject *subject = &entrant->choice.subject;
     const Settled *settled = &entrant->choice.settled;
-    entrant->zeroes_output = call_mentions(&settled->call, &(Defines){0}, "beta");
+    entrant->zeroes_output = roles_mention(&settled->call, "beta");
     if (entrant->zeroes_output || settled->score < SCORE_PASSED) return true;
     const bool only_own = !settled->guess_passes && settled->own.scope == OWN_ONE_SIZE;
     Case probe = {search_shape(subject, &settled->call, only_own ? PROBE_OWN : PROBE_SQUARE)};
@@ -185,7 +185,7 @@ const char *entrant_model(const Entrant *entrant) { return entrant->family.devic
 
 bool entrant_suits(const Entrant *entrant, Block block) {
     const Subject *subject = &entrant->choice.subject;
-    const bool tied = call_mentions(&(Call){0}, &entrant->program.defines, "block");
+    const bool tied = defines_mention(&entrant->program.defines, "block");
     const bool flexible = entrant->choice.settled.guess_passes && (tied || !subject->traits.tiled);
     return block_equal(block, entrant->block) || (flexible && launches_suit(subject, entrant->block, block));
 }

@@ -108,8 +108,7 @@ static void note_token(const Outline *outline, const Token *token, Traits *trait
     if (token_is(token, "__shared__"))
         *(token_is(token - 1, "extern") || token_is(token + 1, "extern") ? &traits->dynamic_shared
                                                                          : &traits->static_shared) = true;
-    traits->barriers |= token_is(token, "__syncthreads");
-    traits->atomics |= token_starts_with(token, "atomic");
+    traits->cooperates |= token_starts_with(token, "atomic");
     traits->tiled |= token_starts_with(token, "__shfl") || token_is(token, "warpSize");
     traits->cooperates |= token_starts_with(token, "__shfl") || tokens_read(token, "+= blockDim");
     if (tokens_read(token, "blockIdx .") && token[2].kind == TOKEN_NAME)
@@ -124,7 +123,7 @@ Traits reach_traits(const Outline *outline, const Reach *reach) {
     Traits traits = {0};
     for (const Span *span = reach->spans.items; span < reach->spans.items + reach->spans.count; span++)
         for (const Token *token = span->begin; token < span->end; token++) note_token(outline, token, &traits);
-    traits.cooperates |= traits.static_shared || traits.dynamic_shared || traits.atomics;
+    traits.cooperates |= traits.static_shared || traits.dynamic_shared;
     traits.tiled |= traits.static_shared || !string_set_has(&reach->names, "blockDim");
 
     for (size_t i = 0; i < outline->items.count; i++) {

@@ -209,8 +209,7 @@ bool launches_suit(const Subject *subject, Block own, Block block) {
     if (!subject->traits.thread_y) return block.y == 1;
     if (side && (own.y == side || own.x == side)) return own.y == side ? block.y == side : block.x == side;
     // A tile whose side follows the block's is square.
-    const bool square_tile =
-        subject->traits.dynamic_shared || call_mentions(&(Call){0}, &subject->program->defines, "block");
+    const bool square_tile = subject->traits.dynamic_shared || defines_mention(&subject->program->defines, "block");
     return !square_tile || own.x != own.y || block.x == block.y;
 }
 

@@ -124,7 +124,7 @@ static void tell_arguments(const Telling *telling) {
                     operand < OPERAND_COUNT ? operation(subject->op)->operands[operand] : role);
     }
     tell(telling, "Arguments: %s.", list);
-    if (call_mentions(call, &(Defines){0}, "alpha beta lda ldb ldc"))
+    if (roles_mention(call, "alpha beta lda ldb ldc"))
         tell(telling, "Only alpha = 1, beta = 0 and rows without padding were tried.");
     if (first == OPERAND_OUT) tell(telling, "The output comes first.");
     if (call->fixed.n)
