@@ -1,12 +1,19 @@
 #include "report/openacc.h"
 
+#include <string.h>
+
+typedef enum { CONTEST_ACC, CONTEST_ACC_CUBLAS, CONTEST_COUNT } Contest;
+
 // Each OpenACC variant, and the variants that do the same work without it.
 static const struct {
     const char *name, *rivals[4]; // ended by NULL
-} contests[] = {{"acc", {"naive", "register", "tuned"}}, {"acc-cublas", {"cublas"}}};
+} contests[CONTEST_COUNT] = {
+    [CONTEST_ACC] = {"acc", {"naive", "register", "tuned"}},
+    [CONTEST_ACC_CUBLAS] = {"acc-cublas", {"cublas"}},
+};
 
 // The variant's point, if it passes the filters and any rival has a time too.
-static const RowPoint *entrant(const Case *c, size_t contest) {
+static const RowPoint *entrant(const Case *c, Contest contest) {
     const RowPoint *own = case_yardstick(c, contests[contest].name);
     if (!own || !case_on_track(c, own)) return NULL;
     for (const char *const *rival = contests[contest].rivals; *rival; rival++)
@@ -20,7 +27,7 @@ static bool tie(const RowPoint *a, const RowPoint *b) {
 
 static void add_row(Table *table, Language language, const Case *c) {
     table_text(table, shape_text(c->problem.shape).text);
-    for (size_t i = 0; i < COUNT(contests); i++) {
+    for (Contest i = CONTEST_ACC; i < CONTEST_COUNT; i++) {
         const RowPoint *own = entrant(c, i);
         table_text(table, number_text(language, point_ms(own)).text);
         for (const char *const *name = contests[i].rivals; *name; name++) {
@@ -36,7 +43,7 @@ Table openacc_table(const Slice *slice) {
     const Language language = slice->view->language;
     Table table = {0};
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Size"));
-    for (size_t i = 0; i < COUNT(contests); i++) {
+    for (Contest i = CONTEST_ACC; i < CONTEST_COUNT; i++) {
         table_column(&table, ALIGN_RIGHT, tr(language, "%s,\nms"), contests[i].name);
         for (const char *const *rival = contests[i].rivals; *rival; rival++) {
             table_column(&table, ALIGN_RIGHT, tr(language, "%s,\nms"), *rival);
@@ -44,7 +51,7 @@ Table openacc_table(const Slice *slice) {
         }
     }
     for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++)
-        if (entrant(c, 0) || entrant(c, 1)) add_row(&table, language, c);
+        if (entrant(c, CONTEST_ACC) || entrant(c, CONTEST_ACC_CUBLAS)) add_row(&table, language, c);
     return table;
 }
 
@@ -55,7 +62,7 @@ static Phrase against(const RowPoint *own, const RowPoint *rival, Language langu
                   label.text);
 }
 
-static void find_contest(const Slice *slice, size_t contest, Lines *lines) {
+static void find_contest(const Slice *slice, Contest contest, Lines *lines) {
     const Language language = slice->view->language;
     for (size_t i = slice->cases.count; i-- > 0;) {
         const Case *c = &slice->cases.items[i];
@@ -68,7 +75,7 @@ static void find_contest(const Slice *slice, size_t contest, Lines *lines) {
         }
         lines_add(lines, language, TR("With OpenACC at size %s, %s %s."), shape_text(c->problem.shape).text, own->name,
                   results.text);
-        if (own->rung == rung_of("acc") && slice->op == OP_GEMM)
+        if (contest == CONTEST_ACC && slice->op == OP_GEMM)
             lines_add(lines, language,
                       TR("In gemm, acc is not the textbook loop: each lane keeps a patch of C in registers, so its "
                          "counterpart in CUDA is register."));
@@ -76,11 +83,41 @@ static void find_contest(const Slice *slice, size_t contest, Lines *lines) {
     }
 }
 
-// The smallest size shows it best, since there the loop itself takes the least.
+static bool is_kernels_alone(const RowPoint *point) { return strstr(point->row->library, OPENACC_KERNELS_ALONE); }
+
+static bool any_kernels_alone(const Machine *machine) {
+    for (size_t i = 0; i < machine->all.count; i++)
+        if (point_is_timed(&machine->all.items[i]) && is_kernels_alone(&machine->all.items[i])) return true;
+    return false;
+}
+
+// A machine's runs may be of both kinds, and then the sizes whose times hold libgomp's cost are named.
+static void find_kernels_alone(const Slice *slice, Lines *lines) {
+    const Language language = slice->view->language;
+    Phrase older = {""};
+    bool any = false;
+    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
+        const RowPoint *own = entrant(c, CONTEST_ACC);
+        if (!own) continue;
+        any = true;
+        if (!is_kernels_alone(own)) phrase_add(&older, ", ", shape_text(c->problem.shape).text);
+    }
+    if (*older.text)
+        lines_add(lines, language,
+                  TR("At these sizes an older gemmlab timed acc, and counted libgomp's fixed cost for each parallel "
+                     "region as kernel time: %s."),
+                  older.text);
+    else if (any && slice->leads)
+        lines_add(lines, language,
+                  TR("The kernel time of acc is that of its kernels alone. What libgomp spends on each parallel "
+                     "region is in the whole trip, the time with transfers."));
+}
+
+// For rows without the mark. The smallest size shows the cost best, since there the loop itself takes the least.
 static void find_fixed_cost(const Slice *slice, Lines *lines) {
     const Language language = slice->view->language;
     for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
-        const RowPoint *own = entrant(c, 0);
+        const RowPoint *own = entrant(c, CONTEST_ACC);
         if (!own) continue;
         lines_add(lines, language,
                   TR("Every time of acc includes libgomp's fixed cost for each parallel region: it uploads the "
@@ -92,6 +129,9 @@ static void find_fixed_cost(const Slice *slice, Lines *lines) {
 }
 
 void openacc_find(const Slice *slice, Lines *lines) {
-    for (size_t i = 0; i < COUNT(contests); i++) find_contest(slice, i, lines);
-    if (slice->leads) find_fixed_cost(slice, lines);
+    for (Contest i = CONTEST_ACC; i < CONTEST_COUNT; i++) find_contest(slice, i, lines);
+    if (any_kernels_alone(slice->machine))
+        find_kernels_alone(slice, lines);
+    else if (slice->leads)
+        find_fixed_cost(slice, lines);
 }

@@ -7,5 +7,5 @@
 // A row for each size at which `acc` or `acc-cublas` has something to be compared with. The caller frees it.
 Table openacc_table(const Slice *slice);
 
-// Adds a sentence for each of the two, about the largest such size.
+// Adds a sentence for each of the two, about the largest such size, and one on what the time of `acc` holds.
 void openacc_find(const Slice *slice, Lines *lines);
