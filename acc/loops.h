@@ -1,6 +1,7 @@
 // What the `acc` variants share.
 #pragma once
 
+#include "acc/laps.h"
 #include "acc/region.h"
 #include "core/counts.h"
 #include "core/typed.h"
@@ -11,9 +12,5 @@ static inline int gangs(size_t wanted) { return (int)smaller(wanted, 1 << 20); }
 // Defines the Code of a variant from `void function(const Job *)`, and any further hooks. Directives cannot report
 // a failure: libgomp ends the process.
 #define LOOP_CODE(name, function, ...)                                                                                 \
-    static bool launch(const Job *job, Error *error) {                                                                 \
-        (void)error;                                                                                                   \
-        function(job);                                                                                                 \
-        return true;                                                                                                   \
-    }                                                                                                                  \
+    static bool launch(const Job *job, Error *error) { return run_in_laps(function, job, error); }                     \
     const Code TYPED(name) = {.launch = launch, __VA_ARGS__}

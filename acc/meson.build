@@ -8,7 +8,7 @@ module_folder_from_program = run_command(
     find_program('python3'), '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")',
     get_option('prefix') / module_folder, get_option('prefix') / get_option('bindir'), check: true).stdout()
 
-openacc_region_source = files('region.c')
+openacc_shared_sources = files('laps.c', 'region.c')
 openacc_sources = {'acc': [], 'acc_cublas': []}
 foreach line : fs.read('variants.def').split('\n')
     if line.startswith('VARIANT(')
@@ -43,7 +43,7 @@ endif
 openacc_options = ['optimization=3', 'b_sanitize=none', 'b_coverage=false', 'b_lto=false']
 openacc_arguments = openacc_compile_flags + ['-ffp-contract=fast', '-fno-sanitize=all']
 
-openacc_libraries = [static_library('acc_module', 'module.c', openacc_region_source, c_args: openacc_arguments,
+openacc_libraries = [static_library('acc_module', 'module.c', openacc_shared_sources, c_args: openacc_arguments,
                                     dependencies: kernels, override_options: openacc_options)]
 foreach type : type_sets['FLOATS']
     openacc_libraries += static_library('acc_' + type, openacc_sources['acc'], openacc_sources['acc_cublas'],

@@ -6,6 +6,7 @@
 
 #include "acc/region.h"
 #include "core/list.h"
+#include "core/row.h"
 #include "kernels/cublas.h"
 
 // Where it finds no GPU, libgomp runs every region on the host without a word.
@@ -34,6 +35,12 @@ static bool open_acc(const Job *job, void **library, ShortText *description, Err
            fail(error, EXIT_MISSING, "OpenACC cannot share a stream with CUDA: update libgomp1 and its nvptx plugin");
 }
 
+static bool open_loops(const Job *job, void **library, ShortText *description, Error *error) {
+    if (!open_acc(job, library, description, error)) return false;
+    append_text(description->text, sizeof description->text, ", %s", OPENACC_KERNELS_ALONE);
+    return true;
+}
+
 static void close_acc(void *library) { (void)library; }
 
 // cuBLAS's handle is bound to the job's stream, which is now OpenACC's queue too.
@@ -50,7 +57,7 @@ static void close_acc_cublas(void *library) {
     if (library) cublas_library.close(library);
 }
 
-static const Library acc_library = {open_acc, close_acc, offloads},
+static const Library acc_library = {open_loops, close_acc, offloads},
                      acc_cublas_library = {open_acc_cublas, close_acc_cublas, offloads};
 static const Family family_acc = FAMILY_ACC(&acc_library), family_acc_cublas = FAMILY_ACC_CUBLAS(&acc_cublas_library);
 

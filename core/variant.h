@@ -18,6 +18,12 @@ typedef struct {
     int occupancy_pct;
 } Resources;
 
+// A launch is timed whole, unless it marks laps. That is for a runtime that makes the stream wait for the host between
+// kernels. It calls `mark` just before and just after it queues each one, and its time is the sum of those laps.
+typedef struct Laps {
+    void (*mark)(struct Laps *laps);
+} Laps;
+
 // One problem, ready to run. The pointers are aligned to 256 bytes, and are device pointers for a GPU variant
 // that has no DataRegion.
 typedef struct {
@@ -34,6 +40,7 @@ typedef struct {
     int gpu;     // CUDA's index
     void *stream;
     Card card;
+    Laps *laps;
     Resources *resources; // if not NULL, the first kernel launched is recorded here
 } Job;
 

@@ -124,7 +124,7 @@ static bool start(GpuBackend *gpu, int index, Error *error) {
         !cuda_ok(cudaStreamCreate(&stream), error))
         return fail(error, EXIT_MISSING, "GPU %d cannot be started (%s): check nvidia-smi", index, error->message);
     Job *job = &gpu->backend.job;
-    *job = (Job){.gpu = index, .stream = stream, .card = description.card};
+    *job = (Job){.gpu = index, .stream = stream, .card = description.card, .laps = &gpu->timer.laps};
     gpu->nvml = nvml_open(description.uuid);
 
     if (!cuda_ok(cudaMalloc((void **)&gpu->sum, sizeof *gpu->sum), error)) return false;

@@ -1,13 +1,25 @@
 #include "bench/worker/gpu_timer.h"
 
 #include "core/clock.h"
+#include "core/list.h"
 #include "kernels/cuda_ok.h"
 #include "kernels/instruments.h"
 
 // An idle GPU drops its clocks, and takes a while under load to raise them again.
 static const double IDLE_SECONDS = 1, WAKE_SECONDS = 0.1;
 
+static void mark_lap(Laps *laps) {
+    GpuTimer *timer = (GpuTimer *)laps;
+    if (timer->mark_count < COUNT(timer->marks) && timer->mark_status == cudaSuccess)
+        timer->mark_status = cudaEventRecord(timer->marks[timer->mark_count], timer->stream);
+    timer->mark_count++;
+}
+
 bool gpu_timer_open(GpuTimer *timer, const Job *job, size_t cache_bytes, Error *error) {
+    timer->laps.mark = mark_lap;
+    timer->stream = job->stream;
+    for (size_t i = 0; i < COUNT(timer->marks); i++)
+        if (!cuda_ok(cudaEventCreate(&timer->marks[i]), error)) return false;
     timer->sweeper_bytes = 4 * cache_bytes;
     if (!cuda_ok(cudaEventCreate(&timer->start), error) || !cuda_ok(cudaEventCreate(&timer->stop), error) ||
         !cuda_ok(cudaHostAlloc((void **)&timer->released, sizeof *timer->released, cudaHostAllocMapped), error) ||
@@ -30,6 +42,25 @@ static bool wake(const GpuTimer *timer, const Job *job, Error *error) {
     return true;
 }
 
+static bool add_span(cudaEvent_t from, cudaEvent_t to, Timing *timing, Error *error) {
+    float ms = 0;
+    if (!cuda_ok(cudaEventElapsedTime(&ms, from, to), error)) return false;
+    timing->ms += (double)ms;
+    return true;
+}
+
+static bool read_events(const GpuTimer *timer, Timing *timing, Error *error) {
+    timing->ms = 0;
+    if (!cuda_ok(timer->mark_status, error) || !cuda_ok(cudaEventSynchronize(timer->stop), error)) return false;
+    if (timer->mark_count == 0) return add_span(timer->start, timer->stop, timing, error);
+    if (timer->mark_count % 2 != 0 || timer->mark_count > COUNT(timer->marks))
+        return fail(error, EXIT_INTERNAL, "a launch made %zu marks: it must make two for each lap, in at most %d laps",
+                    timer->mark_count, MAX_LAPS);
+    for (size_t i = 0; i < timer->mark_count; i += 2)
+        if (!add_span(timer->marks[i], timer->marks[i + 1], timing, error)) return false;
+    return true;
+}
+
 // The gate holds the stream until both events and the work between them are queued, so the GPU never waits for the
 // host between the events. A first launch goes without: loading its code can wait for the gate to end.
 //
@@ -42,17 +73,14 @@ bool gpu_timer_run(GpuTimer *timer, const Job *job, Action action, Start start, 
                            : gpu_gate(job, timer->released, ++timer->ticket, error)))
             return false;
     }
+    timer->mark_count = 0;
     const double begun = clock_seconds();
     const bool queued = cuda_ok(cudaEventRecord(timer->start, job->stream), error) &&
                         action.run(action.context, error) && cuda_ok(cudaEventRecord(timer->stop, job->stream), error);
     *timer->released = timer->ticket;
     timing->loading_ms = ms_since(begun);
 
-    float ms = 0;
-    if (!queued || !cuda_ok(cudaEventSynchronize(timer->stop), error) ||
-        !cuda_ok(cudaEventElapsedTime(&ms, timer->start, timer->stop), error))
-        return false;
-    timing->ms = (double)ms;
+    if (!queued || !read_events(timer, timing, error)) return false;
     if (start != START_FIRST) timer->last_used = clock_seconds();
     return true;
 }
@@ -60,6 +88,8 @@ bool gpu_timer_run(GpuTimer *timer, const Job *job, Action action, Start start, 
 void gpu_timer_close(GpuTimer *timer) {
     if (timer->start) cudaEventDestroy(timer->start);
     if (timer->stop) cudaEventDestroy(timer->stop);
+    for (size_t i = 0; i < COUNT(timer->marks); i++)
+        if (timer->marks[i]) cudaEventDestroy(timer->marks[i]);
     cudaFreeHost((void *)timer->released);
     cudaFree(timer->sweeper);
 }

@@ -5,9 +5,15 @@
 
 #include "bench/worker/backend.h"
 
+enum { MAX_LAPS = 4 };
+
 // Start it as {0}.
 typedef struct {
-    cudaEvent_t start, stop;
+    Laps laps; // first, so that a pointer to it is a pointer to the whole
+    cudaStream_t stream;
+    cudaEvent_t start, stop, marks[2 * MAX_LAPS];
+    size_t mark_count; // since the action began
+    cudaError_t mark_status;
     volatile unsigned *released; // host memory that the gate kernel watches
     unsigned ticket;
     void *sweeper; // read to clear the cache

@@ -3,7 +3,7 @@
 on_host = get_option('b_sanitize') == 'none' ? ['-fopenacc', '-foffload=disable'] : ['-Wno-unknown-pragmas']
 if cc.get_id() == 'gcc' and cc.has_header('openacc.h')
     foreach type : type_sets['FLOATS']
-        program = executable('test_loops_' + type, 'test_loops.c', openacc_sources['acc'], openacc_region_source,
+        program = executable('test_loops_' + type, 'test_loops.c', openacc_sources['acc'], openacc_shared_sources,
                              c_args: on_host + ['-DNUMBER_TYPE=' + type], link_args: on_host,
                              dependencies: [cpu, cmocka], build_by_default: false)
         test('loops_' + type, program, suite: 'acc', env: {'ACC_DEVICE_TYPE': 'host'}, timeout: 180)

@@ -35,6 +35,7 @@ class OpenAcc(ProgramTest):
             self.assertGreater(min(parts), 0)
             self.assertGreater(float(row["total_ms"]), sum(parts))
             self.assertEqual("OpenACC" in row["library"], row["variant"].startswith("acc"))
+            self.assertEqual("kernels timed alone" in row["library"], row["variant"] == "acc")
         self.assertNotIn("libgomp", self.last.stderr)
 
     def test_a_run_on_the_host_is_skipped(self):

@@ -19,6 +19,7 @@ from support import PROGRAM, ROOT, environment, read_rows  # noqa: E402
 
 FOLDER = tempfile.TemporaryDirectory()
 POINT = ("op", "type", "m", "n", "k", "variant", "block")
+PROCESSES = 5
 LADDER = ["naive", "constant", "tiled", "register", "tuned", "cublas"]
 
 
@@ -45,6 +46,10 @@ def run(*arguments):
 
 def percent(ratio):
     return 100 * abs(ratio - 1)
+
+
+def spread(times):
+    return f"{1e3 * statistics.median(times):.4g} us ({1e3 * min(times):.4g} to {1e3 * max(times):.4g})"
 
 
 def repeatability(first):
@@ -77,13 +82,19 @@ def order():
           f"({' '.join(key)}); median {statistics.median(change for change, _ in changes):.2f}%")
 
 
-def second_opinion(first, timer):
-    for op, m, n in (("gemm", 256, 256), ("gemm", 1024, 1024), ("gemm", 4096, 4096), ("gemv", 100000, 100),
-                     ("gemv", 8192, 8192), ("gemv-t", 4096, 4096), ("axpy", 1, 16777216)):
-        ours = first[op, "f32", "" if op == "axpy" else str(m), str(n), str(n) if op == "gemm" else "", "cublas", ""]
-        theirs = float(subprocess.run([timer, op, str(m), str(n)], capture_output=True, check=True).stdout)
-        print(f"Minimal timer: {op} {m}x{n}: {ours:.5g} ms against {theirs:.5g} ms, "
-              f"{percent(ours / theirs):.1f}% apart")
+def second_opinion(timer):
+    """A row's time moves with where a process finds its memory, so each side is the median of several processes."""
+    for op, sizes in (("gemm", "256,1024,4096"), ("gemv", "100000x100,8192"), ("gemv-t", "4096"), ("axpy", "16777216")):
+        ours, theirs = {}, {}
+        for _ in range(PROCESSES):
+            for key, ms in run("--op", op, "--type", "f32", "--size", sizes, "--variant", "cublas")[0].items():
+                m, n = key[2] or "1", key[3]
+                ours.setdefault((m, n), []).append(ms)
+                theirs.setdefault((m, n), []).append(float(subprocess.check_output([timer, op, m, n])))
+        for m, n in ours:
+            apart = percent(statistics.median(ours[m, n]) / statistics.median(theirs[m, n]))
+            print(f"Minimal timer: {op} {m}x{n}: {spread(ours[m, n])} against {spread(theirs[m, n])}, "
+                  f"{apart:.1f}% apart")
 
 
 def build_timer():
@@ -99,4 +110,4 @@ if __name__ == "__main__":
     standard = gpu_times(sys.argv[1])
     repeatability(standard)
     order()
-    second_opinion(standard, sys.argv[2] if len(sys.argv) == 3 else build_timer())
+    second_opinion(sys.argv[2] if len(sys.argv) == 3 else build_timer())

@@ -61,6 +61,26 @@ bool synchronises(const Job *job, Error *error) {
     return run<Fault::none>(job, error) && cuda_ok(cudaStreamSynchronize(stream_of(job)), error);
 }
 
+__global__ void idle(unsigned long long duration) { spin(duration); }
+
+// Right, with a millisecond of idling in each lap, and ten after it.
+template <int LAPS>
+bool in_laps(const Job *job, Error *error) {
+    for (int lap = 0; lap < LAPS; lap++) {
+        job->laps->mark(job->laps);
+        if (!run<Fault::none>(job, error) || !launch(job, error, idle, {1, 1, 1}, 1'000'000ull)) return false;
+        job->laps->mark(job->laps);
+        if (!launch(job, error, idle, {1, 1, 1}, 10'000'000ull)) return false;
+    }
+    return true;
+}
+
+// Right, but its work follows a lap that it never ends.
+bool open_lap(const Job *job, Error *error) {
+    for (int mark = 0; mark < 3; mark++) job->laps->mark(job->laps);
+    return run<Fault::none>(job, error);
+}
+
 // Writes one f16 too many. If C has an odd number, that one shares a word with the last.
 bool half_overrun(const Job *job, Error *error) {
     return cuda_ok(cudaMemsetAsync(job->out, 0, (job->m * job->n + 1) * sizeof(uint16_t), stream_of(job)), error);
@@ -92,6 +112,9 @@ extern "C" const Variant gemmlab_variants[] = {
     plant("first_only", first_only),
     plant("dawdles", dawdles),
     plant("synchronises", synchronises),
+    plant("two_laps", in_laps<2>),
+    plant("five_laps", in_laps<5>),
+    plant("open_lap", open_lap),
     plant("half_overrun", half_overrun, TYPE_F16),
     {},
 };

@@ -36,6 +36,13 @@ class Faults(ProgramTest):
         self.assertGreater(float(rows["dawdles"]["total_ms"]), 2)
         self.assertEqual(rows["synchronises"]["status"], "ok")
 
+    def test_laps_are_summed_and_what_lies_between_them_is_left_out(self):
+        rows = self.planted(32, "two_laps,five_laps,open_lap")
+        self.assertTrue(1.9 < float(rows["two_laps"]["median_ms"]) < 10, rows["two_laps"])  # by its own idling
+        self.assertGreater(float(rows["two_laps"]["total_ms"]), 20)
+        self.assert_untimed(rows["five_laps"], "crashed", "fault", "made 10 marks")
+        self.assert_untimed(rows["open_lap"], "crashed", "fault", "made 3 marks")
+
     def test_a_killed_sweep_resumes_to_the_same_rows(self):
         check_survives_20_kills(self, "--type", "f32", "--size", "40:400:+10", "--variant", "naive,tiled,tuned,cublas",
                                 "--block", "16x16,32x8")
