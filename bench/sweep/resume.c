@@ -26,13 +26,14 @@ bool resume_read(const Journal *journal, RowSet *rows, Error *error) {
 static bool has_gpu(const Inventory *machine, const char *uuid) {
     for (size_t i = 0; i < machine->gpus.count; i++)
         if (strcmp(machine->survey.gpus[machine->gpus.items[i]].uuid, uuid) == 0) return true;
-    return machine->gpus.count == 0 && !*uuid;
+    return false;
 }
 
 // The first column in which a row disagrees with the machine, or NULL. A GPU's UUID tells machines apart better
-// than a host's name does, since containers change theirs.
+// than a host's name does, since containers change theirs. A row that names no GPU suits a machine that has one now:
+// its driver may have been mended.
 static const char *difference(const Row *row, const Inventory *machine) {
-    if (!has_gpu(machine, row->gpu_uuid)) return "gpu_uuid";
+    if (*row->gpu_uuid && !has_gpu(machine, row->gpu_uuid)) return "gpu_uuid";
     if (strcmp(row->cpu, machine->host.cpu) != 0) return "cpu";
     return !*row->gpu_uuid && strcmp(row->host, machine->host.name) != 0 ? "host" : NULL;
 }

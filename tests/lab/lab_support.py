@@ -14,6 +14,7 @@ SWEEP = ("--preset", "quick", "--type", "f32", "--size", "8:11:+1", "--variant",
 EVERY_VARIANT = ("--preset", "quick", "--op", "gemm", "--type", "f32", "--size", "8", "--once")
 SIZES = ["8", "9", "10", "11"]
 PLUGIN = str(Path(PROGRAM).parent / "tests" / "lab" / "libplant_gate.so")
+WITH_FAKE_GPU = str(Path(PROGRAM).parent / "tests" / "lab" / "gemmlab_with_fake_gpu")
 
 
 def is_alive(process):
@@ -171,6 +172,28 @@ class EitherEngine:
         self.assertTrue((self.results / "n1.csv").read_bytes().startswith(kept))
         self.assertIn("openblas", [row["variant"] for row in read_rows(self.results / "n1.csv")])
         self.assertEqual(lab(self.folder / "absent", 0)[0], "done")
+
+    def test_a_machine_with_a_broken_driver_is_partial_until_a_rerun_finds_its_gpu(self):
+        def lab(status):
+            sweep = ("--preset", "quick", "--type", "i32", "--size", "8", "--once")
+            return self.lab("n1", "--program", WITH_FAKE_GPU, sweep=sweep, status=status)["n1"]
+        broken, path = self.gates / "driver.broken", self.results / "n1.csv"
+        broken.touch()
+        self.assertRegex(" ".join(lab(1)), r"^partial (\d+)/\1 Leaving out the GPU variants: CUDA finds no GPU")
+        kept, before = path.read_bytes(), read_rows(path)
+        broken.unlink()
+        state, rows, _ = lab(0)
+        self.assertTrue(path.read_bytes().startswith(kept))
+        added = read_rows(path)[len(before):]
+        self.assertEqual((state, rows), ("done", "{0}/{0}".format(len(before) + len(added))))
+        self.assertEqual({(row["device"], row["gpu_uuid"], row["host"], row["run_id"]) for row in added},
+                         {("gpu", "GPU-fake", "n1", before[0]["run_id"])})
+        self.assertNotIn("unfinished", (self.results / "report" / "report.md").read_text())
+
+        whole = path.read_bytes()
+        path.write_bytes(whole[:whole.rindex(b"\n", 0, -1) + 1])  # rows with a GPU and rows without resume together
+        self.assertEqual(lab(0)[:2], ("done", rows))
+        self.assertEqual(path.read_bytes(), whole)
 
     def test_a_damaged_file_costs_only_its_own_machine(self):
         self.results.mkdir()
