@@ -1,6 +1,8 @@
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "bench/cli/commands.h"
 #include "bench/lab/agent.h"
@@ -74,7 +76,14 @@ static bool dispatch(int argc, char **argv, ExitStatus *status, Error *error) {
     return fail(error, EXIT_USAGE, "'%s' is not a command: choose from %s", name, names);
 }
 
+// A file takes the lowest free descriptor, so with stdout closed the tables would be printed into the results.
+static void occupy_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY); // writing to it still fails
+}
+
 int main(int argc, char **argv) {
+    occupy_closed_streams();
     if (argc == 2 && strcmp(argv[1], WORKER_COMMAND) == 0) return (int)worker_main();
     if (argc == 3 && strcmp(argv[1], AGENT_COMMAND) == 0) return (int)agent_main(argv[2]);
     signal(SIGXFSZ, SIG_IGN); // a limit on file size is then an error that can be reported, like a full disk

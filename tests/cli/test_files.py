@@ -2,6 +2,7 @@
 
 import csv
 import fcntl
+import os
 import resource
 import subprocess
 import unittest
@@ -118,6 +119,14 @@ class Files(ProgramTest):
                 rows = read_rows(self.path)
                 self.assertEqual([(row["n"], row["status"], row["sweep"], row["cores"], list(row)) for row in rows],
                                  [(n, "ok", released["sweep"], here["cores"], kept) for n in ("8", "9", "10")])
+
+    def test_a_closed_standard_stream_is_not_taken_for_the_file(self):
+        whole = self.finished()
+        for stream in (0, 1, 2):
+            with self.subTest(stream):
+                self.path.write_bytes(whole)
+                self.gemmlab("run", "--resume", self.path, preexec_fn=lambda: os.close(stream))
+                self.assertEqual(self.path.read_bytes(), whole)
 
     def test_the_host_can_be_named(self):
         self.gemmlab("run", *THREE, "--out", self.path, env={"GEMMLAB_HOST": "desk-7"})
