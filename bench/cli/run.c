@@ -10,6 +10,7 @@
 #include "bench/cli/run_options.h"
 #include "bench/sweep/resume.h"
 #include "bench/sweep/sweep.h"
+#include "core/command_line.h"
 #include "core/results_read.h"
 #include "report/closing_table.h"
 #include "report/study.h"
@@ -64,12 +65,14 @@ static bool open_outputs(Run *run, const Sweep *sweep, Error *error) {
 }
 
 static void suggest_resuming(const Run *run, Language language) {
-    const char *report = run->typed->values[RUN_REPORT], *samples = run->typed->values[RUN_SAMPLES];
-    char *command = new_string("%s run --resume %s%s%s%s%s", program_invocation_name, run->recorder.results.path,
-                               report ? " --report " : "", report ? report : "", samples ? " --samples " : "",
-                               samples ? samples : "");
+    static const RunOption outputs[] = {RUN_REPORT, RUN_SAMPLES};
+    char *program = shell_word(program_invocation_name), *command = new_string("%s run", program);
+    command = run_add_option(command, &run_options[RUN_RESUME], run->recorder.results.path);
+    for (size_t i = 0; i < COUNT(outputs); i++)
+        command = run_add_option(command, &run_options[outputs[i]], run->typed->values[outputs[i]]);
     say(language, "The finished rows are kept. To go on: %s", command);
     free(command);
+    free(program);
 }
 
 // `signal` gets the one that interrupted the sweep, if any did.

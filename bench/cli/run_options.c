@@ -88,6 +88,13 @@ static char *add_option(char *text, const char *name, const char *value) {
     return longer;
 }
 
+char *run_add_option(char *text, const Option *option, const char *value) {
+    if (!value) return text;
+    char *word = shell_word(value), *longer = add_option(text, option->name, option->value ? word : "");
+    free(word);
+    return longer;
+}
+
 char *run_sweep_text(const Arguments *arguments) {
     char *text = new_string("run --preset %s", preset_name(arguments));
     for (Axis axis = 0; axis < AXIS_COUNT; axis++)
@@ -99,9 +106,7 @@ char *run_sweep_text(const Arguments *arguments) {
         if (given->option != RUN_KERNEL && given->option < RUN_OPTION_COUNT) continue;
         const Option *option =
             given->option == RUN_KERNEL ? &run_options[RUN_KERNEL] : &kernel_options[given->option - RUN_OPTION_COUNT];
-        char *word = shell_word(given->value);
-        text = add_option(text, option->name, option->value ? word : "");
-        free(word);
+        text = run_add_option(text, option, given->value);
     }
     return text;
 }

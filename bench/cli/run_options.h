@@ -33,6 +33,9 @@ bool run_settings(const Arguments *arguments, Settings *settings, Error *error);
 // Whether any recorded option or filter was given.
 bool run_names_sweep(const Arguments *arguments);
 
+// `text` with the option added as a shell would read it, unless its value is NULL. It takes `text` over.
+char *run_add_option(char *text, const Option *option, const char *value);
+
 // The recorded options as a command line, always in the same order. The caller frees it.
 char *run_sweep_text(const Arguments *arguments);
 

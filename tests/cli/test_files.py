@@ -4,6 +4,7 @@ import csv
 import fcntl
 import os
 import resource
+import shlex
 import subprocess
 import unittest
 
@@ -89,6 +90,14 @@ class Files(ProgramTest):
         self.assertEqual(keys(self.folder / "cut.csv"), keys(self.path)[:2])
         self.gemmlab("run", "--resume", "cut.csv")
         self.assertEqual(keys(self.folder / "cut.csv"), keys(self.path))
+
+    def test_the_command_to_go_on_can_be_pasted(self):
+        limit = len(self.finished()) - 50
+        outputs = ["my run.csv", "--report", "Bob's study", "--samples", "raw;1.csv"]
+        result = self.gemmlab("run", *THREE, "--out", *outputs, status=4,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+        command = result.stderr.split("To go on: ")[1].splitlines()[0]
+        self.assertEqual(shlex.split(command), [PROGRAM, "run", "--resume", *outputs])
 
     def test_a_file_torn_anywhere_resumes(self):
         whole, expected = self.finished(), keys(self.path)
