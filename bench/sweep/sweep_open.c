@@ -130,8 +130,9 @@ bool sweep_open(Sweep *sweep, const Settings *settings, const char *text, const 
     sweep->forecast = forecast_new(&sweep->registry);
     row_maker_start(&sweep->rows, &sweep->registry, &sweep->entrants, &sweep->machine, text, settings->method.seed,
                     earlier->rows.items);
-    sweep->rows.common.planned = (double)sweep->plan.count;
     drop_finished(sweep, earlier);
+    // The file may have rows that the plan now lacks, such as those of a library that has since gone.
+    sweep->rows.common.planned = (double)(earlier->rows.count + sweep->plan.count);
     return true;
 }
 

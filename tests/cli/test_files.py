@@ -129,6 +129,12 @@ class Files(ProgramTest):
                 self.assertEqual([(row["n"], row["status"], row["sweep"], row["cores"], list(row)) for row in rows],
                                  [(n, "ok", released["sweep"], here["cores"], kept) for n in ("8", "9", "10")])
 
+    def test_rows_that_are_no_longer_planned_do_not_stand_in_for_missing_ones(self):
+        header, first, *_ = self.finished().splitlines(True)
+        self.path.write_bytes(header + first.replace(b",serial,", b",uninstalled,"))
+        self.gemmlab("run", "--resume", self.path)
+        self.assertEqual([row["planned"] for row in read_rows(self.path)], ["3", "4", "4", "4"])
+
     def test_a_closed_standard_stream_is_not_taken_for_the_file(self):
         whole = self.finished()
         for stream in (0, 1, 2):
