@@ -57,6 +57,7 @@ lab_sources = files(
     'lab/remote.c',
     'lab/slurm.c',
     'lab/slurm_commands.c',
+    'lab/slurm_files.c',
     'lab/ssh.c',
     'lab/tail.c',
     'lab/tool.c',

@@ -81,6 +81,7 @@ bool run_names_sweep(const Arguments *arguments) {
     return named;
 }
 
+// The value goes in unquoted, as existing files have it: --resume compares their `sweep` with this text.
 static char *add_option(char *text, const char *name, const char *value) {
     if (!value) return text;
     char *longer = new_string("%s --%s%s%s", text, name, *value ? " " : "", value);

@@ -9,8 +9,8 @@
 
 #include "bench/lab/load.h"
 #include "bench/lab/tail.h"
-#include "bench/lab/tool.h"
 #include "bench/sweep/host.h"
+#include "core/command_line.h"
 #include "core/process.h"
 
 static bool read_order(const char *folder, CommandLine *order, Error *error) {

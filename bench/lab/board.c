@@ -1,7 +1,6 @@
 #include "bench/lab/board.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

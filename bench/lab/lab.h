@@ -5,7 +5,7 @@
 #include <signal.h>
 
 #include "bench/lab/node.h"
-#include "bench/lab/tool.h"
+#include "core/command_line.h"
 
 typedef struct Engine Engine;
 
@@ -56,7 +56,7 @@ bool lab_open(Lab *lab, const LabSettings *settings, Error *error);
 // Does the missing work.
 bool lab_run(Lab *lab, Error *error);
 
-// Waits up to a second for Ctrl-C or its like, and says whether that has come.
+// Waits for Ctrl-C or its like, and says whether that has come. The time must be under a second.
 bool lab_interrupted(Lab *lab, int milliseconds);
 
 Node *lab_find(const Lab *lab, const char *name);

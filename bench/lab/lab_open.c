@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "bench/lab/lab.h"
+#include "bench/lab/tool.h"
 #include "core/process.h"
 #include "report/sources.h"
 
@@ -53,7 +54,7 @@ static bool expand_nodes(Lab *lab, Error *error) {
     command_add_all(&command, lab->settings->engine->expander);
     command_add(&command, "%s", nodes);
     Lines lines = {0};
-    bool ok = command_run(&command, NULL, (Watcher){0}, &lines, error) ||
+    bool ok = tool_run(&command, NULL, (Watcher){0}, &lines, error) ||
               fail(error, EXIT_USAGE, "cannot list the machines of '%s' (%s): write them as in 'lab[01-20]'", nodes,
                    error->message);
     for (size_t i = 0; ok && i < lines.count; i++) ok = add_nodes(lab, lines.items[i], error);

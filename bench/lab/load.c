@@ -40,7 +40,7 @@ double gpu_load(void) {
                                                     "--format=csv,noheader,nounits", NULL});
     Lines lines = {0};
     double load = 0;
-    command_run(&command, NULL, (Watcher){0}, &lines, &(Error){0});
+    tool_run(&command, NULL, (Watcher){0}, &lines, &(Error){0});
     for (size_t i = 0; i < lines.count; i++) load = fmax(load, strtod(lines.items[i], NULL));
     lines_free(&lines);
     lines_free(&command);

@@ -45,7 +45,7 @@ void node_tally(Node *node, Language language);
 // Finds what earlier labs have done. A partial machine has work left.
 void node_recall(Node *node, Language language);
 
-// Makes sure that its files exist, and empties the log.
+// Makes sure that its files exist, and empties the log. A partial machine gets its mark first.
 bool node_open_files(const Node *node, Error *error);
 
 // Removes its results file if that is empty, and its mark if it is done.

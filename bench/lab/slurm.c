@@ -1,5 +1,4 @@
 // The engine for a cluster: a job on each machine, which writes straight into the shared results folder.
-#include <dirent.h>
 #include <math.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -8,12 +7,10 @@
 #include <unistd.h>
 
 #include "bench/lab/slurm_commands.h"
-#include "bench/lab/tail.h"
+#include "bench/lab/slurm_files.h"
+#include "bench/lab/tool.h"
 #include "core/clock.h"
-#include "core/files.h"
 #include "core/mix.h"
-
-#define RECORD_SUFFIX ".jobs"
 
 typedef struct {
     char name[32];
@@ -35,7 +32,7 @@ static Listing split_listing(char *line) {
 // Takes over the command.
 static bool ask(CommandLine command, Watcher watcher, Lines *answer, Error *error) {
     CommandLine environment = slurm_environment();
-    const bool ok = command_run(&command, command_words(&environment), watcher, answer, error);
+    const bool ok = tool_run(&command, command_words(&environment), watcher, answer, error);
     lines_free(&environment);
     lines_free(&command);
     return ok;
@@ -62,11 +59,10 @@ static bool is_down(const char *state) {
     return strchr(state, '*');
 }
 
-// Slurm would keep a job for such a machine in the queue for ever.
+// Slurm would keep a job for such a machine in the queue for ever. If sinfo fails, --wait still ends that.
 static void find_down_nodes(Lab *lab) {
     Lines lines = {0};
-    ask(sinfo_command(lab), (Watcher){is_interrupted, lab}, &lines,
-        &(Error){0}); // if it fails, --wait still ends the wait
+    ask(sinfo_command(lab), (Watcher){is_interrupted, lab}, &lines, &(Error){0});
     for (size_t i = 0; i < lines.count; i++) {
         const Listing listing = split_listing(lines.items[i]);
         Node *node = lab_find(lab, listing.name);
@@ -77,33 +73,6 @@ static void find_down_nodes(Lab *lab) {
                          .text);
     }
     lines_free(&lines);
-}
-
-// While a lab may have jobs, logs/ holds a record that is named after them.
-static char *record_path(const Lab *lab, const char *name) {
-    return new_string("%s/logs/%s" RECORD_SUFFIX, lab->folder, name);
-}
-
-// The folder's inode, by which a copy of the folder knows that the jobs are not its own.
-static char *record_text(const Lab *lab) {
-    struct stat folder = {0};
-    stat(lab->folder, &folder);
-    return new_string("%llu", (unsigned long long)folder.st_ino);
-}
-
-static bool write_text(const char *path, const char *text, Error *error) {
-    FILE *file = fopen(path, "we");
-    if (file) fprintf(file, "%s\n", text);
-    return (file && fclose(file) == 0) || fail_to_write(path, error);
-}
-
-static bool write_files(const Lab *lab, const Jobs *jobs, Error *error) {
-    char *script = slurm_script_path(lab), *record = record_path(lab, jobs->name), *text = record_text(lab);
-    const bool ok = write_text(script, slurm_script, error) && write_text(record, text, error);
-    free(script);
-    free(record);
-    free(text);
-    return ok;
 }
 
 static uint64_t submit(Lab *lab, const Jobs *jobs, Node *node) {
@@ -124,7 +93,7 @@ static bool start(Lab *lab, Error *error) {
     *jobs = (Jobs){.numbers = allocate(lab->nodes.count, sizeof *jobs->numbers), .started = clock_seconds()};
     const uint64_t bits = mix(mix((uint64_t)time(NULL), (uint64_t)(1e9 * jobs->started)), (uint64_t)getpid());
     snprintf(jobs->name, sizeof jobs->name, "gemmlab-%012llx", (unsigned long long)(bits >> 16));
-    if (!write_files(lab, jobs, error)) return false;
+    if (!slurm_write_files(lab, jobs->name, error)) return false;
     find_down_nodes(lab);
     for (size_t i = 0; i < lab->nodes.count && !lab_interrupted(lab, 0); i++)
         if (node_is_active(&lab->nodes.items[i])) jobs->numbers[i] = submit(lab, jobs, &lab->nodes.items[i]);
@@ -211,9 +180,7 @@ static void cancel(const Lab *lab, const char *name) {
     Lines lines = {0};
     Error error = {.language = lab->language};
     if (ask(scancel_command(name), (Watcher){0}, &lines, &error)) {
-        char *record = record_path(lab, name);
-        unlink(record);
-        free(record);
+        slurm_remove_record(lab, name);
         double deadline = clock_seconds() + 10;
         while (!is_past(&deadline) && any_job_is_left(name, (Watcher){is_past, &deadline})) poll(NULL, 0, 500);
     } else {
@@ -231,42 +198,18 @@ static void stop(Lab *lab) {
     free(jobs);
 }
 
-static int is_record(const struct dirent *entry) {
-    int end = 0;
-    sscanf(entry->d_name, "gemmlab-%*12[0-9a-f]" RECORD_SUFFIX "%n", &end);
-    return end > 0 && !entry->d_name[end];
-}
-
-static bool was_recorded_here(const Lab *lab, const char *name) {
-    char *path = record_path(lab, name), *expected = record_text(lab);
-    Tail record = tail_open(path);
-    const char *line = tail_line(&record);
-    const bool here = line && strcmp(line, expected) == 0;
-    tail_close(&record);
-    free(expected);
-    free(path);
-    return here;
-}
-
 void slurm_cancel_orphans(const Lab *lab, bool locked) {
-    char *logs = new_string("%s/logs", lab->folder);
-    struct dirent **records = NULL;
-    const int count = scandir(logs, &records, is_record, alphasort);
-    for (int i = 0; i < count; i++) {
-        char *name = records[i]->d_name;
-        name[strlen(name) - strlen(RECORD_SUFFIX)] = '\0';
-        const bool here = was_recorded_here(lab, name);
-        if (here && locked) {
-            say(lab->language, "Cancelling the jobs that an earlier lab left (%s).", name);
-            cancel(lab, name);
-        } else if (here) {
+    Lines names = slurm_recorded_names(lab);
+    for (size_t i = 0; i < names.count; i++) {
+        if (locked) {
+            say(lab->language, "Cancelling the jobs that an earlier lab left (%s).", names.items[i]);
+            cancel(lab, names.items[i]);
+        } else {
             say(lab->language, "Jobs may be left (%s). To cancel them: scancel --name=%s",
-                tr(lab->language, "this folder cannot be locked, so their lab may still be running"), name);
+                tr(lab->language, "this folder cannot be locked, so their lab may still be running"), names.items[i]);
         }
-        free(records[i]);
     }
-    free(records);
-    free(logs);
+    lines_free(&names);
 }
 
 static void print(const Lab *lab) {

@@ -4,17 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/sweep/host.h"
-
-// It opens the log itself, since sbatch would take a % in --output for a pattern.
-const char slurm_script[] = "#!/bin/sh\n"
-                            "# A job of `gemmlab lab`: job.sh MACHINE LOG COMMAND...\n"
-                            "export " HOST_VARIABLE "=\"$1\"\n"
-                            "exec >/dev/null 2>>\"$2\"\n"
-                            "shift 2\n"
-                            "exec \"$@\"";
-
-char *slurm_script_path(const Lab *lab) { return new_string("%s/logs/job.sh", lab->folder); }
+#include "bench/lab/slurm_files.h"
 
 static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
 

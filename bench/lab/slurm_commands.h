@@ -3,12 +3,6 @@
 
 #include "bench/lab/lab.h"
 
-// The batch script. Everything that varies is an argument of it.
-extern const char slurm_script[];
-
-// The script's path, which the caller frees.
-char *slurm_script_path(const Lab *lab);
-
 // Refuses an option of the user's that would break "one job on each machine, alone and once".
 bool slurm_check_option(const char *option, Error *error);
 

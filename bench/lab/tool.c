@@ -2,11 +2,11 @@
 
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 
 #include "bench/lab/tail.h"
 #include "core/process.h"
+#include "report/wording.h"
 
 enum { PATIENCE_MS = 90000, SLICE_MS = 10 };
 
@@ -27,8 +27,7 @@ static bool await(pid_t child, const char *name, Watcher watcher, Tail *complain
     return fail(error, EXIT_INTERNAL, "%s ended with %s", name, process_status_text(status).text);
 }
 
-bool command_run(const CommandLine *command, const char *const *settings, Watcher watcher, Lines *output,
-                 Error *error) {
+bool tool_run(const CommandLine *command, const char *const *settings, Watcher watcher, Lines *output, Error *error) {
     Tail answer = {0}, complaints = {0};
     pid_t child = 0;
     const bool ok = tail_create(&answer, error) && tail_create(&complaints, error) &&

@@ -1,9 +1,8 @@
-// Runs Slurm's and ClusterShell's programs.
+// Runs the programs that a lab asks things of: Slurm's, ClusterShell's and nvidia-smi.
 #pragma once
 
 #include "core/command_line.h"
 #include "core/error.h"
-#include "report/wording.h"
 
 // Asked many times a second while a command runs, and may have it abandoned. {0} never does.
 typedef struct {
@@ -13,4 +12,4 @@ typedef struct {
 
 // Runs a command that should take only a moment, and adds the lines of its stdout to `output`. If it fails, the error
 // is what it said. `settings` are as in Command. Ctrl-C does not reach it, so a job is never left half submitted.
-bool command_run(const CommandLine *command, const char *const *settings, Watcher watcher, Lines *output, Error *error);
+bool tool_run(const CommandLine *command, const char *const *settings, Watcher watcher, Lines *output, Error *error);

@@ -149,7 +149,6 @@ void sweep_print(Sweep *sweep, Language language) {
 }
 
 int sweep_close(Sweep *sweep) {
-    if (!sweep->settings) return 0;
     supervisor_close(&sweep->supervisor);
     row_maker_free(&sweep->rows);
     forecast_free(&sweep->forecast);
