@@ -61,18 +61,29 @@ static bool read_events(const GpuTimer *timer, Timing *timing, Error *error) {
     return true;
 }
 
+// On an H100, work of two kernels takes a microsecond more or less as the count of all launches so far runs through a
+// cycle of four. With the cache's clearing and one gate, all its samples would fall on one place in that cycle. A
+// second gate in every fourth sample takes any work through all four places equally.
+static bool close_gate(GpuTimer *timer, const Job *job, Error *error) {
+    const int gates = ++timer->ticket % 4 == 0 ? 2 : 1;
+    for (int i = 0; i < gates; i++)
+        if (!gpu_gate(job, timer->released, timer->ticket, error)) return false;
+    return true;
+}
+
 // The gate holds the stream until both events and the work between them are queued, so the GPU never waits for the
-// host between the events. A first launch goes without: loading its code can wait for the gate to end.
+// host between the events.
 //
-// So does an action that waits. Work that it sends to another stream would run while the gate stood, and be over
+// An action that waits goes without. Work that it sends to another stream would run while the gate stood, and be over
 // before the first event. It starts on an idle GPU instead, and its time includes the host's.
+static bool make_ready(GpuTimer *timer, const Job *job, Action action, Start start, Error *error) {
+    if (!wake(timer, job, error) || (start == START_COLD && !clear_cache(timer, job, error))) return false;
+    return action.waits ? cuda_ok(cudaStreamSynchronize(job->stream), error) : close_gate(timer, job, error);
+}
+
+// A first launch has no gate: loading its code can wait for the gate to end.
 bool gpu_timer_run(GpuTimer *timer, const Job *job, Action action, Start start, Timing *timing, Error *error) {
-    if (start != START_FIRST) {
-        if (!wake(timer, job, error) || (start == START_COLD && !clear_cache(timer, job, error)) ||
-            !(action.waits ? cuda_ok(cudaStreamSynchronize(job->stream), error)
-                           : gpu_gate(job, timer->released, ++timer->ticket, error)))
-            return false;
-    }
+    if (start != START_FIRST && !make_ready(timer, job, action, start, error)) return false;
     timer->mark_count = 0;
     const double begun = clock_seconds();
     const bool queued = cuda_ok(cudaEventRecord(timer->start, job->stream), error) &&

@@ -20,7 +20,9 @@ from support import PROGRAM, ROOT, environment, read_rows  # noqa: E402
 FOLDER = tempfile.TemporaryDirectory()
 POINT = ("op", "type", "m", "n", "k", "variant", "block")
 PROCESSES = 5
-LADDER = ["naive", "constant", "tiled", "register", "tuned", "cublas"]
+LADDERS = (("gemm", "512:4096:x2", "16x16", "naive,tiled,register,tuned,split,cublas,acc,acc-cublas"),
+           ("gemv", "4096,100000x100", "32x8", "naive,tiled,tuned,cublas,acc,acc-cublas"),
+           ("transform", "4194304", "64x4", "naive,constant,tiled,tuned,cublas,acc"))
 
 
 def gpu_times(path):
@@ -64,10 +66,8 @@ def repeatability(first):
 
 def order():
     changes = []
-    for op, sizes, block in (("gemm", "512:4096:x2", "16x16"), ("gemv", "4096,100000x100", "32x8"),
-                             ("transform", "4194304", "64x4")):
-        variants = [name for name in LADDER if name not in {"gemm": ["constant"], "gemv": ["constant", "register"],
-                                                            "transform": ["register"]}[op]]
+    for op, sizes, block, ladder in LADDERS:
+        variants = ladder.split(",")
         # Three runs each way, alternating, so that noise between runs is not taken for the order's doing.
         runs = [run("--op", op, "--type", "f32", "--size", sizes, "--block", block, "--variant", ",".join(names))[0]
                 for names in 3 * (variants, variants[::-1])]
@@ -83,7 +83,7 @@ def order():
 
 
 def second_opinion(timer):
-    """A row's time moves with where a process finds its memory, so each side is the median of several processes."""
+    """Short times move by a few percent from one process to the next, so each side is the median of several."""
     for op, sizes in (("gemm", "256,1024,4096"), ("gemv", "100000x100,8192"), ("gemv-t", "4096"), ("axpy", "16777216")):
         ours, theirs = {}, {}
         for _ in range(PROCESSES):
