@@ -103,7 +103,9 @@ class Verdicts(CheckTest):
         self.verdict(axpy % "y[i] = s * x[i]", "wrong (mismatch)", options="--op axpy")
 
     def test_a_wrapper_is_not_excused_by_what_it_calls(self):
-        self.verdict(gemm() + f"void solve({SQUARE}) {{ multiply(a, b, c, 0); }}", "wrong (unwritten)", "`solve`")
+        wrapped = gemm() + f"void solve({SQUARE}) {{ multiply(a, b, c, 0); }}"
+        self.verdict(wrapped, "wrong (unwritten)", "`solve`")
+        self.verdict(wrapped, "wrong (unwritten)", "`solve`", options="--block 16x16")
         self.verdict(gemm() + f"void verify({SQUARE}) {{ multiply(a, b, c, 0); }}", "correct", "`multiply`")
 
     def test_transposed(self):

@@ -72,16 +72,19 @@ static bool calls(const Subject *caller, const Subject *callee) {
 }
 
 // First come the outermost functions, the kernels that are launched, and the C functions that have directives.
+// But options that give a launch are meant for a kernel, if the file has one.
 static void rank(Candidates *candidates, bool launch_is_pinned) {
     Candidate *begin = candidates->items, *end = begin + candidates->count;
+    bool kernels_first = false;
+    for (const Candidate *candidate = begin; candidate < end; candidate++)
+        kernels_first |= launch_is_pinned && candidate->subject.function->is_kernel;
     for (Candidate *candidate = begin; candidate < end; candidate++) {
         const Subject *subject = &candidate->subject;
         for (const Candidate *other = begin; other < end; other++) {
             const Subject *rival = &other->subject;
             const bool kernels = subject->function->is_kernel && rival->function->is_kernel;
             const bool parallel = subject->traits.openmp || subject->traits.openacc;
-            candidate->secondary |= (launch_is_pinned ? !subject->function->is_kernel && rival->function->is_kernel
-                                                      : calls(rival, subject)) ||
+            candidate->secondary |= (kernels_first ? !subject->function->is_kernel : calls(rival, subject)) ||
                                     (kernels && rival->site.context.at && !subject->site.context.at) ||
                                     (!subject->on_gpu && !parallel && (rival->traits.openmp || rival->traits.openacc));
         }
