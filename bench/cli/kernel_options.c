@@ -1,6 +1,7 @@
 #include "bench/cli/kernel_options.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const Option kernel_options[KERNEL_OPTION_COUNT] = {
     [KERNEL_ENTRY] = {"entry", "FUNCTION", TR("the kernel or function to call, where the file has several")},
@@ -12,10 +13,21 @@ const Option kernel_options[KERNEL_OPTION_COUNT] = {
     [KERNEL_HOST_POINTERS] = {"host-pointers", NULL, TR("give a host function pointers to host memory")},
 };
 
+// As with any other option, a later value for a name replaces the earlier.
+static void give_define(KernelFile *file, const char *define) {
+    const size_t name_and_sign = strcspn(define, "=") + 1;
+    for (size_t i = 0; i < file->defines.count; i++) {
+        if (strncmp(file->defines.items[i], define, name_and_sign) != 0) continue;
+        file->defines.items[i] = define;
+        return;
+    }
+    APPEND(&file->defines, define);
+}
+
 static void give(KernelFile *file, KernelOption option, const char *value) {
     const char **const texts[] = {&file->entry, &file->name, &file->args, &file->grid, &file->shared};
     if (option == KERNEL_DEFINE)
-        APPEND(&file->defines, value);
+        give_define(file, value);
     else if (option == KERNEL_HOST_POINTERS)
         file->host_pointers = true;
     else

@@ -355,6 +355,11 @@ class Class(CheckTest):
             ["verdict: correct", "verdict: wrong (unwritten)", "verdict: correct"],
         )
 
+    def test_a_files_own_define_replaces_the_common_one(self):
+        self.write("mine.c", "#define STEP 3\n" + gemm().replace("i++", "i += STEP"))
+        result = self.gemmlab(*"check --size 4 --define STEP=1 mine.c mine.c --define STEP=2".split(), status=1)
+        self.assertRegex(result.stdout, r"(?s)n --define STEP=1\n.*: correct\n.*n --define STEP=2\n.*: wrong")
+
 
 if __name__ == "__main__":
     unittest.main()
