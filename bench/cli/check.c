@@ -22,7 +22,7 @@ typedef enum {
 
 static const Option options[CHECK_OPTION_COUNT] = {
     [CHECK_OP] = {"op", "OP", TR("what it should compute: gemm (the default), gemv, gemv-t, transform or axpy")},
-    [CHECK_TYPE] = {"type", "TYPE", TR("for a template: f32 (the default), f64 or i32")},
+    [CHECK_TYPE] = {"type", "TYPE", TR("for a template: f32 (the default), f64, i32 or f16")},
     [CHECK_SIZE] = {"size", "LIST", TR("judge it at these sizes only")},
     [CHECK_BLOCK] = {"block", "LIST", TR("judge it with these thread blocks: XxY, or X for Xx1")},
     [CHECK_DEVICE] = {"device", "N", TR("the GPU to use; by default, the first")},

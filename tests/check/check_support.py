@@ -7,6 +7,8 @@ from pathlib import Path
 from support import ProgramTest
 
 CASES = Path(__file__).resolve().parent / "cases"
+SQUARE = "const float *a, const float *b, float *c, int n"
+THREE = "const float *a, const float *b, float *c, int m, int n, int k"
 
 # For each line of cases/expected.tsv that says what must be told: patterns that the text above the verdict must hold.
 MUST_TELL = {
@@ -34,6 +36,29 @@ MUST_TELL = {
     ("pairs_of_rows.c", "--size 33"): [r"33 of 1089 elements, the last row"],
     ("pairs_of_rows.c", ""): [r"right at even sizes"],
 }
+
+
+def gemm(
+    parameters=SQUARE,
+    rows="n",
+    depth="n",
+    term=None,
+    store="c[i * n + j] = sum;",
+    start="float sum = 0;",
+    before="",
+    name="multiply",
+):
+    """A C function that is right until one of its parts is replaced."""
+    return f"""void {name}({parameters}) {{
+    {before}
+    for (int i = 0; i < {rows}; i++)
+        for (int j = 0; j < n; j++) {{
+            {start}
+            for (int p = 0; p < {depth}; p++) sum += {term or f"a[i * {depth} + p] * b[p * n + j]"};
+            {store}
+        }}
+}}
+"""
 
 
 def expected_lines(suffix):

@@ -3,33 +3,8 @@
 import os
 import unittest
 
-from check_support import CASES, CheckTest, add_expected_tests
+from check_support import CASES, SQUARE, THREE, CheckTest, add_expected_tests, gemm
 from support import read_rows
-
-SQUARE = "const float *a, const float *b, float *c, int n"
-THREE = "const float *a, const float *b, float *c, int m, int n, int k"
-
-
-def gemm(
-    parameters=SQUARE,
-    rows="n",
-    depth="n",
-    term=None,
-    store="c[i * n + j] = sum;",
-    start="float sum = 0;",
-    before="",
-    name="multiply",
-):
-    return f"""void {name}({parameters}) {{
-    {before}
-    for (int i = 0; i < {rows}; i++)
-        for (int j = 0; j < n; j++) {{
-            {start}
-            for (int p = 0; p < {depth}; p++) sum += {term or f"a[i * {depth} + p] * b[p * n + j]"};
-            {store}
-        }}
-}}
-"""
 
 
 class Expected(CheckTest):

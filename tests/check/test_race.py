@@ -3,9 +3,8 @@
 import shutil
 import unittest
 
-from check_support import CASES, CheckTest
+from check_support import CASES, CheckTest, gemm
 from support import read_rows
-from test_c import gemm
 
 # It is right every time, and does the work only when the inputs differ from those of any earlier call.
 REMEMBERS = (

@@ -4,7 +4,7 @@ import shutil
 import sys
 import unittest
 
-from check_support import CASES, CheckTest
+from check_support import CASES, CheckTest, gemm
 
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
@@ -29,6 +29,12 @@ class Toolkit(CheckTest):
     def test_a_cpu_function_needs_no_gpu(self):
         shutil.copy(CASES / "openmp_rows.c", self.folder / "mine.cu")
         self.check("mine.cu", "--size 7x8x9", "correct", "the CPU function", env=NO_GPU)
+
+    def test_a_template_takes_f16(self):
+        text = gemm("const T *a, const T *b, T *c, int n", term="float(a[i * n + p]) * float(b[p * n + j])")
+        self.write("mine.cu", "template <typename T>\n" + text)
+        self.check("mine.cu", "--type f16 --size 4,100", "correct", "in f16", env=NO_GPU)
+        self.assertRegex(self.gemmlab("check", "--help").stdout, "--type .*f16")
 
     def test_racing_it_needs_a_gpu(self):
         result = self.gemmlab("run", "--kernel", CASES / "plain.cu", "--out", "out.csv", status=3, env=NO_GPU)

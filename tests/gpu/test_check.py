@@ -8,10 +8,8 @@ from pathlib import Path
 import gpu_support
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "check"))
-from check_support import CASES, CheckTest, add_expected_tests  # noqa: E402
+from check_support import CASES, SQUARE, THREE, CheckTest, add_expected_tests  # noqa: E402
 
-SQUARE = "const float *a, const float *b, float *c, int n"
-THREE = "const float *a, const float *b, float *c, int m, int n, int k"
 INDICES = "int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;"
 TILED = (CASES / "two_barriers.cu").read_text(encoding="utf-8")
 HAS_SANITIZER = shutil.which("compute-sanitizer")

@@ -58,6 +58,8 @@ char *module_text(const ModuleText *parts) {
     if (parts->function)
         fprintf(out, "#line 1 \"" GLUE_NAME "\"\n%s%s", glue_files[GLUE_MODULE].bytes,
                 glue_files[parts->cuda ? GLUE_CUDA : GLUE_C].bytes);
+    // A template that is tried in f16 has had no reason to include this itself.
+    if (formula_mentions(parts->template_arguments.text, "__half")) fputs("#include <cuda_fp16.h>\n", out);
     rewrite_source(out, parts->outline, parts->reach, parts->defines);
     if (parts->function) fputs("\n#line 1 \"" GLUE_NAME "\"\n", out);
     if (parts->function && parts->cuda) join_cuda(out, parts);
