@@ -13,12 +13,26 @@ static void add_slot(Subject *subject, Formula name) {
     subject->slots++;
 }
 
+static Formula full_name(const Item *item, const Token *name) {
+    return formula_of("%s%s", item->scope.text, formula_of_token(name).text);
+}
+
+// Whether one of the roles in --args ends with `=@variable`.
+static bool args_give(const char *args, Formula variable) {
+    Formulas roles = formulas_split(args);
+    bool given = false;
+    for (size_t i = 0; i < roles.count && !given; i++) {
+        const char *sign = strchr(roles.items[i].text, '@');
+        given = sign && strcmp(sign + 1, variable.text) == 0;
+    }
+    free(roles.items);
+    return given;
+}
+
 // Whether the host would have given the variable its value, which is now for us to do.
 static bool needs_value(const Subject *subject, const Item *item, const Token *name) {
     const char *args = subject->program->file->args;
-    if (args)
-        return strchr(args, '@') && formula_mentions(strchr(args, '@'), formula_of_token(name).text) &&
-               strstr(args, formula_of("@%s", formula_of_token(name).text).text);
+    if (args) return args_give(args, full_name(item, name));
     if (!subject->function->is_kernel || !token_in_set(name, &subject->reach.names)) return false;
     const Span code = tokens_span(&subject->program->outline.code);
     for (const Token *token = code.begin; token < code.end; token++)
@@ -55,7 +69,7 @@ void facts_find_slots(Subject *subject) {
         Names names = item_names(item);
         for (size_t n = 0; n < names.count; n++)
             if (!token_is(names.items[n] + 1, "(") && needs_value(subject, item, names.items[n]))
-                add_slot(subject, formula_of("%s%s", item->scope.text, formula_of_token(names.items[n]).text));
+                add_slot(subject, full_name(item, names.items[n]));
         free(names.items);
     }
 }

@@ -1,0 +1,42 @@
+// How a kernel is to be called, as far as that is worked out and told without a GPU.
+#include <stdlib.h>
+
+#include "bench/check/tell/tell.h"
+#include "tests/unit.h"
+
+// A file whose last item is a kernel.
+typedef struct {
+    Program program;
+    Choice choice;
+} Sample;
+
+static void sample_open(Sample *sample, const KernelFile *file, const char *text) {
+    Program *program = &sample->program;
+    *sample = (Sample){{.file = file, .cuda = true, .text = new_string("%s", text)}};
+    program->outline = outline_make(program->text, true, &program->defines);
+    const Item *kernel = &program->outline.items.items[program->outline.items.count - 1];
+    sample->choice.subject = subject_of(program, kernel, OP_GEMM, TYPE_F32);
+}
+
+static void sample_close(Sample *sample) {
+    choice_free(&sample->choice);
+    program_close(&sample->program);
+}
+
+static void args_name_a_variable_in_a_namespace(void **state) {
+    (void)state;
+    Sample sample;
+    sample_open(&sample, &(KernelFile){.args = "a,c,b=@lab::right"},
+                "namespace lab { __constant__ float right[4], rig[4]; }\n"
+                "__global__ void f(float *a, float *c) { *c = *a * *lab::right + *lab::rig; }");
+    assert_int_equal(sample.choice.subject.slots, 3);
+    assert_string_equal(sample.choice.subject.names[2].text, "lab::right");
+    sample_close(&sample);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(args_name_a_variable_in_a_namespace),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
