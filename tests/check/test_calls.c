@@ -34,9 +34,26 @@ static void args_name_a_variable_in_a_namespace(void **state) {
     sample_close(&sample);
 }
 
+static void a_block_for_each_row_mirrors_to_one_for_each_column(void **state) {
+    (void)state;
+    Sample sample;
+    Calls guesses = {0};
+    GemmlabShape shape;
+    sample_open(&sample, &(KernelFile){0},
+                "__global__ void f(float *c, int n) { c[threadIdx.x * n + blockIdx.x] = 0; }");
+    launches_guess(&sample.choice.subject, &(Call){0}, (Block){0}, &guesses);
+    const Call mirrored = launches_mirror(guesses.items[0]);
+    assert_true(call_shape(&mirrored, (Problem){OP_GEMM, TYPE_F32, {3, 5, 7}}, &shape));
+    assert_int_equal(shape.grid[0], 5);
+    assert_int_equal(shape.block[0], 3);
+    free(guesses.items);
+    sample_close(&sample);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(args_name_a_variable_in_a_namespace),
+        cmocka_unit_test(a_block_for_each_row_mirrors_to_one_for_each_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -191,11 +191,17 @@ void launches_guess(const Subject *subject, const Call *call, Block block, Calls
     free(blocks.items);
 }
 
-// Our own grids have no other m or n in them.
+// The sides of our own launches have no other m or n in them.
+static void rename_in(Formula *side, char for_m, char for_n) {
+    for (char *letter = side->text; (letter = strpbrk(letter, "mn")); letter++)
+        *letter = (char)(*letter == 'm' ? for_m : for_n);
+}
+
 static Call rename_sizes(Call call, char for_m, char for_n) {
-    for (int axis = 0; axis < AXES; axis++)
-        for (char *letter = call.launch.grid[axis].text; (letter = strpbrk(letter, "mn")); letter++)
-            *letter = (char)(*letter == 'm' ? for_m : for_n);
+    for (int axis = 0; axis < AXES; axis++) {
+        rename_in(&call.launch.grid[axis], for_m, for_n);
+        rename_in(&call.launch.block[axis], for_m, for_n);
+    }
     return call;
 }
 
