@@ -50,10 +50,23 @@ static void a_block_for_each_row_mirrors_to_one_for_each_column(void **state) {
     sample_close(&sample);
 }
 
+static void options_keep_the_shared_memory_given_to_an_own_launch(void **state) {
+    (void)state;
+    Sample sample;
+    sample_open(&sample, &(KernelFile){.shared = "512"}, "__global__ void f(float *a, float *b, float *c, int n) {}");
+    sample.choice.settled = (Settled){{{{"a"}, {"b"}, {"c"}, {"n"}}}, {OWN_ANY_SIZE}};
+    const Verdict verdict = {.cases = {&(Case){{4, 4, 4}}, 1}};
+    char *options = tell_options(&(Telling){&sample.choice, &verdict, &(Filters){0}});
+    assert_string_equal(options, "--op gemm --type f32 --entry f --args a,b,c,n --shared 512");
+    free(options);
+    sample_close(&sample);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(args_name_a_variable_in_a_namespace),
         cmocka_unit_test(a_block_for_each_row_mirrors_to_one_for_each_column),
+        cmocka_unit_test(options_keep_the_shared_memory_given_to_an_own_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

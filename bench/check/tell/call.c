@@ -62,6 +62,17 @@ static bool judges_own(const Telling *telling) {
     return settled_uses_own(&telling->choice->subject, &telling->choice->settled, one->shape, one->block);
 }
 
+// Options would override the file's own launch, and --block cannot follow the size. Those that were given still hold.
+static void put_launch_judged(FILE *out, const Telling *telling, const Call *call) {
+    const KernelFile *file = telling->choice->subject.program->file;
+    if (!judges_own(telling) && call_block(call).x) {
+        put_launch(out, call, telling->pinned->typed[AXIS_BLOCK]);
+        return;
+    }
+    if (file->grid) put_option(out, "grid", file->grid);
+    if (file->shared) put_option(out, "shared", file->shared);
+}
+
 char *tell_options(const Telling *telling) {
     const Subject *subject = &telling->choice->subject;
     const Defines *defines = &subject->program->defines;
@@ -77,9 +88,7 @@ char *tell_options(const Telling *telling) {
     for (const Define *define = defines->items; define < defines->items + defines->count; define++)
         put_option(out, "define", formula_of("%s=%s", define->name.text, define->value.text).text);
     if (subject->host_pointers && subject->program->cuda && subject->on_gpu) fputs(" --host-pointers", out);
-    // The file's own launch needs no options, and any would override it.
-    if (subject->function->is_kernel && !judges_own(telling) && call_block(&call).x)
-        put_launch(out, &call, telling->pinned->typed[AXIS_BLOCK]);
+    if (subject->function->is_kernel) put_launch_judged(out, telling, &call);
     fclose(out);
     free(roles);
     return text;
