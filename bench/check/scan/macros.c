@@ -1,7 +1,6 @@
 #include "bench/check/scan/macros.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_DEPTH = 16, MAX_STEPS = 2000 };
 

@@ -123,9 +123,9 @@ static void add_plane_grids(const Subject *subject, const Call *call, bool bold,
         add_grid(*call, over_tile(x, tiles.items[i / tiles.count]), over_tile(y, tiles.items[i % tiles.count]), calls);
     for (size_t i = 0; !subject->traits.tiled && i < subject->constants.count; i++) {
         const size_t each = subject->constants.items[i]; // elements for each thread, one way or both
+        if (each > MOST_EACH) continue;
         const Formula across = over(x.text, formula_of("%zu*block.x", each).text);
         const Formula down = over(y.text, formula_of("%zu*block.y", each).text);
-        if (each > MOST_EACH) continue;
         add_grid(*call, across, down, calls);
         add_grid(*call, across, over(y.text, "block.y"), calls);
         add_grid(*call, over(x.text, "block.x"), down, calls);

@@ -66,5 +66,4 @@ OwnLaunch own_launch(const Subject *subject, const Call *call) {
     const Problem problem = {subject->op, subject->type, own.size};
     if (problem_flops(problem) <= MOST_FLOPS && problem_bytes(problem) <= MOST_BYTES) return own;
     return (OwnLaunch){own.scope == OWN_ONE_SIZE ? OWN_NONE : own.scope, own.launch};
-    return own;
 }

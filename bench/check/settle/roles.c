@@ -212,7 +212,6 @@ bool roles_first_guesses(const Subject *subject, Calls *calls, Error *error) {
 
 // Six sizes are the sides of each matrix in turn, or three sizes and then the length of each matrix's rows.
 static bool six_make_sense(const int *sizes) {
-
     Set pairs = 0;
     for (int i = 0; i < MAX_SIZES; i += 2) pairs |= sizes[i] != sizes[i + 1] ? SET(sizes[i] + sizes[i + 1]) : 0;
     const bool three = (SET(sizes[0]) | SET(sizes[1]) | SET(sizes[2])) == (SET(M) | SET(N) | SET(K));

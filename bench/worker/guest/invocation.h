@@ -54,7 +54,7 @@ typedef struct {
 
 // The output, element by element.
 typedef struct {
-    size_t right, unwritten, wrong;
+    size_t unwritten, wrong;
     size_t written_rows, written_columns; // nothing is written beyond these
     size_t index;                         // of the first wrong element, or else the first unwritten one
     double got, expected;

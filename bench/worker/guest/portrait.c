@@ -1,6 +1,5 @@
 #include "bench/worker/guest/portrait.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/list.h"
@@ -60,7 +59,8 @@ static void note_element(Portrait *portrait, size_t index, size_t columns, Cell 
     const size_t row = index / columns, column = index % columns;
     if (cell == CELL_WRONG ? !portrait->wrong : cell == CELL_UNWRITTEN && !portrait->wrong && !portrait->unwritten)
         portrait->index = index;
-    ++*(cell == CELL_RIGHT ? &portrait->right : cell == CELL_WRONG ? &portrait->wrong : &portrait->unwritten);
+    portrait->wrong += cell == CELL_WRONG;
+    portrait->unwritten += cell == CELL_UNWRITTEN;
     if (cell != CELL_UNWRITTEN) {
         portrait->written_rows = row + 1;
         if (column >= portrait->written_columns) portrait->written_columns = column + 1;
