@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/counts.h"
+
 static const double MOST_OWN_FLOPS = 0x1p35;
 
 typedef struct {
@@ -40,7 +42,7 @@ static void add_usual_sizes(Lister *lister, Block block) {
     const size_t unit = lister->unit, about = entry->has_k   ? (subject->on_gpu ? 1024 : 256)
                                               : entry->has_m ? 2048
                                                              : 1 << 20;
-    const size_t large = (about + unit - 1) / unit * unit;
+    const size_t large = divide_up(about, unit) * unit;
     // Each size costs a compilation where a macro is tied to it.
     const bool few = defines_mention(&subject->program->defines, "m n k");
     add_size(lister, block, 2 * unit, 2 * unit, 2 * unit);
@@ -63,7 +65,7 @@ static void add_own_size(Lister *lister, Block block) {
     const Settled *settled = &lister->choice->settled;
     const Shape size = settled->call.fixed.n ? settled->call.fixed : settled->own.size;
     const bool only = settled->call.fixed.n || settled->own.scope == OWN_ONE_SIZE;
-    if (size.n && (only || problem_flops((Problem){subject->op, subject->type, size}) <= MOST_OWN_FLOPS))
+    if (size.n && (only || problem_flops(subject_problem(subject, size)) <= MOST_OWN_FLOPS))
         add_case(lister, (Case){size, block, .decisive = only});
 }
 

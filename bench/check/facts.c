@@ -6,8 +6,6 @@
 
 enum { DEFAULT_TILE = 16, LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
 
-static Formula formula_of_token(const Token *token) { return formula_of("%.*s", (int)token->length, token->text); }
-
 static void add_slot(Subject *subject, Formula name) {
     if (subject->slots < GEMMLAB_SLOTS) subject->names[subject->slots] = name;
     subject->slots++;
@@ -89,12 +87,10 @@ static Define template_value(const Subject *subject, Span parameter, size_t inde
     return (Define){name ? formula_of_token(name) : (Formula){""}, formula_of("%.0f", value)};
 }
 
-static bool is_type_parameter(Span parameter) { return token_is(parameter.begin, "typename class"); }
-
 void facts_find_template(Subject *subject) {
     Spans parameters = span_split(subject->function->template_parameters);
     for (size_t i = 0; i < parameters.count; i++) {
-        if (!is_type_parameter(parameters.items[i]))
+        if (!parameter_is_type(parameters.items[i]))
             APPEND(&subject->template_values, template_value(subject, parameters.items[i], i));
         else
             subject->any_type = true;

@@ -40,9 +40,7 @@ Subject subject_of(Program *program, const Item *function, Op op, Type type) {
     return subject;
 }
 
-Formula subject_name(const Subject *subject) {
-    return formula_of("%.*s", (int)subject->function->name->length, subject->function->name->text);
-}
+Formula subject_name(const Subject *subject) { return formula_of_token(subject->function->name); }
 
 static Formula plain_value(const Define *define, const Call *call, Problem problem) {
     double value = 0;
@@ -55,7 +53,7 @@ static Formula template_arguments(const Subject *subject, const Call *call, Prob
     const Define *value = subject->template_values.items;
     Formula arguments = {""};
     for (size_t i = 0; i < parameters.count; i++) {
-        const Formula argument = token_is(parameters.items[i].begin, "typename class")
+        const Formula argument = parameter_is_type(parameters.items[i])
                                      ? formula_of("%s", elements[subject->type].spelling)
                                      : plain_value(value++, call, problem);
         arguments =
@@ -210,7 +208,7 @@ bool subject_takes(const Subject *subject, const Call *call, Shape shape, Error 
         const Operand operand = role_operand(subject->op, call->roles[i].text);
         const GemmlabSlot slot = subject->signature.slots[i];
         if (operand < OPERAND_COUNT && slot.kind == GEMMLAB_POINTER &&
-            problem_operand_bytes((Problem){subject->op, subject->type, shape}, operand) > slot.capacity)
+            problem_operand_bytes(subject_problem(subject, shape), operand) > slot.capacity)
             return fail(error, EXIT_USAGE, "`%s` has room for %zu elements, which is too few at size %s: lower --size",
                         subject->names[i].text, slot.capacity / type_size(subject->type), shape_text(shape).text);
     }
@@ -231,7 +229,7 @@ static bool bind_argument(const Subject *subject, const Call *call, Problem prob
 
 bool subject_request(Subject *subject, const Call *call, Shape shape, int gpu, Request *request, Error *error) {
     Program *program = subject->program;
-    const Problem problem = {subject->op, subject->type, shape};
+    const Problem problem = subject_problem(subject, shape);
     request->point = subject->on_gpu ? (Point){KIND_POINT, DEVICE_GPU, gpu, .cache = CACHE_COLD}
                                      : (Point){KIND_POINT, DEVICE_CPU, .threads = program->rig->host.cores};
     request->point.problem = problem;

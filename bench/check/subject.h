@@ -40,6 +40,10 @@ bool subject_load(Subject *subject, char **messages, Error *error);
 
 Formula subject_name(const Subject *subject);
 
+static inline Problem subject_problem(const Subject *subject, Shape shape) {
+    return (Problem){subject->op, subject->type, shape};
+}
+
 // Says why the call cannot express this size.
 bool subject_takes(const Subject *subject, const Call *call, Shape shape, Error *error);
 

@@ -77,7 +77,7 @@ static bool look_for_races(Choice *choice, Verdict *verdict, Error *error) {
     const Settled *settled = &choice->settled;
     const Case *first = verdict->cases.items;
     Call call = case_call(choice, first);
-    const bool light = problem_flops((Problem){subject->op, subject->type, first->shape}) <= MOST_SANITIZED_FLOPS;
+    const bool light = problem_flops(subject_problem(subject, first->shape)) <= MOST_SANITIZED_FLOPS;
     const bool only_size = settled->own.scope == OWN_ONE_SIZE && !settled->guess_passes;
     const Shape shape =
         first->decisive && (light || only_size) ? first->shape : search_shape(subject, &call, PROBE_SQUARE);

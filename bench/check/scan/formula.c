@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/scan/tokens.h"
-
-#define WHOLE_TYPES "int unsigned long short signed size_t uint int32_t uint32_t int64_t uint64_t"
-#define REAL_TYPES "float double"
-
 enum { MAX_DEPTH = 64 };
 
 typedef struct {
@@ -196,6 +191,8 @@ Formula formula_of(const char *format, ...) {
     va_end(arguments);
     return formula;
 }
+
+Formula formula_of_token(const Token *token) { return formula_of("%.*s", (int)token->length, token->text); }
 
 bool formula_value(const char *text, const Variable *variables, double *value) {
     Tokens tokens = tokens_cut(text, strlen(text));

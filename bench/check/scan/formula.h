@@ -1,7 +1,7 @@
 // Arithmetic as C does it, for grids, arguments and macros: `n/16` rounds down, and `ceil(n/16.0)` rounds up.
 #pragma once
 
-#include <stdbool.h>
+#include "bench/check/scan/tokens.h"
 
 typedef struct {
     char text[160];
@@ -13,11 +13,18 @@ typedef struct {
     double value;
 } Variable;
 
-// The variable that stands for `sizeof` of any type but the built-in ones.
+// The words that a formula understands, besides its variables.
+#define WHOLE_TYPES "int unsigned long short signed size_t uint int32_t uint32_t int64_t uint64_t"
+#define REAL_TYPES "float double"
+#define FORMULA_WORDS WHOLE_TYPES " " REAL_TYPES " static_cast sizeof std ceil ceilf floor floorf min max"
+
+// The variable that stands for `sizeof` of any type but int, unsigned, float and double.
 #define ELEMENT_SIZE "sizeof"
 
 // It is empty, and so has no value, if it does not fit.
 __attribute__((format(printf, 1, 2))) Formula formula_of(const char *format, ...);
+
+Formula formula_of_token(const Token *token);
 
 // Fails on bad syntax, an unknown name or a division by zero. `variables` may be NULL.
 bool formula_value(const char *text, const Variable *variables, double *value);

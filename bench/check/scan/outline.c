@@ -144,6 +144,8 @@ const Token *parameter_name(Span parameter) {
     return span_length((Span){parameter.begin, last}) > 1 && last[-1].kind == TOKEN_NAME ? last - 1 : NULL;
 }
 
+bool parameter_is_type(Span parameter) { return token_is(parameter.begin, "typename class"); }
+
 Names item_names(const Item *item) {
     Names names = {0};
     if (item->name) {

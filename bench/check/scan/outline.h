@@ -29,6 +29,9 @@ Outline outline_make(const char *text, bool cuda, const Defines *defines);
 // The name that a parameter declares, or NULL.
 const Token *parameter_name(Span parameter);
 
+// Whether a template's parameter stands for a type.
+bool parameter_is_type(Span parameter);
+
 typedef LIST(const Token *) Names;
 
 // The names that an item declares. Free `items` afterwards.

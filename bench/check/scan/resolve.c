@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define UNDERSTOOD                                                                                                     \
-    "int unsigned long short signed size_t uint int32_t uint32_t int64_t uint64_t float double static_cast std ceil "  \
-    "ceilf floor floorf min max"
 #define STATEMENT_WORDS "return else do case goto delete"
 
 enum { MAX_STEPS = 200 };
@@ -226,7 +223,7 @@ static bool number_of(Context context, Span expression, int *steps, Formula *for
         const Token *token = rest.begin;
         Formula part = formula_of("%s%.*s", token->kind == TOKEN_NAME && token[-1].kind == TOKEN_NAME ? " " : "",
                                   (int)token->length, token->text);
-        const bool as_it_is = token->kind != TOKEN_NAME || token_is(token, UNDERSTOOD " sizeof") ||
+        const bool as_it_is = token->kind != TOKEN_NAME || token_is(token, FORMULA_WORDS) ||
                               (token_is(token - 1, "(") && token_is(token - 2, "sizeof"));
         if (as_it_is) rest.begin++;
         ok = (as_it_is || take_name(context, &rest, steps, &part)) && *part.text;

@@ -25,7 +25,7 @@ static bool has_frozen_side(const Subject *subject, const Launch *launch) {
 static bool knows_size(const Subject *subject, const Call *launched, Shape size) {
     GemmlabShape shape;
     return call_mentions(launched, &subject->program->defines, "m") ||
-           (call_shape(launched, (Problem){subject->op, subject->type, size}, &shape) &&
+           (call_shape(launched, subject_problem(subject, size), &shape) &&
             shape.grid[0] * shape.block[0] == shape.grid[1] * shape.block[1]);
 }
 
@@ -39,7 +39,7 @@ static Shape size_at_site(const Subject *subject, const Call *call, const char *
         sides[strcspn("mnk", sizes[i])] = (size_t)value;
     }
     const Shape size = call_fit(call, &subject->program->defines, subject->op, (Shape){sides[0], sides[1], sides[2]});
-    return problem_flops((Problem){subject->op, subject->type, size}) > 0 ? size : (Shape){0};
+    return problem_flops(subject_problem(subject, size)) > 0 ? size : (Shape){0};
 }
 
 OwnLaunch own_launch(const Subject *subject, const Call *call) {
@@ -52,8 +52,7 @@ OwnLaunch own_launch(const Subject *subject, const Call *call) {
     bool merged = false;
     Call launched = *call;
     if (!site_launch(&subject->site, sizes, subject->parameters, &launched.launch, &merged) ||
-        !call_shape(&launched, (Problem){subject->op, subject->type, shape_for(subject->op, 4096, 4096, 4096)},
-                    &(GemmlabShape){0}))
+        !call_shape(&launched, subject_problem(subject, shape_for(subject->op, 4096, 4096, 4096)), &(GemmlabShape){0}))
         return own;
     own.launch = launched.launch;
     own.size = size_at_site(subject, call, sizes);
@@ -63,7 +62,7 @@ OwnLaunch own_launch(const Subject *subject, const Call *call) {
         own.scope = knows_size(subject, &launched, own.size) ? OWN_ONE_SIZE : OWN_NONE;
     else
         own.scope = merged ? OWN_SQUARES : OWN_ANY_SIZE;
-    const Problem problem = {subject->op, subject->type, own.size};
+    const Problem problem = subject_problem(subject, own.size);
     if (problem_flops(problem) <= MOST_FLOPS && problem_bytes(problem) <= MOST_BYTES) return own;
     return (OwnLaunch){own.scope == OWN_ONE_SIZE ? OWN_NONE : own.scope, own.launch};
 }

@@ -89,7 +89,7 @@ static void give_operands(const Subject *subject, Slots arrays, size_t output, C
     call->roles[arrays.items[output]] = formula_of("%s", operand_role(subject->op, OPERAND_OUT));
 
     // One that is in a variable is the smaller.
-    const Problem problem = {subject->op, subject->type, shape_for(subject->op, 64, 64, 64)};
+    const Problem problem = subject_problem(subject, shape_for(subject->op, 64, 64, 64));
     const bool small_first = problem_elements(problem, OPERAND_FIRST) < problem_elements(problem, OPERAND_SECOND);
     const bool reverse =
         inputs.count == 1 ||

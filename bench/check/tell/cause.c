@@ -21,6 +21,11 @@ static void tell_remedy(const Telling *telling, const char *format, const Call *
     free(options);
 }
 
+static void tell_refused(const Telling *telling) {
+    tell(telling, "A refused launch says nothing unless cudaGetLastError() is called after it. Use a smaller block, "
+                  "and more of them.");
+}
+
 static bool is_one_high(const Telling *telling, const GemmlabShape *shape) {
     return telling->choice->subject.traits.thread_y && shape->block[1] == 1 && shape->grid[1] == 1;
 }
@@ -43,7 +48,7 @@ static void tell_grid(const Telling *telling, const GemmlabShape *used, const Ge
 // Such a grid has no blocks at size 1.
 static bool rounds_down(const Subject *subject, const Call *call) {
     GemmlabShape shape;
-    return call_shape(call, (Problem){subject->op, subject->type, shape_for(subject->op, 1, 1, 1)}, &shape) &&
+    return call_shape(call, subject_problem(subject, shape_for(subject->op, 1, 1, 1)), &shape) &&
            (shape.grid[0] == 0 || shape.grid[1] == 0);
 }
 
@@ -75,7 +80,7 @@ static bool blame_launch(const Telling *telling, const Case *one, bool *told, Er
     const Block block = call_block(good);
     GemmlabShape enough = {0};
     bool block_is_fine = false;
-    call_shape(&covering, (Problem){subject->op, subject->type, one->shape}, &enough);
+    call_shape(&covering, subject_problem(subject, one->shape), &enough);
     if (telling->verdict->fault != FAULT_LAUNCH_REFUSED &&
         !passes(telling, &covering, one->shape, &block_is_fine, error))
         return false;
@@ -91,8 +96,7 @@ static bool blame_launch(const Telling *telling, const Case *one, bool *told, Er
         tell(telling, "Cause: the launch gives %zu bytes of dynamic shared memory, which is too little.",
              shape->shared_bytes);
     else if (telling->verdict->fault == FAULT_LAUNCH_REFUSED)
-        tell(telling, "A refused launch says nothing unless cudaGetLastError() is called after it. Use a smaller "
-                      "block, and more of them.");
+        tell_refused(telling);
     else if (block.x == block.y && shape->block[0] != shape->block[1] && !subject->traits.tiled)
         tell(telling, "Cause: it is right with a square %s block, so blockDim.x and blockDim.y may be mixed up.",
              block_text(block).text);
@@ -137,8 +141,7 @@ static bool tell_race(const Telling *telling, Error *error) {
         // The same launch, with sums no longer than a block.
         const Call call = case_call(telling->choice, one);
         const size_t side = search_shape(subject, &call, PROBE_ONE_BLOCK).n;
-        const bool over_rows =
-            problem_product((Problem){subject->op, subject->type, shape_for(subject->op, 2, 3, 4)}).depth == 2;
+        const bool over_rows = problem_product(subject_problem(subject, shape_for(subject->op, 2, 3, 4))).depth == 2;
         const Shape shape = shape_for(subject->op, over_rows ? side : one->shape.m, over_rows ? one->shape.n : side, 0);
         if (!passes(telling, &call, shape, &alone, error)) return false;
         if (alone)
@@ -147,8 +150,7 @@ static bool tell_race(const Telling *telling, Error *error) {
     }
     if (alone || !(subject->traits.static_shared || subject->traits.dynamic_shared))
         tell(telling, "Cause: several threads or blocks write the same element, and the last one wins. Give each "
-                      "element to one thread, "
-                      "or zero the output and use atomicAdd.");
+                      "element to one thread, or zero the output and use atomicAdd.");
     else
         tell(telling, "Cause: look for a missing __syncthreads(). One is needed after shared memory is filled, and "
                       "another before it is filled again.");
@@ -157,7 +159,7 @@ static bool tell_race(const Telling *telling, Error *error) {
 
 static void tell_transposed(const Telling *telling, Flips flips) {
     const Subject *subject = &telling->choice->subject;
-    const Product product = problem_product((Problem){subject->op, subject->type, shape_for(subject->op, 2, 2, 2)});
+    const Product product = problem_product(subject_problem(subject, shape_for(subject->op, 2, 2, 2)));
     const Operand operands[] = {product.left.operand, product.right.operand, OPERAND_OUT};
     WordList names = {""};
     for (size_t i = 0; i < COUNT(operands); i++)
@@ -179,7 +181,7 @@ static void tell_mismatch(const Telling *telling, const Case *one) {
         if (other->sighting.seen.likeness.terms && (!clearest->sighting.seen.likeness.terms || clearest->shape.n < 8))
             clearest = other;
     const Likeness likeness = clearest->sighting.seen.likeness;
-    const size_t depth = problem_product((Problem){subject->op, subject->type, clearest->shape}).depth;
+    const size_t depth = problem_product(subject_problem(subject, clearest->shape)).depth;
     if (case_needs_zeros(one))
         tell(telling, "Cause: it adds to what the output already holds, so it is right only if that is zero. Sum into "
                       "a variable that starts at 0, and store that.");
@@ -201,10 +203,7 @@ static void tell_mismatch(const Telling *telling, const Case *one) {
 static void tell_code(const Telling *telling, const Case *one) {
     const Subject *subject = &telling->choice->subject;
     switch (telling->verdict->fault) {
-    case FAULT_LAUNCH_REFUSED:
-        tell(telling, "A refused launch says nothing unless cudaGetLastError() is called after it. Use a smaller "
-                      "block, and more of them.");
-        break;
+    case FAULT_LAUNCH_REFUSED: tell_refused(telling); break;
     case FAULT_TIMEOUT:
         tell(telling, "Cause: look for a loop that never ends. If it is only slow, raise --timeout.");
         break;

@@ -1,9 +1,6 @@
 // What was seen in the smallest failing case.
 #include "bench/check/tell/tell.h"
-
-static Problem problem_of(const Telling *telling, Shape shape) {
-    return (Problem){telling->choice->subject.op, telling->choice->subject.type, shape};
-}
+#include "core/counts.h"
 
 static const char *operand_name(const Telling *telling, Set operands) {
     return operation(telling->choice->subject.op)->operands[__builtin_ctz(operands)];
@@ -31,8 +28,8 @@ static void tell_unwritten(const Telling *telling, Product product, const Portra
 
 static void tell_map(const Telling *telling, Product product, const Portrait *portrait) {
     const bool vector = product.columns == 1;
-    const size_t down = 1 + (product.rows - 1) / portrait->cell_rows,
-                 across = 1 + (product.columns - 1) / portrait->cell_columns;
+    const size_t down = divide_up(product.rows, portrait->cell_rows);
+    const size_t across = divide_up(product.columns, portrait->cell_columns);
     putchar('\n');
     for (size_t row = 0; row < (vector ? 1 : down); row++) {
         fputs("    ", stdout);
@@ -50,7 +47,7 @@ static void tell_map(const Telling *telling, Product product, const Portrait *po
 
 static void tell_output(const Telling *telling, const Case *one) {
     const Portrait *portrait = &one->sighting.seen.portrait;
-    const Product product = problem_product(problem_of(telling, one->shape));
+    const Product product = problem_product(subject_problem(&telling->choice->subject, one->shape));
     if (!portrait->unwritten && !portrait->wrong) return;
     if (portrait->unwritten) tell_unwritten(telling, product, portrait);
     if (portrait->wrong) {

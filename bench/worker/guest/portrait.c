@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/counts.h"
 #include "core/list.h"
 
 enum { SAMPLES = 32, FEWEST_SAMPLES = 4 };
@@ -76,8 +77,8 @@ void portrait_draw(const Inputs *inputs, const void *got, const bool *unchanged,
     const Problem problem = inputs->problem;
     const Product product = problem_product(problem);
     float *answer = whole_answer(inputs);
-    *portrait = (Portrait){.cell_rows = 1 + (product.rows - 1) / (product.columns == 1 ? MAP_COLUMNS : MAP_ROWS),
-                           .cell_columns = 1 + (product.columns - 1) / MAP_COLUMNS,
+    *portrait = (Portrait){.cell_rows = divide_up(product.rows, product.columns == 1 ? MAP_COLUMNS : MAP_ROWS),
+                           .cell_columns = divide_up(product.columns, MAP_COLUMNS),
                            .answer = show(problem, OPERAND_OUT, TYPE_F32, answer),
                            .output = show(problem, OPERAND_OUT, problem.type, got)};
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
