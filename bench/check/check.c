@@ -99,14 +99,14 @@ bool check_file(Rig *rig, const KernelFile *file, const CheckSettings *settings,
     const Set types = settings->pinned->types ? settings->pinned->types : SET(TYPE_NONE);
     size_t count = 0;
     for (Type type = TYPE_NONE; type < TYPE_COUNT; type++) {
-        for (size_t setting = 0; (types & SET(type)) && setting < kernel_file_settings(file); setting++) {
+        for (size_t setting = 0; (types & SET(type)) && setting < kernel_file_setting_count(file); setting++) {
             CheckResult one;
             if (count > 0) putchar('\n');
             check_once(rig, file, setting, type, settings, &one, error->language);
             supervisor_dismiss(rig->supervisor); // whatever this code has done to its process, the next must not suffer
             if (rig->supervisor->interrupted_by) return fail(error, EXIT_INTERNAL, "interrupted");
             if (count++ == 0 || is_worse(&one, result)) *result = one;
-            if (kernel_file_settings(file) > 1 || (types & (types - 1))) printf("=> %s\n", one.verdict.text);
+            if (kernel_file_setting_count(file) > 1 || (types & (types - 1))) printf("=> %s\n", one.verdict.text);
         }
     }
     printf("verdict: %s\n", result->verdict.text);

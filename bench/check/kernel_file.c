@@ -53,7 +53,7 @@ static bool check_define(const char *define, Error *error) {
 bool kernel_file_check(const KernelFile *file, Error *error) {
     for (size_t i = 0; i < file->defines.count; i++)
         if (!check_define(file->defines.items[i], error)) return false;
-    if (kernel_file_settings(file) > MAX_SETTINGS)
+    if (kernel_file_setting_count(file) > MAX_SETTINGS)
         return fail(error, EXIT_USAGE, "--define gives over %d combinations: shorten the lists", MAX_SETTINGS);
     if (file->name && (!*file->name || strchr(file->name, ',') || strlen(file->name) >= 64))
         return fail(error, EXIT_USAGE, "--name takes a short label without commas, not '%s'", file->name);
@@ -61,7 +61,7 @@ bool kernel_file_check(const KernelFile *file, Error *error) {
            check_formulas("shared", file->shared, 1, "'2*block.x*block.y*4'", error);
 }
 
-size_t kernel_file_settings(const KernelFile *file) {
+size_t kernel_file_setting_count(const KernelFile *file) {
     size_t settings = 1;
     for (size_t i = 0; i < file->defines.count && settings <= MAX_SETTINGS; i++) {
         Formulas values = formulas_split(strchr(file->defines.items[i], '=') + 1);

@@ -19,7 +19,7 @@ void kernel_files_free(KernelFiles *files);
 bool kernel_file_check(const KernelFile *file, Error *error);
 
 // How many ways there are to take one value from each --define.
-size_t kernel_file_settings(const KernelFile *file);
+size_t kernel_file_setting_count(const KernelFile *file);
 
 // One of those ways. Free `items` afterwards.
 Defines kernel_file_setting(const KernelFile *file, size_t number);

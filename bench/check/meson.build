@@ -1,4 +1,4 @@
-# compile/unit.c expects these in this order.
+# compile/module_text.c expects these in this order.
 glue = custom_target('glue', input: files('../worker/guest/module.h', 'compile/glue.cuh', 'compile/glue.inc'),
                      output: 'glue.c', command: [embed, 'glue_files', meson.project_source_root(), '@INPUT@'])
 
@@ -8,9 +8,10 @@ check_sources = [glue] + files(
     'check.c',
     'compile/cache.c',
     'compile/compiler.c',
-    'compile/unit.c',
+    'compile/module_text.c',
     'facts.c',
     'kernel_file.c',
+    'modules.c',
     'program.c',
     'rig.c',
     'sanitizer.c',
@@ -33,5 +34,6 @@ check_sources = [glue] + files(
     'tell/call.c',
     'tell/cause.c',
     'tell/symptom.c',
+    'tell/values.c',
     'verdict.c',
 )

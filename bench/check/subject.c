@@ -1,26 +1,17 @@
 #include "bench/check/subject.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/compile/compiler.h"
-#include "bench/check/compile/unit.h"
 #include "bench/check/facts.h"
+#include "bench/check/modules.h"
 #include "build_facts.h"
 
 // The same on every machine, so that a verdict is too.
 enum { EXAMINED_THREADS = 4 };
 
-static const struct {
-    GemmlabElement element;
-    const char *spelling;
-} elements[TYPE_COUNT] = {
-    [TYPE_F32] = {GEMMLAB_F32, "float"},
-    [TYPE_F64] = {GEMMLAB_F64, "double"},
-    [TYPE_I32] = {GEMMLAB_I32, "int"},
-    [TYPE_F16] = {GEMMLAB_F16, "__half"},
-};
+static const GemmlabElement elements[TYPE_COUNT] = {
+    [TYPE_F32] = GEMMLAB_F32, [TYPE_F64] = GEMMLAB_F64, [TYPE_I32] = GEMMLAB_I32, [TYPE_F16] = GEMMLAB_F16};
 
 Subject subject_of(Program *program, const Item *function, Op op, Type type) {
     const char *args = program->file->args, *variable = args ? strchr(args, '@') : NULL;
@@ -42,93 +33,6 @@ Subject subject_of(Program *program, const Item *function, Op op, Type type) {
 
 Formula subject_name(const Subject *subject) { return formula_of_token(subject->function->name); }
 
-static Formula plain_value(const Define *define, const Call *call, Problem problem) {
-    double value = 0;
-    if (!define->tied) return define->value;
-    return formula_of("%.0f", call_value(call, define->value.text, problem, &value) ? trunc(value) : 0);
-}
-
-static Formula template_arguments(const Subject *subject, const Call *call, Problem problem) {
-    Spans parameters = span_split(subject->function->template_parameters);
-    const Define *value = subject->template_values.items;
-    Formula arguments = {""};
-    for (size_t i = 0; i < parameters.count; i++) {
-        const Formula argument = parameter_is_type(parameters.items[i])
-                                     ? formula_of("%s", elements[subject->type].spelling)
-                                     : plain_value(value++, call, problem);
-        arguments =
-            formula_of("%s%s%s%s", arguments.text, i ? "," : "<", argument.text, i + 1 == parameters.count ? ">" : "");
-    }
-    free(parameters.items);
-    return arguments;
-}
-
-// Those that are macros or constants, and not a template's parameters.
-static Defines plain_defines(const Subject *subject, const Call *call, Problem problem) {
-    const Defines *given = &subject->program->defines;
-    Defines plain = {0};
-    for (const Define *define = given->items; define < given->items + given->count; define++)
-        if (!span_find(subject->function->template_parameters, define->name.text))
-            APPEND(&plain, (Define){define->name, plain_value(define, call, problem)});
-    return plain;
-}
-
-// Whether the first error is in our lines, and so not the user's to see.
-static bool blames_glue(const char *messages) {
-    const char *line = strstr(messages, ": error");
-    while (line && line > messages && line[-1] != '\n') line--;
-    return line && strncmp(line, GLUE_NAME, strlen(GLUE_NAME)) == 0;
-}
-
-static bool build(Subject *subject, const ModuleText *parts, int capability, bool unoptimised, char **path,
-                  char **messages, Error *error) {
-    const Program *program = subject->program;
-    const Traits traits = subject->traits;
-    const Recipe recipe = {program->cuda,
-                           capability,
-                           traits.cublas,
-                           traits.openmp,
-                           traits.openacc && subject->on_gpu,
-                           unoptimised,
-                           strstr(program->text, "intrin.h") ? program->rig->host.cpu : NULL};
-    char *text = module_text(parts);
-    const bool ok = compiler_build(program->rig->supervisor, text, recipe, path, messages, error);
-    free(text);
-    if (ok || !*messages || !blames_glue(*messages)) return ok;
-    free(*messages);
-    *messages = NULL;
-    return fail(error, EXIT_USAGE, "`%s` cannot be called with pointers and numbers alone: add a function that can",
-                subject_name(subject).text);
-}
-
-static bool find_module(Subject *subject, const Call *call, Problem problem, int capability, Request *request,
-                        char **messages, Error *error) {
-    Defines defines = plain_defines(subject, call, problem);
-    const ModuleText parts = {&subject->program->outline,
-                              subject->program->cuda,
-                              &defines,
-                              subject->function,
-                              &subject->reach,
-                              template_arguments(subject, call, problem),
-                              subject->names + subject->parameters,
-                              subject->slots - subject->parameters};
-    const bool unoptimised =
-        request->kind != REQUEST_MEASURE && subject->traits.openmp && !subject->program->cuda && !subject->on_gpu;
-    char key[MESSAGE_SIZE];
-    snprintf(key, sizeof key, "%d %d %d %s", unoptimised, subject->on_gpu, capability, parts.template_arguments.text);
-    for (size_t i = 0; i < defines.count; i++) append_text(key, sizeof key, " %s", defines.items[i].value.text);
-
-    Module module = {0};
-    for (size_t i = 0; i < subject->modules.count; i++)
-        if (strcmp(subject->modules.items[i].key, key) == 0) module = subject->modules.items[i];
-    const bool ok = module.key || build(subject, &parts, capability, unoptimised, &module.path, messages, error);
-    if (ok) snprintf(request->invocation.module, sizeof request->invocation.module, "%s", module.path);
-    if (ok && !module.key) APPEND(&subject->modules, (Module){new_string("%s", key), module.path});
-    if (!ok) free(module.path);
-    free(defines.items);
-    return ok;
-}
-
 // Tied defines take the values of the first point that is likely to be tried, so that its module serves twice.
 static bool describe(Subject *subject, int capability, char **messages, Error *error) {
     Call first = {0};
@@ -140,7 +44,7 @@ static bool describe(Subject *subject, int capability, char **messages, Error *e
                        {.device = cuda_lane ? DEVICE_GPU : DEVICE_CPU, .gpu = cuda_lane ? rig->gpu : 0},
                        .language = error->language};
     Reply reply;
-    if (!find_module(subject, &first, problem, capability, &request, messages, error)) return false;
+    if (!modules_find(subject, &first, problem, capability, &request, messages, error)) return false;
     const Asked asked = rig_ask(rig, &request, &reply);
     if (asked == ASKED_OK) subject->signature = reply.signature;
     if (asked == ASKED_STOP) *error = reply.error;
@@ -169,7 +73,7 @@ static bool settle_type(Subject *subject, Error *error) {
         const GemmlabSlot slot = subject->signature.slots[i];
         if ((slot.kind != GEMMLAB_POINTER && slot.kind != GEMMLAB_ROWS) || slot.element == GEMMLAB_UNTYPED) continue;
         Type type = TYPE_COUNT - 1;
-        while (type && elements[type].element != slot.element) type--;
+        while (type && elements[type] != slot.element) type--;
         if (!type || (found && type != found))
             return fail(error, EXIT_USAGE, "the operands of `%s` must be all float, all double, all int or all __half",
                         subject_name(subject).text);
@@ -248,7 +152,7 @@ bool subject_request(Subject *subject, const Call *call, Shape shape, int gpu, R
     const int capability =
         program->cuda && program->rig->survey.count ? program->rig->survey.gpus[gpu].card.capability : 0;
     char *messages = NULL;
-    ok = find_module(subject, call, problem, capability, request, &messages, error);
+    ok = modules_find(subject, call, problem, capability, request, &messages, error);
     if (messages) free(program->messages), program->messages = messages;
     return ok;
 }

@@ -157,7 +157,7 @@ bool entrants_open(Entrants *entrants, Supervisor *supervisor, const Settings *s
     bool ok = true;
     for (const KernelFile *file = settings->kernels.items;
          ok && file < settings->kernels.items + settings->kernels.count; file++)
-        for (size_t setting = 0; ok && setting < kernel_file_settings(file); setting++)
+        for (size_t setting = 0; ok && setting < kernel_file_setting_count(file); setting++)
             ok = add_types(entrants, file, setting, typed, registry, error);
     rig_close(&entrants->rig);
     return ok && narrow_filters(entrants, typed, error);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/compile/unit.h"
+#include "bench/check/compile/module_text.h"
 #include "bench/check/subject.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

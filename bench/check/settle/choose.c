@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "bench/check/compile/compiler.h"
-#include "bench/check/compile/unit.h"
+#include "bench/check/compile/module_text.h"
 
 enum { MAX_CANDIDATES = 16 };
 

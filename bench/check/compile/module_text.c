@@ -1,4 +1,4 @@
-#include "bench/check/compile/unit.h"
+#include "bench/check/compile/module_text.h"
 
 #include <stdlib.h>
 
