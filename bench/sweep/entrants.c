@@ -102,16 +102,22 @@ static bool enter(Entrants *entrants, Entrant *entrant, Registry *registry, Erro
     return true;
 }
 
-// `found` gets its type, and whether it would take any other. It is entered unless --type leaves that type out.
+typedef struct {
+    Type type;
+    bool is_template; // so that it would take any other
+} Typing;
+
+// The function is entered unless --type leaves its type out.
 static bool add_entrant(Entrants *entrants, const KernelFile *file, size_t setting, Type type, const Filters *typed,
-                        Registry *registry, Subject *found, Error *error) {
+                        Registry *registry, Typing *found, Error *error) {
     Entrant *entrant = allocate(1, sizeof *entrant);
     bool ok = program_open(&entrant->program, &entrants->rig, file, setting, error) &&
               choose(&entrant->program, typed, type, &entrant->choice, error);
-    *found = entrant->choice.subject;
+    const Subject *subject = &entrant->choice.subject;
+    *found = (Typing){subject->type, subject->any_type};
     const bool wanted = ok && (!typed->types || (typed->types & SET(found->type)));
-    if (ok && !wanted && !found->any_type)
-        ok = fail(error, EXIT_USAGE, "`%s` works in %s: drop --type, or change it", subject_name(found).text,
+    if (ok && !wanted && !found->is_template)
+        ok = fail(error, EXIT_USAGE, "`%s` works in %s: drop --type, or change it", subject_name(subject).text,
                   word_name(&type_words, found->type));
     ok = ok && (!wanted || enter(entrants, entrant, registry, error));
     if (!ok) program_print_messages(&entrant->program, stderr);
@@ -123,10 +129,10 @@ static bool add_entrant(Entrants *entrants, const KernelFile *file, size_t setti
 static bool add_types(Entrants *entrants, const KernelFile *file, size_t setting, const Filters *typed,
                       Registry *registry, Error *error) {
     const bool one = __builtin_popcount(typed->types) == 1;
-    Subject first, later;
+    Typing first, later;
     bool ok = add_entrant(entrants, file, setting, one ? (Type)__builtin_ctz(typed->types) : TYPE_NONE, typed, registry,
                           &first, error);
-    for (Type type = TYPE_F32; ok && first.any_type && type < TYPE_COUNT; type++)
+    for (Type type = TYPE_F32; ok && first.is_template && type < TYPE_COUNT; type++)
         if (type != first.type && (typed->types & SET(type)))
             ok = add_entrant(entrants, file, setting, type, typed, registry, &later, error);
     return ok;
