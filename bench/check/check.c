@@ -89,7 +89,7 @@ static void check_once(Rig *rig, const KernelFile *file, size_t setting, Type ty
     program_close(&program);
 }
 
-// "wrong" is worse than "limited", and both come after "correct" in the alphabet.
+// Of two verdicts with one exit status, "wrong" is worse than "limited", which the alphabet happens to say too.
 static bool is_worse(const CheckResult *result, const CheckResult *other) {
     return result->status != other->status ? result->status > other->status
                                            : *result->verdict.text > *other->verdict.text;

@@ -3,11 +3,11 @@
 
 #include "bench/check/subject.h"
 
-// Fills in `names`, `parameters` and `slots`.
+// Fills in `names`, `parameters`, `slots` and `has_fixed_rows`.
 void facts_find_slots(Subject *subject);
 
 // Fills in `any_type` and `template_values`.
 void facts_find_template(Subject *subject);
 
-// Fills in `constants`, once the template is known.
+// Fills in `constants` and `named_constants`, once the template is known.
 void facts_find_constants(Subject *subject);

@@ -1,5 +1,5 @@
 // A libFuzzer target: any bytes must be outlined, and whatever looks like a function must be read and rewritten.
-// test_scanner.c runs it on mangled cases, and docs/checking.md says how to run it under libFuzzer.
+// test_scanner.c runs it on mangled cases, and docs/architecture.md says how to run it under libFuzzer.
 #include <stdlib.h>
 #include <string.h>
 

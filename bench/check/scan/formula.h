@@ -3,6 +3,7 @@
 
 #include "bench/check/scan/tokens.h"
 
+// A short text, held by value. It serves for names too.
 typedef struct {
     char text[160];
 } Formula;
@@ -29,4 +30,5 @@ Formula formula_of_token(const Token *token);
 // Fails on bad syntax, an unknown name or a division by zero. `variables` may be NULL.
 bool formula_value(const char *text, const Variable *variables, double *value);
 
+// Whether it has one of `names`, which have spaces between them.
 bool formula_mentions(const char *text, const char *names);

@@ -14,7 +14,7 @@ Call launches_mirror(Call call);
 // The same launch in terms of n alone.
 Call launches_square(Call call);
 
-// Adds blocks that should do as well as the call's own, unless a constant fixes its shape.
+// Adds blocks that should do as well as `block`, unless a constant fixes its shape.
 void launches_neighbours(const Subject *subject, Block block, Blocks *blocks);
 
 // Whether a block is of the family that the kernel is written for.

@@ -247,7 +247,7 @@ static void tell_code(const Telling *telling, const Case *one) {
     }
 }
 
-// The smallest number whose multiples were all right, given `excuses`; or 0.
+// The smallest number whose multiples were all right, or 0. Failures that the limits in `excuses` explain don't count.
 static size_t common_factor(const Telling *telling, Set excuses) {
     enum { LARGEST = 1024 };
     const Cases *cases = &telling->verdict->cases;
