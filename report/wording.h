@@ -23,9 +23,9 @@ static inline size_t wider(size_t width, const char *text) {
     return text_width(text) > width ? text_width(text) : width;
 }
 
-// A name or a short phrase.
+// A name, or a sentence or two. A Russian letter takes two bytes.
 typedef struct {
-    char text[400];
+    char text[800];
 } Phrase;
 
 // printf into a Phrase. What does not fit is cut between characters.

@@ -48,6 +48,7 @@ class Precision(ReportTest):
     def test_a_lower_error_is_not_enough_to_be_ranked(self):
         run = Run().point("cublas", 2).point("split", 1, unit="split", precision_bits=22, error=1e-7)
         self.assertIn("against 1.5e-07. A lower error in long sums does not bring", self.report(*self.save(run)))
+        self.assertIn("при умножении на единичную матрицу.\n", self.report("results", "--lang", "ru"))
 
     def test_what_rests_on_a_less_exact_variant_says_so(self):
         files = self.save(with_tensor_cores(Run().preset(["gemm"])))
