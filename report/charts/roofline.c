@@ -21,14 +21,14 @@ static void name_operation(Chart *chart, double intensity, const char *name) {
 }
 
 // Each operation is shown at one size: the largest that the most variants ran.
-static PointList gather(Chart *chart, const Slices *slices, Device device, Type type) {
+static PointList gather(Chart *chart, const Slices *slices, const Slice *first, Device device) {
     PointList points = {0};
-    for (const Slice *slice = slices->items; slice < slices->items + slices->count; slice++) {
-        if (slice->type != type || !slice_is_usual(slice)) continue;
+    for (const Slice *slice = first; slice < slices->items + slices->count; slice++) {
+        if (slice->type != first->type || !slice_is_usual(slice)) continue;
         const PointList ladder = case_ladder(slice_focus(slice, device));
         const size_t before = points.count;
         for (size_t i = 0; i < ladder.count; i++)
-            if (ladder.items[i]->row->device == device && point_in_mode(ladder.items[i], slices->items[0].mode))
+            if (ladder.items[i]->row->device == device && point_in_mode(ladder.items[i], first->mode))
                 APPEND(&points, ladder.items[i]);
         if (points.count > before)
             name_operation(chart, roof_of(slice->machine, points.items[before]).intensity,
@@ -44,9 +44,16 @@ static void mark_roof(Chart *chart, Language language, const char *what, double 
         labels_add(&chart->marks, level, phrase("%s: %s %s", what, number_text(language, level).text, unit).text);
 }
 
+// The slice that gives the chart its type and mode, or NULL.
+static const Slice *first_on(const Slices *slices, Device device) {
+    for (size_t i = 0; i < slices->count; i++)
+        if (slice_is_usual(&slices->items[i]) && slice_largest(&slices->items[i], device)) return &slices->items[i];
+    return NULL;
+}
+
 void chart_roofline(const Chapter *chapter, const Slices *slices, Device device) {
-    if (!slices->count) return;
-    const Slice *first = slices->items;
+    const Slice *first = first_on(slices, device);
+    if (!first) return;
     const Ceilings *ceilings = &first->machine->ceilings[device];
     const double fma = ceilings_gflops(ceilings, UNIT_FMA, first->type);
     if (ceilings->gbps <= 0) return;
@@ -61,7 +68,7 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
                    rate_axis(&view, first->type)};
     mark_roof(&chart, view.language, tr(view.language, "memory"), ceilings->gbps, tr(view.language, "GB/s"));
     mark_roof(&chart, view.language, "FMA", fma, unit);
-    const PointList points = gather(&chart, slices, device, first->type);
+    const PointList points = gather(&chart, slices, first, device);
     Set units = 0;
     for (size_t i = 0; i < points.count; i++) {
         RowPoint point = *points.items[i];

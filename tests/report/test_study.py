@@ -66,6 +66,11 @@ class Findings(ReportTest):
         self.assertIn("tuned runs at 50% of the speed of cuBLAS", cold)
         self.assertNotIn("cuBLAS", warm)
 
+    def test_a_roofline_starts_from_the_first_operation_on_its_device(self):
+        run = Run().point("serial", 9).point("tuned", 1, 4096, "gemv").ceilings("gpu", 20000, 1000)
+        self.report(*self.save(run))
+        self.assertEqual(list(self.series("roofline-gpu")), ["tuned"])
+
     def test_russian_throughout(self):
         text = self.report(*self.save(Run().preset().sweeps()), "--lang", "ru")
         self.assertIn("| 1024 | 2147 | openblas | 26,8 |", text)
@@ -86,9 +91,10 @@ class Reference(ReportTest):
         self.assertNotIn("### gemm", borrowed)
         self.assertIn("— reference machine (", self.read("charts/reference-axpy-f32-time.gp"))
 
+        size, speedup = self.series("reference-axpy-f32-speedup")["tuned"][0][0]
         times = {row["variant"]: float(row["median_ms"]) for row in read_rows(ROOT / "results/reference/h100.csv")
-                 if (row["op"], row["type"], row["n"]) == ("axpy", "f32", "65536")}
-        speedup = dict(self.series("reference-axpy-f32-speedup")["tuned"][0])[65536]
+                 if (row["op"], row["type"], row["status"]) == ("axpy", "f32", "ok") and float(row["n"]) == size
+                 and row["cache"] != "warm" and row["memory"] != "pinned"}
         self.assertAlmostEqual(speedup / (times["serial"] / times["tuned"]), 1, places=4)
 
     def test_device_none_borrows_nothing(self):
