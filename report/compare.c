@@ -81,20 +81,33 @@ static Table verdict_table(const Rankings *rankings) {
     for (size_t i = 0; i < fleet->machines.count; i++) {
         const Machine *machine = &fleet->machines.items[i], *reference = reference_for(fleet, machine);
         for (Device device = DEVICE_GPU; reference && device >= DEVICE_CPU; device--)
-            if (machine_has_times(machine, device) && !(device == DEVICE_CPU && machine->shares_cpu))
+            if (machine_owns(machine, device) && machine_has_times(machine, device))
                 add_verdicts(&table, rankings, device, machine, reference);
     }
     return table;
 }
 
-// Returns how many points it could judge.
-static size_t add_regressions(Table *table, Language language, const Machine *machine, const Machine *reference,
-                              double tolerance) {
-    size_t judged = 0;
-    for (size_t i = 0; i < machine->shown.count; i++) {
-        const RowPoint *point = &machine->shown.items[i], *twin = points_find(&reference->shown, point);
-        if (!point_is_timed(twin) || point->row->status == STATUS_SKIPPED) continue;
-        judged++;
+// What became of the points that have a time in the first file.
+typedef struct {
+    size_t judged, not_run;
+} Coverage;
+
+// Returns whether the two machines share any point.
+static bool add_regressions(Table *table, Language language, const Machine *machine, const Machine *reference,
+                            double tolerance, Coverage *coverage) {
+    bool shares = false;
+    for (size_t i = 0; i < reference->shown.count; i++) {
+        const RowPoint *twin = &reference->shown.items[i], *point = points_find(&machine->shown, twin);
+        if (!point_is_timed(twin)) continue;
+        const bool ran = point && point->row->status != STATUS_SKIPPED;
+        shares = shares || ran;
+        const Device device = twin->row->device;
+        if (!machine_owns(machine, device) && !machine_owns(reference, device)) continue; // the first GPUs judge it
+        if (!ran) {
+            coverage->not_run++;
+            continue;
+        }
+        coverage->judged++;
         const bool broken = status_is_finding(point->row->status);
         const bool slower = point->time.ms > (1 + tolerance) * twin->time.ms &&
                             timing_verdict(point->time, twin->time) == VERDICT_SLOWER;
@@ -107,7 +120,7 @@ static size_t add_regressions(Table *table, Language language, const Machine *ma
             table,
             (broken ? failure_text(point->row, language) : verdict_text(point->time, twin->time, language)).text);
     }
-    return judged;
+    return shares;
 }
 
 static bool print_regressions(FILE *stream, const Fleet *fleet, double tolerance, size_t *regressions, Error *error) {
@@ -118,22 +131,19 @@ static bool print_regressions(FILE *stream, const Fleet *fleet, double tolerance
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "First file,\nms"));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "This file,\nms"));
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Outcome"));
-    size_t judged = 0, untimed = 0;
+    Coverage coverage = {0};
     const Machine *unjudged = NULL;
     for (size_t i = 0; i < fleet->machines.count; i++) {
         const Machine *machine = &fleet->machines.items[i], *reference = reference_for(fleet, machine);
-        const size_t count = reference ? add_regressions(&table, language, machine, reference, tolerance) : 0;
-        if (reference && !count) unjudged = machine;
-        judged += count;
-        for (size_t j = 0; reference && j < reference->shown.count; j++)
-            untimed += point_is_timed(&reference->shown.items[j]);
-        untimed -= count;
+        if (reference && !add_regressions(&table, language, machine, reference, tolerance, &coverage))
+            unjudged = machine;
     }
     *regressions = table_rows(&table) - 1;
     print_table(stream, tr(language, "Regressions"), table);
-    fprintf(stream, tr(language, "Points that regressed: %zu of %zu.\n"), *regressions, judged);
-    if (untimed)
-        fprintf(stream, tr(language, "Points of the first file that were skipped or not run: %zu.\n"), untimed);
+    fprintf(stream, tr(language, "Points that regressed: %zu of %zu.\n"), *regressions, coverage.judged);
+    if (coverage.not_run)
+        fprintf(stream, tr(language, "Points of the first file that were skipped or not run: %zu.\n"),
+                coverage.not_run);
     // A gate that had nothing to judge, or only part of a run, must not pass.
     if (fleet->unfinished.count)
         return fail(error, EXIT_USAGE, "--fail-slower needs finished runs: use `gemmlab run --resume` first");

@@ -23,15 +23,10 @@ static const char *const flag_names[FLAG_COUNT] = {
     [FLAG_ABOVE_CEILING] = TR("above the ceiling"),
 };
 
-// A host's CPU points are told of once, however many GPUs it has.
-static bool is_own(const Machine *machine, const RowPoint *point) {
-    return !machine->shares_cpu || point->row->device != DEVICE_CPU;
-}
-
 void tally_add(Tally *tally, const Machine *machine) {
     for (size_t i = 0; i < machine->shown.count; i++) {
         const RowPoint *point = &machine->shown.items[i];
-        if (!is_own(machine, point)) continue;
+        if (!machine_owns(machine, point->row->device)) continue;
         const Set flags = flags_parse(point->row->flags);
         tally->points++;
         tally->statuses[point->row->status]++;
@@ -70,7 +65,8 @@ static void add_failures(Table *table, const Fleet *fleet, const Machine *machin
     for (size_t i = 0; i < points->count; i++) {
         const RowPoint *point = &points->items[i];
         const Status status = point->row->status;
-        if (status == STATUS_OK || status_is_finding(status) != findings || !is_own(machine, point)) continue;
+        if (status == STATUS_OK || status_is_finding(status) != findings || !machine_owns(machine, point->row->device))
+            continue;
         table_text(table, machine_cell(fleet, machine));
         table_text(table, point_title(point, language).text);
         table_cell(table, "%s%s", failure_text(point->row, language).text,
@@ -137,7 +133,8 @@ static void add_flagged(Table *table, const Fleet *fleet, const Machine *machine
     LIST(const RowPoint *) flagged = {0};
     for (size_t i = 0; i < machine->shown.count; i++) {
         const RowPoint *point = &machine->shown.items[i];
-        if (is_own(machine, point) && (flags_parse(point->row->flags) & SET(flag))) APPEND(&flagged, point);
+        if (machine_owns(machine, point->row->device) && (flags_parse(point->row->flags) & SET(flag)))
+            APPEND(&flagged, point);
     }
     for (size_t i = 0; i < flagged.count; i++) {
         const RowPoint *point = flagged.items[i];

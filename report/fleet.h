@@ -41,6 +41,11 @@ void fleet_free(Fleet *fleet);
 
 bool machine_is_same(const Machine *a, const Machine *b);
 
+// A host's CPU points are counted, ranked and judged once, under the first of its GPUs.
+static inline bool machine_owns(const Machine *machine, Device device) {
+    return device != DEVICE_CPU || !machine->shares_cpu;
+}
+
 // Whether any shown point of that device has a time.
 bool machine_has_times(const Machine *machine, Device device);
 

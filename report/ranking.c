@@ -41,7 +41,7 @@ static void give_places(Ranking *ranking) {
 }
 
 static bool takes_part(const Machine *machine, Device device) {
-    return !(device == DEVICE_CPU && machine->shares_cpu) && machine_has_times(machine, device);
+    return machine_owns(machine, device) && machine_has_times(machine, device);
 }
 
 static bool is_score_point(const RowPoint *point, Device device, Mode mode) {

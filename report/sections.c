@@ -48,7 +48,7 @@ static Lines summary_lines(const Study *study, const Lines *refusals) {
                       : tr(language, "GPU times are of the kernel alone, unless said otherwise."));
     if (*view_text(&fleet->view).text) lines_add(&lines, language, TR("Filters: %s."), view_text(&fleet->view).text);
     if (repeats)
-        lines_add(&lines, language, TR("Repeated rows that gave way to a newer run of the same machine: %zu."),
+        lines_add(&lines, language, TR("Repeated rows that gave way to another run of the same machine: %zu."),
                   repeats);
     if (study->own < fleet->machines.count)
         lines_add(&lines, language,

@@ -8,6 +8,19 @@ static int run_order(const void *left, const void *right) {
     return strcasecmp((*(const Row *const *)left)->run_id, (*(const Row *const *)right)->run_id);
 }
 
+// A run has one row for each point and GPU, so a second is a copy: the same file given twice, say.
+static size_t count_distinct(const Row *const *rows, size_t count) {
+    StringSet seen = {0};
+    for (size_t i = 0; i < count; i++) {
+        char *key = row_key(rows[i]);
+        string_set_take(&seen, new_string("%s %s", rows[i]->gpu_uuid, key));
+        free(key);
+    }
+    const size_t distinct = seen.count;
+    string_set_free(&seen);
+    return distinct;
+}
+
 void unfinished_add(Lines *lines, StringSet *runs, const Row *rows, size_t count, Language language) {
     const Row **sorted = allocate(count, sizeof(const Row *));
     for (size_t i = 0; i < count; i++) sorted[i] = &rows[i];
@@ -17,10 +30,11 @@ void unfinished_add(Lines *lines, StringSet *runs, const Row *rows, size_t count
         const Row *row = sorted[first]; // the last written, since a resumed run may plan more than it first did
         for (size_t i = first; i < end; i++)
             if (sorted[i] > row) row = sorted[i];
-        if (isnan(row->planned) || (double)(end - first) >= row->planned) continue;
+        const size_t written = count_distinct(sorted + first, end - first);
+        if (isnan(row->planned) || (double)written >= row->planned) continue;
         lines_add(lines, language,
                   TR("The run on %s of %s is unfinished, with %zu of %.0f rows: `gemmlab run --resume` adds the rest."),
-                  row->host, row->started_utc, end - first, row->planned);
+                  row->host, row->started_utc, written, row->planned);
         string_set_add(runs, row->run_id);
     }
     free(sorted);

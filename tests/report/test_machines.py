@@ -54,6 +54,10 @@ class Study(ReportTest):
         run = Run().point("serial", 9, planned=1).point("openblas", 1, planned=3)
         self.assertIn("unfinished, with 2 of 3 rows", self.report(*self.save(run)))
 
+    def test_a_copy_of_an_unfinished_run_does_not_finish_it(self):
+        run = Run().point("tuned", 1).point("tuned", 2, gpu_uuid="GPU-2").point("naive", 5).stop_after(2)
+        self.assertIn("unfinished, with 2 of 3 rows", self.report(*self.save(run, run)))
+
     def test_of_many_machines_the_best_measured_is_studied(self):
         failed, wrong = Run("failed").preset().stop_after(1), Run("wrong").point("tuned", None, status="wrong")
         text = self.report(*self.save(failed, wrong, *(Run(name).preset() for name in ("c", "d", "e"))))
@@ -93,6 +97,7 @@ class Study(ReportTest):
             text = self.report(*self.save(*runs))
             self.assertIn("speed-up over serial: 25.0×", text)
             self.assertIn("wrong (in an earlier run)", text)
+            self.assertIn("gave way to another run of the same machine: 3.", text)  # the skipped one is the newer
 
     def test_many_machines(self):
         runs = [Run(f"pc{i}", flags="noisy").preset(gpu_speed=1 + i / 1000) for i in range(70)]
@@ -128,6 +133,17 @@ class Compare(ReportTest):
     def test_each_gpu_is_set_against_itself(self):
         run = Run().point("tuned", 1).point("tuned", 3, gpu_uuid="GPU-2")
         self.assertIn("regressed: 0 of 2", self.compare([run, run], "--fail-slower", "5"))
+
+    def test_a_cpu_that_two_gpus_share_is_judged_once(self):
+        runs = [Run().point("serial", ms).point("tuned", 1).point("tuned", 3, gpu_uuid="GPU-2") for ms in (10, 20)]
+        self.assertIn("regressed: 1 of 3", self.compare(runs, "--fail-slower", "5", status=1))
+        self.assertIn("regressed: 1 of 1", self.compare(runs, "--fail-slower", "5", "--variant", "serial", status=1))
+
+    def test_points_that_the_gate_could_not_judge_are_counted(self):
+        before = Run().point("tuned", 1).point("naive", 5).point("tiled", 3)
+        text = self.compare([before, Run().point("tuned", 1).point("naive", None, status="skipped")],
+                            "--fail-slower", "5")
+        self.assertIn("regressed: 0 of 1.\nPoints of the first file that were skipped or not run: 2.", text)
 
     def test_a_gate_with_nothing_to_judge_does_not_pass(self):
         before = Run().point("tuned", 1)
