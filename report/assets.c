@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/embedded.h"
-#include "report/wording.h"
+#include "core/list.h"
 
 extern const Embedded report_assets[];
 

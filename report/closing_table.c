@@ -9,22 +9,14 @@ enum { POINT_LIMIT = 30, MACHINE_LIMIT = 2, FAILURE_LIMIT = 5 };
 
 static void print_machine(FILE *stream, const Fleet *fleet, const Machine *machine, bool every_point) {
     Slices slices = slices_of(machine, &fleet->view);
-    Table table = every_point ? every_point_table(&slices, &fleet->view) : overview_table(&slices);
-    if (table_rows(&table) > 1) {
-        if (fleet->machines.count > 1) fprintf(stream, "%s\n", machine->label.text);
-        table_print(&table, stream);
-        fputc('\n', stream);
-    }
-    table_free(&table);
+    table_print_titled(stream, fleet->machines.count > 1 ? machine->label.text : "",
+                       every_point ? every_point_table(&slices, &fleet->view) : overview_table(&slices));
     slices_free(&slices);
 }
 
 static void print_scores(FILE *stream, const Fleet *fleet) {
     Rankings rankings = rankings_of(fleet);
-    Table table = score_table(&rankings, fleet->machines.count);
-    table_print(&table, stream);
-    fputc('\n', stream);
-    table_free(&table);
+    table_print_titled(stream, "", score_table(&rankings, fleet->machines.count));
     rankings_free(&rankings);
 }
 

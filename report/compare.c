@@ -5,15 +5,7 @@
 #include "report/doubts.h"
 #include "report/fleet_tables.h"
 #include "report/laggards.h"
-
-static void print_table(FILE *stream, const char *title, Table table) {
-    if (table_rows(&table) > 1) {
-        fprintf(stream, "%s\n", title);
-        table_print(&table, stream);
-        fputc('\n', stream);
-    }
-    table_free(&table);
-}
+#include "report/view_check.h"
 
 static void print_lines(FILE *stream, Lines lines) {
     for (size_t i = 0; i < lines.count; i++) fprintf(stream, "%s\n", lines.items[i]);
@@ -139,7 +131,7 @@ static bool print_regressions(FILE *stream, const Fleet *fleet, double tolerance
             unjudged = machine;
     }
     *regressions = table_rows(&table) - 1;
-    print_table(stream, tr(language, "Regressions"), table);
+    table_print_titled(stream, tr(language, "Regressions"), table);
     fprintf(stream, tr(language, "Points that regressed: %zu of %zu.\n"), *regressions, coverage.judged);
     if (coverage.not_run)
         fprintf(stream, tr(language, "Points of the first file that were skipped or not run: %zu.\n"),
@@ -154,11 +146,11 @@ static bool print_regressions(FILE *stream, const Fleet *fleet, double tolerance
 static void print_rankings(FILE *stream, const Fleet *fleet) {
     const Language language = fleet->view.language;
     Rankings rankings = rankings_of(fleet);
-    print_table(stream, tr(language, "Scores"), score_table(&rankings, fleet->machines.count));
+    table_print_titled(stream, tr(language, "Scores"), score_table(&rankings, fleet->machines.count));
     for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--)
-        print_table(stream, ranking_title(device, language).text, ranking_table(&rankings, device));
-    print_table(stream, phrase(tr(language, "Against %s"), fleet->machines.items[0].label.text).text,
-                verdict_table(&rankings));
+        table_print_titled(stream, ranking_title(device, language).text, ranking_table(&rankings, device));
+    table_print_titled(stream, phrase(tr(language, "Against %s"), fleet->machines.items[0].label.text).text,
+                       verdict_table(&rankings));
     print_lines(stream, laggards_of(&rankings));
     print_lines(stream, ranking_notes(&rankings));
     Tally tally = {0};
@@ -178,7 +170,7 @@ bool compare_print(FILE *stream, const Sources *sources, const View *view, doubl
         else if (!isnan(tolerance))
             ok = fail(error, EXIT_USAGE, "%s has no rows to compare: finish its run, or leave it out", source->path);
     fleet_label(&fleet);
-    ok = ok && fleet_check_view(&fleet, error);
+    ok = ok && view_check(&fleet, error);
     if (ok && !isnan(tolerance) && fleet.machines.count < 2)
         ok = fail(error, EXIT_USAGE, "--fail-slower needs a second file to set against the first");
     if (ok) print_rankings(stream, &fleet);

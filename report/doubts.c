@@ -130,7 +130,7 @@ static char *take_group(const RowPoint **points, size_t count, Language language
 
 static void add_flagged(Table *table, const Fleet *fleet, const Machine *machine, Flag flag) {
     const Language language = fleet->view.language;
-    LIST(const RowPoint *) flagged = {0};
+    PointList flagged = {0};
     for (size_t i = 0; i < machine->shown.count; i++) {
         const RowPoint *point = &machine->shown.items[i];
         if (machine_owns(machine, point->row->device) && (flags_parse(point->row->flags) & SET(flag)))

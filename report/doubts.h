@@ -1,4 +1,5 @@
 // The points that have no time, or a doubtful one. They are counted and listed, and never hidden.
+// The caller frees the tables and lines.
 #pragma once
 
 #include "core/reason.h"
@@ -18,7 +19,7 @@ Phrase tally_text(const Tally *tally, Language language);
 // Such as "wrong: the result differs from the reference".
 Phrase failure_text(const Row *row, Language language);
 
-// A row for each point without a time, skipped ones last: machine, point, outcome, note. The caller frees these tables.
+// A row for each point without a time, skipped ones last: machine, point, outcome, note.
 Table failures_table(const Fleet *fleet);
 
 // A sentence for each machine whose OpenBLAS was held to narrower instructions than its CPU has.

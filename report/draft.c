@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -10,8 +11,8 @@
 #include <unistd.h>
 
 #include "core/files.h"
+#include "core/list.h"
 #include "core/string_set.h"
-#include "report/wording.h"
 
 #define MANIFEST ".gemmlab-files"
 
@@ -129,8 +130,8 @@ static bool is_untouched(const Manifest *manifest, const char *folder, const cha
     return untouched;
 }
 
-static bool check_way_is_clear(const Draft *draft, const Manifest *old, const char *name, Error *error) {
-    char *path = new_string("%s/%s", draft->destination, name);
+static bool check_way_is_clear(const char *destination, const Manifest *old, const char *name, Error *error) {
+    char *path = new_string("%s/%s", destination, name);
     const bool ok = !exists(path) || string_set_has(&old->names, name) ||
                     fail(error, EXIT_USAGE, "%s was not written by gemmlab: move it, or choose another --report", path);
     free(path);
@@ -145,7 +146,7 @@ static void manifest_free(Manifest *manifest) {
 bool draft_check_names(const char *destination, const char *const *names, Error *error) {
     Manifest old = read_manifest(destination);
     bool ok = make_folder(destination, error);
-    for (; ok && *names; names++) ok = check_way_is_clear(&(Draft){destination}, &old, *names, error);
+    for (; ok && *names; names++) ok = check_way_is_clear(destination, &old, *names, error);
     manifest_free(&old);
     return ok;
 }
@@ -196,7 +197,7 @@ bool draft_publish(const Draft *draft, Error *error) {
         char *line = signature(draft->folder, string_set_add(&fresh, names.items[i]));
         fprintf(manifest, "%s\n", line);
         free(line);
-        ok = check_way_is_clear(draft, &old, names.items[i], error);
+        ok = check_way_is_clear(draft->destination, &old, names.items[i], error);
     }
     // While files are moving, the manifest lists both studies, so that an interruption disowns neither.
     fflush(manifest);

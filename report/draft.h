@@ -2,8 +2,6 @@
 // checksums, lets the next study tell its own old files from the user's.
 #pragma once
 
-#include <stdio.h>
-
 #include "core/error.h"
 
 typedef struct {

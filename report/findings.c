@@ -4,42 +4,9 @@
 #include <stdlib.h>
 
 #include "core/reason.h"
+#include "report/crossover.h"
 #include "report/openacc.h"
-
-Roof roof_of(const Machine *machine, const RowPoint *point) {
-    const Ceilings *ceilings = &machine->ceilings[point->row->device];
-    const double peak = ceilings_gflops(ceilings, point->row->unit, point->problem.type);
-    Roof roof = {problem_flops(point->problem) / problem_bytes(point->problem), NAN, NAN, NAN};
-    if (peak <= 0 || ceilings->gbps <= 0) return roof;
-    roof.ridge = peak / ceilings->gbps;
-    roof.gflops = fmin(peak, roof.intensity * ceilings->gbps);
-    roof.share = point_gflops(point, point_kernel_time(point).ms) / roof.gflops;
-    return roof;
-}
-
-static Crossover cross(const Slice *slice, const char *rival, bool squares_only) {
-    Crossover result = {0};
-    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
-        const RowPoint *gpu = case_best(c, (Among){DEVICE_GPU, .with_transfers = true});
-        const RowPoint *cpu = rival ? case_yardstick(c, rival) : case_best(c, (Among){DEVICE_CPU});
-        if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !shape_is_square(c->problem.shape)))
-            continue;
-        const Verdict verdict = timing_verdict(point_trip_time(gpu), cpu->time);
-        if (result.compared++ == 0) result.first = c;
-        result.last = c;
-        if (point_bits_dropped(gpu) > point_bits_dropped(cpu)) result.inexact = gpu;
-        result.wins += verdict == VERDICT_FASTER;
-        result.ties += verdict == VERDICT_SAME;
-        result.from = verdict != VERDICT_FASTER ? NULL : result.from ? result.from : c;
-    }
-    return result;
-}
-
-// "From this size on" needs sizes in a line, so other shapes count only if the GPU wins at no square.
-Crossover crossover_of(const Slice *slice, const char *rival) {
-    const Crossover squares = cross(slice, rival, true);
-    return squares.wins ? squares : cross(slice, rival, false);
-}
+#include "report/roof.h"
 
 static ShortText size_of(const Case *c) { return shape_text(c->problem.shape); }
 
@@ -71,7 +38,7 @@ static void find_fastest(const Slice *slice, Lines *lines) {
                   point_label(best, language).text, figures.text);
 }
 
-static void tell_crossover(Crossover crossover, const char *rival, Language language, Lines *lines) {
+static void find_crossover(Crossover crossover, const char *rival, Language language, Lines *lines) {
     if (!crossover.compared) return;
     const ShortText first = size_of(crossover.first), last = size_of(crossover.last);
     const Phrase range = crossover.compared == 1 ? phrase("%s", first.text) : phrase("%s – %s", first.text, last.text);
@@ -231,8 +198,8 @@ Lines findings_of(const Slice *slice) {
     const Language language = slice->view->language;
     Lines lines = {0};
     find_fastest(slice, &lines);
-    tell_crossover(crossover_of(slice, slice->view->baseline), slice->view->baseline, language, &lines);
-    tell_crossover(crossover_of(slice, NULL), tr(language, "the best CPU variant"), language, &lines);
+    find_crossover(crossover_of(slice, slice->view->baseline), slice->view->baseline, language, &lines);
+    find_crossover(crossover_of(slice, NULL), tr(language, "the best CPU variant"), language, &lines);
     find_library_share(slice, DEVICE_GPU, "cublas", "cuBLAS", &lines);
     find_trades(slice, &lines);
     openacc_find(slice, &lines);

@@ -34,9 +34,6 @@ void fleet_add(Fleet *fleet, const Row *rows, size_t count, const char *source);
 // Names the machines. Call it once, after the last fleet_add.
 void fleet_label(Fleet *fleet);
 
-// Fails if the view names a variant that no row has, or leaves no point to show.
-bool fleet_check_view(const Fleet *fleet, Error *error);
-
 void fleet_free(Fleet *fleet);
 
 bool machine_is_same(const Machine *a, const Machine *b);

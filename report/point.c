@@ -71,17 +71,23 @@ int point_ladder_order(const RowPoint *a, const RowPoint *b) {
     return a->rung != b->rung ? ORDER(a->rung, b->rung) : strverscmp(a->name, b->name);
 }
 
+int point_block_order(const RowPoint *a, const RowPoint *b) {
+    const int by_threads = ORDER((size_t)a->block.x * a->block.y, (size_t)b->block.x * b->block.y);
+    return by_threads ? by_threads : ORDER(a->block.x, b->block.x);
+}
+
 int point_order(const void *left, const void *right) {
     const RowPoint *a = left, *b = right;
     int order = problem_order(a->problem, b->problem);
     if (!order) order = point_ladder_order(a, b);
-    if (!order) order = ORDER((size_t)a->block.x * a->block.y, (size_t)b->block.x * b->block.y);
-    if (!order) order = ORDER(a->block.x, b->block.x);
+    if (!order) order = point_block_order(a, b);
     if (!order) order = ORDER(thread_rank(a), thread_rank(b));
     return order ? order : strcmp(a->key, b->key);
 }
 
 bool point_is_timed(const RowPoint *point) { return point && !isnan(point->time.ms); }
+
+double point_ms(const RowPoint *point) { return point ? point->time.ms : (double)NAN; }
 
 int point_bits_dropped(const RowPoint *point) {
     const double stated = point->row->precision_bits, all = type_precision(point->problem.type);
@@ -149,16 +155,6 @@ Phrase point_title(const RowPoint *point, Language language) {
                           shape_text(point->problem.shape).text, point_label(point, language).text);
     phrase_add(&title, ", ", mode_peculiarity((Mode){row->cache, row->memory}, language).text);
     return title;
-}
-
-const char *rate_unit(Language language, Type type) {
-    return type_precision(type) ? tr(language, "GFLOP/s") : tr(language, "GOP/s");
-}
-
-const char *unit_name(Language language, Unit unit, Type type) {
-    if (unit == UNIT_SPLIT) return tr(language, "tensor cores (split)");
-    if (unit != UNIT_TENSOR) return tr(language, "arithmetic");
-    return type == TYPE_F32 ? tr(language, "tensor cores (TF32)") : tr(language, "tensor cores");
 }
 
 bool point_in_mode(const RowPoint *point, Mode mode) {

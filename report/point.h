@@ -28,6 +28,7 @@ typedef struct {
 } RowPoint;
 
 typedef LIST(RowPoint) Points;
+typedef LIST(const RowPoint *) PointList;
 
 // `strings` keeps the point's key and name. Points made with the same set can compare those as pointers.
 RowPoint point_make(const Row *row, const View *view, StringSet *strings);
@@ -37,6 +38,9 @@ int point_order(const void *left, const void *right);
 
 // By variant alone.
 int point_ladder_order(const RowPoint *a, const RowPoint *b);
+
+// By block alone: from the fewest threads to the most, and then from the narrowest.
+int point_block_order(const RowPoint *a, const RowPoint *b);
 
 static inline bool shape_is_square(Shape shape) {
     return (!shape.m || shape.m == shape.n) && (!shape.k || shape.k == shape.n);
@@ -55,6 +59,9 @@ bool point_is_default(const RowPoint *point);
 // Whether both have the same variant, block and threads, and so belong on one line of a chart.
 bool point_same_track(const RowPoint *a, const RowPoint *b);
 
+// The view's time, or NAN for NULL: a ratio with a missing point then comes out as NAN, and shows as an empty cell.
+double point_ms(const RowPoint *point);
+
 // The launch alone, and with allocation and transfers. On the CPU the two are the same.
 Timing point_kernel_time(const RowPoint *point);
 Timing point_trip_time(const RowPoint *point);
@@ -69,12 +76,6 @@ Phrase point_name(const RowPoint *point, Language language);    // tiled, or cub
 Phrase point_setting(const RowPoint *point, Language language); // 16x16, 8 threads, or nothing
 Phrase point_label(const RowPoint *point, Language language);   // tiled (16x16)
 Phrase point_title(const RowPoint *point, Language language);   // gemm f32 1024, tiled (16x16), and any unusual mode
-
-// Integers have no FLOPs.
-const char *rate_unit(Language language, Type type);
-
-// What the ceiling of a unit is called.
-const char *unit_name(Language language, Unit unit, Type type);
 
 // The conditions under which a GPU point ran. Times from different modes are never set against each other.
 typedef struct {

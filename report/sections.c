@@ -21,7 +21,7 @@ typedef struct {
     size_t studied;  // the first of those
 } Study;
 
-static Phrase view_text(const View *view) {
+static Phrase filters_text(const View *view) {
     Phrase text = {""};
     for (Axis axis = AXIS_OP; axis < AXIS_COUNT; axis++)
         if (view->filters->typed[axis])
@@ -46,7 +46,8 @@ static Lines summary_lines(const Study *study, const Lines *refusals) {
                   fleet->view.whole_trip
                       ? tr(language, "GPU times include allocation and transfers, unless said otherwise.")
                       : tr(language, "GPU times are of the kernel alone, unless said otherwise."));
-    if (*view_text(&fleet->view).text) lines_add(&lines, language, TR("Filters: %s."), view_text(&fleet->view).text);
+    if (*filters_text(&fleet->view).text)
+        lines_add(&lines, language, TR("Filters: %s."), filters_text(&fleet->view).text);
     if (repeats)
         lines_add(&lines, language, TR("Repeated rows that gave way to another run of the same machine: %zu."),
                   repeats);

@@ -200,5 +200,3 @@ const Case *slice_widest_sweep(const Slice *slice, const char *name) {
     }
     return widest;
 }
-
-double point_ms(const RowPoint *point) { return point ? point->time.ms : (double)NAN; }

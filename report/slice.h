@@ -3,8 +3,6 @@
 
 #include "report/fleet.h"
 
-typedef LIST(const RowPoint *) PointList;
-
 // One size of a slice.
 typedef struct {
     Problem problem;
@@ -54,11 +52,12 @@ typedef struct {
     bool with_transfers; // judged by the whole trip, whatever the view
 } Among;
 
-// The fastest of those points, or NULL if none has a time; so for the functions below. Unless it is named, a variant
-// that is less exact than another is passed over.
+// The fastest of those points, or NULL if none has a time. Unless it is named, a variant that is less exact than
+// another is passed over.
 const RowPoint *case_best(const Case *c, Among among);
 
 // The point that stands for a variant, filtered out or not: the one with its default setting, or else its fastest.
+// NULL if it has no time.
 const RowPoint *case_yardstick(const Case *c, const char *variant);
 
 // The same for each variant that passes the filters, in the order of the ladder. The caller frees the items.
@@ -72,6 +71,3 @@ PointList case_settings(const Case *c, const char *name);
 
 // The size at which a variant was tried with the most settings; of several, the largest. NULL if never with two.
 const Case *slice_widest_sweep(const Slice *slice, const char *name);
-
-// The view's time, or NAN for NULL: a ratio with a missing point then comes out as NAN, and shows as an empty cell.
-double point_ms(const RowPoint *point);

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "report/findings.h"
+#include "report/crossover.h"
+#include "report/roof.h"
 
 static void add_number(Table *table, Language language, double value) {
     table_text(table, number_text(language, value).text);

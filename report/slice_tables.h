@@ -10,7 +10,7 @@ Table overview_table(const Slices *slices);
 // A row for each size: CPU time, GPU time, and the speed-ups between them.
 Table speedup_table(const Slice *slice);
 
-// A row for each size, and a column of times for each variant; no rows if that would be one line or too wide.
+// A row for each size, and a column of times for each variant; no rows if there is one size, or too many variants.
 Table times_table(const Slice *slice);
 
 // A row for each variant at one size.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/row_set.h"
-#include "report/wording.h"
 
 typedef struct {
     char *path;

@@ -8,10 +8,11 @@
 #include "report/draft.h"
 #include "report/publish.h"
 #include "report/sections.h"
+#include "report/view_check.h"
 
 static bool write_fleet(Fleet *fleet, const Lines *refusals, const char *folder, Error *error) {
     fleet_label(fleet);
-    if (!fleet_check_view(fleet, error)) return false;
+    if (!view_check(fleet, error)) return false;
     Document document = {.language = fleet->view.language};
     char *appendix = sections_write(&document, fleet, refusals);
     const bool ok = publish(&document, appendix, folder, error);

@@ -10,6 +10,6 @@ bool study_write(const Sources *sources, const View *view, const char *folder, E
 // Fails if a study could not be written into `folder`, which it creates.
 bool study_check_folder(const char *folder, Error *error);
 
-// Writes the study of one run into `folder`, and prints the paths on stdout. Without gnuplot it says so and writes
-// the rest. If the run has no GPU times and `borrow_gpu` is set, the reference machine's are shown beside its own.
+// As study_write, for the rows of one run. If it has no GPU times and `borrow_gpu` is set, the reference machine's are
+// shown beside its own.
 bool study_write_run(const RowSet *run, const char *folder, bool borrow_gpu, Error *error);

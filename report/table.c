@@ -72,9 +72,17 @@ void table_print(const Table *table, FILE *stream) {
     free(widths);
 }
 
+void table_print_titled(FILE *stream, const char *title, Table table) {
+    if (table_rows(&table) > 1) {
+        if (*title) fprintf(stream, "%s\n", title);
+        table_print(&table, stream);
+        fputc('\n', stream);
+    }
+    table_free(&table);
+}
+
 void table_free(Table *table) {
-    for (size_t i = 0; i < table->cells.count; i++) free(table->cells.items[i]);
-    free(table->cells.items);
+    lines_free(&table->cells);
     free(table->columns.items);
     *table = (Table){0};
 }

@@ -11,7 +11,7 @@ typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Align;
 // Start it as {0}, add its columns, and then its cells row by row.
 typedef struct {
     LIST(Align) columns;
-    LIST(char *) cells; // the headings are row 0
+    Lines cells; // the headings are row 0
 } Table;
 
 __attribute__((format(printf, 3, 4))) void table_column(Table *table, Align align, const char *format, ...);
@@ -28,5 +28,8 @@ bool table_shows(const Table *table, size_t column);
 
 // Aligns the columns with spaces. A heading takes a second line after a "\n".
 void table_print(const Table *table, FILE *stream);
+
+// Prints the title unless it is "", the table and an empty line; or nothing if the table has no rows. Frees the table.
+void table_print_titled(FILE *stream, const char *title, Table table);
 
 void table_free(Table *table);

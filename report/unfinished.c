@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "report/wording.h"
+
 static int run_order(const void *left, const void *right) {
     return strcasecmp((*(const Row *const *)left)->run_id, (*(const Row *const *)right)->run_id);
 }

@@ -35,6 +35,16 @@ ShortText percent_text(Language language, double share) {
     return with_decimals(language, 100 * share, decimals_for(100 * share, share < 0.01 ? 1 : 2), "%");
 }
 
+const char *rate_unit(Language language, Type type) {
+    return type_precision(type) ? tr(language, "GFLOP/s") : tr(language, "GOP/s");
+}
+
+const char *unit_name(Language language, Unit unit, Type type) {
+    if (unit == UNIT_SPLIT) return tr(language, "tensor cores (split)");
+    if (unit != UNIT_TENSOR) return tr(language, "arithmetic");
+    return type == TYPE_F32 ? tr(language, "tensor cores (TF32)") : tr(language, "tensor cores");
+}
+
 static bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
 
 size_t text_width(const char *text) {

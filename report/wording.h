@@ -16,6 +16,12 @@ ShortText percent_text(Language language, double share); // 0.123 gives 12%
 static inline const char *device_name(Device device) { return device == DEVICE_GPU ? "GPU" : "CPU"; }
 static inline const char *language_code(Language language) { return language == LANGUAGE_RU ? "ru" : "en"; }
 
+// Integers have no FLOPs.
+const char *rate_unit(Language language, Type type);
+
+// What the ceiling of a unit is called.
+const char *unit_name(Language language, Unit unit, Type type);
+
 // The number of characters before the first line ending.
 size_t text_width(const char *text);
 

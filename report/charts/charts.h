@@ -49,6 +49,3 @@ Phrase rate_axis(const View *view, Type type);
 Sample time_sample(double x, const RowPoint *point, const View *view);
 Sample rate_sample(double x, const RowPoint *point, const View *view);
 Sample speedup_sample(double x, const RowPoint *point, const RowPoint *baseline, const View *view);
-
-// Labels a logarithmic axis at these ascending values, leaving out any that would touch the one before.
-void chart_scale_tics(Chart *chart, const double *values, size_t count);

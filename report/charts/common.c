@@ -1,3 +1,4 @@
+// What the charts share: their names, titles, axes and samples.
 #include <math.h>
 #include <string.h>
 
@@ -61,18 +62,4 @@ Sample speedup_sample(double x, const RowPoint *point, const RowPoint *baseline,
     const Sample own = time_sample(x, point, view), base = time_sample(x, baseline, view);
     if (point && baseline && point->row == baseline->row) return (Sample){x, 1, 1, 1};
     return (Sample){x, base.y / own.y, base.low / own.high, base.high / own.low};
-}
-
-void chart_scale_tics(Chart *chart, const double *values, size_t count) {
-    enum { AXIS_CHARACTERS = 46 };
-    if (!count) return;
-    const double character = log(values[count - 1] / values[0]) / AXIS_CHARACTERS;
-    double free_from = -HUGE_VAL;
-    for (size_t i = 0; i < count; i++) {
-        const Phrase text = phrase("%.0f", values[i]);
-        const double half = character * (double)(text_width(text.text) + 1) / 2;
-        if (log(values[i]) - half <= free_from) continue;
-        labels_add(&chart->tics, values[i], text.text);
-        free_from = log(values[i]) + half;
-    }
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/charts/charts.h"
+#include "report/charts/scale.h"
 
 enum { BAR_LIMIT = 60, LINE_LIMIT = 8 };
 
@@ -33,11 +34,6 @@ static void draw_bars(Document *document, const Fleet *fleet, const Ranking *ran
     chart_finish(&chart, 2, document, caption.text);
 }
 
-static int ascending(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 // Returns whether the lines were worth drawing.
 static bool draw_lines(Document *document, const Rankings *rankings, const Ranking *ranking) {
     const View *view = &rankings->fleet->view;
@@ -45,7 +41,7 @@ static bool draw_lines(Document *document, const Rankings *rankings, const Ranki
     Chart chart = {"throughput", phrase("machines-%s-%s-throughput", word_name(&device_words, ranking->device), op),
                    phrase("%s, %s f32, %s", device_name(ranking->device), op, variant),
                    phrase(tr(view->language, "Size (%s), elements"), "n"), rate_axis(view, TYPE_F32)};
-    LIST(double) sizes = {0};
+    Scale sizes = {0};
     for (size_t i = 0; i < ranking->standings.count; i++) {
         const Machine *machine = ranking->standings.items[i].machine;
         chart_series(&chart, machine->label.text, style_of_machine(rankings->fleet, machine));
@@ -56,11 +52,10 @@ static bool draw_lines(Document *document, const Rankings *rankings, const Ranki
                 !point_in_mode(point, rankings->mode) || !shape_is_square(point->problem.shape))
                 continue;
             chart_sample(&chart, rate_sample(point->row->n, point, view));
-            if (point_is_timed(point)) APPEND(&sizes, point->row->n);
+            if (point_is_timed(point)) scale_add(&sizes, point->row->n);
         }
     }
-    if (sizes.count) qsort(sizes.items, sizes.count, sizeof *sizes.items, ascending);
-    chart_scale_tics(&chart, sizes.items, sizes.count);
+    chart_scale_tics(&chart, &sizes);
     free(sizes.items);
     const size_t before = document->figures;
     chart_finish(&chart, ranking->standings.count + 1, document,

@@ -1,8 +1,9 @@
+// Each operation under a device's measured ceilings.
 #include <math.h>
 #include <stdlib.h>
 
 #include "report/charts/charts.h"
-#include "report/findings.h"
+#include "report/roof.h"
 
 static int ladder_order(const void *left, const void *right) {
     const RowPoint *a = *(const RowPoint *const *)left, *b = *(const RowPoint *const *)right;

@@ -1,25 +1,8 @@
 // What the block's shape and the number of threads do.
-#include <math.h>
 #include <stdlib.h>
 
 #include "report/charts/charts.h"
-
-// Distinct numbers in ascending order.
-typedef LIST(double) Scale;
-
-static size_t scale_index(const Scale *scale, double value) {
-    size_t index = 0;
-    while (index < scale->count && scale->items[index] < value) index++;
-    return index;
-}
-
-static void scale_add(Scale *scale, double value) {
-    const size_t index = scale_index(scale, value);
-    if (index < scale->count && scale->items[index] == value) return;
-    APPEND(scale, value);
-    for (size_t i = scale->count - 1; i > index; i--) scale->items[i] = scale->items[i - 1];
-    scale->items[index] = value;
-}
+#include "report/charts/scale.h"
 
 static void draw_block_map(const Chapter *chapter, const Slice *slice, const Case *c, const char *name,
                            const char *slug) {
@@ -61,9 +44,7 @@ static size_t count_settings(const Case *c, const char *name) {
 }
 
 static int block_order(const void *left, const void *right) {
-    const Block a = (*(const RowPoint *const *)left)->block, b = (*(const RowPoint *const *)right)->block;
-    const size_t a_threads = (size_t)a.x * a.y, b_threads = (size_t)b.x * b.y;
-    return a_threads != b_threads ? (a_threads > b_threads) - (a_threads < b_threads) : (a.x > b.x) - (a.x < b.x);
+    return point_block_order(*(const RowPoint *const *)left, *(const RowPoint *const *)right);
 }
 
 // A point for each block that has a time at some size.
@@ -122,12 +103,12 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
     chart.y_label = counts.items[0] == 1 ? phrase("%s", tr(language, "Speed-up over one thread, times"))
                                          : phrase(tr(language, "Speed-up over %.0f threads, times"), counts.items[0]);
     labels_add(&chart.marks, counts.items[0], tr(language, "ideal"));
-    chart_scale_tics(&chart, counts.items, counts.count);
+    chart_scale_tics(&chart, &counts);
     for (size_t i = 0; i < variants->count; i++) {
         const char *name = variants->items[i]->name;
         const Case *c = slice_widest_sweep(slice, name);
         const RowPoint *first = c ? with_threads(c, name, counts.items[0]) : NULL;
-        if (!first || !point_is_timed(first)) continue;
+        if (!c || !point_is_timed(first)) continue;
         chart_series(&chart, phrase("%s, %s", name, shape_text(c->problem.shape).text).text, style_of_variant(name));
         for (size_t j = 0; j < counts.count; j++) {
             const RowPoint *point = with_threads(c, name, counts.items[j]);
@@ -148,6 +129,6 @@ void chart_blocks_and_threads(const Chapter *chapter, const Slice *slice) {
         draw_block_map(chapter, slice, c, variant->name, variant_slug(variant, i).text);
         draw_block_lines(chapter, slice, variant->name, variant_slug(variant, i).text);
     }
-    if (slice_is_usual(slice)) draw_scaling(chapter, slice, &variants);
+    draw_scaling(chapter, slice, &variants);
     free(variants.items);
 }

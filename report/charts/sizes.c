@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "report/charts/charts.h"
+#include "report/charts/scale.h"
 
 // Squares lie on a scale. Other shapes have no order, and so are named one by one.
 typedef struct {
@@ -51,15 +52,17 @@ static void label_axis(Chart *chart, const Slice *slice, const SizeAxis *axis) {
     const char *named = entry->has_k ? "m × n × k" : "m × n", *square = entry->has_k ? "m = n = k" : "m = n";
     chart->x_label = phrase(tr(language, "Size (%s), elements"), !entry->has_m ? "n" : axis->named ? named : square);
     chart->categories = axis->named;
-    double *values = allocate(axis->cases.count, sizeof *values);
+    Scale scale = {0};
     for (size_t i = 0; i < axis->cases.count; i++) {
         const Shape shape = axis->cases.items[i]->problem.shape;
-        values[i] = x_of(axis, i);
+        const Size size = {{shape.m, shape.n, shape.k}, 2 + entry->has_k};
         if (axis->named)
-            labels_add(&chart->tics, values[i], size_text((Size){{shape.m, shape.n, shape.k}, 2 + entry->has_k}).text);
+            labels_add(&chart->tics, x_of(axis, i), size_text(size).text);
+        else
+            scale_add(&scale, x_of(axis, i));
     }
-    if (!axis->named) chart_scale_tics(chart, values, axis->cases.count);
-    free(values);
+    chart_scale_tics(chart, &scale);
+    free(scale.items);
 }
 
 static size_t track_length(const SizeAxis *axis, const RowPoint *track) {

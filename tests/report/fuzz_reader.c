@@ -5,6 +5,7 @@
 
 #include "core/results_read.h"
 #include "report/sections.h"
+#include "report/view_check.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -14,7 +15,7 @@ static void make_study(const RowSet *set, bool whole_trip) {
     fleet_add(&fleet, set->rows.items, set->rows.count, NULL);
     fleet_label(&fleet);
     Document document = {.language = fleet.view.language};
-    if (fleet_check_view(&fleet, &(Error){0})) free(sections_write(&document, &fleet, &(Lines){0}));
+    if (view_check(&fleet, &(Error){0})) free(sections_write(&document, &fleet, &(Lines){0}));
     document_free(&document);
     fleet_free(&fleet);
 }

@@ -1,4 +1,4 @@
-foreach name : ['reader', 'closing_table']
+foreach name : ['reader', 'closing_table', 'looks']
     test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [report, cmocka]), suite: 'report')
 endforeach
 
