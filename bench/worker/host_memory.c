@@ -53,6 +53,8 @@ void host_fill(const Crew *crew, void *buffer, size_t bytes, uint32_t word) {
 
 void host_copy(const Crew *crew, void *to, const void *from, size_t bytes) {
     crew_run(crew, bytes / sizeof(Word), 1, copy_range, &(Task){.to = to, .from = from});
+    const size_t whole = bytes / sizeof(Word) * sizeof(Word); // an odd number of f16 leaves half a word
+    memcpy((char *)to + whole, (const char *)from + whole, bytes - whole);
 }
 
 uint64_t host_fingerprint(const Crew *crew, const void *buffer, size_t bytes) {

@@ -33,7 +33,7 @@ class Toolkit(CheckTest):
     def test_a_template_takes_f16(self):
         text = gemm("const T *a, const T *b, T *c, int n", term="float(a[i * n + p]) * float(b[p * n + j])")
         self.write("mine.cu", "template <typename T>\n" + text)
-        self.check("mine.cu", "--type f16 --size 4,100", "correct", "in f16", env=NO_GPU)
+        self.check("mine.cu", "--type f16 --size 3,100", "correct", "in f16", env=NO_GPU)
         self.assertRegex(self.gemmlab("check", "--help").stdout, "--type .*f16")
 
     def test_racing_it_needs_a_gpu(self):
