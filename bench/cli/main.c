@@ -8,7 +8,6 @@
 #include "bench/lab/agent.h"
 #include "bench/worker/worker.h"
 #include "build_facts.h"
-#include "core/files.h"
 
 static const CliCommand *const commands[] = {&run_command, &check_command, &report_command, &compare_command,
                                              &lab_command, &list_command,  &info_command};
@@ -82,6 +81,12 @@ static void occupy_closed_streams(void) {
         if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY); // writing to it still fails
 }
 
+// An earlier flush may have failed too, and left no cause.
+static bool finish_output(Error *error) {
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail(error, EXIT_INTERNAL, "cannot write stdout: redirect it to a file on a disk that has room");
+}
+
 int main(int argc, char **argv) {
     occupy_closed_streams();
     if (argc == 2 && strcmp(argv[1], WORKER_COMMAND) == 0) return (int)worker_main();
@@ -89,7 +94,7 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); // a limit on file size is then an error that can be reported, like a full disk
     Error error = {.language = language_of_locale()};
     ExitStatus status = EXIT_OK;
-    const bool ok = choose_language(argc, argv, &error) && dispatch(argc, argv, &status, &error) &&
-                    (fflush(stdout) == 0 || fail_to_write("stdout", &error));
+    const bool ok =
+        choose_language(argc, argv, &error) && dispatch(argc, argv, &status, &error) && finish_output(&error);
     return (int)(ok ? status : error_print(&error));
 }

@@ -140,8 +140,15 @@ class Files(ProgramTest):
         for stream in (0, 1, 2):
             with self.subTest(stream):
                 self.path.write_bytes(whole)
-                self.gemmlab("run", "--resume", self.path, preexec_fn=lambda: os.close(stream))
+                self.gemmlab("run", "--resume", self.path, status=4 if stream == 1 else 0,
+                             preexec_fn=lambda: os.close(stream))
                 self.assertEqual(self.path.read_bytes(), whole)
+
+    def test_a_table_that_cannot_be_written_is_a_failure_and_costs_no_row(self):
+        for command in (["run", *THREE, "--out", self.path], ["compare", self.path], ["list"]):
+            result = self.gemmlab(*command, status=4, preexec_fn=lambda: os.dup2(os.open("/dev/full", os.O_WRONLY), 1))
+            self.assertIn("cannot write stdout", result.stderr)
+        self.assertEqual([row["status"] for row in read_rows(self.path)], ["ok"] * 3)
 
     def test_the_host_can_be_named(self):
         self.gemmlab("run", *THREE, "--out", self.path, env={"GEMMLAB_HOST": "desk-7"})
