@@ -134,9 +134,8 @@ bool filters_check(const Filters *filters, Error *error) {
 }
 
 void filters_free(Filters *filters) {
-    for (size_t i = 0; i < filters->variants.count; i++) free(filters->variants.items[i]);
     for (int axis = 0; axis < AXIS_COUNT; axis++) free(filters->typed[axis]);
-    free(filters->variants.items);
+    lines_free(&filters->variants);
     free(filters->sizes.items);
     free(filters->blocks.items);
     free(filters->threads.items);

@@ -21,7 +21,7 @@ enum { FILTER_LIMIT = 10000, THREAD_LIMIT = 1024 };
 
 typedef struct {
     Set ops, types, caches, memories;
-    LIST(char *) variants; // in the order typed, which is the order in which they run
+    Lines variants; // in the order typed, which is the order in which they run
     LIST(Size) sizes;
     LIST(Block) blocks;
     LIST(int) threads;

@@ -18,11 +18,13 @@ typedef uint32_t Number_i32; // the bits of int32_t, but overflow wraps instead 
 
 typedef TYPED(Number) Number;
 
-// Defines the Code of a variant that cannot fail and needs no hooks, from `void function(const Job *)`.
-#define PLAIN_CODE(name, function)                                                                                     \
+// Defines `launch`, for a variant that cannot fail, from `void function(const Job *)`.
+#define PLAIN_LAUNCH(function)                                                                                         \
     static bool launch(const Job *job, Error *error) {                                                                 \
         (void)error;                                                                                                   \
         function(job);                                                                                                 \
         return true;                                                                                                   \
-    }                                                                                                                  \
-    const Code TYPED(name) = {.launch = launch}
+    }
+
+// Defines the whole Code of such a variant, if it needs no hooks.
+#define PLAIN_CODE(name, function) PLAIN_LAUNCH(function) const Code TYPED(name) = {.launch = launch}

@@ -47,11 +47,7 @@ static inline const char *widest_path(const Job *job) {
 
 // Defines this instruction set's Code, such as gemm_omp_tuned_f32_32, from `void function(const Job *)`.
 #define PATH_CODE(name, function, scratch)                                                                             \
-    static bool launch(const Job *job, Error *error) {                                                                 \
-        (void)error;                                                                                                   \
-        function(job);                                                                                                 \
-        return true;                                                                                                   \
-    }                                                                                                                  \
+    PLAIN_LAUNCH(function)                                                                                             \
     const Code PASTE(TYPED(name), VECTOR_BYTES) = {.scratch_bytes = (scratch), .launch = launch}
 
 #ifdef __x86_64__

@@ -11,7 +11,7 @@ constexpr bool HAS_ASYNC_COPY = false;
 
 // From compute capability 8.0, the hardware carries 4 bytes or more there by itself. Otherwise the data waits in
 // registers between `start` and `finish`, which must be given the same place.
-template <typename T, int WIDTH, bool ASYNC = HAS_ASYNC_COPY &&WIDTH * sizeof(T) >= 4>
+template <typename T, int WIDTH, bool ASYNC = (sizeof(T) * WIDTH >= 4) && HAS_ASYNC_COPY>
 struct Copy {
     // One that is not `wanted` reads nothing, and writes zeros.
     __device__ void start(T *to, const T *from, bool wanted) {

@@ -55,6 +55,5 @@ struct Backend {
 
 Backend *cpu_backend_open(const Crew *crew);
 
-// These fail in a build without CUDA.
+// It fails in a build without CUDA.
 bool gpu_backend_open(int index, const Crew *crew, Backend **backend, Error *error);
-bool gpu_survey(Survey *survey, Error *error);

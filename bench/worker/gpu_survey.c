@@ -1,9 +1,7 @@
-// Which GPUs there are, or why there are none.
 #include "bench/worker/gpu_survey.h"
 
 #include <stdio.h>
 
-#include "bench/worker/backend.h"
 #include "bench/worker/nvml.h"
 #include "core/list.h"
 #include "kernels/cuda_ok.h"

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
+#include "bench/worker/gpu_survey.h"
 #include "bench/worker/guest/guest.h"
 #include "core/clock.h"
 #include "core/files.h"

@@ -5,10 +5,10 @@
 // Two FMA units with a latency of up to five cycles need ten independent chains to stay busy.
 enum { CHAINS = 12, STEPS = 1 << 14, PIECES_EACH = 64 };
 
-// Defines a function that runs the chains on vectors of BYTES bytes, and returns the flops done. The volatile
-// operands and result keep the compiler from working any of it out beforehand, or dropping it.
-#define DEFINE_CHAINS(name, BYTES)                                                                                     \
-    static double name(void) {                                                                                         \
+// Defines a function, with these attributes, that runs the chains on vectors of BYTES bytes and returns the flops done.
+// The volatile operands and result keep the compiler from working any of it out beforehand, or dropping it.
+#define DEFINE_CHAINS(name, BYTES, ...)                                                                                \
+    __attribute__((__VA_ARGS__)) static double name(void) {                                                            \
         typedef Number Vector __attribute__((vector_size(BYTES)));                                                     \
         volatile Vector unknown = (Vector){0} + 1;                                                                     \
         const Vector factor = -unknown, term = unknown;                                                                \
@@ -20,16 +20,14 @@ enum { CHAINS = 12, STEPS = 1 << 14, PIECES_EACH = 64 };
         return 2.0 * CHAINS * STEPS * (BYTES) / sizeof(Number);                                                        \
     }
 
-// clang-format off
-DEFINE_CHAINS(run_portable, 16)
+DEFINE_CHAINS(run_portable, 16, noinline)
 #ifdef __x86_64__
-__attribute__((target("avx")))      DEFINE_CHAINS(run_avx, 32)
-__attribute__((target("avx2,fma"))) DEFINE_CHAINS(run_avx2, 32)
-__attribute__((target("avx512f")))  DEFINE_CHAINS(run_avx512, 64)
+DEFINE_CHAINS(run_avx, 32, target("avx"))
+DEFINE_CHAINS(run_avx2, 32, target("avx2,fma"))
+DEFINE_CHAINS(run_avx512, 64, target("avx512f"))
 #endif
-    // clang-format on
 
-    static double run_widest(void) {
+static double run_widest(void) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512f")) return run_avx512();
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return run_avx2();

@@ -4,11 +4,10 @@
 // additions are independent, so the compiler can use SIMD.
 //
 // Blocking: one DEPTH×COLUMNS block of B (128 KiB in f32) serves ROWS rows of C while it is still in the L2 cache.
+#include "core/counts.h"
 #include "core/typed.h"
 
 enum { ROWS = 32, COLUMNS = 256, DEPTH = 128 };
-
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 // c (rows × columns) = a (rows × k) · b (k × columns), where the rows of b and c are n apart.
 static void multiply_tile(const Number *restrict a, const Number *restrict b, Number *restrict c, size_t rows,

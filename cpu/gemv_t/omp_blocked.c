@@ -1,6 +1,7 @@
 // `omp` walks down columns. Here each thread takes a band of rows and reads along them, adding each to a vector of
 // sums of its own, a block of columns at a time so that those sums stay in the L1 cache. The bands' sums are added
 // at the end.
+#include "core/counts.h"
 #include "core/typed.h"
 
 enum { COLUMNS = 2048, CACHE_LINE = 64 };
@@ -12,15 +13,14 @@ static size_t scratch_bytes(const Job *job) { return job->threads * band_stride(
 
 static void sum_band(const Number *restrict a, const Number *restrict x, Number *restrict sums, size_t rows, size_t n) {
     for (size_t start = 0; start < n; start += COLUMNS) {
-        const size_t end = start + COLUMNS < n ? start + COLUMNS : n;
+        const size_t end = smaller(start + COLUMNS, n);
         for (size_t j = start; j < end; j++) sums[j] = 0;
         for (size_t i = 0; i < rows; i++)
             for (size_t j = start; j < end; j++) sums[j] += a[i * n + j] * x[i];
     }
 }
 
-static bool launch(const Job *job, Error *error) {
-    (void)error;
+static void gemv_t(const Job *job) {
     const size_t m = job->m, n = job->n, bands = job->threads, stride = band_stride(job);
     const Number *a = job->first, *x = job->second;
     Number *y = job->out, *sums = job->scratch;
@@ -39,7 +39,8 @@ static bool launch(const Job *job, Error *error) {
             y[j] = sum;
         }
     }
-    return true;
 }
+
+PLAIN_LAUNCH(gemv_t)
 
 const Code TYPED(gemv_t_omp_blocked) = {.scratch_bytes = scratch_bytes, .launch = launch};

@@ -160,9 +160,8 @@ const char *path(const Job *) {
 
 // Large tiles are a tenth faster, if there are enough to go round and the card has the shared memory for them.
 bool run(const Job *job, Error *error) {
-    int device = 0, shared_bytes = 0;
-    if (!cuda_ok(cudaGetDevice(&device), error) ||
-        !cuda_ok(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), error))
+    int shared_bytes = 0;
+    if (!cuda_ok(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, job->gpu), error))
         return false;
     const bool fits = Large::SHARED_BYTES <= static_cast<size_t>(shared_bytes);
     return fits && 10 * busiest<Large>(job) < 11 * busiest<Small>(job) ? run_tiles<Large>(job, error)
