@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "acc/region.h"
+#include "core/library_cell.h"
 #include "core/list.h"
-#include "core/row.h"
 #include "kernels/cublas.h"
 
 // Where it finds no GPU, libgomp runs every region on the host without a word.

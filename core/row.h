@@ -5,10 +5,6 @@
 
 enum { RESULTS_FORMAT = 1 };
 
-// In the `library` cell of an `acc` row whose `median_ms` holds only its kernels. Without it, the time also holds
-// libgomp's work round each parallel region.
-#define OPENACC_KERNELS_ALONE "kernels timed alone"
-
 // A row does not own its strings: see RowSet.
 typedef struct {
 #define TEXT(name) const char *name;

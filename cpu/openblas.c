@@ -7,7 +7,7 @@
 
 #include "build_facts.h"
 #include "core/dynamic.h"
-#include "core/held_back.h"
+#include "core/library_cell.h"
 #include "core/list.h"
 #include "cpu/simd.h"
 #include "cpu/topology.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/held_back.h"
+#include "core/library_cell.h"
 
 static const char *const status_names[STATUS_COUNT] = {
     [STATUS_NONE] = "",

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/library_cell.h"
+
 typedef enum { CONTEST_ACC, CONTEST_ACC_CUBLAS, CONTEST_COUNT } Contest;
 
 // Each OpenACC variant, and the variants that do the same work without it.

@@ -6,7 +6,7 @@
 #include "bench/sweep/resume.h"
 #include "bench/sweep/selection.h"
 #include "bench/sweep/sweep.h"
-#include "core/held_back.h"
+#include "core/library_cell.h"
 #include "core/string_set.h"
 
 // The names of the chosen variants that a part keeps from running, each once, with commas between.

@@ -1,11 +1,14 @@
-// How the `library` column says that OPENBLAS_CORETYPE keeps OpenBLAS from the CPU's widest instructions, as in
-// "OpenBLAS 0.3.21 Haswell, held below AVX-512".
+// Marks in the `library` column, which a worker writes and a report looks for.
 #pragma once
 
 #include <string.h>
 
 #include "core/text.h"
 
+// An `acc` row's time holds only its kernels. Without this mark, it also holds libgomp's work round each region.
+#define OPENACC_KERNELS_ALONE "kernels timed alone"
+
+// OPENBLAS_CORETYPE keeps OpenBLAS from the CPU's widest instructions: "OpenBLAS 0.3.21 Haswell, held below AVX-512".
 #define HELD_BELOW ", held below "
 
 // What a run and a report say of it, given the instruction set.
