@@ -72,7 +72,7 @@ def main(nvcc: str, *wanted: str) -> None:
         trial = run(nvcc, "-v", "-std=c++17", "-c", str(source), "-o", f"{source}.o")
     if trial.returncode != 0:
         complaint = "\n".join(line for line in trial.stdout.splitlines() if not line.startswith("#"))
-        sys.exit(f"nvcc cannot compile; if it wants another g++, name one in NVCC_CCBIN.\n{complaint[:1000]}")
+        sys.exit(f"nvcc cannot compile: install g++, or name one that it accepts in NVCC_CCBIN.\n{complaint[:1000]}")
 
     print(version[1])
     print(find_folder(trial.stdout, "-I", "cublas_v2.h", "/usr/include"))
