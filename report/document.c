@@ -72,3 +72,12 @@ Phrase figure_picture(const Figure *figure, const char *folder, const char *form
     }
     return (Phrase){""};
 }
+
+void document_explain_undrawn(Document *document, const char *folder) {
+    for (Part *part = document->parts.items; part < document->parts.items + document->parts.count; part++) {
+        if (part->kind != PART_FIGURE || *figure_picture(&part->figure, folder, "svg", "png").text) continue;
+        char *caption = part->text;
+        part->text = new_string(tr(document->language, "%s (Not drawn: that takes gnuplot 5.2 or later.)"), caption);
+        free(caption);
+    }
+}

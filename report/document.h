@@ -41,7 +41,9 @@ void document_figure(Document *document, const char *caption, Figure figure);
 
 void document_free(Document *document);
 
-// `folder` is where charts/ lies. A figure that gnuplot has not drawn there is shown as its caption alone.
+// `folder` is where charts/ lies. A figure that gnuplot has not drawn there is shown as its caption alone, to which
+// the first of these adds why.
+void document_explain_undrawn(Document *document, const char *folder);
 void document_write_html(const Document *document, const char *folder, FILE *stream);
 void document_write_markdown(const Document *document, const char *folder, FILE *stream);
 void document_write_for_pandoc(const Document *document, const char *folder, FILE *stream);

@@ -20,6 +20,17 @@ static Phrase libraries_of(const Machine *machine) {
     return list;
 }
 
+static size_t count_runs(const Machine *machine) {
+    StringSet runs = {0};
+    for (size_t i = 0; i < machine->rows.count; i++) {
+        const Row *row = machine->rows.items[i];
+        string_set_take(&runs, new_string("%s %s", row->started_utc, row->run_id));
+    }
+    const size_t count = runs.count;
+    string_set_free(&runs);
+    return count;
+}
+
 Table facts_table(const Machine *machine, Language language) {
     const Row *row = machine->about[DEVICE_NONE], *gpu = machine->about[DEVICE_GPU] ? machine->about[DEVICE_GPU] : row;
     Table table = {0};
@@ -37,6 +48,10 @@ Table facts_table(const Machine *machine, Language language) {
     add_fact(&table, tr(language, "Compiler"), row->compiler);
     add_fact(&table, tr(language, "Build type"), row->build);
     add_fact(&table, tr(language, "Environment"), row->environment);
+    const size_t runs = count_runs(machine);
+    if (runs > 1)
+        add_fact(&table, tr(language, "Runs"),
+                 phrase(tr(language, "%zu; the lines below are of the newest"), runs).text);
     add_fact(&table, tr(language, "gemmlab version"), row->version);
     add_fact(&table, tr(language, "Command"), row->sweep);
     add_fact(&table, tr(language, "Seed"), whole_text(row->seed).text);

@@ -100,11 +100,12 @@ static bool write_docx(const Draft *draft, const Document *document) {
     return ok;
 }
 
-bool publish(const Document *document, const char *appendix, const char *folder, Error *error) {
+bool publish(Document *document, const char *appendix, const char *folder, Error *error) {
     Draft draft;
     Lines scripts = {0};
     bool ok = draft_open(&draft, folder, error) && write_charts(&draft, document, &scripts, error);
     const bool drawn = ok && draw_charts(&draft, &scripts, error);
+    if (ok) document_explain_undrawn(document, draft.folder);
     ok = ok && write_page(&draft, document, "report.html", document_write_html, error) &&
          write_page(&draft, document, "report.md", document_write_markdown, error) &&
          (!appendix || draft_write(&draft, "points.txt", appendix, error));

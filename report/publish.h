@@ -5,4 +5,4 @@
 
 // Writes report.html, report.md, report.docx and charts/ into `folder`, and prints their paths on stdout.
 // `appendix` is the text of points.txt, or NULL.
-bool publish(const Document *document, const char *appendix, const char *folder, Error *error);
+bool publish(Document *document, const char *appendix, const char *folder, Error *error);

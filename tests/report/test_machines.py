@@ -97,6 +97,7 @@ class Study(ReportTest):
             text = self.report(*self.save(*runs))
             self.assertIn("speed-up over serial: 25.0×", text)
             self.assertIn("wrong (in an earlier run)", text)
+            self.assertIn("| Runs | 2; the lines below are of the newest |", text)
             self.assertIn("gave way to another run of the same machine: 3.", text)  # the skipped one is the newer
 
     def test_many_machines(self):

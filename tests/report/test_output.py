@@ -31,6 +31,7 @@ class Formats(ReportTest):
             self.assertTrue(any(template.read_text() in path.read_text() for path in charts.glob("*.gp")), template)
 
         page = self.read("report.html")
+        self.assertNotIn("Not drawn", page)
         pictures = {base64.b64decode(data) for data in re.findall(r'src="data:image/svg\+xml;base64,([^"]*)"', page)}
         self.assertEqual(pictures, {script.with_suffix(".svg").read_bytes() for script in scripts})
         self.assertEqual(re.findall(r'(?:src|href)="(?!data:|#)', page), [])
@@ -46,6 +47,9 @@ class Formats(ReportTest):
         self.assertEqual(sum("gnuplot" in line for line in self.result.stderr.splitlines()), 1)
         self.assertIn("install gnuplot-nox", self.result.stderr)
         self.assertNotIn("![", text)
+        for page in (text, self.read("report.html")):
+            self.assertEqual(page.count("Not drawn: that takes gnuplot"), len(re.findall(r"Figure \d+\. ", page)))
+            self.assertIn("Not drawn", page)
         self.assertIn("plot @", self.read("charts/gemm-f32-time.gp"))
 
     def test_a_failing_gnuplot_costs_only_the_pictures(self):
