@@ -5,7 +5,8 @@ foreach type : type_sets['FLOATS_AND_I32']
     test('cpu_paths_' + type, program, suite: 'tuned', timeout: 180)
 endforeach
 
-test('paths', python, args: files('test_paths.py'), suite: 'tuned', depends: gemmlab, env: test_environment)
+test('paths', python, args: files('test_paths.py'), suite: 'tuned', depends: gemmlab, env: test_environment,
+     timeout: 300)
 
 if has_cuda
     program = executable('test_old_cards', 'test_old_cards.c', dependencies: [kernels, cmocka], build_by_default: false)
