@@ -25,9 +25,10 @@ static const Machine *reference_for(const Fleet *fleet, const Machine *machine) 
 static Phrase verdict_text(Timing time, Timing reference, Language language) {
     if (isnan(time.ms) || isnan(reference.ms)) return (Phrase){""};
     const Verdict verdict = timing_verdict(time, reference);
-    if (verdict == VERDICT_SAME) return phrase("%s", tr(language, "same"));
+    const double ratio = fmax(time.ms / reference.ms, reference.ms / time.ms);
+    if (verdict == VERDICT_SAME || ratio < 1.005) return phrase("%s", tr(language, "same")); // it would read 1.00×
     return phrase(verdict == VERDICT_FASTER ? tr(language, "%s faster") : tr(language, "%s slower"),
-                  times_text(language, fmax(time.ms / reference.ms, reference.ms / time.ms)).text);
+                  times_text(language, ratio).text);
 }
 
 static Timing score_time(const Rankings *rankings, Device device, const Machine *machine) {

@@ -121,6 +121,11 @@ class Compare(ReportTest):
         self.assertIn("c GPU 48" + " 1.25× slower" * 6, text)
         self.assertIn("b CPU 48" + " same" * 6, text)
 
+    def test_a_difference_too_small_to_print_is_none(self):
+        for ms, verdict in ((1.003, "same"), (1.008, "1.01× slower")):
+            runs = [Run("a").point("tuned", 1, spread=1e-4), Run("b").point("tuned", ms, spread=1e-4)]
+            self.assertIn(f"b GPU 1 {verdict}", self.compare(runs))
+
     def test_the_gate(self):
         before = Run().point("tuned", 1).point("naive", 5)
         for after, status in [
