@@ -20,9 +20,14 @@ from support import PROGRAM, ROOT, environment, read_rows  # noqa: E402
 FOLDER = tempfile.TemporaryDirectory()
 POINT = ("op", "type", "m", "n", "k", "variant", "block")
 PROCESSES = 5
-LADDERS = (("gemm", "512:4096:x2", "16x16", "naive,tiled,register,tuned,split,cublas,acc,acc-cublas"),
-           ("gemv", "4096,100000x100", "32x8", "naive,tiled,tuned,cublas,acc,acc-cublas"),
-           ("transform", "4194304", "64x4", "naive,constant,tiled,tuned,cublas,acc"))
+GEMMS = "naive,tiled,register,tuned,split,cublas,acc,acc-cublas"
+
+# Each ladder is run this many times each way. The shortest points need the most, since from one process to the next
+# they move by more than the 2% that is looked for.
+LADDERS = (("gemm", "512", "16x16", GEMMS, 19),
+           ("gemm", "1024:4096:x2", "16x16", GEMMS, 3),
+           ("gemv", "4096,100000x100", "32x8", "naive,tiled,tuned,cublas,acc,acc-cublas", 5),
+           ("transform", "4194304", "64x4", "naive,constant,tiled,tuned,cublas,acc", 3))
 
 
 def gpu_times(path):
@@ -64,21 +69,19 @@ def repeatability(first):
     print(f"Cost: {statistics.mean(short):.3f} s on average for {len(short)} points under 3 ms")
 
 
-def order():
+def order(op, sizes, block, ladder, times):
+    """The two orders alternate, so that a drift of the machine is not taken for the order's doing."""
+    variants = ladder.split(",")
+    runs = [run("--op", op, "--type", "f32", "--size", sizes, "--block", block, "--variant", ",".join(names))[0]
+            for names in times * (variants, variants[::-1])]
     changes = []
-    for op, sizes, block, ladder in LADDERS:
-        variants = ladder.split(",")
-        # Three runs each way, alternating, so that noise between runs is not taken for the order's doing.
-        runs = [run("--op", op, "--type", "f32", "--size", sizes, "--block", block, "--variant", ",".join(names))[0]
-                for names in 3 * (variants, variants[::-1])]
-        forward, backward = ({key: statistics.median(times[key] for times in runs[side::2]) for key in runs[0]}
-                             for side in (0, 1))
-        for key in forward:
-            library = (*key[:5], "cublas", "")
-            if key != library:
-                changes.append((percent(forward[key] / forward[library] * backward[library] / backward[key]), key))
+    for key in runs[0]:
+        library = (*key[:5], "cublas", "")
+        forward, backward = (statistics.median(ms[key] / ms[library] for ms in runs[side::2]) for side in (0, 1))
+        if key != library:
+            changes.append((percent(forward / backward), key))
     worst, key = max(changes)
-    print(f"Order: reversing the variants moves {len(changes)} ratios to cuBLAS by at most {worst:.2f}% "
+    print(f"Order: {op} {sizes}: reversing the variants moves {len(changes)} ratios to cuBLAS by at most {worst:.2f}% "
           f"({' '.join(key)}); median {statistics.median(change for change, _ in changes):.2f}%")
 
 
@@ -109,5 +112,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     standard = gpu_times(sys.argv[1])
     repeatability(standard)
-    order()
+    for ladder in LADDERS:
+        order(*ladder)
     second_opinion(sys.argv[2] if len(sys.argv) == 3 else build_timer())
