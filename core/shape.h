@@ -45,3 +45,12 @@ ShortText block_text(Block block);
 
 static inline bool shape_equal(Shape a, Shape b) { return a.m == b.m && a.n == b.n && a.k == b.k; }
 static inline bool block_equal(Block a, Block b) { return a.x == b.x && a.y == b.y; }
+
+static inline bool shape_is_square(Shape shape) {
+    return (!shape.m || shape.m == shape.n) && (!shape.k || shape.k == shape.n);
+}
+
+// Whether `unit` divides every side.
+static inline bool shape_is_multiple(Shape shape, size_t unit) {
+    return shape.m % unit == 0 && shape.n % unit == 0 && shape.k % unit == 0;
+}

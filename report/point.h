@@ -42,10 +42,6 @@ int point_ladder_order(const RowPoint *a, const RowPoint *b);
 // By block alone: from the fewest threads to the most, and then from the narrowest.
 int point_block_order(const RowPoint *a, const RowPoint *b);
 
-static inline bool shape_is_square(Shape shape) {
-    return (!shape.m || shape.m == shape.n) && (!shape.k || shape.k == shape.n);
-}
-
 bool point_is_timed(const RowPoint *point);
 
 // How many of its type's bits the variant drops from each operand. Variants compete only if they drop as few.

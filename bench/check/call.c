@@ -109,5 +109,3 @@ void call_set_block(Call *call, Block block) {
 Shape shape_for(Op op, size_t m, size_t n, size_t k) {
     return (Shape){operation(op)->has_m ? m : 0, n, operation(op)->has_k ? k : 0};
 }
-
-bool shape_is_square(Shape shape) { return (!shape.m || shape.m == shape.n) && (!shape.k || shape.k == shape.n); }

@@ -44,5 +44,3 @@ void call_set_block(Call *call, Block block);
 
 // The operation's shape with these sides, less those that it does not have.
 Shape shape_for(Op op, size_t m, size_t n, size_t k);
-
-bool shape_is_square(Shape shape);

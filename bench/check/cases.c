@@ -14,7 +14,7 @@ typedef struct {
 
 static void add_case(Lister *lister, Case one) {
     const Shape shape = one.shape;
-    one.multiple = shape.m % lister->unit == 0 && shape.n % lister->unit == 0 && shape.k % lister->unit == 0;
+    one.multiple = shape_is_multiple(shape, lister->unit);
     for (Case *other = lister->cases->items; other < lister->cases->items + lister->cases->count; other++)
         if (shape_equal(other->shape, shape) && block_equal(other->block, one.block)) return;
     APPEND(lister->cases, one);

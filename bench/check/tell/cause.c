@@ -254,7 +254,7 @@ static size_t common_factor(const Telling *telling, Set excuses) {
     for (size_t factor = 2; factor <= LARGEST; factor++) {
         size_t right = 0, wrong = 0;
         for (const Case *one = cases->items; one < cases->items + cases->count; one++) {
-            const bool divides = one->shape.m % factor == 0 && one->shape.n % factor == 0 && one->shape.k % factor == 0;
+            const bool divides = shape_is_multiple(one->shape, factor);
             if (!verdict_counts(telling->choice, one) ||
                 ((excuses & SET(LIMIT_SQUARE)) && !shape_is_square(one->shape)))
                 continue;
