@@ -93,6 +93,7 @@ typedef LIST(Entry) Entries;
 static int by_point(const void *left, const void *right) {
     const Entry *a = left, *b = right;
     if (a->point->key != b->point->key) return point_order(a->point, b->point);
+    if (!point_timed_alike(a->point, b->point)) return a->point->holds_libgomp ? 1 : -1;
     return (a->machine > b->machine) - (a->machine < b->machine);
 }
 
@@ -112,8 +113,11 @@ static Entries entries_for(const Ranking *ranking, const Fleet *fleet, Mode mode
 }
 
 static size_t run_length(const Entries *entries, size_t first) {
+    const RowPoint *point = entries->items[first].point;
     size_t end = first;
-    while (end < entries->count && entries->items[end].point->key == entries->items[first].point->key) end++;
+    while (end < entries->count && entries->items[end].point->key == point->key &&
+           point_timed_alike(entries->items[end].point, point))
+        end++;
     return end - first;
 }
 

@@ -4,10 +4,7 @@ import re
 import unittest
 
 from report_support import ReportTest
-from synthetic import Run, flops
-
-OLDER = "OpenACC, GCC 12.2"
-ALONE = "OpenACC, GCC 12.2, kernels timed alone"
+from synthetic import NEWER_ACC, OLDER_ACC, Run, flops
 
 
 def with_tensor_cores(run):
@@ -107,7 +104,7 @@ class OpenAcc(ReportTest):
     def test_what_the_time_of_acc_holds_follows_its_rows(self):
         for language, includes, alone in [("en", "Every time of acc includes libgomp", "its kernels alone"),
                                           ("ru", "В каждое время acc входят", "только сами ядра")]:
-            for library, said, unsaid in [(OLDER, includes, alone), (ALONE, alone, includes)]:
+            for library, said, unsaid in [(OLDER_ACC, includes, alone), (NEWER_ACC, alone, includes)]:
                 with self.subTest(language=language, library=library):
                     self.save(Run().point("naive", 4).point("acc", 2, library=library))
                     text = self.report("results", "--lang", language)
@@ -117,9 +114,9 @@ class OpenAcc(ReportTest):
     def test_older_times_of_acc_among_newer_ones_are_named(self):
         old, new = Run(), Run(started_utc="2026-02-01T00:00:00Z")
         for size in (256, 512, 1024):
-            old.point("naive", 4, size).point("acc", 3, size, library=OLDER)
-        old.point("naive", 4, type="f64").point("acc", 3, type="f64", library=OLDER)
-        text = self.report(*self.save(old, new.point("acc", 2, 512, library=ALONE)))
+            old.point("naive", 4, size).point("acc", 3, size, library=OLDER_ACC)
+        old.point("naive", 4, type="f64").point("acc", 3, type="f64", library=OLDER_ACC)
+        text = self.report(*self.save(old, new.point("acc", 2, 512, library=NEWER_ACC)))
         self.assertEqual(re.findall(r"an older gemmlab timed acc.*: (.*)\.", text), ["256, 1024", "1024"])
         self.assertNotRegex(text, "Every time of acc|its kernels alone")
 
