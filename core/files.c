@@ -1,6 +1,7 @@
 #include "core/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -30,6 +31,14 @@ bool write_all(int descriptor, const void *bytes, size_t size) {
         if (written > 0) done += (size_t)written;
     }
     return true;
+}
+
+bool write_file(const char *path, int flags, mode_t mode, const char *text, Error *error) {
+    const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, mode);
+    if (file < 0) return fail_to_write(path, error);
+    const bool written = write_all(file, text, strlen(text)) || fail_to_write(path, error);
+    const bool closed = close(file) == 0; // over NFS, a full disk may show only here
+    return written && (closed || fail_to_write(path, error));
 }
 
 bool read_all(int descriptor, void *bytes, size_t size) {

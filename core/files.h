@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <sys/types.h>
 
 #include "core/error.h"
 
@@ -10,6 +11,9 @@ bool make_folder(const char *path, Error *error);
 
 // Writes every byte, or leaves the cause in errno.
 bool write_all(int descriptor, const void *bytes, size_t size);
+
+// Opens the file with `flags` such as O_TRUNC or O_EXCL, creating it with `mode` if need be, and writes the text.
+bool write_file(const char *path, int flags, mode_t mode, const char *text, Error *error);
 
 // Reads every byte. Fails at the end of the input too.
 bool read_all(int descriptor, void *bytes, size_t size);

@@ -66,10 +66,7 @@ void node_recall(Node *node, Language language) {
         node_set(node, NODE_DONE, omissions.text.text);
 }
 
-static bool touch(const char *path, int flags, Error *error) {
-    const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
-    return (file >= 0 && close(file) == 0) || fail_to_write(path, error);
-}
+static bool touch(const char *path, int flags, Error *error) { return write_file(path, flags, 0666, "", error); }
 
 // Over NFS, a file that another machine creates can stay unseen for a minute.
 bool node_open_files(const Node *node, Error *error) {

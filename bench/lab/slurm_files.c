@@ -1,6 +1,7 @@
 #include "bench/lab/slurm_files.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,7 +19,7 @@ static const char script_text[] = "#!/bin/sh\n"
                                   "export " HOST_VARIABLE "=\"$1\"\n"
                                   "exec >/dev/null 2>>\"$2\"\n"
                                   "shift 2\n"
-                                  "exec \"$@\"";
+                                  "exec \"$@\"\n";
 
 char *slurm_script_path(const Lab *lab) { return new_string("%s/logs/job.sh", lab->folder); }
 
@@ -33,18 +34,15 @@ static char *record_text(const Lab *lab) {
     return new_string("%llu", (unsigned long long)folder.st_ino);
 }
 
-static bool write_text(const char *path, const char *text, Error *error) {
-    FILE *file = fopen(path, "we");
-    if (file) fprintf(file, "%s\n", text);
-    return (file && fclose(file) == 0) || fail_to_write(path, error);
-}
-
 bool slurm_write_files(const Lab *lab, const char *job_name, Error *error) {
     char *script = slurm_script_path(lab), *record = record_path(lab, job_name), *text = record_text(lab);
-    const bool ok = write_text(script, script_text, error) && write_text(record, text, error);
+    char *line = new_string("%s\n", text);
+    const bool ok =
+        write_file(script, O_TRUNC, 0666, script_text, error) && write_file(record, O_TRUNC, 0666, line, error);
     free(script);
     free(record);
     free(text);
+    free(line);
     return ok;
 }
 

@@ -82,13 +82,6 @@ static char *fingerprint(const CommandLine *line, const char *text, Recipe recip
     return all;
 }
 
-static bool write_text(const char *path, const char *text, Error *error) {
-    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    const bool ok = (file >= 0 && write_all(file, text, strlen(text))) || fail_to_write(path, error);
-    if (file >= 0) close(file);
-    return ok;
-}
-
 // Reads until the compiler has said all. Returns false if it had to be given up on.
 static bool listen_to(Supervisor *supervisor, int pipe, char *messages) {
     char unkept[4096];
@@ -141,7 +134,7 @@ static bool build_into(Supervisor *supervisor, CommandLine *line, const char *te
     char *source = new_string("%s.%s", draft, recipe.cuda ? "cu" : "c");
     command_add_all(line, (const char *const[]){source, "-o", draft, "-lm", NULL});
     unlink(source);
-    const bool ok = write_text(source, text, error) && run_compiler(supervisor, line, messages, error) &&
+    const bool ok = write_file(source, O_EXCL, 0600, text, error) && run_compiler(supervisor, line, messages, error) &&
                     (rename(draft, module) == 0 || fail_to_write(module, error));
     unlink(source);
     unlink(draft);
