@@ -40,6 +40,8 @@ typedef unsigned Set;
 #define F32_AND_I32 (SET(TYPE_F32) | SET(TYPE_I32))
 #define F64_AND_F16 (SET(TYPE_F64) | SET(TYPE_F16))
 
+static inline bool set_has_several(Set set) { return set & (set - 1); }
+
 static inline const char *word_name(const Words *words, int value) { return words->names[value]; }
 
 // The value that `name` spells in any letter case, or -1.

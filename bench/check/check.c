@@ -106,7 +106,7 @@ bool check_file(Rig *rig, const KernelFile *file, const CheckSettings *settings,
             supervisor_dismiss(rig->supervisor); // whatever this code has done to its process, the next must not suffer
             if (rig->supervisor->interrupted_by) return fail(error, EXIT_INTERNAL, "interrupted");
             if (count++ == 0 || is_worse(&one, result)) *result = one;
-            if (kernel_file_setting_count(file) > 1 || (types & (types - 1))) printf("=> %s\n", one.verdict.text);
+            if (kernel_file_setting_count(file) > 1 || set_has_several(types)) printf("=> %s\n", one.verdict.text);
         }
     }
     printf("verdict: %s\n", result->verdict.text);

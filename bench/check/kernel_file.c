@@ -61,6 +61,10 @@ bool kernel_file_check(const KernelFile *file, Error *error) {
            check_formulas("shared", file->shared, 1, "'2*block.x*block.y*4'", error);
 }
 
+bool kernel_ops_check(Set ops, Error *error) {
+    return !set_has_several(ops) || fail(error, EXIT_USAGE, "a kernel computes one operation: give one --op");
+}
+
 size_t kernel_file_setting_count(const KernelFile *file) {
     size_t settings = 1;
     for (size_t i = 0; i < file->defines.count && settings <= MAX_SETTINGS; i++) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/check/scan/macros.h"
-#include "core/error.h"
+#include "core/words.h"
 
 typedef struct {
     const char *path;
@@ -17,6 +17,9 @@ void kernel_files_free(KernelFiles *files);
 
 // Refuses what is wrong with the options whatever the file holds.
 bool kernel_file_check(const KernelFile *file, Error *error);
+
+// Refuses an --op that names more than one operation.
+bool kernel_ops_check(Set ops, Error *error);
 
 // How many ways there are to take one value from each --define.
 size_t kernel_file_setting_count(const KernelFile *file);

@@ -46,8 +46,7 @@ static bool read_options(const Arguments *arguments, Check *check, Error *error)
     for (const Given *given = arguments->given.items; given < arguments->given.items + arguments->given.count; given++)
         if (given->option < COUNT(axes) && !filters_add(&check->pinned, axes[given->option], given->value, error))
             return false;
-    if (check->pinned.ops & (check->pinned.ops - 1))
-        return fail(error, EXIT_USAGE, "a kernel computes one operation: give one --op");
+    if (!kernel_ops_check(check->pinned.ops, error)) return false;
     if (values[CHECK_DEVICE] && !parse_whole(values[CHECK_DEVICE], MAX_GPUS - 1, &check->gpu))
         return fail(error, EXIT_USAGE, "--device takes a GPU's number, not '%s'", values[CHECK_DEVICE]);
     if (values[CHECK_TIMEOUT] && !parse_seconds("timeout", values[CHECK_TIMEOUT], &check->timeout, error)) return false;

@@ -158,7 +158,7 @@ static bool narrow_filters(Entrants *entrants, const Filters *typed, Error *erro
 bool entrants_open(Entrants *entrants, Supervisor *supervisor, const Settings *settings, Registry *registry,
                    Error *error) {
     const Filters *typed = settings->filters;
-    if (typed->ops & (typed->ops - 1)) return fail(error, EXIT_USAGE, "a kernel computes one operation: give one --op");
+    if (!kernel_ops_check(typed->ops, error)) return false;
     entrants->rig = rig_open(supervisor, settings->gpus == GPUS_NONE ? -1 : settings->gpu, settings->timeout);
     bool ok = true;
     for (const KernelFile *file = settings->kernels.items;

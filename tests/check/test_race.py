@@ -107,6 +107,7 @@ class Race(CheckTest):
             (["--kernel", self.write("torn.c", "void f(")], "torn.c:1:"),
             (["--kernel", "mine.c", "--kernel", "mine.c"], "put --name LABEL after"),
             (["--kernel", "mine.c", "--name", "serial"], "two variants would be called"),
+            (["--kernel", "mine.c", "--op", "gemm,gemv"], "give one --op"),
         ):
             self.assertIn(message, self.gemmlab("run", "--out", "out.csv", *arguments, status=2).stderr)
         self.assertFalse((self.folder / "out.csv").exists())
