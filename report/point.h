@@ -25,7 +25,7 @@ typedef struct {
     Block block;
     bool all_cores;
     bool holds_libgomp; // `time` is an older gemmlab's for acc, and counts libgomp's work as the kernel's
-    Timing time; // NAN unless the point is ok
+    Timing time;        // NAN unless the point is ok
 } RowPoint;
 
 typedef LIST(RowPoint) Points;
