@@ -1,6 +1,7 @@
 #include "core/row.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/list.h"
@@ -54,4 +55,10 @@ char *row_key(const Row *row) {
     return new_string("%d %d %d %d %s %s %zu %d %d %s|%s", (int)row->kind, (int)row->device, (int)row->op,
                       (int)row->type, shape_text(row_problem(row).shape).text, row->block, whole_or_zero(row->threads),
                       (int)row->cache, (int)row->memory, row->variant, row->params);
+}
+
+char *row_key_in_run(const Row *row) {
+    char *point = row_key(row), *key = new_string("%s %s", row->device == DEVICE_GPU ? row->gpu_uuid : "", point);
+    free(point);
+    return key;
 }

@@ -45,3 +45,6 @@ Problem row_problem(const Row *row);
 
 // What was measured, whichever machine measured it: rows with equal keys are the same point. The caller frees it.
 char *row_key(const Row *row);
+
+// The same, and on which GPU: a run has one row for each such key. The caller frees it.
+char *row_key_in_run(const Row *row);

@@ -13,11 +13,7 @@ static int run_order(const void *left, const void *right) {
 // A run has one row for each point and GPU, so a second is a copy: the same file given twice, say.
 static size_t count_distinct(const Row *const *rows, size_t count) {
     StringSet seen = {0};
-    for (size_t i = 0; i < count; i++) {
-        char *key = row_key(rows[i]);
-        string_set_take(&seen, new_string("%s %s", rows[i]->gpu_uuid, key));
-        free(key);
-    }
+    for (size_t i = 0; i < count; i++) string_set_take(&seen, row_key_in_run(rows[i]));
     const size_t distinct = seen.count;
     string_set_free(&seen);
     return distinct;

@@ -55,9 +55,3 @@ bool resume_check_machine(const RowSet *rows, const Inventory *machine, Error *e
     }
     return true;
 }
-
-char *resume_key(const Row *row) {
-    char *point = row_key(row), *key = new_string("%s %s", row->device == DEVICE_GPU ? row->gpu_uuid : "", point);
-    free(point);
-    return key;
-}

@@ -10,6 +10,3 @@ bool resume_read(const Journal *journal, RowSet *rows, Error *error);
 
 // Fails if the rows were measured on other hardware. Those that were measured without a GPU may be joined by a GPU's.
 bool resume_check_machine(const RowSet *rows, const Inventory *machine, Error *error);
-
-// What a row and the point that it answers have in common, in a run that may have several GPUs. The caller frees it.
-char *resume_key(const Row *row);

@@ -88,14 +88,14 @@ static void drop_finished(Sweep *sweep, const RowSet *earlier) {
     const size_t count = earlier->rows.count, planned = sweep->plan.count;
     Finished *finished = allocate(count, sizeof *finished);
     for (size_t i = 0; i < count; i++)
-        finished[i] = (Finished){resume_key(&earlier->rows.items[i]), &earlier->rows.items[i]};
+        finished[i] = (Finished){row_key_in_run(&earlier->rows.items[i]), &earlier->rows.items[i]};
     qsort(finished, count, sizeof *finished, compare_keys);
 
     sweep->plan.count = 0;
     for (size_t i = 0; i < planned; i++) {
         const Point point = sweep->plan.items[i];
         const Row row = row_of_point(&sweep->rows, &point);
-        const Finished wanted = {resume_key(&row)},
+        const Finished wanted = {row_key_in_run(&row)},
                        *found = bsearch(&wanted, finished, count, sizeof wanted, compare_keys);
         free(wanted.key);
         if (found)
