@@ -1,9 +1,5 @@
 #include "report/openacc.h"
 
-#include <string.h>
-
-#include "core/library_cell.h"
-
 typedef enum { CONTEST_ACC, CONTEST_ACC_CUBLAS, CONTEST_COUNT } Contest;
 
 // Each OpenACC variant, and the variants that do the same work without it.
@@ -85,11 +81,9 @@ static void find_contest(const Slice *slice, Contest contest, Lines *lines) {
     }
 }
 
-static bool is_kernels_alone(const RowPoint *point) { return strstr(point->row->library, OPENACC_KERNELS_ALONE); }
-
 static bool any_kernels_alone(const Machine *machine) {
     for (size_t i = 0; i < machine->all.count; i++)
-        if (point_is_timed(&machine->all.items[i]) && is_kernels_alone(&machine->all.items[i])) return true;
+        if (point_is_timed(&machine->all.items[i]) && point_has_kernels_alone(&machine->all.items[i])) return true;
     return false;
 }
 
@@ -102,7 +96,7 @@ static void find_kernels_alone(const Slice *slice, Lines *lines) {
         const RowPoint *own = entrant(c, CONTEST_ACC);
         if (!own) continue;
         any = true;
-        if (!is_kernels_alone(own)) phrase_add(&older, ", ", shape_text(c->problem.shape).text);
+        if (!point_has_kernels_alone(own)) phrase_add(&older, ", ", shape_text(c->problem.shape).text);
     }
     if (*older.text)
         lines_add(lines, language,

@@ -45,6 +45,9 @@ int point_block_order(const RowPoint *a, const RowPoint *b);
 
 bool point_is_timed(const RowPoint *point);
 
+// Whether its row is one of acc's whose kernel time leaves libgomp's work out.
+bool point_has_kernels_alone(const RowPoint *point);
+
 // Whether both have a time, and the two times measure the same thing.
 bool point_timed_alike(const RowPoint *a, const RowPoint *b);
 
