@@ -23,8 +23,7 @@ static void sample_close(Sample *sample) {
     program_close(&sample->program);
 }
 
-static void args_name_a_variable_in_a_namespace(void **state) {
-    (void)state;
+TEST(args_name_a_variable_in_a_namespace) {
     Sample sample;
     sample_open(&sample, &(KernelFile){.args = "a,c,b=@lab::right"},
                 "namespace lab { __constant__ float right[4], rig[4]; }\n"
@@ -34,8 +33,7 @@ static void args_name_a_variable_in_a_namespace(void **state) {
     sample_close(&sample);
 }
 
-static void a_block_for_each_row_mirrors_to_one_for_each_column(void **state) {
-    (void)state;
+TEST(a_block_for_each_row_mirrors_to_one_for_each_column) {
     Sample sample;
     Calls guesses = {0};
     GemmlabShape shape;
@@ -50,8 +48,7 @@ static void a_block_for_each_row_mirrors_to_one_for_each_column(void **state) {
     sample_close(&sample);
 }
 
-static void options_keep_the_shared_memory_given_to_an_own_launch(void **state) {
-    (void)state;
+TEST(options_keep_the_shared_memory_given_to_an_own_launch) {
     Sample sample;
     sample_open(&sample, &(KernelFile){.shared = "512"}, "__global__ void f(float *a, float *b, float *c, int n) {}");
     sample.choice.settled = (Settled){{{{"a"}, {"b"}, {"c"}, {"n"}}}, {OWN_ANY_SIZE}};

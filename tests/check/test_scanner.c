@@ -10,8 +10,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-static void formulas_follow_c(void **state) {
-    (void)state;
+TEST(formulas_follow_c) {
     static const struct {
         const char *text;
         int value;
@@ -57,8 +56,7 @@ static ShortText launch_in(const char *globals, const char *body) {
     return result;
 }
 
-static void launches_are_followed(void **state) {
-    (void)state;
+TEST(launches_are_followed) {
     static const char *const cases[][3] = {
         {"", "k<<<4, 128>>>(a, 1, 2);", "4x1 128x1 0"},
         {"#define W 64\n#define T 16", "k << <dim3(W / T, h / T), dim3(T, T) >> > (a, h, W);", "62x6 16x16 0"},
@@ -93,8 +91,7 @@ static void launches_are_followed(void **state) {
             fail_msg("%s gives %s", cases[i][1], launch_in(cases[i][0], cases[i][1]).text);
 }
 
-static void sanitizer_reports_give_lines(void **state) {
-    (void)state;
+TEST(sanitizer_reports_give_lines) {
     const SanitizerReport race =
         sanitizer_read("========= COMPUTE-SANITIZER\n========= Error: Race reported between Write access at f(float *, "
                        "int)+0x2c0 in a b.cu:8\n"
@@ -107,8 +104,7 @@ static void sanitizer_reports_give_lines(void **state) {
     assert_false(sanitizer_read("========= RACECHECK SUMMARY: 0 hazards displayed\n", SANITIZER_RACES).found);
 }
 
-static void quoted_words_read_back(void **state) {
-    (void)state;
+TEST(quoted_words_read_back) {
     static const char *const words[] = {"plain.cu", "it's mine", "", "(n+1)/2", "a\\b"};
     for (size_t i = 0; i < COUNT(words); i++) {
         char *quoted = shell_word(words[i]), *rest = quoted;
