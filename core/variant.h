@@ -18,6 +18,12 @@ typedef struct {
     int occupancy_pct;
 } Resources;
 
+// The share of a multiprocessor's warps that `blocks` blocks of `threads` threads take. A part of a warp takes it all.
+static inline int occupancy_pct(Card card, int blocks, int threads) {
+    const int warps = (threads + 31) / 32;
+    return 100 * blocks * warps * 32 / card.threads_per_multiprocessor;
+}
+
 // A launch is timed whole, unless it marks laps. That is for a runtime that makes the stream wait for the host between
 // kernels. It calls `mark` just before and just after it queues each one, and its time is the sum of those laps.
 typedef struct Laps {

@@ -37,14 +37,14 @@ struct Grid {
 
 inline bool record_resources(const Job *job, const void *kernel, Grid grid, Error *error) {
     if (!job->resources || job->resources->registers) return true; // not wanted, or not the first kernel
-    const int threads = static_cast<int>(grid.block.x * grid.block.y), warps = (threads + 31) / 32;
+    const int threads = static_cast<int>(grid.block.x * grid.block.y);
     cudaFuncAttributes attributes;
     int blocks = 0;
     if (!cuda_ok(cudaFuncGetAttributes(&attributes, kernel), error) ||
         !cuda_ok(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, grid.shared_bytes), error))
         return false;
     *job->resources = {attributes.numRegs, attributes.sharedSizeBytes + grid.shared_bytes,
-                       100 * blocks * warps * 32 / job->card.threads_per_multiprocessor};
+                       occupancy_pct(job->card, blocks, threads)};
     return true;
 }
 

@@ -37,10 +37,9 @@ static GemmlabValue value_of(const Guest *guest, const Job *job, Argument argume
 
 static void record_resources(const Job *job, const GemmlabResult *result) {
     const unsigned *block = result->shape.block;
-    const int warps = (int)(block[0] * block[1] * block[2] + 31) / 32;
-    *job->resources =
-        (Resources){result->registers, result->shared_bytes,
-                    100 * result->blocks_per_multiprocessor * warps * 32 / job->card.threads_per_multiprocessor};
+    const int threads = (int)(block[0] * block[1] * block[2]);
+    *job->resources = (Resources){result->registers, result->shared_bytes,
+                                  occupancy_pct(job->card, result->blocks_per_multiprocessor, threads)};
 }
 
 static bool launch(const Job *job, Error *error) {
