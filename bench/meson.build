@@ -20,7 +20,7 @@ worker_sources = files(
     'worker/worker.c',
 )
 if has_cuda
-    worker_sources += files('worker/gpu_backend.c', 'worker/gpu_survey.c', 'worker/gpu_timer.c')
+    worker_sources += files('worker/gpu_backend.c', 'worker/gpu_clock.c', 'worker/gpu_survey.c', 'worker/gpu_timer.c')
 else
     worker_sources += files('worker/no_cuda.c')
 endif

@@ -24,6 +24,16 @@ __global__ void gate(const volatile unsigned *released, unsigned ticket) {
     while (*released != ticket && nanoseconds() < deadline) continue;
 }
 
+// Each multiprocessor has a count of its own, and a block cannot choose where it runs. So there is a block for each.
+__global__ void read_clock(volatile ClockReading *reading) {
+    unsigned multiprocessor;
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(multiprocessor));
+    if (multiprocessor != 0) return;
+    const uint64_t cycles = clock64(), now = nanoseconds();
+    reading->cycles = cycles;
+    reading->nanoseconds = now;
+}
+
 __global__ void read_all(const uint4 *buffer, size_t count, unsigned *sink) {
     const size_t first = size_t{blockIdx.x} * THREADS * READS_EACH + threadIdx.x;
     uint4 values[READS_EACH] = {};
@@ -53,6 +63,10 @@ Grid striding_grid(const Job *job, size_t count) {
 
 bool gpu_gate(const Job *job, const volatile unsigned *released, unsigned ticket, Error *error) {
     return launch(job, error, gate, {1, 1, 1}, released, ticket);
+}
+
+bool gpu_read_clock(const Job *job, volatile ClockReading *reading, Error *error) {
+    return launch(job, error, read_clock, {static_cast<size_t>(job->card.multiprocessors), 1, 1}, reading);
 }
 
 bool gpu_read(const Job *job, const void *buffer, size_t bytes, void *sink, Error *error) {

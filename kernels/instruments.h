@@ -6,6 +6,14 @@
 // Holds the stream until `*released`, in mapped host memory, equals `ticket`, or until 20 ms have passed.
 bool gpu_gate(const Job *job, const volatile unsigned *released, unsigned ticket, Error *error);
 
+// A multiprocessor's count of cycles, and the time at which it was read.
+typedef struct {
+    uint64_t cycles, nanoseconds;
+} ClockReading;
+
+// Writes the first multiprocessor's reading to mapped host memory, or nothing if that one is busy with other work.
+bool gpu_read_clock(const Job *job, volatile ClockReading *reading, Error *error);
+
 // Reads a buffer whose address and size are multiples of 16 bytes. `sink` is a word that it may write to.
 bool gpu_read(const Job *job, const void *buffer, size_t bytes, void *sink, Error *error);
 

@@ -51,6 +51,8 @@ struct Backend {
     void (*mark)(const char *name);                          // GPU: opens a profiler's range, or with NULL closes it
     void (*observe)(Backend *backend, Telemetry *telemetry); // GPU
     bool (*read_energy)(Backend *backend, double *joules);   // GPU
+    bool (*begin_load)(Backend *backend, Error *error);      // GPU: before a run of launches
+    bool (*end_load)(Backend *backend, Error *error);        // GPU: after it, to learn whether `rest` is needed
 };
 
 Backend *cpu_backend_open(const Crew *crew);

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "bench/worker/gpu_clock.h"
 #include "bench/worker/gpu_survey.h"
 #include "bench/worker/gpu_timer.h"
 #include "bench/worker/nvml.h"
@@ -13,6 +14,7 @@
 typedef struct {
     Backend backend; // first, so that a pointer to it is a pointer to the whole
     GpuTimer timer;
+    GpuClock clock;
     Nvml *nvml;
     unsigned long long *sum; // on the GPU, for fingerprints
     int max_threads;         // in a block
@@ -76,7 +78,15 @@ static bool time_action(Backend *backend, Action action, Start start, Timing *ti
     return gpu_timer_run(&gpu_of(backend)->timer, &backend->job, action, start, timing, error);
 }
 
-static void rest(Backend *backend) { (void)backend; }
+static bool begin_load(Backend *backend, Error *error) {
+    return gpu_clock_begin_load(&gpu_of(backend)->clock, &backend->job, error);
+}
+
+static bool end_load(Backend *backend, Error *error) {
+    return gpu_clock_end_load(&gpu_of(backend)->clock, &backend->job, error);
+}
+
+static void rest(Backend *backend) { gpu_clock_rest(&gpu_of(backend)->clock); }
 
 static Reason refuse(Backend *backend, const Point *point, Error *error) {
     const size_t threads = (size_t)point->block.x * point->block.y;
@@ -112,6 +122,7 @@ static void close_backend(Backend *backend) {
     GpuBackend *gpu = gpu_of(backend);
     nvml_close(gpu->nvml);
     gpu_timer_close(&gpu->timer);
+    gpu_clock_close(&gpu->clock);
     cudaFree(gpu->sum);
     free(gpu);
 }
@@ -132,7 +143,7 @@ static bool start(GpuBackend *gpu, int index, Error *error) {
         return fail(error, EXIT_MISSING,
                     "%s cannot run this build's code for %s (%s): build with -Dgpu_archs=%d and a toolkit that has it",
                     description.name, BUILD_GPU_ARCHS, error->message, description.card.capability);
-    return gpu_timer_open(&gpu->timer, job, description.cache_bytes, error);
+    return gpu_timer_open(&gpu->timer, job, description.cache_bytes, error) && gpu_clock_open(&gpu->clock, error);
 }
 
 bool gpu_backend_open(int index, const Crew *crew, Backend **backend, Error *error) {
@@ -154,7 +165,9 @@ bool gpu_backend_open(int index, const Crew *crew, Backend **backend, Error *err
                              .unpin = unpin,
                              .mark = mark,
                              .observe = observe,
-                             .read_energy = read_energy};
+                             .read_energy = read_energy,
+                             .begin_load = begin_load,
+                             .end_load = end_load};
     const bool ok = start(gpu, index, error);
     if (ok)
         *backend = &gpu->backend;

@@ -12,6 +12,12 @@ static void observe(Worker *worker, Outcome *outcome) {
     if (worker->backend->observe) worker->backend->observe(worker->backend, &outcome->telemetry);
 }
 
+static bool begin_load(Backend *backend, Error *error) {
+    return !backend->begin_load || backend->begin_load(backend, error);
+}
+
+static bool end_load(Backend *backend, Error *error) { return !backend->end_load || backend->end_load(backend, error); }
+
 static bool time_once(const Sampling *sampling, double *ms, Error *error) {
     Backend *backend = sampling->worker->backend;
     Timing timing = {0};
@@ -40,8 +46,7 @@ static bool nearly_done(const Sampling *sampling, const double *samples, size_t 
            summary_is_steady(summarise(samples, count));
 }
 
-bool sample(const Sampling *sampling, double first_ms, Outcome *outcome, Error *error) {
-    if (!warm_up(sampling, first_ms, error)) return false;
+static bool take_samples(const Sampling *sampling, Outcome *outcome, Error *error) {
     const double begun = clock_seconds();
     double observed = begun;
     for (size_t count = 0;;) {
@@ -63,6 +68,12 @@ bool sample(const Sampling *sampling, double first_ms, Outcome *outcome, Error *
     }
 }
 
+bool sample(const Sampling *sampling, double first_ms, Outcome *outcome, Error *error) {
+    Backend *backend = sampling->worker->backend;
+    return warm_up(sampling, first_ms, error) && begin_load(backend, error) && take_samples(sampling, outcome, error) &&
+           end_load(backend, error);
+}
+
 void sample_single(Worker *worker, double ms, Outcome *outcome) {
     outcome->single = true;
     outcome->samples[0] = ms;
@@ -77,6 +88,7 @@ bool sample_energy(Worker *worker, Action action, Outcome *outcome, Error *error
     Backend *backend = worker->backend;
     double latest = 0, at_start = 0, window_opened = 0;
     if (!backend->read_energy || !backend->read_energy(backend, &latest)) return true;
+    if (!begin_load(backend, error)) return false;
 
     const size_t batch = 1 + (size_t)(batch_ms / outcome->time.median);
     size_t launches = 0;
@@ -97,5 +109,5 @@ bool sample_energy(Worker *worker, Action action, Outcome *outcome, Error *error
             break;
         }
     }
-    return true;
+    return end_load(backend, error);
 }

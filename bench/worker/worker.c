@@ -23,6 +23,11 @@ void worker_signal(Worker *worker, Signal signal) {
     write_all(worker->channel, &signal, sizeof signal);
 }
 
+void worker_rest(Worker *worker) {
+    worker_signal(worker, SIGNAL_CHECKING); // or the rest would count against the last launch's timeout
+    worker->backend->rest(worker->backend);
+}
+
 bool outcome_refuse(Outcome *outcome, Reason reason, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -89,7 +94,7 @@ static bool serve(Worker *worker, const Request *request, Reply *reply) {
         point->kind == KIND_POINT
             ? measure_point(worker, point, request->method, contender_of(worker, point, library.handle), outcome, error)
             : measure_probe(worker, point, request->method, outcome, error);
-    worker->backend->rest(worker->backend);
+    worker_rest(worker);
     return ok;
 }
 

@@ -32,6 +32,9 @@ ExitStatus worker_main(void);
 // Tells the parent whose code is about to run, so that it can hold a variant's launches to --timeout.
 void worker_signal(Worker *worker, Signal signal);
 
+// Ends a point, so that it leaves no mark on the next.
+void worker_rest(Worker *worker);
+
 // The job for a point on the worker's device. Its operands are not set.
 Job worker_job(const Worker *worker, const Point *point, void *library);
 

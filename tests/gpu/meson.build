@@ -4,6 +4,8 @@ if has_cuda
                            command: nvcc_command)
     gpu_plugins += shared_module('plant_gpu', object, link_language: 'c', dependencies: [core, cuda_runtime],
                                  build_by_default: false)
+    test('clock', executable('test_clock', 'test_clock.c', dependencies: bench, build_by_default: false), suite: 'gpu',
+         is_parallel: false)
 endif
 
 foreach name : ['kernels', 'tensor', 'measuring', 'huge', 'check', 'sanitizers']

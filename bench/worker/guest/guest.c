@@ -66,7 +66,7 @@ static bool serve_call(Worker *worker, Guest *guest, const Request *request, Rep
                         ? guest_examine(worker, guest, request, &reply->observation, &reply->error)
                         : measure_point(worker, &request->point, request->method,
                                         (Contender){"kernel", &guest->code, guest}, &reply->outcome, &reply->error);
-    worker->backend->rest(worker->backend);
+    worker_rest(worker);
     return ok;
 }
 
