@@ -9,7 +9,8 @@
 static const double COUNTING_SECONDS = 5e-4, REST_SECONDS = 0.4;
 
 static void sleep_until(double seconds) {
-    for (double left = seconds - clock_seconds(); left > 0; left = seconds - clock_seconds())
+    double left = 0;
+    while ((left = seconds - clock_seconds()) > 0)
         nanosleep(&(struct timespec){(time_t)left, (long)(1e9 * (left - (double)(time_t)left))}, NULL);
 }
 
