@@ -9,9 +9,11 @@
 static const double COUNTING_SECONDS = 5e-4, REST_SECONDS = 0.4;
 
 static void sleep_until(double seconds) {
-    double left = 0;
-    while ((left = seconds - clock_seconds()) > 0)
+    double left = seconds - clock_seconds();
+    while (left > 0) {
         nanosleep(&(struct timespec){(time_t)left, (long)(1e9 * (left - (double)(time_t)left))}, NULL);
+        left = seconds - clock_seconds();
+    }
 }
 
 static bool take_reading(const GpuClock *clock, const Job *job, ClockReading *reading, Error *error) {
