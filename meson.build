@@ -20,12 +20,12 @@ openmp = dependency('openmp')
 # A variant in C is compiled once for each of its types: see core/typed.h.
 type_sets = {'FLOATS': ['f32', 'f64'], 'FLOATS_AND_I32': ['f32', 'f64', 'i32']}
 
-subdir('text')
+subdir('share/po')
 subdir('core')
 subdir('report')
 subdir('cpu')
 subdir('kernels')
-subdir('acc')
+subdir('kernels/openacc')
 
 configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configuration: {
     'version': meson.project_version(),

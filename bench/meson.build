@@ -1,22 +1,31 @@
+# The layers, from the bottom up.
+host_sources = files(
+    'host/host.c',
+    'host/memory.c',
+    'host/parallel_for.c',
+    'host/quota.c',
+)
+
+verify_sources = files(
+    'verify/checksums.c',
+    'verify/fixture.c',
+    'verify/inputs.c',
+    'verify/reference.c',
+    'verify/verify.c',
+)
+
 worker_sources = files(
     'worker/buffers.c',
-    'worker/checksums.c',
     'worker/cpu_backend.c',
-    'worker/crew.c',
-    'worker/fixture.c',
-    'worker/guest/examine.c',
-    'worker/guest/guest.c',
-    'worker/guest/portrait.c',
-    'worker/host_memory.c',
-    'worker/inputs.c',
     'worker/measure_point.c',
     'worker/measure_probe.c',
     'worker/nvml.c',
-    'worker/quota.c',
-    'worker/reference.c',
     'worker/registry.c',
     'worker/sampler.c',
-    'worker/verify.c',
+    'worker/supervisor.c',
+    'worker/user_kernel/error_map.c',
+    'worker/user_kernel/examine.c',
+    'worker/user_kernel/loaded_kernel.c',
     'worker/worker.c',
 )
 if has_cuda
@@ -25,10 +34,21 @@ else
     worker_sources += files('worker/no_cuda.c')
 endif
 
+subdir('user')
+
+check_sources = files(
+    'check/cases.c',
+    'check/check.c',
+    'check/diagnose/call.c',
+    'check/diagnose/cause.c',
+    'check/diagnose/symptom.c',
+    'check/diagnose/values.c',
+    'check/sanitizer.c',
+    'check/verdict.c',
+)
+
 sweep_sources = files(
-    'sweep/entrants.c',
     'sweep/forecast.c',
-    'sweep/host.c',
     'sweep/inventory.c',
     'sweep/journal.c',
     'sweep/plan.c',
@@ -38,22 +58,20 @@ sweep_sources = files(
     'sweep/resume.c',
     'sweep/rows.c',
     'sweep/selection.c',
-    'sweep/supervisor.c',
     'sweep/sweep_measure.c',
     'sweep/sweep_open.c',
+    'sweep/user_variants.c',
 )
-
-subdir('check')
 
 lab_sources = files(
     'lab/agent.c',
     'lab/board.c',
+    'lab/bundle.c',
     'lab/cause.c',
     'lab/lab_open.c',
     'lab/lab_run.c',
     'lab/load.c',
     'lab/node.c',
-    'lab/parcel.c',
     'lab/remote.c',
     'lab/slurm.c',
     'lab/slurm_commands.c',
@@ -66,11 +84,11 @@ lab_sources = files(
 cli_sources = lab_sources + files(
     'cli/check.c',
     'cli/compare.c',
+    'cli/full_inventory.c',
     'cli/info.c',
     'cli/kernel_options.c',
     'cli/lab.c',
     'cli/list.c',
-    'cli/look_around.c',
     'cli/main.c',
     'cli/options.c',
     'cli/report.c',
@@ -79,6 +97,6 @@ cli_sources = lab_sources + files(
 )
 
 bench = declare_dependency(
-    link_with: static_library('bench', worker_sources, sweep_sources, check_sources,
-                              dependencies: [acc, cpu, kernels]),
+    link_with: static_library('bench', host_sources, verify_sources, worker_sources, user_sources, check_sources,
+                              sweep_sources, dependencies: [acc, cpu, kernels]),
     dependencies: [acc, cpu, kernels])

@@ -1,4 +1,4 @@
-// Translation. Messages are written in English where they are used, and text/ru/*.po maps them to Russian.
+// Translation. Messages are written in English where they are used, and share/po/ru/*.po maps them to Russian.
 //
 // The program never calls setlocale, so numbers are read and written with a decimal point on every machine.
 #pragma once

@@ -43,8 +43,8 @@ nvcc_options = [
 ]
 nvcc_command = [nvcc, found[4].split(), nvcc_options]
 
-cuda_sources = ['instruments.cu', 'ceilings/arithmetic.cu', 'ceilings/tensor.cu']
-c_sources = ['ceilings/probes.c', 'cublas.c', 'mixed_product.c']
+cuda_sources = ['common/instruments.cu', 'ceilings/arithmetic.cu', 'ceilings/tensor.cu']
+c_sources = ['ceilings/probes.c', 'common/cublas.c', 'common/mixed_product.c']
 typed_sources = {'f32': [], 'f64': []}
 gpu_type_sets = type_sets + {'FLOATS_AND_F16': ['f32', 'f64', 'f16'], 'F32_ALONE': ['f32'],
                              'F32_AND_I32': ['f32', 'i32'], 'F64_AND_F16': ['f64', 'f16']}

@@ -1,8 +1,8 @@
 #include "report/closing_table.h"
 
-#include "report/doubts.h"
-#include "report/fleet_tables.h"
-#include "report/slice_tables.h"
+#include "report/sections/fleet_tables.h"
+#include "report/sections/slice_tables.h"
+#include "report/sections/warnings.h"
 
 // About a screen in all.
 enum { POINT_LIMIT = 30, MACHINE_LIMIT = 2, FAILURE_LIMIT = 5 };

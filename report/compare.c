@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "report/doubts.h"
-#include "report/fleet_tables.h"
-#include "report/laggards.h"
-#include "report/view_check.h"
+#include "report/model/view_check.h"
+#include "report/sections/fleet_tables.h"
+#include "report/sections/outliers.h"
+#include "report/sections/warnings.h"
 
 static void print_lines(FILE *stream, Lines lines) {
     for (size_t i = 0; i < lines.count; i++) fprintf(stream, "%s\n", lines.items[i]);

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "report/sources.h"
-#include "report/view.h"
+#include "report/model/sources.h"
+#include "report/model/view.h"
 
 // Files are kept apart even if one machine wrote them, so that a run can be set against an earlier one.
 // Unless `tolerance` is NAN, lists the points that are slower by more than that share and beyond their intervals, or

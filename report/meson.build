@@ -1,6 +1,4 @@
 report_sources = files(
-    'assets.c',
-    'chapter.c',
     'charts/chart.c',
     'charts/common.c',
     'charts/machines.c',
@@ -11,43 +9,45 @@ report_sources = files(
     'charts/variants.c',
     'closing_table.c',
     'compare.c',
-    'crossover.c',
-    'document.c',
-    'docx.c',
-    'doubts.c',
-    'draft.c',
-    'findings.c',
-    'fleet.c',
-    'fleet_tables.c',
-    'html.c',
-    'laggards.c',
-    'machine_facts.c',
-    'markdown.c',
-    'openacc.c',
-    'point.c',
-    'publish.c',
-    'ranking.c',
-    'roof.c',
-    'sections.c',
-    'slice.c',
-    'slice_tables.c',
-    'sources.c',
+    'model/crossover.c',
+    'model/fleet.c',
+    'model/point.c',
+    'model/ranking.c',
+    'model/roofline_bound.c',
+    'model/slice.c',
+    'model/sources.c',
+    'model/style.c',
+    'model/unfinished.c',
+    'model/view_check.c',
+    'model/wording.c',
+    'output/assets.c',
+    'output/document.c',
+    'output/docx.c',
+    'output/html.c',
+    'output/markdown.c',
+    'output/publish.c',
+    'output/staging.c',
+    'output/table.c',
+    'sections/chapter.c',
+    'sections/findings.c',
+    'sections/fleet_tables.c',
+    'sections/machine_facts.c',
+    'sections/openacc.c',
+    'sections/outliers.c',
+    'sections/sections.c',
+    'sections/slice_tables.c',
+    'sections/warnings.c',
     'study.c',
-    'style.c',
-    'table.c',
-    'unfinished.c',
-    'view_check.c',
-    'wording.c',
 )
 
-report_assets = files('report.css')
+report_assets = files('output/report.css')
 foreach name : ['block_lines', 'block_map', 'error', 'ladder', 'machines', 'roofline', 'save', 'scaling', 'speedup',
                 'style', 'throughput', 'time', 'trip']
     report_assets += files('../plots' / name + '.gp')
 endforeach
 foreach language : ['en', 'ru']
-    foreach name : ['doubts', 'method', 'scores', 'task']
-        report_assets += files('text' / language / name + '.md')
+    foreach name : ['method', 'scores', 'task', 'warnings']
+        report_assets += files('sections/text' / language / name + '.md')
     endforeach
 endforeach
 

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "core/results_read.h"
-#include "report/assets.h"
-#include "report/draft.h"
-#include "report/publish.h"
-#include "report/sections.h"
-#include "report/view_check.h"
+#include "report/model/view_check.h"
+#include "report/output/assets.h"
+#include "report/output/publish.h"
+#include "report/output/staging.h"
+#include "report/sections/sections.h"
 
 static bool write_fleet(Fleet *fleet, const Lines *refusals, const char *folder, Error *error) {
     fleet_label(fleet);

@@ -1,8 +1,8 @@
 // A study: the charts and documents made from a set of rows.
 #pragma once
 
-#include "report/sources.h"
-#include "report/view.h"
+#include "report/model/sources.h"
+#include "report/model/view.h"
 
 // Writes the study of any files into `folder`, and prints the paths on stdout.
 bool study_write(const Sources *sources, const View *view, const char *folder, Error *error);

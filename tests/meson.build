@@ -10,11 +10,6 @@ test_environment = {
 
 test('catalogue', python, args: files('test_catalogue.py'), suite: 'unit', env: test_environment)
 
-subdir('unit')
-subdir('cli')
-subdir('report')
-subdir('gpu')
-subdir('tuned')
-subdir('acc')
-subdir('check')
-subdir('lab')
+foreach folder : ['core', 'cpu', 'kernels', 'report', 'host', 'verify', 'worker', 'user', 'check', 'lab', 'cli', 'gpu']
+    subdir(folder)
+endforeach

@@ -24,7 +24,7 @@ def arguments(text):
 def messages():
     """Those with words in them: a format such as "%s: %s" needs no translation."""
     found = set()
-    for folder in ("core", "bench", "report", "cpu", "kernels", "acc"):
+    for folder in ("core", "bench", "report", "cpu", "kernels"):
         for path in (ROOT / folder).rglob("*"):
             if path.suffix in (".c", ".h", ".cu", ".cuh", ".def", ".inc"):
                 code = re.sub(r"^\s*//.*", "", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
@@ -34,7 +34,7 @@ def messages():
 
 class Catalogue(unittest.TestCase):
     maxDiff = None
-    russian = catalogue.read(*(ROOT / "text" / "ru").glob("*.po"))
+    russian = catalogue.read(*(ROOT / "share" / "po" / "ru").glob("*.po"))
 
     def test_every_message_is_translated(self):
         self.assertEqual(sorted(message for message in messages() if not self.russian.get(message)), [])

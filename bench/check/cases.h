@@ -1,7 +1,7 @@
 // The sizes and blocks that a verdict rests on.
 #pragma once
 
-#include "bench/check/settle/choose.h"
+#include "bench/user/infer/entry_point.h"
 
 // In the order in which they decide a verdict.
 typedef enum {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/check/tell/tell.h"
+#include "bench/check/diagnose/diagnosis.h"
 #include "core/command_line.h"
 
 static const Method TIMING = {.seed = 1, .allowance = 0.05};

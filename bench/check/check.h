@@ -1,8 +1,8 @@
 // Checks one file, from its text to its verdict.
 #pragma once
 
-#include "bench/check/kernel_file.h"
-#include "bench/check/rig.h"
+#include "bench/user/context.h"
+#include "bench/user/kernel_file.h"
 #include "core/filters.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/check/compile/compiler.h"
+#include "bench/user/compile/compiler.h"
 
 // The tools slow a kernel by far more than a timeout allows for.
 static const double PATIENCE_SECONDS = 30;

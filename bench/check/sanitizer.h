@@ -1,7 +1,7 @@
 // Asks compute-sanitizer, where it is installed, about one launch.
 #pragma once
 
-#include "bench/check/subject.h"
+#include "bench/user/user_kernel.h"
 
 typedef enum { SANITIZER_MEMORY, SANITIZER_RACES } SanitizerTool;
 

@@ -1,4 +1,4 @@
-#include "bench/cli/look_around.h"
+#include "bench/cli/full_inventory.h"
 
 bool look_around(Registry *registry, Inventory *machine, Error *error) {
     *registry = (Registry){0};

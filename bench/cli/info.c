@@ -2,12 +2,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "acc/loader.h"
 #include "bench/cli/commands.h"
-#include "bench/cli/look_around.h"
-#include "bench/worker/quota.h"
+#include "bench/cli/full_inventory.h"
+#include "bench/host/quota.h"
 #include "build_facts.h"
 #include "core/process.h"
+#include "kernels/openacc/loader.h"
 
 static void print_machine(const Inventory *machine, Language language) {
     const Host *host = &machine->host;

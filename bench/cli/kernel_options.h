@@ -2,8 +2,8 @@
 // file belong to them all.
 #pragma once
 
-#include "bench/check/kernel_file.h"
 #include "bench/cli/options.h"
+#include "bench/user/kernel_file.h"
 
 typedef enum {
     KERNEL_ENTRY,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "bench/cli/commands.h"
-#include "bench/cli/look_around.h"
+#include "bench/cli/full_inventory.h"
 
 // Obstacles are numbered from 1.
 static int footnote(const Inventory *machine, const Part *part) {

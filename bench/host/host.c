@@ -1,4 +1,4 @@
-#include "bench/sweep/host.h"
+#include "bench/host/host.h"
 
 #include <omp.h>
 #include <stdbool.h>
@@ -8,7 +8,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "bench/worker/crew.h"
+#include "bench/host/parallel_for.h"
 #include "core/list.h"
 #include "cpu/topology.h"
 

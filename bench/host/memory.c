@@ -1,4 +1,4 @@
-#include "bench/worker/host_memory.h"
+#include "bench/host/memory.h"
 
 #include <stdatomic.h>
 #include <string.h>

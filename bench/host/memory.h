@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "bench/worker/crew.h"
+#include "bench/host/parallel_for.h"
 
 // Page-aligned memory, or NULL. Linux grants far more than it has, so check memory_available first.
 void *host_allocate(size_t bytes);

@@ -1,10 +1,10 @@
-#include "bench/worker/crew.h"
+#include "bench/host/parallel_for.h"
 
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "bench/worker/quota.h"
+#include "bench/host/quota.h"
 #include "core/list.h"
 #include "cpu/topology.h"
 

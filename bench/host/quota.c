@@ -1,4 +1,4 @@
-#include "bench/worker/quota.h"
+#include "bench/host/quota.h"
 
 #include <limits.h>
 #include <math.h>

@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bench/host/host.h"
 #include "bench/lab/load.h"
 #include "bench/lab/tail.h"
-#include "bench/sweep/host.h"
 #include "core/command_line.h"
 #include "core/process.h"
 

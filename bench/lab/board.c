@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "core/clock.h"
-#include "report/table.h"
+#include "report/output/table.h"
 
 static const char *const state_names[NODE_STATE_COUNT] = {
     [NODE_WAITING] = TR("waiting"), [NODE_BUSY] = TR("busy"),       [NODE_RUNNING] = TR("running"),

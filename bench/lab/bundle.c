@@ -1,4 +1,4 @@
-#include "bench/lab/parcel.h"
+#include "bench/lab/bundle.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "acc/loader.h"
 #include "bench/lab/agent.h"
 #include "build_facts.h"
 #include "core/files.h"
+#include "kernels/openacc/loader.h"
 
 // One line in single quotes, with no backslash or exclamation mark, is the same to every login shell.
 const char parcel_script[] = "sh -c 'exec 2>&1; "

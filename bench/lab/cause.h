@@ -1,7 +1,7 @@
 // What a machine's log says went wrong. Each of these is empty if the log says no such thing.
 #pragma once
 
-#include "report/wording.h"
+#include "report/model/wording.h"
 
 // gemmlab's own error, or the system's reason for not starting it, with the fix.
 Phrase cause_of_failure(const char *log, Language language);

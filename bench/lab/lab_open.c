@@ -7,7 +7,7 @@
 #include "bench/lab/lab.h"
 #include "bench/lab/tool.h"
 #include "core/process.h"
-#include "report/sources.h"
+#include "report/model/sources.h"
 
 enum { NODE_LIMIT = 256, NAME_LIMIT = 200 };
 

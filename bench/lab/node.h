@@ -4,7 +4,7 @@
 #include <sys/types.h>
 
 #include "core/error.h"
-#include "report/wording.h"
+#include "report/model/wording.h"
 
 typedef enum {
     NODE_WAITING,

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 
 #include "bench/lab/agent.h"
-#include "bench/lab/parcel.h"
+#include "bench/lab/bundle.h"
 #include "bench/sweep/recorder.h"
 #include "bench/sweep/resume.h"
 #include "core/process.h"

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bench/host/host.h"
 #include "bench/lab/tail.h"
-#include "bench/sweep/host.h"
 #include "core/files.h"
 
 #define RECORD_SUFFIX ".jobs"

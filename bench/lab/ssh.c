@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bench/lab/parcel.h"
+#include "bench/lab/bundle.h"
 #include "bench/lab/remote.h"
 #include "bench/lab/tail.h"
 #include "core/process.h"

@@ -6,7 +6,7 @@
 
 #include "bench/lab/tail.h"
 #include "core/process.h"
-#include "report/wording.h"
+#include "report/model/wording.h"
 
 enum { PATIENCE_MS = 90000, SLICE_MS = 10 };
 

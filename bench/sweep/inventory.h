@@ -1,9 +1,9 @@
 // What this machine has, and what it lacks. Workers find out, so that the parent never loads a driver or a library.
 #pragma once
 
-#include "bench/sweep/host.h"
+#include "bench/host/host.h"
 #include "bench/sweep/settings.h"
-#include "bench/sweep/supervisor.h"
+#include "bench/worker/supervisor.h"
 
 // Whether a library, or a device's own code, can run.
 typedef struct {

@@ -1,8 +1,8 @@
 // The points of a sweep, in the order in which they run.
 #pragma once
 
-#include "bench/sweep/entrants.h"
 #include "bench/sweep/inventory.h"
+#include "bench/sweep/user_variants.h"
 
 enum { POINT_LIMIT = 100000 };
 

@@ -6,7 +6,7 @@
 
 #include "build_facts.h"
 #include "core/mix.h"
-#include "kernels/capability.h"
+#include "kernels/common/capability.h"
 
 static const char *keep(RowMaker *maker, const char *text) { return string_set_add(&maker->strings, text); }
 

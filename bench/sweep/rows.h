@@ -1,8 +1,8 @@
 // Turns a point, and what became of it, into a row.
 #pragma once
 
-#include "bench/sweep/entrants.h"
 #include "bench/sweep/inventory.h"
+#include "bench/sweep/user_variants.h"
 #include "core/ceiling.h"
 #include "core/string_set.h"
 

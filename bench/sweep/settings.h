@@ -1,8 +1,8 @@
 // What the user asked of a sweep.
 #pragma once
 
-#include "bench/check/kernel_file.h"
 #include "bench/sweep/presets.h"
+#include "bench/user/kernel_file.h"
 #include "bench/worker/protocol.h"
 
 typedef enum { GPUS_FIRST, GPUS_ONE, GPUS_ALL, GPUS_NONE } GpuChoice;

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "bench/host/quota.h"
 #include "bench/sweep/progress.h"
 #include "bench/sweep/sweep.h"
-#include "bench/worker/quota.h"
 
 // A launch that is predicted to take longer than this is announced.
 static const double LONG_SECONDS = 3;

@@ -1,4 +1,4 @@
-#include "bench/sweep/entrants.h"
+#include "bench/sweep/user_variants.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 // an entrant of its own, and joins the registry as one more variant.
 #pragma once
 
-#include "bench/check/settle/choose.h"
 #include "bench/sweep/settings.h"
+#include "bench/user/infer/entry_point.h"
 #include "core/row_set.h"
 
 typedef struct {

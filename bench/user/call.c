@@ -1,4 +1,4 @@
-#include "bench/check/call.h"
+#include "bench/user/call.h"
 
 #include <math.h>
 #include <strings.h>

@@ -2,8 +2,8 @@
 // which become numbers at a size.
 #pragma once
 
-#include "bench/check/scan/site.h"
-#include "bench/worker/guest/invocation.h"
+#include "bench/user/scan/launch_site.h"
+#include "bench/worker/user_kernel/invocation.h"
 
 // The names by which a formula follows the point.
 #define POINT_NAMES "m n k block"

@@ -1,4 +1,4 @@
-#include "bench/check/rig.h"
+#include "bench/user/context.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // What trying a user's code needs of the machine: a GPU if there is one, and workers whose chatter is kept quiet.
 #pragma once
 
-#include "bench/sweep/host.h"
-#include "bench/sweep/supervisor.h"
+#include "bench/host/host.h"
+#include "bench/worker/supervisor.h"
 
 typedef struct {
     Supervisor *supervisor;

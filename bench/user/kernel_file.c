@@ -1,10 +1,10 @@
-#include "bench/check/kernel_file.h"
+#include "bench/user/kernel_file.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/call.h"
+#include "bench/user/call.h"
 
 enum { MAX_SETTINGS = 256 };
 

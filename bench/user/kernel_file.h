@@ -1,7 +1,7 @@
 // A user's file, with the KERNEL options that followed it on the command line.
 #pragma once
 
-#include "bench/check/scan/macros.h"
+#include "bench/user/scan/macros.h"
 #include "core/words.h"
 
 typedef struct {

@@ -1,11 +1,11 @@
-#include "bench/check/modules.h"
+#include "bench/user/modules.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/compile/compiler.h"
-#include "bench/check/compile/module_text.h"
+#include "bench/user/compile/compiler.h"
+#include "bench/user/compile/module_text.h"
 
 static const char *const spellings[TYPE_COUNT] = {
     [TYPE_F32] = "float", [TYPE_F64] = "double", [TYPE_I32] = "int", [TYPE_F16] = "__half"};

@@ -2,7 +2,7 @@
 // OpenMP. Each is built when it is first asked for.
 #pragma once
 
-#include "bench/check/subject.h"
+#include "bench/user/user_kernel.h"
 
 // Puts the module's path in the request, whose kind must be set. `messages` gets the compiler's if it does not compile.
 bool modules_find(Subject *subject, const Call *call, Problem problem, int capability, Request *request,

@@ -1,4 +1,4 @@
-#include "bench/check/facts.h"
+#include "bench/user/parameters.h"
 
 #include <math.h>
 #include <stdlib.h>

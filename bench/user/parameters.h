@@ -1,7 +1,7 @@
 // What reading a function's text tells of it, before it is compiled.
 #pragma once
 
-#include "bench/check/subject.h"
+#include "bench/user/user_kernel.h"
 
 // Fills in `names`, `parameters`, `slots` and `has_fixed_rows`.
 void facts_find_slots(Subject *subject);

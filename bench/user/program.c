@@ -1,10 +1,10 @@
-#include "bench/check/program.h"
+#include "bench/user/program.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "bench/check/scan/source.h"
+#include "bench/user/scan/source.h"
 
 enum { LINES_SHOWN = 24 };
 

@@ -1,9 +1,9 @@
 // A user's file, read and outlined, with one value for each --define.
 #pragma once
 
-#include "bench/check/kernel_file.h"
-#include "bench/check/rig.h"
-#include "bench/check/scan/outline.h"
+#include "bench/user/context.h"
+#include "bench/user/kernel_file.h"
+#include "bench/user/scan/outline.h"
 
 typedef struct {
     Rig *rig;

@@ -1,10 +1,10 @@
-#include "bench/check/subject.h"
+#include "bench/user/user_kernel.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/facts.h"
-#include "bench/check/modules.h"
+#include "bench/user/modules.h"
+#include "bench/user/parameters.h"
 #include "build_facts.h"
 
 // The same on every machine, so that a verdict is too.

@@ -1,9 +1,9 @@
 // One function of a user's file, compiled and ready to be called in any way that we care to try.
 #pragma once
 
-#include "bench/check/call.h"
-#include "bench/check/program.h"
-#include "bench/check/scan/reach.h"
+#include "bench/user/call.h"
+#include "bench/user/program.h"
+#include "bench/user/scan/dependencies.h"
 
 typedef struct {
     char *key, *path;

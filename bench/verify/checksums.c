@@ -1,4 +1,4 @@
-#include "bench/worker/checksums.h"
+#include "bench/verify/checksums.h"
 
 #include <float.h>
 #include <math.h>
@@ -34,12 +34,12 @@ enum { BATCH = 512 }; // rows checked at a time
 #define Sum double
 #define NAMED(name) name##_in_doubles
 #define TO_SUM(value) (value)
-#include "bench/worker/checksums.inc"
+#include "bench/verify/checksums.inc"
 
 #define Sum uint32_t
 #define NAMED(name) name##_wrapping
 #define TO_SUM(value) ((uint32_t)(int32_t)(value))
-#include "bench/worker/checksums.inc"
+#include "bench/verify/checksums.inc"
 
 // A probe leaves no room in a double for a weight, so exact inputs are summed modulo 2⁶⁴. A fraction or a NaN becomes
 // a number that no right answer is.
@@ -51,7 +51,7 @@ static inline uint64_t whole_number(double value) {
 #define Sum uint64_t
 #define NAMED(name) name##_in_whole_numbers
 #define TO_SUM(value) whole_number(value)
-#include "bench/worker/checksums.inc"
+#include "bench/verify/checksums.inc"
 
 static Matrix factor_matrix(const Inputs *inputs, Factor factor, size_t columns) {
     return (Matrix){inputs->problem.type, inputs->data[factor.operand], columns, factor.row_stride,

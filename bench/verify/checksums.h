@@ -4,7 +4,7 @@
 // With random weights w, a wrong element changes its row's checksum, and other wrong elements will not cancel it.
 #pragma once
 
-#include "bench/worker/inputs.h"
+#include "bench/verify/inputs.h"
 
 #define NO_ROW SIZE_MAX
 

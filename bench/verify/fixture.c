@@ -1,7 +1,7 @@
-#include "bench/worker/fixture.h"
+#include "bench/verify/fixture.h"
 
-#include "bench/worker/checksums.h"
-#include "bench/worker/host_memory.h"
+#include "bench/host/memory.h"
+#include "bench/verify/checksums.h"
 
 size_t fixture_bytes(Problem problem) {
     return INPUTS_KIND_COUNT * inputs_bytes(problem) + problem_operand_bytes(problem, OPERAND_OUT) +

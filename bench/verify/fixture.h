@@ -1,7 +1,7 @@
 // All that the host holds for one problem. It outlives a point, so the variants that follow get it for nothing.
 #pragma once
 
-#include "bench/worker/reference.h"
+#include "bench/verify/reference.h"
 
 // Start it as {0}.
 typedef struct {

@@ -1,8 +1,8 @@
-#include "bench/worker/inputs.h"
+#include "bench/verify/inputs.h"
 
 #include <math.h>
 
-#include "bench/worker/host_memory.h"
+#include "bench/host/memory.h"
 #include "core/list.h"
 #include "core/mix.h"
 

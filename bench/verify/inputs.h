@@ -1,7 +1,7 @@
 // A problem's seeded inputs, on the host.
 #pragma once
 
-#include "bench/worker/crew.h"
+#include "bench/host/parallel_for.h"
 #include "core/half.h"
 #include "core/operation.h"
 

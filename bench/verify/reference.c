@@ -1,4 +1,4 @@
-#include "bench/worker/reference.h"
+#include "bench/verify/reference.h"
 
 #include "core/mix.h"
 

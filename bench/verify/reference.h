@@ -1,7 +1,7 @@
 // Right answers, one element at a time, in more precision than any kernel has. No kernel shares this code.
 #pragma once
 
-#include "bench/worker/inputs.h"
+#include "bench/verify/inputs.h"
 
 enum { MAX_SPOTS = 1024 };
 

@@ -1,10 +1,10 @@
-#include "bench/worker/verify.h"
+#include "bench/verify/verify.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "bench/worker/checksums.h"
+#include "bench/verify/checksums.h"
 
 // A term is the product of two numbers uniform in [-1, 1], so its standard deviation is 1/3.
 static const double TERM = 1.0 / 3;

@@ -1,7 +1,7 @@
 // Whether an output is right, and if not, how. docs/method.md derives the tolerances.
 #pragma once
 
-#include "bench/worker/reference.h"
+#include "bench/verify/reference.h"
 #include "core/reason.h"
 
 // Outputs and guard zones start as this. Read as f16, f32 or f64, it is a NaN.

@@ -1,7 +1,7 @@
 // A device, as the code that verifies and times sees it. That code is the same for the CPU and a GPU.
 #pragma once
 
-#include "bench/worker/crew.h"
+#include "bench/host/parallel_for.h"
 #include "bench/worker/protocol.h"
 
 // Something to time: a variant's launch or a probe's.

@@ -1,8 +1,8 @@
 // A point's operands and scratch memory on its device, each between two guard zones.
 #pragma once
 
+#include "bench/verify/verify.h"
 #include "bench/worker/backend.h"
-#include "bench/worker/verify.h"
 
 typedef struct {
     Backend *backend;

@@ -1,9 +1,9 @@
 #include <omp.h>
 #include <stdlib.h>
 
+#include "bench/host/memory.h"
+#include "bench/host/quota.h"
 #include "bench/worker/backend.h"
-#include "bench/worker/host_memory.h"
-#include "bench/worker/quota.h"
 #include "core/clock.h"
 #include "core/list.h"
 

@@ -6,8 +6,8 @@
 #include "bench/worker/nvml.h"
 #include "build_facts.h"
 #include "core/list.h"
-#include "kernels/cuda_ok.h"
-#include "kernels/instruments.h"
+#include "kernels/common/cuda_ok.h"
+#include "kernels/common/instruments.h"
 
 #include <nvtx3/nvToolsExt.h>
 

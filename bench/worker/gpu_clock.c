@@ -3,7 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include "core/clock.h"
-#include "kernels/cuda_ok.h"
+#include "kernels/common/cuda_ok.h"
 
 // Older cards tell the time to a microsecond, so the idle clock is counted for some hundreds of them.
 static const double COUNTING_SECONDS = 5e-4, REST_SECONDS = 0.4;

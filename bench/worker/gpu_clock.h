@@ -6,7 +6,7 @@
 // rest.
 #pragma once
 
-#include "kernels/instruments.h"
+#include "kernels/common/instruments.h"
 
 // Start it as {0}.
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "bench/worker/nvml.h"
 #include "core/list.h"
-#include "kernels/cuda_ok.h"
+#include "kernels/common/cuda_ok.h"
 
 bool gpu_describe(int index, Gpu *gpu, Error *error) {
     struct cudaDeviceProp properties;

@@ -2,8 +2,8 @@
 
 #include "core/clock.h"
 #include "core/list.h"
-#include "kernels/cuda_ok.h"
-#include "kernels/instruments.h"
+#include "kernels/common/cuda_ok.h"
+#include "kernels/common/instruments.h"
 
 // An idle GPU drops its clocks, and takes a while under load to raise them again.
 static const double IDLE_SECONDS = 1, WAKE_SECONDS = 0.1;

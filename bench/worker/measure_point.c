@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "bench/host/quota.h"
 #include "bench/worker/buffers.h"
-#include "bench/worker/quota.h"
 #include "bench/worker/sampler.h"
 #include "core/clock.h"
 

@@ -1,5 +1,5 @@
 // One of a machine's ceilings.
-#include "bench/worker/host_memory.h"
+#include "bench/host/memory.h"
 #include "bench/worker/sampler.h"
 #include "cpu/topology.h"
 

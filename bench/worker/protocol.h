@@ -4,7 +4,7 @@
 // SIGNAL_REPLY followed by a Reply.
 #pragma once
 
-#include "bench/worker/guest/invocation.h"
+#include "bench/worker/user_kernel/invocation.h"
 #include "core/operation.h"
 #include "core/reason.h"
 #include "core/stats.h"

@@ -3,14 +3,14 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "acc/loader.h"
 #include "build_facts.h"
 #include "cpu/ceilings/probes.h"
 #include "cpu/openblas.h"
+#include "kernels/openacc/loader.h"
 
 #if BUILD_HAS_CUDA
 #include "kernels/ceilings/probes.h"
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
 #define ON_GPU(address) (address)
 #else
 #define ON_GPU(address) NULL

@@ -1,4 +1,4 @@
-#include "bench/sweep/supervisor.h"
+#include "bench/worker/supervisor.h"
 
 #include <errno.h>
 #include <math.h>

@@ -8,7 +8,7 @@
 #include <sys/prctl.h>
 
 #include "bench/worker/gpu_survey.h"
-#include "bench/worker/guest/guest.h"
+#include "bench/worker/user_kernel/loaded_kernel.h"
 #include "core/clock.h"
 #include "core/files.h"
 #include "core/process.h"

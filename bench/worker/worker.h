@@ -2,8 +2,8 @@
 // own because a kernel's illegal address spoils CUDA for the whole process, and a hung kernel can only be killed.
 #pragma once
 
+#include "bench/verify/fixture.h"
 #include "bench/worker/backend.h"
-#include "bench/worker/fixture.h"
 #include "bench/worker/registry.h"
 
 typedef struct {

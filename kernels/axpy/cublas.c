@@ -1,5 +1,5 @@
 // cuBLAS takes the scalar by a pointer to host memory, and reads it before the call returns.
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
 #include "core/typed.h"
 
 static bool launch(const Job *job, Error *error) {

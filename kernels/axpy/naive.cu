@@ -1,6 +1,6 @@
 // A thread for each element. Two flops for twelve bytes in f32: memory sets the speed, and shared memory cannot
 // help, since nothing is read twice.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 template <typename T>
 static __global__ void axpy_naive(T a, const T *x, T *y, size_t n, Origin origin) {

@@ -1,6 +1,6 @@
 // Memory is fast only with many bytes in flight: bandwidth times latency, about 2 MB on an H100. A GPU full of `naive`
 // threads, each waiting for eight bytes, only just has that. Here each waits for 32.
-#include "kernels/pack.cuh"
+#include "kernels/common/pack.cuh"
 
 constexpr unsigned THREADS = 256;
 

@@ -1,5 +1,5 @@
 // The GPU's arithmetic ceilings: independent chains of multiply-adds on registers, with no memory to wait for.
-#include "kernels/tensor_cores.cuh"
+#include "kernels/common/tensor_cores.cuh"
 
 extern "C" {
 #include "kernels/ceilings/probes.h"

@@ -2,8 +2,8 @@
 #include "kernels/ceilings/probes.h"
 
 #include "core/ceiling.h"
-#include "kernels/cuda_ok.h"
-#include "kernels/instruments.h"
+#include "kernels/common/cuda_ok.h"
+#include "kernels/common/instruments.h"
 
 static bool read_memory(const Job *job, double *bytes, Error *error) {
     *bytes = (double)job->n;

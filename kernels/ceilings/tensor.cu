@@ -1,7 +1,7 @@
 // The tensor cores' ceilings in their narrow formats: products with no global memory to wait for. The operands are
 // zeros, which draw the least power, so that no real kernel runs at a higher clock.
-#include "kernels/tensor_cores.cuh"
-#include "kernels/tma.cuh"
+#include "kernels/common/tensor_cores.cuh"
+#include "kernels/common/tma.cuh"
 
 extern "C" {
 #include "kernels/ceilings/probes.h"

@@ -3,8 +3,8 @@
 // has the same bits on every run, as it would not with atomicAdd.
 #pragma once
 
-#include "kernels/follower.cuh"
-#include "kernels/pack.cuh"
+#include "kernels/common/dependent_launch.cuh"
+#include "kernels/common/pack.cuh"
 
 // Threads in x take WIDTH columns each. Threads and blocks in y take the rows in turn, and block s writes row s of
 // `sums`.

@@ -1,7 +1,7 @@
 // Copies from global to shared memory that go on while the thread computes.
 #pragma once
 
-#include "kernels/pack.cuh"
+#include "kernels/common/pack.cuh"
 
 #if __CUDA_ARCH__ >= 800
 constexpr bool HAS_ASYNC_COPY = true;

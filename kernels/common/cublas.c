@@ -1,4 +1,4 @@
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include <cublas_v2.h>
 
-#include "kernels/cublas_limits.h"
+#include "kernels/common/cublas_limits.h"
 
 // From version 12, each routine has a twin that takes 64-bit dimensions.
 #if CUBLAS_VER_MAJOR >= 12

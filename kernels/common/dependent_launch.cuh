@@ -2,7 +2,7 @@
 // From compute capability 9.0 it can start early, and wait on the GPU. Older cards get an ordinary launch.
 #pragma once
 
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 // In the first kernel: once every block has said this, the follower may take what room is free.
 __device__ inline void let_follower_start() {

@@ -1,8 +1,8 @@
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 extern "C" {
 #include "core/mix.h"
-#include "kernels/instruments.h"
+#include "kernels/common/instruments.h"
 }
 
 namespace {

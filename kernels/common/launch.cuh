@@ -6,7 +6,7 @@
 
 extern "C" {
 #include "core/variant.h"
-#include "kernels/cuda_ok.h"
+#include "kernels/common/cuda_ok.h"
 }
 
 __host__ __device__ constexpr size_t divide_up(size_t count, size_t step) { return (count + step - 1) / step; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 // A row-major matrix in global memory, or a part of one.
 template <typename T>

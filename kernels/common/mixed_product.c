@@ -1,6 +1,6 @@
-#include "kernels/mixed_product.h"
+#include "kernels/common/mixed_product.h"
 
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
 
 static const struct {
     cudaDataType in, out;

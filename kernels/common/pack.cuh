@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 // How many elements fill the widest load.
 template <typename T>

@@ -1,7 +1,7 @@
 // How the tuned gemv and gemv-t are launched. Each chooses a Plan for the job, and the rest is the same for both.
 #pragma once
 
-#include "kernels/column_sums.cuh"
+#include "kernels/common/column_sums.cuh"
 
 template <typename T>
 struct Plan {

@@ -2,10 +2,10 @@
 // card runs on a newer one too, but without the newer instructions.
 #pragma once
 
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 extern "C" {
-#include "kernels/capability.h"
+#include "kernels/common/capability.h"
 }
 
 // The capability that this pass of the compiler makes code for.

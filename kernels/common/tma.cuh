@@ -5,7 +5,7 @@
 #include <cuda.h>
 #include <cuda_fp16.h>
 
-#include "kernels/wgmma.cuh"
+#include "kernels/common/wgmma.cuh"
 
 // The TMA reads a matrix's description where the launch put it, so a kernel must not take a copy of that argument.
 // Cards before 7.0 have no way to say so, and never run such a kernel.

@@ -2,7 +2,7 @@
 // Only code compiled for sm_90a has it, and only cards of compute capability 9.0 run that.
 #pragma once
 
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 constexpr bool HAS_WGMMA = true;

@@ -1,6 +1,6 @@
 // cuBLAS is column-major, and a row-major matrix read as column-major is its transpose. So ask for Cᵀ = Bᵀ·Aᵀ:
 // swap the operands, and transpose nothing.
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
 #include "core/typed.h"
 
 static bool launch(const Job *job, Error *error) {

@@ -1,8 +1,8 @@
 // cuBLAS, allowed to round f32 operands to TF32: the same range, but 11 bits of the 24, which the tensor cores take.
 #include "core/typed.h"
-#include "kernels/capability.h"
-#include "kernels/cublas_limits.h"
-#include "kernels/mixed_product.h"
+#include "kernels/common/capability.h"
+#include "kernels/common/cublas_limits.h"
+#include "kernels/common/mixed_product.h"
 
 static bool supports(const Job *job, Error *error) {
     return card_has_tensor_cores(job, TENSOR_TF32_FROM, error) && cublas_supports(job, error);

@@ -9,10 +9,10 @@
 // in pairs, one above the other, that need the same columns of B: each fetches half, and the TMA delivers it to both.
 #pragma once
 
+#include "kernels/common/matrix.cuh"
+#include "kernels/common/tensor_cores.cuh"
+#include "kernels/common/tma.cuh"
 #include "kernels/gemm/tile_order.cuh"
-#include "kernels/matrix.cuh"
-#include "kernels/tensor_cores.cuh"
-#include "kernels/tma.cuh"
 
 namespace hopper {
 

@@ -2,7 +2,7 @@
 //
 // x runs along a row, so the threads of a warp read neighbouring elements of B, which the memory system serves as
 // one request, and share one element of A. That is why a block such as 1x256 is many times slower than 256x1.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 template <typename T>
 static __global__ void gemm_naive(const T *a, const T *b, T *c, size_t m, size_t n, size_t k, Origin origin) {

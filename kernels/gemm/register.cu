@@ -3,7 +3,7 @@
 //
 // Here a thread computes 4×4 elements of C. It loads 4 values of A and 4 of B into registers, and multiplies each
 // by each: 8 loads for 16 multiply-adds, a quarter as many.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 constexpr unsigned SIDE = 16;          // a block is SIDE×SIDE threads
 constexpr unsigned EACH = 4;           // a thread computes EACH×EACH elements, SIDE apart

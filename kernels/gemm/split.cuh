@@ -3,12 +3,12 @@
 
 #include <assert.h>
 
-#include "kernels/matrix.cuh"
+#include "kernels/common/matrix.cuh"
 
 extern "C" {
-#include "kernels/capability.h"
-#include "kernels/cublas_limits.h"
-#include "kernels/mixed_product.h"
+#include "kernels/common/capability.h"
+#include "kernels/common/cublas_limits.h"
+#include "kernels/common/mixed_product.h"
 }
 
 constexpr size_t round_up(size_t count, size_t step) { return divide_up(count, step) * step; }

@@ -6,7 +6,7 @@
 #include <mma.h>
 
 #include "kernels/gemm/tensor_f16_hopper.cuh"
-#include "kernels/gemm/tile_feed.cuh"
+#include "kernels/gemm/tile_loader.cuh"
 
 namespace {
 

@@ -4,9 +4,9 @@
 // One `mma` instruction adds a 16×4 by 4×8 product to sums that are spread over a warp. Think of the warp as 8 groups
 // of 4 lanes: lane t of group g gives A[g][t], A[g + 8][t] and B[t][g], and holds columns 2t and 2t + 1 of rows g and
 // g + 8 of the sums.
-#include "kernels/gemm/tile_feed.cuh"
+#include "kernels/common/tensor_cores.cuh"
+#include "kernels/gemm/tile_loader.cuh"
 #include "kernels/gemm/tile_order.cuh"
-#include "kernels/tensor_cores.cuh"
 
 namespace {
 

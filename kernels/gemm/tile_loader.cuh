@@ -1,8 +1,8 @@
 // Tiles of A and B on their way to shared memory, for the kernels whose warps multiply with `mma`.
 #pragma once
 
-#include "kernels/copy.cuh"
-#include "kernels/matrix.cuh"
+#include "kernels/common/copy.cuh"
+#include "kernels/common/matrix.cuh"
 
 // This thread's share of copying ROWS×COLUMNS of a matrix, WIDTH elements at a time. Zeros stand for what lies outside.
 template <typename T, int ROWS, int COLUMNS, int THREADS, int WIDTH>

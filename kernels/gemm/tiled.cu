@@ -2,7 +2,7 @@
 //
 // Here a block of X×Y threads copies a Y×DEPTH tile of A and a DEPTH×X tile of B into shared memory, and all its
 // threads work from those. That is (X + Y)·DEPTH loads for X·Y·DEPTH multiply-adds: 16 times fewer at 16x16.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 // A row of A's tile, or a column of B's. The padding starts each in a different bank of shared memory.
 template <typename T, unsigned DEPTH>

@@ -1,8 +1,8 @@
 // The device code of the tuned gemm. tuned.cu explains it, and chooses its parameters.
 #pragma once
 
-#include "kernels/copy.cuh"
-#include "kernels/follower.cuh"
+#include "kernels/common/copy.cuh"
+#include "kernels/common/dependent_launch.cuh"
 #include "kernels/gemm/tile_order.cuh"
 
 // A block computes ROWS×COLUMNS of C, and each thread computes EACH_ROWS×EACH_COLUMNS of that. Shared memory holds

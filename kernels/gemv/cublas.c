@@ -1,5 +1,5 @@
 // cuBLAS is column-major, so it sees our m×n matrix as Aᵀ, and must transpose that to get A back.
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
 #include "core/typed.h"
 
 static bool launch(const Job *job, Error *error) {

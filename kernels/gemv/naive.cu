@@ -2,7 +2,7 @@
 //
 // At each step the 32 threads of a warp read 32 different rows, n elements apart: 32 requests where one would do.
 // And a matrix with few rows gives the GPU few threads.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 template <typename T>
 static __global__ void gemv_naive(const T *a, const T *x, T *y, size_t m, size_t n, Origin origin) {

@@ -2,7 +2,7 @@
 // each one, so that they read neighbouring elements. Their X partial sums meet in shared memory.
 //
 // X = 32 suits most matrices. With X far above n, most threads have nothing to read.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 template <typename T>
 static __global__ void gemv_tiled(const T *a, const T *x, T *y, size_t m, size_t n, Origin origin) {

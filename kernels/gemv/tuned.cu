@@ -3,7 +3,7 @@
 //
 // Here loads are 16 bytes wide, several are issued before the first is used, and a warp adds its sums with shuffles.
 // A team of threads, as wide as the rows are long, shares a few rows.
-#include "kernels/sliced_sums.cuh"
+#include "kernels/common/split_k_plan.cuh"
 
 namespace {
 

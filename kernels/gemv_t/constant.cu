@@ -2,7 +2,7 @@
 //
 // It holds only 64 KiB, so a long x goes in chunks, with a copy and a launch for each. All the loads that a thread
 // has in flight are now of A, which helps a little. But there are still only n threads.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 constexpr size_t CHUNK = 4096;
 

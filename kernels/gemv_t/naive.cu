@@ -2,7 +2,7 @@
 //
 // Neighbouring threads read neighbouring elements, as they should. But there are only n threads: a tall matrix of
 // 100 columns keeps one multiprocessor waiting on memory, and leaves the others idle.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 template <typename T>
 static __global__ void gemv_t_naive(const T *a, const T *x, T *y, size_t m, size_t n, Origin origin) {

@@ -3,7 +3,7 @@
 //
 // Without the atomic, two blocks could read the same old y and one's sum would be lost. With it the answer is right,
 // though its last bits depend on the order in which the blocks finish.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 constexpr size_t ROWS_EACH = 32;
 

@@ -1,6 +1,6 @@
 // `tiled` moves four bytes a load, spends a launch on zeroing y, and has one block shape for every matrix. Here loads
 // are 16 bytes wide and issued several at a time, and the block is fitted to the matrix. The kernel is column_sums.
-#include "kernels/sliced_sums.cuh"
+#include "kernels/common/split_k_plan.cuh"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // OpenACC's profiling interface tells us of each kernel, just before and just after it is queued.
-#include "acc/laps.h"
+#include "kernels/openacc/laps.h"
 
 #include <acc_prof.h>
 

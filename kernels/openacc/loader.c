@@ -1,4 +1,4 @@
-#include "acc/loader.h"
+#include "kernels/openacc/loader.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "acc/module.h"
 #include "core/list.h"
+#include "kernels/openacc/module.h"
 
 char *acc_module_path(void) {
     char folder[PATH_MAX];
@@ -52,7 +52,7 @@ static const Family family_acc = FAMILY_ACC(&absent_library), family_acc_cublas 
 
 static const Variant absent_variants[] = {
 #define VARIANT(op, folder, family) {&family_##family, op, FLOATS},
-#include "acc/variants.def"
+#include "kernels/openacc/variants.def"
 #undef VARIANT
     {0},
 };

@@ -1,10 +1,10 @@
 // What the `acc` variants share.
 #pragma once
 
-#include "acc/laps.h"
-#include "acc/region.h"
 #include "core/counts.h"
 #include "core/typed.h"
+#include "kernels/openacc/laps.h"
+#include "kernels/openacc/region.h"
 
 // A count for num_gangs. GCC counts all their lanes in an int, so there is a limit; past it, each gang does more.
 static inline int gangs(size_t wanted) { return (int)smaller(wanted, 1 << 20); }

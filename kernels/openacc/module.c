@@ -1,13 +1,13 @@
 // The module's table of variants, and how it starts OpenACC on the worker's GPU and stream.
-#include "acc/module.h"
+#include "kernels/openacc/module.h"
 
 #include <openacc.h>
 #include <stdlib.h>
 
-#include "acc/region.h"
 #include "core/library_cell.h"
 #include "core/list.h"
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
+#include "kernels/openacc/region.h"
 
 // Where it finds no GPU, libgomp runs every region on the host without a word.
 static bool offloads(Error *error) {
@@ -62,13 +62,13 @@ static const Library acc_library = {open_loops, close_acc, offloads},
 static const Family family_acc = FAMILY_ACC(&acc_library), family_acc_cublas = FAMILY_ACC_CUBLAS(&acc_cublas_library);
 
 #define VARIANT(op, folder, family) extern const Code folder##_##family##_f32, folder##_##family##_f64;
-#include "acc/variants.def"
+#include "kernels/openacc/variants.def"
 #undef VARIANT
 
 static const Variant variants[] = {
 #define VARIANT(op, folder, family)                                                                                    \
     {&family_##family, op, FLOATS, {[TYPE_F32] = &folder##_##family##_f32, [TYPE_F64] = &folder##_##family##_f64}},
-#include "acc/variants.def"
+#include "kernels/openacc/variants.def"
 #undef VARIANT
     {0},
 };

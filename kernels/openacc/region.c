@@ -1,6 +1,6 @@
 // An ordinary program opens a region with `#pragma acc data copyin(...) copyout(...)`. Here it is taken apart, so that
 // allocation, upload and download are timed one by one, and the worker can put guard zones round each array.
-#include "acc/region.h"
+#include "kernels/openacc/region.h"
 
 #include <openacc.h>
 #include <sys/mman.h>

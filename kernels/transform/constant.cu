@@ -2,7 +2,7 @@
 // serves such a read without using the path to global memory at all.
 //
 // The copy into constant memory is work on an operand, so it is part of the time. For few points it is most of it.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 template <typename T>
 static __constant__ T matrix[16];

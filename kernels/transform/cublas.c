@@ -1,5 +1,5 @@
 // cuBLAS is column-major, so it sees the points as the columns of a 4×n matrix, and our matrix as its transpose.
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
 #include "core/typed.h"
 
 static bool launch(const Job *job, Error *error) {

@@ -2,7 +2,7 @@
 //
 // A warp's stores are four elements apart, so each fills only a quarter of the memory that it touches. A block
 // that is four threads high, such as 256x4, at least reads each point from memory once.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 template <typename T>
 static __global__ void transform_naive(const T *matrix, const T *points, T *moved, size_t n, Origin origin) {

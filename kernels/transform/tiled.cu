@@ -1,6 +1,6 @@
 // `naive` reads and writes global memory with a stride of four. Here a block copies its X points into shared memory
 // in order, and writes the results in order too: only shared memory, which does not mind, is read out of order.
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 template <typename T>
 static __global__ void transform_tiled(const T *matrix, const T *points, T *moved, size_t n, Origin origin) {

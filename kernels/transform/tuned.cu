@@ -1,6 +1,6 @@
 // `tiled` moves four bytes a thread, and too few bytes are in flight to keep memory busy. Here a thread takes a whole
 // point with 16-byte loads and stores, and needs no shared memory. That makes it as fast as a plain copy.
-#include "kernels/pack.cuh"
+#include "kernels/common/pack.cuh"
 
 constexpr unsigned THREADS = 256;
 

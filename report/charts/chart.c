@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/assets.h"
+#include "report/output/assets.h"
 
 enum { SERIES_LIMIT = 64, TITLE_WIDTH = 78, NAME_WIDTH = 36 };
 

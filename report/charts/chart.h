@@ -2,8 +2,8 @@
 // particular to this chart, followed by one of the templates in plots/.
 #pragma once
 
-#include "report/document.h"
-#include "report/style.h"
+#include "report/model/style.h"
+#include "report/output/document.h"
 
 // `low` and `high` bound `y`. A sample whose y is NAN breaks its line.
 typedef struct {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "report/charts/chart.h"
-#include "report/ranking.h"
-#include "report/slice.h"
+#include "report/model/ranking.h"
+#include "report/model/slice.h"
 
 // Where a machine's figures go.
 typedef struct {

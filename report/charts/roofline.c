@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "report/charts/charts.h"
-#include "report/roof.h"
+#include "report/model/roofline_bound.h"
 
 static int ladder_order(const void *left, const void *right) {
     const RowPoint *a = *(const RowPoint *const *)left, *b = *(const RowPoint *const *)right;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "report/charts/charts.h"
-#include "report/roof.h"
+#include "report/model/roofline_bound.h"
 
 static void add_mark(Chart *chart, const Slice *slice, const char *what, double gflops) {
     if (gflops > 0)

@@ -1,4 +1,4 @@
-#include "report/crossover.h"
+#include "report/model/crossover.h"
 
 static Crossover cross(const Slice *slice, const char *rival, bool squares_only) {
     Crossover result = {0};

@@ -1,7 +1,7 @@
 // The sizes at which the fastest GPU point, transfers included, beats a CPU point.
 #pragma once
 
-#include "report/slice.h"
+#include "report/model/slice.h"
 
 typedef struct {
     size_t compared, wins, ties;

@@ -1,11 +1,11 @@
-#include "report/fleet.h"
+#include "report/model/fleet.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "core/reason.h"
-#include "report/unfinished.h"
+#include "report/model/unfinished.h"
 
 static bool same_text(const char *a, const char *b) { return a == b || strcasecmp(a, b) == 0; }
 static bool same_host(const Row *a, const Row *b) { return same_text(a->host, b->host) && same_text(a->cpu, b->cpu); }

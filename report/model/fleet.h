@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/ceiling.h"
-#include "report/point.h"
+#include "report/model/point.h"
 
 // A host with one of its GPUs, or with none.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "report/point.h"
+#include "report/model/point.h"
 
 #include <math.h>
 #include <stdlib.h>

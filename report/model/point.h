@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/row_set.h"
-#include "report/style.h"
-#include "report/view.h"
-#include "report/wording.h"
+#include "report/model/style.h"
+#include "report/model/view.h"
+#include "report/model/wording.h"
 
 // A time in milliseconds and the interval that it lies in.
 typedef struct {

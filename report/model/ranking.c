@@ -1,4 +1,4 @@
-#include "report/ranking.h"
+#include "report/model/ranking.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/score.h"
-#include "report/fleet.h"
+#include "report/model/fleet.h"
 
 typedef LIST(const Machine *) MachineList;
 

@@ -1,4 +1,4 @@
-#include "report/roof.h"
+#include "report/model/roofline_bound.h"
 
 #include <math.h>
 

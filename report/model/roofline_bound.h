@@ -1,7 +1,7 @@
 // How close a kernel comes to the ceiling that binds it.
 #pragma once
 
-#include "report/fleet.h"
+#include "report/model/fleet.h"
 
 typedef struct {
     double intensity; // the problem's operations per byte

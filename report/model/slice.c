@@ -1,4 +1,4 @@
-#include "report/slice.h"
+#include "report/model/slice.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // A slice is the points of one machine, operation, type and mode: all that one chart or table may set side by side.
 #pragma once
 
-#include "report/fleet.h"
+#include "report/model/fleet.h"
 
 // One size of a slice.
 typedef struct {

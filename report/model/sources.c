@@ -1,4 +1,4 @@
-#include "report/sources.h"
+#include "report/model/sources.h"
 
 #include <dirent.h>
 #include <fnmatch.h>

@@ -1,4 +1,4 @@
-#include "report/style.h"
+#include "report/model/style.h"
 
 #include <strings.h>
 

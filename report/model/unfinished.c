@@ -1,10 +1,10 @@
-#include "report/unfinished.h"
+#include "report/model/unfinished.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#include "report/wording.h"
+#include "report/model/wording.h"
 
 static int run_order(const void *left, const void *right) {
     return strcasecmp((*(const Row *const *)left)->run_id, (*(const Row *const *)right)->run_id);

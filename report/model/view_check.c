@@ -1,4 +1,4 @@
-#include "report/view_check.h"
+#include "report/model/view_check.h"
 
 #include <strings.h>
 

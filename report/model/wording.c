@@ -1,4 +1,4 @@
-#include "report/wording.h"
+#include "report/model/wording.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "report/assets.h"
+#include "report/output/assets.h"
 
 #include <stdlib.h>
 #include <string.h>

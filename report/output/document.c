@@ -1,10 +1,10 @@
-#include "report/document.h"
+#include "report/output/document.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "report/assets.h"
+#include "report/output/assets.h"
 
 void document_heading(Document *document, int level, const char *text) {
     APPEND(&document->parts, (Part){PART_HEADING, new_string("%s", text), level});
@@ -15,7 +15,7 @@ void document_paragraph(Document *document, const char *text) {
 }
 
 void document_prose(Document *document, const char *name) {
-    const char *at = asset_text("report/text/%s/%s.md", language_code(document->language), name);
+    const char *at = asset_text("report/sections/text/%s/%s.md", language_code(document->language), name);
     while (*at) {
         const bool item = strncmp(at, "- ", 2) == 0;
         char *text = allocate(strlen(at) + 1, 1), *out = text;

@@ -2,8 +2,8 @@
 // plain: whatever a host or a kernel is called, the writers escape it.
 #pragma once
 
-#include "report/table.h"
-#include "report/wording.h"
+#include "report/model/wording.h"
+#include "report/output/table.h"
 
 typedef enum { PART_HEADING, PART_PARAGRAPH, PART_ITEM, PART_TABLE, PART_FIGURE } PartKind;
 
@@ -31,7 +31,7 @@ typedef struct {
 void document_heading(Document *document, int level, const char *text);
 void document_paragraph(Document *document, const char *text);
 
-// Adds report/text/LANGUAGE/NAME.md, which holds paragraphs and "- " items.
+// Adds report/sections/text/LANGUAGE/NAME.md, which holds paragraphs and "- " items.
 void document_prose(Document *document, const char *name);
 
 // These three take over what they are given. A table with no rows is dropped.

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/document.h"
+#include "report/output/document.h"
 
 // In twentieths of a point. A character is about 0.56 of the type's size wide.
 enum { PAGE_WIDTH = 9300, CELL_MARGIN = 50, SMALLEST_TYPE = 120, LARGEST_TYPE = 200 };

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/assets.h"
-#include "report/document.h"
+#include "report/output/assets.h"
+#include "report/output/document.h"
 
 void put_markup_text(FILE *stream, const char *text, bool prose) {
     for (bool code = false; *text; text++) {
@@ -108,7 +108,7 @@ void document_write_html(const Document *document, const char *folder, FILE *str
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
             language_code(document->language));
     put_element(stream, "title", "", document->parts.items[0].text, false);
-    fprintf(stream, "\n<style>\n%s</style>\n</head>\n<body>\n<main>\n", asset_text("report/report.css"));
+    fprintf(stream, "\n<style>\n%s</style>\n</head>\n<body>\n<main>\n", asset_text("report/output/report.css"));
     for (size_t i = 0; i < document->parts.count; i++) put_part(stream, document, i, folder);
     fputs("</main>\n", stream);
     put_contents(stream, document);

@@ -1,7 +1,7 @@
 // Markdown that GitHub and pandoc read alike.
 #include <string.h>
 
-#include "report/document.h"
+#include "report/output/document.h"
 
 // Besides markup, this stops what only some readers act on: $maths$, @mentions, :emoji: and bare links.
 void put_markdown_text(FILE *stream, const char *text, bool prose) {

@@ -1,12 +1,12 @@
-#include "report/publish.h"
+#include "report/output/publish.h"
 
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "core/process.h"
-#include "report/assets.h"
-#include "report/draft.h"
+#include "report/output/assets.h"
+#include "report/output/staging.h"
 
 static bool write_charts(const Draft *draft, const Document *document, Lines *scripts, Error *error) {
     bool ok = draft_write(draft, "charts/style.gp", asset_text("plots/style.gp"), error) &&

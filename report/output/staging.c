@@ -1,4 +1,4 @@
-#include "report/draft.h"
+#include "report/output/staging.h"
 
 #include <dirent.h>
 #include <fcntl.h>

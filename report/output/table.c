@@ -1,9 +1,9 @@
-#include "report/table.h"
+#include "report/output/table.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/wording.h"
+#include "report/model/wording.h"
 
 void table_column(Table *table, Align align, const char *format, ...) {
     va_list arguments;

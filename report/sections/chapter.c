@@ -1,9 +1,9 @@
-#include "report/chapter.h"
+#include "report/sections/chapter.h"
 
 #include "report/charts/charts.h"
-#include "report/findings.h"
-#include "report/openacc.h"
-#include "report/slice_tables.h"
+#include "report/sections/findings.h"
+#include "report/sections/openacc.h"
+#include "report/sections/slice_tables.h"
 
 void chapter_write_overview(Document *document, const View *view, const Machine *machine) {
     Slices slices = slices_of(machine, view);

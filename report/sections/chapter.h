@@ -1,8 +1,8 @@
 // One machine's part of a study: findings, tables and charts for each operation, type and mode.
 #pragma once
 
-#include "report/document.h"
-#include "report/fleet.h"
+#include "report/model/fleet.h"
+#include "report/output/document.h"
 
 void chapter_write(Document *document, const Fleet *fleet, size_t machine_index, bool one_of_several);
 

@@ -1,12 +1,12 @@
-#include "report/findings.h"
+#include "report/sections/findings.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/reason.h"
-#include "report/crossover.h"
-#include "report/openacc.h"
-#include "report/roof.h"
+#include "report/model/crossover.h"
+#include "report/model/roofline_bound.h"
+#include "report/sections/openacc.h"
 
 static ShortText size_of(const Case *c) { return shape_text(c->problem.shape); }
 

@@ -1,4 +1,4 @@
-#include "report/fleet_tables.h"
+#include "report/sections/fleet_tables.h"
 
 #include <stdlib.h>
 

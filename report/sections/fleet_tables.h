@@ -1,8 +1,8 @@
 // The tables about several machines, which the study and `gemmlab compare` share. The caller frees each result.
 #pragma once
 
-#include "report/ranking.h"
-#include "report/table.h"
+#include "report/model/ranking.h"
+#include "report/output/table.h"
 
 // Each machine's hardware and scores, the best first, up to `limit` machines.
 Table score_table(const Rankings *rankings, size_t limit);

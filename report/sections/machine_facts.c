@@ -1,4 +1,4 @@
-#include "report/machine_facts.h"
+#include "report/sections/machine_facts.h"
 
 #include <math.h>
 #include <string.h>

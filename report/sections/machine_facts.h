@@ -1,8 +1,8 @@
 // What a machine is, and what it can do at best. The caller frees the tables.
 #pragma once
 
-#include "report/fleet.h"
-#include "report/table.h"
+#include "report/model/fleet.h"
+#include "report/output/table.h"
 
 Table facts_table(const Machine *machine, Language language);
 Table ceilings_table(const Machine *machine, Language language);

@@ -1,4 +1,4 @@
-#include "report/openacc.h"
+#include "report/sections/openacc.h"
 
 typedef enum { CONTEST_ACC, CONTEST_ACC_CUBLAS, CONTEST_COUNT } Contest;
 

@@ -1,8 +1,8 @@
 // OpenACC set against CUDA and cuBLAS: what directives cost beside a kernel, and a library call beside a direct one.
 #pragma once
 
-#include "report/slice.h"
-#include "report/table.h"
+#include "report/model/slice.h"
+#include "report/output/table.h"
 
 // A row for each size at which `acc` or `acc-cublas` has something to be compared with. The caller frees it.
 Table openacc_table(const Slice *slice);

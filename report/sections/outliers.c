@@ -1,4 +1,4 @@
-#include "report/laggards.h"
+#include "report/sections/outliers.h"
 
 #include <math.h>
 #include <stdlib.h>

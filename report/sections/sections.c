@@ -1,13 +1,13 @@
-#include "report/sections.h"
+#include "report/sections/sections.h"
 
 #include <stdlib.h>
 
-#include "report/chapter.h"
 #include "report/charts/charts.h"
-#include "report/doubts.h"
-#include "report/fleet_tables.h"
-#include "report/laggards.h"
-#include "report/machine_facts.h"
+#include "report/sections/chapter.h"
+#include "report/sections/fleet_tables.h"
+#include "report/sections/machine_facts.h"
+#include "report/sections/outliers.h"
+#include "report/sections/warnings.h"
 
 enum { CHAPTER_LIMIT = 4, SUMMARY_MACHINES = 8, SUMMARY_LAGGARDS = 3, LISTED_LIMIT = 500 };
 
@@ -161,7 +161,7 @@ static char *write_doubts(const Study *study, const Lines *refusals) {
     document_heading(document, 2, tr(language, "Missing and doubtful points"));
     const bool none = table_rows(&tables[0]) + table_rows(&tables[1]) == COUNT(tables);
     if (none) document_paragraph(document, tr(language, "Every point was verified, and none is flagged."));
-    if (!none) document_prose(document, "doubts");
+    if (!none) document_prose(document, "warnings");
     document_list(document, held_back_notes(study->fleet));
     for (size_t i = 0; i < refusals->count; i++) document_paragraph(document, refusals->items[i]);
     if (study->own > 1 && !none)

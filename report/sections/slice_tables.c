@@ -1,10 +1,10 @@
-#include "report/slice_tables.h"
+#include "report/sections/slice_tables.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "report/crossover.h"
-#include "report/roof.h"
+#include "report/model/crossover.h"
+#include "report/model/roofline_bound.h"
 
 static void add_number(Table *table, Language language, double value) {
     table_text(table, number_text(language, value).text);

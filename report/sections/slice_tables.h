@@ -1,8 +1,8 @@
 // The tables about one machine. The caller frees each.
 #pragma once
 
-#include "report/slice.h"
-#include "report/table.h"
+#include "report/model/slice.h"
+#include "report/output/table.h"
 
 // A row for each operation and type, at the size that shows the most variants.
 Table overview_table(const Slices *slices);

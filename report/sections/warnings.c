@@ -1,4 +1,4 @@
-#include "report/doubts.h"
+#include "report/sections/warnings.h"
 
 #include <stdlib.h>
 #include <string.h>

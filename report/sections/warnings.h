@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/reason.h"
-#include "report/fleet.h"
-#include "report/table.h"
+#include "report/model/fleet.h"
+#include "report/output/table.h"
 
 // Start it as {0}.
 typedef struct {

@@ -1,7 +1,7 @@
 // How a kernel is to be called, as far as that is worked out and told without a GPU.
 #include <stdlib.h>
 
-#include "bench/check/tell/tell.h"
+#include "bench/check/diagnose/diagnosis.h"
 #include "tests/unit.h"
 
 // A file whose last item is a kernel.

@@ -1,7 +1,7 @@
 // GPU variants of f32 gemm with planted faults. Tests load them through GEMMLAB_PLUGIN.
 #include <unistd.h>
 
-#include "kernels/launch.cuh"
+#include "kernels/common/launch.cuh"
 
 namespace {
 

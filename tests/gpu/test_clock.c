@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "bench/worker/gpu_clock.h"
-#include "kernels/cuda_ok.h"
+#include "kernels/common/cuda_ok.h"
 
 enum { SKIPPED = 77 };
 

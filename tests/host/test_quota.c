@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/worker/quota.h"
+#include "bench/host/quota.h"
 #include "core/files.h"
 #include "core/list.h"
 #include "tests/unit.h"

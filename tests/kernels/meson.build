@@ -1,13 +1,3 @@
-foreach type : type_sets['FLOATS_AND_I32']
-    arguments = ['-DNUMBER_TYPE=' + type] + (type in type_sets['FLOATS'] ? ['-DHAS_EVERY_OPERATION'] : [])
-    program = executable('test_cpu_paths_' + type, 'test_cpu_paths.c', c_args: arguments, dependencies: [cpu, cmocka],
-                         build_by_default: false)
-    test('cpu_paths_' + type, program, suite: 'tuned', timeout: 180)
-endforeach
-
-test('paths', python, args: files('test_paths.py'), suite: 'tuned', depends: gemmlab, env: test_environment,
-     timeout: 300)
-
 if has_cuda
     program = executable('test_old_cards', 'test_old_cards.c', dependencies: [kernels, cmocka], build_by_default: false)
     test('old_cards', program, suite: 'tuned')
@@ -16,3 +6,5 @@ if has_cuda
         test(name, program, suite: 'gpu', is_parallel: false, timeout: 180)
     endforeach
 endif
+
+subdir('openacc')

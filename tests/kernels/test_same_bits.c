@@ -8,7 +8,7 @@
 #include "core/list.h"
 #include "core/mix.h"
 #include "core/variant.h"
-#include "kernels/cuda_ok.h"
+#include "kernels/common/cuda_ok.h"
 
 enum { LENGTH = 1 << 24, BYTES = LENGTH * sizeof(float), RUNS = 8, SKIPPED = 77 };
 

@@ -6,8 +6,8 @@
 
 #include "core/list.h"
 #include "core/mix.h"
-#include "kernels/cublas.h"
-#include "kernels/cuda_ok.h"
+#include "kernels/common/cublas.h"
+#include "kernels/common/cuda_ok.h"
 
 enum { MOST = 1 << 24, SPOTS = 1000, SKIPPED = 77 };
 

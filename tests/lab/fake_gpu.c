@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bench/sweep/supervisor.h"
+#include "bench/worker/supervisor.h"
 
 // The linker's --wrap sends every call of supervisor_ask to the first, and gives the true one as the second.
 __typeof__(supervisor_ask) fake_ask __asm__("__wrap_supervisor_ask"), real_ask __asm__("__real_supervisor_ask");

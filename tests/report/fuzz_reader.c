@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "core/results_read.h"
-#include "report/sections.h"
-#include "report/view_check.h"
+#include "report/model/view_check.h"
+#include "report/sections/sections.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -1,8 +1,8 @@
 // How numbers, names and variants look.
 #include "tests/unit.h"
 
-#include "report/style.h"
-#include "report/wording.h"
+#include "report/model/style.h"
+#include "report/model/wording.h"
 
 TEST(numbers_keep_three_digits) {
     assert_string_equal(number_text(LANGUAGE_EN, 9.996).text, "10.0");

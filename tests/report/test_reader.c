@@ -8,7 +8,7 @@
 #include "core/number_read.h"
 #include "core/results_read.h"
 #include "core/results_write.h"
-#include "report/wording.h"
+#include "report/model/wording.h"
 
 enum { POINT = SET(MARK_POINT), COMMA = SET(MARK_COMMA) };
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/compile/module_text.h"
-#include "bench/check/subject.h"
+#include "bench/user/compile/module_text.h"
+#include "bench/user/user_kernel.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

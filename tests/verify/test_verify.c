@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/worker/fixture.h"
-#include "bench/worker/verify.h"
+#include "bench/verify/fixture.h"
+#include "bench/verify/verify.h"
 #include "core/list.h"
 #include "tests/unit.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/tell/tell.h"
+#include "bench/check/diagnose/diagnosis.h"
 #include "core/command_line.h"
 
 void tell(const Telling *telling, const char *format, ...) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/tell/tell.h"
+#include "bench/check/diagnose/diagnosis.h"
 
 static bool passes(const Telling *telling, const Call *call, Shape shape, bool *passed, Error *error) {
     Subject *subject = &telling->choice->subject;

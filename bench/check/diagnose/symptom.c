@@ -1,5 +1,5 @@
 // What was seen in the smallest failing case.
-#include "bench/check/tell/tell.h"
+#include "bench/check/diagnose/diagnosis.h"
 #include "core/counts.h"
 
 static const char *operand_name(const Telling *telling, Set operands) {

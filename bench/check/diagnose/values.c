@@ -1,5 +1,5 @@
 // What --show prints: the numbers of a small case.
-#include "bench/check/tell/tell.h"
+#include "bench/check/diagnose/diagnosis.h"
 
 static void tell_matrix(const char *title, const Shown *shown) {
     if (!shown->rows) return;

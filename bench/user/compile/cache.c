@@ -1,4 +1,4 @@
-#include "bench/check/compile/cache.h"
+#include "bench/user/compile/cache.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

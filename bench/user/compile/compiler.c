@@ -1,4 +1,4 @@
-#include "bench/check/compile/compiler.h"
+#include "bench/user/compile/compiler.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bench/check/compile/cache.h"
+#include "bench/user/compile/cache.h"
 #include "build_facts.h"
 #include "core/command_line.h"
 #include "core/files.h"

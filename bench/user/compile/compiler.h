@@ -1,7 +1,7 @@
 // Builds a module with nvcc or the C compiler, unless the cache has it.
 #pragma once
 
-#include "bench/sweep/supervisor.h"
+#include "bench/worker/supervisor.h"
 
 typedef struct {
     bool cuda;

@@ -1,11 +1,11 @@
-#include "bench/check/compile/module_text.h"
+#include "bench/user/compile/module_text.h"
 
 #include <stdlib.h>
 
-#include "bench/check/scan/rewrite.h"
+#include "bench/user/compile/rewrite.h"
 #include "core/embedded.h"
 
-// In the order of bench/check/meson.build.
+// In the order of bench/user/meson.build.
 enum { GLUE_MODULE, GLUE_CUDA, GLUE_C };
 extern const Embedded glue_files[];
 

@@ -1,7 +1,7 @@
 // The whole text of a module: our glue, the user's code, and the few lines that join them.
 #pragma once
 
-#include "bench/check/scan/reach.h"
+#include "bench/user/scan/dependencies.h"
 
 typedef struct {
     const Outline *outline;

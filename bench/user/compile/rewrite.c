@@ -1,4 +1,4 @@
-#include "bench/check/scan/rewrite.h"
+#include "bench/user/compile/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>

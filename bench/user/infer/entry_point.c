@@ -1,11 +1,11 @@
-#include "bench/check/settle/choose.h"
+#include "bench/user/infer/entry_point.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "bench/check/compile/compiler.h"
-#include "bench/check/compile/module_text.h"
+#include "bench/user/compile/compiler.h"
+#include "bench/user/compile/module_text.h"
 
 enum { MAX_CANDIDATES = 16 };
 

@@ -1,7 +1,7 @@
 // Which of a file's functions is the one to try.
 #pragma once
 
-#include "bench/check/settle/settle.h"
+#include "bench/user/infer/infer.h"
 
 typedef struct {
     Subject subject; // its `function` is NULL until one is chosen

@@ -1,6 +1,6 @@
 // One thing is settled at a time, each by what the others cannot disturb. On a square size every size is the same
 // number, so that is where the output and the launch are found. Sides that differ then tell the sizes apart.
-#include "bench/check/settle/settle.h"
+#include "bench/user/infer/infer.h"
 
 #include <math.h>
 #include <stdlib.h>

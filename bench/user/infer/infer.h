@@ -1,9 +1,9 @@
 // Works out how a function is meant to be called.
 #pragma once
 
-#include "bench/check/settle/launches.h"
-#include "bench/check/settle/own_launch.h"
-#include "bench/check/settle/search.h"
+#include "bench/user/infer/launches.h"
+#include "bench/user/infer/own_launch.h"
+#include "bench/user/infer/search.h"
 #include "core/filters.h"
 
 typedef struct {

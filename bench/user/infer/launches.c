@@ -1,4 +1,4 @@
-#include "bench/check/settle/launches.h"
+#include "bench/user/infer/launches.h"
 
 #include <stdlib.h>
 #include <string.h>

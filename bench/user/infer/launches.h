@@ -1,7 +1,7 @@
 // How a kernel might be launched: as the options say, or in one of the usual ways.
 #pragma once
 
-#include "bench/check/settle/roles.h"
+#include "bench/user/infer/roles.h"
 
 typedef LIST(Block) Blocks;
 

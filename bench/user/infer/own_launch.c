@@ -1,4 +1,4 @@
-#include "bench/check/settle/own_launch.h"
+#include "bench/user/infer/own_launch.h"
 
 #include <string.h>
 

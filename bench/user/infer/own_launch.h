@@ -1,7 +1,7 @@
 // A file's own launch, as a call that can be tried at other sizes.
 #pragma once
 
-#include "bench/check/subject.h"
+#include "bench/user/user_kernel.h"
 
 // The sizes at which a file's own launch says how the kernel is meant to be run.
 typedef enum { OWN_NONE, OWN_ANY_SIZE, OWN_SQUARES, OWN_ONE_SIZE } OwnScope;

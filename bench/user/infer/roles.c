@@ -1,4 +1,4 @@
-#include "bench/check/settle/roles.h"
+#include "bench/user/infer/roles.h"
 
 #include <ctype.h>
 #include <stdlib.h>

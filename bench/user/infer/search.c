@@ -1,9 +1,9 @@
-#include "bench/check/settle/search.h"
+#include "bench/user/infer/search.h"
 
 #include <math.h>
 
-#include "bench/check/settle/launches.h"
-#include "bench/check/settle/own_launch.h"
+#include "bench/user/infer/launches.h"
+#include "bench/user/infer/own_launch.h"
 
 // Each costs a new worker, and a hang costs the whole timeout as well.
 enum { MAX_MISFORTUNES = 4 };

@@ -2,7 +2,7 @@
 // such, and holds none of them against the kernel.
 #pragma once
 
-#include "bench/check/settle/roles.h"
+#include "bench/user/infer/roles.h"
 
 typedef struct {
     Subject *subject;

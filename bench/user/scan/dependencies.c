@@ -1,4 +1,4 @@
-#include "bench/check/scan/reach.h"
+#include "bench/user/scan/dependencies.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // The part of a file that one function needs, and what its words say of how it works.
 #pragma once
 
-#include "bench/check/scan/outline.h"
+#include "bench/user/scan/outline.h"
 
 typedef struct {
     bool *needs;     // for each item of the outline

@@ -1,4 +1,4 @@
-#include "bench/check/scan/formula.h"
+#include "bench/user/scan/expression.h"
 
 #include <math.h>
 #include <stdarg.h>

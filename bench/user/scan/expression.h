@@ -1,7 +1,7 @@
 // Arithmetic as C does it, for grids, arguments and macros: `n/16` rounds down, and `ceil(n/16.0)` rounds up.
 #pragma once
 
-#include "bench/check/scan/tokens.h"
+#include "bench/user/scan/tokens.h"
 
 // A short text, held by value. It serves for names too.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "bench/check/scan/site.h"
+#include "bench/user/scan/launch_site.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // Where a file launches a kernel itself: kernel<<<grid, block, shared>>>(arguments).
 #pragma once
 
-#include "bench/check/scan/resolve.h"
-#include "bench/check/scan/source.h"
+#include "bench/user/scan/resolve.h"
+#include "bench/user/scan/source.h"
 
 typedef struct {
     Context context; // its `at` is NULL if there is no launch

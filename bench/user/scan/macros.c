@@ -1,4 +1,4 @@
-#include "bench/check/scan/macros.h"
+#include "bench/user/scan/macros.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // A file's macros, as far as following a launch or an #if needs them. The compiler has the last word on both.
 #pragma once
 
-#include "bench/check/scan/formula.h"
-#include "bench/check/scan/tokens.h"
+#include "bench/user/scan/expression.h"
+#include "bench/user/scan/tokens.h"
 
 // One value of a --define. A tied one follows the size or the block, as N=n does.
 typedef struct {

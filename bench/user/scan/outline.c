@@ -1,4 +1,4 @@
-#include "bench/check/scan/outline.h"
+#include "bench/user/scan/outline.h"
 
 #include <stdlib.h>
 #include <string.h>

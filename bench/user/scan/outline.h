@@ -2,7 +2,7 @@
 // would not compile has an outline too.
 #pragma once
 
-#include "bench/check/scan/macros.h"
+#include "bench/user/scan/macros.h"
 
 typedef struct {
     Span whole;

@@ -1,4 +1,4 @@
-#include "bench/check/scan/resolve.h"
+#include "bench/user/scan/resolve.h"
 
 #include <math.h>
 #include <stdlib.h>

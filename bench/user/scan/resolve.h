@@ -1,7 +1,7 @@
 // Follows an expression back through macros and variables, until only numbers and the problem's sizes are left.
 #pragma once
 
-#include "bench/check/scan/outline.h"
+#include "bench/user/scan/outline.h"
 
 // A name, or a name with a member, that stands for a formula: the variable that a launch passes as `n`, say.
 typedef struct {

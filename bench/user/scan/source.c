@@ -1,4 +1,4 @@
-#include "bench/check/scan/source.h"
+#include "bench/user/scan/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bench/check/scan/tokens.h"
+#include "bench/user/scan/tokens.h"
 #include "core/encoding.h"
 #include "core/files.h"
 

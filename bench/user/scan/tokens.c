@@ -1,4 +1,4 @@
-#include "bench/check/scan/tokens.h"
+#include "bench/user/scan/tokens.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "bench/worker/guest/portrait.h"
+#include "bench/worker/user_kernel/error_map.h"
 
 #include <stdlib.h>
 

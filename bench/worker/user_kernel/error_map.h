@@ -1,8 +1,8 @@
 // What a wrong output looks like. The inputs must be those whose answer is exact.
 #pragma once
 
-#include "bench/worker/guest/invocation.h"
-#include "bench/worker/reference.h"
+#include "bench/verify/reference.h"
+#include "bench/worker/user_kernel/invocation.h"
 
 // `unchanged` says of each element whether every launch left it as it was. `adds` is set for a guest that adds to its
 // output, and so leaves an element unchanged if its right value is 0.

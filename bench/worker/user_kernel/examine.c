@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/host/quota.h"
+#include "bench/verify/checksums.h"
 #include "bench/worker/buffers.h"
-#include "bench/worker/checksums.h"
-#include "bench/worker/guest/guest.h"
-#include "bench/worker/guest/portrait.h"
-#include "bench/worker/quota.h"
+#include "bench/worker/user_kernel/error_map.h"
+#include "bench/worker/user_kernel/loaded_kernel.h"
 #include "core/clock.h"
 
 enum { RACE_RUNS = 20, SMALL_PRECISION = 4, LARGEST_GUARD = 32 << 20 };

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <math.h>
 
-#include "bench/worker/guest/module.h"
+#include "bench/worker/user_kernel/module.h"
 #include "core/operation.h"
 
 typedef enum { ARGUMENT_NONE, ARGUMENT_NUMBER, ARGUMENT_OPERAND, ARGUMENT_ROWS } ArgumentKind;

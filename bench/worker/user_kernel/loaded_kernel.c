@@ -1,4 +1,4 @@
-#include "bench/worker/guest/guest.h"
+#include "bench/worker/user_kernel/loaded_kernel.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The textbook loop under `parallel loop gang vector` leaves memory idle: the compiler cannot tell that y is not x, so
 // a lane's next loads wait for its last store. Here a lane loads a batch before it stores any. The batch's elements
 // lie LANES apart, so that neighbouring lanes read neighbouring elements.
-#include "acc/loops.h"
+#include "kernels/openacc/loops.h"
 
 enum { LANES = 128, BATCH = 8, PER_GANG = LANES * BATCH };
 

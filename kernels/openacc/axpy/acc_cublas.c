@@ -1,7 +1,7 @@
 // Only the arrays go in `use_device`. cuBLAS reads the scalar from the host, before the call returns.
-#include "acc/region.h"
 #include "core/typed.h"
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
+#include "kernels/openacc/region.h"
 
 static bool launch(const Job *job, Error *error) {
     const Cublas *blas = job->library;

@@ -3,7 +3,7 @@
 // With one element of C for each lane, as in `naive`, every multiply-add waits for two loads, and GCC's code for that
 // is slower than nvcc's. Nor does GCC act on the `cache` directive, which would stand for `tiled`. So each lane keeps
 // a patch of C in registers, as in `register`: in f32, 8 loads then feed 16 multiply-adds.
-#include "acc/loops.h"
+#include "kernels/openacc/loops.h"
 
 // The patch that measured fastest is 4×4 in f32, and 8×2 in f64.
 enum { COLUMNS = 16 / sizeof(Number), ROWS = 16 / COLUMNS };

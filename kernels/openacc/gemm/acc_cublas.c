@@ -2,9 +2,9 @@
 // which cuBLAS takes without complaint and then faults on.
 //
 // cuBLAS is column-major, and a row-major matrix read as column-major is its transpose. So ask for Cᵀ = Bᵀ·Aᵀ.
-#include "acc/region.h"
 #include "core/typed.h"
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
+#include "kernels/openacc/region.h"
 
 static bool launch(const Job *job, Error *error) {
     const Cublas *blas = job->library;

@@ -1,6 +1,6 @@
 // Lanes run along a row, so that their loads coalesce, and `reduction` adds up their sums. Among 32 lanes, GCC does
 // that with shuffles. Among more it uses a lock-free loop on shared memory, which pays only for very long rows.
-#include "acc/loops.h"
+#include "kernels/openacc/loops.h"
 
 enum { LANES = 32, WORKERS = 8, WORKERS_ON_A_ROW = 16 };
 

@@ -1,7 +1,7 @@
 // Lanes must run along a row for their loads to coalesce, but a lane for each column is too few lanes. So A is cut
 // into strips of rows: one region sums each column of each strip, and a second adds up the strips. They share a
 // queue, so the second waits for the first.
-#include "acc/loops.h"
+#include "kernels/openacc/loops.h"
 
 enum { STRIP_HEIGHT = 64, LANES = 32, WORKERS = 8 };
 

@@ -1,7 +1,7 @@
 // cuBLAS is column-major, so it sees our m×n matrix as the n×m matrix Aᵀ. The transposed product needs CUBLAS_OP_N.
-#include "acc/region.h"
 #include "core/typed.h"
-#include "kernels/cublas.h"
+#include "kernels/common/cublas.h"
+#include "kernels/openacc/region.h"
 
 static bool launch(const Job *job, Error *error) {
     const Cublas *blas = job->library;

@@ -1,6 +1,6 @@
 // A lane takes whole points. It makes all four sums before it stores any: the compiler cannot tell that `moved` is
 // not `points` or `matrix`, and would load them again after each store.
-#include "acc/loops.h"
+#include "kernels/openacc/loops.h"
 
 enum { LANES = 128, PER_LANE = 4 };
 

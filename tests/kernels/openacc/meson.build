@@ -18,7 +18,7 @@ plant_fallback = shared_module('plant_fallback', 'plant_fallback.c', dependencie
 test('module', python, args: files('test_module.py'), suite: 'acc', depends: [gemmlab, modules, plant_fallback],
      env: test_environment + {'MODULE_FOLDER': module_folder_from_program})
 
-example = executable('example', '../../acc/example.c', c_args: openacc_arguments, link_args: openacc_flags,
+example = executable('example', '../../../kernels/openacc/example.c', c_args: openacc_arguments, link_args: openacc_flags,
                      dependencies: [cuda_runtime, cc.find_library('cublas', dirs: cuda_libraries)],
                      override_options: openacc_options, build_by_default: false)
 test('openacc', python, args: files('test_gpu.py'), suite: 'gpu', depends: [gemmlab, modules, example],

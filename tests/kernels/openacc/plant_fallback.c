@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "acc/module.h"
+#include "kernels/openacc/module.h"
 
 enum { PLANTED = 2 };
 

@@ -1,0 +1,2 @@
+test('core', executable('test_core', 'test_core.c', dependencies: [bench, cmocka], build_by_default: false),
+     suite: 'unit')
