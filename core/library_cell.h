@@ -5,9 +5,6 @@
 
 #include "core/text.h"
 
-// An `acc` row's time holds only its kernels. Without this mark, it also holds libgomp's work round each region.
-#define OPENACC_KERNELS_ALONE "kernels timed alone"
-
 // OPENBLAS_CORETYPE keeps OpenBLAS from the CPU's widest instructions: "OpenBLAS 0.3.21 Haswell, held below AVX-512".
 #define HELD_BELOW ", held below "
 

@@ -43,7 +43,8 @@ static void add_verdicts(Table *table, const Rankings *rankings, Device device, 
     size_t shared = 0;
     for (size_t i = 0; i < machine->shown.count; i++) {
         const RowPoint *point = &machine->shown.items[i], *twin = points_find(&reference->shown, point);
-        if (point->row->device != device || !point_timed_alike(point, twin) || !point_in_mode(point, rankings->mode))
+        if (point->row->device != device || !point_is_timed(point) || !point_is_timed(twin) ||
+            !point_in_mode(point, rankings->mode))
             continue;
         mean_add(&own[point->problem.op], point, point->time);
         mean_add(&theirs[point->problem.op], twin, twin->time);
@@ -81,7 +82,7 @@ static Table verdict_table(const Rankings *rankings) {
 
 // What became of the points that have a time in the first file.
 typedef struct {
-    size_t judged, not_run, unlike;
+    size_t judged, not_run;
 } Coverage;
 
 // Returns whether the two machines share any point.
@@ -92,12 +93,11 @@ static bool add_regressions(Table *table, Language language, const Machine *mach
         const RowPoint *twin = &reference->shown.items[i], *point = points_find(&machine->shown, twin);
         if (!point_is_timed(twin)) continue;
         const bool ran = point && point->row->status != STATUS_SKIPPED;
-        const bool unlike = point_is_timed(point) && !point_timed_alike(point, twin);
-        shares = shares || (ran && !unlike);
+        shares = shares || ran;
         const Device device = twin->row->device;
         if (!machine_owns(machine, device) && !machine_owns(reference, device)) continue; // the first GPUs judge it
-        if (!ran || unlike) {
-            ++*(unlike ? &coverage->unlike : &coverage->not_run);
+        if (!ran) {
+            coverage->not_run++;
             continue;
         }
         coverage->judged++;
@@ -137,9 +137,6 @@ static bool print_regressions(FILE *stream, const Fleet *fleet, double tolerance
     if (coverage.not_run)
         fprintf(stream, tr(language, "Points of the first file that were skipped or not run: %zu.\n"),
                 coverage.not_run);
-    if (coverage.unlike)
-        fprintf(stream, tr(language, "Points of acc that were timed differently, and not judged: %zu.\n"),
-                coverage.unlike);
     // A gate that had nothing to judge, or only part of a run, must not pass.
     if (fleet->unfinished.count)
         return fail(error, EXIT_USAGE, "--fail-slower needs finished runs: use `gemmlab run --resume` first");

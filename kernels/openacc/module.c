@@ -4,7 +4,6 @@
 #include <openacc.h>
 #include <stdlib.h>
 
-#include "core/library_cell.h"
 #include "core/list.h"
 #include "kernels/common/cublas.h"
 #include "kernels/openacc/region.h"
@@ -37,7 +36,7 @@ static bool open_acc(const Job *job, void **library, ShortText *description, Err
 
 static bool open_loops(const Job *job, void **library, ShortText *description, Error *error) {
     if (!open_acc(job, library, description, error)) return false;
-    append_text(description->text, sizeof description->text, ", %s", OPENACC_KERNELS_ALONE);
+    append_text(description->text, sizeof description->text, ", kernels timed alone");
     return true;
 }
 

@@ -5,8 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/library_cell.h"
-
 // A time that has no interval is not exact. In judging a tie it is taken to be good to this much.
 static const double ASSUMED_NOISE = 0.05;
 
@@ -43,8 +41,6 @@ RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
     // `serial` stays at one thread on any machine, and counts that were typed are meant as they stand.
     point.all_cores = row->threads == row->cores && point.rung != rung_of("serial") && !view->filters->threads.count;
     point.time = view->whole_trip ? point_trip_time(&point) : point_kernel_time(&point);
-    point.holds_libgomp =
-        !view->whole_trip && point_is_timed(&point) && point.rung == rung_of("acc") && !point_has_kernels_alone(&point);
 
     Row general = *row;
     if (point.rung->name) general.variant = point.rung->name;
@@ -90,12 +86,6 @@ int point_order(const void *left, const void *right) {
 }
 
 bool point_is_timed(const RowPoint *point) { return point && !isnan(point->time.ms); }
-
-bool point_has_kernels_alone(const RowPoint *point) { return strstr(point->row->library, OPENACC_KERNELS_ALONE); }
-
-bool point_timed_alike(const RowPoint *a, const RowPoint *b) {
-    return point_is_timed(a) && point_is_timed(b) && a->holds_libgomp == b->holds_libgomp;
-}
 
 double point_ms(const RowPoint *point) { return point ? point->time.ms : (double)NAN; }
 

@@ -24,8 +24,7 @@ typedef struct {
     Problem problem;
     Block block;
     bool all_cores;
-    bool holds_libgomp; // `time` is an older gemmlab's for acc, and counts libgomp's work as the kernel's
-    Timing time;        // NAN unless the point is ok
+    Timing time; // NAN unless the point is ok
 } RowPoint;
 
 typedef LIST(RowPoint) Points;
@@ -44,12 +43,6 @@ int point_ladder_order(const RowPoint *a, const RowPoint *b);
 int point_block_order(const RowPoint *a, const RowPoint *b);
 
 bool point_is_timed(const RowPoint *point);
-
-// Whether its row is one of acc's whose kernel time leaves libgomp's work out.
-bool point_has_kernels_alone(const RowPoint *point);
-
-// Whether both have a time, and the two times measure the same thing.
-bool point_timed_alike(const RowPoint *a, const RowPoint *b);
 
 // How many of its type's bits the variant drops from each operand. Variants compete only if they drop as few.
 int point_bits_dropped(const RowPoint *point);

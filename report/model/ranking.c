@@ -93,7 +93,6 @@ typedef LIST(Entry) Entries;
 static int by_point(const void *left, const void *right) {
     const Entry *a = left, *b = right;
     if (a->point->key != b->point->key) return point_order(a->point, b->point);
-    if (!point_timed_alike(a->point, b->point)) return a->point->holds_libgomp ? 1 : -1;
     return (a->machine > b->machine) - (a->machine < b->machine);
 }
 
@@ -115,9 +114,7 @@ static Entries entries_for(const Ranking *ranking, const Fleet *fleet, Mode mode
 static size_t run_length(const Entries *entries, size_t first) {
     const RowPoint *point = entries->items[first].point;
     size_t end = first;
-    while (end < entries->count && entries->items[end].point->key == point->key &&
-           point_timed_alike(entries->items[end].point, point))
-        end++;
+    while (end < entries->count && entries->items[end].point->key == point->key) end++;
     return end - first;
 }
 

@@ -106,31 +106,6 @@ static void note_points(Lines *lines, const Ranking *by_op, Language language) {
                   device_name(by_op->device), counts.text);
 }
 
-static bool has_acc_time(const Machine *machine, bool holds_libgomp) {
-    const Rung *acc = rung_of("acc");
-    for (const RowPoint *point = machine->shown.items; point < machine->shown.items + machine->shown.count; point++)
-        if (point->rung == acc && point_is_timed(point) && point->holds_libgomp == holds_libgomp) return true;
-    return false;
-}
-
-static void note_older_acc(Lines *lines, const Fleet *fleet) {
-    MachineList older = {0};
-    bool any_newer = false;
-    for (size_t i = 0; i < fleet->machines.count; i++) {
-        const Machine *machine = &fleet->machines.items[i];
-        if (has_acc_time(machine, true)) APPEND(&older, machine);
-        any_newer = any_newer || has_acc_time(machine, false);
-    }
-    char *names = names_of(older);
-    if (older.count && any_newer)
-        lines_add(lines, fleet->view.language,
-                  TR("An older gemmlab timed acc with libgomp's fixed cost, so its times are not compared with newer "
-                     "ones. Measure acc again on: %s."),
-                  names);
-    free(names);
-    free(older.items);
-}
-
 Lines ranking_notes(const Rankings *rankings) {
     const Language language = rankings->fleet->view.language;
     Lines lines = {0};
@@ -141,7 +116,6 @@ Lines ranking_notes(const Rankings *rankings) {
         note_points(&lines, rankings->of[device], language);
         for (Op op = OP_NONE; op < OP_COUNT; op++) note_absent(&lines, &rankings->of[device][op], language);
     }
-    note_older_acc(&lines, rankings->fleet);
     return lines;
 }
 

@@ -81,53 +81,16 @@ static void find_contest(const Slice *slice, Contest contest, Lines *lines) {
     }
 }
 
-static bool any_kernels_alone(const Machine *machine) {
-    for (size_t i = 0; i < machine->all.count; i++)
-        if (point_is_timed(&machine->all.items[i]) && point_has_kernels_alone(&machine->all.items[i])) return true;
+static bool has_acc(const Slice *slice) {
+    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++)
+        if (entrant(c, CONTEST_ACC)) return true;
     return false;
-}
-
-// A machine's runs may be of both kinds, and then the sizes whose times hold libgomp's cost are named.
-static void find_kernels_alone(const Slice *slice, Lines *lines) {
-    const Language language = slice->view->language;
-    Phrase older = {""};
-    bool any = false;
-    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
-        const RowPoint *own = entrant(c, CONTEST_ACC);
-        if (!own) continue;
-        any = true;
-        if (!point_has_kernels_alone(own)) phrase_add(&older, ", ", shape_text(c->problem.shape).text);
-    }
-    if (*older.text)
-        lines_add(lines, language,
-                  TR("At these sizes an older gemmlab timed acc, and counted libgomp's fixed cost for each parallel "
-                     "region as kernel time: %s."),
-                  older.text);
-    else if (any && slice->leads)
-        lines_add(lines, language,
-                  TR("The kernel time of acc is that of its kernels alone. What libgomp spends on each parallel "
-                     "region is in the whole trip, the time with transfers."));
-}
-
-// For rows without the mark. The smallest size shows the cost best, since there the loop itself takes the least.
-static void find_fixed_cost(const Slice *slice, Lines *lines) {
-    const Language language = slice->view->language;
-    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
-        const RowPoint *own = entrant(c, CONTEST_ACC);
-        if (!own) continue;
-        lines_add(lines, language,
-                  TR("Every time of acc includes libgomp's fixed cost for each parallel region: it uploads the "
-                     "arguments, and calls back to the host to free them. That is tens of microseconds or more, and "
-                     "weighs most at the smallest size, %s, where the launch takes %s µs."),
-                  shape_text(c->problem.shape).text, number_text(language, 1e3 * point_kernel_time(own).ms).text);
-        return;
-    }
 }
 
 void openacc_find(const Slice *slice, Lines *lines) {
     for (Contest i = CONTEST_ACC; i < CONTEST_COUNT; i++) find_contest(slice, i, lines);
-    if (any_kernels_alone(slice->machine))
-        find_kernels_alone(slice, lines);
-    else if (slice->leads)
-        find_fixed_cost(slice, lines);
+    if (slice->leads && has_acc(slice))
+        lines_add(lines, slice->view->language,
+                  TR("The kernel time of acc is that of its kernels alone. What libgomp spends on each parallel "
+                     "region is in the whole trip, the time with transfers."));
 }

@@ -1,5 +1,6 @@
-catalogue = custom_target('catalogue',
-                          input: files('ru/acc.po', 'ru/bench.po', 'ru/check.po', 'ru/core.po', 'ru/kernels.po',
-                                       'ru/lab.po', 'ru/report.po'),
-                          output: 'catalogue.c',
+catalogues = []
+foreach folder : ['check', 'cli', 'core', 'cpu', 'kernels', 'lab', 'report', 'sweep', 'user', 'worker']
+    catalogues += files('ru' / folder + '.po')
+endforeach
+catalogue = custom_target('catalogue', input: catalogues, output: 'catalogue.c',
                           command: [find_program('../../tools/catalogue.py'), '@OUTPUT@', '@INPUT@'])

@@ -13,8 +13,6 @@ GPU_GFLOPS = {"naive": 1000, "tiled": 2000, "tuned": 8000, "cublas": 10000}
 SIZES = {"gemm": [128, 256, 512, 1024], "gemv": [1024, 4096], "gemv-t": [1024, 4096],
          "transform": [1 << 20, 1 << 22], "axpy": [1 << 20, 1 << 22]}
 BLOCKS = {"gemm": "16x16", "gemv": "256x1", "gemv-t": "32x8", "transform": "64x4", "axpy": "256x1"}
-OLDER_ACC = "OpenACC, GCC 12.2"  # the `library` cell of acc, from before and after its kernels were timed alone
-NEWER_ACC = "OpenACC, GCC 12.2, kernels timed alone"
 
 
 def shape(op, size):

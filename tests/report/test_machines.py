@@ -4,12 +4,7 @@ import re
 import unittest
 
 from report_support import ReportTest
-from synthetic import NEWER_ACC, OLDER_ACC, Run
-
-
-def with_acc(host, library):
-    """Equal machines: an older gemmlab gives acc a longer kernel time, but the same whole trip."""
-    return Run(host).point("tuned", 1).point("acc", 8 if library == OLDER_ACC else 2, library=library, total_ms=9)
+from synthetic import Run
 
 
 class Study(ReportTest):
@@ -94,14 +89,6 @@ class Study(ReportTest):
         self.assertIn("| a | 1 (100%) |\n| b | 2 (50%) |\n\n", text)
         self.assertIn("GPUs are ranked in one mode (cold cache, pageable memory)", text)
 
-    def test_two_kinds_of_acc_time_are_not_ranked_together(self):
-        files = self.save(with_acc("old", OLDER_ACC), with_acc("new", NEWER_ACC))
-        text = self.report(*files)
-        self.assertIn("| old | 1 (100%) |\n| new | 1 (100%) |", text)
-        self.assertNotIn("behind other", text)
-        self.assertRegex(text, "An older gemmlab timed acc.*: old\\.")
-        self.assertRegex(self.report(*files, "--lang", "ru"), "Прежняя версия gemmlab.*: old\\.")
-
     def test_the_newest_run_counts(self):
         old = Run().point("tuned", 1).point("serial", 100).point("naive", None, status="wrong")
         new = (Run(started_utc="2026-02-01T00:00:00Z").point("tuned", 4).point("naive", 9)
@@ -163,28 +150,6 @@ class Compare(ReportTest):
         text = self.compare([before, Run().point("tuned", 1).point("naive", None, status="skipped")],
                             "--fail-slower", "5")
         self.assertIn("regressed: 0 of 1.\nPoints of the first file that were skipped or not run: 2.", text)
-
-    def test_two_kinds_of_acc_time_are_not_compared(self):
-        runs = [with_acc("old", OLDER_ACC), with_acc("new", NEWER_ACC)]
-        for order in (runs, runs[::-1]):
-            text = self.compare(order, "--fail-slower", "5")
-            self.assertIn("GPU 1 same", text)
-            self.assertIn("regressed: 0 of 1.\nPoints of acc that were timed differently, and not judged: 1.", text)
-            self.assertRegex(text, "An older gemmlab timed acc.*: old\\.")
-        self.assertIn("shares no point", self.compare(runs, "--fail-slower", "5", "--variant", "acc", status=2))
-
-    def test_acc_is_judged_where_the_kind_of_time_does_not_matter(self):
-        for library in (OLDER_ACC, NEWER_ACC):
-            slower = Run().point("tuned", 1).point("acc", 20, library=library)
-            text = self.compare([with_acc("alpha", library), slower], "--fail-slower", "5", status=1)
-            self.assertIn("regressed: 1 of 2", text)
-            self.assertNotIn("older gemmlab", text)
-        wrong = Run().point("tuned", 1).point("acc", None, status="wrong", library=NEWER_ACC)
-        text = self.compare([with_acc("alpha", OLDER_ACC), wrong], "--fail-slower", "5", status=1)
-        self.assertIn("regressed: 1 of 2", text)
-        text = self.report(*self.save(with_acc("old", OLDER_ACC), with_acc("new", NEWER_ACC)), "--time", "total")
-        self.assertIn("GPU points ranked: gemm 2 of 2", text)
-        self.assertNotIn("An older gemmlab", text)
 
     def test_a_gate_with_nothing_to_judge_does_not_pass(self):
         before = Run().point("tuned", 1)

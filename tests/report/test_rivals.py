@@ -4,7 +4,7 @@ import re
 import unittest
 
 from report_support import ReportTest
-from synthetic import NEWER_ACC, OLDER_ACC, Run, flops
+from synthetic import Run, flops
 
 
 def with_tensor_cores(run):
@@ -98,27 +98,8 @@ class OpenAcc(ReportTest):
         text = self.report("results")
         self.assertIn("0.50× as long as naive (16x16), and takes 2.00× as long as register.", text)
         self.assertIn("its counterpart in CUDA is register", text)
-        self.assertRegex(text, "libgomp's fixed cost .* smallest size, 1024, where the launch takes 2000 µs")
+        self.assertIn("The kernel time of acc is that of its kernels alone", text)
         self.assertEqual(list(self.series("gemm-f32-ladder-1024")), ["naive (16x16)", "register", "cublas", "acc"])
-
-    def test_what_the_time_of_acc_holds_follows_its_rows(self):
-        for language, includes, alone in [("en", "Every time of acc includes libgomp", "its kernels alone"),
-                                          ("ru", "В каждое время acc входят", "только сами ядра")]:
-            for library, said, unsaid in [(OLDER_ACC, includes, alone), (NEWER_ACC, alone, includes)]:
-                with self.subTest(language=language, library=library):
-                    self.save(Run().point("naive", 4).point("acc", 2, library=library))
-                    text = self.report("results", "--lang", language)
-                    self.assertIn(said, text)
-                    self.assertNotIn(unsaid, text)
-
-    def test_older_times_of_acc_among_newer_ones_are_named(self):
-        old, new = Run(), Run(started_utc="2026-02-01T00:00:00Z")
-        for size in (256, 512, 1024):
-            old.point("naive", 4, size).point("acc", 3, size, library=OLDER_ACC)
-        old.point("naive", 4, type="f64").point("acc", 3, type="f64", library=OLDER_ACC)
-        text = self.report(*self.save(old, new.point("acc", 2, 512, library=NEWER_ACC)))
-        self.assertEqual(re.findall(r"an older gemmlab timed acc.*: (.*)\.", text), ["256, 1024", "1024"])
-        self.assertNotRegex(text, "Every time of acc|its kernels alone")
 
     def test_russian(self):
         self.save(with_tensor_cores(Run().point("cublas", 1).point("naive", 2).point("acc", 3)))
