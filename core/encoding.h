@@ -1,7 +1,11 @@
 // Text as Windows programs save it.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
+
+// Whether a byte of UTF-8 is in the middle of a character.
+static inline bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
 
 // Returns a new UTF-8 string and sets `size` to its length, or returns NULL if the bytes are not in that encoding.
 char *encoding_to_utf8(const char *encoding, const char *bytes, size_t *size);

@@ -19,6 +19,7 @@ core_sources = files(
     'shape.c',
     'stats.c',
     'string_set.c',
+    'string_value.c',
     'text.c',
     'words.c',
 )

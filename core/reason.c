@@ -40,11 +40,10 @@ const char *reason_explain(Language language, const char *code) {
     return code;
 }
 
-WordList flags_join(Set flags) {
-    WordList list = {""};
+String flags_join(Set flags) {
+    String list = {""};
     for (int flag = 0; flag < FLAG_COUNT; flag++)
-        if (flags & SET(flag))
-            append_text(list.text, sizeof list.text, "%s%s", *list.text ? " " : "", flag_codes[flag]);
+        if (flags & SET(flag)) string_join(&list, " ", flag_codes[flag]);
     return list;
 }
 

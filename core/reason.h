@@ -46,7 +46,7 @@ typedef enum {
 } Flag;
 
 // The `flags` cell for a set of flags: their codes with spaces between.
-WordList flags_join(Set flags);
+String flags_join(Set flags);
 
 // The flags that a `flags` cell names.
 Set flags_parse(const char *cell);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "core/csv.h"
+#include "core/encoding.h"
 #include "core/number_read.h"
 #include "core/row_check.h"
 
@@ -38,7 +39,7 @@ static const char *cell_of(const Reader *reader, size_t column) {
 static bool fail_at(const Reader *reader, size_t column, const char *complaint, Error *error) {
     const char *cell = cell_of(reader, column);
     size_t shown = strnlen(cell, 40);
-    while ((cell[shown] & 0xc0) == 0x80) shown--; // not in the middle of a character
+    while (continues_character(cell[shown])) shown--;
     return fail(error, EXIT_USAGE, "%s, line %zu, column %d (%s), '%.*s': %s", reader->csv.name, reader->csv.start.line,
                 reader->places[column] + 1, columns[column].name, (int)shown, cell, tr(error->language, complaint));
 }

@@ -1,21 +1,14 @@
 #include "core/string_set.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/hash.h"
 #include "core/list.h"
-
-// FNV-1a
-static size_t hash(const char *text) {
-    uint64_t value = 0xcbf29ce484222325;
-    for (; *text; text++) value = (value ^ (unsigned char)*text) * 0x100000001b3;
-    return (size_t)(value ^ (value >> 32));
-}
 
 // The slot that holds `text`, or the empty one where it belongs. The table is never over half full.
 static char **find_slot(const StringSet *set, const char *text) {
-    size_t index = hash(text) % set->capacity;
+    size_t index = (hash_text(text) >> 16) % set->capacity;
     while (set->slots[index] && strcmp(set->slots[index], text) != 0) index = (index + 1) % set->capacity;
     return &set->slots[index];
 }

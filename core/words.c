@@ -35,11 +35,10 @@ int word_find(const Words *words, const char *name) {
     return -1;
 }
 
-WordList words_join(const Words *words, Set set, const char *separator) {
-    WordList list = {""};
+String words_join(const Words *words, Set set, const char *separator) {
+    String list = {""};
     for (int value = 1; value < words->count; value++)
-        if (set & SET(value))
-            append_text(list.text, sizeof list.text, "%s%s", *list.text ? separator : "", words->names[value]);
+        if (set & SET(value)) string_join(&list, separator, words->names[value]);
     return list;
 }
 

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "core/error.h"
+#include "core/string_value.h"
 
 typedef enum { OP_NONE, OP_GEMM, OP_GEMV, OP_GEMV_T, OP_TRANSFORM, OP_AXPY, OP_COUNT } Op;
 typedef enum { TYPE_NONE, TYPE_F32, TYPE_F64, TYPE_I32, TYPE_F16, TYPE_COUNT } Type;
@@ -47,12 +48,10 @@ static inline const char *word_name(const Words *words, int value) { return word
 // The value that `name` spells in any letter case, or -1.
 int word_find(const Words *words, const char *name);
 
-typedef struct {
-    char text[128];
-} WordList;
+typedef String WordList; // its name in the plugin interface
 
 // The names of a set's values, with `separator` between them. ~0u lists them all.
-WordList words_join(const Words *words, Set set, const char *separator);
+String words_join(const Words *words, Set set, const char *separator);
 
 size_t type_size(Type type);
 

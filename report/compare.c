@@ -22,13 +22,14 @@ static const Machine *reference_for(const Fleet *fleet, const Machine *machine) 
     return first;
 }
 
-static Phrase verdict_text(Timing time, Timing reference, Language language) {
-    if (isnan(time.ms) || isnan(reference.ms)) return (Phrase){""};
+static String verdict_text(Timing time, Timing reference, Language language) {
+    if (isnan(time.ms) || isnan(reference.ms)) return (String){""};
     const Verdict verdict = timing_verdict(time, reference);
     const double ratio = fmax(time.ms / reference.ms, reference.ms / time.ms);
-    if (verdict == VERDICT_SAME || ratio < 1.005) return phrase("%s", tr(language, "same")); // it would read 1.00×
-    return phrase(verdict == VERDICT_FASTER ? tr(language, "%s faster") : tr(language, "%s slower"),
-                  times_text(language, ratio).text);
+    if (verdict == VERDICT_SAME || ratio < 1.005)
+        return string_format("%s", tr(language, "same")); // it would read 1.00×
+    return string_format(verdict == VERDICT_FASTER ? tr(language, "%s faster") : tr(language, "%s slower"),
+                         times_text(language, ratio).text);
 }
 
 static Timing score_time(const Rankings *rankings, Device device, const Machine *machine) {
@@ -150,7 +151,7 @@ static void print_rankings(FILE *stream, const Fleet *fleet) {
     table_print_titled(stream, tr(language, "Scores"), score_table(&rankings, fleet->machines.count));
     for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--)
         table_print_titled(stream, ranking_title(device, language).text, ranking_table(&rankings, device));
-    table_print_titled(stream, phrase(tr(language, "Against %s"), fleet->machines.items[0].label.text).text,
+    table_print_titled(stream, string_format(tr(language, "Against %s"), fleet->machines.items[0].label.text).text,
                        verdict_table(&rankings));
     print_lines(stream, laggards_of(&rankings));
     print_lines(stream, ranking_notes(&rankings));

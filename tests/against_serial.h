@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/mix.h"
+#include "core/hash.h"
 #include "core/operation.h"
 #include "core/typed.h"
 #include "tests/unit.h"

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     ExitStatus status;
     ShortText verdict; // also "no-compile" or "undetermined"
-    Formula entry;
+    String entry;
     Problem problem; // its shape is all zeros unless it was timed
     double median_ms;
     char command[MESSAGE_SIZE]; // that repeats the check without a search

@@ -21,8 +21,8 @@ typedef enum {
 } CheckOption;
 
 static const Option options[CHECK_OPTION_COUNT] = {
-    [CHECK_OP] = {"op", "OP", TR("what it should compute: gemm (the default), gemv, gemv-t, transform or axpy")},
-    [CHECK_TYPE] = {"type", "TYPE", TR("for a template: f32 (the default), f64, i32 or f16")},
+    [CHECK_OP] = {"op", "OP", TR("what it should compute (by default, gemm)"), &op_words},
+    [CHECK_TYPE] = {"type", "TYPE", TR("for a template (by default, f32)"), &type_words},
     [CHECK_SIZE] = {"size", "LIST", TR("judge it at these sizes only")},
     [CHECK_BLOCK] = {"block", "LIST", TR("judge it with these thread blocks: XxY, or X for Xx1")},
     [CHECK_DEVICE] = {"device", "N", TR("the GPU to use; by default, the first")},
@@ -65,8 +65,8 @@ static bool add_line(Journal *table, const char *const *cells, size_t count, Err
 static bool add_row(Journal *table, const KernelFile *file, const CheckResult *result, Error *error) {
     const bool timed = !isnan(result->median_ms);
     const ShortText size = shape_text(result->problem.shape);
-    const Formula label = kernel_file_label(file), ms = timed ? formula_of("%.6g", result->median_ms) : (Formula){""};
-    const Formula rate = timed ? formula_of("%.6g", problem_flops(result->problem) / (1e6 * result->median_ms)) : ms;
+    const String label = kernel_file_label(file), ms = timed ? string_format("%.6g", result->median_ms) : (String){""};
+    const String rate = timed ? string_format("%.6g", problem_flops(result->problem) / (1e6 * result->median_ms)) : ms;
     const char *const cells[] = {file->path,
                                  result->verdict.text,
                                  ms.text,

@@ -31,7 +31,8 @@ typedef enum {
 
 static const Option options[LAB_OPTION_COUNT] = {
     [LAB_SLURM] = {"slurm", "NODES", TR("submit a job to each of these machines, such as 'gpu[01-08]'")},
-    [LAB_SBATCH] = {"sbatch", "ARG", TR("an option for sbatch, such as --partition=gpu; may be repeated"), true},
+    [LAB_SBATCH] = {"sbatch", "ARG", TR("an option for sbatch, such as --partition=gpu; may be repeated"),
+                    .passed_on = true},
     [LAB_SSH] = {"ssh", "NODES", TR("reach these machines by ssh, through ClusterShell")},
     [LAB_MAX_LOAD] = {"max-load", "PERCENT",
                       TR("with --ssh, wait while a machine is busier than this; by default, 50")},

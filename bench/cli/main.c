@@ -66,13 +66,13 @@ static bool dispatch(int argc, char **argv, ExitStatus *status, Error *error) {
         puts("gemmlab " BUILD_VERSION);
         return true;
     }
-    char names[128] = "";
+    String names = {""};
     for (size_t i = 0; i < COUNT(commands); i++) {
         if (strcmp(name, commands[i]->syntax.name) == 0)
             return execute(commands[i], argc - first, argv + first, status, error);
-        append_text(names, sizeof names, "%s%s", i ? ", " : "", commands[i]->syntax.name);
+        string_join(&names, ", ", commands[i]->syntax.name);
     }
-    return fail(error, EXIT_USAGE, "'%s' is not a command: choose from %s", name, names);
+    return fail(error, EXIT_USAGE, "'%s' is not a command: choose from %s", name, names.text);
 }
 
 // A file takes the lowest free descriptor, so with stdout closed the tables would be printed into the results.

@@ -6,15 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const filter_help[AXIS_COUNT] = {
-    [AXIS_OP] = TR("operations: gemm, gemv, gemv-t, transform, axpy"),
-    [AXIS_TYPE] = TR("element types: f32, f64, i32, f16"),
-    [AXIS_VARIANT] = TR("variants, such as serial,naive,cublas (see `gemmlab list`)"),
-    [AXIS_SIZE] = TR("N, MxN, MxNxK, or a range: 256:4096:x2, 100:2000:+100; gemm unless --op is given"),
-    [AXIS_BLOCK] = TR("GPU thread blocks: XxY, or X for Xx1"),
-    [AXIS_THREADS] = TR("numbers of CPU threads"),
-    [AXIS_CACHE] = TR("the GPU's L2 cache before each launch: cold, warm"),
-    [AXIS_MEMORY] = TR("host memory for transfers: pageable, pinned"),
+static const struct {
+    const char *help;
+    const Words *choices;
+} filters[AXIS_COUNT] = {
+    [AXIS_OP] = {TR("operations"), &op_words},
+    [AXIS_TYPE] = {TR("element types"), &type_words},
+    [AXIS_VARIANT] = {TR("variants, such as serial,naive,cublas (see `gemmlab list`)")},
+    [AXIS_SIZE] = {TR("N, MxN, MxNxK, or a range: 256:4096:x2, 100:2000:+100; gemm unless --op is given")},
+    [AXIS_BLOCK] = {TR("GPU thread blocks: XxY, or X for Xx1")},
+    [AXIS_THREADS] = {TR("numbers of CPU threads")},
+    [AXIS_CACHE] = {TR("the GPU's L2 cache before each launch"), &cache_words},
+    [AXIS_MEMORY] = {TR("host memory for transfers"), &memory_words},
 };
 
 static const Option language_option = {"lang", "en|ru", TR("the language; by default, that of the locale")};
@@ -29,7 +32,8 @@ static Option option_at(const Syntax *syntax, size_t index) {
     if (index < syntax->option_count) return syntax->options[index];
     if (index < named_count(syntax)) return syntax->borrowed[index - syntax->option_count];
     index -= named_count(syntax);
-    if (index < filter_count(syntax)) return (Option){axis_name((Axis)index), "LIST", filter_help[index]};
+    if (index < filter_count(syntax))
+        return (Option){axis_name((Axis)index), "LIST", filters[index].help, filters[index].choices};
     return index == filter_count(syntax) ? language_option : help_option;
 }
 
@@ -116,9 +120,9 @@ void syntax_print_help(const Syntax *syntax, Language language) {
     for (size_t i = 0; i < option_total(syntax); i++) {
         const Option option = option_at(syntax, i);
         if (!option.help) continue;
-        char *usage = new_string("--%s %s", option.name, option.value ? option.value : "");
-        printf("  %-22s %s\n", usage, tr(language, option.help));
-        free(usage);
+        String help = string_format("%s", tr(language, option.help));
+        if (option.choices) string_join(&help, ": ", words_join(option.choices, ~0u, ", ").text);
+        printf("  %-22s %s\n", string_format("--%s %s", option.name, option.value ? option.value : "").text, help.text);
     }
     printf("\n%s\n", tr(language, "Examples:"));
     for (const char *const *example = syntax->examples; *example; example++) printf("  %s\n", *example);

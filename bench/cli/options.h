@@ -4,10 +4,11 @@
 #include "core/filters.h"
 
 typedef struct {
-    const char *name;  // without its dashes
-    const char *value; // what --help calls its value, or NULL for a switch
-    const char *help;  // or NULL for one that is known only so that its refusal can say why
-    bool passed_on;    // its value is another program's option, and so may begin with dashes
+    const char *name;     // without its dashes
+    const char *value;    // what --help calls its value, or NULL for a switch
+    const char *help;     // or NULL for one that is known only so that its refusal can say why
+    const Words *choices; // if not NULL, --help lists them after `help`
+    bool passed_on;       // its value is another program's option, and so may begin with dashes
 } Option;
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "core/mix.h"
+#include "core/hash.h"
 
 // Operands of any type are handled as 32-bit words.
 typedef uint32_t __attribute__((may_alias)) Word;

@@ -13,8 +13,8 @@ static const char *const state_names[NODE_STATE_COUNT] = {
     [NODE_FAILED] = TR("failed"),   [NODE_STOPPED] = TR("stopped"), [NODE_PARTIAL] = TR("partial"),
 };
 
-static Phrase rows_text(const Node *node) {
-    return node->rows ? phrase("%zu/%zu", node->rows, node->planned) : phrase("0");
+static String rows_text(const Node *node) {
+    return node->rows ? string_format("%zu/%zu", node->rows, node->planned) : string_format("0");
 }
 
 static void print_state(const Node *node, Language language) {
@@ -69,14 +69,15 @@ void board_print_closing(const Lab *lab) {
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "rows"));
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "cause"));
     for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++) {
-        Phrase cause = {0};
-        if (node->faults) cause = phrase(tr(language, "Wrong, crashed or timed out: %zu."), node->faults);
+        String cause = {0};
+        if (node->faults) cause = string_format(tr(language, "Wrong, crashed or timed out: %zu."), node->faults);
         if (node->timeouts)
-            phrase_add(&cause, " ",
-                       phrase(tr(language, "To measure a timed-out point again, delete its row from %s.csv and repeat "
+            string_join(
+                &cause, " ",
+                string_format(tr(language, "To measure a timed-out point again, delete its row from %s.csv and repeat "
                                            "the command; a longer --timeout needs another --results."),
                               node->name)
-                           .text);
+                    .text);
         table_text(&table, node->name);
         table_text(&table, tr(language, state_names[node->state]));
         table_text(&table, rows_text(node).text);

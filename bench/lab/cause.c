@@ -16,12 +16,12 @@ static const struct {
 };
 
 // The loader's message begins with paths, which are long and explain nothing.
-static Phrase without_paths(const char *line) {
+static String without_paths(const char *line) {
     const char *reason = line;
     for (const char *part = line, *colon; (colon = strstr(part, ": ")); part = colon + 2)
         if (memchr(part, '/', (size_t)(colon - part))) reason = colon + 2;
     const char *aside = strstr(reason, " (required by ");
-    return phrase("%.*s", (int)(aside ? (size_t)(aside - reason) : strlen(reason)), reason);
+    return string_format("%.*s", (int)(aside ? (size_t)(aside - reason) : strlen(reason)), reason);
 }
 
 // What a line says was left out, and why; or NULL. The log may be from an earlier run, in either language.
@@ -49,28 +49,29 @@ static bool is_excused(const char *omitted) {
     return strncmp(omitted, "acc", strlen("acc")) == 0;
 }
 
-Phrase cause_of_failure(const char *log, Language language) {
+String cause_of_failure(const char *log, Language language) {
     static const char own[] = "gemmlab: ";
-    Phrase cause = {0};
+    String cause = {0};
     Tail tail = tail_open(log);
     for (const char *line; (line = tail_line(&tail));) {
-        if (strncmp(line, own, strlen(own)) == 0) cause = phrase("%s", line + strlen(own));
+        if (strncmp(line, own, strlen(own)) == 0) cause = string_format("%s", line + strlen(own));
         for (size_t i = 0; i < COUNT(signs) && !omission(line); i++)
-            if (strstr(line, signs[i].sign)) cause = phrase(tr(language, signs[i].meaning), without_paths(line).text);
+            if (strstr(line, signs[i].sign))
+                cause = string_format(tr(language, signs[i].meaning), without_paths(line).text);
     }
     tail_close(&tail);
     return cause;
 }
 
 Omissions cause_of_omissions(const char *log) {
-    Phrase needed = {0}, excused = {0};
+    String needed = {0}, excused = {0};
     Tail tail = tail_open(log);
     for (const char *line; (line = tail_line(&tail));) {
         const char *omitted = omission(line);
-        if (omitted) phrase_add(is_excused(omitted) ? &excused : &needed, " ", line);
+        if (omitted) string_join(is_excused(omitted) ? &excused : &needed, " ", line);
     }
     tail_close(&tail);
     Omissions omissions = {needed, *needed.text != '\0'};
-    phrase_add(&omissions.text, " ", excused.text);
+    string_join(&omissions.text, " ", excused.text);
     return omissions;
 }

@@ -4,11 +4,11 @@
 #include "report/model/wording.h"
 
 // gemmlab's own error, or the system's reason for not starting it, with the fix.
-Phrase cause_of_failure(const char *log, Language language);
+String cause_of_failure(const char *log, Language language);
 
 // What the run left out for want of a driver or a library.
 typedef struct {
-    Phrase text;
+    String text;
     bool partial; // some of it is in the build, and the machine ought to run it
 } Omissions;
 

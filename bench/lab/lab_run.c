@@ -70,10 +70,11 @@ static void give_up(const Lab *lab, Node *node, bool overdue) {
     if (!overdue)
         node_end(node, NODE_STOPPED, "", language);
     else if (node->state == NODE_BUSY)
-        node_end(node, NODE_BUSY, phrase(tr(language, "%s; waited %s (see --wait)"), node->cause.text, wait.text).text,
-                 language);
+        node_end(node, NODE_BUSY,
+                 string_format(tr(language, "%s; waited %s (see --wait)"), node->cause.text, wait.text).text, language);
     else
-        node_end(node, NODE_HUNG, phrase(tr(language, "no new row in %s (see --wait)"), wait.text).text, language);
+        node_end(node, NODE_HUNG, string_format(tr(language, "no new row in %s (see --wait)"), wait.text).text,
+                 language);
 }
 
 static bool work(Lab *lab, Error *error) {

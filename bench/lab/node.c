@@ -94,7 +94,7 @@ void node_log(const Node *node, const char *line) {
 void node_set(Node *node, NodeState state, const char *cause) {
     if (state == NODE_RUNNING && node->state != NODE_RUNNING) node->idle = 0;
     node->state = state;
-    node->cause = phrase("%s", cause);
+    node->cause = string_format("%s", cause);
     for (char *c = node->cause.text; *c; c++) // another machine's words must not steer the terminal
         if ((unsigned char)*c < ' ') *c = ' ';
 }
@@ -108,7 +108,7 @@ void node_end(Node *node, NodeState state, const char *ending, Language language
         node_set(node, omissions.partial ? NODE_PARTIAL : NODE_DONE, omissions.text.text);
         return;
     }
-    const Phrase cause = cause_of_failure(node->log, language);
+    const String cause = cause_of_failure(node->log, language);
     node_set(node, state == NODE_DONE ? NODE_FAILED : state, *cause.text ? cause.text : ending);
 }
 

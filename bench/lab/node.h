@@ -23,7 +23,7 @@ typedef enum {
 typedef struct {
     char *name, *results, *log, *mark; // the last three are paths
     NodeState state;
-    Phrase cause;
+    String cause;
     double idle; // seconds since it began to run or last added a row
 
     off_t size; // of the results file when it was last read

@@ -8,9 +8,9 @@ typedef struct {
     Node *node;
     Journal results;
     bool answered;    // its agent has spoken
-    Phrase last_line; // of those that went to its log
-    Phrase unpacking; // the most telling complaint of tar or mktemp
-    Phrase exit;      // how its sweep ended
+    String last_line; // of those that went to its log
+    String unpacking; // the most telling complaint of tar or mktemp
+    String exit;      // how its sweep ended
 } Remote;
 
 // Takes the node's results file for the rows to come. If that cannot be, the node fails.

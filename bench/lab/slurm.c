@@ -10,7 +10,7 @@
 #include "bench/lab/slurm_files.h"
 #include "bench/lab/tool.h"
 #include "core/clock.h"
-#include "core/mix.h"
+#include "core/hash.h"
 
 typedef struct {
     char name[32];
@@ -68,8 +68,8 @@ static void find_down_nodes(Lab *lab) {
         Node *node = lab_find(lab, listing.name);
         if (node && node->state < NODE_RUNNING && is_down(listing.state))
             node_set(node, NODE_DOWN,
-                     phrase(tr(lab->language, "Slurm lists it as %s (%s)"), listing.state,
-                            strcmp(listing.reason, "none") == 0 ? "Not responding" : listing.reason)
+                     string_format(tr(lab->language, "Slurm lists it as %s (%s)"), listing.state,
+                                   strcmp(listing.reason, "none") == 0 ? "Not responding" : listing.reason)
                          .text);
     }
     lines_free(&lines);
@@ -112,10 +112,10 @@ static bool has_ended(const char *state) {
 static void end_job(const Lab *lab, Node *node, unsigned long long number, const char *state) {
     const Language language = lab->language;
     struct stat log;
-    Phrase ending = phrase(tr(language, "job %llu ended as %s"), number, state ? state : "?");
+    String ending = string_format(tr(language, "job %llu ended as %s"), number, state ? state : "?");
     if (state && strcmp(state, "FAILED") == 0 && (stat(node->log, &log) != 0 || log.st_size == 0))
-        ending =
-            phrase(tr(language, "job %llu failed without a word: the machines must share the results folder"), number);
+        ending = string_format(
+            tr(language, "job %llu failed without a word: the machines must share the results folder"), number);
     NodeState outcome = NODE_FAILED;
     if (state && strcmp(state, "NODE_FAIL") == 0) outcome = NODE_DOWN;
     if (state && strcmp(state, "COMPLETED") == 0) outcome = NODE_DONE;
@@ -130,7 +130,7 @@ static void follow_job(const Lab *lab, Node *node, uint64_t *number, const Listi
         if (node->state != NODE_FAILED) node_set(node, NODE_RUNNING, "");
     } else if (node_is_active(node) && strcmp(job->reason, "None") != 0) {
         node_set(node, NODE_BUSY,
-                 phrase(tr(lab->language, "job %s is in the queue (%s)"), job->name, job->reason).text);
+                 string_format(tr(lab->language, "job %s is in the queue (%s)"), job->name, job->reason).text);
     }
 }
 

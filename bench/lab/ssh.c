@@ -17,7 +17,7 @@ typedef struct {
     const Node *only; // or NULL for all that have no rows
     pid_t clush;      // 0 unless it is running
     Tail output;
-    Phrase complaint; // the last thing that clush said for itself
+    String complaint; // the last thing that clush said for itself
 } Call;
 
 typedef LIST(Call) Calls;
@@ -90,7 +90,7 @@ static bool start(Lab *lab, Error *error) {
 // The machine whose label, such as "lab01: ", begins the line. `line` is moved past it.
 static Remote *take_label(const Lab *lab, const Room *room, char **line) {
     const size_t length = strcspn(*line, ":");
-    const Node *node = lab_find(lab, phrase("%.*s", (int)length, *line).text);
+    const Node *node = lab_find(lab, string_format("%.*s", (int)length, *line).text);
     if (!node || strncmp(*line + length, ": ", 2) != 0) return NULL;
     *line += length + 2;
     return &room->remotes[node - lab->nodes.items];
@@ -106,7 +106,7 @@ static bool hear(const Lab *lab, const Room *room, Call *call, char *line, Error
     if (remote)
         remote_lose(remote, rest, lab->language);
     else
-        call->complaint = phrase("%s", line);
+        call->complaint = string_format("%s", line);
     return true;
 }
 
@@ -124,8 +124,9 @@ static bool follow_call(const Lab *lab, const Room *room, Call *call, Error *err
     for (char *line; (line = tail_line(&call->output));)
         if (!hear(lab, room, call, line, error)) return false;
     if (!ended.si_pid) return true;
-    Phrase complaint = phrase(tr(lab->language, "%s ended with %s"), "clush", process_status_text(hang_up(call)).text);
-    phrase_add(&complaint, ": ", call->complaint.text);
+    String complaint =
+        string_format(tr(lab->language, "%s ended with %s"), "clush", process_status_text(hang_up(call)).text);
+    string_join(&complaint, ": ", call->complaint.text);
     for (size_t i = 0; i < lab->nodes.count; i++)
         if (serves(&room->calls, call, &lab->nodes.items[i]))
             remote_lose(&room->remotes[i], complaint.text, lab->language);

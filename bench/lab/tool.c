@@ -21,8 +21,8 @@ static bool await(pid_t child, const char *name, Watcher watcher, Tail *complain
         poll(NULL, 0, SLICE_MS);
     }
     if (status == 0) return true;
-    Phrase said = {0};
-    for (const char *line; (line = tail_line(complaints));) phrase_add(&said, "; ", line);
+    String said = {0};
+    for (const char *line; (line = tail_line(complaints));) string_join(&said, "; ", line);
     if (*said.text) return fail(error, EXIT_INTERNAL, "%s", said.text);
     return fail(error, EXIT_INTERNAL, "%s ended with %s", name, process_status_text(status).text);
 }

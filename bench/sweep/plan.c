@@ -58,7 +58,7 @@ static bool cross_knob(Planner *planner, const Filters *axes, Point point, Error
 }
 
 static bool has_name(const char *list, const char *name) {
-    Formulas names = formulas_split(list);
+    Strings names = split_list(list);
     bool found = false;
     for (size_t i = 0; i < names.count; i++) found = found || strcmp(names.items[i].text, name) == 0;
     free(names.items);

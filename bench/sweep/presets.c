@@ -120,7 +120,10 @@ static const Preset presets[] = {
 };
 
 bool preset_find(const char *name, const Preset **preset, Error *error) {
-    for (*preset = presets; *preset < presets + COUNT(presets); ++*preset)
+    String names = {""};
+    for (*preset = presets; *preset < presets + COUNT(presets); ++*preset) {
         if (strcmp((*preset)->name, name) == 0) return true;
-    return fail(error, EXIT_USAGE, "--%s has no '%s': choose from %s", "preset", name, "quick, standard, full");
+        string_join(&names, ", ", (*preset)->name);
+    }
+    return fail(error, EXIT_USAGE, "--%s has no '%s': choose from %s", "preset", name, names.text);
 }

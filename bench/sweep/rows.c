@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "build_facts.h"
-#include "core/mix.h"
+#include "core/hash.h"
 #include "kernels/common/capability.h"
 
 static const char *keep(RowMaker *maker, const char *text) { return string_set_add(&maker->strings, text); }
@@ -166,7 +166,7 @@ void row_maker_learn(RowMaker *maker, const Point *point, const Row *row) {
     ceilings_add(ceilings_of(maker, point), row);
 }
 
-Label row_label(const Row *row) {
+String row_label(const Row *row) {
     const ShortText size = shape_text(row_problem(row).shape);
     const bool ceiling = row->kind == KIND_CEILING;
     const char *const words[] = {
@@ -180,9 +180,8 @@ Label row_label(const Row *row) {
         row->cache == CACHE_COLD ? "" : word_name(&cache_words, row->cache),
         row->memory == MEMORY_PAGEABLE && !ceiling ? "" : word_name(&memory_words, row->memory),
     };
-    Label label = {""};
-    for (size_t i = 0; i < COUNT(words); i++)
-        if (*words[i]) append_text(label.text, sizeof label.text, "%s%s", *label.text ? " " : "", words[i]);
+    String label = {""};
+    for (size_t i = 0; i < COUNT(words); i++) string_join(&label, " ", words[i]);
     if (!isnan(row->threads)) append_text(label.text, sizeof label.text, " threads=%.0f", row->threads);
     return label;
 }

@@ -27,11 +27,7 @@ Row row_of_outcome(RowMaker *maker, const Point *point, const Outcome *outcome);
 // Takes note of a finished row, so that later ones can be held against it if it is a ceiling.
 void row_maker_learn(RowMaker *maker, const Point *point, const Row *row);
 
-typedef struct {
-    char text[256];
-} Label;
-
 // The point in words, as in "gemm f32 1024 naive 16x16".
-Label row_label(const Row *row);
+String row_label(const Row *row);
 
 void row_maker_free(RowMaker *maker);

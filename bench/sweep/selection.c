@@ -15,15 +15,15 @@ bool selection_allows(const Filters *filters, const Variant *variant) {
 }
 
 static bool refuse_unknown(const char *name, const Registry *registry, Error *error) {
-    char names[MESSAGE_SIZE / 2] = "";
+    String names = {""};
     StringSet listed = {0};
     for (size_t i = 0; i < registry->count; i++) {
         const char *known = registry->items[i].family->name;
-        if (!string_set_has(&listed, known)) append_text(names, sizeof names, "%s%s", i ? ", " : "", known);
+        if (!string_set_has(&listed, known)) string_join(&names, ", ", known);
         string_set_add(&listed, known);
     }
     string_set_free(&listed);
-    return fail(error, EXIT_USAGE, "--%s has no '%s': choose from %s", "variant", name, names);
+    return fail(error, EXIT_USAGE, "--%s has no '%s': choose from %s", "variant", name, names.text);
 }
 
 // Where the operation suits the variant, only the types of that operation are offered.
@@ -69,8 +69,8 @@ bool selection_check(const Filters *filters, const Registry *registry, Error *er
             return refuse_bare_block(filters->bare_block, variant->op, error);
     }
     if ((filters->types & ~types) || (filters->ops & ~ops)) {
-        const WordList unmet = filters->types & ~types ? words_join(&type_words, filters->types & ~types, ", ")
-                                                       : words_join(&op_words, filters->ops & ~ops, ", ");
+        const String unmet = filters->types & ~types ? words_join(&type_words, filters->types & ~types, ", ")
+                                                     : words_join(&op_words, filters->ops & ~ops, ", ");
         return fail(error, EXIT_USAGE, "nothing in the other filters goes with %s: `gemmlab list` shows what does",
                     unmet.text);
     }

@@ -97,7 +97,7 @@ static double seconds_left(const Sweep *sweep, size_t next) {
 static bool measure_next(Sweep *sweep, size_t next, Recorder *recorder, Progress *progress, Error *error) {
     const Point *point = &sweep->plan.items[next];
     Row row = row_of_point(&sweep->rows, point);
-    const Label label = row_label(&row);
+    const String label = row_label(&row);
     if (progress_due(progress))
         progress_show(progress, sweep->done_before + next, sweep->done_before + sweep->plan.count,
                       seconds_left(sweep, next), label.text);

@@ -10,8 +10,8 @@
 #include "core/string_set.h"
 
 // The names of the chosen variants that a part keeps from running, each once, with commas between.
-static WordList names_affected(const Sweep *sweep, const Part *part) {
-    WordList names = {""};
+static String names_affected(const Sweep *sweep, const Part *part) {
+    String names = {""};
     StringSet seen = {0};
     for (size_t i = 0; i < sweep->registry.count; i++) {
         const Variant *variant = &sweep->registry.items[i];
@@ -20,7 +20,7 @@ static WordList names_affected(const Sweep *sweep, const Part *part) {
             inventory_obstacle(&sweep->machine, variant->family) != part || string_set_has(&seen, name))
             continue;
         string_set_add(&seen, name);
-        append_text(names.text, sizeof names.text, "%s%s", *names.text ? ", " : "", name);
+        string_join(&names, ", ", name);
     }
     string_set_free(&seen);
     return names;
@@ -30,7 +30,7 @@ static WordList names_affected(const Sweep *sweep, const Part *part) {
 static bool report_missing(const Sweep *sweep, Error *error) {
     const Inventory *machine = &sweep->machine;
     for (const Part *part = machine->parts.items; part < machine->parts.items + machine->parts.count; part++) {
-        const WordList affected = names_affected(sweep, part);
+        const String affected = names_affected(sweep, part);
         if (!*affected.text) continue;
         const bool by_choice = part->why_not.status == EXIT_USAGE;
         if (part->falls_back)

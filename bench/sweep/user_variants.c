@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "bench/check/cases.h"
-#include "core/mix.h"
+#include "core/hash.h"
 
 // The worker makes the real one from the request.
 static const Code guest_code = {0};
@@ -28,20 +28,20 @@ static bool choose_label(const Entrants *entrants, const Registry *registry, Ent
         if (other || file->name)
             return fail(error, EXIT_USAGE, "two variants would be called '%s': put --name LABEL after %s",
                         entrant->label.text, file->path);
-        entrant->label = formula_of("my-%s", entrant->label.text);
+        entrant->label = string_format("my-%s", entrant->label.text);
     }
     return true;
 }
 
-static Formula params_of(const Entrant *entrant) {
+static String params_of(const Entrant *entrant) {
     const Defines *defines = &entrant->program.defines;
-    Formula params = {""};
+    String params = {""};
     for (size_t i = 0; i < defines->count; i++)
         append_text(params.text, sizeof params.text, " %s=%s", defines->items[i].name.text,
                     defines->items[i].value.text);
     if (entrant->program.file->grid)
         append_text(params.text, sizeof params.text, " grid=%s", entrant->program.file->grid);
-    return formula_of("%s", params.text + (*params.text != '\0'));
+    return string_format("%s", params.text + (*params.text != '\0'));
 }
 
 // A kernel that reads its output, even to multiply it by a beta of 0, cannot be given a poisoned one.
@@ -72,6 +72,12 @@ static void announce(const Entrant *entrant, Language language) {
         say(language, "%s has OpenACC loops, but they run on the host here.", label);
     if (entrant->choice.settled.score < SCORE_PASSED)
         say(language, "%s seems to be wrong: `gemmlab check %s` says why.", label, entrant->program.file->path);
+}
+
+// Rows store this, and --resume compares it, so it must not change.
+static uint64_t mix_text(uint64_t seed, const char *text) {
+    for (; *text; text++) seed = mix(seed, (unsigned char)*text);
+    return seed;
 }
 
 static bool enter(Entrants *entrants, Entrant *entrant, Registry *registry, Error *error) {

@@ -11,7 +11,7 @@ typedef struct {
     Choice choice;
     size_t index; // in the registry
     Family family;
-    Formula label, params;
+    String label, params;
     ShortText version; // changes when the file does
     Block block;       // its own, or {0, 0}
     bool zeroes_output;

@@ -95,15 +95,15 @@ Shape call_fit(const Call *call, const Defines *defines, Op op, Shape shape) {
 
 Block call_block(const Call *call) {
     double x = 0, y = 0;
-    const Formula *sides = call->launch.block;
+    const String *sides = call->launch.block;
     const bool constant = formula_value(sides[0].text, NULL, &x) && formula_value(sides[1].text, NULL, &y);
     return constant ? (Block){as_side(x), as_side(y)} : (Block){0};
 }
 
 void call_set_block(Call *call, Block block) {
-    call->launch.block[0] = formula_of("%u", block.x);
-    call->launch.block[1] = formula_of("%u", block.y);
-    call->launch.block[2] = (Formula){"1"};
+    call->launch.block[0] = string_format("%u", block.x);
+    call->launch.block[1] = string_format("%u", block.y);
+    call->launch.block[2] = (String){"1"};
 }
 
 Shape shape_for(Op op, size_t m, size_t n, size_t k) {

@@ -9,7 +9,7 @@
 #define POINT_NAMES "m n k block"
 
 typedef struct {
-    Formula roles[GEMMLAB_SLOTS]; // as --args spells them: an operand, or a formula; "" leaves a variable alone
+    String roles[GEMMLAB_SLOTS]; // as --args spells them: an operand, or a formula; "" leaves a variable alone
     Launch launch;
     Shape fixed; // the only size that it takes, or all zeros
 } Call;

@@ -14,21 +14,21 @@ void kernel_files_free(KernelFiles *files) {
     *files = (KernelFiles){0};
 }
 
-Formulas formulas_split(const char *list) {
-    Formulas formulas = {0};
+Strings split_list(const char *list) {
+    Strings formulas = {0};
     for (const char *end = list;; list = ++end) {
         for (int depth = 0; *end && (*end != ',' || depth > 0); end++) depth += (*end == '(') - (*end == ')');
         const char *last = end;
         list += strspn(list, " ");
         while (last > list && last[-1] == ' ') last--;
-        APPEND(&formulas, formula_of("%.*s", (int)(last - list), list));
+        APPEND(&formulas, string_format("%.*s", (int)(last - list), list));
         if (!*end) return formulas;
     }
 }
 
 static bool check_formulas(const char *option, const char *list, size_t most, const char *example, Error *error) {
     if (!list) return true;
-    Formulas formulas = formulas_split(list);
+    Strings formulas = split_list(list);
     bool ok = formulas.count <= most;
     for (size_t i = 0; ok && i < formulas.count; i++) ok = call_understands(formulas.items[i].text);
     free(formulas.items);
@@ -41,7 +41,7 @@ static bool check_define(const char *define, Error *error) {
     size_t length = 0;
     while (isalnum((unsigned char)define[length]) || define[length] == '_') length++;
     bool ok = length > 0 && length < 64 && !isdigit((unsigned char)*define) && define[length] == '=';
-    Formulas values = formulas_split(define + length + ok);
+    Strings values = split_list(define + length + ok);
     for (size_t i = 0; ok && i < values.count; i++) {
         const char *value = values.items[i].text;
         ok = *value && !strchr(value, '\n') && (!formula_mentions(value, POINT_NAMES) || call_understands(value));
@@ -68,7 +68,7 @@ bool kernel_ops_check(Set ops, Error *error) {
 size_t kernel_file_setting_count(const KernelFile *file) {
     size_t settings = 1;
     for (size_t i = 0; i < file->defines.count && settings <= MAX_SETTINGS; i++) {
-        Formulas values = formulas_split(strchr(file->defines.items[i], '=') + 1);
+        Strings values = split_list(strchr(file->defines.items[i], '=') + 1);
         settings *= values.count;
         free(values.items);
     }
@@ -79,9 +79,9 @@ Defines kernel_file_setting(const KernelFile *file, size_t number) {
     Defines defines = {0};
     for (size_t i = 0; i < file->defines.count; i++) {
         const char *define = file->defines.items[i], *sign = strchr(define, '=');
-        Formulas values = formulas_split(sign + 1);
-        const Formula value = values.items[number % values.count];
-        APPEND(&defines, (Define){formula_of("%.*s", (int)(sign - define), define), value,
+        Strings values = split_list(sign + 1);
+        const String value = values.items[number % values.count];
+        APPEND(&defines, (Define){string_format("%.*s", (int)(sign - define), define), value,
                                   formula_mentions(value.text, POINT_NAMES)});
         number /= values.count;
         free(values.items);
@@ -89,9 +89,9 @@ Defines kernel_file_setting(const KernelFile *file, size_t number) {
     return defines;
 }
 
-Formula kernel_file_label(const KernelFile *file) {
-    if (file->name) return formula_of("%s", file->name);
+String kernel_file_label(const KernelFile *file) {
+    if (file->name) return string_format("%s", file->name);
     const char *slash = strrchr(file->path, '/'), *name = slash ? slash + 1 : file->path, *dot = strrchr(name, '.');
     const int length = (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name));
-    return formula_of("%.*s", length < 128 ? length : 128, name);
+    return string_format("%.*s", length < 128 ? length : 128, name);
 }

@@ -28,9 +28,9 @@ size_t kernel_file_setting_count(const KernelFile *file);
 Defines kernel_file_setting(const KernelFile *file, size_t number);
 
 // What --name gives, or else the file's name without its folder and ending.
-Formula kernel_file_label(const KernelFile *file);
+String kernel_file_label(const KernelFile *file);
 
-typedef LIST(Formula) Formulas;
+typedef LIST(String) Strings;
 
 // The items of a list whose brackets may hold commas of their own. Free `items` afterwards.
-Formulas formulas_split(const char *list);
+Strings split_list(const char *list);

@@ -10,21 +10,21 @@
 static const char *const spellings[TYPE_COUNT] = {
     [TYPE_F32] = "float", [TYPE_F64] = "double", [TYPE_I32] = "int", [TYPE_F16] = "__half"};
 
-static Formula plain_value(const Define *define, const Call *call, Problem problem) {
+static String plain_value(const Define *define, const Call *call, Problem problem) {
     double value = 0;
     if (!define->tied) return define->value;
-    return formula_of("%.0f", call_value(call, define->value.text, problem, &value) ? trunc(value) : 0);
+    return string_format("%.0f", call_value(call, define->value.text, problem, &value) ? trunc(value) : 0);
 }
 
-static Formula template_arguments(const Subject *subject, const Call *call, Problem problem) {
+static String template_arguments(const Subject *subject, const Call *call, Problem problem) {
     Spans parameters = span_split(subject->function->template_parameters);
     const Define *value = subject->template_values.items;
-    Formula arguments = {""};
+    String arguments = {""};
     for (size_t i = 0; i < parameters.count; i++) {
-        const Formula argument = parameter_is_type(parameters.items[i]) ? formula_of("%s", spellings[subject->type])
-                                                                        : plain_value(value++, call, problem);
-        arguments =
-            formula_of("%s%s%s%s", arguments.text, i ? "," : "<", argument.text, i + 1 == parameters.count ? ">" : "");
+        const String argument = parameter_is_type(parameters.items[i]) ? string_format("%s", spellings[subject->type])
+                                                                       : plain_value(value++, call, problem);
+        arguments = string_format("%s%s%s%s", arguments.text, i ? "," : "<", argument.text,
+                                  i + 1 == parameters.count ? ">" : "");
     }
     free(parameters.items);
     return arguments;

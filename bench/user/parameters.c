@@ -6,18 +6,18 @@
 
 enum { DEFAULT_TILE = 16, LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
 
-static void add_slot(Subject *subject, Formula name) {
+static void add_slot(Subject *subject, String name) {
     if (subject->slots < GEMMLAB_SLOTS) subject->names[subject->slots] = name;
     subject->slots++;
 }
 
-static Formula full_name(const Item *item, const Token *name) {
-    return formula_of("%s%s", item->scope.text, formula_of_token(name).text);
+static String full_name(const Item *item, const Token *name) {
+    return string_format("%s%s", item->scope.text, token_string(name).text);
 }
 
 // Whether one of the roles in --args ends with `=@variable`.
-static bool args_give(const char *args, Formula variable) {
-    Formulas roles = formulas_split(args);
+static bool args_give(const char *args, String variable) {
+    Strings roles = split_list(args);
     bool given = false;
     for (size_t i = 0; i < roles.count && !given; i++) {
         const char *sign = strchr(roles.items[i].text, '@');
@@ -53,7 +53,7 @@ void facts_find_slots(Subject *subject) {
         const Token *name = parameter_name(parameters.items[i]);
         subject->has_fixed_rows |= has_fixed_rows(subject, parameters.items[i]);
         if (span_length(parameters.items[i]) != 1 || !token_is(parameters.items[i].begin, "void"))
-            add_slot(subject, name ? formula_of_token(name) : formula_of("#%zu", i + 1));
+            add_slot(subject, name ? token_string(name) : string_format("#%zu", i + 1));
     }
     free(parameters.items);
     subject->parameters = subject->slots;
@@ -84,7 +84,7 @@ static Define template_value(const Subject *subject, Span parameter, size_t inde
         !(sign < parameter.end && resolve_constant(before, (Span){sign + 1, parameter.end}, &value)))
         value = span_find(parameter, "bool") ? 0 : DEFAULT_TILE;
     free(arguments.items);
-    return (Define){name ? formula_of_token(name) : (Formula){""}, formula_of("%.0f", value)};
+    return (Define){name ? token_string(name) : (String){""}, string_format("%.0f", value)};
 }
 
 void facts_find_template(Subject *subject) {
@@ -131,7 +131,7 @@ void facts_find_constants(Subject *subject) {
     for (const Span *span = spans->items; span < spans->items + spans->count; span++) {
         for (const Token *token = span->begin; token < span->end; token++) {
             double value = 0;
-            if (token->kind == TOKEN_NUMBER && formula_value(formula_of_token(token).text, NULL, &value))
+            if (token->kind == TOKEN_NUMBER && formula_value(token_string(token).text, NULL, &value))
                 add_constant(subject, value);
         }
     }

@@ -15,8 +15,8 @@ static const GemmlabElement elements[TYPE_COUNT] = {
 
 Subject subject_of(Program *program, const Item *function, Op op, Type type) {
     const char *args = program->file->args, *variable = args ? strchr(args, '@') : NULL;
-    const Formula also =
-        formula_of("%.*s", variable ? (int)strcspn(variable + 1, ", ") : 0, variable ? variable + 1 : "");
+    const String also =
+        string_format("%.*s", variable ? (int)strcspn(variable + 1, ", ") : 0, variable ? variable + 1 : "");
     Subject subject = {program, function, reach_from(&program->outline, function, also.text), .op = op, .type = type};
     subject.traits = reach_traits(&program->outline, &subject.reach);
     if (function->is_kernel) subject.site = site_find(&program->outline, function);
@@ -31,7 +31,7 @@ Subject subject_of(Program *program, const Item *function, Op op, Type type) {
     return subject;
 }
 
-Formula subject_name(const Subject *subject) { return formula_of_token(subject->function->name); }
+String subject_name(const Subject *subject) { return token_string(subject->function->name); }
 
 // Tied defines take the values of the first point that is likely to be tried, so that its module serves twice.
 static bool describe(Subject *subject, int capability, char **messages, Error *error) {

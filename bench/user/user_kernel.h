@@ -20,9 +20,9 @@ typedef struct {
 
     Op op;
     Type type;
-    bool any_type;                // it is a template on its elements' type
-    Defines template_values;      // for its template's other parameters
-    Formula names[GEMMLAB_SLOTS]; // of its parameters, and then of the variables that need values
+    bool any_type;               // it is a template on its elements' type
+    Defines template_values;     // for its template's other parameters
+    String names[GEMMLAB_SLOTS]; // of its parameters, and then of the variables that need values
     size_t parameters, slots;
     bool has_fixed_rows; // a parameter is like `int a[MAX][MAX]`
     GemmlabSignature signature;
@@ -38,7 +38,7 @@ Subject subject_of(Program *program, const Item *function, Op op, Type type);
 // Compiles it, and learns its signature. `messages` gets the compiler's if it does not compile.
 bool subject_load(Subject *subject, char **messages, Error *error);
 
-Formula subject_name(const Subject *subject);
+String subject_name(const Subject *subject);
 
 static inline Problem subject_problem(const Subject *subject, Shape shape) {
     return (Problem){subject->op, subject->type, shape};

@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "core/hash.h"
 #include "core/list.h"
-#include "core/mix.h"
 
 // Weights are odd, so that modulo a power of two none is a divisor of zero. They are within a factor of two of each
 // other, so that every element counts alike.

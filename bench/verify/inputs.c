@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "bench/host/memory.h"
+#include "core/hash.h"
 #include "core/list.h"
-#include "core/mix.h"
 
 // A sum of this many terms of ±1 is typically 181: ten times that is still exact in f16.
 static const double MOST_F16_TERMS = 32768;

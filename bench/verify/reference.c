@@ -1,6 +1,6 @@
 #include "bench/verify/reference.h"
 
-#include "core/mix.h"
+#include "core/hash.h"
 
 long double reference_at(const Inputs *inputs, size_t index) {
     const Type type = inputs->problem.type;

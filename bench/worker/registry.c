@@ -17,25 +17,10 @@
 #endif
 #define ON_CPU(address) (address)
 
-// clang-format off
-static const Family
-    family_serial =      {"serial",      DEVICE_CPU, KNOB_NONE,    NULL, TR("the textbook loop, on one thread")},
-    family_omp =         {"omp",         DEVICE_CPU, KNOB_THREADS, NULL, TR("the same loop under `parallel for`")},
-    family_omp_blocked = {"omp-blocked", DEVICE_CPU, KNOB_THREADS, NULL, TR("loop order and cache blocking")},
-    family_omp_tuned =   {"omp-tuned",   DEVICE_CPU, KNOB_THREADS, NULL, TR("packing, and the widest SIMD at hand")},
-    family_openblas =    {"openblas",    DEVICE_CPU, KNOB_THREADS, &openblas_library, TR("the CPU's yardstick")},
-    family_naive =       {"naive",       DEVICE_GPU, KNOB_BLOCK,   NULL, TR("a thread for each output element")},
-    family_constant =    {"constant",    DEVICE_GPU, KNOB_BLOCK,   NULL, TR("the small operand in constant memory")},
-    family_tiled =       {"tiled",       DEVICE_GPU, KNOB_BLOCK,   NULL, TR("shared memory")},
-    family_register =    {"register",    DEVICE_GPU, KNOB_NONE,    NULL, TR("several outputs for each thread")},
-    family_tuned =       {"tuned",       DEVICE_GPU, KNOB_NONE,    NULL, TR("our fastest without tensor cores")},
-    family_cublas =      {"cublas",      DEVICE_GPU, KNOB_NONE,    ON_GPU(&cublas_library), TR("the GPU's yardstick")},
-    family_tensor =      {"tensor",      DEVICE_GPU, KNOB_NONE,    NULL, TR("our own kernels for the tensor cores")},
-    family_split =       {"split",       DEVICE_GPU, KNOB_NONE,    ON_GPU(&cublas_library),
-                          TR("tensor cores on parts of numbers, with cuBLAS's help; f32 keeps 22 bits")},
-    family_cublas_tf32 = {"cublas-tf32", DEVICE_GPU, KNOB_NONE,    ON_GPU(&cublas_library),
-                          TR("the yardstick on tensor cores, keeping 11 of f32's 24 bits")};
-// clang-format on
+#define FAMILY(id, name, device, knob, library, lesson, ...)                                                           \
+    static const Family family_##id = {name, device, knob, library, lesson};
+#define OPENACC_FAMILY(...)
+#include "core/families.def"
 
 #define VARIANT(op, folder, family, types)                                                                             \
     extern const Code folder##_##family##_f32, folder##_##family##_f64, folder##_##family##_i32,                       \

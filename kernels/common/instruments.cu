@@ -1,7 +1,7 @@
 #include "kernels/common/launch.cuh"
 
 extern "C" {
-#include "core/mix.h"
+#include "core/hash.h"
 #include "kernels/common/instruments.h"
 }
 

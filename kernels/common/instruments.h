@@ -20,5 +20,5 @@ bool gpu_read(const Job *job, const void *buffer, size_t bytes, void *sink, Erro
 // Sets each 32-bit word of a buffer.
 bool gpu_fill(const Job *job, void *buffer, size_t bytes, uint32_t word, Error *error);
 
-// Adds a buffer's fingerprint, as core/mix.h defines it, to `*sum` in device memory.
+// Adds a buffer's fingerprint, as core/hash.h defines it, to `*sum` in device memory.
 bool gpu_fingerprint(const Job *job, const void *buffer, size_t bytes, unsigned long long *sum, Error *error);

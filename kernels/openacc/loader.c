@@ -48,7 +48,11 @@ static bool explain_absence(const Job *job, void **library, ShortText *descripti
 }
 
 static const Library absent_library = {.open = explain_absence};
-static const Family family_acc = FAMILY_ACC(&absent_library), family_acc_cublas = FAMILY_ACC_CUBLAS(&absent_library);
+
+#define FAMILY(...)
+#define OPENACC_FAMILY(id, name, device, knob, library, lesson, ...)                                                   \
+    static const Family family_##id = {name, device, knob, &absent_library, lesson};
+#include "core/families.def"
 
 static const Variant absent_variants[] = {
 #define VARIANT(op, folder, family) {&family_##family, op, FLOATS},

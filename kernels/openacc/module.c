@@ -58,7 +58,11 @@ static void close_acc_cublas(void *library) {
 
 static const Library acc_library = {open_loops, close_acc, offloads},
                      acc_cublas_library = {open_acc_cublas, close_acc_cublas, offloads};
-static const Family family_acc = FAMILY_ACC(&acc_library), family_acc_cublas = FAMILY_ACC_CUBLAS(&acc_cublas_library);
+
+#define FAMILY(...)
+#define OPENACC_FAMILY(id, name, device, knob, library, lesson, ...)                                                   \
+    static const Family family_##id = {name, device, knob, library, lesson};
+#include "core/families.def"
 
 #define VARIANT(op, folder, family) extern const Code folder##_##family##_f32, folder##_##family##_f64;
 #include "kernels/openacc/variants.def"

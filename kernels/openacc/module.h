@@ -15,8 +15,3 @@ extern const Module gemmlab_openacc;
 
 // This and the version tell a module from another build, whose structures may differ.
 #define MODULE_LAYOUT (sizeof(Job) + sizeof(Code) + sizeof(Library) + sizeof(Family) + sizeof(Variant))
-
-// clang-format off
-#define FAMILY_ACC(library)        {"acc",        DEVICE_GPU, KNOB_NONE, library, TR("loops under OpenACC directives")}
-#define FAMILY_ACC_CUBLAS(library) {"acc-cublas", DEVICE_GPU, KNOB_NONE, library, TR("cuBLAS on OpenACC's data")}
-// clang-format on

@@ -69,7 +69,7 @@ static void put_series(FILE *script, const Chart *chart) {
     fprintf(script, "\nseries = %zu; name_width = %zu\narray name[series]\n", chart->series.count, width);
     for (size_t i = 0; i < chart->series.count; i++) {
         const Series *series = &chart->series.items[i];
-        put_text(script, phrase("name[%zu]", i + 1).text, series->name.text);
+        put_text(script, string_format("name[%zu]", i + 1).text, series->name.text);
         fprintf(script, "set style line %zu linecolor rgb '#%06x' pointtype %d dashtype %d linewidth 1.6\n", i + 1,
                 series->style.colour, series->style.marker, series->style.dash);
     }
@@ -126,8 +126,9 @@ void chart_finish(Chart *chart, size_t least, Document *document, const char *ca
     size_t values = 0;
     for (size_t i = 0; i < chart->series.count; i++) values += count_values(&chart->series.items[i]);
     if (values && values >= least) {
-        const Phrase cut = phrase(tr(document->language, " Only the first %d of %zu are drawn; filters choose others."),
-                                  SERIES_LIMIT, wanted);
+        const String cut =
+            string_format(tr(document->language, " Only the first %d of %zu are drawn; filters choose others."),
+                          SERIES_LIMIT, wanted);
         char *text = new_string("%s: %s%s", chart->title.text, caption, wanted > SERIES_LIMIT ? cut.text : "");
         document_figure(
             document, text,

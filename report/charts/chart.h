@@ -11,7 +11,7 @@ typedef struct {
 } Sample;
 
 typedef struct {
-    Phrase name;
+    String name;
     Style style;
     LIST(Sample) samples;
 } Series;
@@ -19,7 +19,7 @@ typedef struct {
 // A text at a place on an axis.
 typedef struct {
     double at;
-    Phrase text;
+    String text;
 } Label;
 
 typedef LIST(Label) Labels;
@@ -27,8 +27,8 @@ typedef LIST(Label) Labels;
 // Start it with its template, and whichever of the texts apply.
 typedef struct {
     const char *template; // plots/TEMPLATE.gp
-    Phrase name;          // of its files; never from a results file, so it is safe in a path
-    Phrase title, x_label, y_label;
+    String name;          // of its files; never from a results file, so it is safe in a path
+    String title, x_label, y_label;
     bool categories; // the x axis is a row of names, and not a scale
     LIST(Series) series;
     Labels tics;  // along the x axis

@@ -8,7 +8,7 @@
 // Where a machine's figures go.
 typedef struct {
     Document *document;
-    Phrase prefix; // starts their file names, where there are several machines
+    String prefix; // starts their file names, where there are several machines
 } Chapter;
 
 // sizes.c
@@ -32,18 +32,18 @@ void chart_machines(Document *document, const Rankings *rankings, Device device)
 // common.c: what they share.
 
 // Its label and its GPU, since a chart is often shown without its report.
-Phrase machine_title(const Machine *machine);
+String machine_title(const Machine *machine);
 
 // A chart named and titled after its slice. `kind` ends the name, and `detail` joins the title.
 Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *template, const char *kind,
                   const char *detail);
 
 // A variant's part in a file name: a user's kernel goes by its number, since its name could be anything.
-Phrase variant_slug(const RowPoint *point, size_t number);
+String variant_slug(const RowPoint *point, size_t number);
 
-Phrase size_detail(const Case *c, Language language); // "size 1024"
-Phrase time_axis(const View *view);
-Phrase rate_axis(const View *view, Type type);
+String size_detail(const Case *c, Language language); // "size 1024"
+String time_axis(const View *view);
+String rate_axis(const View *view, Type type);
 
 // These take NULL, and give a gap for any point without a time.
 Sample time_sample(double x, const RowPoint *point, const View *view);

@@ -4,46 +4,46 @@
 
 #include "report/charts/charts.h"
 
-Phrase machine_title(const Machine *machine) {
-    Phrase title = machine->label;
+String machine_title(const Machine *machine) {
+    String title = machine->label;
     const char *gpu = machine_has_times(machine, DEVICE_GPU) ? machine->about[DEVICE_GPU]->gpu : "";
-    if (!strstr(title.text, gpu)) phrase_add(&title, ", ", gpu);
+    if (!strstr(title.text, gpu)) string_join(&title, ", ", gpu);
     return title;
 }
 
 Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *template, const char *kind,
                   const char *detail) {
     Chart chart = {template, .title = slice_title(slice)};
-    chart.name =
-        phrase("%s%s-%s", chapter->prefix.text, word_name(&op_words, slice->op), word_name(&type_words, slice->type));
+    chart.name = string_format("%s%s-%s", chapter->prefix.text, word_name(&op_words, slice->op),
+                               word_name(&type_words, slice->type));
     if (!slice_is_usual(slice)) {
-        phrase_add(&chart.name, "-", slice->mode.cache ? word_name(&cache_words, slice->mode.cache) : "any");
-        phrase_add(&chart.name, "-", slice->mode.memory ? word_name(&memory_words, slice->mode.memory) : "any");
+        string_join(&chart.name, "-", slice->mode.cache ? word_name(&cache_words, slice->mode.cache) : "any");
+        string_join(&chart.name, "-", slice->mode.memory ? word_name(&memory_words, slice->mode.memory) : "any");
     }
-    phrase_add(&chart.name, "-", kind);
-    phrase_add(&chart.title, ", ", detail);
-    phrase_add(&chart.title, " — ", machine_title(slice->machine).text);
+    string_join(&chart.name, "-", kind);
+    string_join(&chart.title, ", ", detail);
+    string_join(&chart.title, " — ", machine_title(slice->machine).text);
     return chart;
 }
 
-Phrase variant_slug(const RowPoint *point, size_t number) {
-    return point->rung->name && !*point->row->params ? phrase("%s", point->rung->name)
-                                                     : phrase("kernel%zu", number + 1);
+String variant_slug(const RowPoint *point, size_t number) {
+    return point->rung->name && !*point->row->params ? string_format("%s", point->rung->name)
+                                                     : string_format("kernel%zu", number + 1);
 }
 
-Phrase size_detail(const Case *c, Language language) {
-    return phrase(tr(language, "size %s"), shape_text(c->problem.shape).text);
+String size_detail(const Case *c, Language language) {
+    return string_format(tr(language, "size %s"), shape_text(c->problem.shape).text);
 }
 
-Phrase time_axis(const View *view) {
-    return phrase("%s",
-                  view->whole_trip ? tr(view->language, "Time with transfers, ms") : tr(view->language, "Time, ms"));
+String time_axis(const View *view) {
+    return string_format("%s", view->whole_trip ? tr(view->language, "Time with transfers, ms")
+                                                : tr(view->language, "Time, ms"));
 }
 
-Phrase rate_axis(const View *view, Type type) {
-    return phrase(view->whole_trip ? tr(view->language, "Throughput with transfers, %s")
-                                   : tr(view->language, "Throughput, %s"),
-                  rate_unit(view->language, type));
+String rate_axis(const View *view, Type type) {
+    return string_format(view->whole_trip ? tr(view->language, "Throughput with transfers, %s")
+                                          : tr(view->language, "Throughput, %s"),
+                         rate_unit(view->language, type));
 }
 
 Sample time_sample(double x, const RowPoint *point, const View *view) {

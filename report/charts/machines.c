@@ -14,23 +14,25 @@ static Style style_of_machine(const Fleet *fleet, const Machine *machine) {
 static void draw_bars(Document *document, const Fleet *fleet, const Ranking *ranking) {
     const Language language = document->language;
     const char *what = ranking->op ? word_name(&op_words, ranking->op) : tr(language, "score");
-    Chart chart = {"machines",
-                   phrase("machines-%s-%s", word_name(&device_words, ranking->device), ranking->op ? what : "score"),
-                   phrase("%s, %s", device_name(ranking->device), what),
-                   .y_label = phrase(tr(language, "Geometric mean of throughput, %s"), rate_unit(language, TYPE_F32))};
+    Chart chart = {
+        "machines",
+        string_format("machines-%s-%s", word_name(&device_words, ranking->device), ranking->op ? what : "score"),
+        string_format("%s, %s", device_name(ranking->device), what),
+        .y_label = string_format(tr(language, "Geometric mean of throughput, %s"), rate_unit(language, TYPE_F32))};
     const size_t count = ranking->standings.count;
     for (size_t i = 0; i < count; i++) {
         if (i >= BAR_LIMIT / 2 && i + BAR_LIMIT / 2 < count) continue;
         const Standing *standing = &ranking->standings.items[i];
         const double work = standing->gflops * standing->time.ms, place = (double)chart.series.count + 1;
-        chart_series(&chart, phrase("%zu. %s", standing->place, standing->machine->label.text).text,
+        chart_series(&chart, string_format("%zu. %s", standing->place, standing->machine->label.text).text,
                      style_of_machine(fleet, standing->machine));
         chart_sample(&chart, (Sample){place, standing->gflops, work / standing->time.high, work / standing->time.low});
         labels_add(&chart.notes, place, number_text(language, standing->gflops).text);
     }
-    Phrase caption = phrase("%s", tr(language, "the machines side by side. Those that tie share a place."));
+    String caption = string_format("%s", tr(language, "the machines side by side. Those that tie share a place."));
     if (count > BAR_LIMIT)
-        phrase_add(&caption, " ", phrase(tr(language, "The first and the last %d are drawn."), BAR_LIMIT / 2).text);
+        string_join(&caption, " ",
+                    string_format(tr(language, "The first and the last %d are drawn."), BAR_LIMIT / 2).text);
     chart_finish(&chart, 2, document, caption.text);
 }
 
@@ -38,9 +40,10 @@ static void draw_bars(Document *document, const Fleet *fleet, const Ranking *ran
 static bool draw_lines(Document *document, const Rankings *rankings, const Ranking *ranking) {
     const View *view = &rankings->fleet->view;
     const char *op = word_name(&op_words, ranking->op), *variant = score_variant(ranking->device, ranking->op);
-    Chart chart = {"throughput", phrase("machines-%s-%s-throughput", word_name(&device_words, ranking->device), op),
-                   phrase("%s, %s f32, %s", device_name(ranking->device), op, variant),
-                   phrase(tr(view->language, "Size (%s), elements"), "n"), rate_axis(view, TYPE_F32)};
+    Chart chart = {"throughput",
+                   string_format("machines-%s-%s-throughput", word_name(&device_words, ranking->device), op),
+                   string_format("%s, %s f32, %s", device_name(ranking->device), op, variant),
+                   string_format(tr(view->language, "Size (%s), elements"), "n"), rate_axis(view, TYPE_F32)};
     Scale sizes = {0};
     for (size_t i = 0; i < ranking->standings.count; i++) {
         const Machine *machine = ranking->standings.items[i].machine;

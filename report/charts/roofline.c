@@ -15,7 +15,7 @@ static void name_operation(Chart *chart, double intensity, const char *name) {
     for (size_t i = 0; i < chart->notes.count; i++) {
         Label *note = &chart->notes.items[i];
         if (fabs(log(note->at / intensity)) > log(1.35)) continue;
-        phrase_add(&note->text, ", ", name);
+        string_join(&note->text, ", ", name);
         return;
     }
     labels_add(&chart->notes, intensity, name);
@@ -42,7 +42,8 @@ static PointList gather(Chart *chart, const Slices *slices, const Slice *first, 
 
 static void mark_roof(Chart *chart, Language language, const char *what, double level, const char *unit) {
     if (level > 0)
-        labels_add(&chart->marks, level, phrase("%s: %s %s", what, number_text(language, level).text, unit).text);
+        labels_add(&chart->marks, level,
+                   string_format("%s: %s %s", what, number_text(language, level).text, unit).text);
 }
 
 // The slice that gives the chart its type and mode, or NULL.
@@ -62,10 +63,10 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
     view.whole_trip = false; // a roof bounds the kernel alone
     const char *unit = rate_unit(view.language, first->type);
 
-    Chart chart = {"roofline", phrase("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
-                   phrase("%s, %s — %s", device_name(device), word_name(&type_words, first->type),
-                          machine_title(first->machine).text),
-                   phrase("%s", tr(view.language, "Arithmetic intensity, operations per byte")),
+    Chart chart = {"roofline", string_format("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
+                   string_format("%s, %s — %s", device_name(device), word_name(&type_words, first->type),
+                                 machine_title(first->machine).text),
+                   string_format("%s", tr(view.language, "Arithmetic intensity, operations per byte")),
                    rate_axis(&view, first->type)};
     mark_roof(&chart, view.language, tr(view.language, "memory"), ceilings->gbps, tr(view.language, "GB/s"));
     mark_roof(&chart, view.language, "FMA", fma, unit);

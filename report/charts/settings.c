@@ -14,14 +14,15 @@ static void draw_block_map(const Chapter *chapter, const Slice *slice, const Cas
         scale_add(&xs, blocks.items[i]->block.x);
         scale_add(&ys, blocks.items[i]->block.y);
     }
-    Chart chart = slice_chart(chapter, slice, "block_map", phrase("block-map-%s", slug).text,
-                              phrase("%s, %s", name, size_detail(c, language).text).text);
-    chart.x_label = phrase(tr(language, "Block %s, threads"), "X");
-    chart.y_label = phrase(tr(language, "Block %s, threads"), "Y");
+    Chart chart = slice_chart(chapter, slice, "block_map", string_format("block-map-%s", slug).text,
+                              string_format("%s, %s", name, size_detail(c, language).text).text);
+    chart.x_label = string_format(tr(language, "Block %s, threads"), "X");
+    chart.y_label = string_format(tr(language, "Block %s, threads"), "Y");
     labels_add(&chart.marks, 0, time_axis(slice->view).text);
-    for (size_t i = 0; i < xs.count; i++) labels_add(&chart.tics, (double)i + 1, phrase("%.0f", xs.items[i]).text);
+    for (size_t i = 0; i < xs.count; i++)
+        labels_add(&chart.tics, (double)i + 1, string_format("%.0f", xs.items[i]).text);
     for (size_t row = 0; row < ys.count; row++) {
-        chart_series(&chart, phrase("%.0f", ys.items[row]).text, style_numbered(row));
+        chart_series(&chart, string_format("%.0f", ys.items[row]).text, style_numbered(row));
         for (size_t i = 0; i < blocks.count; i++)
             if (blocks.items[i]->block.y == ys.items[row])
                 chart_sample(&chart, time_sample((double)scale_index(&xs, blocks.items[i]->block.x) + 1,
@@ -65,8 +66,8 @@ static PointList blocks_tried(const Slice *slice, const char *name) {
 
 static void draw_block_lines(const Chapter *chapter, const Slice *slice, const char *name, const char *slug) {
     const Language language = slice->view->language;
-    Chart chart = slice_chart(chapter, slice, "block_lines", phrase("blocks-%s", slug).text, name);
-    chart.x_label = phrase("%s", tr(language, "Block (X × Y), threads"));
+    Chart chart = slice_chart(chapter, slice, "block_lines", string_format("blocks-%s", slug).text, name);
+    chart.x_label = string_format("%s", tr(language, "Block (X × Y), threads"));
     chart.y_label = time_axis(slice->view);
     chart.categories = true;
     const PointList blocks = blocks_tried(slice, name);
@@ -99,9 +100,10 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
     }
     if (!counts.count) return;
     Chart chart = slice_chart(chapter, slice, "scaling", "scaling", "");
-    chart.x_label = phrase("%s", tr(language, "CPU threads"));
-    chart.y_label = counts.items[0] == 1 ? phrase("%s", tr(language, "Speed-up over one thread, times"))
-                                         : phrase(tr(language, "Speed-up over %.0f threads, times"), counts.items[0]);
+    chart.x_label = string_format("%s", tr(language, "CPU threads"));
+    chart.y_label = counts.items[0] == 1
+                        ? string_format("%s", tr(language, "Speed-up over one thread, times"))
+                        : string_format(tr(language, "Speed-up over %.0f threads, times"), counts.items[0]);
     labels_add(&chart.marks, counts.items[0], tr(language, "ideal"));
     chart_scale_tics(&chart, &counts);
     for (size_t i = 0; i < variants->count; i++) {
@@ -109,7 +111,8 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
         const Case *c = slice_widest_sweep(slice, name);
         const RowPoint *first = c ? with_threads(c, name, counts.items[0]) : NULL;
         if (!c || !point_is_timed(first)) continue;
-        chart_series(&chart, phrase("%s, %s", name, shape_text(c->problem.shape).text).text, style_of_variant(name));
+        chart_series(&chart, string_format("%s, %s", name, shape_text(c->problem.shape).text).text,
+                     style_of_variant(name));
         for (size_t j = 0; j < counts.count; j++) {
             const RowPoint *point = with_threads(c, name, counts.items[j]);
             if (point) chart_sample(&chart, speedup_sample(counts.items[j], point, first, slice->view));

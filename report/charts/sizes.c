@@ -50,7 +50,9 @@ static void label_axis(Chart *chart, const Slice *slice, const SizeAxis *axis) {
     const Language language = slice->view->language;
     const Operation *entry = operation(slice->op);
     const char *named = entry->has_k ? "m × n × k" : "m × n", *square = entry->has_k ? "m = n = k" : "m = n";
-    chart->x_label = phrase(tr(language, "Size (%s), elements"), !entry->has_m ? "n" : axis->named ? named : square);
+    chart->x_label = string_format(tr(language, "Size (%s), elements"), !entry->has_m ? "n"
+                                                                        : axis->named ? named
+                                                                                      : square);
     chart->categories = axis->named;
     Scale scale = {0};
     for (size_t i = 0; i < axis->cases.count; i++) {
@@ -127,13 +129,14 @@ static void draw(const Chapter *chapter, const Slice *slice, const SizeAxis *axi
     const View *view = slice->view;
     if (axis->cases.count < 2) return;
     Chart chart = slice_chart(chapter, slice, templates[measure],
-                              phrase("%s%s", templates[measure], axis->named ? "-shapes" : "").text, "");
+                              string_format("%s%s", templates[measure], axis->named ? "-shapes" : "").text, "");
     label_axis(&chart, slice, axis);
     const char *speedup =
         view->whole_trip ? TR("Speed-up over %s with transfers, times") : TR("Speed-up over %s, times");
-    chart.y_label = measure == TIME         ? time_axis(view)
-                    : measure == THROUGHPUT ? rate_axis(view, slice->type)
-                                            : phrase(tr(view->language, speedup), shortened(view->baseline, 16).text);
+    chart.y_label = measure == TIME ? time_axis(view)
+                    : measure == THROUGHPUT
+                        ? rate_axis(view, slice->type)
+                        : string_format(tr(view->language, speedup), shortened(view->baseline, 16).text);
     const PointList variants = slice_variants(slice);
     for (size_t i = 0; i < variants.count; i++) {
         const RowPoint *track = main_track(axis, variants.items[i]->name);
@@ -164,7 +167,7 @@ static void draw_settings(const Chapter *chapter, const Slice *slice, const Size
     const bool blocks = lead->block.x, named = blocks ? view->filters->blocks.count : view->filters->threads.count;
     const size_t least = named ? 1 : track_length(axis, lead);
     Chart chart =
-        slice_chart(chapter, slice, "time", phrase("time-%s", variant_slug(lead, number).text).text, lead->name);
+        slice_chart(chapter, slice, "time", string_format("time-%s", variant_slug(lead, number).text).text, lead->name);
     label_axis(&chart, slice, axis);
     chart.y_label = time_axis(view);
     const PointList tracks = tracks_of(axis, lead->name);

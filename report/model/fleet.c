@@ -117,10 +117,10 @@ void fleet_add(Fleet *fleet, const Row *rows, size_t count, const char *source) 
 // What can tell apart two machines with the same label, in the order in which it is tried.
 typedef enum { BY_GPU, BY_FILE, BY_NUMBER, BY_COUNT } Distinction;
 
-static Phrase distinction(const Machine *machine, Distinction by, size_t index) {
-    if (by == BY_GPU) return phrase("%s", machine->about[DEVICE_NONE]->gpu);
-    if (by == BY_FILE) return phrase("%s", machine->source ? basename(machine->source) : "");
-    return phrase("#%zu", index + 1);
+static String distinction(const Machine *machine, Distinction by, size_t index) {
+    if (by == BY_GPU) return string_format("%s", machine->about[DEVICE_NONE]->gpu);
+    if (by == BY_FILE) return string_format("%s", machine->source ? basename(machine->source) : "");
+    return string_format("#%zu", index + 1);
 }
 
 static void distinguish(Fleet *fleet, Distinction by) {
@@ -132,7 +132,7 @@ static void distinguish(Fleet *fleet, Distinction by) {
             helps[i] = i != j && strcmp(machines[i].label.text, machines[j].label.text) == 0 &&
                        strcmp(distinction(&machines[i], by, i).text, distinction(&machines[j], by, j).text) != 0;
     for (size_t i = 0; i < count; i++)
-        if (helps[i]) phrase_add(&machines[i].label, ", ", distinction(&machines[i], by, i).text);
+        if (helps[i]) string_join(&machines[i].label, ", ", distinction(&machines[i], by, i).text);
     free(helps);
 }
 
@@ -141,7 +141,7 @@ void fleet_label(Fleet *fleet) {
     for (size_t i = 0; i < fleet->machines.count; i++) {
         Machine *machine = &fleet->machines.items[i];
         const Row *about = machine->about[DEVICE_NONE];
-        machine->label = machine->borrowed ? phrase(tr(language, "reference machine (%s)"), about->gpu)
+        machine->label = machine->borrowed ? string_format(tr(language, "reference machine (%s)"), about->gpu)
                                            : shortened(*about->host ? about->host : tr(language, "unnamed"), 64);
     }
     for (Distinction by = BY_GPU; by < BY_COUNT; by++) distinguish(fleet, by);

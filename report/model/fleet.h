@@ -6,7 +6,7 @@
 
 // A host with one of its GPUs, or with none.
 typedef struct {
-    Phrase label;       // unique in its fleet
+    String label;       // unique in its fleet
     const char *source; // the file, where files are kept apart; or NULL
     bool borrowed;      // the reference machine, standing in for a GPU that the user lacks
     bool shares_cpu;    // a second GPU of a host: the CPU rows are also another Machine's

@@ -133,27 +133,29 @@ bool point_same_track(const RowPoint *a, const RowPoint *b) {
 
 double point_gflops(const RowPoint *point, double ms) { return problem_flops(point->problem) / (ms * 1e6); }
 
-Phrase point_name(const RowPoint *point, Language language) {
-    if (!point_bits_dropped(point)) return phrase("%s", point->name);
-    return phrase(tr(language, "%s (%.0f-bit)"), point->name, point->row->precision_bits);
+String point_name(const RowPoint *point, Language language) {
+    if (!point_bits_dropped(point)) return string_format("%s", point->name);
+    return string_format(tr(language, "%s (%.0f-bit)"), point->name, point->row->precision_bits);
 }
 
-Phrase point_setting(const RowPoint *point, Language language) {
+String point_setting(const RowPoint *point, Language language) {
     const double threads = point->row->threads;
-    if (point->block.x || isnan(threads) || point->rung == rung_of("serial")) return phrase("%s", point->row->block);
-    return threads == 1 ? phrase("%s", tr(language, "1 thread")) : phrase(tr(language, "%.0f threads"), threads);
+    if (point->block.x || isnan(threads) || point->rung == rung_of("serial"))
+        return string_format("%s", point->row->block);
+    return threads == 1 ? string_format("%s", tr(language, "1 thread"))
+                        : string_format(tr(language, "%.0f threads"), threads);
 }
 
-Phrase point_label(const RowPoint *point, Language language) {
-    const Phrase name = point_name(point, language), setting = point_setting(point, language);
-    return *setting.text ? phrase("%s (%s)", name.text, setting.text) : name;
+String point_label(const RowPoint *point, Language language) {
+    const String name = point_name(point, language), setting = point_setting(point, language);
+    return *setting.text ? string_format("%s (%s)", name.text, setting.text) : name;
 }
 
-Phrase point_title(const RowPoint *point, Language language) {
+String point_title(const RowPoint *point, Language language) {
     const Row *row = point->row;
-    Phrase title = phrase("%s %s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type),
-                          shape_text(point->problem.shape).text, point_label(point, language).text);
-    phrase_add(&title, ", ", mode_peculiarity((Mode){row->cache, row->memory}, language).text);
+    String title = string_format("%s %s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type),
+                                 shape_text(point->problem.shape).text, point_label(point, language).text);
+    string_join(&title, ", ", mode_peculiarity((Mode){row->cache, row->memory}, language).text);
     return title;
 }
 
@@ -161,15 +163,15 @@ bool point_in_mode(const RowPoint *point, Mode mode) {
     return point->row->device == DEVICE_CPU || (point->row->cache == mode.cache && point->row->memory == mode.memory);
 }
 
-Phrase mode_text(Mode mode, Language language) {
+String mode_text(Mode mode, Language language) {
     static const char *const caches[CACHE_COUNT] = {"", TR("cold cache"), TR("warm cache")};
     static const char *const memories[MEMORY_COUNT] = {"", TR("pageable memory"), TR("pinned memory")};
-    Phrase text = phrase("%s", tr(language, caches[mode.cache]));
-    phrase_add(&text, ", ", tr(language, memories[mode.memory]));
+    String text = string_format("%s", tr(language, caches[mode.cache]));
+    string_join(&text, ", ", tr(language, memories[mode.memory]));
     return text;
 }
 
-Phrase mode_peculiarity(Mode mode, Language language) {
+String mode_peculiarity(Mode mode, Language language) {
     if (mode.cache == CACHE_COLD) mode.cache = CACHE_NONE;
     if (mode.memory == MEMORY_PAGEABLE) mode.memory = MEMORY_NONE;
     return mode_text(mode, language);

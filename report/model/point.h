@@ -68,10 +68,10 @@ Timing point_measured_time(const RowPoint *point, const View *view);
 // GFLOP/s, if the point's problem is solved in `ms`.
 double point_gflops(const RowPoint *point, double ms);
 
-Phrase point_name(const RowPoint *point, Language language);    // tiled, or cublas-tf32 (11-bit) if it drops bits
-Phrase point_setting(const RowPoint *point, Language language); // 16x16, 8 threads, or nothing
-Phrase point_label(const RowPoint *point, Language language);   // tiled (16x16)
-Phrase point_title(const RowPoint *point, Language language);   // gemm f32 1024, tiled (16x16), and any unusual mode
+String point_name(const RowPoint *point, Language language);    // tiled, or cublas-tf32 (11-bit) if it drops bits
+String point_setting(const RowPoint *point, Language language); // 16x16, 8 threads, or nothing
+String point_label(const RowPoint *point, Language language);   // tiled (16x16)
+String point_title(const RowPoint *point, Language language);   // gemm f32 1024, tiled (16x16), and any unusual mode
 
 // The conditions under which a GPU point ran. Times from different modes are never set against each other.
 typedef struct {
@@ -83,7 +83,7 @@ typedef struct {
 bool point_in_mode(const RowPoint *point, Mode mode);
 
 // Such as "cold cache, pageable memory".
-Phrase mode_text(Mode mode, Language language);
+String mode_text(Mode mode, Language language);
 
 // Only the parts that are not the default.
-Phrase mode_peculiarity(Mode mode, Language language);
+String mode_peculiarity(Mode mode, Language language);

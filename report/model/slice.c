@@ -70,9 +70,9 @@ bool slice_is_usual(const Slice *slice) {
     return slice->mode.cache == slice->usual_mode.cache && slice->mode.memory == slice->usual_mode.memory;
 }
 
-Phrase slice_title(const Slice *slice) {
-    Phrase title = phrase("%s %s", word_name(&op_words, slice->op), word_name(&type_words, slice->type));
-    phrase_add(&title, ", ", mode_peculiarity(slice->mode, slice->view->language).text);
+String slice_title(const Slice *slice) {
+    String title = string_format("%s %s", word_name(&op_words, slice->op), word_name(&type_words, slice->type));
+    string_join(&title, ", ", mode_peculiarity(slice->mode, slice->view->language).text);
     return title;
 }
 

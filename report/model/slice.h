@@ -29,7 +29,7 @@ void slices_free(Slices *slices);
 bool slice_is_usual(const Slice *slice);
 
 // Such as "gemm f32", followed by the mode unless that is the default.
-Phrase slice_title(const Slice *slice);
+String slice_title(const Slice *slice);
 
 // The size that shows the most variants of a device, or of both for DEVICE_NONE; of several, the largest.
 const Case *slice_focus(const Slice *slice, Device device);

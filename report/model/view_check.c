@@ -4,14 +4,14 @@
 
 static bool check_variant(const Fleet *fleet, const char *option, const char *name, Error *error) {
     StringSet seen = {0};
-    Phrase choices = {""};
+    String choices = {""};
     bool found = false;
     for (size_t i = 0; i < fleet->machines.count && !found; i++) {
         const Points *all = &fleet->machines.items[i].all;
         for (size_t j = 0; j < all->count && !found; j++) {
             const char *variant = all->items[j].row->variant;
             found = strcasecmp(variant, name) == 0;
-            if (!string_set_has(&seen, variant)) phrase_add(&choices, ", ", string_set_add(&seen, variant));
+            if (!string_set_has(&seen, variant)) string_join(&choices, ", ", string_set_add(&seen, variant));
         }
     }
     string_set_free(&seen);
@@ -45,7 +45,7 @@ static void warn_of_unmatched(const Fleet *fleet) {
             say(language, "No row matches --%s %s.", "block", block_text(typed->blocks.items[i]).text);
     for (size_t i = 0; i < typed->threads.count; i++)
         if (!any_passes(fleet, &(Filters){ops, .threads = {&typed->threads.items[i], 1}}))
-            say(language, "No row matches --%s %s.", "threads", phrase("%d", typed->threads.items[i]).text);
+            say(language, "No row matches --%s %s.", "threads", string_format("%d", typed->threads.items[i]).text);
 }
 
 bool view_check(const Fleet *fleet, Error *error) {

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/encoding.h"
+
 static ShortText with_decimals(Language language, double value, int decimals, const char *suffix) {
     ShortText result = {""};
     if (!isfinite(value)) return result;
@@ -45,29 +47,10 @@ const char *unit_name(Language language, Unit unit, Type type) {
     return type == TYPE_F32 ? tr(language, "tensor cores (TF32)") : tr(language, "tensor cores");
 }
 
-static bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
-
 size_t text_width(const char *text) {
     size_t width = 0;
     for (; *text && *text != '\n'; text++) width += !continues_character(*text);
     return width;
-}
-
-Phrase phrase(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = new_string_from(format, arguments);
-    va_end(arguments);
-    Phrase result;
-    size_t length = strnlen(text, sizeof result.text - sizeof "…");
-    while (length && continues_character(text[length])) length--;
-    snprintf(result.text, sizeof result.text, "%.*s%s", (int)length, text, text[length] ? "…" : "");
-    free(text);
-    return result;
-}
-
-void phrase_add(Phrase *list, const char *separator, const char *item) {
-    if (*item) *list = phrase("%s%s%s", list->text, *list->text ? separator : "", item);
 }
 
 static const char *skip_characters(const char *text, size_t count) {
@@ -76,10 +59,11 @@ static const char *skip_characters(const char *text, size_t count) {
     return text;
 }
 
-Phrase shortened(const char *text, size_t width) {
+String shortened(const char *text, size_t width) {
     const size_t length = text_width(text), tail = (width - 1) / 2, head = width - 1 - tail;
-    if (length <= width) return phrase("%s", text);
-    return phrase("%.*s…%s", (int)(skip_characters(text, head) - text), text, skip_characters(text, length - tail));
+    if (length <= width) return string_format("%s", text);
+    return string_format("%.*s…%s", (int)(skip_characters(text, head) - text), text,
+                         skip_characters(text, length - tail));
 }
 
 void lines_add(Lines *lines, Language language, const char *format, ...) {

@@ -29,19 +29,8 @@ static inline size_t wider(size_t width, const char *text) {
     return text_width(text) > width ? text_width(text) : width;
 }
 
-// A name, or a sentence or two. A Russian letter takes two bytes.
-typedef struct {
-    char text[800];
-} Phrase;
-
-// printf into a Phrase. What does not fit is cut between characters.
-__attribute__((format(printf, 1, 2))) Phrase phrase(const char *format, ...);
-
-// Adds an item to a list, after `separator` unless it is the first. An empty item adds nothing.
-void phrase_add(Phrase *list, const char *separator, const char *item);
-
 // At most `width` characters, with an ellipsis in place of the middle: names tend to differ at their ends.
-Phrase shortened(const char *text, size_t width);
+String shortened(const char *text, size_t width);
 
 // Adds a line from a format that it translates. Mark the format with TR.
 __attribute__((format(printf, 3, 4))) void lines_add(Lines *lines, Language language, const char *format, ...);

@@ -60,17 +60,17 @@ void document_free(Document *document) {
     free(document->parts.items);
 }
 
-Phrase figure_picture(const Figure *figure, const char *folder, const char *format, const char *fallback) {
+String figure_picture(const Figure *figure, const char *folder, const char *format, const char *fallback) {
     const char *const formats[] = {format, fallback};
     for (size_t i = 0; i < COUNT(formats); i++) {
-        const Phrase picture = phrase("charts/%s.%s", figure->name, formats[i]);
+        const String picture = string_format("charts/%s.%s", figure->name, formats[i]);
         char *path = new_string("%s/%s", folder, picture.text);
         struct stat facts;
         const bool drawn = stat(path, &facts) == 0 && facts.st_size > 0;
         free(path);
         if (drawn) return picture;
     }
-    return (Phrase){""};
+    return (String){""};
 }
 
 void document_explain_undrawn(Document *document, const char *folder) {

@@ -54,4 +54,4 @@ void put_markdown_text(FILE *stream, const char *text, bool prose);
 void put_markdown_part(FILE *stream, const Part *part, const char *folder);
 
 // The path from `folder` of a figure's picture in the first of two formats that exists, or "".
-Phrase figure_picture(const Figure *figure, const char *folder, const char *format, const char *fallback);
+String figure_picture(const Figure *figure, const char *folder, const char *format, const char *fallback);

@@ -49,7 +49,8 @@ static void put_run(FILE *stream, const char *properties, const char *text) {
 }
 
 static void put_row(FILE *stream, const Table *table, const Layout *layout, size_t row) {
-    const Phrase font = phrase("<w:rFonts w:ascii='Arial' w:hAnsi='Arial'/><w:sz w:val='%d'/>", layout->type / 10);
+    const String font =
+        string_format("<w:rFonts w:ascii='Arial' w:hAnsi='Arial'/><w:sz w:val='%d'/>", layout->type / 10);
     fprintf(stream, "<w:tr><w:trPr><w:cantSplit/>%s</w:trPr>", row ? "" : "<w:tblHeader/>");
     for (size_t column = 0; column < table->columns.count; column++) {
         if (!layout->widths[column]) continue;
@@ -88,8 +89,8 @@ static void put_table(FILE *stream, const Part *part) {
 void document_write_for_pandoc(const Document *document, const char *folder, FILE *stream) {
     for (size_t i = 0; i < document->parts.count; i++) {
         const Part *part = &document->parts.items[i];
-        const Phrase picture =
-            part->kind == PART_FIGURE ? figure_picture(&part->figure, folder, "png", "svg") : (Phrase){""};
+        const String picture =
+            part->kind == PART_FIGURE ? figure_picture(&part->figure, folder, "png", "svg") : (String){""};
         if (part->kind == PART_TABLE) {
             put_table(stream, part);
         } else if (*picture.text) { // in this form pandoc keeps the caption on the picture's page

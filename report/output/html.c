@@ -36,7 +36,7 @@ static void put_base64(FILE *stream, FILE *source) {
 
 // As an <img>, one SVG's ids cannot clash with another's, and it can be copied out of the page.
 static void put_figure(FILE *stream, const Part *part, const char *folder) {
-    const Phrase picture = figure_picture(&part->figure, folder, "svg", "png");
+    const String picture = figure_picture(&part->figure, folder, "svg", "png");
     char *path = new_string("%s/%s", folder, picture.text);
     FILE *source = *picture.text ? fopen(path, "rbe") : NULL;
     fputs("<figure>", stream);
@@ -74,7 +74,8 @@ static void put_contents(FILE *stream, const Document *document) {
     for (size_t i = 0; i < document->parts.count; i++) {
         const Part *part = &document->parts.items[i];
         if (part->kind != PART_HEADING || part->level == 1) continue;
-        put_element(stream, "a", phrase(" class=\"l%d\" href=\"#s%zu\"", part->level, i).text, part->text, false);
+        put_element(stream, "a", string_format(" class=\"l%d\" href=\"#s%zu\"", part->level, i).text, part->text,
+                    false);
         fputc('\n', stream);
     }
     fputs("</nav>\n", stream);
@@ -88,7 +89,8 @@ static void put_part(FILE *stream, const Document *document, size_t index, const
     const Part *part = &document->parts.items[index];
     switch (part->kind) {
     case PART_HEADING:
-        put_element(stream, phrase("h%d", part->level).text, phrase(" id=\"s%zu\"", index).text, part->text, false);
+        put_element(stream, string_format("h%d", part->level).text, string_format(" id=\"s%zu\"", index).text,
+                    part->text, false);
         break;
     case PART_PARAGRAPH: put_element(stream, "p", "", part->text, part->prose); break;
     case PART_ITEM:

@@ -42,7 +42,7 @@ void put_markdown_part(FILE *stream, const Part *part, const char *folder) {
         fputc('\n', stream);
         put_table(stream, &part->table);
     } else if (part->kind == PART_FIGURE) {
-        const Phrase picture = figure_picture(&part->figure, folder, "png", "svg");
+        const String picture = figure_picture(&part->figure, folder, "png", "svg");
         if (*picture.text) fprintf(stream, "![](%s)\n\n", picture.text);
         put_caption(stream, part);
     } else {

@@ -15,8 +15,8 @@ static bool write_charts(const Draft *draft, const Document *document, Lines *sc
         const Figure *figure = &document->parts.items[i].figure;
         if (!figure->name) continue;
         APPEND(scripts, new_string("%s.gp", figure->name));
-        ok = draft_write(draft, phrase("charts/%s.gp", figure->name).text, figure->script, error) &&
-             draft_write(draft, phrase("charts/%s.dat", figure->name).text, figure->data, error);
+        ok = draft_write(draft, string_format("charts/%s.gp", figure->name).text, figure->script, error) &&
+             draft_write(draft, string_format("charts/%s.dat", figure->name).text, figure->data, error);
     }
     return ok;
 }
@@ -85,7 +85,7 @@ static bool write_docx(const Draft *draft, const Document *document) {
     }
     static const char *const dialect =
         "--from=markdown_strict+all_symbols_escapable+backtick_code_blocks+raw_attribute+implicit_figures";
-    const Phrase metadata = phrase("--metadata=lang:%s", language_code(language));
+    const String metadata = string_format("--metadata=lang:%s", language_code(language));
     const char *const arguments[] = {"pandoc", dialect, metadata.text, "--output=report.docx", "docx.md", NULL};
     Error error = {.language = language};
     pid_t child = 0;

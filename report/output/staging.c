@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "core/files.h"
+#include "core/hash.h"
 #include "core/list.h"
 #include "core/string_set.h"
 
@@ -21,13 +22,13 @@ static bool exists(const char *path) {
     return lstat(path, &facts) == 0;
 }
 
-// A line of the manifest: the file's checksum (FNV-1a), a space and its name. The caller frees it.
+// A line of the manifest: the file's hash, a space and its name. The caller frees it.
 static char *signature(const char *folder, const char *name) {
     char *path = new_string("%s/%s", folder, name);
     struct stat facts;
     FILE *file = lstat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
-    uint64_t sum = file ? 0xcbf29ce484222325 : 0;
-    for (int byte; file && (byte = getc_unlocked(file)) != EOF;) sum = (sum ^ (unsigned)byte) * 0x100000001b3;
+    uint64_t sum = file ? HASH_START : 0;
+    for (int byte; file && (byte = getc_unlocked(file)) != EOF;) sum = hash_byte(sum, (unsigned char)byte);
     if (file) fclose(file);
     free(path);
     return new_string("%016" PRIx64 " %s", sum, name);

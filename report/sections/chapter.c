@@ -7,16 +7,17 @@
 
 void chapter_write_overview(Document *document, const View *view, const Machine *machine) {
     Slices slices = slices_of(machine, view);
-    const Phrase caption =
-        phrase(tr(view->language, "%s: the fastest variants, at the largest size that the most variants ran."),
-               machine->label.text);
+    const String caption =
+        string_format(tr(view->language, "%s: the fastest variants, at the largest size that the most variants ran."),
+                      machine->label.text);
     document_table(document, caption.text, overview_table(&slices));
     slices_free(&slices);
 }
 
 static void add_table(const Chapter *chapter, const Slice *slice, const char *caption, Table table) {
     document_table(chapter->document,
-                   phrase("%s — %s: %s", slice_title(slice).text, slice->machine->label.text, caption).text, table);
+                   string_format("%s — %s: %s", slice_title(slice).text, slice->machine->label.text, caption).text,
+                   table);
 }
 
 // The one shape that is not square, or NULL: with no other, it is on no chart against size.
@@ -35,8 +36,8 @@ static void write_ladders(const Chapter *chapter, const Slice *slice) {
     const Case *whole = slice_focus(slice, DEVICE_NONE);
     const Case *large = slice_largest(slice, DEVICE_GPU) ? slice_focus(slice, DEVICE_GPU) : whole;
     const Case *first = slice->leads ? whole : large, *lone = lone_shape(slice);
-    const Phrase caption =
-        phrase(tr(slice->view->language, "the variants at size %s."), shape_text(first->problem.shape).text);
+    const String caption =
+        string_format(tr(slice->view->language, "the variants at size %s."), shape_text(first->problem.shape).text);
     add_table(chapter, slice, caption.text, ladder_table(slice, first));
     chart_ladder(chapter, slice, first);
     if (large != first) chart_ladder(chapter, slice, large);
@@ -75,10 +76,10 @@ void chapter_write(Document *document, const Fleet *fleet, size_t machine_index,
     const Language language = fleet->view.language;
     const Machine *machine = &fleet->machines.items[machine_index];
     Chapter chapter = {document};
-    if (one_of_several) chapter.prefix = phrase("m%zu-", machine_index + 1);
-    document_heading(document, 2, phrase(tr(language, "Results and findings: %s"), machine->label.text).text);
+    if (one_of_several) chapter.prefix = string_format("m%zu-", machine_index + 1);
+    document_heading(document, 2, string_format(tr(language, "Results and findings: %s"), machine->label.text).text);
     if (machine->borrowed) {
-        chapter.prefix = phrase("reference-");
+        chapter.prefix = string_format("reference-");
         document_paragraph(document, tr(language, "Every figure in this section, the CPU's too, was measured on the "
                                                   "reference machine, and not on yours."));
     }

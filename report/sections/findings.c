@@ -17,16 +17,16 @@ static void find_fastest(const Slice *slice, Lines *lines) {
     if (!best) return;
     const RowPoint *second = case_best(c, (Among){.other_than = best->name});
     const RowPoint *baseline = case_yardstick(c, slice->view->baseline);
-    Phrase figures = phrase(tr(language, "%s ms"), number_text(language, best->time.ms).text);
-    phrase_add(
-        &figures, "; ",
-        phrase("%s %s", number_text(language, point_gflops(best, best->time.ms)).text, rate_unit(language, slice->type))
-            .text);
+    String figures = string_format(tr(language, "%s ms"), number_text(language, best->time.ms).text);
+    string_join(&figures, "; ",
+                string_format("%s %s", number_text(language, point_gflops(best, best->time.ms)).text,
+                              rate_unit(language, slice->type))
+                    .text);
     if (baseline && baseline->name != best->name)
-        phrase_add(&figures, "; ",
-                   phrase(tr(language, "speed-up over %s: %s"), baseline->name,
-                          times_text(language, baseline->time.ms / best->time.ms).text)
-                       .text);
+        string_join(&figures, "; ",
+                    string_format(tr(language, "speed-up over %s: %s"), baseline->name,
+                                  times_text(language, baseline->time.ms / best->time.ms).text)
+                        .text);
     if (!second)
         lines_add(lines, language, TR("At size %s, %s takes %s."), size_of(c).text, point_label(best, language).text,
                   figures.text);
@@ -41,25 +41,26 @@ static void find_fastest(const Slice *slice, Lines *lines) {
 static void find_crossover(Crossover crossover, const char *rival, Language language, Lines *lines) {
     if (!crossover.compared) return;
     const ShortText first = size_of(crossover.first), last = size_of(crossover.last);
-    const Phrase range = crossover.compared == 1 ? phrase("%s", first.text) : phrase("%s – %s", first.text, last.text);
-    Phrase text;
+    const String range =
+        crossover.compared == 1 ? string_format("%s", first.text) : string_format("%s – %s", first.text, last.text);
+    String text;
     if (crossover.wins == crossover.compared)
-        text = phrase(tr(language, "the GPU beats %s at every size compared (%s)"), rival, range.text);
+        text = string_format(tr(language, "the GPU beats %s at every size compared (%s)"), rival, range.text);
     else if (crossover.from)
-        text = phrase(tr(language, "the GPU beats %s from size %s on (sizes compared: %s)"), rival,
-                      size_of(crossover.from).text, range.text);
+        text = string_format(tr(language, "the GPU beats %s from size %s on (sizes compared: %s)"), rival,
+                             size_of(crossover.from).text, range.text);
     else if (crossover.wins)
-        text = phrase(tr(language, "the GPU beats %s at %zu of %zu sizes, but not at the largest (%s)"), rival,
-                      crossover.wins, crossover.compared, last.text);
+        text = string_format(tr(language, "the GPU beats %s at %zu of %zu sizes, but not at the largest (%s)"), rival,
+                             crossover.wins, crossover.compared, last.text);
     else
-        text = phrase(tr(language, "the GPU never beats %s (sizes compared: %s)"), rival, range.text);
+        text = string_format(tr(language, "the GPU never beats %s (sizes compared: %s)"), rival, range.text);
     if (crossover.ties)
-        phrase_add(&text, "; ", phrase(tr(language, "sizes at which they tie: %zu"), crossover.ties).text);
+        string_join(&text, "; ", string_format(tr(language, "sizes at which they tie: %zu"), crossover.ties).text);
     if (crossover.inexact)
-        phrase_add(&text, "; ",
-                   phrase(tr(language, "this rests on %s, which is less exact than the CPU"),
-                          point_name(crossover.inexact, language).text)
-                       .text);
+        string_join(&text, "; ",
+                    string_format(tr(language, "this rests on %s, which is less exact than the CPU"),
+                                  point_name(crossover.inexact, language).text)
+                        .text);
     lines_add(lines, language, TR("Once transfers count, %s."), text.text);
 }
 
@@ -72,15 +73,16 @@ static void find_best_block(const Slice *slice, const Case *c, const PointList *
         if (point->time.ms > worst->time.ms) worst = point;
     }
     if (!second) return;
-    Phrase text = timing_verdict(best->time, second->time) == VERDICT_SAME
-                      ? phrase(tr(language, "%s and %s tie for the best block"), best->row->block, second->row->block)
-                      : phrase(tr(language, "the best block is %s; the next, %s, takes %s longer"), best->row->block,
-                               second->row->block, percent_text(language, second->time.ms / best->time.ms - 1).text);
+    String text =
+        timing_verdict(best->time, second->time) == VERDICT_SAME
+            ? string_format(tr(language, "%s and %s tie for the best block"), best->row->block, second->row->block)
+            : string_format(tr(language, "the best block is %s; the next, %s, takes %s longer"), best->row->block,
+                            second->row->block, percent_text(language, second->time.ms / best->time.ms - 1).text);
     if (worst != second && timing_verdict(best->time, worst->time) != VERDICT_SAME)
-        phrase_add(&text, "; ",
-                   phrase(tr(language, "the worst, %s, takes %s as long"), worst->row->block,
-                          times_text(language, worst->time.ms / best->time.ms).text)
-                       .text);
+        string_join(&text, "; ",
+                    string_format(tr(language, "the worst, %s, takes %s as long"), worst->row->block,
+                                  times_text(language, worst->time.ms / best->time.ms).text)
+                        .text);
     lines_add(lines, language, TR("For %s at size %s, %s."), best->name, size_of(c).text, text.text);
 }
 
@@ -143,19 +145,19 @@ static void find_trade(const Slice *slice, const char *name, Lines *lines) {
         const Case *c = &slice->cases.items[i];
         const RowPoint *own = case_best(c, (Among){.name = name}), *exact = case_best(c, (Among){0});
         if (!own || !exact || point_bits_dropped(own) <= point_bits_dropped(exact)) continue;
-        Phrase text =
-            phrase(tr(language, "At size %s it runs at %s the speed of %s"), size_of(c).text,
-                   times_text(language, exact->time.ms / own->time.ms).text, point_label(exact, language).text);
+        String text =
+            string_format(tr(language, "At size %s it runs at %s the speed of %s"), size_of(c).text,
+                          times_text(language, exact->time.ms / own->time.ms).text, point_label(exact, language).text);
         if (own->row->error >= 0 && exact->row->error >= 0)
-            phrase_add(&text, ", ",
-                       phrase(tr(language, "with a relative error of %s against %s"),
-                              number_text(language, own->row->error).text,
-                              number_text(language, exact->row->error).text)
-                           .text);
+            string_join(&text, ", ",
+                        string_format(tr(language, "with a relative error of %s against %s"),
+                                      number_text(language, own->row->error).text,
+                                      number_text(language, exact->row->error).text)
+                            .text);
         if (own->row->error <= exact->row->error)
-            phrase_add(&text, ". ",
-                       tr(language, "A lower error in long sums does not bring the dropped bits back: they show in "
-                                    "short sums, and in a product with the identity matrix"));
+            string_join(&text, ". ",
+                        tr(language, "A lower error in long sums does not bring the dropped bits back: they show in "
+                                     "short sums, and in a product with the identity matrix"));
         lines_add(lines, language,
                   TR("%s keeps %.0f of the %d bits of each number, so it is not ranked with the rest. %s."), name,
                   own->row->precision_bits, type_precision(slice->type), text.text);

@@ -46,10 +46,10 @@ Table score_table(const Rankings *rankings, size_t limit) {
     return table;
 }
 
-static Phrase place_text(const Ranking *ranking, const Machine *machine, Language language) {
+static String place_text(const Ranking *ranking, const Machine *machine, Language language) {
     const Standing *standing = ranking_find(ranking, machine), *leader = ranking->standings.items;
-    if (!standing || ranking->standings.count < 2) return (Phrase){""};
-    return phrase("%zu (%s)", standing->place, percent_text(language, standing->gflops / leader->gflops).text);
+    if (!standing || ranking->standings.count < 2) return (String){""};
+    return string_format("%zu (%s)", standing->place, percent_text(language, standing->gflops / leader->gflops).text);
 }
 
 Table ranking_table(const Rankings *rankings, Device device) {
@@ -93,13 +93,14 @@ static void note_absent(Lines *lines, const Ranking *ranking, Language language)
 }
 
 static void note_points(Lines *lines, const Ranking *by_op, Language language) {
-    Phrase counts = {""};
+    String counts = {""};
     for (const Ranking *ranking = by_op + OP_GEMM; ranking < by_op + OP_COUNT; ranking++)
         if (ranking->standings.count + ranking->absent.count > 1)
-            phrase_add(&counts, ", ",
-                       phrase(tr(language, "%s %zu of %zu"), word_name(&op_words, ranking->op),
-                              ranking->standings.count > 1 ? ranking->shared : 0, ranking->shared + ranking->unshared)
-                           .text);
+            string_join(&counts, ", ",
+                        string_format(tr(language, "%s %zu of %zu"), word_name(&op_words, ranking->op),
+                                      ranking->standings.count > 1 ? ranking->shared : 0,
+                                      ranking->shared + ranking->unshared)
+                            .text);
     if (*counts.text)
         lines_add(lines, language,
                   TR("%s points ranked: %s. A point is left out unless every ranked machine has a time for it."),
@@ -119,7 +120,7 @@ Lines ranking_notes(const Rankings *rankings) {
     return lines;
 }
 
-Phrase ranking_title(Device device, Language language) {
-    return phrase(tr(language, "%s: place in each operation, and speed as a share of the leader's"),
-                  device_name(device));
+String ranking_title(Device device, Language language) {
+    return string_format(tr(language, "%s: place in each operation, and speed as a share of the leader's"),
+                         device_name(device));
 }

@@ -9,7 +9,7 @@ Table score_table(const Rankings *rankings, size_t limit);
 
 // Each machine's place in each operation, and its speed as a share of the leader's.
 Table ranking_table(const Rankings *rankings, Device device);
-Phrase ranking_title(Device device, Language language);
+String ranking_title(Device device, Language language);
 
 // What the scores and rankings rest on, and what they leave out.
 Lines ranking_notes(const Rankings *rankings);

@@ -9,14 +9,14 @@ static void add_fact(Table *table, const char *name, const char *value) {
     table_text(table, value);
 }
 
-static Phrase whole_text(double value) { return isnan(value) ? (Phrase){""} : phrase("%.0f", value); }
+static String whole_text(double value) { return isnan(value) ? (String){""} : string_format("%.0f", value); }
 
 // Each library's version is only on that library's rows.
-static Phrase libraries_of(const Machine *machine) {
-    Phrase list = {""};
+static String libraries_of(const Machine *machine) {
+    String list = {""};
     for (size_t i = 0; i < machine->all.count; i++)
         if (!strstr(list.text, machine->all.items[i].row->library))
-            phrase_add(&list, "; ", machine->all.items[i].row->library);
+            string_join(&list, "; ", machine->all.items[i].row->library);
     return list;
 }
 
@@ -51,7 +51,7 @@ Table facts_table(const Machine *machine, Language language) {
     const size_t runs = count_runs(machine);
     if (runs > 1)
         add_fact(&table, tr(language, "Runs"),
-                 phrase(tr(language, "%zu; the lines below are of the newest"), runs).text);
+                 string_format(tr(language, "%zu; the lines below are of the newest"), runs).text);
     add_fact(&table, tr(language, "gemmlab version"), row->version);
     add_fact(&table, tr(language, "Command"), row->sweep);
     add_fact(&table, tr(language, "Seed"), whole_text(row->seed).text);
@@ -96,7 +96,7 @@ Table ceilings_table(const Machine *machine, Language language) {
         add_ceiling(&table, language, device, tr(language, "memory"), "", ceilings->gbps, gbps);
     }
     for (Memory memory = MEMORY_PAGEABLE; memory < MEMORY_COUNT; memory++) {
-        const Phrase of = mode_text((Mode){.memory = memory}, language);
+        const String of = mode_text((Mode){.memory = memory}, language);
         add_ceiling(&table, language, DEVICE_GPU, tr(language, "upload"), of.text,
                     best_probe(machine, PROBE_UPLOAD, memory), gbps);
         add_ceiling(&table, language, DEVICE_GPU, tr(language, "download"), of.text,

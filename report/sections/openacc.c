@@ -53,11 +53,11 @@ Table openacc_table(const Slice *slice) {
     return table;
 }
 
-static Phrase against(const RowPoint *own, const RowPoint *rival, Language language) {
-    const Phrase label = point_label(rival, language);
-    if (tie(own, rival)) return phrase(tr(language, "ties with %s"), label.text);
-    return phrase(tr(language, "takes %s as long as %s"), times_text(language, own->time.ms / rival->time.ms).text,
-                  label.text);
+static String against(const RowPoint *own, const RowPoint *rival, Language language) {
+    const String label = point_label(rival, language);
+    if (tie(own, rival)) return string_format(tr(language, "ties with %s"), label.text);
+    return string_format(tr(language, "takes %s as long as %s"),
+                         times_text(language, own->time.ms / rival->time.ms).text, label.text);
 }
 
 static void find_contest(const Slice *slice, Contest contest, Lines *lines) {
@@ -66,10 +66,10 @@ static void find_contest(const Slice *slice, Contest contest, Lines *lines) {
         const Case *c = &slice->cases.items[i];
         const RowPoint *own = entrant(c, contest);
         if (!own) continue;
-        Phrase results = {""};
+        String results = {""};
         for (const char *const *name = contests[contest].rivals; *name; name++) {
             const RowPoint *rival = case_yardstick(c, *name);
-            if (rival) phrase_add(&results, tr(language, ", and "), against(own, rival, language).text);
+            if (rival) string_join(&results, tr(language, ", and "), against(own, rival, language).text);
         }
         lines_add(lines, language, TR("With OpenACC at size %s, %s %s."), shape_text(c->problem.shape).text, own->name,
                   results.text);

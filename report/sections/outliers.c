@@ -32,30 +32,31 @@ static Health health_of(const Machine *machine) {
     return health;
 }
 
-static void compare_text(Phrase *list, Language language, const char *what, const char *own, const char *theirs) {
+static void compare_text(String *list, Language language, const char *what, const char *own, const char *theirs) {
     if (*own && *theirs && strcasecmp(own, theirs) != 0)
-        phrase_add(list, "; ", phrase(tr(language, "%s %s against %s"), what, own, theirs).text);
+        string_join(list, "; ", string_format(tr(language, "%s %s against %s"), what, own, theirs).text);
 }
 
-static Phrase differences(const Machine *machine, const Machine *peer, Language language) {
+static String differences(const Machine *machine, const Machine *peer, Language language) {
     const Health own = health_of(machine), theirs = health_of(peer);
     const Row *a = machine->about[DEVICE_GPU], *b = peer->about[DEVICE_GPU];
-    Phrase list = {""};
+    String list = {""};
     if (own.throttled > theirs.throttled) {
-        phrase_add(&list, "; ",
-                   phrase(tr(language, "throttled points: %zu against %zu"), own.throttled, theirs.throttled).text);
-        if (*own.throttle) phrase_add(&list, " ", phrase("(%s)", own.throttle).text);
+        string_join(
+            &list, "; ",
+            string_format(tr(language, "throttled points: %zu against %zu"), own.throttled, theirs.throttled).text);
+        if (*own.throttle) string_join(&list, " ", string_format("(%s)", own.throttle).text);
     }
     if (fabs(own.clock_mhz / theirs.clock_mhz - 1) > 0.02)
-        phrase_add(&list, "; ",
-                   phrase(tr(language, "clock %.0f MHz against %.0f"), own.clock_mhz, theirs.clock_mhz).text);
-    if (own.shared > theirs.shared) phrase_add(&list, "; ", tr(language, "other processes on the GPU"));
+        string_join(&list, "; ",
+                    string_format(tr(language, "clock %.0f MHz against %.0f"), own.clock_mhz, theirs.clock_mhz).text);
+    if (own.shared > theirs.shared) string_join(&list, "; ", tr(language, "other processes on the GPU"));
     compare_text(&list, language, "PCIe", a->pcie, b->pcie);
     compare_text(&list, language, tr(language, "driver"), a->driver, b->driver);
     compare_text(&list, language, tr(language, "toolkit"), a->toolkit, b->toolkit);
     compare_text(&list, language, tr(language, "build"), a->build, b->build);
     compare_text(&list, language, "gemmlab", a->version, b->version);
-    return *list.text ? list : phrase("%s", tr(language, "nothing that was recorded"));
+    return *list.text ? list : string_format("%s", tr(language, "nothing that was recorded"));
 }
 
 static const char *model_of(const Standing *standing) { return standing->machine->about[DEVICE_GPU]->gpu; }

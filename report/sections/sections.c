@@ -21,11 +21,11 @@ typedef struct {
     size_t studied;  // the first of those
 } Study;
 
-static Phrase filters_text(const View *view) {
-    Phrase text = {""};
+static String filters_text(const View *view) {
+    String text = {""};
     for (Axis axis = AXIS_OP; axis < AXIS_COUNT; axis++)
         if (view->filters->typed[axis])
-            phrase_add(&text, " ", phrase("--%s %s", axis_name(axis), view->filters->typed[axis]).text);
+            string_join(&text, " ", string_format("--%s %s", axis_name(axis), view->filters->typed[axis]).text);
     return text;
 }
 
@@ -62,7 +62,7 @@ static Lines summary_lines(const Study *study, const Lines *refusals) {
 }
 
 static void write_ranking(const Study *study, Device device) {
-    document_table(study->document, phrase("%s.", ranking_title(device, study->language).text).text,
+    document_table(study->document, string_format("%s.", ranking_title(device, study->language).text).text,
                    ranking_table(&study->rankings, device));
 }
 
@@ -70,7 +70,7 @@ static void write_summary(const Study *study, const Lines *refusals) {
     Document *document = study->document;
     const Language language = study->language;
     document_heading(document, 2, tr(language, "Summary"));
-    const Phrase some = phrase(tr(language, "The leading machines, of %zu."), study->own);
+    const String some = string_format(tr(language, "The leading machines, of %zu."), study->own);
     document_table(document, study->own > SUMMARY_MACHINES ? some.text : tr(language, "Hardware and scores."),
                    score_table(&study->rankings, SUMMARY_MACHINES));
     if (study->own == 1) chapter_write_overview(document, &study->fleet->view, study->fleet->machines.items);
@@ -117,9 +117,11 @@ static void write_machines(const Study *study) {
                               "described and studied in full. For another, make a report of its file alone."));
     for (size_t i = study->studied; i < study->studied + study->chapters; i++) {
         const Machine *machine = &study->fleet->machines.items[i];
-        document_table(study->document, phrase(tr(language, "%s: hardware and software."), machine->label.text).text,
+        document_table(study->document,
+                       string_format(tr(language, "%s: hardware and software."), machine->label.text).text,
                        facts_table(machine, language));
-        document_table(study->document, phrase(tr(language, "%s: the measured ceilings."), machine->label.text).text,
+        document_table(study->document,
+                       string_format(tr(language, "%s: the measured ceilings."), machine->label.text).text,
                        ceilings_table(machine, language));
     }
 }
@@ -174,7 +176,8 @@ static char *write_doubts(const Study *study, const Lines *refusals) {
         if (table_rows(&tables[i]) > LISTED_LIMIT) {
             document_paragraph(
                 document,
-                phrase(tr(language, "%s The list is too long for this page: see points.txt."), captions[i]).text);
+                string_format(tr(language, "%s The list is too long for this page: see points.txt."), captions[i])
+                    .text);
             fprintf(stream, "%s\n", captions[i]);
             table_print(&tables[i], stream);
             table_free(&tables[i]);

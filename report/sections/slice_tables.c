@@ -43,15 +43,15 @@ static double share_of_cublas(const Case *c, const RowPoint *point) {
 }
 
 // At the largest size that both ran: the size at which a serial loop is affordable is too small to judge a GPU by.
-static Phrase largest_share_of_cublas(const Slice *slice) {
+static String largest_share_of_cublas(const Slice *slice) {
     for (size_t i = slice->cases.count; i-- > 0;) {
         const Case *c = &slice->cases.items[i];
         const double share = share_of_cublas(c, case_best(c, (Among){DEVICE_GPU, .no_libraries = true}));
         if (!isnan(share))
-            return phrase("%s (%s)", percent_text(slice->view->language, share).text,
-                          shape_text(c->problem.shape).text);
+            return string_format("%s (%s)", percent_text(slice->view->language, share).text,
+                                 shape_text(c->problem.shape).text);
     }
-    return phrase("%s", "");
+    return string_format("%s", "");
 }
 
 static void add_overview_row(Table *table, const Slice *slice) {

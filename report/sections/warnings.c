@@ -34,24 +34,24 @@ void tally_add(Tally *tally, const Machine *machine) {
     }
 }
 
-static Phrase counts_text(const char *const *names, const size_t *counts, size_t count, Language language) {
-    Phrase list = {""};
+static String counts_text(const char *const *names, const size_t *counts, size_t count, Language language) {
+    String list = {""};
     for (size_t i = 0; i < count; i++)
-        if (counts[i]) phrase_add(&list, ", ", phrase("%s: %zu", tr(language, names[i]), counts[i]).text);
+        if (counts[i]) string_join(&list, ", ", string_format("%s: %zu", tr(language, names[i]), counts[i]).text);
     return list;
 }
 
-Phrase tally_text(const Tally *tally, Language language) {
-    const Phrase statuses = counts_text(status_names, tally->statuses, STATUS_COUNT, language);
-    const Phrase flags = counts_text(flag_names, tally->flags, FLAG_COUNT, language);
-    Phrase text = phrase(tr(language, "Points: %zu (%s)."), tally->points, statuses.text);
-    if (*flags.text) phrase_add(&text, " ", phrase(tr(language, "Flags (%s)."), flags.text).text);
+String tally_text(const Tally *tally, Language language) {
+    const String statuses = counts_text(status_names, tally->statuses, STATUS_COUNT, language);
+    const String flags = counts_text(flag_names, tally->flags, FLAG_COUNT, language);
+    String text = string_format(tr(language, "Points: %zu (%s)."), tally->points, statuses.text);
+    if (*flags.text) string_join(&text, " ", string_format(tr(language, "Flags (%s)."), flags.text).text);
     return text;
 }
 
-Phrase failure_text(const Row *row, Language language) {
-    Phrase text = phrase("%s", tr(language, status_names[row->status]));
-    phrase_add(&text, ": ", reason_explain(language, row->reason));
+String failure_text(const Row *row, Language language) {
+    String text = string_format("%s", tr(language, status_names[row->status]));
+    string_join(&text, ": ", reason_explain(language, row->reason));
     return text;
 }
 
@@ -101,7 +101,7 @@ Lines held_back_notes(const Fleet *fleet) {
             widest = held_below(machine->all.items[j].row->library);
         if (widest)
             lines_add(&lines, language, "%s: %s", machine->label.text,
-                      phrase(tr(language, HELD_BACK_WARNING), widest).text);
+                      string_format(tr(language, HELD_BACK_WARNING), widest).text);
     }
     return lines;
 }
@@ -120,7 +120,7 @@ static char *take_group(const RowPoint **points, size_t count, Language language
     for (size_t i = 0; i < count; i++) {
         if (!points[i] || !same_group(points[i], first)) continue;
         fprintf(list, "%s%s", i ? ", " : "", shape_text(points[i]->problem.shape).text);
-        const Phrase setting = point_setting(points[i], language);
+        const String setting = point_setting(points[i], language);
         if (*setting.text && !point_is_default(points[i])) fprintf(list, " (%s)", setting.text);
         points[i] = NULL;
     }
@@ -140,9 +140,9 @@ static void add_flagged(Table *table, const Fleet *fleet, const Machine *machine
         const RowPoint *point = flagged.items[i];
         if (!point) continue;
         const Row *row = point->row;
-        Phrase group =
-            phrase("%s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type), point->name);
-        phrase_add(&group, ", ", mode_peculiarity((Mode){row->cache, row->memory}, language).text);
+        String group =
+            string_format("%s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type), point->name);
+        string_join(&group, ", ", mode_peculiarity((Mode){row->cache, row->memory}, language).text);
         table_text(table, machine_cell(fleet, machine));
         table_text(table, tr(language, flag_names[flag]));
         table_text(table, group.text);

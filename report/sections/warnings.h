@@ -14,10 +14,10 @@ typedef struct {
 void tally_add(Tally *tally, const Machine *machine);
 
 // Such as "Points: 450 (verified: 440, skipped: 10). Flags (noisy: 31)."
-Phrase tally_text(const Tally *tally, Language language);
+String tally_text(const Tally *tally, Language language);
 
 // Such as "wrong: the result differs from the reference".
-Phrase failure_text(const Row *row, Language language);
+String failure_text(const Row *row, Language language);
 
 // A row for each point without a time, skipped ones last: machine, point, outcome, note.
 Table failures_table(const Fleet *fleet);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/hash.h"
 #include "core/list.h"
-#include "core/mix.h"
 #include "core/variant.h"
 #include "kernels/common/cuda_ok.h"
 

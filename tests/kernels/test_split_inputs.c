@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/hash.h"
 #include "core/list.h"
-#include "core/mix.h"
 #include "kernels/common/cublas.h"
 #include "kernels/common/cuda_ok.h"
 

@@ -50,8 +50,8 @@ static size_t pick(unsigned *seed, size_t count) { return (size_t)rand_r(seed) %
 static const char *random_text(unsigned *seed, StringSet *strings) {
     static const char *const pieces[] = {"a", "Я", ",",   ";",   "\"", "'",       "=", "+",
                                          "-", "@", "x y", "1.5", "|",  "variant", "×"};
-    Phrase text = {""};
-    for (size_t length = 1 + pick(seed, 6); length; length--) phrase_add(&text, "", pieces[pick(seed, COUNT(pieces))]);
+    String text = {""};
+    for (size_t length = 1 + pick(seed, 6); length; length--) string_join(&text, "", pieces[pick(seed, COUNT(pieces))]);
     return string_set_add(strings, text.text);
 }
 

@@ -5,7 +5,7 @@
 
 #include "bench/check/sanitizer.h"
 #include "core/command_line.h"
-#include "core/mix.h"
+#include "core/hash.h"
 #include "tests/unit.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

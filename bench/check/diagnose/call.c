@@ -24,10 +24,10 @@ static void put_option(FILE *out, const char *name, const char *value) {
     free(word);
 }
 
-static Formula sides_formula(const Formula sides[AXES], const char *separator, int fewest) {
+static String sides_formula(const String sides[AXES], const char *separator, int fewest) {
     int count = AXES;
     while (count > fewest && strcmp(sides[count - 1].text, "1") == 0) count--;
-    Formula joined = {""};
+    String joined = {""};
     for (int axis = 0; axis < count; axis++)
         append_text(joined.text, sizeof joined.text, "%s%s", axis ? separator : "", sides[axis].text);
     return joined;
@@ -86,7 +86,7 @@ char *tell_options(const Telling *telling) {
     put_option(out, "entry", subject_name(subject).text);
     put_option(out, "args", roles);
     for (const Define *define = defines->items; define < defines->items + defines->count; define++)
-        put_option(out, "define", formula_of("%s=%s", define->name.text, define->value.text).text);
+        put_option(out, "define", string_format("%s=%s", define->name.text, define->value.text).text);
     if (subject->host_pointers && subject->program->cuda && subject->on_gpu) fputs(" --host-pointers", out);
     if (subject->function->is_kernel) put_launch_judged(out, telling, &call);
     fclose(out);
@@ -150,7 +150,7 @@ static void tell_launch(const Telling *telling) {
     const Subject *subject = &telling->choice->subject;
     const Settled *settled = &telling->choice->settled;
     const Call call = case_call(telling->choice, leading_case(telling));
-    const Formula grid = sides_formula(call.launch.grid, ", ", 1), block = sides_formula(call.launch.block, "x", 2);
+    const String grid = sides_formula(call.launch.grid, ", ", 1), block = sides_formula(call.launch.block, "x", 2);
     if (judges_own(telling)) {
         tell(telling, "Launch: the file's own, on line %zu: blocks of %s, in a grid of %s.",
              site_place(&subject->site).line, block.text, grid.text);
@@ -178,12 +178,12 @@ static void tell_cases(const Telling *telling) {
     const Cases *cases = &telling->verdict->cases;
     const Case *smallest = NULL, *largest = NULL;
     size_t count = 0, failed = 0;
-    WordList also = {""}, refused = {""};
+    String also = {""}, refused = {""};
     for (const Case *one = cases->items; one < cases->items + cases->count; one++) {
         if (!one->tried) continue;
-        WordList *list = one->faults && !case_needs_zeros(one) ? &refused : &also;
+        String *list = one->faults && !case_needs_zeros(one) ? &refused : &also;
         if (one->neighbour) {
-            append_text(list->text, sizeof list->text, "%s%s", *list->text ? ", " : "", block_text(one->block).text);
+            string_join(list, ", ", block_text(one->block).text);
             continue;
         }
         if (!smallest) smallest = one;

@@ -161,11 +161,9 @@ static void tell_transposed(const Telling *telling, Flips flips) {
     const Subject *subject = &telling->choice->subject;
     const Product product = problem_product(subject_problem(subject, shape_for(subject->op, 2, 2, 2)));
     const Operand operands[] = {product.left.operand, product.right.operand, OPERAND_OUT};
-    WordList names = {""};
+    String names = {""};
     for (size_t i = 0; i < COUNT(operands); i++)
-        if (flips & SET(i))
-            append_text(names.text, sizeof names.text, "%s%s", *names.text ? ", " : "",
-                        operation(subject->op)->operands[operands[i]]);
+        if (flips & SET(i)) string_join(&names, ", ", operation(subject->op)->operands[operands[i]]);
     tell(
         telling,
         "Cause: rows and columns are exchanged in %s. Matrices here are row-major: element (i, j) is at i * width + j.",

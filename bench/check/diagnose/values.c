@@ -36,8 +36,8 @@ bool tell_values(const Telling *telling, Error *error) {
     tell(telling, "The values at size %s:", shape_text(small.shape).text);
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
         tell_matrix(names[operand], &portrait->inputs[operand]);
-    tell_matrix(formula_of(tr(telling->language, "Expected %s"), names[OPERAND_OUT]).text, &portrait->answer);
-    tell_matrix(formula_of(tr(telling->language, "Actual %s (a dot was never written)"), names[OPERAND_OUT]).text,
+    tell_matrix(string_format(tr(telling->language, "Expected %s"), names[OPERAND_OUT]).text, &portrait->answer);
+    tell_matrix(string_format(tr(telling->language, "Actual %s (a dot was never written)"), names[OPERAND_OUT]).text,
                 &portrait->output);
     putchar('\n');
     return true;

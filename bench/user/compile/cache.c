@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "core/files.h"
+#include "core/hash.h"
 #include "core/list.h"
-#include "core/mix.h"
 
 // Code is loaded from it, so in a folder that all can write to, it must be ours alone.
 static bool make_private(const char *folder) {
@@ -33,8 +33,7 @@ bool cache_path(const char *recipe, char **path, Error *error) {
     char *folder = find_folder(error);
     if (!folder)
         return fail(error, EXIT_INTERNAL, "there is nowhere to keep compiled kernels: set XDG_CACHE_HOME to a folder");
-    *path = new_string("%s/%016llx%016llx.so", folder, (unsigned long long)mix_text(1, recipe),
-                       (unsigned long long)mix_text(2, recipe));
+    *path = new_string("%s/%016llx.so", folder, (unsigned long long)hash_text(recipe));
     free(folder);
     return true;
 }

@@ -11,8 +11,8 @@ typedef struct {
     // Without a function, the text is the user's whole file, which is compiled only to see its errors.
     const Item *function;
     const Reach *reach;
-    Formula template_arguments; // with their brackets, or ""
-    const Formula *variables;   // the __constant__ and __device__ ones that get values
+    String template_arguments; // with their brackets, or ""
+    const String *variables;   // the __constant__ and __device__ ones that get values
     size_t variable_count;
 } ModuleText;
 

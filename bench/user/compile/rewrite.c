@@ -48,7 +48,7 @@ static void rewrite_include(Writer *writer, const Token *directive, Span words) 
             "#if __has_include(<%.*s>)\n#define GEMMLAB_HEADER_%zu \"%.*s\"\n"
             "#else\n#define GEMMLAB_HEADER_%zu \"stddef.h\"\n#endif\n",
             length, open->text + 1, number, length, open->text + 1, number);
-    replace_token(writer, directive, formula_of("#include GEMMLAB_HEADER_%zu", number).text);
+    replace_token(writer, directive, string_format("#include GEMMLAB_HEADER_%zu", number).text);
 }
 
 static void rewrite_directive(Writer *writer, const Token *directive, bool dropped) {
@@ -56,7 +56,7 @@ static void rewrite_directive(Writer *writer, const Token *directive, bool dropp
     const Token *keyword = tokens_span(&words).begin;
     const Define *define = token_is(keyword, "define") ? defines_find(writer->defines, keyword + 1) : NULL;
     if (define) {
-        replace_token(writer, directive, formula_of("#define %s %s", define->name.text, define->value.text).text);
+        replace_token(writer, directive, string_format("#define %s %s", define->name.text, define->value.text).text);
         string_set_add(&writer->placed, define->name.text);
     } else if (token_is(keyword, "include")) {
         rewrite_include(writer, directive, tokens_span(&words));

@@ -6,7 +6,7 @@
 typedef struct {
     Subject subject; // its `function` is NULL until one is chosen
     Settled settled;
-    WordList others; // the names of the file's other candidates
+    String others; // the names of the file's other candidates
 } Choice;
 
 // `pinned` gives --op, --size and --block, and `type` is TYPE_NONE unless it was asked for. If this fails with the

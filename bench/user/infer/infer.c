@@ -266,7 +266,7 @@ static bool rule_out_exchange(Settling *work, Error *error) {
         return true;
     Call call = roles_exchange_inputs(subject, work->settled->call);
     for (size_t i = 0; i < subject->slots; i++)
-        if (strcmp(call.roles[i].text, "m") == 0) call.roles[i] = (Formula){"n"};
+        if (strcmp(call.roles[i].text, "m") == 0) call.roles[i] = (String){"n"};
     Score score = 0;
     if (!search_score(&work->search, &call, PROBE_SQUARE, &score, error)) return false;
     if (score < SCORE_PASSED) return true;

@@ -68,7 +68,7 @@ static void list_blocks(const Subject *subject, Shape fixed, Blocks *blocks) {
 
 // The output's rows; and its columns, or for a vector the length of its sums.
 typedef struct {
-    Formula rows, across;
+    String rows, across;
     bool is_vector;
 } Extents;
 
@@ -76,21 +76,21 @@ static Extents extents_of(Op op) {
     enum { M = 101, N, K };
     const Product product = problem_product((Problem){op, TYPE_F32, shape_for(op, M, N, K)});
     const size_t across = product.columns > 1 ? product.columns : product.depth;
-    return (Extents){formula_of("%c", "mnk"[product.rows - M]),
-                     across >= M ? formula_of("%c", "mnk"[across - M]) : formula_of("%zu", across),
+    return (Extents){string_format("%c", "mnk"[product.rows - M]),
+                     across >= M ? string_format("%c", "mnk"[across - M]) : string_format("%zu", across),
                      product.columns == 1};
 }
 
-static Formula over(const char *count, const char *step) {
-    return formula_of(strchr(step, '*') ? "(%s+%s-1)/(%s)" : "(%s+%s-1)/%s", count, step, step);
+static String over(const char *count, const char *step) {
+    return string_format(strchr(step, '*') ? "(%s+%s-1)/(%s)" : "(%s+%s-1)/%s", count, step, step);
 }
 
-static Formula over_tile(Formula count, size_t side) { return formula_of("(%s+%zu)/%zu", count.text, side - 1, side); }
+static String over_tile(String count, size_t side) { return string_format("(%s+%zu)/%zu", count.text, side - 1, side); }
 
-static void add_grid(Call call, Formula x, Formula y, Calls *calls) {
+static void add_grid(Call call, String x, String y, Calls *calls) {
     call.launch.grid[0] = x;
     call.launch.grid[1] = y;
-    call.launch.grid[2] = (Formula){"1"};
+    call.launch.grid[2] = (String){"1"};
     APPEND(calls, call);
 }
 
@@ -111,7 +111,7 @@ static Tiles output_tiles(const Subject *subject, Shape fixed) {
 static void add_plane_grids(const Subject *subject, const Call *call, bool bold, Calls *calls) {
     const Extents extents = extents_of(subject->op);
     const bool matrix = operation(subject->op)->has_k;
-    const Formula x = matrix ? extents.across : extents.rows, y = matrix ? extents.rows : extents.across;
+    const String x = matrix ? extents.across : extents.rows, y = matrix ? extents.rows : extents.across;
     const Tiles tiles = output_tiles(subject, call->fixed);
     const Block block = call_block(call);
     const bool smaller_than_tile = matrix && tiles.count > 0 && (block.x < tiles.items[0] || block.y < tiles.items[0]);
@@ -124,8 +124,8 @@ static void add_plane_grids(const Subject *subject, const Call *call, bool bold,
     for (size_t i = 0; !subject->traits.tiled && i < subject->constants.count; i++) {
         const size_t each = subject->constants.items[i]; // elements for each thread, one way or both
         if (each > MOST_EACH) continue;
-        const Formula across = over(x.text, formula_of("%zu*block.x", each).text);
-        const Formula down = over(y.text, formula_of("%zu*block.y", each).text);
+        const String across = over(x.text, string_format("%zu*block.x", each).text);
+        const String down = over(y.text, string_format("%zu*block.y", each).text);
         add_grid(*call, across, down, calls);
         add_grid(*call, across, over(y.text, "block.y"), calls);
         add_grid(*call, over(x.text, "block.x"), down, calls);
@@ -135,7 +135,7 @@ static void add_plane_grids(const Subject *subject, const Call *call, bool bold,
 static void add_line_grids(const Subject *subject, const Call *call, Calls *calls) {
     const Extents extents = extents_of(subject->op);
     const Traits traits = subject->traits;
-    const Formula one = {"1"}, rows = extents.rows, all = formula_of("%s*%s", rows.text, extents.across.text);
+    const String one = {"1"}, rows = extents.rows, all = string_format("%s*%s", rows.text, extents.across.text);
     const char *threads = traits.thread_y ? "block.x*block.y" : "block.x";
     const Tiles tiles = tiles_of(subject, call->fixed);
     if (extents.is_vector || !traits.grid_size) add_grid(*call, over(rows.text, "block.x"), one, calls);
@@ -143,10 +143,10 @@ static void add_line_grids(const Subject *subject, const Call *call, Calls *call
     if (traits.thread_y) add_grid(*call, over(rows.text, threads), one, calls);
     if (!extents.is_vector) add_grid(*call, over(all.text, threads), one, calls);
     for (size_t i = 0; i < tiles.count; i++) {
-        const Formula down = over_tile(rows, tiles.items[i]), across = over_tile(extents.across, tiles.items[i]);
-        add_grid(*call, extents.is_vector ? down : formula_of("(%s)*(%s)", down.text, across.text), one, calls);
+        const String down = over_tile(rows, tiles.items[i]), across = over_tile(extents.across, tiles.items[i]);
+        add_grid(*call, extents.is_vector ? down : string_format("(%s)*(%s)", down.text, across.text), one, calls);
     }
-    if (traits.cooperates) add_grid(*call, over(formula_of("%s*32", rows.text).text, threads), one, calls);
+    if (traits.cooperates) add_grid(*call, over(string_format("%s*32", rows.text).text, threads), one, calls);
     if (traits.cooperates || operation(subject->op)->has_k) add_grid(*call, rows, one, calls);
     if (traits.cooperates && !extents.is_vector) add_grid(*call, all, one, calls);
 }
@@ -157,7 +157,7 @@ static void add_grids(const Subject *subject, const Call *call, bool bold, Calls
     else if (!bold && subject->traits.block_index)
         add_line_grids(subject, call, calls);
     else if (!bold)
-        add_grid(*call, (Formula){"1"}, (Formula){"1"}, calls);
+        add_grid(*call, (String){"1"}, (String){"1"}, calls);
 }
 
 // A block for each row and a thread for each column, as in <<<n, n>>>.
@@ -169,9 +169,9 @@ static bool has_row_blocks(const Subject *subject, Shape fixed) {
 
 void launches_guess(const Subject *subject, const Call *call, Block block, Calls *calls) {
     Call guess = *call;
-    guess.launch.shared = formula_of("%d", subject->traits.dynamic_shared ? GENEROUS_SHARED : 0);
+    guess.launch.shared = string_format("%d", subject->traits.dynamic_shared ? GENEROUS_SHARED : 0);
     const char *shared = subject->program->file->shared;
-    if (shared) guess.launch.shared = formula_of("%s", shared);
+    if (shared) guess.launch.shared = string_format("%s", shared);
     Blocks blocks = {0};
     if (block.x)
         APPEND(&blocks, block);
@@ -179,8 +179,8 @@ void launches_guess(const Subject *subject, const Call *call, Block block, Calls
         list_blocks(subject, call->fixed, &blocks);
     if (!block.x && has_row_blocks(subject, call->fixed)) {
         call_set_block(&guess, (Block){1, 1});
-        guess.launch.block[0] = (Formula){"n"};
-        add_grid(guess, (Formula){"m"}, (Formula){"1"}, calls);
+        guess.launch.block[0] = (String){"n"};
+        add_grid(guess, (String){"m"}, (String){"1"}, calls);
     }
     for (int bold = 0; bold < 2; bold++) {
         for (size_t i = 0; i < blocks.count; i++) {
@@ -192,7 +192,7 @@ void launches_guess(const Subject *subject, const Call *call, Block block, Calls
 }
 
 // The sides of our own launches have no other m or n in them.
-static void rename_in(Formula *side, char for_m, char for_n) {
+static void rename_in(String *side, char for_m, char for_n) {
     for (char *letter = side->text; (letter = strpbrk(letter, "mn")); letter++)
         *letter = (char)(*letter == 'm' ? for_m : for_n);
 }
@@ -234,17 +234,17 @@ void launches_neighbours(const Subject *subject, Block block, Blocks *blocks) {
     free(near.items);
 }
 
-Formula launches_two_tiles(const Subject *subject) {
-    return formula_of("2*(block.x+1)*block.y*%zu", type_size(subject->type));
+String launches_two_tiles(const Subject *subject) {
+    return string_format("2*(block.x+1)*block.y*%zu", type_size(subject->type));
 }
 
 void launches_pin(const Subject *subject, Call *call) {
     const KernelFile *file = subject->program->file;
-    if (file->shared) call->launch.shared = formula_of("%s", file->shared);
+    if (file->shared) call->launch.shared = string_format("%s", file->shared);
     if (!file->grid) return;
-    Formulas sides = formulas_split(file->grid);
+    Strings sides = split_list(file->grid);
     for (size_t axis = 0; axis < AXES; axis++)
-        call->launch.grid[axis] = axis < sides.count ? sides.items[axis] : (Formula){"1"};
+        call->launch.grid[axis] = axis < sides.count ? sides.items[axis] : (String){"1"};
     free(sides.items);
 }
 

@@ -21,7 +21,7 @@ void launches_neighbours(const Subject *subject, Block block, Blocks *blocks);
 bool launches_suit(const Subject *subject, Block own, Block block);
 
 // Enough dynamic shared memory for a tile of each input.
-Formula launches_two_tiles(const Subject *subject);
+String launches_two_tiles(const Subject *subject);
 
 // Puts --grid and --shared in place of the call's own, where they were given.
 void launches_pin(const Subject *subject, Call *call);

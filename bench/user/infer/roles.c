@@ -12,8 +12,8 @@ typedef struct {
 } Slots;
 
 // Whether one of a name's words is among `words`: d_matA2 has d, mat, a and 2.
-static bool name_has(const Formula *name, const char *words) {
-    Formula spaced = {""};
+static bool name_has(const String *name, const char *words) {
+    String spaced = {""};
     for (const char *at = name->text; *at; at++) {
         const unsigned char now = *at, before = at > name->text ? at[-1] : '_', after = at[1];
         const bool starts = isupper(now) ? !isupper(before) || islower(after) : !isdigit(now) != !isdigit(before);
@@ -51,10 +51,10 @@ static bool check_roles(const Subject *subject, const Call *call, Error *error) 
 }
 
 static bool read_args(const Subject *subject, Call *call, Error *error) {
-    Formulas items = formulas_split(subject->program->file->args);
+    Strings items = split_list(subject->program->file->args);
     size_t position = 0;
     bool ok = true;
-    for (const Formula *item = items.items; ok && item < items.items + items.count; item++) {
+    for (const String *item = items.items; ok && item < items.items + items.count; item++) {
         const char *sign = strstr(item->text, "=@");
         size_t slot = sign ? subject->parameters : position++;
         while (sign && slot < subject->slots && strcmp(subject->names[slot].text, sign + 2) != 0) slot++;
@@ -62,7 +62,7 @@ static bool read_args(const Subject *subject, Call *call, Error *error) {
             ok = fail(error, EXIT_USAGE, "`%s` uses no __constant__ or __device__ variable called '%s': correct --args",
                       subject_name(subject).text, sign + 2);
         else if (sign || slot < subject->parameters)
-            call->roles[slot] = sign ? formula_of("%.*s", (int)(sign - item->text), item->text) : *item;
+            call->roles[slot] = sign ? string_format("%.*s", (int)(sign - item->text), item->text) : *item;
     }
     free(items.items);
     if (ok && position != subject->parameters)
@@ -72,7 +72,7 @@ static bool read_args(const Subject *subject, Call *call, Error *error) {
 }
 
 // Whether the names put the second input before the first.
-static bool names_reverse(Op op, const Formula *earlier, const Formula *later) {
+static bool names_reverse(Op op, const String *earlier, const String *later) {
     const bool matrices = operation(op)->has_k;
     const char *first = matrices ? "a da ha ma lhs left first 1" : "a da m t mat matrix transform";
     const char *second =
@@ -86,7 +86,7 @@ static void give_operands(const Subject *subject, Slots arrays, size_t output, C
     Slots inputs = {0};
     for (size_t i = 0; i < arrays.count; i++)
         if (i != output) inputs.items[inputs.count++] = arrays.items[i];
-    call->roles[arrays.items[output]] = formula_of("%s", operand_role(subject->op, OPERAND_OUT));
+    call->roles[arrays.items[output]] = string_format("%s", operand_role(subject->op, OPERAND_OUT));
 
     // One that is in a variable is the smaller.
     const Problem problem = subject_problem(subject, shape_for(subject->op, 64, 64, 64));
@@ -96,27 +96,27 @@ static void give_operands(const Subject *subject, Slots arrays, size_t output, C
         (inputs.items[0] < subject->parameters && inputs.items[1] >= subject->parameters && small_first) ||
         names_reverse(subject->op, &subject->names[inputs.items[0]], &subject->names[inputs.items[1]]);
     for (size_t i = 0; i < inputs.count; i++)
-        call->roles[inputs.items[i]] = formula_of("%s", operand_role(subject->op, (Operand)(i ^ reverse)));
+        call->roles[inputs.items[i]] = string_format("%s", operand_role(subject->op, (Operand)(i ^ reverse)));
 }
 
-static bool counts_threads(const Subject *subject, const Formula *name) {
+static bool counts_threads(const Subject *subject, const String *name) {
     const char *text = subject->program->text;
-    return name_has(name, "threads nthreads") || strstr(text, formula_of("num_threads(%s)", name->text).text);
+    return name_has(name, "threads nthreads") || strstr(text, string_format("num_threads(%s)", name->text).text);
 }
 
 // A whole number is a size unless its name says plainly that it is something else.
-static Formula whole_role(const Subject *subject, size_t slot) {
-    const Formula *name = &subject->names[slot];
+static String whole_role(const Subject *subject, size_t slot) {
+    const String *name = &subject->names[slot];
     static const char *const as_named[] = {"lda", "ldb", "ldc", "alpha", "beta"};
     for (size_t i = 0; i < COUNT(as_named); i++)
-        if (name_has(name, as_named[i])) return formula_of("%s", as_named[i]);
-    if (name_has(name, "incx incy inc")) return (Formula){"1"};
-    if (name_has(name, "start begin first from offset")) return (Formula){"0"};
+        if (name_has(name, as_named[i])) return string_format("%s", as_named[i]);
+    if (name_has(name, "incx incy inc")) return (String){"1"};
+    if (name_has(name, "start begin first from offset")) return (String){"0"};
     if (!subject->function->is_kernel && counts_threads(subject, name))
-        return formula_of("%d", subject->program->rig->host.cores);
+        return string_format("%d", subject->program->rig->host.cores);
     if (name_has(name, "tile block bs blocksize tilesize"))
-        return formula_of(subject->function->is_kernel ? "block.x" : "32");
-    return (Formula){"n"};
+        return string_format(subject->function->is_kernel ? "block.x" : "32");
+    return (String){"n"};
 }
 
 static bool give_numbers(const Subject *subject, bool beta_first, Call *call) {
@@ -125,11 +125,11 @@ static bool give_numbers(const Subject *subject, bool beta_first, Call *call) {
     for (size_t i = 0; i < subject->slots; i++) {
         const GemmlabKind kind = subject->signature.slots[i].kind;
         if (kind == GEMMLAB_WHOLE) call->roles[i] = whole_role(subject, i);
-        if (kind == GEMMLAB_STREAM) call->roles[i] = (Formula){"0"};
+        if (kind == GEMMLAB_STREAM) call->roles[i] = (String){"0"};
         if (kind != GEMMLAB_REAL) continue;
         const bool beta = name_has(&subject->names[i], "beta") ||
                           (!name_has(&subject->names[i], "alpha") && (reals == 1) != beta_first);
-        call->roles[i] = formula_of(scalar ? "a" : beta ? "beta" : "alpha");
+        call->roles[i] = string_format(scalar ? "a" : beta ? "beta" : "alpha");
         reals++;
     }
     return scalar ? reals == 1 && !beta_first : reals <= 2 && (!beta_first || reals > 0);
@@ -162,7 +162,7 @@ static void add_totals(const Subject *subject, Calls *calls) {
                 !name_has(&subject->names[i], "total size count elements len length num"))
                 continue;
             const size_t others = size_slots(subject, &call).count - 1;
-            call.roles[i] = formula_of(others == 1 ? "n*n" : "m*n");
+            call.roles[i] = string_format(others == 1 ? "n*n" : "m*n");
             if (others > 0) APPEND(calls, call);
         }
     }
@@ -228,7 +228,7 @@ static int give_sizes(const Subject *subject, Slots sizes, int letters, size_t n
         digits[i] = (int)(number % letters);
         used |= SET(digits[i]);
         agreeing += name_has(&subject->names[sizes.items[i]], words[digits[i]]);
-        call->roles[sizes.items[i]] = formula_of("%c", "mnk"[digits[i]]);
+        call->roles[sizes.items[i]] = string_format("%c", "mnk"[digits[i]]);
     }
     const int wanted = (int)sizes.count < letters ? (int)sizes.count : letters;
     const bool sensible =
@@ -255,7 +255,7 @@ void roles_size_guesses(const Subject *subject, const Call *call, Calls *calls) 
 Call roles_exchange_inputs(const Subject *subject, Call call) {
     for (size_t i = 0; i < subject->slots; i++) {
         const Operand operand = role_operand(subject->op, call.roles[i].text);
-        if (operand < OPERAND_OUT) call.roles[i] = formula_of("%s", operand_role(subject->op, (Operand)!operand));
+        if (operand < OPERAND_OUT) call.roles[i] = string_format("%s", operand_role(subject->op, (Operand)!operand));
     }
     return call;
 }

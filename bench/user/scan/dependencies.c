@@ -51,7 +51,7 @@ static bool always_needed(const Outline *outline, const Item *item) {
     if (!token_is(first + 1, "namespace")) return false;
     bool known = token_is(first + 2, "std nvcuda cooperative_groups thrust cub cuda");
     for (const Item *other = outline->items.items; other < item; other++)
-        known = known || formula_mentions(other->scope.text, formula_of_token(first + 2).text);
+        known = known || formula_mentions(other->scope.text, token_string(first + 2).text);
     return known;
 }
 

@@ -183,17 +183,6 @@ static Value read_whole(Parser *parser) {
 
 // NOLINTEND(misc-no-recursion)
 
-Formula formula_of(const char *format, ...) {
-    Formula formula;
-    va_list arguments;
-    va_start(arguments, format);
-    if (vsnprintf(formula.text, sizeof formula.text, format, arguments) >= (int)sizeof formula.text) *formula.text = 0;
-    va_end(arguments);
-    return formula;
-}
-
-Formula formula_of_token(const Token *token) { return formula_of("%.*s", (int)token->length, token->text); }
-
 bool formula_value(const char *text, const Variable *variables, double *value) {
     Tokens tokens = tokens_cut(text, strlen(text));
     Parser parser = {tokens_span(&tokens).begin, variables};

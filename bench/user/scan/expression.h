@@ -3,11 +3,6 @@
 
 #include "bench/user/scan/tokens.h"
 
-// A short text, held by value. It serves for names too.
-typedef struct {
-    char text[160];
-} Formula;
-
 // A whole number with a name, which may have a member, as `block.x` does. A list of them ends with a NULL name.
 typedef struct {
     const char *name;
@@ -21,11 +16,6 @@ typedef struct {
 
 // The variable that stands for `sizeof` of any type but int, unsigned, float and double.
 #define ELEMENT_SIZE "sizeof"
-
-// It is empty, and so has no value, if it does not fit.
-__attribute__((format(printf, 1, 2))) Formula formula_of(const char *format, ...);
-
-Formula formula_of_token(const Token *token);
 
 // Fails on bad syntax, an unknown name or a division by zero. `variables` may be NULL.
 bool formula_value(const char *text, const Variable *variables, double *value);

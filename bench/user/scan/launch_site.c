@@ -43,7 +43,7 @@ static bool bind(Bindings *bindings, Span name, const char *size) {
     for (size_t i = 0; i < bindings->count && !earlier; i++)
         if (span_equal(name, bindings->items[i].name)) earlier = &bindings->items[i];
     if (earlier) return strcmp(earlier->meaning.text, size) == 0;
-    APPEND(bindings, (Binding){name, formula_of("%s", size)});
+    APPEND(bindings, (Binding){name, string_format("%s", size)});
     return true;
 }
 

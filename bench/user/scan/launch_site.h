@@ -19,7 +19,7 @@ enum { AXES = 3 };
 
 // A launch's shape, in terms of the sizes. The grid and the shared memory may also be in terms of the block.
 typedef struct {
-    Formula grid[AXES], block[AXES], shared;
+    String grid[AXES], block[AXES], shared;
 } Launch;
 
 // `sizes` has an entry for each argument: the size that it is taken for, as in "n", or NULL.

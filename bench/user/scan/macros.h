@@ -6,7 +6,7 @@
 
 // One value of a --define. A tied one follows the size or the block, as N=n does.
 typedef struct {
-    Formula name, value;
+    String name, value;
     bool tied;
 } Define;
 

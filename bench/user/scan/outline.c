@@ -103,15 +103,15 @@ static Item read_item(Span rest) {
 }
 
 static void list_items(Outline *outline) {
-    LIST(Formula) scopes = {0};
-    APPEND(&scopes, (Formula){""});
+    LIST(String) scopes = {0};
+    APPEND(&scopes, (String){""});
     for (Span rest = tokens_span(&outline->code); rest.begin < rest.end;) {
         const Token *token = rest.begin;
-        const Formula scope = scopes.items[scopes.count - 1];
+        const String scope = scopes.items[scopes.count - 1];
         const bool named = token_is(token, "namespace") && token[1].kind == TOKEN_NAME && token_is(token + 2, "{");
         const bool linkage = token_is(token, "extern") && token[1].kind == TOKEN_STRING && token_is(token + 2, "{");
         if (named || linkage || tokens_read(token, "namespace {")) {
-            APPEND(&scopes, named ? formula_of("%s%.*s::", scope.text, (int)token[1].length, token[1].text) : scope);
+            APPEND(&scopes, named ? string_format("%s%.*s::", scope.text, (int)token[1].length, token[1].text) : scope);
             rest.begin += named || linkage ? 3 : 2;
         } else if (token_is(token, "}")) {
             const bool stray = scopes.count == 1;

@@ -6,7 +6,7 @@
 
 typedef struct {
     Span whole;
-    Formula scope;     // the namespaces around it, as in "lab::"
+    String scope;      // the namespaces around it, as in "lab::"
     const Token *name; // of a function with a body; the rest is empty for any other declaration
     Span template_parameters, parameters, body;
     bool is_kernel;

@@ -155,14 +155,14 @@ static Tokens expand(Context context, Span expression) {
 }
 
 // A formula as a variable of that type would hold it, in a form that can stand inside another.
-static Formula as_operand(Formula formula, bool real) {
+static String as_operand(String formula, bool real) {
     double value = 0;
     if (!real && formula_value(formula.text, NULL, &value))
-        return formula_of(value < 0 ? "(%.0f)" : "%.0f", trunc(value));
-    if (real) return formula_of("double(%s)", formula.text);
+        return string_format(value < 0 ? "(%.0f)" : "%.0f", trunc(value));
+    if (real) return string_format("double(%s)", formula.text);
     if (strchr(formula.text, '.') || formula_mentions(formula.text, "float double ceil ceilf floor floorf"))
-        return formula_of("int(%s)", formula.text);
-    return strlen(formula.text) == 1 ? formula : formula_of("(%s)", formula.text);
+        return string_format("int(%s)", formula.text);
+    return strlen(formula.text) == 1 ? formula : string_format("(%s)", formula.text);
 }
 
 static int axis_of(const Token *member) {
@@ -173,13 +173,13 @@ static int axis_of(const Token *member) {
 
 // NOLINTBEGIN(misc-no-recursion): each variable leads to others, up to MAX_STEPS in all
 
-static bool number_of(Context context, Span expression, int *steps, Formula *formula);
-static bool side_of(Context context, Span expression, int axis, int *steps, Formula *formula);
+static bool number_of(Context context, Span expression, int *steps, String *formula);
+static bool side_of(Context context, Span expression, int axis, int *steps, String *formula);
 
-static bool side_of_list(Context context, Span list, int axis, int *steps, Formula *formula) {
+static bool side_of_list(Context context, Span list, int axis, int *steps, String *formula) {
     Tokens expanded = expand(context, list);
     Spans sides = span_split(tokens_span(&expanded));
-    *formula = (Formula){"1"};
+    *formula = (String){"1"};
     const bool ok = sides.count == 1
                         ? side_of(context, sides.items[0], axis, steps, formula)
                         : (size_t)axis >= sides.count || number_of(context, sides.items[axis], steps, formula);
@@ -188,7 +188,7 @@ static bool side_of_list(Context context, Span list, int axis, int *steps, Formu
     return ok;
 }
 
-static bool value_of(Context context, const Token *name, int axis, int *steps, Formula *formula) {
+static bool value_of(Context context, const Token *name, int axis, int *steps, String *formula) {
     const Write write = find_write(context, name, axis);
     if (!write.found || !write.understood) return false;
     const bool ok = axis < 0 || write.is_member ? number_of(write.context, write.value, steps, formula)
@@ -198,7 +198,7 @@ static bool value_of(Context context, const Token *name, int axis, int *steps, F
 }
 
 // Resolves the name that starts `rest`, and moves past it.
-static bool take_name(Context context, Span *rest, int *steps, Formula *formula) {
+static bool take_name(Context context, Span *rest, int *steps, String *formula) {
     const Token *name = rest->begin++;
     const Binding *binding = find_binding(context, (Span){name, rest->end});
     const Define *define = defines_find(context.outline->defines, name);
@@ -213,28 +213,28 @@ static bool take_name(Context context, Span *rest, int *steps, Formula *formula)
     return axis >= 0 && value_of(context, name, axis, steps, formula);
 }
 
-static bool number_of(Context context, Span expression, int *steps, Formula *formula) {
+static bool number_of(Context context, Span expression, int *steps, String *formula) {
     if (++*steps > MAX_STEPS) return false;
     Tokens expanded = expand(context, expression);
     Span rest = tokens_span(&expanded);
     bool ok = rest.begin < rest.end;
-    *formula = (Formula){""};
+    *formula = (String){""};
     while (ok && rest.begin < rest.end) {
         const Token *token = rest.begin;
-        Formula part = formula_of("%s%.*s", token->kind == TOKEN_NAME && token[-1].kind == TOKEN_NAME ? " " : "",
-                                  (int)token->length, token->text);
+        String part = string_format("%s%.*s", token->kind == TOKEN_NAME && token[-1].kind == TOKEN_NAME ? " " : "",
+                                    (int)token->length, token->text);
         const bool as_it_is = token->kind != TOKEN_NAME || token_is(token, FORMULA_WORDS) ||
                               (token_is(token - 1, "(") && token_is(token - 2, "sizeof"));
         if (as_it_is) rest.begin++;
         ok = (as_it_is || take_name(context, &rest, steps, &part)) && *part.text;
-        *formula = formula_of("%s%s", formula->text, part.text);
+        *formula = string_format("%s%s", formula->text, part.text);
         ok = ok && *formula->text;
     }
     free(expanded.items);
     return ok;
 }
 
-static bool side_of(Context context, Span expression, int axis, int *steps, Formula *formula) {
+static bool side_of(Context context, Span expression, int axis, int *steps, String *formula) {
     if (++*steps > MAX_STEPS) return false;
     Tokens expanded = expand(context, expression);
     const Span whole = tokens_span(&expanded);
@@ -253,7 +253,7 @@ static bool side_of(Context context, Span expression, int axis, int *steps, Form
         ok = value_of(context, whole.begin, axis, steps, formula);
     } else {
         ok = number_of(context, whole, steps, formula);
-        if (axis > 0) *formula = (Formula){"1"};
+        if (axis > 0) *formula = (String){"1"};
     }
     free(expanded.items);
     return ok;
@@ -262,33 +262,33 @@ static bool side_of(Context context, Span expression, int axis, int *steps, Form
 // NOLINTEND(misc-no-recursion)
 
 // Without the brackets that only let it stand inside another.
-static Formula tidy(Formula formula) {
+static String tidy(String formula) {
     double value = 0;
-    if (formula_value(formula.text, NULL, &value)) return formula_of("%.0f", trunc(value));
+    if (formula_value(formula.text, NULL, &value)) return string_format("%.0f", trunc(value));
     for (bool wrapped = true; wrapped;) {
         Tokens tokens = tokens_cut(formula.text, strlen(formula.text));
         const Span whole = tokens_span(&tokens);
         wrapped = token_is(whole.begin, "(") && token_closer(whole.begin, whole.end) + 1 == whole.end;
-        if (wrapped) formula = formula_of("%.*s", (int)strlen(formula.text) - 2, formula.text + 1);
+        if (wrapped) formula = string_format("%.*s", (int)strlen(formula.text) - 2, formula.text + 1);
         free(tokens.items);
     }
     return formula;
 }
 
-bool resolve_number(Context context, Span expression, Formula *formula) {
+bool resolve_number(Context context, Span expression, String *formula) {
     if (!number_of(context, expression, &(int){0}, formula)) return false;
     *formula = tidy(*formula);
     return true;
 }
 
-bool resolve_side(Context context, Span expression, int axis, Formula *formula) {
+bool resolve_side(Context context, Span expression, int axis, String *formula) {
     if (!side_of(context, expression, axis, &(int){0}, formula)) return false;
     *formula = tidy(*formula);
     return true;
 }
 
 bool resolve_constant(Context context, Span expression, double *value) {
-    Formula formula;
+    String formula;
     return number_of(context, expression, &(int){0}, &formula) && formula_value(formula.text, NULL, value);
 }
 

@@ -6,7 +6,7 @@
 // A name, or a name with a member, that stands for a formula: the variable that a launch passes as `n`, say.
 typedef struct {
     Span name;
-    Formula meaning;
+    String meaning;
 } Binding;
 
 typedef LIST(Binding) Bindings;
@@ -20,10 +20,10 @@ typedef struct {
 } Context;
 
 // Fails if it depends on anything that only running the program would tell.
-bool resolve_number(Context context, Span expression, Formula *formula);
+bool resolve_number(Context context, Span expression, String *formula);
 
 // The same for one side of a dim3, or of a number that stands for one: 0 is x.
-bool resolve_side(Context context, Span expression, int axis, Formula *formula);
+bool resolve_side(Context context, Span expression, int axis, String *formula);
 
 // The value of an expression that depends on nothing but constants.
 bool resolve_constant(Context context, Span expression, double *value);

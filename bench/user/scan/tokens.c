@@ -152,6 +152,8 @@ bool span_equal(Span a, Span b) {
     return a.begin == a.end && b.begin == b.end;
 }
 
+String token_string(const Token *token) { return string_format("%.*s", (int)token->length, token->text); }
+
 char *token_text(const Token *token) { return new_string("%.*s", (int)token->length, token->text); }
 
 char *span_text(Span span) {

@@ -5,6 +5,7 @@
 
 #include "core/list.h"
 #include "core/string_set.h"
+#include "core/string_value.h"
 
 typedef enum {
     TOKEN_EDGE, // stands before the first token and after the last, so that looking one further is always safe
@@ -54,6 +55,8 @@ bool tokens_read(const Token *token, const char *words);
 bool token_starts_with(const Token *token, const char *prefix);
 bool token_equal(const Token *a, const Token *b);
 bool span_equal(Span a, Span b);
+
+String token_string(const Token *token);
 
 // The caller frees these.
 char *token_text(const Token *token);

@@ -1,4 +1,4 @@
-// Bit mixing, for random inputs and for fingerprints of memory. It compiles for the GPU too.
+// Hashes: of text, of numbers for random inputs, and of memory. It compiles for the GPU too.
 #pragma once
 
 #include <stddef.h>
@@ -19,9 +19,14 @@ static inline ANYWHERE uint64_t mix(uint64_t seed, uint64_t index) {
     return bits ^ (bits >> 31);
 }
 
-static inline uint64_t mix_text(uint64_t seed, const char *text) {
-    for (; *text; text++) seed = mix(seed, (unsigned char)*text);
-    return seed;
+// FNV-1a. A study's manifest stores these, so it must not change.
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+static inline uint64_t hash_byte(uint64_t hash, unsigned char byte) { return (hash ^ byte) * 0x100000001b3; }
+
+static inline uint64_t hash_text(const char *text) {
+    uint64_t hash = HASH_START;
+    for (; *text; text++) hash = hash_byte(hash, *text);
+    return hash;
 }
 
 // A buffer's fingerprint is the sum of this over its 32-bit words. The factor is odd, so a change to any one word
