@@ -55,12 +55,12 @@ Set number_marks(const char *text) {
     return mark && !doubtful_mark(text) && parse(text, mark, &value) ? mark_set(mark) : 0;
 }
 
-NumberResult number_read(const char *text, Set marks, bool whole, double *value) {
+NumberResult number_read(const char *text, Set marks, bool integer, double *value) {
     char decimal = decimal_mark(text);
     // With no proof either way, the file is taken to be as gemmlab wrote it.
     if (doubtful_mark(text) && !(mark_set(decimal) & (marks ? marks : SET(MARK_POINT)))) {
-        if (!whole) return NUMBER_AMBIGUOUS;
+        if (!integer) return NUMBER_AMBIGUOUS;
         decimal = 0;
     }
-    return parse(text, decimal, value) && (!whole || *value == floor(*value)) ? NUMBER_OK : NUMBER_INVALID;
+    return parse(text, decimal, value) && (!integer || *value == floor(*value)) ? NUMBER_OK : NUMBER_INVALID;
 }

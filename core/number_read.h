@@ -11,4 +11,4 @@ typedef enum { NUMBER_OK, NUMBER_INVALID, NUMBER_AMBIGUOUS } NumberResult;
 Set number_marks(const char *text);
 
 // Reads a number that is at least 0. `marks` are those proved so far, and settle what 1,234 means.
-NumberResult number_read(const char *text, Set marks, bool whole, double *value);
+NumberResult number_read(const char *text, Set marks, bool integer, double *value);

@@ -117,17 +117,17 @@ static bool read_word(const Reader *reader, size_t index, Row *row, Error *error
 }
 
 static bool read_number(const Reader *reader, size_t index, Row *row, Error *error) {
-    const bool whole = columns[index].type == COLUMN_WHOLE;
+    const bool integer = columns[index].type == COLUMN_INTEGER;
     double value = 0;
-    const NumberResult result = number_read(cell_of(reader, index), reader->marks, whole, &value);
+    const NumberResult result = number_read(cell_of(reader, index), reader->marks, integer, &value);
     row_put_number(row, &columns[index], value);
     if (result == NUMBER_OK) return true;
     if (result == NUMBER_AMBIGUOUS)
         return fail_at(reader, index, TR("this could be a fraction or thousands: save it without grouping"), error);
     return fail_at(reader, index,
-                   whole ? TR("expected a whole number: restore it from the original file")
-                         : TR("expected a number; if a spreadsheet made a date of it, import the original file "
-                              "with a point as the decimal mark"),
+                   integer ? TR("expected a whole number: restore it from the original file")
+                           : TR("expected a number; if a spreadsheet made a date of it, import the original file "
+                                "with a point as the decimal mark"),
                    error);
 }
 

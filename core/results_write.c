@@ -36,7 +36,7 @@ static void put_cell(Line *line, const Row *row, const Column *column) {
     } else if (column->type == COLUMN_WORD) {
         put(line, word_name(column->words, row_word(row, column)));
     } else if (isfinite(row_number(row, column))) {
-        char *number = new_string(column->type == COLUMN_WHOLE ? "%.0f" : "%.6g", row_number(row, column));
+        char *number = new_string(column->type == COLUMN_INTEGER ? "%.0f" : "%.6g", row_number(row, column));
         put(line, number);
         free(number);
     }

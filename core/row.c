@@ -11,7 +11,7 @@ _Static_assert(sizeof(Op) == sizeof(int), "word cells are copied as ints");
 const Column columns[] = {
 #define TEXT(name) {#name, COLUMN_TEXT, offsetof(Row, name), NULL},
 #define WORD(name, Enum, words) {#name, COLUMN_WORD, offsetof(Row, name), &(words)},
-#define WHOLE(name) {#name, COLUMN_WHOLE, offsetof(Row, name), NULL},
+#define INTEGER(name) {#name, COLUMN_INTEGER, offsetof(Row, name), NULL},
 #define REAL(name) {#name, COLUMN_REAL, offsetof(Row, name), NULL},
 #include "core/columns.def"
 };
@@ -22,7 +22,7 @@ Row row_empty(void) {
     Row row = {0};
     for (const Column *column = columns; column < columns + column_count; column++) {
         if (column->type == COLUMN_TEXT) row_put_text(&row, column, "");
-        if (column->type == COLUMN_WHOLE || column->type == COLUMN_REAL) row_put_number(&row, column, NAN);
+        if (column->type == COLUMN_INTEGER || column->type == COLUMN_REAL) row_put_number(&row, column, NAN);
     }
     return row;
 }
@@ -45,16 +45,16 @@ void row_put_number(Row *row, const Column *column, double value) {
     memcpy((char *)row + column->offset, &value, sizeof value);
 }
 
-static size_t whole_or_zero(double cell) { return isnan(cell) ? 0 : (size_t)cell; }
+static size_t integer_or_zero(double cell) { return isnan(cell) ? 0 : (size_t)cell; }
 
 Problem row_problem(const Row *row) {
-    return (Problem){row->op, row->type, {whole_or_zero(row->m), whole_or_zero(row->n), whole_or_zero(row->k)}};
+    return (Problem){row->op, row->type, {integer_or_zero(row->m), integer_or_zero(row->n), integer_or_zero(row->k)}};
 }
 
 char *row_key(const Row *row) {
     return new_string("%d %d %d %d %s %s %zu %d %d %s|%s", (int)row->kind, (int)row->device, (int)row->op,
-                      (int)row->type, shape_text(row_problem(row).shape).text, row->block, whole_or_zero(row->threads),
-                      (int)row->cache, (int)row->memory, row->variant, row->params);
+                      (int)row->type, shape_text(row_problem(row).shape).text, row->block,
+                      integer_or_zero(row->threads), (int)row->cache, (int)row->memory, row->variant, row->params);
 }
 
 char *row_key_in_run(const Row *row) {

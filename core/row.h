@@ -9,16 +9,16 @@ enum { RESULTS_FORMAT = 1 };
 typedef struct {
 #define TEXT(name) const char *name;
 #define WORD(name, Enum, words) Enum name;
-#define WHOLE(name) double name;
+#define INTEGER(name) double name;
 #define REAL(name) double name;
 #include "core/columns.def"
 #undef TEXT
 #undef WORD
-#undef WHOLE
+#undef INTEGER
 #undef REAL
 } Row;
 
-typedef enum { COLUMN_TEXT, COLUMN_WORD, COLUMN_WHOLE, COLUMN_REAL } ColumnType;
+typedef enum { COLUMN_TEXT, COLUMN_WORD, COLUMN_INTEGER, COLUMN_REAL } ColumnType;
 
 typedef struct {
     const char *name;

@@ -22,13 +22,13 @@ static const Machine *reference_for(const Fleet *fleet, const Machine *machine) 
     return first;
 }
 
-static String verdict_text(Timing time, Timing reference, Language language) {
+static String comparison_text(Timing time, Timing reference, Language language) {
     if (isnan(time.ms) || isnan(reference.ms)) return (String){""};
-    const Verdict verdict = timing_verdict(time, reference);
+    const Comparison comparison = timing_compare(time, reference);
     const double ratio = fmax(time.ms / reference.ms, reference.ms / time.ms);
-    if (verdict == VERDICT_SAME || ratio < 1.005)
+    if (comparison == TIME_SAME || ratio < 1.005)
         return string_format("%s", tr(language, "same")); // it would read 1.00×
-    return string_format(verdict == VERDICT_FASTER ? tr(language, "%s faster") : tr(language, "%s slower"),
+    return string_format(comparison == TIME_FASTER ? tr(language, "%s faster") : tr(language, "%s slower"),
                          times_text(language, ratio).text);
 }
 
@@ -37,8 +37,8 @@ static Timing score_time(const Rankings *rankings, Device device, const Machine 
     return standing ? standing->time : (Timing){NAN, NAN, NAN};
 }
 
-static void add_verdicts(Table *table, const Rankings *rankings, Device device, const Machine *machine,
-                         const Machine *reference) {
+static void add_comparisons(Table *table, const Rankings *rankings, Device device, const Machine *machine,
+                            const Machine *reference) {
     const Language language = rankings->fleet->view.language;
     Mean own[OP_COUNT] = {0}, theirs[OP_COUNT] = {0};
     size_t shared = 0;
@@ -57,9 +57,10 @@ static void add_verdicts(Table *table, const Rankings *rankings, Device device, 
     table_cell(table, "%zu", shared);
     table_text(
         table,
-        verdict_text(score_time(rankings, device, machine), score_time(rankings, device, reference), language).text);
+        comparison_text(score_time(rankings, device, machine), score_time(rankings, device, reference), language).text);
     for (Op op = OP_GEMM; op < OP_COUNT; op++)
-        table_text(table, own[op].count ? verdict_text(mean_time(own[op]), mean_time(theirs[op]), language).text : "");
+        table_text(table,
+                   own[op].count ? comparison_text(mean_time(own[op]), mean_time(theirs[op]), language).text : "");
 }
 
 static Table verdict_table(const Rankings *rankings) {
@@ -76,7 +77,7 @@ static Table verdict_table(const Rankings *rankings) {
         const Machine *machine = &fleet->machines.items[i], *reference = reference_for(fleet, machine);
         for (Device device = DEVICE_GPU; reference && device >= DEVICE_CPU; device--)
             if (machine_owns(machine, device) && machine_has_times(machine, device))
-                add_verdicts(&table, rankings, device, machine, reference);
+                add_comparisons(&table, rankings, device, machine, reference);
     }
     return table;
 }
@@ -103,8 +104,8 @@ static bool add_regressions(Table *table, Language language, const Machine *mach
         }
         coverage->judged++;
         const bool broken = status_is_finding(point->row->status);
-        const bool slower = point->time.ms > (1 + tolerance) * twin->time.ms &&
-                            timing_verdict(point->time, twin->time) == VERDICT_SLOWER;
+        const bool slower =
+            point->time.ms > (1 + tolerance) * twin->time.ms && timing_compare(point->time, twin->time) == TIME_SLOWER;
         if (!broken && !slower) continue;
         table_text(table, machine->label.text);
         table_text(table, point_title(point, language).text);
@@ -112,7 +113,7 @@ static bool add_regressions(Table *table, Language language, const Machine *mach
         table_text(table, number_text(language, point->time.ms).text);
         table_text(
             table,
-            (broken ? failure_text(point->row, language) : verdict_text(point->time, twin->time, language)).text);
+            (broken ? failure_text(point->row, language) : comparison_text(point->time, twin->time, language)).text);
     }
     return shares;
 }
@@ -153,7 +154,7 @@ static void print_rankings(FILE *stream, const Fleet *fleet) {
         table_print_titled(stream, ranking_title(device, language).text, ranking_table(&rankings, device));
     table_print_titled(stream, string_format(tr(language, "Against %s"), fleet->machines.items[0].label.text).text,
                        verdict_table(&rankings));
-    print_lines(stream, laggards_of(&rankings));
+    print_lines(stream, outliers_of(&rankings));
     print_lines(stream, ranking_notes(&rankings));
     Tally tally = {0};
     for (size_t i = 0; i < fleet->machines.count; i++) tally_add(&tally, &fleet->machines.items[i]);

@@ -51,7 +51,7 @@ static bool borrow_reference(Fleet *fleet, RowSet *reference, Error *error) {
 
 bool study_check_folder(const char *folder, Error *error) {
     static const char *const names[] = {"report.html", "report.md", "report.docx", "charts/style.gp", NULL};
-    return draft_check_names(folder, names, error);
+    return staging_check_names(folder, names, error);
 }
 
 bool study_write_run(const RowSet *run, const char *folder, bool borrow_gpu, Error *error) {

@@ -7,7 +7,7 @@
 static const double MOST_OWN_FLOPS = 0x1p35;
 
 typedef struct {
-    const Choice *choice;
+    const EntryPoint *entry;
     Cases *cases;
     size_t unit;
 } Lister;
@@ -22,14 +22,14 @@ static void add_case(Lister *lister, Case one) {
 
 // Leaves out a size that the function cannot be told of, or that we know no launch for.
 static void add_size(Lister *lister, Block block, size_t m, size_t n, size_t k) {
-    const Subject *subject = &lister->choice->subject;
-    const Settled *settled = &lister->choice->settled;
+    const UserKernel *kernel = &lister->entry->kernel;
+    const InferredCall *inferred = &lister->entry->inferred;
     const Shape shape =
-        call_fit(&settled->call, &subject->program->defines, subject->op, shape_for(subject->op, m, n, k));
-    const bool launchable = settled->own.scope == OWN_NONE || settled->guess_passes || block.x ||
-                            subject->program->file->grid || settled_uses_own(subject, settled, shape, block);
-    if (launchable && (shape_is_square(shape) || settled->sizes_settled || settled->call.fixed.n) &&
-        subject_takes(subject, &settled->call, shape, &(Error){0}))
+        call_fit(&inferred->call, &kernel->program->defines, kernel->op, shape_for(kernel->op, m, n, k));
+    const bool launchable = inferred->own.scope == OWN_NONE || inferred->guess_passes || block.x ||
+                            kernel->program->file->grid || inferred_uses_own(kernel, inferred, shape, block);
+    if (launchable && (shape_is_square(shape) || inferred->sizes_known || inferred->call.fixed.n) &&
+        user_kernel_takes(kernel, &inferred->call, shape, &(Error){0}))
         add_case(lister, (Case){shape, block});
 }
 
@@ -37,14 +37,14 @@ static void add_usual_sizes(Lister *lister, Block block) {
     static const size_t sides[] = {1, 2, 3, 4, 6, 7, 8, 12, 16, 17, 24, 32, 33, 48, 67, 100, 131};
     static const size_t oblongs[][3] = {{2, 3, 4},  {4, 2, 3},    {3, 4, 2},    {1, 19, 7},
                                         {19, 1, 7}, {37, 71, 53}, {71, 19, 131}};
-    const Subject *subject = &lister->choice->subject;
-    const Operation *entry = operation(subject->op);
-    const size_t unit = lister->unit, about = entry->has_k   ? (subject->on_gpu ? 1024 : 256)
+    const UserKernel *kernel = &lister->entry->kernel;
+    const Operation *entry = operation(kernel->op);
+    const size_t unit = lister->unit, about = entry->has_k   ? (kernel->on_gpu ? 1024 : 256)
                                               : entry->has_m ? 2048
                                                              : 1 << 20;
     const size_t large = divide_up(about, unit) * unit;
     // Each size costs a compilation where a macro is tied to it.
-    const bool few = defines_mention(&subject->program->defines, "m n k");
+    const bool few = defines_mention(&kernel->program->defines, "m n k");
     add_size(lister, block, 2 * unit, 2 * unit, 2 * unit);
     add_size(lister, block, 37, 71, 53);
     add_size(lister, block, large, large, large);
@@ -61,32 +61,32 @@ static void add_usual_sizes(Lister *lister, Block block) {
 }
 
 static void add_own_size(Lister *lister, Block block) {
-    const Subject *subject = &lister->choice->subject;
-    const Settled *settled = &lister->choice->settled;
-    const Shape size = settled->call.fixed.n ? settled->call.fixed : settled->own.size;
-    const bool only = settled->call.fixed.n || settled->own.scope == OWN_ONE_SIZE;
-    if (size.n && (only || problem_flops(subject_problem(subject, size)) <= MOST_OWN_FLOPS))
+    const UserKernel *kernel = &lister->entry->kernel;
+    const InferredCall *inferred = &lister->entry->inferred;
+    const Shape size = inferred->call.fixed.n ? inferred->call.fixed : inferred->own.size;
+    const bool only = inferred->call.fixed.n || inferred->own.scope == OWN_ONE_SIZE;
+    if (size.n && (only || problem_flops(user_kernel_problem(kernel, size)) <= MOST_OWN_FLOPS))
         add_case(lister, (Case){size, block, .decisive = only});
 }
 
 // A kernel that we launch as we like must not depend on our choice.
 static void add_neighbours(Lister *lister) {
-    const Subject *subject = &lister->choice->subject;
-    const Settled *settled = &lister->choice->settled;
-    if (!subject->function->is_kernel || settled->own.scope != OWN_NONE || subject->program->file->grid ||
-        !settled->guess_passes)
+    const UserKernel *kernel = &lister->entry->kernel;
+    const InferredCall *inferred = &lister->entry->inferred;
+    if (!kernel->function->is_global || inferred->own.scope != OWN_NONE || kernel->program->file->grid ||
+        !inferred->guess_passes)
         return;
     Blocks blocks = {0};
-    launches_neighbours(subject, call_block(&settled->call), &blocks);
+    launches_neighbours(kernel, call_block(&inferred->call), &blocks);
     for (size_t i = 0; i < blocks.count; i++)
         add_case(lister,
-                 (Case){search_shape(subject, &settled->call, PROBE_SQUARE), blocks.items[i], .neighbour = true});
+                 (Case){search_shape(kernel, &inferred->call, TRIAL_SQUARE), blocks.items[i], .neighbour = true});
     free(blocks.items);
 }
 
-static int compare_work(const void *left, const void *right, void *subject) {
+static int compare_work(const void *left, const void *right, void *kernel) {
     const Case *a = left, *b = right;
-    const Op op = ((const Subject *)subject)->op;
+    const Op op = ((const UserKernel *)kernel)->op;
     const double keys[][2] = {
         {a->neighbour, b->neighbour},
         {problem_flops((Problem){op, TYPE_F32, a->shape}), problem_flops((Problem){op, TYPE_F32, b->shape})},
@@ -98,17 +98,17 @@ static int compare_work(const void *left, const void *right, void *subject) {
     return 0;
 }
 
-bool cases_list(const Choice *choice, const Filters *pinned, Cases *cases, Error *error) {
-    const Subject *subject = &choice->subject;
-    const size_t blocks = subject->function->is_kernel ? pinned->blocks.count : 0;
+bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Error *error) {
+    const UserKernel *kernel = &entry->kernel;
+    const size_t blocks = kernel->function->is_global ? pinned->blocks.count : 0;
     for (size_t b = 0; b == 0 || b < blocks; b++) {
         const Block block = blocks ? pinned->blocks.items[b] : (Block){0};
-        const Call call = settled_call(subject, &choice->settled, shape_for(subject->op, 1, 1, 1), block);
-        Lister lister = {choice, cases, launches_unit(subject, &call)};
+        const Call call = inferred_call(kernel, &entry->inferred, shape_for(kernel->op, 1, 1, 1), block);
+        Lister lister = {entry, cases, launches_unit(kernel, &call)};
         for (size_t i = 0; i < pinned->sizes.count; i++) {
             Shape shape;
-            if (!operation_shape(subject->op, pinned->sizes.items[i], &shape, error) ||
-                !subject_takes(subject, &call, shape, error))
+            if (!operation_shape(kernel->op, pinned->sizes.items[i], &shape, error) ||
+                !user_kernel_takes(kernel, &call, shape, error))
                 return false;
             add_case(&lister, (Case){shape, block, .decisive = true});
         }
@@ -117,29 +117,30 @@ bool cases_list(const Choice *choice, const Filters *pinned, Cases *cases, Error
         if (!blocks) add_neighbours(&lister);
     }
     if (cases->count == 0)
-        return fail(error, EXIT_USAGE, "no size was found that `%s` can take: give --size", subject_name(subject).text);
-    qsort_r(cases->items, cases->count, sizeof(Case), compare_work, (void *)subject);
+        return fail(error, EXIT_USAGE, "no size was found that `%s` can take: give --size",
+                    user_kernel_name(kernel).text);
+    qsort_r(cases->items, cases->count, sizeof(Case), compare_work, (void *)kernel);
     return true;
 }
 
-Call case_call(const Choice *choice, const Case *one) {
-    return settled_call(&choice->subject, &choice->settled, one->shape, one->block);
+Call case_call(const EntryPoint *entry, const Case *one) {
+    return inferred_call(&entry->kernel, &entry->inferred, one->shape, one->block);
 }
 
-static Set faults_of(const Sighting *sighting, Op op) {
+static Set faults_of(const RunResult *run, Op op) {
     static const Fault endings[] = {
-        [ENDING_BAD_ADDRESS] = FAULT_OUT_OF_BOUNDS, [ENDING_CRASHED] = FAULT_CRASH, [ENDING_TIMED_OUT] = FAULT_TIMEOUT};
-    const Observation *seen = &sighting->seen;
-    if (sighting->ending != ENDING_RETURNED) return SET(endings[sighting->ending]);
+        [RUN_BAD_ADDRESS] = FAULT_OUT_OF_BOUNDS, [RUN_CRASHED] = FAULT_CRASH, [RUN_TIMED_OUT] = FAULT_TIMEOUT};
+    const Observation *seen = &run->seen;
+    if (run->ending != RUN_RETURNED) return SET(endings[run->ending]);
     if (*seen->result.refusal) return SET(FAULT_LAUNCH_REFUSED);
     // All three matrices column-major is the same as the factors changing places.
-    const bool swapped = seen->likeness.flips == FLIP_ALL && operation(op)->has_k;
+    const bool swapped = seen->pattern.transposes == TRANSPOSE_ALL && operation(op)->has_k;
     const bool found[FAULT_COUNT] = {
         [FAULT_OUT_OF_BOUNDS] = seen->guards_hit || seen->reads_outside,
         [FAULT_MODIFIED_INPUT] = seen->inputs_modified,
-        [FAULT_UNWRITTEN] = seen->portrait.unwritten > 0,
+        [FAULT_UNWRITTEN] = seen->error_map.unwritten > 0,
         [FAULT_RACE] = seen->varies,
-        [FAULT_TRANSPOSED] = seen->likeness.flips && !swapped,
+        [FAULT_TRANSPOSED] = seen->pattern.transposes && !swapped,
         [FAULT_SWAPPED] = swapped,
         [FAULT_LOW_PRECISION] = seen->imprecise,
         [FAULT_MISMATCH] = !seen->right || (seen->fails_on_reals && !seen->imprecise),
@@ -149,15 +150,15 @@ static Set faults_of(const Sighting *sighting, Op op) {
     return faults;
 }
 
-bool case_try(Choice *choice, Case *one, Error *error) {
-    const Call call = case_call(choice, one);
-    if (!subject_examine(&choice->subject, &call, one->shape, DEPTH_THOROUGH, &one->sighting, error)) return false;
+bool case_try(EntryPoint *entry, Case *one, Error *error) {
+    const Call call = case_call(entry, one);
+    if (!user_kernel_examine(&entry->kernel, &call, one->shape, LEVEL_THOROUGH, &one->run, error)) return false;
     one->tried = true;
-    one->faults = faults_of(&one->sighting, choice->subject.op);
+    one->faults = faults_of(&one->run, entry->kernel.op);
     return true;
 }
 
 bool case_needs_zeros(const Case *one) {
-    const Observation *seen = &one->sighting.seen;
+    const Observation *seen = &one->run.seen;
     return one->faults == SET(FAULT_MISMATCH) && seen->right_when_zeroed && !seen->fails_on_reals && seen->reads_output;
 }

@@ -28,18 +28,18 @@ typedef struct {
 
     bool tried;
     Set faults;
-    Sighting sighting;
+    RunResult run;
 } Case;
 
 typedef LIST(Case) Cases;
 
 // The smallest first. It fails if the function cannot take a size that is pinned.
-bool cases_list(const Choice *choice, const Filters *pinned, Cases *cases, Error *error);
+bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Error *error);
 
-Call case_call(const Choice *choice, const Case *one);
+Call case_call(const EntryPoint *entry, const Case *one);
 
 // Runs it thoroughly, and finds its faults.
-bool case_try(Choice *choice, Case *one, Error *error);
+bool case_try(EntryPoint *entry, Case *one, Error *error);
 
 // Whether its only fault is that it needs a zeroed output.
 bool case_needs_zeros(const Case *one);

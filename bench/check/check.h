@@ -24,4 +24,5 @@ typedef struct {
 
 // Prints what it finds on stdout, ending with the verdict's line. With lists in --type or --define, the result is the
 // worst. It fails only if it is interrupted.
-bool check_file(Rig *rig, const KernelFile *file, const CheckSettings *settings, CheckResult *result, Error *error);
+bool check_file(CheckContext *context, const KernelFile *file, const CheckSettings *settings, CheckResult *result,
+                Error *error);

@@ -11,7 +11,7 @@
 static const double PATIENCE_SECONDS = 30;
 
 // A line of a report that ends like "at multiply(float *)+0x1f0 in lab/mine.cu:12".
-static bool read_place(const char *line, size_t length, Place *place) {
+static bool read_place(const char *line, size_t length, SourceLine *place) {
     char *copy = new_string("%.*s", (int)length, line), *note = strstr(copy, " [");
     if (note) *note = '\0';
     const char *in = strstr(copy, " in "), *colon = strrchr(copy, ':');
@@ -35,10 +35,10 @@ SanitizerReport sanitizer_read(const char *log, SanitizerTool tool) {
     return report;
 }
 
-bool sanitizer_ask(Subject *subject, const Call *call, Shape shape, SanitizerTool tool, SanitizerReport *report,
+bool sanitizer_ask(UserKernel *kernel, const Call *call, Shape shape, SanitizerTool tool, SanitizerReport *report,
                    Error *error) {
-    Rig *rig = subject->program->rig;
-    char *program = subject->program->cuda ? toolkit_program("compute-sanitizer") : NULL,
+    CheckContext *context = kernel->program->context;
+    char *program = kernel->program->cuda ? toolkit_program("compute-sanitizer") : NULL,
          *self = realpath("/proc/self/exe", NULL);
     *report = (SanitizerReport){0};
     if (program && self) {
@@ -54,23 +54,24 @@ bool sanitizer_ask(Subject *subject, const Call *call, Shape shape, SanitizerToo
                                      self,
                                      WORKER_COMMAND,
                                      NULL};
-        const Rig before = *rig;
-        const int output = rig->supervisor->output;
-        supervisor_dismiss(rig->supervisor);
-        rig->supervisor->program = words;
-        rig->supervisor->output = rig->log;
-        rig->timeout = PATIENCE_SECONDS;
+        const CheckContext before = *context;
+        const int output = context->supervisor->output;
+        supervisor_dismiss(context->supervisor);
+        context->supervisor->program = words;
+        context->supervisor->output = context->log;
+        context->timeout = PATIENCE_SECONDS;
         // The tool may not work on this machine, which is no reason to stop.
-        subject_examine(subject, call, shape, DEPTH_BARE, &(Sighting){0}, &(Error){.language = error->language});
-        supervisor_dismiss(rig->supervisor);
-        rig->supervisor->program = NULL;
-        rig->supervisor->output = output;
-        *rig = before;
-        char *log = rig_log(rig);
+        user_kernel_examine(kernel, call, shape, LEVEL_UNGUARDED, &(RunResult){0},
+                            &(Error){.language = error->language});
+        supervisor_dismiss(context->supervisor);
+        context->supervisor->program = NULL;
+        context->supervisor->output = output;
+        *context = before;
+        char *log = context_log(context);
         *report = sanitizer_read(log, tool);
         free(log);
     }
     free(program);
     free(self);
-    return !rig->supervisor->interrupted_by || fail(error, EXIT_INTERNAL, "interrupted");
+    return !context->supervisor->interrupted_by || fail(error, EXIT_INTERNAL, "interrupted");
 }

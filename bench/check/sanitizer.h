@@ -7,11 +7,11 @@ typedef enum { SANITIZER_MEMORY, SANITIZER_RACES } SanitizerTool;
 
 typedef struct {
     bool found;
-    Place places[2]; // of the access, or of the two that race; a line of 0 means unknown
+    SourceLine places[2]; // of the access, or of the two that race; a line of 0 means unknown
 } SanitizerReport;
 
 // Fails only if it is interrupted.
-bool sanitizer_ask(Subject *subject, const Call *call, Shape shape, SanitizerTool tool, SanitizerReport *report,
+bool sanitizer_ask(UserKernel *kernel, const Call *call, Shape shape, SanitizerTool tool, SanitizerReport *report,
                    Error *error);
 
 // The report in what the tool printed.

@@ -8,9 +8,9 @@ static const char *const limit_codes[LIMIT_COUNT] = {"square-only", "multiples-o
 // The sanitizer is slow, and shows at a small size all that it would at a large one.
 static const double MOST_SANITIZED_FLOPS = 0x1p25;
 
-bool verdict_counts(const Choice *choice, const Case *one) {
-    const Subject *subject = &choice->subject;
-    const bool fixed = subject->traits.tiled && !defines_mention(&subject->program->defines, "block");
+bool verdict_counts(const EntryPoint *entry, const Case *one) {
+    const UserKernel *kernel = &entry->kernel;
+    const bool fixed = kernel->traits.tiled && !defines_mention(&kernel->program->defines, "block");
     return one->tried && !(one->neighbour && fixed);
 }
 
@@ -26,95 +26,95 @@ static Set ruled_out(const Case *one) {
 }
 
 // After a crash or a hang, each more would cost seconds. So only the cases that can still save a limit are tried.
-static bool try_cases(Choice *choice, Verdict *verdict, Set *limits, Error *error) {
+static bool try_cases(EntryPoint *entry, Verdict *verdict, Set *limits, Error *error) {
     bool fatal = false, failed = false;
     Set witnessed = 0;
     for (Case *one = verdict->cases.items; one < verdict->cases.items + verdict->cases.count; one++) {
         if ((fatal && !(classes_of(one) & *limits)) || (one->neighbour && failed && !*limits)) continue;
-        if (!case_try(choice, one, error)) return false;
-        if (!verdict_counts(choice, one)) continue;
+        if (!case_try(entry, one, error)) return false;
+        if (!verdict_counts(entry, one)) continue;
         witnessed |= classes_of(one);
         if (one->faults) *limits &= ~ruled_out(one);
         failed = failed || one->faults;
-        fatal = fatal || one->sighting.ending != ENDING_RETURNED;
+        fatal = fatal || one->run.ending != RUN_RETURNED;
     }
     *limits &= witnessed;
     return true;
 }
 
-static void find_fault(const Choice *choice, Verdict *verdict) {
+static void find_fault(const EntryPoint *entry, Verdict *verdict) {
     verdict->fault = FAULT_COUNT;
     for (const Case *one = verdict->cases.items; one < verdict->cases.items + verdict->cases.count; one++) {
-        if (!verdict_counts(choice, one) || !one->faults) continue;
+        if (!verdict_counts(entry, one) || !one->faults) continue;
         const Fault fault = (Fault)__builtin_ctz(one->faults);
         // Needing zeros is the least of mismatches.
-        const Case *exhibit = verdict->exhibit;
-        const bool clearer = fault == verdict->fault && case_needs_zeros(exhibit) && !case_needs_zeros(one);
-        if (fault < verdict->fault || clearer) verdict->fault = fault, verdict->exhibit = one;
+        const Case *counterexample = verdict->counterexample;
+        const bool clearer = fault == verdict->fault && case_needs_zeros(counterexample) && !case_needs_zeros(one);
+        if (fault < verdict->fault || clearer) verdict->fault = fault, verdict->counterexample = one;
     }
 }
 
 // OpenMP threads that share a loop's counter skip elements and overrun arrays, but that is still a race.
-static bool blame_threads(Choice *choice, Verdict *verdict, Error *error) {
+static bool diagnose_threads(EntryPoint *entry, Verdict *verdict, Error *error) {
     const Case *varying = NULL;
     for (size_t i = verdict->cases.count; i-- > 0;)
         if (verdict->cases.items[i].faults & SET(FAULT_RACE)) varying = &verdict->cases.items[i];
-    if (!varying || !choice->subject.traits.openmp || choice->subject.on_gpu) return true;
-    Case alone = *verdict->exhibit;
-    choice->subject.one_thread = true;
-    const bool ok = case_try(choice, &alone, error);
-    choice->subject.one_thread = false;
+    if (!varying || !entry->kernel.traits.openmp || entry->kernel.on_gpu) return true;
+    Case alone = *verdict->counterexample;
+    entry->kernel.one_thread = true;
+    const bool ok = case_try(entry, &alone, error);
+    entry->kernel.one_thread = false;
     if (!ok || (alone.faults && !case_needs_zeros(&alone))) return ok;
     verdict->kind = VERDICT_WRONG;
     verdict->fault = FAULT_RACE;
-    verdict->exhibit = varying;
+    verdict->counterexample = varying;
     return true;
 }
 
 // A race in shared memory may not have shown. It needs more than one tile to happen at all.
-static bool look_for_races(Choice *choice, Verdict *verdict, Error *error) {
-    Subject *subject = &choice->subject;
-    const Settled *settled = &choice->settled;
+static bool look_for_races(EntryPoint *entry, Verdict *verdict, Error *error) {
+    UserKernel *kernel = &entry->kernel;
+    const InferredCall *inferred = &entry->inferred;
     const Case *first = verdict->cases.items;
-    Call call = case_call(choice, first);
-    const bool light = problem_flops(subject_problem(subject, first->shape)) <= MOST_SANITIZED_FLOPS;
-    const bool only_size = settled->own.scope == OWN_ONE_SIZE && !settled->guess_passes;
+    Call call = case_call(entry, first);
+    const bool light = problem_flops(user_kernel_problem(kernel, first->shape)) <= MOST_SANITIZED_FLOPS;
+    const bool only_size = inferred->own.scope == OWN_ONE_SIZE && !inferred->guess_passes;
     const Shape shape =
-        first->decisive && (light || only_size) ? first->shape : search_shape(subject, &call, PROBE_SQUARE);
-    call = settled_call(subject, settled, shape, first->block);
-    if (!subject_takes(subject, &call, shape, &(Error){0})) return true;
-    if (!sanitizer_ask(subject, &call, shape, SANITIZER_RACES, &verdict->sanitizer, error)) return false;
+        first->decisive && (light || only_size) ? first->shape : search_shape(kernel, &call, TRIAL_SQUARE);
+    call = inferred_call(kernel, inferred, shape, first->block);
+    if (!user_kernel_takes(kernel, &call, shape, &(Error){0})) return true;
+    if (!sanitizer_ask(kernel, &call, shape, SANITIZER_RACES, &verdict->sanitizer, error)) return false;
     if (!verdict->sanitizer.found) return true;
-    if (verdict->kind != VERDICT_WRONG) verdict->exhibit = NULL;
+    if (verdict->kind != VERDICT_WRONG) verdict->counterexample = NULL;
     verdict->kind = VERDICT_WRONG;
     verdict->fault = FAULT_RACE;
     return true;
 }
 
-static bool consult_sanitizer(Choice *choice, Verdict *verdict, Error *error) {
-    Subject *subject = &choice->subject;
-    const bool shares = subject->traits.static_shared || subject->traits.dynamic_shared;
-    if (!subject->on_gpu) return true;
+static bool consult_sanitizer(EntryPoint *entry, Verdict *verdict, Error *error) {
+    UserKernel *kernel = &entry->kernel;
+    const bool shares = kernel->traits.static_shared || kernel->traits.dynamic_shared;
+    if (!kernel->on_gpu) return true;
     if (shares && (verdict->kind != VERDICT_WRONG || verdict->fault >= FAULT_RACE) &&
-        !look_for_races(choice, verdict, error))
+        !look_for_races(entry, verdict, error))
         return false;
     if (verdict->fault != FAULT_OUT_OF_BOUNDS) return true;
-    const Call call = case_call(choice, verdict->exhibit);
-    return sanitizer_ask(subject, &call, verdict->exhibit->shape, SANITIZER_MEMORY, &verdict->sanitizer, error);
+    const Call call = case_call(entry, verdict->counterexample);
+    return sanitizer_ask(kernel, &call, verdict->counterexample->shape, SANITIZER_MEMORY, &verdict->sanitizer, error);
 }
 
-bool verdict_reach(Choice *choice, const Filters *pinned, Verdict *verdict, Error *error) {
-    const Subject *subject = &choice->subject;
+bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
+    const UserKernel *kernel = &entry->kernel;
     *verdict = (Verdict){0};
     Set limits = pinned->sizes.count ? 0 : SET(LIMIT_COUNT) - 1;
-    if (!cases_list(choice, pinned, &verdict->cases, error) || !try_cases(choice, verdict, &limits, error))
-        return false;
-    find_fault(choice, verdict);
-    verdict->kind = !verdict->exhibit ? VERDICT_CORRECT : limits ? VERDICT_LIMITED : VERDICT_WRONG;
+    if (!cases_list(entry, pinned, &verdict->cases, error) || !try_cases(entry, verdict, &limits, error)) return false;
+    find_fault(entry, verdict);
+    verdict->kind = !verdict->counterexample ? VERDICT_CORRECT : limits ? VERDICT_LIMITED : VERDICT_WRONG;
     if (limits) verdict->limit = (Limit)__builtin_ctz(limits);
-    verdict->launch_untested = subject->site.context.at && choice->settled.own.scope == OWN_NONE &&
-                               !pinned->blocks.count && !subject->program->file->grid;
-    return (!verdict->exhibit || blame_threads(choice, verdict, error)) && consult_sanitizer(choice, verdict, error);
+    verdict->launch_untested = kernel->site.scope.at && entry->inferred.own.scope == OWN_NONE &&
+                               !pinned->blocks.count && !kernel->program->file->grid;
+    return (!verdict->counterexample || diagnose_threads(entry, verdict, error)) &&
+           consult_sanitizer(entry, verdict, error);
 }
 
 ShortText verdict_text(const Verdict *verdict) {

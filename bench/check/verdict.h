@@ -13,15 +13,15 @@ typedef struct {
     Fault fault; // of a limited function too, outside its class
     bool launch_untested;
     Cases cases;
-    const Case *exhibit; // the smallest that shows the fault, or NULL if only the sanitizer saw it
+    const Case *counterexample; // the smallest that shows the fault, or NULL if only the sanitizer saw it
     SanitizerReport sanitizer;
 } Verdict;
 
 // Free the cases' `items` whether or not this succeeds.
-bool verdict_reach(Choice *choice, const Filters *pinned, Verdict *verdict, Error *error);
+bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error);
 
 // As in "wrong (race)". It is never translated.
 ShortText verdict_text(const Verdict *verdict);
 
 // Whether the case's failure counts: it does not with a block that a constant rules out.
-bool verdict_counts(const Choice *choice, const Case *one);
+bool verdict_counts(const EntryPoint *entry, const Case *one);

@@ -87,12 +87,13 @@ static bool open_table(Journal *table, const char *path, Error *error) {
     return journal_create(table, path, error) && add_line(table, header, COUNT(header), error);
 }
 
-static bool check_all(Check *check, Rig *rig, const CheckSettings *settings, ExitStatus *status, Error *error) {
+static bool check_all(Check *check, CheckContext *context, const CheckSettings *settings, ExitStatus *status,
+                      Error *error) {
     for (const KernelFile *file = check->files.items; file < check->files.items + check->files.count; file++) {
         CheckResult result;
         if (check->files.count > 1) printf("%s== %s\n", file > check->files.items ? "\n" : "", file->path);
         fflush(stdout);
-        if (!check_file(rig, file, settings, &result, error) ||
+        if (!check_file(context, file, settings, &result, error) ||
             (settings->timed && !add_row(&check->table, file, &result, error)))
             return false;
         if (result.status > *status) *status = result.status;
@@ -107,10 +108,10 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     bool ok = read_options(arguments, &check, error) && (!out || open_table(&check.table, out, error));
     if (ok) {
         ok = supervisor_open(&supervisor, error);
-        Rig rig = rig_open(&supervisor, (int)check.gpu, check.timeout);
-        ok = ok && check_all(&check, &rig, &(CheckSettings){&check.pinned, arguments->values[CHECK_SHOW], out}, status,
-                             error);
-        rig_close(&rig);
+        CheckContext context = context_open(&supervisor, (int)check.gpu, check.timeout);
+        ok = ok && check_all(&check, &context, &(CheckSettings){&check.pinned, arguments->values[CHECK_SHOW], out},
+                             status, error);
+        context_close(&context);
         supervisor_close(&supervisor);
     }
     journal_close(&check.table);

@@ -1,6 +1,6 @@
 #include "bench/cli/full_inventory.h"
 
-bool look_around(Registry *registry, Inventory *machine, Error *error) {
+bool full_inventory(Registry *registry, Inventory *machine, Error *error) {
     *registry = (Registry){0};
     *machine = (Inventory){0};
     const Settings everything = {.filters = &(Filters){0}, .gpus = GPUS_ALL};

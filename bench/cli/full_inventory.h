@@ -4,4 +4,4 @@
 #include "bench/sweep/inventory.h"
 
 // Starts both from nothing. Free them whether or not this succeeds.
-bool look_around(Registry *registry, Inventory *machine, Error *error);
+bool full_inventory(Registry *registry, Inventory *machine, Error *error);

@@ -23,17 +23,17 @@ static void print_machine(const Inventory *machine, Language language) {
                (double)gpu->memory_bytes / 0x1p30, gpu->uuid);
     }
     if (machine->survey.has_nvml) printf(tr(language, "Driver: %s\n"), machine->survey.driver);
-    for (size_t i = 0; i < machine->parts.count; i++)
-        if (machine->parts.items[i].works && machine->parts.items[i].library)
-            printf(tr(language, "Library: %s\n"), machine->parts.items[i].description.text);
+    for (size_t i = 0; i < machine->components.count; i++)
+        if (machine->components.items[i].works && machine->components.items[i].library)
+            printf(tr(language, "Library: %s\n"), machine->components.items[i].description.text);
     if (*host->environment) printf(tr(language, "Environment: %s\n"), host->environment);
 }
 
 static void print_missing(const Inventory *machine, Language language) {
     LIST(const char *) missing = {0};
-    for (size_t i = 0; i < machine->parts.count; i++)
-        if (inventory_is_obstacle(machine, &machine->parts.items[i]))
-            APPEND(&missing, machine->parts.items[i].why_not.message);
+    for (size_t i = 0; i < machine->components.count; i++)
+        if (inventory_is_obstacle(machine, &machine->components.items[i]))
+            APPEND(&missing, machine->components.items[i].why_not.message);
     for (size_t i = 0; i < machine->set_aside.count; i++) APPEND(&missing, machine->set_aside.items[i].message);
     if (machine->gpus.count && !machine->survey.has_nvml)
         APPEND(&missing, tr(language, "NVML was not found; it comes with the NVIDIA driver's utilities"));
@@ -53,7 +53,7 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     (void)arguments;
     Registry registry;
     Inventory machine;
-    const bool ok = look_around(&registry, &machine, error);
+    const bool ok = full_inventory(&registry, &machine, error);
     if (ok) {
         print_machine(&machine, error->language);
         print_missing(&machine, error->language);

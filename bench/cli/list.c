@@ -6,9 +6,9 @@
 #include "bench/cli/full_inventory.h"
 
 // Obstacles are numbered from 1.
-static int footnote(const Inventory *machine, const Part *part) {
+static int footnote(const Inventory *machine, const Component *component) {
     int number = 1;
-    for (const Part *before = machine->parts.items; before < part; before++)
+    for (const Component *before = machine->components.items; before < component; before++)
         number += inventory_is_obstacle(machine, before);
     return number;
 }
@@ -21,7 +21,7 @@ static void print_operation(Op op, const Registry *registry, const Inventory *ma
     for (const Variant *variant = registry->items; variant < registry->items + registry->count; variant++) {
         if (variant->op != op) continue;
         const Family *family = variant->family;
-        const Part *lacking = inventory_obstacle(machine, family);
+        const Component *lacking = inventory_obstacle(machine, family);
         printf("  %-12s %s  %-12s %-10s %s", family->name, word_name(&device_words, family->device),
                words_join(&type_words, variant->types, ",").text, knobs[family->knob], tr(language, family->lesson));
         if (lacking) printf(tr(language, "  (cannot run: see [%d])"), footnote(machine, lacking));
@@ -34,11 +34,12 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     (void)arguments;
     Registry registry;
     Inventory machine;
-    const bool ok = look_around(&registry, &machine, error);
+    const bool ok = full_inventory(&registry, &machine, error);
     for (Op op = OP_GEMM; ok && op < OP_COUNT; op++) print_operation(op, &registry, &machine, error->language);
-    for (size_t i = 0; ok && i < machine.parts.count; i++) {
-        const Part *part = &machine.parts.items[i];
-        if (inventory_is_obstacle(&machine, part)) printf("[%d] %s\n", footnote(&machine, part), part->why_not.message);
+    for (size_t i = 0; ok && i < machine.components.count; i++) {
+        const Component *component = &machine.components.items[i];
+        if (inventory_is_obstacle(&machine, component))
+            printf("[%d] %s\n", footnote(&machine, component), component->why_not.message);
     }
     inventory_free(&machine);
     free(registry.items);

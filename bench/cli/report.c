@@ -23,8 +23,8 @@ static bool read_view(const Arguments *arguments, View *view, Error *error) {
     *view = view_default(error->language);
     view->filters = &arguments->filters;
     if (baseline) view->baseline = baseline;
-    view->whole_trip = time && strcasecmp(time, "total") == 0;
-    return !time || view->whole_trip || strcasecmp(time, "kernel") == 0 ||
+    view->end_to_end = time && strcasecmp(time, "total") == 0;
+    return !time || view->end_to_end || strcasecmp(time, "kernel") == 0 ||
            fail(error, EXIT_USAGE, "--time takes kernel or total, not '%s'", time);
 }
 

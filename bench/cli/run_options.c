@@ -62,7 +62,7 @@ bool run_settings(const Arguments *arguments, Settings *settings, Error *error) 
     *settings = (Settings){.filters = &arguments->filters};
     if (!preset_find(preset_name(arguments), &settings->preset, error)) return false;
     settings->method =
-        (Method){.allowance = settings->preset->allowance, .once = values[RUN_ONCE], .energy = values[RUN_ENERGY]};
+        (Method){.budget = settings->preset->budget, .once = values[RUN_ONCE], .energy = values[RUN_ENERGY]};
     settings->max_time = arguments->filters.sizes.count ? (double)INFINITY : settings->preset->max_time;
     if (values[RUN_ONCE] && values[RUN_ENERGY])
         return fail(error, EXIT_USAGE, "--%s and --%s cannot go together: drop one", "once", "energy");

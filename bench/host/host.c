@@ -50,7 +50,7 @@ static void list_environment(char *text, size_t size) {
 }
 
 Host host_describe(void) {
-    Host host = {.cores = crew_of_machine().size, .cache_bytes = cache_bytes()};
+    Host host = {.cores = available_threads().size, .cache_bytes = cache_bytes()};
     if (omp_get_max_threads() < host.cores) host.cores = omp_get_max_threads(); // OMP_NUM_THREADS
     struct utsname system = {0};
     uname(&system);

@@ -47,18 +47,18 @@ static void fingerprint_range(void *context, size_t begin, size_t end) {
     task->sum += sum;
 }
 
-void host_fill(const Crew *crew, void *buffer, size_t bytes, uint32_t word) {
-    crew_run(crew, bytes / sizeof(Word), 1, fill_range, &(Task){.to = buffer, .word = word});
+void host_fill(const ThreadTeam *team, void *buffer, size_t bytes, uint32_t word) {
+    parallel_for(team, bytes / sizeof(Word), 1, fill_range, &(Task){.to = buffer, .word = word});
 }
 
-void host_copy(const Crew *crew, void *to, const void *from, size_t bytes) {
-    crew_run(crew, bytes / sizeof(Word), 1, copy_range, &(Task){.to = to, .from = from});
+void host_copy(const ThreadTeam *team, void *to, const void *from, size_t bytes) {
+    parallel_for(team, bytes / sizeof(Word), 1, copy_range, &(Task){.to = to, .from = from});
     const size_t whole = bytes / sizeof(Word) * sizeof(Word); // an odd number of f16 leaves half a word
     memcpy((char *)to + whole, (const char *)from + whole, bytes - whole);
 }
 
-uint64_t host_fingerprint(const Crew *crew, const void *buffer, size_t bytes) {
+uint64_t host_fingerprint(const ThreadTeam *team, const void *buffer, size_t bytes) {
     Task task = {.from = buffer};
-    crew_run(crew, bytes / sizeof(Word), 1, fingerprint_range, &task);
+    parallel_for(team, bytes / sizeof(Word), 1, fingerprint_range, &task);
     return task.sum;
 }

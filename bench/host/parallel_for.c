@@ -9,7 +9,7 @@
 #include "cpu/topology.h"
 
 // Less work than this is done sooner than a thread starts.
-enum { MIN_SHARE = 1 << 17 };
+enum { MIN_CHUNK = 1 << 17 };
 
 typedef struct {
     RangeTask task;
@@ -17,24 +17,24 @@ typedef struct {
     size_t begin, end;
     pthread_t thread;
     bool started;
-} Share;
+} Chunk;
 
-Crew crew_of_machine(void) {
-    Crew crew = {.cpus = allowed_cpus()};
-    const int allowed = CPU_COUNT(&crew.cpus), quota = cpu_quota("");
-    crew.size = quota < allowed ? quota : allowed;
-    return crew;
+ThreadTeam available_threads(void) {
+    ThreadTeam team = {.cpus = allowed_cpus()};
+    const int allowed = CPU_COUNT(&team.cpus), quota = cpu_quota("");
+    team.size = quota < allowed ? quota : allowed;
+    return team;
 }
 
-static void *run_share(void *argument) {
-    const Share *share = argument;
-    share->task(share->context, share->begin, share->end);
+static void *run_chunk(void *argument) {
+    const Chunk *chunk = argument;
+    chunk->task(chunk->context, chunk->begin, chunk->end);
     return NULL;
 }
 
-void crew_run(const Crew *crew, size_t count, size_t item_cost, RangeTask task, void *context) {
-    size_t threads = count * item_cost / MIN_SHARE;
-    if (threads > (size_t)crew->size) threads = crew->size;
+void parallel_for(const ThreadTeam *team, size_t count, size_t item_cost, RangeTask task, void *context) {
+    size_t threads = count * item_cost / MIN_CHUNK;
+    if (threads > (size_t)team->size) threads = team->size;
     if (threads > count) threads = count;
     if (threads <= 1) {
         task(context, 0, count);
@@ -43,15 +43,15 @@ void crew_run(const Crew *crew, size_t count, size_t item_cost, RangeTask task, 
 
     pthread_attr_t attributes; // a new thread would inherit this one's mask, which may be a single core
     pthread_attr_init(&attributes);
-    pthread_attr_setaffinity_np(&attributes, sizeof crew->cpus, &crew->cpus);
-    Share *shares = allocate(threads, sizeof *shares);
+    pthread_attr_setaffinity_np(&attributes, sizeof team->cpus, &team->cpus);
+    Chunk *chunks = allocate(threads, sizeof *chunks);
     for (size_t i = 0; i < threads; i++) {
-        shares[i] = (Share){task, context, count * i / threads, count * (i + 1) / threads};
-        shares[i].started = pthread_create(&shares[i].thread, &attributes, run_share, &shares[i]) == 0;
-        if (!shares[i].started) run_share(&shares[i]);
+        chunks[i] = (Chunk){task, context, count * i / threads, count * (i + 1) / threads};
+        chunks[i].started = pthread_create(&chunks[i].thread, &attributes, run_chunk, &chunks[i]) == 0;
+        if (!chunks[i].started) run_chunk(&chunks[i]);
     }
     for (size_t i = 0; i < threads; i++)
-        if (shares[i].started) pthread_join(shares[i].thread, NULL);
-    free(shares);
+        if (chunks[i].started) pthread_join(chunks[i].thread, NULL);
+    free(chunks);
     pthread_attr_destroy(&attributes);
 }

@@ -8,12 +8,12 @@
 typedef struct {
     cpu_set_t cpus;
     int size;
-} Crew;
+} ThreadTeam;
 
 // As many threads as the affinity mask and the cgroup's quota allow. Call it before any library pins this thread.
-Crew crew_of_machine(void);
+ThreadTeam available_threads(void);
 
 typedef void (*RangeTask)(void *context, size_t begin, size_t end);
 
 // Runs `task` on ranges that cover 0 to `count`. Each item is about `item_cost` elements' worth of work.
-void crew_run(const Crew *crew, size_t count, size_t item_cost, RangeTask task, void *context);
+void parallel_for(const ThreadTeam *team, size_t count, size_t item_cost, RangeTask task, void *context);

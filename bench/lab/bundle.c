@@ -14,11 +14,11 @@
 #include "kernels/openacc/loader.h"
 
 // One line in single quotes, with no backslash or exclamation mark, is the same to every login shell.
-const char parcel_script[] = "sh -c 'exec 2>&1; "
+const char bundle_script[] = "sh -c 'exec 2>&1; "
                              "folder=$(mktemp -d) && tar -xmf - -C \"$folder\" && "
                              "IFS= read -r program <\"$folder/program\" && "
                              "\"${program:-$folder/gemmlab}\" " AGENT_COMMAND " \"$folder\"; "
-                             "rm -rf \"$folder\"; echo \"" PARCEL_END "\"'";
+                             "rm -rf \"$folder\"; echo \"" BUNDLE_END "\"'";
 
 enum { BLOCK = 512 };
 static const char zeros[2 * BLOCK];
@@ -77,11 +77,11 @@ static bool add_order(int archive, const LabSettings *settings, const char *host
     return ok;
 }
 
-bool parcel_pack(const Lab *lab, const Node *node, int *descriptor, Error *error) {
+bool bundle_pack(const Lab *lab, const Node *node, int *descriptor, Error *error) {
     const int archive = *descriptor = memfd_create("parcel", MFD_CLOEXEC);
     const bool ok =
         archive >= 0 && add_program(archive, lab) &&
-        add_order(archive, lab->settings, node ? node->name : PARCEL_ANY_HOST) &&
+        add_order(archive, lab->settings, node ? node->name : BUNDLE_ANY_HOST) &&
         (node ? add_file(archive, AGENT_ROWS, node->results, true) : add_bytes(archive, AGENT_ROWS, "", 0)) &&
         write_all(archive, zeros, sizeof zeros) && lseek(archive, 0, SEEK_SET) == 0;
     return ok || fail(error, EXIT_INTERNAL, "cannot pack the files for the machines (%s)", strerror(errno));

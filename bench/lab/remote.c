@@ -26,11 +26,11 @@ static char *after(char *line, const char *tag) {
 }
 
 static bool keep_row(Remote *remote, char *row, Error *error) {
-    char *end = strstr(row, AGENT_ROW_END), *host = strstr(row, "," PARCEL_ANY_HOST ",");
+    char *end = strstr(row, AGENT_ROW_END), *host = strstr(row, "," BUNDLE_ANY_HOST ",");
     if (!end) return true; // the connection broke in the middle of it
     *end = '\0';
     char *line =
-        host ? new_string("%.*s,%s%s", (int)(host - row), row, remote->node->name, after(host, "," PARCEL_ANY_HOST))
+        host ? new_string("%.*s,%s%s", (int)(host - row), row, remote->node->name, after(host, "," BUNDLE_ANY_HOST))
              : new_string("%s", row);
     const bool ok = recorder_append(&remote->results, line, error);
     free(line);
@@ -71,7 +71,7 @@ bool remote_hear(Remote *remote, char *line, Error *error) {
         node_set(node, NODE_RUNNING, "");
     } else if (after(line, AGENT_EXITED)) {
         remote->exit = string_format("%s", after(line, AGENT_EXITED));
-    } else if (after(line, PARCEL_END)) {
+    } else if (after(line, BUNDLE_END)) {
         finish(remote, error->language);
     } else {
         remote->last_line = string_format("%s", line);

@@ -57,7 +57,7 @@ static CommandLine clush_command(const Lab *lab, const Calls *calls, const Call 
     command_add_all(&command, (const char *const[]){"clush", "-w", names, "--color=never", NULL});
     command_add(&command, "--fanout=%zu", count);
     command_add(&command, "--option=command_timeout=0"); // clush takes `-u 0` for no option, and keeps clush.conf's
-    command_add(&command, "%s", parcel_script);
+    command_add(&command, "%s", bundle_script);
     free(names);
     return command;
 }
@@ -65,14 +65,14 @@ static CommandLine clush_command(const Lab *lab, const Calls *calls, const Call 
 static bool place_call(const Lab *lab, const Calls *calls, Call *call, Error *error) {
     static const char *const settings[] = {"PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8", NULL};
     CommandLine command = clush_command(lab, calls, call);
-    int parcel = -1;
+    int bundle = -1;
     pid_t clush = 0;
-    const bool ok = parcel_pack(lab, call->only, &parcel, error) && tail_create(&call->output, error) &&
+    const bool ok = bundle_pack(lab, call->only, &bundle, error) && tail_create(&call->output, error) &&
                     process_start(&(Command){command_words(&command), settings, .output = call->output.descriptor,
-                                             .errors = call->output.descriptor, .input = parcel, .detached = true},
+                                             .errors = call->output.descriptor, .input = bundle, .detached = true},
                                   &clush, error);
     if (ok) call->clush = clush;
-    if (parcel >= 0) close(parcel);
+    if (bundle >= 0) close(bundle);
     lines_free(&command);
     return ok;
 }

@@ -4,7 +4,7 @@
 #include "core/command_line.h"
 #include "core/error.h"
 
-// Asked many times a second while a command runs, and may have it abandoned. {0} never does.
+// RequestStatus many times a second while a command runs, and may have it abandoned. {0} never does.
 typedef struct {
     bool (*gives_up)(void *context);
     void *context;

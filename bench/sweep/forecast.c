@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 // A launch shorter than this is mostly overhead, and says little of a much larger one.
-static const double TELLING_SECONDS = 1e-3, PILOT_SECONDS = 0.05;
+static const double SIGNIFICANT_SECONDS = 1e-3, PILOT_SECONDS = 0.05;
 
 // Sweeps go up in size, so the latest measurements are the nearest.
 enum { RECENT = 64 };
@@ -45,9 +45,9 @@ Prediction forecast_launch(const Forecast *forecast, const Point *point) {
     const double growth = flops / nearest->flops;
     const double fewer_threads = point->threads ? (double)nearest->point.threads / point->threads : 1;
     const double seconds = nearest->seconds * growth * fewer_threads;
-    const bool grounded = block_equal(nearest->point.block, point->block) && nearest->point.threads == point->threads &&
-                          (growth <= 16 || nearest->seconds >= TELLING_SECONDS);
-    return (Prediction){grounded ? seconds : fmin(seconds, guess(point)), grounded};
+    const bool reliable = block_equal(nearest->point.block, point->block) && nearest->point.threads == point->threads &&
+                          (growth <= 16 || nearest->seconds >= SIGNIFICANT_SECONDS);
+    return (Prediction){reliable ? seconds : fmin(seconds, guess(point)), reliable};
 }
 
 Point forecast_pilot(const Forecast *forecast, Point point) {
@@ -62,15 +62,15 @@ Point forecast_pilot(const Forecast *forecast, Point point) {
 }
 
 double forecast_point(const Forecast *forecast, const Point *point, Method method, double max_time) {
-    if (point->kind == KIND_CEILING) return method.allowance;
+    if (point->kind == KIND_CEILING) return method.budget;
     const double launch = forecast_launch(forecast, point).seconds;
     if (launch > max_time) return 0;
     const double checking = 0.005 + problem_bytes(point->problem) / 1e9;
     if (1e3 * launch > SINGLE_MS || method.once) return checking + launch;
-    const double sampling = fmin(INTERVAL_MIN_SAMPLES * launch, OVERDRAFT * method.allowance);
+    const double sampling = fmin(INTERVAL_MIN_SAMPLES * launch, MAX_OVERRUN * method.budget);
     const double usual = point->device == DEVICE_GPU
-                             ? fmin(30 * launch + ENOUGH_SHARE * method.allowance, method.allowance)
-                             : method.allowance;
+                             ? fmin(30 * launch + MIN_BUDGET_SHARE * method.budget, method.budget)
+                             : method.budget;
     return checking + 3 * launch + fmax(sampling, usual) + (method.energy && point->device == DEVICE_GPU ? 1.4 : 0);
 }
 

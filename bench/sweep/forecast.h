@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     double seconds; // of one launch
-    bool grounded;  // in a measurement near enough to act on
+    bool reliable;  // in a measurement near enough to act on
 } Prediction;
 
 Forecast forecast_new(const Registry *registry);

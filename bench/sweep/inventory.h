@@ -13,14 +13,14 @@ typedef struct {
     bool falls_back;       // it would run on the host: its points are planned, and their rows say so
     ShortText description; // if it works
     Error why_not;         // if it does not
-} Part;
+} Component;
 
 typedef struct {
     Host host;
     Survey survey;
     LIST(int) gpus;        // those chosen that work
     LIST(Error) set_aside; // those chosen that do not, where others do
-    LIST(Part) parts;
+    LIST(Component) components;
 } Inventory;
 
 // Tries the GPUs that the settings choose, and the libraries of the variants that their filters allow.
@@ -30,12 +30,12 @@ bool inventory_take(Inventory *machine, Supervisor *supervisor, const Registry *
 
 // The part that keeps a family of variants from running here, or NULL if it can run. Of several parts that fail for
 // one cause, the first stands for all.
-const Part *inventory_obstacle(const Inventory *machine, const Family *family);
+const Component *inventory_obstacle(const Inventory *machine, const Family *family);
 
 // Whether a part fails, and is the first to fail for its cause.
-bool inventory_is_obstacle(const Inventory *machine, const Part *part);
+bool inventory_is_obstacle(const Inventory *machine, const Component *component);
 
 // The family's obstacle, if it leaves the family out of a sweep altogether.
-const Part *inventory_lacks(const Inventory *machine, const Family *family);
+const Component *inventory_lacks(const Inventory *machine, const Family *family);
 
 void inventory_free(Inventory *machine);

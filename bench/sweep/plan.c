@@ -11,7 +11,7 @@ typedef struct {
     Plan *plan;
     const Settings *settings;
     const Registry *registry;
-    const Entrants *entrants;
+    const UserVariants *users;
     const Inventory *machine;
     StringSet seen;
 } Planner;
@@ -86,23 +86,23 @@ static bool cross_variants(Planner *planner, const Filters *axes, const char *na
 }
 
 // An entrant goes wherever its model does, with those of a line's blocks that suit it. Blocks that were typed, it runs.
-static bool cross_entrant(Planner *planner, const PresetLine *line, const Filters *axes, const Entrant *entrant,
-                          Problem problem, Error *error) {
+static bool cross_user_variant(Planner *planner, const PresetLine *line, const Filters *axes, const UserVariant *user,
+                               Problem problem, Error *error) {
     const Filters *typed = planner->settings->filters;
-    const Variant *variant = &planner->registry->items[entrant->index];
+    const Variant *variant = &planner->registry->items[user->index];
     const bool chosen =
-        line->variants ? has_name(line->variants, entrant_model(entrant)) : line_takes(line, variant->family);
+        line->variants ? has_name(line->variants, user_variant_model(user)) : line_takes(line, variant->family);
     if (!chosen || variant->op != problem.op || !(variant->types & SET(problem.type)) ||
         inventory_lacks(planner->machine, variant->family))
         return true;
     Filters own = *axes;
     own.blocks = (__typeof__(own.blocks)){0};
     for (size_t i = 0; i < axes->blocks.count; i++)
-        if (typed->blocks.count || (line->blocks && entrant_suits(entrant, axes->blocks.items[i])))
+        if (typed->blocks.count || (line->blocks && user_variant_suits(user, axes->blocks.items[i])))
             APPEND(&own.blocks, axes->blocks.items[i]);
-    if (own.blocks.count == 0) APPEND(&own.blocks, entrant->block);
+    if (own.blocks.count == 0) APPEND(&own.blocks, user->block);
     const bool ok =
-        cross_knob(planner, &own, (Point){.kind = KIND_POINT, .index = entrant->index, .problem = problem}, error);
+        cross_knob(planner, &own, (Point){.kind = KIND_POINT, .index = user->index, .problem = problem}, error);
     free(own.blocks.items);
     return ok;
 }
@@ -116,8 +116,9 @@ static bool cross(Planner *planner, const PresetLine *line, const Filters *axes,
                 if (!cross_variants(planner, axes, axes->variants.count ? axes->variants.items[i] : NULL, line, problem,
                                     error))
                     return false;
-            for (size_t i = 0; i < planner->entrants->all.count; i++)
-                if (!cross_entrant(planner, line, axes, planner->entrants->all.items[i], problem, error)) return false;
+            for (size_t i = 0; i < planner->users->all.count; i++)
+                if (!cross_user_variant(planner, line, axes, planner->users->all.items[i], problem, error))
+                    return false;
         }
     }
     return true;
@@ -204,7 +205,7 @@ typedef struct {
 static SortKey sort_key(const Planner *planner, size_t position) {
     const Point *point = &planner->plan->items[position];
     const Problem problem = point->kind == KIND_POINT ? point->problem : (Problem){0};
-    return (SortKey){{lane_of(planner->registry, point), problem.op, problem.type,
+    return (SortKey){{worker_kind_of(planner->registry, point), problem.op, problem.type,
                       problem.op ? problem_flops(problem) : 0, (double)problem.shape.m, (double)problem.shape.n,
                       (double)position}};
 }
@@ -227,9 +228,9 @@ static void put_in_order(Planner *planner) {
     *plan = sorted;
 }
 
-bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const Entrants *entrants,
+bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const UserVariants *users,
                const Inventory *machine, Error *error) {
-    Planner planner = {plan, settings, registry, entrants, machine};
+    Planner planner = {plan, settings, registry, users, machine};
     const bool ok = add_preset(&planner, error);
     string_set_free(&planner.seen);
     if (!ok) return false;

@@ -10,5 +10,5 @@ typedef LIST(Point) Plan;
 
 // Crosses the preset with the filters, for what can run on the machine, and puts each device's ceilings before its
 // points. Free `items` afterwards.
-bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const Entrants *entrants,
+bool plan_make(Plan *plan, const Settings *settings, const Registry *registry, const UserVariants *users,
                const Inventory *machine, Error *error);

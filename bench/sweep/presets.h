@@ -18,8 +18,8 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): in the ord
 
 typedef struct {
     const char *name;
-    double allowance; // seconds of sampling for each point
-    double max_time;  // the default for --max-time
+    double budget;   // seconds of sampling for each point
+    double max_time; // the default for --max-time
     const PresetLine *lines;
     size_t line_count;
 } Preset;

@@ -23,9 +23,9 @@ static void name_run(RowMaker *maker) {
         string_set_take(&maker->strings, new_string("run-%012llx", (unsigned long long)(bits >> 16)));
 }
 
-void row_maker_start(RowMaker *maker, const Registry *registry, const Entrants *entrants, const Inventory *machine,
+void row_maker_start(RowMaker *maker, const Registry *registry, const UserVariants *users, const Inventory *machine,
                      const char *sweep, uint32_t seed, const Row *earlier) {
-    *maker = (RowMaker){registry, entrants, machine, row_empty()};
+    *maker = (RowMaker){registry, users, machine, row_empty()};
     Row *row = &maker->common;
     row->host = machine->host.name;
     row->cpu = machine->host.cpu;
@@ -71,8 +71,8 @@ Row row_of_point(RowMaker *maker, const Point *point) {
     row.threads = unless_zero(point->threads);
     row.cache = point->cache;
     row.memory = point->memory;
-    const Entrant *entrant = point->kind == KIND_POINT ? entrant_at(maker->entrants, point->index) : NULL;
-    if (entrant) row.params = entrant->params.text, row.library = entrant->version.text;
+    const UserVariant *user = point->kind == KIND_POINT ? user_variant_at(maker->users, point->index) : NULL;
+    if (user) row.params = user->params.text, row.library = user->version.text;
 
     const Gpu *gpu = gpu_of(maker->machine, point);
     if (!gpu) return row;
@@ -111,11 +111,11 @@ static Set add_point_results(RowMaker *maker, Row *row, const Point *point, cons
     row->unit = gpu ? unit_of(code, row->type, gpu->card) : UNIT_FMA;
     row->precision_bits = unless_zero(code->precision ? code->precision : type_precision(row->type));
     row->energy_j = unless_zero(outcome->energy_j);
-    if (gpu && outcome->trip.total_ms > 0) {
-        row->alloc_ms = outcome->trip.alloc_ms;
-        row->upload_ms = outcome->trip.upload_ms;
-        row->download_ms = outcome->trip.download_ms;
-        row->total_ms = outcome->trip.total_ms;
+    if (gpu && outcome->end_to_end.total_ms > 0) {
+        row->alloc_ms = outcome->end_to_end.alloc_ms;
+        row->upload_ms = outcome->end_to_end.upload_ms;
+        row->download_ms = outcome->end_to_end.download_ms;
+        row->total_ms = outcome->end_to_end.total_ms;
     }
     if (outcome->resources.registers) {
         row->registers = outcome->resources.registers;

@@ -8,7 +8,7 @@
 
 typedef struct {
     const Registry *registry;
-    const Entrants *entrants;
+    const UserVariants *users;
     const Inventory *machine;
     Row common; // the cells that every row of the run shares
     Ceilings cpu, gpus[MAX_GPUS];
@@ -16,7 +16,7 @@ typedef struct {
 } RowMaker;
 
 // `sweep` is the run's options. `earlier` is a row of the run that is being resumed, or NULL for a new run.
-void row_maker_start(RowMaker *maker, const Registry *registry, const Entrants *entrants, const Inventory *machine,
+void row_maker_start(RowMaker *maker, const Registry *registry, const UserVariants *users, const Inventory *machine,
                      const char *sweep, uint32_t seed, const Row *earlier);
 
 // The row with its outcome still empty. Its strings belong to the maker.

@@ -12,7 +12,7 @@ typedef struct {
     const Settings *settings;
     Settings narrowed; // what `settings` points to in a sweep with entrants
     Registry registry;
-    Entrants entrants;
+    UserVariants users;
     Supervisor supervisor;
     Inventory machine;
     RowMaker rows;

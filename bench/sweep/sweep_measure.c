@@ -20,21 +20,22 @@ static bool ask(Sweep *sweep, const Point *point, Method method, double predicte
     // Without --timeout, a launch gets long enough that only a hung one is stopped.
     const double timeout = sweep->settings->timeout > 0 ? sweep->settings->timeout : 60 + 100 * predicted;
     Request request = {REQUEST_MEASURE, *point, method, LANGUAGE_EN};
-    Entrant *entrant = point->kind == KIND_POINT ? entrant_at(&sweep->entrants, point->index) : NULL;
-    if (entrant && !entrant_invoke(entrant, &request, outcome))
+    UserVariant *user = point->kind == KIND_POINT ? user_variant_at(&sweep->users, point->index) : NULL;
+    if (user && !user_variant_invoke(user, &request, outcome))
         return !sweep->supervisor.interrupted_by || fail(error, EXIT_INTERNAL, "interrupted");
     Reply reply;
-    const Asked asked = supervisor_ask(&sweep->supervisor, lane_of(&sweep->registry, point), &request,
-                                       point->kind == KIND_POINT ? timeout : 60, &reply);
-    if (asked == ASKED_STOP) return fail(error, reply.error.status, "%s", tr(error->language, reply.error.message));
-    if (asked == ASKED_OK) {
+    const RequestStatus status = supervisor_ask(&sweep->supervisor, worker_kind_of(&sweep->registry, point), &request,
+                                                point->kind == KIND_POINT ? timeout : 60, &reply);
+    if (status == REQUEST_ABORTED)
+        return fail(error, reply.error.status, "%s", tr(error->language, reply.error.message));
+    if (status == REQUEST_OK) {
         *outcome = reply.outcome;
     } else {
-        *outcome = (Outcome){.reason = asked == ASKED_TIMEOUT ? REASON_TIMEOUT : REASON_FAULT};
+        *outcome = (Outcome){.reason = status == REQUEST_TIMED_OUT ? REASON_TIMEOUT : REASON_FAULT};
         snprintf(outcome->note, sizeof outcome->note, "%.*s", NOTE_SIZE - 1, reply.error.message);
     }
     // After a fault or a stray write, nothing in that process can be trusted.
-    if (asked != ASKED_OK || outcome->reason == REASON_OUT_OF_BOUNDS) supervisor_dismiss(&sweep->supervisor);
+    if (status != REQUEST_OK || outcome->reason == REASON_OUT_OF_BOUNDS) supervisor_dismiss(&sweep->supervisor);
     return true;
 }
 
@@ -42,7 +43,7 @@ static bool ask(Sweep *sweep, const Point *point, Method method, double predicte
 static bool predict(Sweep *sweep, const Point *point, double *seconds, Error *error) {
     const Settings *settings = sweep->settings;
     Prediction prediction = forecast_launch(&sweep->forecast, point);
-    if (!prediction.grounded && prediction.seconds > fmin(settings->max_time, LONG_SECONDS) && !settings->method.once) {
+    if (!prediction.reliable && prediction.seconds > fmin(settings->max_time, LONG_SECONDS) && !settings->method.once) {
         const Point pilot = forecast_pilot(&sweep->forecast, *point);
         Outcome outcome;
         if (!ask(sweep, &pilot, (Method){settings->method.seed}, 0, &outcome, error)) return false;

@@ -10,14 +10,14 @@
 #include "core/string_set.h"
 
 // The names of the chosen variants that a part keeps from running, each once, with commas between.
-static String names_affected(const Sweep *sweep, const Part *part) {
+static String names_affected(const Sweep *sweep, const Component *component) {
     String names = {""};
     StringSet seen = {0};
     for (size_t i = 0; i < sweep->registry.count; i++) {
         const Variant *variant = &sweep->registry.items[i];
         const char *name = variant->family->name;
         if (!selection_allows(sweep->settings->filters, variant) ||
-            inventory_obstacle(&sweep->machine, variant->family) != part || string_set_has(&seen, name))
+            inventory_obstacle(&sweep->machine, variant->family) != component || string_set_has(&seen, name))
             continue;
         string_set_add(&seen, name);
         string_join(&names, ", ", name);
@@ -29,18 +29,20 @@ static String names_affected(const Sweep *sweep, const Part *part) {
 // What is missing switches off its own variants, with one line to say so, unless they were asked for by name.
 static bool report_missing(const Sweep *sweep, Error *error) {
     const Inventory *machine = &sweep->machine;
-    for (const Part *part = machine->parts.items; part < machine->parts.items + machine->parts.count; part++) {
-        const String affected = names_affected(sweep, part);
+    for (const Component *component = machine->components.items;
+         component < machine->components.items + machine->components.count; component++) {
+        const String affected = names_affected(sweep, component);
         if (!*affected.text) continue;
-        const bool by_choice = part->why_not.status == EXIT_USAGE;
-        if (part->falls_back)
-            say(error->language, "The rows of %s will be `skipped`: %s.", affected.text, part->why_not.message);
+        const bool by_choice = component->why_not.status == EXIT_USAGE;
+        if (component->falls_back)
+            say(error->language, "The rows of %s will be `skipped`: %s.", affected.text, component->why_not.message);
         else if (sweep->settings->filters->variants.count)
             return fail(error, by_choice ? EXIT_USAGE : EXIT_MISSING,
-                        "%s cannot run: %s. `gemmlab list` shows what can.", affected.text, part->why_not.message);
+                        "%s cannot run: %s. `gemmlab list` shows what can.", affected.text, component->why_not.message);
         else if (!by_choice)
             say(error->language, "Leaving out %s: %s.",
-                part->library ? affected.text : tr(error->language, "the GPU variants"), part->why_not.message);
+                component->library ? affected.text : tr(error->language, "the GPU variants"),
+                component->why_not.message);
     }
     for (size_t i = 0; i < machine->set_aside.count; i++)
         say(error->language, "Leaving out %s: %s.", tr(error->language, "one GPU"),
@@ -52,8 +54,8 @@ static bool report_missing(const Sweep *sweep, Error *error) {
 }
 
 static void report_held_back(const Inventory *machine, Language language) {
-    for (size_t i = 0; i < machine->parts.count; i++) {
-        const char *widest = held_below(machine->parts.items[i].description.text);
+    for (size_t i = 0; i < machine->components.count; i++) {
+        const char *widest = held_below(machine->components.items[i].description.text);
         if (widest) say(language, HELD_BACK_WARNING, widest);
     }
 }
@@ -108,27 +110,28 @@ static void drop_finished(Sweep *sweep, const RowSet *earlier) {
     free(finished);
 }
 
-static bool admit_entrants(Sweep *sweep, const RowSet *earlier, Error *error) {
+static bool add_user_variants(Sweep *sweep, const RowSet *earlier, Error *error) {
     if (sweep->settings->kernels.count == 0) return true;
-    if (!entrants_open(&sweep->entrants, &sweep->supervisor, sweep->settings, &sweep->registry, error)) return false;
+    if (!user_variants_open(&sweep->users, &sweep->supervisor, sweep->settings, &sweep->registry, error)) return false;
     sweep->narrowed = *sweep->settings;
-    sweep->narrowed.filters = &sweep->entrants.filters;
+    sweep->narrowed.filters = &sweep->users.filters;
     sweep->settings = &sweep->narrowed;
-    return entrants_check_rows(&sweep->entrants, earlier, error);
+    return user_variants_check_rows(&sweep->users, earlier, error);
 }
 
 bool sweep_open(Sweep *sweep, const Settings *settings, const char *text, const RowSet *earlier, Error *error) {
     *sweep = (Sweep){.settings = settings};
     if (!supervisor_open(&sweep->supervisor, error) || !registry_load(&sweep->registry, error) ||
-        !admit_entrants(sweep, earlier, error) || !selection_check(sweep->settings->filters, &sweep->registry, error) ||
+        !add_user_variants(sweep, earlier, error) ||
+        !selection_check(sweep->settings->filters, &sweep->registry, error) ||
         !inventory_take(&sweep->machine, &sweep->supervisor, &sweep->registry, sweep->settings, error) ||
         !resume_check_machine(earlier, &sweep->machine, error) || !report_missing(sweep, error) ||
-        !plan_make(&sweep->plan, sweep->settings, &sweep->registry, &sweep->entrants, &sweep->machine, error))
+        !plan_make(&sweep->plan, sweep->settings, &sweep->registry, &sweep->users, &sweep->machine, error))
         return false;
     report_held_back(&sweep->machine, error->language);
     report_unused(sweep, error->language);
     sweep->forecast = forecast_new(&sweep->registry);
-    row_maker_start(&sweep->rows, &sweep->registry, &sweep->entrants, &sweep->machine, text, settings->method.seed,
+    row_maker_start(&sweep->rows, &sweep->registry, &sweep->users, &sweep->machine, text, settings->method.seed,
                     earlier->rows.items);
     drop_finished(sweep, earlier);
     // The file may have rows that the plan now lacks, such as those of a library that has since gone.
@@ -155,6 +158,6 @@ int sweep_close(Sweep *sweep) {
     inventory_free(&sweep->machine);
     free(sweep->plan.items);
     free(sweep->registry.items);
-    entrants_close(&sweep->entrants);
+    user_variants_close(&sweep->users);
     return sweep->supervisor.interrupted_by;
 }

@@ -17,7 +17,7 @@ Operand role_operand(Op op, const char *role) {
     return operand;
 }
 
-static bool value_with(const char *formula, Problem problem, const double block[AXES], double *value) {
+static bool value_with(const char *expression, Problem problem, const double block[AXES], double *value) {
     const Variable variables[] = {
         {"m", (double)problem.shape.m},
         {"n", (double)problem.shape.n},
@@ -33,12 +33,12 @@ static bool value_with(const char *formula, Problem problem, const double block[
         {ELEMENT_SIZE, (double)type_size(problem.type)},
         {NULL},
     };
-    return formula_value(formula, variables, value);
+    return expression_value(expression, variables, value);
 }
 
-bool call_understands(const char *formula) {
+bool call_understands(const char *expression) {
     const Problem any = {OP_GEMM, TYPE_F32, {1 << 20, 1 << 21, 1 << 19}};
-    return value_with(formula, any, (double[]){32, 16, 1}, &(double){0});
+    return value_with(expression, any, (double[]){32, 16, 1}, &(double){0});
 }
 
 static bool block_sides(const Call *call, Problem problem, double block[AXES]) {
@@ -49,9 +49,9 @@ static bool block_sides(const Call *call, Problem problem, double block[AXES]) {
     return true;
 }
 
-bool call_value(const Call *call, const char *formula, Problem problem, double *value) {
+bool call_value(const Call *call, const char *expression, Problem problem, double *value) {
     double block[AXES];
-    return block_sides(call, problem, block) && value_with(formula, problem, block, value);
+    return block_sides(call, problem, block) && value_with(expression, problem, block, value);
 }
 
 static unsigned as_side(double value) { return (unsigned)fmin(fmax(value, 0), UINT_MAX); }
@@ -71,13 +71,13 @@ bool call_shape(const Call *call, Problem problem, GemmlabShape *shape) {
 
 bool roles_mention(const Call *call, const char *names) {
     for (size_t i = 0; i < GEMMLAB_SLOTS; i++)
-        if (*call->roles[i].text && formula_mentions(call->roles[i].text, names)) return true;
+        if (*call->roles[i].text && expression_mentions(call->roles[i].text, names)) return true;
     return false;
 }
 
 bool defines_mention(const Defines *defines, const char *names) {
     for (size_t i = 0; i < defines->count; i++)
-        if (formula_mentions(defines->items[i].value.text, names)) return true;
+        if (expression_mentions(defines->items[i].value.text, names)) return true;
     return false;
 }
 
@@ -96,7 +96,7 @@ Shape call_fit(const Call *call, const Defines *defines, Op op, Shape shape) {
 Block call_block(const Call *call) {
     double x = 0, y = 0;
     const String *sides = call->launch.block;
-    const bool constant = formula_value(sides[0].text, NULL, &x) && formula_value(sides[1].text, NULL, &y);
+    const bool constant = expression_value(sides[0].text, NULL, &x) && expression_value(sides[1].text, NULL, &y);
     return constant ? (Block){as_side(x), as_side(y)} : (Block){0};
 }
 

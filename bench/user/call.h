@@ -21,10 +21,10 @@ const char *operand_role(Op op, Operand operand);
 Operand role_operand(Op op, const char *role);
 
 // Whether a formula uses only names that a call can give values to.
-bool call_understands(const char *formula);
+bool call_understands(const char *expression);
 
 // Fails if the formula has no value there, as after a division by zero.
-bool call_value(const Call *call, const char *formula, Problem problem, double *value);
+bool call_value(const Call *call, const char *expression, Problem problem, double *value);
 
 // The launch in numbers. A side that comes out below 0 is 0.
 bool call_shape(const Call *call, Problem problem, GemmlabShape *shape);

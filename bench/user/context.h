@@ -14,18 +14,18 @@ typedef struct {
     Survey survey; // it has no GPUs if `no_gpu` says why
     Error no_gpu;
     int discard, log; // a worker's stdout and stderr
-} Rig;
+} CheckContext;
 
 // The supervisor's workers are the rig's until it is closed, which may be done more than once.
-Rig rig_open(Supervisor *supervisor, int gpu, double timeout);
+CheckContext context_open(Supervisor *supervisor, int gpu, double timeout);
 
 // Looks for the GPU, the first time. It gives 0 if there is none, and fails only if it is interrupted.
-bool rig_capability(Rig *rig, int *capability, Error *error);
+bool context_capability(CheckContext *context, int *capability, Error *error);
 
 // A worker that fails is replaced, and the last thing that it printed is added to the reply's error.
-Asked rig_ask(Rig *rig, const Request *request, Reply *reply);
+RequestStatus context_ask(CheckContext *context, const Request *request, Reply *reply);
 
 // What workers have written to stderr since the last request began. The caller frees it.
-char *rig_log(const Rig *rig);
+char *context_log(const CheckContext *context);
 
-void rig_close(Rig *rig);
+void context_close(CheckContext *context);

@@ -15,23 +15,23 @@ void kernel_files_free(KernelFiles *files) {
 }
 
 Strings split_list(const char *list) {
-    Strings formulas = {0};
+    Strings expressions = {0};
     for (const char *end = list;; list = ++end) {
         for (int depth = 0; *end && (*end != ',' || depth > 0); end++) depth += (*end == '(') - (*end == ')');
         const char *last = end;
         list += strspn(list, " ");
         while (last > list && last[-1] == ' ') last--;
-        APPEND(&formulas, string_format("%.*s", (int)(last - list), list));
-        if (!*end) return formulas;
+        APPEND(&expressions, string_format("%.*s", (int)(last - list), list));
+        if (!*end) return expressions;
     }
 }
 
-static bool check_formulas(const char *option, const char *list, size_t most, const char *example, Error *error) {
+static bool check_expressions(const char *option, const char *list, size_t most, const char *example, Error *error) {
     if (!list) return true;
-    Strings formulas = split_list(list);
-    bool ok = formulas.count <= most;
-    for (size_t i = 0; ok && i < formulas.count; i++) ok = call_understands(formulas.items[i].text);
-    free(formulas.items);
+    Strings expressions = split_list(list);
+    bool ok = expressions.count <= most;
+    for (size_t i = 0; ok && i < expressions.count; i++) ok = call_understands(expressions.items[i].text);
+    free(expressions.items);
     return ok ||
            fail(error, EXIT_USAGE, "--%s '%s' is not understood: use numbers, m, n, k, block.x and block.y, as in %s",
                 option, list, example);
@@ -44,7 +44,7 @@ static bool check_define(const char *define, Error *error) {
     Strings values = split_list(define + length + ok);
     for (size_t i = 0; ok && i < values.count; i++) {
         const char *value = values.items[i].text;
-        ok = *value && !strchr(value, '\n') && (!formula_mentions(value, POINT_NAMES) || call_understands(value));
+        ok = *value && !strchr(value, '\n') && (!expression_mentions(value, POINT_NAMES) || call_understands(value));
     }
     free(values.items);
     return ok || fail(error, EXIT_USAGE, "--define '%s' is not understood: write TILE=8,16,32 or N=n", define);
@@ -57,8 +57,8 @@ bool kernel_file_check(const KernelFile *file, Error *error) {
         return fail(error, EXIT_USAGE, "--define gives over %d combinations: shorten the lists", MAX_SETTINGS);
     if (file->name && (!*file->name || strchr(file->name, ',') || strlen(file->name) >= 64))
         return fail(error, EXIT_USAGE, "--name takes a short label without commas, not '%s'", file->name);
-    return check_formulas("grid", file->grid, AXES, "'(n+15)/16,(m+15)/16'", error) &&
-           check_formulas("shared", file->shared, 1, "'2*block.x*block.y*4'", error);
+    return check_expressions("grid", file->grid, AXES, "'(n+15)/16,(m+15)/16'", error) &&
+           check_expressions("shared", file->shared, 1, "'2*block.x*block.y*4'", error);
 }
 
 bool kernel_ops_check(Set ops, Error *error) {
@@ -82,7 +82,7 @@ Defines kernel_file_setting(const KernelFile *file, size_t number) {
         Strings values = split_list(sign + 1);
         const String value = values.items[number % values.count];
         APPEND(&defines, (Define){string_format("%.*s", (int)(sign - define), define), value,
-                                  formula_mentions(value.text, POINT_NAMES)});
+                                  expression_mentions(value.text, POINT_NAMES)});
         number /= values.count;
         free(values.items);
     }

@@ -5,5 +5,5 @@
 #include "bench/user/user_kernel.h"
 
 // Puts the module's path in the request, whose kind must be set. `messages` gets the compiler's if it does not compile.
-bool modules_find(Subject *subject, const Call *call, Problem problem, int capability, Request *request,
+bool modules_find(UserKernel *kernel, const Call *call, Problem problem, int capability, Request *request,
                   char **messages, Error *error);

@@ -6,13 +6,13 @@
 
 enum { DEFAULT_TILE = 16, LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
 
-static void add_slot(Subject *subject, String name) {
-    if (subject->slots < GEMMLAB_SLOTS) subject->names[subject->slots] = name;
-    subject->slots++;
+static void add_slot(UserKernel *kernel, String name) {
+    if (kernel->slots < GEMMLAB_SLOTS) kernel->names[kernel->slots] = name;
+    kernel->slots++;
 }
 
 static String full_name(const Item *item, const Token *name) {
-    return string_format("%s%s", item->scope.text, token_string(name).text);
+    return string_format("%s%s", item->namespaces.text, token_string(name).text);
 }
 
 // Whether one of the roles in --args ends with `=@variable`.
@@ -28,111 +28,111 @@ static bool args_give(const char *args, String variable) {
 }
 
 // Whether the host would have given the variable its value, which is now for us to do.
-static bool needs_value(const Subject *subject, const Item *item, const Token *name) {
-    const char *args = subject->program->file->args;
+static bool needs_value(const UserKernel *kernel, const Item *item, const Token *name) {
+    const char *args = kernel->program->file->args;
     if (args) return args_give(args, full_name(item, name));
-    if (!subject->function->is_kernel || !token_in_set(name, &subject->reach.names)) return false;
-    const Span code = tokens_span(&subject->program->outline.code);
+    if (!kernel->function->is_global || !token_in_set(name, &kernel->dependencies.names)) return false;
+    const Span code = tokens_span(&kernel->program->outline.code);
     for (const Token *token = code.begin; token < code.end; token++)
         if (token_starts_with(token, "cudaMemcpyToSymbol") && token_is(token + 1, "(") && token_equal(token + 2, name))
             return true;
     return span_find(item->whole, "__constant__") && !span_find(item->whole, "=");
 }
 
-static bool has_fixed_rows(const Subject *subject, Span parameter) {
-    const Context before = {&subject->program->outline, NULL, subject->function->whole.begin};
-    for (const Token *token = parameter.begin; token < parameter.end && operation(subject->op)->has_m; token++)
+static bool has_fixed_rows(const UserKernel *kernel, Span parameter) {
+    const Scope before = {&kernel->program->outline, NULL, kernel->function->whole.begin};
+    for (const Token *token = parameter.begin; token < parameter.end && operation(kernel->op)->has_m; token++)
         if (token_is(token, "[") && token_is(token - 1, "] )"))
             return resolve_constant(before, token_inside(token, parameter.end), &(double){0});
     return false;
 }
 
-void facts_find_slots(Subject *subject) {
-    Spans parameters = span_split(subject->function->parameters);
+void parameters_find_slots(UserKernel *kernel) {
+    Spans parameters = span_split(kernel->function->parameters);
     for (size_t i = 0; i < parameters.count; i++) {
         const Token *name = parameter_name(parameters.items[i]);
-        subject->has_fixed_rows |= has_fixed_rows(subject, parameters.items[i]);
+        kernel->has_fixed_rows |= has_fixed_rows(kernel, parameters.items[i]);
         if (span_length(parameters.items[i]) != 1 || !token_is(parameters.items[i].begin, "void"))
-            add_slot(subject, name ? token_string(name) : string_format("#%zu", i + 1));
+            add_slot(kernel, name ? token_string(name) : string_format("#%zu", i + 1));
     }
     free(parameters.items);
-    subject->parameters = subject->slots;
+    kernel->parameters = kernel->slots;
 
-    const Outline *outline = &subject->program->outline;
+    const Outline *outline = &kernel->program->outline;
     for (size_t i = 0; i < outline->items.count; i++) {
         const Item *item = &outline->items.items[i];
-        if (item->name || !subject->reach.needs[i] ||
+        if (item->name || !kernel->dependencies.needs[i] ||
             span_find_outer(item->whole, "__constant__ __device__") == item->whole.end)
             continue;
         Names names = item_names(item);
         for (size_t n = 0; n < names.count; n++)
-            if (!token_is(names.items[n] + 1, "(") && needs_value(subject, item, names.items[n]))
-                add_slot(subject, full_name(item, names.items[n]));
+            if (!token_is(names.items[n] + 1, "(") && needs_value(kernel, item, names.items[n]))
+                add_slot(kernel, full_name(item, names.items[n]));
         free(names.items);
     }
 }
 
 // From --define, or the file's own launch, or the default, or else a guess.
-static Define template_value(const Subject *subject, Span parameter, size_t index) {
+static Define template_value(const UserKernel *kernel, Span parameter, size_t index) {
     const Token *name = parameter_name(parameter), *sign = span_find_outer(parameter, "=");
-    const Define *given = name ? defines_find(&subject->program->defines, name) : NULL;
+    const Define *given = name ? defines_find(&kernel->program->defines, name) : NULL;
     if (given) return *given;
-    Spans arguments = span_split(subject->site.template_arguments);
-    const Context before = {&subject->program->outline, NULL, subject->function->whole.begin};
+    Spans arguments = span_split(kernel->site.template_arguments);
+    const Scope before = {&kernel->program->outline, NULL, kernel->function->whole.begin};
     double value = 0;
-    if (!(index < arguments.count && resolve_constant(subject->site.context, arguments.items[index], &value)) &&
+    if (!(index < arguments.count && resolve_constant(kernel->site.scope, arguments.items[index], &value)) &&
         !(sign < parameter.end && resolve_constant(before, (Span){sign + 1, parameter.end}, &value)))
         value = span_find(parameter, "bool") ? 0 : DEFAULT_TILE;
     free(arguments.items);
     return (Define){name ? token_string(name) : (String){""}, string_format("%.0f", value)};
 }
 
-void facts_find_template(Subject *subject) {
-    Spans parameters = span_split(subject->function->template_parameters);
+void parameters_find_template(UserKernel *kernel) {
+    Spans parameters = span_split(kernel->function->template_parameters);
     for (size_t i = 0; i < parameters.count; i++) {
         if (!parameter_is_type(parameters.items[i]))
-            APPEND(&subject->template_values, template_value(subject, parameters.items[i], i));
+            APPEND(&kernel->template_values, template_value(kernel, parameters.items[i], i));
         else
-            subject->any_type = true;
+            kernel->any_type = true;
     }
     free(parameters.items);
 }
 
-static void add_constant(Subject *subject, double value) {
-    if (value < 2 || value > LARGEST_CONSTANT || value != floor(value) || subject->constants.count == MAX_CONSTANTS)
+static void add_constant(UserKernel *kernel, double value) {
+    if (value < 2 || value > LARGEST_CONSTANT || value != floor(value) || kernel->constants.count == MAX_CONSTANTS)
         return;
-    for (size_t i = 0; i < subject->constants.count; i++)
-        if (subject->constants.items[i] == (size_t)value) return;
-    APPEND(&subject->constants, (size_t)value);
+    for (size_t i = 0; i < kernel->constants.count; i++)
+        if (kernel->constants.items[i] == (size_t)value) return;
+    APPEND(&kernel->constants, (size_t)value);
 }
 
-static void add_named_constants(Subject *subject, const Item *item, StringSet *seen) {
-    const Context context = {&subject->program->outline, item, item->body.end};
+static void add_named_constants(UserKernel *kernel, const Item *item, StringSet *seen) {
+    const Scope scope = {&kernel->program->outline, item, item->body.end};
     for (const Token *token = item->whole.begin; token < item->whole.end; token++) {
         if (token->kind != TOKEN_NAME || token_is(token - 1, ".") || token_in_set(token, seen)) continue;
         string_set_take(seen, token_text(token));
         double value = 0;
-        if (resolve_constant(context, (Span){token, token + 1}, &value)) add_constant(subject, value);
+        if (resolve_constant(scope, (Span){token, token + 1}, &value)) add_constant(kernel, value);
     }
 }
 
-void facts_find_constants(Subject *subject) {
-    const Outline *outline = &subject->program->outline;
-    for (size_t i = 0; i < subject->template_values.count; i++)
-        add_constant(subject, strtod(subject->template_values.items[i].value.text, NULL));
+void parameters_find_constants(UserKernel *kernel) {
+    const Outline *outline = &kernel->program->outline;
+    for (size_t i = 0; i < kernel->template_values.count; i++)
+        add_constant(kernel, strtod(kernel->template_values.items[i].value.text, NULL));
     StringSet seen = {0};
     for (size_t i = 0; i < outline->items.count; i++)
-        if (subject->reach.needs[i] && outline->items.items[i].name)
-            add_named_constants(subject, &outline->items.items[i], &seen);
+        if (kernel->dependencies.needs[i] && outline->items.items[i].name)
+            add_named_constants(kernel, &outline->items.items[i], &seen);
     string_set_free(&seen);
-    subject->named_constants = subject->constants.count;
+    kernel->named_constants = kernel->constants.count;
 
-    const Spans *spans = &subject->reach.spans;
+    const Spans *spans = &kernel->dependencies.spans;
     for (const Span *span = spans->items; span < spans->items + spans->count; span++) {
         for (const Token *token = span->begin; token < span->end; token++) {
             double value = 0;
-            if (token->kind == TOKEN_NUMBER && formula_value(token_string(token).text, NULL, &value))
-                add_constant(subject, value);
+            if (token->kind == TOKEN_NUMBER && expression_value(token_string(token).text, NULL, &value))
+                add_constant(kernel, value);
         }
     }
 }

@@ -4,10 +4,10 @@
 #include "bench/user/user_kernel.h"
 
 // Fills in `names`, `parameters`, `slots` and `has_fixed_rows`.
-void facts_find_slots(Subject *subject);
+void parameters_find_slots(UserKernel *kernel);
 
 // Fills in `any_type` and `template_values`.
-void facts_find_template(Subject *subject);
+void parameters_find_template(UserKernel *kernel);
 
 // Fills in `constants` and `named_constants`, once the template is known.
-void facts_find_constants(Subject *subject);
+void parameters_find_constants(UserKernel *kernel);

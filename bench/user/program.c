@@ -8,9 +8,9 @@
 
 enum { LINES_SHOWN = 24 };
 
-bool program_open(Program *program, Rig *rig, const KernelFile *file, size_t setting, Error *error) {
+bool program_open(Program *program, CheckContext *context, const KernelFile *file, size_t setting, Error *error) {
     const char *dot = strrchr(file->path, '.'), *ending = dot ? dot : "";
-    *program = (Program){rig, file, strcasecmp(ending, ".cu") == 0 || strcasecmp(ending, ".cuh") == 0,
+    *program = (Program){context, file, strcasecmp(ending, ".cu") == 0 || strcasecmp(ending, ".cuh") == 0,
                          kernel_file_setting(file, setting)};
     if (!source_read(file->path, &program->text, error)) return false;
     if (!program->cuda && strcmp(ending, ".c") != 0)

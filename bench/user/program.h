@@ -6,7 +6,7 @@
 #include "bench/user/scan/outline.h"
 
 typedef struct {
-    Rig *rig;
+    CheckContext *context;
     const KernelFile *file;
     bool cuda;
     Defines defines;
@@ -16,7 +16,7 @@ typedef struct {
 } Program;
 
 // It must stay where it is until it is closed. Close it whether or not this succeeds.
-bool program_open(Program *program, Rig *rig, const KernelFile *file, size_t setting, Error *error);
+bool program_open(Program *program, CheckContext *context, const KernelFile *file, size_t setting, Error *error);
 
 // Prints the first of the compiler's messages, if there are any.
 void program_print_messages(const Program *program, FILE *stream);

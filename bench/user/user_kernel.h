@@ -12,9 +12,9 @@ typedef struct {
 typedef struct {
     Program *program;
     const Item *function;
-    Reach reach;
+    Dependencies dependencies;
     Traits traits;
-    Site site;
+    LaunchSite site;
     LIST(size_t) constants; // whole numbers in its code, from 2 up: first those with names
     size_t named_constants;
 
@@ -30,38 +30,39 @@ typedef struct {
     bool one_thread; // while an OpenMP function is examined, to see whether its threads are to blame
 
     LIST(Module) modules;
-} Subject;
+} UserKernel;
 
 // Only reads. `type` is TYPE_NONE to go by the function's own.
-Subject subject_of(Program *program, const Item *function, Op op, Type type);
+UserKernel user_kernel_make(Program *program, const Item *function, Op op, Type type);
 
 // Compiles it, and learns its signature. `messages` gets the compiler's if it does not compile.
-bool subject_load(Subject *subject, char **messages, Error *error);
+bool user_kernel_load(UserKernel *kernel, char **messages, Error *error);
 
-String subject_name(const Subject *subject);
+String user_kernel_name(const UserKernel *kernel);
 
-static inline Problem subject_problem(const Subject *subject, Shape shape) {
-    return (Problem){subject->op, subject->type, shape};
+static inline Problem user_kernel_problem(const UserKernel *kernel, Shape shape) {
+    return (Problem){kernel->op, kernel->type, shape};
 }
 
 // Says why the call cannot express this size.
-bool subject_takes(const Subject *subject, const Call *call, Shape shape, Error *error);
+bool user_kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error *error);
 
 // A request for the call at this size, on GPU number `gpu` if it runs on one. A tied --define means compiling anew.
-bool subject_request(Subject *subject, const Call *call, Shape shape, int gpu, Request *request, Error *error);
+bool user_kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, Request *request, Error *error);
 
-typedef enum { ENDING_RETURNED, ENDING_BAD_ADDRESS, ENDING_CRASHED, ENDING_TIMED_OUT } Ending;
+typedef enum { RUN_RETURNED, RUN_BAD_ADDRESS, RUN_CRASHED, RUN_TIMED_OUT } RunEnd;
 
 typedef struct {
-    Ending ending;
+    RunEnd ending;
     char message[NOTE_SIZE]; // unless it returned
     Observation seen;        // if it did; otherwise only the launch's shape
-} Sighting;
+} RunResult;
 
 // A kernel that faults or hangs is a sighting too. This fails only if the search cannot go on.
-bool subject_examine(Subject *subject, const Call *call, Shape shape, Depth depth, Sighting *sighting, Error *error);
+bool user_kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run,
+                         Error *error);
 
 // Whether it gave the right answer in a zeroed output, and did no harm.
-bool sighting_passes(const Sighting *sighting);
+bool run_passes(const RunResult *run);
 
-void subject_free(Subject *subject);
+void user_kernel_free(UserKernel *kernel);

@@ -43,14 +43,14 @@ enum { BATCH = 512 }; // rows checked at a time
 
 // A probe leaves no room in a double for a weight, so exact inputs are summed modulo 2⁶⁴. A fraction or a NaN becomes
 // a number that no right answer is.
-static inline uint64_t whole_number(double value) {
+static inline uint64_t to_integer(double value) {
     const int64_t whole = fabs(value) < 0x1p62 ? (int64_t)value : 0;
     return (double)whole == value ? (uint64_t)whole : UINT64_C(0x9e3779b97f4a7c15);
 }
 
 #define Sum uint64_t
-#define NAMED(name) name##_in_whole_numbers
-#define TO_SUM(value) whole_number(value)
+#define NAMED(name) name##_in_integers
+#define TO_SUM(value) to_integer(value)
 #include "bench/verify/checksums.inc"
 
 static Matrix factor_matrix(const Inputs *inputs, Factor factor, size_t columns) {
@@ -79,7 +79,7 @@ size_t checksums_first_bad_row(const Inputs *inputs, const void *got, double tol
                    .limit = MAX_WEIGHT * (tolerance * sqrt(columns) + own_rounding),
                    .first_bad_row = NO_ROW};
     if (inputs->kind == INPUTS_EXACT)
-        run_in_whole_numbers(inputs, product, &check);
+        run_in_integers(inputs, product, &check);
     else if (type == TYPE_I32)
         run_wrapping(inputs, product, &check);
     else

@@ -45,8 +45,8 @@ static void NAMED(check_rows)(void *context, size_t begin, size_t end) {
 static void NAMED(run)(const Inputs *inputs, Product product, Check *check) {
     const uint64_t stream = inputs_stream(inputs, STREAM_WEIGHTS);
     for (size_t j = 0; j < product.columns; j++) ((Sum *)check->weights)[j] = weight(stream, j);
-    crew_run(inputs->crew, product.depth, product.columns, NAMED(weigh_right), check);
-    crew_run(inputs->crew, product.rows, product.depth + product.columns, NAMED(check_rows), check);
+    parallel_for(inputs->team, product.depth, product.columns, NAMED(weigh_right), check);
+    parallel_for(inputs->team, product.rows, product.depth + product.columns, NAMED(check_rows), check);
 }
 
 #undef Sum

@@ -12,12 +12,12 @@ bool fixture_holds(const Fixture *fixture, Problem problem, uint32_t seed) {
     return fixture->got && fixture->inputs[0].seed == seed && problem_equal(fixture->inputs[0].problem, problem);
 }
 
-bool fixture_make(Fixture *fixture, const Crew *crew, Problem problem, uint32_t seed) {
+bool fixture_make(Fixture *fixture, const ThreadTeam *team, Problem problem, uint32_t seed) {
     bool ok = true;
     for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT && ok; kind++) {
-        fixture->inputs[kind] = (Inputs){problem, kind, seed, crew};
+        fixture->inputs[kind] = (Inputs){problem, kind, seed, team};
         ok = inputs_make(&fixture->inputs[kind]);
-        if (ok) spots_choose(&fixture->inputs[kind], &fixture->spots[kind]);
+        if (ok) sample_elements(&fixture->inputs[kind], &fixture->sampled[kind]);
     }
     const size_t bytes = problem_operand_bytes(problem, OPERAND_OUT);
     fixture->got = ok ? host_allocate(bytes) : NULL;
@@ -25,14 +25,14 @@ bool fixture_make(Fixture *fixture, const Crew *crew, Problem problem, uint32_t 
         fixture_free(fixture);
         return false;
     }
-    host_fill(crew, fixture->got, bytes, 0); // so that no download is charged for its page faults
+    host_fill(team, fixture->got, bytes, 0); // so that no download is charged for its page faults
     return true;
 }
 
 void fixture_set_precision(Fixture *fixture, int precision) {
     if (fixture->inputs[0].precision == precision) return;
     for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT; kind++) inputs_set_precision(&fixture->inputs[kind], precision);
-    spots_choose(&fixture->inputs[INPUTS_EXACT], &fixture->spots[INPUTS_EXACT]); // its probes have changed
+    sample_elements(&fixture->inputs[INPUTS_EXACT], &fixture->sampled[INPUTS_EXACT]); // its probes have changed
 }
 
 void fixture_free(Fixture *fixture) {

@@ -6,7 +6,7 @@
 // Start it as {0}.
 typedef struct {
     Inputs inputs[INPUTS_KIND_COUNT];
-    Spots spots[INPUTS_KIND_COUNT];
+    SampledElements sampled[INPUTS_KIND_COUNT];
     void *got; // where an output is brought to be checked
 } Fixture;
 
@@ -16,7 +16,7 @@ size_t fixture_bytes(Problem problem);
 bool fixture_holds(const Fixture *fixture, Problem problem, uint32_t seed);
 
 // Fills an empty fixture. Fails, leaving it empty, only for lack of memory.
-bool fixture_make(Fixture *fixture, const Crew *crew, Problem problem, uint32_t seed);
+bool fixture_make(Fixture *fixture, const ThreadTeam *team, Problem problem, uint32_t seed);
 
 // From now on, results are held to this many bits of each operand: a variant's Code states them. 0 means all.
 void fixture_set_precision(Fixture *fixture, int precision);

@@ -13,7 +13,7 @@ static const double MOST_F16_TERMS = 32768;
 static const double SMALL_TERM = 14.0 / 3, LUCK = 7;
 
 // No format is narrower than bfloat16.
-enum { FEWEST_PROBE_BITS = 8 };
+enum { FEWEST_WITNESS_BITS = 8 };
 
 typedef struct {
     Type type;
@@ -69,27 +69,27 @@ bool inputs_make(Inputs *inputs) {
         inputs->data[operand] = host_allocate(problem_operand_bytes(problem, operand));
         if (!inputs->data[operand]) return false;
         Filling filling = filling_of(inputs, operand);
-        crew_run(inputs->crew, problem_elements(problem, operand), 1, fill_range, &filling);
+        parallel_for(inputs->team, problem_elements(problem, operand), 1, fill_range, &filling);
     }
     inputs_set_precision(inputs, inputs->precision);
     return true;
 }
 
 // 1.0010101… in binary, cut to `bits` and ending in 1. It has no run of zeros for a sum of narrower parts to skip.
-static double probe_of(int bits) { return (double)((UINT64_C(7) << (bits - 1)) / 6 | 1); }
+static double witness_of(int bits) { return (double)((UINT64_C(7) << (bits - 1)) / 6 | 1); }
 
 // In f16, what the probe is multiplied by to pass 65,504, the largest number that there is.
 static double f16_partner(int bits) { return ldexp(1, 17 - bits); }
 
 // As many of the stated bits as leave room for the other terms, in every sum that has a probe in it.
-static int probe_bits(const Inputs *inputs) {
+static int witness_bits(const Inputs *inputs) {
     const Type type = inputs->problem.type;
     const double depth = (double)problem_product(inputs->problem).depth;
     const double others = LUCK * (type == TYPE_F16 ? sqrt(fmin(depth, MOST_F16_TERMS)) : SMALL_TERM * sqrt(depth));
     const double exact_up_to = ldexp(1, type == TYPE_I32 ? 31 : type_precision(type));
     int bits = inputs_precision(inputs) ? inputs_precision(inputs) : 31;
-    while (bits >= FEWEST_PROBE_BITS &&
-           (type == TYPE_F16 ? probe_of(bits) + f16_partner(bits) : 3 * probe_of(bits)) + others > exact_up_to)
+    while (bits >= FEWEST_WITNESS_BITS &&
+           (type == TYPE_F16 ? witness_of(bits) + f16_partner(bits) : 3 * witness_of(bits)) + others > exact_up_to)
         bits--;
     return bits;
 }
@@ -104,26 +104,26 @@ void inputs_set_precision(Inputs *inputs, int precision) {
     inputs->precision = precision;
     if (inputs->kind != INPUTS_EXACT) return;
     const Product product = problem_product(inputs->problem);
-    const int bits = probe_bits(inputs);
+    const int bits = witness_bits(inputs);
     const size_t last = product.depth - 1;
     const bool cancel = inputs->problem.type == TYPE_F16 && last > 0;
-    const double probe = probe_of(bits);
+    const double witness = witness_of(bits);
     const struct {
         bool exists;
         Operand operand;
         size_t index;
         double value;
     } places[] = {
-        {true, product.left.operand, 0, probe},
+        {true, product.left.operand, 0, witness},
         {true, product.right.operand, 0, cancel ? f16_partner(bits) : 2},
         {last > 0, product.left.operand, last * product.left.column_stride, cancel ? -f16_partner(bits) : 1},
-        {last > 0, product.right.operand, last * product.right.row_stride, probe},
-        {last == 0 && is_input(inputs->problem, OPERAND_OUT), OPERAND_OUT, 0, probe},
+        {last > 0, product.right.operand, last * product.right.row_stride, witness},
+        {last == 0 && is_input(inputs->problem, OPERAND_OUT), OPERAND_OUT, 0, witness},
     };
     for (size_t i = 0; i < COUNT(places); i++) {
         if (!places[i].exists) continue;
         Filling filling = filling_of(inputs, places[i].operand);
-        if (bits >= FEWEST_PROBE_BITS)
+        if (bits >= FEWEST_WITNESS_BITS)
             put_value(filling.type, filling.data, places[i].index, places[i].value);
         else
             fill_range(&filling, places[i].index, places[i].index + 1);

@@ -19,13 +19,13 @@ typedef struct {
     Problem problem;
     InputsKind kind;
     uint32_t seed;
-    const Crew *crew;
+    const ThreadTeam *team;
     void *data[OPERAND_COUNT]; // the output's is its starting value, or NULL if the operation overwrites it
     int precision;             // the bits of each element that the variant says it keeps, or 0 for all
 } Inputs;
 
 // The streams of random numbers that one seed gives, besides one for each operand.
-enum { STREAM_WEIGHTS = OPERAND_COUNT, STREAM_SPOTS };
+enum { STREAM_WEIGHTS = OPERAND_COUNT, STREAM_SAMPLING };
 
 size_t inputs_bytes(Problem problem);
 

@@ -24,28 +24,28 @@ long double reference_at(const Inputs *inputs, size_t index) {
 
 typedef struct {
     const Inputs *inputs;
-    Spots *spots;
+    SampledElements *sampled;
 } Task;
 
 static void compute_range(void *context, size_t begin, size_t end) {
     const Task *task = context;
-    for (size_t i = begin; i < end; i++) task->spots->value[i] = reference_at(task->inputs, task->spots->index[i]);
+    for (size_t i = begin; i < end; i++) task->sampled->value[i] = reference_at(task->inputs, task->sampled->index[i]);
 }
 
-void spots_choose(const Inputs *inputs, Spots *spots) {
-    enum { TERM_BUDGET = 1 << 22, MIN_SPOTS = 32 };
+void sample_elements(const Inputs *inputs, SampledElements *sampled) {
+    enum { TERM_BUDGET = 1 << 22, MIN_SAMPLED = 32 };
     const size_t elements = problem_elements(inputs->problem, OPERAND_OUT);
     const size_t depth = problem_product(inputs->problem).depth;
-    spots->count = TERM_BUDGET / depth;
-    if (spots->count < MIN_SPOTS) spots->count = MIN_SPOTS;
-    if (spots->count > MAX_SPOTS) spots->count = MAX_SPOTS;
-    if (spots->count > elements) spots->count = elements;
+    sampled->count = TERM_BUDGET / depth;
+    if (sampled->count < MIN_SAMPLED) sampled->count = MIN_SAMPLED;
+    if (sampled->count > MAX_SAMPLED) sampled->count = MAX_SAMPLED;
+    if (sampled->count > elements) sampled->count = elements;
 
     // One at random from each of `count` equal stretches.
-    const uint64_t stream = inputs_stream(inputs, STREAM_SPOTS);
-    for (size_t i = 0; i < spots->count; i++) {
-        const size_t begin = elements * i / spots->count, end = elements * (i + 1) / spots->count;
-        spots->index[i] = begin + mix(stream, i) % (end - begin);
+    const uint64_t stream = inputs_stream(inputs, STREAM_SAMPLING);
+    for (size_t i = 0; i < sampled->count; i++) {
+        const size_t begin = elements * i / sampled->count, end = elements * (i + 1) / sampled->count;
+        sampled->index[i] = begin + mix(stream, i) % (end - begin);
     }
-    crew_run(inputs->crew, spots->count, 4 * depth, compute_range, &(Task){inputs, spots});
+    parallel_for(inputs->team, sampled->count, 4 * depth, compute_range, &(Task){inputs, sampled});
 }

@@ -3,16 +3,16 @@
 
 #include "bench/verify/inputs.h"
 
-enum { MAX_SPOTS = 1024 };
+enum { MAX_SAMPLED = 1024 };
 
 // Elements spread over the output, with their right values.
 typedef struct {
     size_t count;
-    size_t index[MAX_SPOTS];
-    long double value[MAX_SPOTS];
-} Spots;
+    size_t index[MAX_SAMPLED];
+    long double value[MAX_SAMPLED];
+} SampledElements;
 
 // The right value of the output's `index`-th element.
 long double reference_at(const Inputs *inputs, size_t index);
 
-void spots_choose(const Inputs *inputs, Spots *spots);
+void sample_elements(const Inputs *inputs, SampledElements *sampled);

@@ -33,23 +33,23 @@ static void point_at(const Inputs *inputs, const void *got, size_t index, Findin
     findings->expected = (double)reference_at(inputs, index);
 }
 
-static void compare_spots(const Inputs *inputs, const Spots *spots, const void *got, Findings *findings) {
+static void compare_sampled(const Inputs *inputs, const SampledElements *sampled, const void *got, Findings *findings) {
     long double off = 0, size = 0, worst = -1;
     size_t worst_index = 0;
-    for (size_t i = 0; i < spots->count; i++) {
-        const long double difference = value_at(inputs->problem.type, got, spots->index[i]) - spots->value[i];
+    for (size_t i = 0; i < sampled->count; i++) {
+        const long double difference = value_at(inputs->problem.type, got, sampled->index[i]) - sampled->value[i];
         off += difference * difference;
-        size += spots->value[i] * spots->value[i];
-        if (fabsl(difference) > worst) worst = fabsl(difference), worst_index = spots->index[i];
+        size += sampled->value[i] * sampled->value[i];
+        if (fabsl(difference) > worst) worst = fabsl(difference), worst_index = sampled->index[i];
     }
     findings->error = off == 0 ? 0 : (double)sqrtl(off / size);
 
-    const double average = sqrt((double)off / (double)spots->count), unit = error_unit(inputs);
-    if (average <= unit * units_allowed(spots->count)) return;
+    const double average = sqrt((double)off / (double)sampled->count), unit = error_unit(inputs);
+    if (average <= unit * units_allowed(sampled->count)) return;
     const double typical = TERM * sqrt((double)problem_product(inputs->problem).depth);
     findings->differs = true;
     // One term lost from a very long sum is a small share of it too. So the error must also be well under a term.
-    findings->imprecise = unit > 0 && average < fmin(0.01 * typical, TERM / units_allowed(spots->count));
+    findings->imprecise = unit > 0 && average < fmin(0.01 * typical, TERM / units_allowed(sampled->count));
     point_at(inputs, got, worst_index, findings);
 }
 
@@ -76,8 +76,8 @@ static void count_holes(const Inputs *inputs, const void *got, Findings *finding
     }
 }
 
-void verify_output(const Inputs *inputs, const Spots *spots, const void *got, Findings *findings) {
-    compare_spots(inputs, spots, got, findings);
+void verify_output(const Inputs *inputs, const SampledElements *sampled, const void *got, Findings *findings) {
+    compare_sampled(inputs, sampled, got, findings);
     // One unlucky row in billions must pass too, so a checksum gets half as much again.
     const double tolerance = 1.5 * units_allowed(problem_product(inputs->problem).columns) * error_unit(inputs);
     const size_t row = checksums_first_bad_row(inputs, got, tolerance);

@@ -25,7 +25,7 @@ typedef struct {
 } Findings;
 
 // Fills in what can be seen in the output itself. `spots` must be those of `inputs`.
-void verify_output(const Inputs *inputs, const Spots *spots, const void *got, Findings *findings);
+void verify_output(const Inputs *inputs, const SampledElements *sampled, const void *got, Findings *findings);
 
 // Whether its sums are so long that honest rounding could hide a loss of precision on real inputs.
 bool verify_needs_exact_inputs(Problem problem);

@@ -20,14 +20,14 @@ typedef enum {
 typedef struct {
     double ms;
     double loading_ms; // with START_FIRST, how much of `ms` the device may have spent waiting for the host
-} Timing;
+} LaunchTime;
 
 typedef struct Backend Backend;
 
 // Each call but `time` and `wait` has finished its work when it returns. Hooks marked "GPU" are NULL for the CPU.
 struct Backend {
     Job job; // the fields that every job on this device shares
-    const Crew *crew;
+    const ThreadTeam *team;
     Reason when_full;
     const DataRegion *region; // GPU: if not NULL, `allocate`, `release` and `copy` go through it
 
@@ -38,7 +38,7 @@ struct Backend {
     bool (*fill)(Backend *backend, void *buffer, size_t bytes, uint32_t word, Error *error);
     bool (*fingerprint)(Backend *backend, const void *buffer, size_t bytes, uint64_t *sum, Error *error);
 
-    bool (*time)(Backend *backend, Action action, Start start, Timing *timing, Error *error);
+    bool (*time)(Backend *backend, Action action, Start start, LaunchTime *timing, Error *error);
     bool (*wait)(Backend *backend, Error *error); // for actions that were run directly
     void (*rest)(Backend *backend);               // after a point, so that it leaves no mark on the next
     void (*close)(Backend *backend);
@@ -55,7 +55,7 @@ struct Backend {
     bool (*end_load)(Backend *backend, Error *error);        // GPU: after it, to learn whether `rest` is needed
 };
 
-Backend *cpu_backend_open(const Crew *crew);
+Backend *cpu_backend_open(const ThreadTeam *team);
 
 // It fails in a build without CUDA.
-bool gpu_backend_open(int index, const Crew *crew, Backend **backend, Error *error);
+bool gpu_backend_open(int index, const ThreadTeam *team, Backend **backend, Error *error);

@@ -24,29 +24,29 @@ static void release(Backend *backend, void *buffer, size_t bytes) {
 
 static bool copy(Backend *backend, void *to, const void *from, size_t bytes, Error *error) {
     (void)error;
-    host_copy(backend->crew, to, from, bytes);
+    host_copy(backend->team, to, from, bytes);
     return true;
 }
 
 static bool fill(Backend *backend, void *buffer, size_t bytes, uint32_t word, Error *error) {
     (void)error;
-    host_fill(backend->crew, buffer, bytes, word);
+    host_fill(backend->team, buffer, bytes, word);
     return true;
 }
 
 static bool fingerprint(Backend *backend, const void *buffer, size_t bytes, uint64_t *sum, Error *error) {
     (void)error;
-    *sum = host_fingerprint(backend->crew, buffer, bytes);
+    *sum = host_fingerprint(backend->team, buffer, bytes);
     return true;
 }
 
 // A CPU's caches are left as they are: there is no portable way to clear them all.
-static bool time_action(Backend *backend, Action action, Start start, Timing *timing, Error *error) {
+static bool time_action(Backend *backend, Action action, Start start, LaunchTime *timing, Error *error) {
     (void)backend, (void)start;
     const double begun = clock_seconds();
     const bool ok = action.run(action.context, error);
     const double ms = ms_since(begun);
-    *timing = (Timing){.ms = ms > 1e-6 ? ms : 1e-6}; // a coarse clock may not have moved
+    *timing = (LaunchTime){.ms = ms > 1e-6 ? ms : 1e-6}; // a coarse clock may not have moved
     return ok;
 }
 
@@ -70,10 +70,10 @@ static Reason refuse(Backend *backend, const Point *point, Error *error) {
     return REASON_UNSUPPORTED;
 }
 
-Backend *cpu_backend_open(const Crew *crew) {
+Backend *cpu_backend_open(const ThreadTeam *team) {
     omp_set_dynamic(false); // a row's number of threads must be the number that ran
     Backend *backend = allocate(1, sizeof *backend);
-    *backend = (Backend){.crew = crew,
+    *backend = (Backend){.team = team,
                          .when_full = REASON_HOST_MEMORY,
                          .free_bytes = free_bytes,
                          .allocate = allocate_buffer,

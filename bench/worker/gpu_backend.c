@@ -74,7 +74,7 @@ static bool fingerprint(Backend *backend, const void *buffer, size_t bytes, uint
            copy_on_stream(backend, sum, on_gpu, sizeof *sum, error);
 }
 
-static bool time_action(Backend *backend, Action action, Start start, Timing *timing, Error *error) {
+static bool time_action(Backend *backend, Action action, Start start, LaunchTime *timing, Error *error) {
     return gpu_timer_run(&gpu_of(backend)->timer, &backend->job, action, start, timing, error);
 }
 
@@ -146,9 +146,9 @@ static bool start(GpuBackend *gpu, int index, Error *error) {
     return gpu_timer_open(&gpu->timer, job, description.cache_bytes, error) && gpu_clock_open(&gpu->clock, error);
 }
 
-bool gpu_backend_open(int index, const Crew *crew, Backend **backend, Error *error) {
+bool gpu_backend_open(int index, const ThreadTeam *team, Backend **backend, Error *error) {
     GpuBackend *gpu = allocate(1, sizeof *gpu);
-    gpu->backend = (Backend){.crew = crew,
+    gpu->backend = (Backend){.team = team,
                              .when_full = REASON_GPU_MEMORY,
                              .free_bytes = free_bytes,
                              .allocate = allocate_buffer,

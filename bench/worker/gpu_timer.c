@@ -20,36 +20,36 @@ bool gpu_timer_open(GpuTimer *timer, const Job *job, size_t cache_bytes, Error *
     timer->stream = job->stream;
     for (size_t i = 0; i < COUNT(timer->marks); i++)
         if (!cuda_ok(cudaEventCreate(&timer->marks[i]), error)) return false;
-    timer->sweeper_bytes = 4 * cache_bytes;
+    timer->flush_bytes = 4 * cache_bytes;
     if (!cuda_ok(cudaEventCreate(&timer->start), error) || !cuda_ok(cudaEventCreate(&timer->stop), error) ||
         !cuda_ok(cudaHostAlloc((void **)&timer->released, sizeof *timer->released, cudaHostAllocMapped), error) ||
-        !cuda_ok(cudaMalloc(&timer->sweeper, timer->sweeper_bytes), error))
+        !cuda_ok(cudaMalloc(&timer->flush_buffer, timer->flush_bytes), error))
         return false;
     *timer->released = timer->ticket;
-    return gpu_fill(job, timer->sweeper, timer->sweeper_bytes, 0x5a3c96e1, error);
+    return gpu_fill(job, timer->flush_buffer, timer->flush_bytes, 0x5a3c96e1, error);
 }
 
 // Clearing the cache by writing would leave it full of dirty lines, and the timed kernel would pay to evict them.
-static bool clear_cache(const GpuTimer *timer, const Job *job, Error *error) {
-    return gpu_read(job, timer->sweeper, timer->sweeper_bytes, timer->sweeper, error);
+static bool flush_l2(const GpuTimer *timer, const Job *job, Error *error) {
+    return gpu_read(job, timer->flush_buffer, timer->flush_bytes, timer->flush_buffer, error);
 }
 
 static bool wake(const GpuTimer *timer, const Job *job, Error *error) {
     const double begun = clock_seconds();
     if (begun - timer->last_used < IDLE_SECONDS) return true;
     while (clock_seconds() - begun < WAKE_SECONDS)
-        if (!clear_cache(timer, job, error) || !cuda_ok(cudaStreamSynchronize(job->stream), error)) return false;
+        if (!flush_l2(timer, job, error) || !cuda_ok(cudaStreamSynchronize(job->stream), error)) return false;
     return true;
 }
 
-static bool add_span(cudaEvent_t from, cudaEvent_t to, Timing *timing, Error *error) {
+static bool add_span(cudaEvent_t from, cudaEvent_t to, LaunchTime *timing, Error *error) {
     float ms = 0;
     if (!cuda_ok(cudaEventElapsedTime(&ms, from, to), error)) return false;
     timing->ms += (double)ms;
     return true;
 }
 
-static bool read_events(const GpuTimer *timer, Timing *timing, Error *error) {
+static bool read_events(const GpuTimer *timer, LaunchTime *timing, Error *error) {
     timing->ms = 0;
     if (!cuda_ok(timer->mark_status, error) || !cuda_ok(cudaEventSynchronize(timer->stop), error)) return false;
     if (timer->mark_count == 0) return add_span(timer->start, timer->stop, timing, error);
@@ -77,12 +77,12 @@ static bool close_gate(GpuTimer *timer, const Job *job, Error *error) {
 // An action that waits goes without. Work that it sends to another stream would run while the gate stood, and be over
 // before the first event. It starts on an idle GPU instead, and its time includes the host's.
 static bool make_ready(GpuTimer *timer, const Job *job, Action action, Start start, Error *error) {
-    if (!wake(timer, job, error) || (start == START_COLD && !clear_cache(timer, job, error))) return false;
+    if (!wake(timer, job, error) || (start == START_COLD && !flush_l2(timer, job, error))) return false;
     return action.waits ? cuda_ok(cudaStreamSynchronize(job->stream), error) : close_gate(timer, job, error);
 }
 
 // A first launch has no gate: loading its code can wait for the gate to end.
-bool gpu_timer_run(GpuTimer *timer, const Job *job, Action action, Start start, Timing *timing, Error *error) {
+bool gpu_timer_run(GpuTimer *timer, const Job *job, Action action, Start start, LaunchTime *timing, Error *error) {
     if (start != START_FIRST && !make_ready(timer, job, action, start, error)) return false;
     timer->mark_count = 0;
     const double begun = clock_seconds();
@@ -102,5 +102,5 @@ void gpu_timer_close(GpuTimer *timer) {
     for (size_t i = 0; i < COUNT(timer->marks); i++)
         if (timer->marks[i]) cudaEventDestroy(timer->marks[i]);
     cudaFreeHost((void *)timer->released);
-    cudaFree(timer->sweeper);
+    cudaFree(timer->flush_buffer);
 }

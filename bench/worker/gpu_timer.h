@@ -16,11 +16,11 @@ typedef struct {
     cudaError_t mark_status;
     volatile unsigned *released; // host memory that the gate kernel watches
     unsigned ticket;
-    void *sweeper; // read to clear the cache
-    size_t sweeper_bytes;
+    void *flush_buffer; // read to clear the cache
+    size_t flush_bytes;
     double last_used;
 } GpuTimer;
 
 bool gpu_timer_open(GpuTimer *timer, const Job *job, size_t cache_bytes, Error *error);
-bool gpu_timer_run(GpuTimer *timer, const Job *job, Action action, Start start, Timing *timing, Error *error);
+bool gpu_timer_run(GpuTimer *timer, const Job *job, Action action, Start start, LaunchTime *timing, Error *error);
 void gpu_timer_close(GpuTimer *timer);

@@ -9,8 +9,8 @@
 #include "core/clock.h"
 
 // Whole trips are repeated while they fit in their own small allowance.
-static const double TRIP_SECONDS = 0.01;
-enum { MAX_TRIPS = 5 };
+static const double END_TO_END_SECONDS = 0.01;
+enum { MAX_END_TO_END_RUNS = 5 };
 
 // Each step returns false to stop: with the outcome's reason set if the point is wrong or skipped, and otherwise
 // with the error set.
@@ -24,216 +24,223 @@ typedef struct {
     Buffers buffers;
     const Inputs *inputs; // those in the buffers
     Outcome *outcome;
-} Trial;
+} Measurement;
 
 static bool launch(void *context, Error *error) {
-    const Trial *trial = context;
-    return trial->code->launch(&trial->job, error);
+    const Measurement *measurement = context;
+    return measurement->code->launch(&measurement->job, error);
 }
 
-static Action launching(Trial *trial) { return (Action){launch, trial, trial->code->waits}; }
+static Action launching(Measurement *measurement) { return (Action){launch, measurement, measurement->code->waits}; }
 
-static Start start_of(const Trial *trial) { return trial->point->cache == CACHE_COLD ? START_COLD : START_WARM; }
+static Start start_of(const Measurement *measurement) {
+    return measurement->point->cache == CACHE_COLD ? START_COLD : START_WARM;
+}
 
 static bool reset_output(void *context, Error *error) {
-    Trial *trial = context;
-    return buffers_reset_output(&trial->buffers, trial->inputs, POISON, error);
+    Measurement *measurement = context;
+    return buffers_reset_output(&measurement->buffers, measurement->inputs, POISON, error);
 }
 
-static bool refuse_memory(Trial *trial, Reason reason, size_t needed, size_t available) {
-    return outcome_refuse(trial->outcome, reason, "it needs %.4g GiB, and %.4g GiB is free", (double)needed / 0x1p30,
-                          (double)available / 0x1p30);
+static bool refuse_memory(Measurement *measurement, Reason reason, size_t needed, size_t available) {
+    return outcome_refuse(measurement->outcome, reason, "it needs %.4g GiB, and %.4g GiB is free",
+                          (double)needed / 0x1p30, (double)available / 0x1p30);
 }
 
-static bool admit(Trial *trial, Error *error) {
-    Backend *backend = trial->worker->backend;
-    Reason reason = backend->refuse(backend, trial->point, error);
-    if (reason == REASON_NONE && trial->code->supports && !trial->code->supports(&trial->job, error))
+static bool admit(Measurement *measurement, Error *error) {
+    Backend *backend = measurement->worker->backend;
+    Reason reason = backend->refuse(backend, measurement->point, error);
+    if (reason == REASON_NONE && measurement->code->supports && !measurement->code->supports(&measurement->job, error))
         reason = REASON_UNSUPPORTED;
-    return reason == REASON_NONE || outcome_refuse(trial->outcome, reason, "%s", error->message);
+    return reason == REASON_NONE || outcome_refuse(measurement->outcome, reason, "%s", error->message);
 }
 
 // It takes the place of the library's name, since no library is then called.
-static void record_path(Trial *trial) {
-    const char *path = trial->code->path ? trial->code->path(&trial->job) : NULL;
-    ShortText *library = &trial->outcome->library;
+static void record_path(Measurement *measurement) {
+    const char *path = measurement->code->path ? measurement->code->path(&measurement->job) : NULL;
+    ShortText *library = &measurement->outcome->library;
     if (path) snprintf(library->text, sizeof library->text, "built-in %s", path);
 }
 
 // Memory is counted before any is taken: Linux would grant too much, and then kill the process for using it.
-static bool find_room(Trial *trial) {
-    Worker *worker = trial->worker;
-    const Problem problem = trial->point->problem;
-    const bool reuse = fixture_holds(&worker->fixture, problem, trial->method.seed);
+static bool find_room(Measurement *measurement) {
+    Worker *worker = measurement->worker;
+    const Problem problem = measurement->point->problem;
+    const bool reuse = fixture_holds(&worker->fixture, problem, measurement->method.seed);
     if (!reuse) fixture_free(&worker->fixture);
 
-    const size_t scratch = trial->code->scratch_bytes ? trial->code->scratch_bytes(&trial->job) : 0;
-    trial->buffers = buffers_for(worker->backend, problem, scratch);
-    const size_t on_device = buffers_total_bytes(&trial->buffers);
-    const size_t on_host = (reuse ? 0 : fixture_bytes(problem)) + (trial->point->device == DEVICE_CPU ? on_device : 0);
-    if (trial->point->device == DEVICE_GPU) {
+    const size_t scratch = measurement->code->scratch_bytes ? measurement->code->scratch_bytes(&measurement->job) : 0;
+    measurement->buffers = buffers_for(worker->backend, problem, scratch);
+    const size_t on_device = buffers_total_bytes(&measurement->buffers);
+    const size_t on_host =
+        (reuse ? 0 : fixture_bytes(problem)) + (measurement->point->device == DEVICE_CPU ? on_device : 0);
+    if (measurement->point->device == DEVICE_GPU) {
         const size_t available = worker->backend->free_bytes(worker->backend);
-        if (on_device > available) return refuse_memory(trial, REASON_GPU_MEMORY, on_device, available);
+        if (on_device > available) return refuse_memory(measurement, REASON_GPU_MEMORY, on_device, available);
     }
     const size_t available = memory_available("") / 20 * 19;
-    if (on_host > available) return refuse_memory(trial, REASON_HOST_MEMORY, on_host, available);
-    return reuse || fixture_make(&worker->fixture, &worker->crew, problem, trial->method.seed) ||
-           outcome_refuse(trial->outcome, REASON_HOST_MEMORY, "the system refused %.4g GiB", (double)on_host / 0x1p30);
+    if (on_host > available) return refuse_memory(measurement, REASON_HOST_MEMORY, on_host, available);
+    return reuse || fixture_make(&worker->fixture, &worker->team, problem, measurement->method.seed) ||
+           outcome_refuse(measurement->outcome, REASON_HOST_MEMORY, "the system refused %.4g GiB",
+                          (double)on_host / 0x1p30);
 }
 
 // The host's side of the transfers, in a fixed order so that it can be pinned and unpinned alike.
-static void *host_buffer(const Trial *trial, int index, size_t *bytes) {
+static void *host_buffer(const Measurement *measurement, int index, size_t *bytes) {
     const Operand operand = index < OPERAND_COUNT ? (Operand)index : OPERAND_OUT;
-    *bytes = trial->buffers.bytes[operand];
+    *bytes = measurement->buffers.bytes[operand];
     if (*bytes == 0) return NULL;
-    return index < OPERAND_COUNT ? trial->inputs->data[operand] : trial->worker->fixture.got;
+    return index < OPERAND_COUNT ? measurement->inputs->data[operand] : measurement->worker->fixture.got;
 }
 
-static bool set_pinned(Trial *trial, bool pinned) {
-    if (trial->point->memory != MEMORY_PINNED) return true;
-    const Backend *backend = trial->worker->backend;
+static bool set_pinned(Measurement *measurement, bool pinned) {
+    if (measurement->point->memory != MEMORY_PINNED) return true;
+    const Backend *backend = measurement->worker->backend;
     for (int index = 0; index <= OPERAND_COUNT; index++) {
         size_t bytes = 0;
-        void *buffer = host_buffer(trial, index, &bytes);
+        void *buffer = host_buffer(measurement, index, &bytes);
         if (buffer && !pinned) backend->unpin(buffer);
         if (buffer && pinned && !backend->pin(buffer, bytes))
-            return outcome_refuse(trial->outcome, REASON_HOST_MEMORY, "the system would not pin %.4g GiB",
+            return outcome_refuse(measurement->outcome, REASON_HOST_MEMORY, "the system would not pin %.4g GiB",
                                   (double)bytes / 0x1p30);
     }
     return true;
 }
 
-static bool first_launch(Trial *trial, Timing *timing, Error *error) {
-    Backend *backend = trial->worker->backend;
-    const Point *point = trial->point;
-    const bool marked = trial->method.once && backend->mark && trial->inputs->kind == INPUTS_REAL;
+static bool first_launch(Measurement *measurement, LaunchTime *timing, Error *error) {
+    Backend *backend = measurement->worker->backend;
+    const Point *point = measurement->point;
+    const bool marked = measurement->method.once && backend->mark && measurement->inputs->kind == INPUTS_REAL;
     if (marked) {
         char name[NOTE_SIZE];
         snprintf(name, sizeof name, "%s %s %s %s %s", word_name(&op_words, point->problem.op),
-                 word_name(&type_words, point->problem.type), trial->name, shape_text(point->problem.shape).text,
+                 word_name(&type_words, point->problem.type), measurement->name, shape_text(point->problem.shape).text,
                  block_text(point->block).text);
         backend->mark("gemmlab");
         backend->mark(name);
     }
-    const bool ok = backend->time(backend, launching(trial), START_FIRST, timing, error);
+    const bool ok = backend->time(backend, launching(measurement), START_FIRST, timing, error);
     if (marked) backend->mark(NULL), backend->mark(NULL);
     return ok;
 }
 
-static void release_buffers(Trial *trial) {
-    if (trial->code->region) trial->code->region->leave(&trial->job);
-    buffers_release(&trial->buffers);
+static void release_buffers(Measurement *measurement) {
+    if (measurement->code->region) measurement->code->region->leave(&measurement->job);
+    buffers_release(&measurement->buffers);
 }
 
 // Allocate, upload, launch, download: a student's whole program. The stopwatch is stopped for our own poisoning and
 // fingerprints.
-static bool take_trip(Trial *trial, Trip *trip, Timing *timing, Error *error) {
-    Buffers *buffers = &trial->buffers;
-    const bool on_cpu = trial->point->device == DEVICE_CPU; // which has no trip to time, and keeps its buffers
-    if (!on_cpu) release_buffers(trial);
+static bool run_end_to_end(Measurement *measurement, EndToEnd *end_to_end, LaunchTime *timing, Error *error) {
+    Buffers *buffers = &measurement->buffers;
+    const bool on_cpu = measurement->point->device == DEVICE_CPU; // which has no trip to time, and keeps its buffers
+    if (!on_cpu) release_buffers(measurement);
     double begun = clock_seconds();
     if (!buffers_allocate(buffers))
-        return refuse_memory(trial, buffers->backend->when_full, buffers_total_bytes(buffers),
+        return refuse_memory(measurement, buffers->backend->when_full, buffers_total_bytes(buffers),
                              buffers->backend->free_bytes(buffers->backend));
-    trip->alloc_ms = ms_since(begun);
-    buffers_attach(buffers, trial->inputs, &trial->job);
-    if (trial->code->region) trial->code->region->enter(&trial->job);
+    end_to_end->alloc_ms = ms_since(begun);
+    buffers_attach(buffers, measurement->inputs, &measurement->job);
+    if (measurement->code->region) measurement->code->region->enter(&measurement->job);
     if (!buffers_poison(buffers, STRAY_POISON, error)) return false;
 
     begun = clock_seconds();
-    if (!buffers_upload(buffers, trial->inputs, error)) return false;
-    trip->upload_ms = ms_since(begun);
+    if (!buffers_upload(buffers, measurement->inputs, error)) return false;
+    end_to_end->upload_ms = ms_since(begun);
     if (!buffers_seal(buffers, error)) return false;
 
-    worker_signal(trial->worker, SIGNAL_LAUNCHING);
-    if (trial->code->prepare && !trial->code->prepare(&trial->job, error)) return false;
+    worker_signal(measurement->worker, SIGNAL_LAUNCHING);
+    if (measurement->code->prepare && !measurement->code->prepare(&measurement->job, error)) return false;
     begun = clock_seconds();
-    if (!first_launch(trial, timing, error)) return false;
+    if (!first_launch(measurement, timing, error)) return false;
     const double launch_ms = ms_since(begun);
-    trial->job.resources = NULL; // recorded
-    worker_signal(trial->worker, SIGNAL_CHECKING);
+    measurement->job.resources = NULL; // recorded
+    worker_signal(measurement->worker, SIGNAL_CHECKING);
 
     begun = clock_seconds();
-    if (!buffers_download(buffers, trial->worker->fixture.got, error)) return false;
-    trip->download_ms = ms_since(begun);
-    trip->total_ms = trip->alloc_ms + trip->upload_ms + launch_ms + trip->download_ms;
+    if (!buffers_download(buffers, measurement->worker->fixture.got, error)) return false;
+    end_to_end->download_ms = ms_since(begun);
+    end_to_end->total_ms = end_to_end->alloc_ms + end_to_end->upload_ms + launch_ms + end_to_end->download_ms;
     return true;
 }
 
 // Checks the output that was last downloaded.
-static bool check(Trial *trial, const char *occasion, Error *error) {
-    const Fixture *fixture = &trial->worker->fixture;
+static bool check(Measurement *measurement, const char *occasion, Error *error) {
+    const Fixture *fixture = &measurement->worker->fixture;
     Findings findings = {0};
-    if (!buffers_inspect(&trial->buffers, &findings, error)) return false;
-    verify_output(trial->inputs, &fixture->spots[trial->inputs->kind], fixture->got, &findings);
-    if (trial->inputs->kind == INPUTS_REAL) trial->outcome->error = findings.error;
+    if (!buffers_inspect(&measurement->buffers, &findings, error)) return false;
+    verify_output(measurement->inputs, &fixture->sampled[measurement->inputs->kind], fixture->got, &findings);
+    if (measurement->inputs->kind == INPUTS_REAL) measurement->outcome->error = findings.error;
     char note[NOTE_SIZE];
-    const Reason reason = findings_explain(&findings, trial->point->problem, note, sizeof note);
-    return reason == REASON_NONE || outcome_refuse(trial->outcome, reason, "%s%s", occasion, note);
+    const Reason reason = findings_explain(&findings, measurement->point->problem, note, sizeof note);
+    return reason == REASON_NONE || outcome_refuse(measurement->outcome, reason, "%s%s", occasion, note);
 }
 
 // Keeps the trip whose total is the median, so that its parts belong together.
-static bool take_trips(Trial *trial, InputsKind kind, size_t most, Timing *timing, Error *error) {
-    trial->inputs = &trial->worker->fixture.inputs[kind];
-    Trip trips[MAX_TRIPS];
+static bool time_end_to_end(Measurement *measurement, InputsKind kind, size_t most, LaunchTime *timing, Error *error) {
+    measurement->inputs = &measurement->worker->fixture.inputs[kind];
+    EndToEnd runs[MAX_END_TO_END_RUNS];
     size_t count = 0;
-    bool ok = set_pinned(trial, true);
+    bool ok = set_pinned(measurement, true);
     for (const double begun = clock_seconds(); ok && count < most; count++) {
-        if (count > 0 && clock_seconds() - begun > TRIP_SECONDS) break;
-        Trip trip = {0};
-        ok = take_trip(trial, &trip, timing, error);
+        if (count > 0 && clock_seconds() - begun > END_TO_END_SECONDS) break;
+        EndToEnd end_to_end = {0};
+        ok = run_end_to_end(measurement, &end_to_end, timing, error);
         size_t place = count;
-        for (; place > 0 && trips[place - 1].total_ms > trip.total_ms; place--) trips[place] = trips[place - 1];
-        trips[place] = trip;
+        for (; place > 0 && runs[place - 1].total_ms > end_to_end.total_ms; place--) runs[place] = runs[place - 1];
+        runs[place] = end_to_end;
     }
-    set_pinned(trial, false);
-    if (ok) trial->outcome->trip = trips[(count - 1) / 2];
+    set_pinned(measurement, false);
+    if (ok) measurement->outcome->end_to_end = runs[(count - 1) / 2];
     return ok;
 }
 
-static bool time_repeatedly(Trial *trial, double first_ms, Error *error) {
-    Worker *worker = trial->worker;
+static bool time_repeatedly(Measurement *measurement, double first_ms, Error *error) {
+    Worker *worker = measurement->worker;
     const Sampling sampling = {
-        worker, launching(trial), start_of(trial), trial->method.allowance, {reset_output, trial}};
-    if (!sample(&sampling, first_ms, trial->outcome, error)) return false;
+        worker, launching(measurement), start_of(measurement), measurement->method.budget, {reset_output, measurement}};
+    if (!sample(&sampling, first_ms, measurement->outcome, error)) return false;
     worker_signal(worker, SIGNAL_CHECKING);
-    if (!buffers_download(&trial->buffers, worker->fixture.got, error) ||
-        !check(trial, "in the last timed launch, ", error))
+    if (!buffers_download(&measurement->buffers, worker->fixture.got, error) ||
+        !check(measurement, "in the last timed launch, ", error))
         return false;
-    if (trial->method.energy && !sample_energy(worker, sampling.action, trial->outcome, error)) return false;
+    if (measurement->method.energy && !sample_energy(worker, sampling.action, measurement->outcome, error))
+        return false;
     worker_signal(worker, SIGNAL_CHECKING);
     return true;
 }
 
-static bool launch_on_new_inputs(Trial *trial, double *ms, Error *error) {
-    Worker *worker = trial->worker;
-    Buffers *buffers = &trial->buffers;
-    Timing timing = {0};
+static bool launch_on_new_inputs(Measurement *measurement, double *ms, Error *error) {
+    Worker *worker = measurement->worker;
+    Buffers *buffers = &measurement->buffers;
+    LaunchTime timing = {0};
     fixture_free(&worker->fixture);
-    if (!fixture_make(&worker->fixture, &worker->crew, trial->point->problem,
-                      trial->method.seed + ++worker->fresh_seeds))
-        return outcome_refuse(trial->outcome, REASON_HOST_MEMORY, "the system refused memory for new inputs");
-    trial->inputs = &worker->fixture.inputs[INPUTS_REAL];
-    buffers_attach(buffers, trial->inputs, &trial->job);
-    if (!reset_output(trial, error) || !buffers_upload(buffers, trial->inputs, error) || !buffers_seal(buffers, error))
+    if (!fixture_make(&worker->fixture, &worker->team, measurement->point->problem,
+                      measurement->method.seed + ++worker->fresh_seeds))
+        return outcome_refuse(measurement->outcome, REASON_HOST_MEMORY, "the system refused memory for new inputs");
+    measurement->inputs = &worker->fixture.inputs[INPUTS_REAL];
+    buffers_attach(buffers, measurement->inputs, &measurement->job);
+    if (!reset_output(measurement, error) || !buffers_upload(buffers, measurement->inputs, error) ||
+        !buffers_seal(buffers, error))
         return false;
     worker_signal(worker, SIGNAL_LAUNCHING);
-    if (!worker->backend->time(worker->backend, launching(trial), start_of(trial), &timing, error)) return false;
+    if (!worker->backend->time(worker->backend, launching(measurement), start_of(measurement), &timing, error))
+        return false;
     worker_signal(worker, SIGNAL_CHECKING);
     *ms = timing.ms;
-    return buffers_download(buffers, worker->fixture.got, error) && check(trial, "on new inputs, ", error);
+    return buffers_download(buffers, worker->fixture.got, error) && check(measurement, "on new inputs, ", error);
 }
 
 // Samples repeat one problem, so code that kept its answer would look fast. Unless a launch on inputs that it has
 // never seen comes near that time, such launches become the samples.
-static bool confirm_time(Trial *trial, Error *error) {
-    const double near_ms = 2 * trial->outcome->time.median + 0.02;
+static bool confirm_time(Measurement *measurement, Error *error) {
+    const double near_ms = 2 * measurement->outcome->time.median + 0.02;
     double samples[INTERVAL_MIN_SAMPLES] = {0};
     for (size_t i = 0; i < COUNT(samples); i++) {
-        if (!launch_on_new_inputs(trial, &samples[i], error)) return false;
+        if (!launch_on_new_inputs(measurement, &samples[i], error)) return false;
         if (samples[i] <= near_ms) return true;
     }
-    Outcome *outcome = trial->outcome;
+    Outcome *outcome = measurement->outcome;
     snprintf(outcome->note, sizeof outcome->note, "timed on new inputs each launch: on repeated ones it took %.3g ms",
              outcome->time.median);
     memcpy(outcome->samples, samples, sizeof samples);
@@ -242,37 +249,36 @@ static bool confirm_time(Trial *trial, Error *error) {
     return true;
 }
 
-static bool run_trial(Trial *trial, Error *error) {
-    Timing first = {0}, later = {0};
-    if (!admit(trial, error) || !find_room(trial)) return false;
-    record_path(trial);
-    fixture_set_precision(&trial->worker->fixture, trial->code->precision);
-    if (!take_trips(trial, INPUTS_REAL, 1, &first, error)) return false;
+static bool measure(Measurement *measurement, Error *error) {
+    LaunchTime first = {0}, later = {0};
+    if (!admit(measurement, error) || !find_room(measurement)) return false;
+    record_path(measurement);
+    fixture_set_precision(&measurement->worker->fixture, measurement->code->precision);
+    if (!time_end_to_end(measurement, INPUTS_REAL, 1, &first, error)) return false;
     // A first launch that was slow because its code was being loaded is not a long launch.
-    const bool single = trial->method.once || (first.ms > SINGLE_MS && first.loading_ms < 0.02 * first.ms);
-    trial->outcome->profiled = trial->method.once;
-    if (single) sample_single(trial->worker, first.ms, trial->outcome);
-    if (!check(trial, "", error)) return false;
-    if (!single && !time_repeatedly(trial, first.ms, error)) return false;
-    if (single && !verify_needs_exact_inputs(trial->point->problem)) return true;
+    const bool single = measurement->method.once || (first.ms > SINGLE_MS && first.loading_ms < 0.02 * first.ms);
+    measurement->outcome->profiled = measurement->method.once;
+    if (single) sample_single(measurement->worker, first.ms, measurement->outcome);
+    if (!check(measurement, "", error)) return false;
+    if (!single && !time_repeatedly(measurement, first.ms, error)) return false;
+    if (single && !verify_needs_exact_inputs(measurement->point->problem)) return true;
 
     // The exact launch doubles as the whole trip, now that nothing is happening for the first time.
-    const bool doubtful = trial->code->may_remember && !single;
-    const size_t trips = trial->point->device == DEVICE_GPU && !single && !doubtful ? MAX_TRIPS : 1;
-    return take_trips(trial, INPUTS_EXACT, trips, &later, error) && check(trial, "on integer inputs, ", error) &&
-           (!doubtful || confirm_time(trial, error));
+    const bool may_remember = measurement->code->may_remember && !single;
+    const size_t runs = measurement->point->device == DEVICE_GPU && !single && !may_remember ? MAX_END_TO_END_RUNS : 1;
+    return time_end_to_end(measurement, INPUTS_EXACT, runs, &later, error) &&
+           check(measurement, "on integer inputs, ", error) && (!may_remember || confirm_time(measurement, error));
 }
 
-bool measure_point(Worker *worker, const Point *point, Method method, Contender contender, Outcome *outcome,
-                   Error *error) {
-    const Code *code = contender.code;
-    Trial trial = {
-        worker, point, contender.name, code, method, worker_job(worker, point, contender.library), .outcome = outcome};
-    trial.job.resources = &outcome->resources;
+bool measure_point(Worker *worker, const Point *point, Method method, TimedCode timed, Outcome *outcome, Error *error) {
+    const Code *code = timed.code;
+    Measurement measurement = {
+        worker, point, timed.name, code, method, worker_job(worker, point, timed.library), .outcome = outcome};
+    measurement.job.resources = &outcome->resources;
 
     worker->backend->region = code->region;
-    const bool ok = run_trial(&trial, error) || outcome->reason != REASON_NONE;
-    release_buffers(&trial);
+    const bool ok = measure(&measurement, error) || outcome->reason != REASON_NONE;
+    release_buffers(&measurement);
     worker->backend->region = NULL;
     return ok;
 }

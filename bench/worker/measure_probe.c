@@ -28,8 +28,8 @@ static size_t buffer_bytes(Backend *backend, const Point *point, const Probe *pr
 
 static bool time_probe(Worker *worker, Run *run, Method method, Outcome *outcome, Error *error) {
     Backend *backend = worker->backend;
-    const Sampling sampling = {worker, {launch, run}, START_WARM, method.allowance};
-    Timing first = {0};
+    const Sampling sampling = {worker, {launch, run}, START_WARM, method.budget};
+    LaunchTime first = {0};
     if (!backend->fill(backend, (void *)run->job.first, run->job.n, PATTERN, error) ||
         !backend->fill(backend, run->job.out, run->job.n, PATTERN, error))
         return false;
@@ -48,7 +48,7 @@ bool measure_probe(Worker *worker, const Point *point, Method method, Outcome *o
     const size_t bytes = buffer_bytes(backend, point, run.probe);
     void *source = backend->allocate(backend, bytes), *target = backend->allocate(backend, bytes);
     void *host = transfer ? host_allocate(bytes) : NULL;
-    if (host) host_fill(&worker->crew, host, bytes, PATTERN);
+    if (host) host_fill(&worker->team, host, bytes, PATTERN);
     run.job.n = bytes;
     run.job.first = source;
     run.job.out = target;

@@ -7,8 +7,8 @@ static bool no_cuda(Error *error) {
                 "this build has no CUDA: install the CUDA toolkit, put nvcc on PATH, and build afresh");
 }
 
-bool gpu_backend_open(int index, const Crew *crew, Backend **backend, Error *error) {
-    (void)index, (void)crew, (void)backend;
+bool gpu_backend_open(int index, const ThreadTeam *team, Backend **backend, Error *error) {
+    (void)index, (void)team, (void)backend;
     return no_cuda(error);
 }
 

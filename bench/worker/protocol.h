@@ -29,14 +29,14 @@ typedef struct {
 
 typedef struct {
     uint32_t seed;
-    double allowance; // seconds of sampling for each point
+    double budget; // seconds of sampling for each point
     bool once, energy;
 } Method;
 
 // The worker samples by these rules, and the parent forecasts by them.
-#define SINGLE_MS 1000.0 // a launch longer than this runs once
-#define ENOUGH_SHARE 0.4 // of the allowance is spent before sampling may end early
-#define OVERDRAFT 10.0   // allowances may go to a slow point, to get the samples that an interval needs
+#define SINGLE_MS 1000.0     // a launch longer than this runs once
+#define MIN_BUDGET_SHARE 0.4 // of the allowance is spent before sampling may end early
+#define MAX_OVERRUN 10.0     // allowances may go to a slow point, to get the samples that an interval needs
 
 typedef enum {
     REQUEST_SURVEY,   // list the GPUs
@@ -52,7 +52,8 @@ typedef struct {
     Method method;
     Language language;     // of the reply's error
     Invocation invocation; // of a guest, which stands in for the point's variant
-    Scrutiny scrutiny;
+    CheckLevel level;
+    size_t largest_side; // of any matrix that the user kernel might take its operands for
 } Request;
 
 typedef enum { SIGNAL_LAUNCHING, SIGNAL_CHECKING, SIGNAL_REPLY } Signal;
@@ -63,7 +64,7 @@ typedef enum { SIGNAL_LAUNCHING, SIGNAL_CHECKING, SIGNAL_REPLY } Signal;
 // A launch with all that surrounds it, by the host's stopwatch.
 typedef struct {
     double alloc_ms, upload_ms, download_ms, total_ms;
-} Trip;
+} EndToEnd;
 
 // The GPU's state while it was timed.
 typedef struct {
@@ -83,7 +84,7 @@ typedef struct {
     double error;    // of a point
     double work;     // of a probe
     double energy_j; // or 0
-    Trip trip;
+    EndToEnd end_to_end;
     Resources resources;
     Telemetry telemetry;
 } Outcome;

@@ -3,7 +3,7 @@
 #include "core/clock.h"
 
 // A handful of samples can agree by chance, and so can many that all fall within one passing disturbance. So sampling
-// ends early only after this many, and ENOUGH_SHARE of the allowance.
+// ends early only after this many, and MIN_BUDGET_SHARE of the allowance.
 enum { ENOUGH_SAMPLES = 20 };
 
 static const double WARM_UP_MS = 2, OBSERVE_SECONDS = 0.05;
@@ -20,7 +20,7 @@ static bool end_load(Backend *backend, Error *error) { return !backend->end_load
 
 static bool time_once(const Sampling *sampling, double *ms, Error *error) {
     Backend *backend = sampling->worker->backend;
-    Timing timing = {0};
+    LaunchTime timing = {0};
     worker_signal(sampling->worker, SIGNAL_LAUNCHING);
     const bool ok = backend->time(backend, sampling->action, sampling->start, &timing, error);
     *ms = timing.ms;
@@ -29,7 +29,7 @@ static bool time_once(const Sampling *sampling, double *ms, Error *error) {
 
 // A launch that is long beside the allowance has had its warm-up already, in its first run.
 static bool warm_up(const Sampling *sampling, double first_ms, Error *error) {
-    if (first_ms > 1e3 * sampling->allowance) return true;
+    if (first_ms > 1e3 * sampling->budget) return true;
     double ms = 0;
     const double begun = clock_seconds();
     do {
@@ -40,9 +40,9 @@ static bool warm_up(const Sampling *sampling, double first_ms, Error *error) {
 
 // Whether one more sample should be the last, given `count` so far and the seconds that they took.
 static bool nearly_done(const Sampling *sampling, const double *samples, size_t count, double seconds) {
-    if (count + 1 == MAX_SAMPLES || seconds > OVERDRAFT * sampling->allowance) return true;
-    if (seconds > sampling->allowance) return count + 1 >= INTERVAL_MIN_SAMPLES;
-    return count >= ENOUGH_SAMPLES && seconds >= ENOUGH_SHARE * sampling->allowance && count % 10 == 0 &&
+    if (count + 1 == MAX_SAMPLES || seconds > MAX_OVERRUN * sampling->budget) return true;
+    if (seconds > sampling->budget) return count + 1 >= INTERVAL_MIN_SAMPLES;
+    return count >= ENOUGH_SAMPLES && seconds >= MIN_BUDGET_SHARE * sampling->budget && count % 10 == 0 &&
            summary_is_steady(summarise(samples, count));
 }
 
@@ -64,7 +64,7 @@ static bool take_samples(const Sampling *sampling, Outcome *outcome, Error *erro
         if (!last) continue;
         // The last sample may itself have widened the interval.
         outcome->time = summarise(outcome->samples, count);
-        if (summary_is_steady(outcome->time) || count == MAX_SAMPLES || seconds > sampling->allowance) return true;
+        if (summary_is_steady(outcome->time) || count == MAX_SAMPLES || seconds > sampling->budget) return true;
     }
 }
 

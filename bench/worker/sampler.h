@@ -7,7 +7,7 @@ typedef struct {
     Worker *worker;
     Action action;
     Start start;
-    double allowance; // in seconds
+    double budget; // in seconds
     // If it has a `run`, it is done just before the last sample, so that the output of that launch can be checked.
     Action before_last;
 } Sampling;

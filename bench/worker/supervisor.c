@@ -16,9 +16,10 @@
 // Our own code gets this long between launches: to start a driver, or to make and check many gigabytes.
 static const double CHECKING_SECONDS = 900, EXIT_SECONDS = 10;
 
-Lane lane_of(const Registry *registry, const Point *point) {
-    if (point->device == DEVICE_GPU) return (Lane)(LANE_FIRST_GPU + point->gpu);
-    return point->kind == KIND_POINT && registry->items[point->index].family->library ? LANE_CPU_LIBRARY : LANE_OPENMP;
+WorkerKind worker_kind_of(const Registry *registry, const Point *point) {
+    if (point->device == DEVICE_GPU) return (WorkerKind)(WORKER_FIRST_GPU + point->gpu);
+    return point->kind == KIND_POINT && registry->items[point->index].family->library ? WORKER_CPU_LIBRARY
+                                                                                      : WORKER_OPENMP;
 }
 
 bool supervisor_open(Supervisor *supervisor, Error *error) {
@@ -39,23 +40,23 @@ bool supervisor_open(Supervisor *supervisor, Error *error) {
     return supervisor->signals >= 0 || fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "signalfd", strerror(errno));
 }
 
-static const char *const *lane_settings(Lane lane) {
+static const char *const *worker_environment(WorkerKind kind) {
     static const char *const pinned[] = {"OMP_PROC_BIND=spread", "OMP_PLACES=cores", NULL};
     static const char *const unpinned[] = {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", NULL};
-    if (lane != LANE_OPENMP) return unpinned;
+    if (kind != WORKER_OPENMP) return unpinned;
     for (const char *const *name = unpinned; *name; name++)
         if (getenv(*name)) return NULL; // the user has chosen
     return pinned;
 }
 
 // A new program, not just a fork: OpenMP hangs in the child of a process that has used it.
-static bool start_worker(Supervisor *supervisor, Lane lane, Error *error) {
+static bool start_worker(Supervisor *supervisor, WorkerKind kind, Error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "socketpair", strerror(errno));
     const char *const plain[] = {"/proc/self/exe", WORKER_COMMAND, NULL};
     const Command command = {.arguments = supervisor->program ? supervisor->program : plain,
-                             .settings = lane_settings(lane),
+                             .settings = worker_environment(kind),
                              .output = supervisor->output ? supervisor->output : STDERR_FILENO,
                              .errors = supervisor->errors,
                              .channel = ends[1]};
@@ -68,7 +69,7 @@ static bool start_worker(Supervisor *supervisor, Lane lane, Error *error) {
     }
     supervisor->worker = worker;
     supervisor->channel = ends[0];
-    supervisor->lane = lane;
+    supervisor->kind = kind;
     return true;
 }
 
@@ -96,38 +97,39 @@ bool supervisor_await(Supervisor *supervisor, int descriptor, double seconds) {
     return false;
 }
 
-static Asked await_reply(Supervisor *supervisor, double timeout, Reply *reply) {
+static RequestStatus await_reply(Supervisor *supervisor, double timeout, Reply *reply) {
     Error *error = &reply->error;
     for (Signal signal = SIGNAL_CHECKING;;) {
         const double limit = signal == SIGNAL_LAUNCHING ? timeout : fmax(timeout, CHECKING_SECONDS);
         if (!supervisor_await(supervisor, supervisor->channel, limit + SIGNAL_SECONDS)) {
             kill_worker(supervisor);
             error_set(error, EXIT_FINDING, "it was stopped after %.3g s", limit);
-            return ASKED_TIMEOUT;
+            return REQUEST_TIMED_OUT;
         }
         if (!read_all(supervisor->channel, &signal, sizeof signal)) break;
         if (signal != SIGNAL_REPLY) continue;
         Reply received;
         if (!read_all(supervisor->channel, &received, sizeof received)) break;
         *reply = received;
-        return reply->ok ? ASKED_OK : ASKED_FAILED;
+        return reply->ok ? REQUEST_OK : REQUEST_FAILED;
     }
     // The worker has died. If someone is killing us all, let that happen before it is recorded as a crash.
     supervisor_await(supervisor, -1, 0.1);
     error_set(error, EXIT_INTERNAL, "the worker ended with %s", process_status_text(kill_worker(supervisor)).text);
-    return ASKED_FAILED;
+    return REQUEST_FAILED;
 }
 
-Asked supervisor_ask(Supervisor *supervisor, Lane lane, const Request *request, double timeout, Reply *reply) {
+RequestStatus supervisor_ask(Supervisor *supervisor, WorkerKind kind, const Request *request, double timeout,
+                             Reply *reply) {
     reply->error = (Error){.language = request->language};
-    if (supervisor->lane != lane) supervisor_dismiss(supervisor);
-    if (!supervisor->worker && !start_worker(supervisor, lane, &reply->error)) return ASKED_STOP;
+    if (supervisor->kind != kind) supervisor_dismiss(supervisor);
+    if (!supervisor->worker && !start_worker(supervisor, kind, &reply->error)) return REQUEST_ABORTED;
     send(supervisor->channel, request, sizeof *request, MSG_NOSIGNAL); // if the worker is gone, waiting shows it
 
-    const Asked asked = await_reply(supervisor, timeout, reply);
-    if (!supervisor->interrupted_by) return asked;
+    const RequestStatus status = await_reply(supervisor, timeout, reply);
+    if (!supervisor->interrupted_by) return status;
     error_set(&reply->error, EXIT_INTERNAL, "interrupted");
-    return ASKED_STOP;
+    return REQUEST_ABORTED;
 }
 
 // It gets a moment to end by itself, since a profiler writes its findings then.

@@ -11,14 +11,14 @@
 
 // Points in different lanes never share a worker. Each GPU has a lane; so has OpenMP, and so has OpenBLAS, which
 // OpenMP's pinning would confine to one core. They run in this order.
-typedef enum { LANE_FIRST_GPU = 0, LANE_OPENMP = MAX_GPUS, LANE_CPU_LIBRARY } Lane;
+typedef enum { WORKER_FIRST_GPU = 0, WORKER_OPENMP = MAX_GPUS, WORKER_CPU_LIBRARY } WorkerKind;
 
-Lane lane_of(const Registry *registry, const Point *point);
+WorkerKind worker_kind_of(const Registry *registry, const Point *point);
 
 typedef struct {
     pid_t worker; // or 0
     int channel;
-    Lane lane;
+    WorkerKind kind;
     int signals; // a descriptor that Ctrl-C and its kin arrive on, so that they come only between rows
     sigset_t old_mask;
     int interrupted_by; // the signal, once one has come
@@ -29,16 +29,17 @@ typedef struct {
 } Supervisor;
 
 typedef enum {
-    ASKED_OK,
-    ASKED_FAILED,  // the reply's error says why: the worker said so, or died
-    ASKED_TIMEOUT, // likewise
-    ASKED_STOP,    // the error is the sweep's: it was interrupted, or no worker can be started
-} Asked;
+    REQUEST_OK,
+    REQUEST_FAILED,    // the reply's error says why: the worker said so, or died
+    REQUEST_TIMED_OUT, // likewise
+    REQUEST_ABORTED,   // the error is the sweep's: it was interrupted, or no worker can be started
+} RequestStatus;
 
 bool supervisor_open(Supervisor *supervisor, Error *error);
 
 // Sends a request to the lane's worker and waits for the reply. A launch may take `timeout` seconds.
-Asked supervisor_ask(Supervisor *supervisor, Lane lane, const Request *request, double timeout, Reply *reply);
+RequestStatus supervisor_ask(Supervisor *supervisor, WorkerKind kind, const Request *request, double timeout,
+                             Reply *reply);
 
 // Whether `descriptor` has something to read within the time, and no signal comes first.
 bool supervisor_await(Supervisor *supervisor, int descriptor, double seconds);

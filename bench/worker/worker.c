@@ -48,15 +48,15 @@ Job worker_job(const Worker *worker, const Point *point, void *library) {
     return job;
 }
 
-static Contender contender_of(const Worker *worker, const Point *point, void *library) {
+static TimedCode code_of(const Worker *worker, const Point *point, void *library) {
     const Variant *variant = &worker->registry.items[point->index];
-    return (Contender){variant->family->name, variant->code[point->problem.type], library};
+    return (TimedCode){variant->family->name, variant->code[point->problem.type], library};
 }
 
 static bool open_device(Worker *worker, const Point *point, Error *error) {
     if (worker->backend) return true;
-    if (point->device == DEVICE_GPU) return gpu_backend_open(point->gpu, &worker->crew, &worker->backend, error);
-    worker->backend = cpu_backend_open(&worker->crew);
+    if (point->device == DEVICE_GPU) return gpu_backend_open(point->gpu, &worker->team, &worker->backend, error);
+    worker->backend = cpu_backend_open(&worker->team);
     return true;
 }
 
@@ -80,7 +80,7 @@ static bool serve(Worker *worker, const Request *request, Reply *reply) {
     const Point *point = &request->point;
     if (*request->invocation.module)
         return (request->kind == REQUEST_DESCRIBE || open_device(worker, point, error)) &&
-               guest_serve(worker, request, reply);
+               serve_user_kernel(worker, request, reply);
 
     Outcome *outcome = &reply->outcome;
     OpenLibrary library = {0};
@@ -90,10 +90,9 @@ static bool serve(Worker *worker, const Request *request, Reply *reply) {
         outcome_refuse(outcome, REASON_HOST_FALLBACK, "%s", error->message);
     if (request->kind == REQUEST_OPEN || outcome->reason != REASON_NONE) return true;
 
-    const bool ok =
-        point->kind == KIND_POINT
-            ? measure_point(worker, point, request->method, contender_of(worker, point, library.handle), outcome, error)
-            : measure_probe(worker, point, request->method, outcome, error);
+    const bool ok = point->kind == KIND_POINT ? measure_point(worker, point, request->method,
+                                                              code_of(worker, point, library.handle), outcome, error)
+                                              : measure_probe(worker, point, request->method, outcome, error);
     worker_rest(worker);
     return ok;
 }
@@ -107,7 +106,7 @@ ExitStatus worker_main(void) {
     prctl(PR_SET_NAME, "gemmlab-worker");
     prctl(PR_SET_PDEATHSIG, SIGKILL); // a sanitizer may stand between us and the parent that asked for this
 
-    Worker worker = {.channel = CHILD_CHANNEL, .last_signal = SIGNAL_REPLY, .crew = crew_of_machine()};
+    Worker worker = {.channel = CHILD_CHANNEL, .last_signal = SIGNAL_REPLY, .team = available_threads()};
     Error error = {0};
     const bool loaded = registry_load(&worker.registry, &error);
     Request request;

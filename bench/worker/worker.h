@@ -18,7 +18,7 @@ typedef struct {
     double last_signal_time;
 
     Registry registry;
-    Crew crew;
+    ThreadTeam team;
     Backend *backend; // a worker serves one device
     LIST(OpenLibrary) libraries;
     Fixture fixture;
@@ -43,11 +43,10 @@ typedef struct {
     const char *name;
     const Code *code;
     void *library;
-} Contender;
+} TimedCode;
 
 // These leave their result in `outcome`. They fail if the device or the launch does.
-bool measure_point(Worker *worker, const Point *point, Method method, Contender contender, Outcome *outcome,
-                   Error *error);
+bool measure_point(Worker *worker, const Point *point, Method method, TimedCode timed, Outcome *outcome, Error *error);
 bool measure_probe(Worker *worker, const Point *point, Method method, Outcome *outcome, Error *error);
 
 // Gives the outcome a reason and a note. Returns false, for a caller that has nothing more to do.

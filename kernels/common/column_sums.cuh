@@ -15,9 +15,9 @@ static __global__ __launch_bounds__(1024, 1) void column_sums(const T *a, const 
     const size_t column = (size_t{blockIdx.x} * blockDim.x + threadIdx.x) * WIDTH;
     const unsigned stride = gridDim.y * blockDim.y;
     if constexpr (WEIGHTED)
-        let_follower_start();
+        launch_dependents();
     else
-        wait_for_leader();
+        wait_for_primary();
 
     Columns sum = {};
     for (size_t row = blockIdx.y * blockDim.y + threadIdx.y; row < m && column < n; row += STEPS * stride) {
@@ -58,9 +58,9 @@ static __global__ __launch_bounds__(1024, 1) void column_sums(const T *a, const 
 
 // out (n) = the sum of the rows of `slices` (count × n).
 template <typename T>
-static bool add_slices(const Job *job, const T *slices, T *out, size_t count, size_t n, Error *error) {
+static bool reduce_splits(const Job *job, const T *splits, T *out, size_t count, size_t n, Error *error) {
     constexpr int STEPS = 4;
     const unsigned rows = static_cast<unsigned>(smaller(divide_up(count, STEPS), 128)), columns = rows > 8 ? 8 : 32;
     const Grid grid = {divide_up(n, columns), 1, {columns, rows}, sizeof(T) * columns * rows};
-    return launch_follower(job, error, column_sums<T, 1, STEPS, false>, grid, slices, nullptr, out, count, n);
+    return launch_dependent(job, error, column_sums<T, 1, STEPS, false>, grid, splits, nullptr, out, count, n);
 }

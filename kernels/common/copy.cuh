@@ -40,7 +40,7 @@ struct Copy<T, WIDTH, false> {
 };
 
 // Makes a batch of the copies that this thread has started since the last batch.
-__device__ inline void close_batch() {
+__device__ inline void commit_copies() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.commit_group;" ::: "memory");
 #endif
@@ -48,7 +48,7 @@ __device__ inline void close_batch() {
 
 // Waits for all of this thread's batches but the LATEST few.
 template <int LATEST>
-__device__ void wait_for_batches() {
+__device__ void wait_for_copies() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_group %0;" ::"n"(LATEST) : "memory");
 #endif

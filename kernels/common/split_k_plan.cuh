@@ -15,7 +15,7 @@ struct Plan {
         const Operands<T> data = operands<T>(job);
         T *sums = grid.y > 1 ? data.scratch : data.out;
         return launch(job, error, kernel, grid, data.first, data.second, sums, job->m, job->n) &&
-               (grid.y == 1 || add_slices(job, sums, data.out, grid.y, outputs, error));
+               (grid.y == 1 || reduce_splits(job, sums, data.out, grid.y, outputs, error));
     }
 };
 

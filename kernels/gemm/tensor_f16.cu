@@ -31,15 +31,15 @@ __global__ __launch_bounds__(32 * WARPS) void gemm_wmma(Matrices<__half> data, O
 
     fragment<accumulator, SIDE, SIDE, SIDE, float> sums[DOWN][ACROSS];
     for (int i = 0; i < DOWN * ACROSS; i++) fill_fragment(sums[i / ACROSS][i % ACROSS], 0);
-    TileFeed<__half, TILE, TILE, DEPTH, 32 * WARPS, WIDTH> feed = {data, top, left};
-    feed.start(stages[0]);
-    feed.finish(stages[0]);
+    StageLoader<__half, TILE, TILE, DEPTH, 32 * WARPS, WIDTH> loader = {data, top, left};
+    loader.start(stages[0]);
+    loader.finish(stages[0]);
     for (size_t step = 0; step * DEPTH < data.a.columns; step++) {
         const Stage &now = stages[step % 2];
         Stage &next = stages[1 - step % 2];
-        wait_for_batches<0>();
+        wait_for_copies<0>();
         __syncthreads();
-        feed.start(next); // it travels while this one is multiplied
+        loader.start(next); // it travels while this one is multiplied
         for (int p = 0; p < DEPTH; p += SIDE) {
             fragment<matrix_a, SIDE, SIDE, SIDE, __half, row_major> a;
             fragment<matrix_b, SIDE, SIDE, SIDE, __half, row_major> b[ACROSS];
@@ -49,9 +49,9 @@ __global__ __launch_bounds__(32 * WARPS) void gemm_wmma(Matrices<__half> data, O
                 for (int j = 0; j < ACROSS; j++) mma_sync(sums[i][j], a, b[j], sums[i][j]);
             }
         }
-        feed.finish(next);
+        loader.finish(next);
     }
-    wait_for_batches<0>();
+    wait_for_copies<0>();
 
     // Which thread holds which element of a fragment is not specified, so the sums leave through shared memory.
 #pragma unroll

@@ -97,10 +97,10 @@ __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> da
     auto *const stages = dynamic_shared<typename Tile::Stage>();
     const TilePlace place = place_of_tile<16>(blockIdx.x, tiles);
     const size_t top = size_t{place.down} * SIDE, left = size_t{place.across} * SIDE;
-    TileFeed<double, SIDE, SIDE, DEPTH, Tile::THREADS, WIDTH> feed = {data, top, left};
-    const auto fill = [&](unsigned stage) { feed.start(stages[stage]), feed.finish(stages[stage]); };
+    StageLoader<double, SIDE, SIDE, DEPTH, Tile::THREADS, WIDTH> loader = {data, top, left};
+    const auto fill = [&](unsigned stage) { loader.start(stages[stage]), loader.finish(stages[stage]); };
     for (int stage = 0; stage < STAGES - 1; stage++) fill(stage);
-    wait_for_batches<STAGES - 2>();
+    wait_for_copies<STAGES - 2>();
     __syncthreads();
 
     Sums<Tile> sums;
@@ -112,7 +112,7 @@ __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> da
 #pragma unroll
         for (int turn = 0; turn < TURNS; turn++) {
             if (turn == TURNS - 1) { // the last Fragment of this Stage has been read
-                wait_for_batches<STAGES - 2>();
+                wait_for_copies<STAGES - 2>();
                 __syncthreads();
                 spare = now;
                 now = (now + 1) % STAGES;
@@ -122,7 +122,7 @@ __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> da
             sums.add(fragments[turn % 2]);
         }
     }
-    wait_for_batches<0>(); // the last copies bring only zeros, but must not outlive the block
+    wait_for_copies<0>(); // the last copies bring only zeros, but must not outlive the block
     sums.template write<WIDTH>(data.c, top, left);
 }
 

@@ -29,7 +29,7 @@ struct TileCopy {
 
 // Fills a Stage, which has tiles `a` and `b`, with one step of k after another for the tile of C at (top, left).
 template <typename T, int ROWS, int COLUMNS, int DEPTH, int THREADS, int WIDTH>
-struct TileFeed {
+struct StageLoader {
     const Matrices<T> &data;
     const size_t top, left;
     size_t depth = 0;
@@ -47,7 +47,7 @@ struct TileFeed {
     __device__ void finish(Stage &stage) const {
         a.finish(stage.a);
         b.finish(stage.b);
-        close_batch();
+        commit_copies();
     }
 };
 

@@ -21,10 +21,10 @@ struct Plan {
 template <typename Tile, int WIDTH>
 bool run_tiles(const Job *job, const Work<typename Tile::T> &work, Error *error) {
     constexpr unsigned ADDERS = 256;
-    const Grid multiply = {work.whole + work.sliced * work.slices, 1, Tile::THREADS};
-    const Grid add = {Tile::AREA / WIDTH / ADDERS, work.sliced, ADDERS};
+    const Grid multiply = {work.whole + work.split_tiles * work.splits, 1, Tile::THREADS};
+    const Grid add = {Tile::AREA / WIDTH / ADDERS, work.split_tiles, ADDERS};
     return launch(job, error, gemm_tuned<Tile, WIDTH>, multiply, work) &&
-           (work.sliced == 0 || launch_follower(job, error, gemm_add_slices<Tile, WIDTH>, add, work));
+           (work.split_tiles == 0 || launch_dependent(job, error, gemm_reduce_splits<Tile, WIDTH>, add, work));
 }
 
 // What a tiling was measured to do on Hopper.
@@ -40,7 +40,7 @@ void consider(const Job *job, Speed speed, Plan<typename Tile::T> &best) {
     // Sums that take half of the registers leave no room for a second block.
     constexpr bool ALONE = Tile::AREA * sizeof(T) >= 128 * 1024;
     // A smaller block needs company to hide its waits, and is slower by this share without.
-    constexpr double LONELY = ALONE ? 0 : 0.2;
+    constexpr double SOLO_PENALTY = ALONE ? 0 : 0.2;
     // Adding up slices costs a launch, and a little for each element.
     constexpr double ADD_LAUNCH = 4e5, ADD_ELEMENT = 0.4;
 
@@ -52,29 +52,29 @@ void consider(const Job *job, Speed speed, Plan<typename Tile::T> &best) {
     const auto run = job->n % Tile::PACK == 0 ? run_tiles<Tile, Tile::PACK> : run_tiles<Tile, 1>;
 
     // The rest of the tiles become `waves` of slices, each at least `least_depth` deep.
-    const auto try_slices = [&](size_t least_depth, size_t waves) {
+    const auto try_splits = [&](size_t least_depth, size_t waves) {
         const size_t depth = smaller(divide_up(least_depth, Tile::DEPTH) * Tile::DEPTH, job->k);
-        const unsigned slices = divide_up(job->k, depth), sliced = slices > 1 ? rest : 0;
-        const size_t partial = size_t{sliced} * slices * Tile::AREA;
+        const unsigned splits = divide_up(job->k, depth), split_tiles = splits > 1 ? rest : 0;
+        const size_t partial = size_t{split_tiles} * splits * Tile::AREA;
         const size_t busy = whole_waves * (job->k + speed.overhead) + waves * (depth + speed.overhead);
-        const double cost = 1.0 * busy * Tile::AREA / speed.efficiency * (1 + LONELY / (whole_waves + waves)) +
-                            (sliced ? ADD_LAUNCH + ADD_ELEMENT * partial : 0);
+        const double cost = 1.0 * busy * Tile::AREA / speed.efficiency * (1 + SOLO_PENALTY / (whole_waves + waves)) +
+                            (split_tiles ? ADD_LAUNCH + ADD_ELEMENT * partial : 0);
         if (best.run && cost >= best.cost) return;
-        const Work<T> work = {data.first, data.second, data.out, data.scratch,   job->m, job->n, job->k,
-                              depth,      down,        across,   tiles - sliced, sliced, slices};
+        const Work<T> work = {data.first, data.second, data.out, data.scratch,        job->m,      job->n, job->k,
+                              depth,      down,        across,   tiles - split_tiles, split_tiles, splits};
         best = {cost, partial * sizeof(T), work, run};
     };
 
-    try_slices(job->k, divide_up(rest, places));
+    try_splits(job->k, divide_up(rest, places));
     if (rest == 0) return;
-    for (size_t slices = 2; slices <= smaller(8 * places / rest, divide_up(job->k, Tile::DEPTH)); slices++)
-        try_slices(divide_up(job->k, slices), divide_up(slices * rest, places));
+    for (size_t splits = 2; splits <= smaller(8 * places / rest, divide_up(job->k, Tile::DEPTH)); splits++)
+        try_splits(divide_up(job->k, splits), divide_up(splits * rest, places));
 
     // Equal slices leave some places spare. Each tile can give them a short slice as well: so short that a place
     // gets through its queue of those while the others do one full slice.
     if (const size_t spare = places % rest; ALONE && spare > 0) {
         const size_t full = places / rest, queue = divide_up(rest, spare);
-        try_slices(divide_up(queue * (job->k + speed.overhead) - speed.overhead, full * queue + 1), 1);
+        try_splits(divide_up(queue * (job->k + speed.overhead) - speed.overhead, full * queue + 1), 1);
     }
 }
 

@@ -43,13 +43,13 @@ struct Tiling {
 };
 
 // The blocks' work. The first `whole` tiles of C get a block each. The other `sliced` tiles are cut along k into
-// `slices`, all but the last of which are `slice_depth` deep, and their blocks leave their sums in `partial`.
+// `slices`, all but the last of which are `split_depth` deep, and their blocks leave their sums in `partial`.
 template <typename T>
 struct Work {
     const T *a, *b;
     T *c, *partial;
-    size_t m, n, k, slice_depth;
-    unsigned tiles_down, tiles_across, whole, sliced, slices;
+    size_t m, n, k, split_depth;
+    unsigned tiles_down, tiles_across, whole, split_tiles, splits;
 };
 
 template <typename Tile>
@@ -73,7 +73,7 @@ struct alignas(16) Stage {
 // It works out no bounds as it goes. Rows beyond A read its last one again, and columns beyond B are not read: the
 // sums of neither are stored. The step of k that is not whole is taken first.
 template <typename Tile, int WIDTH>
-struct Carrier {
+struct TileLoader {
     using T = typename Tile::T;
     // The threads stand in rows of this many LANES, and cover the Stage in several passes.
     static constexpr int A_LANES = Tile::DEPTH / 2, A_ROWS = Tile::THREADS / A_LANES;
@@ -88,7 +88,7 @@ struct Carrier {
     Copy<T, 1> a_copies[A_DOWN][A_ACROSS];
     Copy<T, WIDTH> b_copies[B_DOWN];
 
-    __device__ Carrier(const Work<T> &work, size_t top, size_t left, size_t start) : n(work.n) {
+    __device__ TileLoader(const Work<T> &work, size_t top, size_t left, size_t start) : n(work.n) {
 #pragma unroll
         for (int i = 0; i < A_DOWN; i++)
             a[i] = work.a + smaller(top + a_row + i * A_ROWS, work.m - 1) * work.k + start + a_column;
@@ -125,7 +125,7 @@ struct Carrier {
             for (int p = 0; p < A_ACROSS; p++) a_copies[i][p].finish(a_place(stage, i, p));
 #pragma unroll
         for (int i = 0; i < B_DOWN; i++) b_copies[i].finish(b_place(stage, i));
-        close_batch();
+        commit_copies();
     }
 };
 
@@ -191,28 +191,28 @@ struct Sums {
 // Both memories are read ahead of need: the next Stages are on their way from global memory while this one is
 // multiplied, and the next Fragment is on its way from shared memory. A step needs only one barrier.
 template <typename Tile, int WIDTH>
-__device__ void multiply(Carrier<Tile, WIDTH> &carrier, size_t depth, Sums<Tile> &sums) {
+__device__ void multiply(TileLoader<Tile, WIDTH> &loader, size_t depth, Sums<Tile> &sums) {
     constexpr unsigned AHEAD = Tile::STAGES - 1;
     __shared__ Stage<Tile> stages[Tile::STAGES];
     unsigned steps = static_cast<unsigned>(divide_up(depth, Tile::DEPTH));
 #pragma unroll
     for (unsigned step = 0; step < AHEAD; step++) {
-        carrier.start(stages[step], step < steps, step == 0 ? (depth - 1) % Tile::DEPTH + 1 : Tile::DEPTH);
-        carrier.finish(stages[step]);
+        loader.start(stages[step], step < steps, step == 0 ? (depth - 1) % Tile::DEPTH + 1 : Tile::DEPTH);
+        loader.finish(stages[step]);
     }
-    wait_for_batches<AHEAD - 1>();
+    wait_for_copies<AHEAD - 1>();
     __syncthreads();
     Fragment<Tile> fragments[2];
     fragments[0].read(stages[0], 0);
 
 #pragma unroll 1
     for (unsigned now = 0, spare = AHEAD; steps > 0; steps--) {
-        carrier.start(stages[spare], steps > AHEAD);
+        loader.start(stages[spare], steps > AHEAD);
 #pragma unroll
         for (int p = 0; p < Tile::DEPTH; p++) {
             if (p == Tile::DEPTH - 1) { // the last Fragment of this Stage has been read
-                carrier.finish(stages[spare]);
-                wait_for_batches<AHEAD - 1>();
+                loader.finish(stages[spare]);
+                wait_for_copies<AHEAD - 1>();
                 __syncthreads();
                 spare = now;
                 now = (now + 1) % Tile::STAGES;
@@ -221,44 +221,44 @@ __device__ void multiply(Carrier<Tile, WIDTH> &carrier, size_t depth, Sums<Tile>
             sums.add(fragments[p % 2]);
         }
     }
-    wait_for_batches<0>(); // the last copies bring only zeros, but must not outlive the block
+    wait_for_copies<0>(); // the last copies bring only zeros, but must not outlive the block
 }
 
 // Blocks start in the order of their numbers: whole tiles, then every first slice, and so on. The short last slices
 // therefore fill the gaps at the end.
 template <typename Tile, int WIDTH>
 static __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_tuned(Work<typename Tile::T> work) {
-    const bool sliced = blockIdx.x >= work.whole;
+    const bool split_tiles = blockIdx.x >= work.whole;
     const unsigned piece = blockIdx.x - work.whole;
     size_t top, left;
-    locate_tile<Tile>(work, sliced ? work.whole + piece % work.sliced : blockIdx.x, top, left);
-    const size_t start = sliced ? piece / work.sliced * work.slice_depth : 0;
-    let_follower_start();
+    locate_tile<Tile>(work, split_tiles ? work.whole + piece % work.split_tiles : blockIdx.x, top, left);
+    const size_t start = split_tiles ? piece / work.split_tiles * work.split_depth : 0;
+    launch_dependents();
 
-    Carrier<Tile, WIDTH> carrier(work, top, left, start);
+    TileLoader<Tile, WIDTH> loader(work, top, left, start);
     Sums<Tile> sums;
-    multiply(carrier, sliced ? smaller(work.slice_depth, work.k - start) : work.k, sums);
+    multiply(loader, split_tiles ? smaller(work.split_depth, work.k - start) : work.k, sums);
 
-    auto *const corner = sliced ? work.partial + size_t{piece} * Tile::AREA : work.c + top * work.n + left;
-    sums.template write<WIDTH>(corner, sliced ? Tile::COLUMNS : work.n, work.m - top, work.n - left);
+    auto *const corner = split_tiles ? work.partial + size_t{piece} * Tile::AREA : work.c + top * work.n + left;
+    sums.template write<WIDTH>(corner, split_tiles ? Tile::COLUMNS : work.n, work.m - top, work.n - left);
 }
 
 // Adds the slices of each sliced tile, always in the same order. Blocks in y take a tile each.
 template <typename Tile, int WIDTH>
-static __global__ void gemm_add_slices(Work<typename Tile::T> work) {
+static __global__ void gemm_reduce_splits(Work<typename Tile::T> work) {
     using T = typename Tile::T;
     size_t top, left;
     locate_tile<Tile>(work, work.whole + blockIdx.y, top, left);
     const size_t element = (blockIdx.x * blockDim.x + threadIdx.x) * WIDTH;
     const size_t row = top + element / Tile::COLUMNS, column = left + element % Tile::COLUMNS;
-    wait_for_leader();
+    wait_for_primary();
     if (row >= work.m || column >= work.n) return;
 
     const T *first = work.partial + size_t{blockIdx.y} * Tile::AREA + element;
     Pack<T, WIDTH> sum = {};
 #pragma unroll 4
-    for (unsigned slice = 0; slice < work.slices; slice++) {
-        const Pack<T, WIDTH> part = load<WIDTH>(first + size_t{slice} * work.sliced * Tile::AREA);
+    for (unsigned split = 0; split < work.splits; split++) {
+        const Pack<T, WIDTH> part = load<WIDTH>(first + size_t{split} * work.split_tiles * Tile::AREA);
         for (int e = 0; e < WIDTH; e++) sum.at[e] += part.at[e];
     }
     store(work.c + row * work.n + column, sum);

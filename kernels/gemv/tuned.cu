@@ -36,7 +36,7 @@ __global__ __launch_bounds__(THREADS, 4) void gemv_tuned(const T *__restrict__ a
     const size_t first_row = size_t{blockIdx.x} * blockDim.y * ROWS + threadIdx.y;
     const size_t step_size = blockDim.x * WIDTH;
 
-    let_follower_start();
+    launch_dependents();
 
     T sums[ROWS] = {};
     for (size_t first = blockIdx.y * step_size * STEPS + threadIdx.x * WIDTH; first < n;
@@ -71,8 +71,8 @@ Plan<T> plan_for(const Job *job) {
     while (team < loads && team < THREADS) team *= 2;
     const size_t blocks = divide_up(job->m, THREADS / team * ROWS);
     // A few long rows are cut into slices, so that there are blocks for every multiprocessor.
-    const size_t slices = smaller(8 * job->card.multiprocessors / blocks, job->n / WIDTH / (8 * team));
-    return {gemv_tuned<T, WIDTH, ROWS, STEPS>, {blocks, larger(slices, 1), {team, THREADS / team}}, job->m};
+    const size_t splits = smaller(8 * job->card.multiprocessors / blocks, job->n / WIDTH / (8 * team));
+    return {gemv_tuned<T, WIDTH, ROWS, STEPS>, {blocks, larger(splits, 1), {team, THREADS / team}}, job->m};
 }
 
 // Short rows are taken several at a time, and long ones several steps at a time. Rows that do not start on 16-byte

@@ -10,9 +10,9 @@ Plan<T> plan_for(const Job *job, size_t threads) {
     const size_t packs = job->n / WIDTH, places = job->card.multiprocessors;
     const auto with_width = [&](size_t across) -> Plan<T> {
         const size_t down = smaller(threads / across, divide_up(job->m, STEPS)), blocks = divide_up(packs, across);
-        const size_t slices = larger(smaller(places / blocks, job->m / (2 * down * STEPS)), 1);
+        const size_t splits = larger(smaller(places / blocks, job->m / (2 * down * STEPS)), 1);
         const dim3 block(static_cast<unsigned>(across), static_cast<unsigned>(down));
-        return {column_sums<T, WIDTH, STEPS, true>, {blocks, slices, block, sizeof(T) * WIDTH * across * down}, job->n};
+        return {column_sums<T, WIDTH, STEPS, true>, {blocks, splits, block, sizeof(T) * WIDTH * across * down}, job->n};
     };
 
     // Blocks that take whole columns need no second launch, so they are made as narrow as will fit in one wave.

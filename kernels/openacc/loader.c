@@ -23,7 +23,7 @@ char *acc_module_path(void) {
 }
 
 // Loading touches neither the driver nor a GPU. The module stays until the process ends, as libgomp requires.
-static bool load(const Module **module, Error *error) {
+static bool load(const OpenaccModule **module, Error *error) {
     if (!*BUILD_OPENACC_FLAGS)
         return fail(error, EXIT_MISSING, "this build has no OpenACC: install gcc-offload-nvptx, and build afresh");
     char *path = acc_module_path();
@@ -62,11 +62,11 @@ static const Variant absent_variants[] = {
 };
 
 const Variant *acc_variants(void) {
-    const Module *module = NULL;
+    const OpenaccModule *module = NULL;
     return load(&module, &(Error){0}) ? module->variants : absent_variants;
 }
 
 bool acc_check_module(Error *error) {
-    const Module *module = NULL;
+    const OpenaccModule *module = NULL;
     return load(&module, error);
 }

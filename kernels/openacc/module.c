@@ -76,4 +76,4 @@ static const Variant variants[] = {
     {0},
 };
 
-const Module gemmlab_openacc = {BUILD_VERSION, MODULE_LAYOUT, variants};
+const OpenaccModule gemmlab_openacc = {BUILD_VERSION, MODULE_LAYOUT, variants};

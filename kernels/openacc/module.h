@@ -8,10 +8,10 @@ typedef struct {
     char version[32];
     size_t layout;
     const Variant *variants; // ends with one that has no family
-} Module;
+} OpenaccModule;
 
 #define MODULE_SYMBOL "gemmlab_openacc"
-extern const Module gemmlab_openacc;
+extern const OpenaccModule gemmlab_openacc;
 
 // This and the version tell a module from another build, whose structures may differ.
 #define MODULE_LAYOUT (sizeof(Job) + sizeof(Code) + sizeof(Library) + sizeof(Family) + sizeof(Variant))

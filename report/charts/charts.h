@@ -19,8 +19,8 @@ void chart_settings_against_size(const Chapter *chapter, const Slice *slice);
 void chart_blocks_and_threads(const Chapter *chapter, const Slice *slice);
 
 // variants.c
-void chart_ladder(const Chapter *chapter, const Slice *slice, const Case *c);
-void chart_trip(const Chapter *chapter, const Slice *slice);
+void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c);
+void chart_end_to_end(const Chapter *chapter, const Slice *slice);
 void chart_error(const Chapter *chapter, const Slice *slice);
 
 // roofline.c
@@ -41,7 +41,7 @@ Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *templa
 // A variant's part in a file name: a user's kernel goes by its number, since its name could be anything.
 String variant_slug(const RowPoint *point, size_t number);
 
-String size_detail(const Case *c, Language language); // "size 1024"
+String size_detail(const SizeGroup *c, Language language); // "size 1024"
 String time_axis(const View *view);
 String rate_axis(const View *view, Type type);
 

@@ -27,21 +27,21 @@ Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *templa
 }
 
 String variant_slug(const RowPoint *point, size_t number) {
-    return point->rung->name && !*point->row->params ? string_format("%s", point->rung->name)
+    return point->step->name && !*point->row->params ? string_format("%s", point->step->name)
                                                      : string_format("kernel%zu", number + 1);
 }
 
-String size_detail(const Case *c, Language language) {
+String size_detail(const SizeGroup *c, Language language) {
     return string_format(tr(language, "size %s"), shape_text(c->problem.shape).text);
 }
 
 String time_axis(const View *view) {
-    return string_format("%s", view->whole_trip ? tr(view->language, "Time with transfers, ms")
+    return string_format("%s", view->end_to_end ? tr(view->language, "Time with transfers, ms")
                                                 : tr(view->language, "Time, ms"));
 }
 
 String rate_axis(const View *view, Type type) {
-    return string_format(view->whole_trip ? tr(view->language, "Throughput with transfers, %s")
+    return string_format(view->end_to_end ? tr(view->language, "Throughput with transfers, %s")
                                           : tr(view->language, "Throughput, %s"),
                          rate_unit(view->language, type));
 }

@@ -26,13 +26,13 @@ static PointList gather(Chart *chart, const Slices *slices, const Slice *first, 
     PointList points = {0};
     for (const Slice *slice = first; slice < slices->items + slices->count; slice++) {
         if (slice->type != first->type || !slice_is_usual(slice)) continue;
-        const PointList ladder = case_ladder(slice_focus(slice, device));
+        const PointList ladder = group_ladder(slice_focus(slice, device));
         const size_t before = points.count;
         for (size_t i = 0; i < ladder.count; i++)
             if (ladder.items[i]->row->device == device && point_in_mode(ladder.items[i], first->mode))
                 APPEND(&points, ladder.items[i]);
         if (points.count > before)
-            name_operation(chart, roof_of(slice->machine, points.items[before]).intensity,
+            name_operation(chart, roofline_bound(slice->machine, points.items[before]).intensity,
                            word_name(&op_words, slice->op));
         free(ladder.items);
     }
@@ -60,7 +60,7 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
     const double fma = ceilings_gflops(ceilings, UNIT_FMA, first->type);
     if (ceilings->gbps <= 0) return;
     View view = *first->view;
-    view.whole_trip = false; // a roof bounds the kernel alone
+    view.end_to_end = false; // a roof bounds the kernel alone
     const char *unit = rate_unit(view.language, first->type);
 
     Chart chart = {"roofline", string_format("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
@@ -77,7 +77,7 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
         point.time = point_kernel_time(&point);
         if (i == 0 || point.name != points.items[i - 1]->name)
             chart_series(&chart, point_name(&point, view.language).text, style_of_variant(point.name));
-        chart_sample(&chart, rate_sample(roof_of(first->machine, &point).intensity, &point, &view));
+        chart_sample(&chart, rate_sample(roofline_bound(first->machine, &point).intensity, &point, &view));
         units |= SET(point.row->unit);
     }
     for (Unit kind = UNIT_SPLIT; kind >= UNIT_TENSOR; kind--)

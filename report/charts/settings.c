@@ -4,11 +4,11 @@
 #include "report/charts/charts.h"
 #include "report/charts/scale.h"
 
-static void draw_block_map(const Chapter *chapter, const Slice *slice, const Case *c, const char *name,
+static void draw_block_map(const Chapter *chapter, const Slice *slice, const SizeGroup *c, const char *name,
                            const char *slug) {
     enum { SIDE_LIMIT = 12 }; // beyond it the cells cannot hold their figures
     const Language language = slice->view->language;
-    const PointList blocks = case_settings(c, name);
+    const PointList blocks = group_settings(c, name);
     Scale xs = {0}, ys = {0};
     for (size_t i = 0; i < blocks.count; i++) {
         scale_add(&xs, blocks.items[i]->block.x);
@@ -38,8 +38,8 @@ static void draw_block_map(const Chapter *chapter, const Slice *slice, const Cas
     free(blocks.items);
 }
 
-static size_t count_settings(const Case *c, const char *name) {
-    const PointList settings = case_settings(c, name);
+static size_t count_settings(const SizeGroup *c, const char *name) {
+    const PointList settings = group_settings(c, name);
     free(settings.items);
     return settings.count;
 }
@@ -51,7 +51,7 @@ static int block_order(const void *left, const void *right) {
 // A point for each block that has a time at some size.
 static PointList blocks_tried(const Slice *slice, const char *name) {
     PointList blocks = {0};
-    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++)
+    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++)
         for (size_t i = 0; i < c->points.count; i++)
             if (c->points.items[i]->name == name && point_is_timed(c->points.items[i]))
                 APPEND(&blocks, c->points.items[i]);
@@ -72,17 +72,17 @@ static void draw_block_lines(const Chapter *chapter, const Slice *slice, const c
     chart.categories = true;
     const PointList blocks = blocks_tried(slice, name);
     for (size_t i = 0; i < blocks.count; i++) labels_add(&chart.tics, (double)i + 1, blocks.items[i]->row->block);
-    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
+    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++) {
         if (count_settings(c, name) < 2) continue;
         chart_series(&chart, size_detail(c, language).text, style_numbered(chart.series.count));
         for (size_t i = 0; i < blocks.count; i++)
-            chart_sample(&chart, time_sample((double)i + 1, case_on_track(c, blocks.items[i]), slice->view));
+            chart_sample(&chart, time_sample((double)i + 1, group_on_track(c, blocks.items[i]), slice->view));
     }
     free(blocks.items);
     chart_finish(&chart, 2, chapter->document, tr(language, "time against block shape, one line per size."));
 }
 
-static const RowPoint *with_threads(const Case *c, const char *name, double threads) {
+static const RowPoint *with_threads(const SizeGroup *c, const char *name, double threads) {
     for (size_t i = 0; i < c->points.count; i++)
         if (c->points.items[i]->name == name && c->points.items[i]->row->threads == threads) return c->points.items[i];
     return NULL;
@@ -93,7 +93,7 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
     const Language language = slice->view->language;
     Scale counts = {0};
     for (size_t i = 0; i < variants->count; i++) {
-        const Case *c = slice_widest_sweep(slice, variants->items[i]->name);
+        const SizeGroup *c = slice_widest_sweep(slice, variants->items[i]->name);
         for (size_t j = 0; c && j < c->points.count; j++)
             if (c->points.items[j]->name == variants->items[i]->name && c->points.items[j]->row->threads >= 1)
                 scale_add(&counts, c->points.items[j]->row->threads);
@@ -108,7 +108,7 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
     chart_scale_tics(&chart, &counts);
     for (size_t i = 0; i < variants->count; i++) {
         const char *name = variants->items[i]->name;
-        const Case *c = slice_widest_sweep(slice, name);
+        const SizeGroup *c = slice_widest_sweep(slice, name);
         const RowPoint *first = c ? with_threads(c, name, counts.items[0]) : NULL;
         if (!c || !point_is_timed(first)) continue;
         chart_series(&chart, string_format("%s, %s", name, shape_text(c->problem.shape).text).text,
@@ -127,7 +127,7 @@ void chart_blocks_and_threads(const Chapter *chapter, const Slice *slice) {
     const PointList variants = slice_variants(slice);
     for (size_t i = 0; i < variants.count; i++) {
         const RowPoint *variant = variants.items[i];
-        const Case *c = slice_widest_sweep(slice, variant->name);
+        const SizeGroup *c = slice_widest_sweep(slice, variant->name);
         if (!c || !variant->block.x) continue;
         draw_block_map(chapter, slice, c, variant->name, variant_slug(variant, i).text);
         draw_block_lines(chapter, slice, variant->name, variant_slug(variant, i).text);

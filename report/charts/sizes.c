@@ -6,27 +6,27 @@
 
 // Squares lie on a scale. Other shapes have no order, and so are named one by one.
 typedef struct {
-    LIST(const Case *) cases;
+    LIST(const SizeGroup *) groups;
     bool named;
 } SizeAxis;
 
 static SizeAxis sizes_where(const Slice *slice, bool squares, bool others) {
     SizeAxis axis = {.named = others};
-    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++)
-        if (shape_is_square(c->problem.shape) ? squares : others) APPEND(&axis.cases, c);
+    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++)
+        if (shape_is_square(c->problem.shape) ? squares : others) APPEND(&axis.groups, c);
     return axis;
 }
 
 static SizeAxis sizes_as_typed(const Slice *slice) {
     const Filters *filters = slice->view->filters;
     SizeAxis axis = {.named = true};
-    bool *taken = allocate(slice->cases.count, sizeof *taken);
+    bool *taken = allocate(slice->groups.count, sizeof *taken);
     for (size_t i = 0; i < filters->sizes.count; i++) {
         Shape shape = {0};
         operation_shape(slice->op, filters->sizes.items[i], &shape, &(Error){0});
-        for (size_t j = 0; j < slice->cases.count; j++) {
-            if (taken[j] || !shape_equal(shape, slice->cases.items[j].problem.shape)) continue;
-            APPEND(&axis.cases, &slice->cases.items[j]);
+        for (size_t j = 0; j < slice->groups.count; j++) {
+            if (taken[j] || !shape_equal(shape, slice->groups.items[j].problem.shape)) continue;
+            APPEND(&axis.groups, &slice->groups.items[j]);
             taken[j] = true;
         }
     }
@@ -37,13 +37,13 @@ static SizeAxis sizes_as_typed(const Slice *slice) {
 static SizeAxis main_axis(const Slice *slice) {
     SizeAxis squares = sizes_where(slice, true, false);
     const bool typed = slice->view->filters->sizes.count;
-    if (squares.cases.count == slice->cases.count || (squares.cases.count >= 2 && !typed)) return squares;
-    free(squares.cases.items);
+    if (squares.groups.count == slice->groups.count || (squares.groups.count >= 2 && !typed)) return squares;
+    free(squares.groups.items);
     return typed ? sizes_as_typed(slice) : sizes_where(slice, true, true);
 }
 
 static double x_of(const SizeAxis *axis, size_t index) {
-    return (double)(axis->named ? index + 1 : axis->cases.items[index]->problem.shape.n);
+    return (double)(axis->named ? index + 1 : axis->groups.items[index]->problem.shape.n);
 }
 
 static void label_axis(Chart *chart, const Slice *slice, const SizeAxis *axis) {
@@ -55,8 +55,8 @@ static void label_axis(Chart *chart, const Slice *slice, const SizeAxis *axis) {
                                                                                       : square);
     chart->categories = axis->named;
     Scale scale = {0};
-    for (size_t i = 0; i < axis->cases.count; i++) {
-        const Shape shape = axis->cases.items[i]->problem.shape;
+    for (size_t i = 0; i < axis->groups.count; i++) {
+        const Shape shape = axis->groups.items[i]->problem.shape;
         const Size size = {{shape.m, shape.n, shape.k}, 2 + entry->has_k};
         if (axis->named)
             labels_add(&chart->tics, x_of(axis, i), size_text(size).text);
@@ -69,15 +69,16 @@ static void label_axis(Chart *chart, const Slice *slice, const SizeAxis *axis) {
 
 static size_t track_length(const SizeAxis *axis, const RowPoint *track) {
     size_t length = 0;
-    for (size_t i = 0; i < axis->cases.count; i++) length += point_is_timed(case_on_track(axis->cases.items[i], track));
+    for (size_t i = 0; i < axis->groups.count; i++)
+        length += point_is_timed(group_on_track(axis->groups.items[i], track));
     return length;
 }
 
 // A point from each of a variant's blocks or thread counts.
 static PointList tracks_of(const SizeAxis *axis, const char *name) {
     PointList tracks = {0};
-    for (size_t i = axis->cases.count; i-- > 0;) {
-        const PointList settings = case_settings(axis->cases.items[i], name);
+    for (size_t i = axis->groups.count; i-- > 0;) {
+        const PointList settings = group_settings(axis->groups.items[i], name);
         for (size_t j = 0; j < settings.count; j++) {
             size_t known = 0;
             while (known < tracks.count && !point_same_track(tracks.items[known], settings.items[j])) known++;
@@ -107,15 +108,15 @@ typedef enum { TIME, THROUGHPUT, SPEEDUP } Measure;
 
 // A size that this setting never tried is passed over; one that it tried without getting a time leaves a gap.
 static void add_track(Chart *chart, const View *view, const SizeAxis *axis, const RowPoint *track, Measure measure) {
-    for (size_t i = 0; i < axis->cases.count; i++) {
-        const Case *c = axis->cases.items[i];
-        const RowPoint *point = case_on_track(c, track);
+    for (size_t i = 0; i < axis->groups.count; i++) {
+        const SizeGroup *c = axis->groups.items[i];
+        const RowPoint *point = group_on_track(c, track);
         const double x = x_of(axis, i);
         if (!point && !axis->named) continue;
         chart_sample(chart, measure == TIME ? time_sample(x, point, view)
                             : measure == THROUGHPUT
                                 ? rate_sample(x, point, view)
-                                : speedup_sample(x, point, case_yardstick(c, view->baseline), view));
+                                : speedup_sample(x, point, group_yardstick(c, view->baseline), view));
     }
 }
 
@@ -127,12 +128,12 @@ static void draw(const Chapter *chapter, const Slice *slice, const SizeAxis *axi
         TR("speed-up against size, where the baseline has a time. Above 1 is faster than the baseline."),
     };
     const View *view = slice->view;
-    if (axis->cases.count < 2) return;
+    if (axis->groups.count < 2) return;
     Chart chart = slice_chart(chapter, slice, templates[measure],
                               string_format("%s%s", templates[measure], axis->named ? "-shapes" : "").text, "");
     label_axis(&chart, slice, axis);
     const char *speedup =
-        view->whole_trip ? TR("Speed-up over %s with transfers, times") : TR("Speed-up over %s, times");
+        view->end_to_end ? TR("Speed-up over %s with transfers, times") : TR("Speed-up over %s, times");
     chart.y_label = measure == TIME ? time_axis(view)
                     : measure == THROUGHPUT
                         ? rate_axis(view, slice->type)
@@ -155,9 +156,9 @@ void chart_against_size(const Chapter *chapter, const Slice *slice, bool through
     if (!axis.named && !throughput_only) {
         const SizeAxis others = sizes_where(slice, false, true);
         draw(chapter, slice, &others, THROUGHPUT);
-        free(others.cases.items);
+        free(others.groups.items);
     }
-    free(axis.cases.items);
+    free(axis.groups.items);
 }
 
 // A preset tries most settings at a size or two, which makes no line. Settings that the user named always do.
@@ -190,5 +191,5 @@ void chart_settings_against_size(const Chapter *chapter, const Slice *slice) {
         if (lead) draw_settings(chapter, slice, &axis, lead, i);
     }
     free(variants.items);
-    free(axis.cases.items);
+    free(axis.groups.items);
 }

@@ -14,10 +14,10 @@ static void add_mark(Chart *chart, const Slice *slice, const char *what, double 
 // The ceiling that is marked is the highest that any bar works under.
 static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladder) {
     const Language language = slice->view->language;
-    Roof highest = {0};
+    RooflineBound highest = {0};
     const RowPoint *under = NULL;
     for (size_t i = 0; i < ladder->count; i++) {
-        const Roof roof = roof_of(slice->machine, ladder->items[i]);
+        const RooflineBound roof = roofline_bound(slice->machine, ladder->items[i]);
         if (!(roof.gflops > highest.gflops)) continue;
         highest = roof;
         under = ladder->items[i];
@@ -30,24 +30,24 @@ static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladd
 }
 
 // A less exact variant is no rung of the same ladder. The error chart shows what it gains.
-static PointList rungs_of(const Case *c) {
-    PointList ladder = case_ladder(c);
+static PointList ladder_points(const SizeGroup *c) {
+    PointList ladder = group_ladder(c);
     size_t kept = 0;
     for (size_t i = 0; i < ladder.count; i++)
-        if (point_bits_dropped(ladder.items[i]) == case_bits_dropped(c, DEVICE_NONE))
+        if (point_bits_dropped(ladder.items[i]) == group_bits_dropped(c, DEVICE_NONE))
             ladder.items[kept++] = ladder.items[i];
     ladder.count = kept;
     return ladder;
 }
 
-void chart_ladder(const Chapter *chapter, const Slice *slice, const Case *c) {
+void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c) {
     const View *view = slice->view;
-    const RowPoint *baseline = case_yardstick(c, view->baseline), *cublas = case_yardstick(c, "cublas");
+    const RowPoint *baseline = group_yardstick(c, view->baseline), *cublas = group_yardstick(c, "cublas");
     Chart chart =
         slice_chart(chapter, slice, "ladder", string_format("ladder-%s", shape_text(c->problem.shape).text).text,
                     size_detail(c, view->language).text);
     chart.y_label = rate_axis(view, slice->type);
-    const PointList ladder = rungs_of(c);
+    const PointList ladder = ladder_points(c);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
         const Sample sample = rate_sample((double)i + 1, point, view);
@@ -62,8 +62,8 @@ void chart_ladder(const Chapter *chapter, const Slice *slice, const Case *c) {
     }
     mark_ceiling(&chart, slice, &ladder);
     if (cublas) add_mark(&chart, slice, "cuBLAS", point_gflops(cublas, cublas->time.ms));
-    const Rung *last = ladder.count ? ladder.items[ladder.count - 1]->rung : NULL;
-    const bool ends_with_openacc = last == rung_of("acc") || last == rung_of("acc-cublas");
+    const LadderStep *last = ladder.count ? ladder.items[ladder.count - 1]->step : NULL;
+    const bool ends_with_openacc = last == ladder_step_of("acc") || last == ladder_step_of("acc-cublas");
     free(ladder.items);
     String caption = string_format("%s", tr(view->language, "the optimisation ladder."));
     if (ends_with_openacc)
@@ -84,13 +84,13 @@ static double time_before(const Row *row, size_t stage) {
     return sum;
 }
 
-void chart_trip(const Chapter *chapter, const Slice *slice) {
+void chart_end_to_end(const Chapter *chapter, const Slice *slice) {
     static const char *const stages[STAGE_COUNT] = {TR("allocation"), TR("upload"), TR("kernel"), TR("download")};
     const Language language = slice->view->language;
-    const Case *c = slice_focus(slice, DEVICE_GPU);
+    const SizeGroup *c = slice_focus(slice, DEVICE_GPU);
     Chart chart = slice_chart(chapter, slice, "trip", "trip", size_detail(c, language).text);
     chart.y_label = string_format("%s", tr(language, "Time, ms"));
-    const PointList ladder = case_ladder(c);
+    const PointList ladder = group_ladder(c);
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
         chart_series(&chart, tr(language, stages[stage]), style_numbered(stage));
         double place = 0;
@@ -112,12 +112,12 @@ void chart_trip(const Chapter *chapter, const Slice *slice) {
                  tr(language, "the whole trip to the GPU and back, and the kernel's share of it."));
 }
 
-static void draw_error(const Chapter *chapter, const Slice *slice, const Case *c, const char *kind) {
+static void draw_error(const Chapter *chapter, const Slice *slice, const SizeGroup *c, const char *kind) {
     const View *view = slice->view;
     Chart chart = slice_chart(chapter, slice, "error", kind, size_detail(c, view->language).text);
     chart.x_label = rate_axis(view, slice->type);
     chart.y_label = string_format("%s", tr(view->language, "Relative error"));
-    const PointList ladder = case_ladder(c);
+    const PointList ladder = group_ladder(c);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
         const double error = point->row->error;
@@ -130,7 +130,7 @@ static void draw_error(const Chapter *chapter, const Slice *slice, const Case *c
                  tr(view->language, "error against speed. Lower right is better; exact results are not drawn."));
 }
 
-static bool trades_precision(const Case *c) {
+static bool trades_precision(const SizeGroup *c) {
     for (size_t i = 0; i < c->points.count; i++)
         if (point_bits_dropped(c->points.items[i])) return true;
     return false;
@@ -138,7 +138,7 @@ static bool trades_precision(const Case *c) {
 
 // What dropping bits gains shows only at a size that fills the GPU, which the slow CPU variants never reach.
 void chart_error(const Chapter *chapter, const Slice *slice) {
-    const Case *whole = slice_focus(slice, DEVICE_NONE), *large = slice_focus(slice, DEVICE_GPU);
+    const SizeGroup *whole = slice_focus(slice, DEVICE_NONE), *large = slice_focus(slice, DEVICE_GPU);
     draw_error(chapter, slice, whole, "error");
     if (large != whole && trades_precision(large))
         draw_error(chapter, slice, large, string_format("error-%s", shape_text(large->problem.shape).text).text);

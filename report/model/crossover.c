@@ -2,18 +2,18 @@
 
 static Crossover cross(const Slice *slice, const char *rival, bool squares_only) {
     Crossover result = {0};
-    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
-        const RowPoint *gpu = case_best(c, (Among){DEVICE_GPU, .with_transfers = true});
-        const RowPoint *cpu = rival ? case_yardstick(c, rival) : case_best(c, (Among){DEVICE_CPU});
+    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++) {
+        const RowPoint *gpu = group_best(c, (PointFilter){DEVICE_GPU, .with_transfers = true});
+        const RowPoint *cpu = rival ? group_yardstick(c, rival) : group_best(c, (PointFilter){DEVICE_CPU});
         if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !shape_is_square(c->problem.shape)))
             continue;
-        const Verdict verdict = timing_verdict(point_trip_time(gpu), cpu->time);
+        const Comparison comparison = timing_compare(point_end_to_end_time(gpu), cpu->time);
         if (result.compared++ == 0) result.first = c;
         result.last = c;
         if (point_bits_dropped(gpu) > point_bits_dropped(cpu)) result.inexact = gpu;
-        result.wins += verdict == VERDICT_FASTER;
-        result.ties += verdict == VERDICT_SAME;
-        result.from = verdict != VERDICT_FASTER ? NULL : result.from ? result.from : c;
+        result.wins += comparison == TIME_FASTER;
+        result.ties += comparison == TIME_SAME;
+        result.from = comparison != TIME_FASTER ? NULL : result.from ? result.from : c;
     }
     return result;
 }

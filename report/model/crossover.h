@@ -5,9 +5,9 @@
 
 typedef struct {
     size_t compared, wins, ties;
-    const Case *first, *last; // of those compared
-    const Case *from;         // it wins here and at every larger size; or NULL
-    const RowPoint *inexact;  // a GPU point among those compared that keeps fewer bits than its rival; or NULL
+    const SizeGroup *first, *last; // of those compared
+    const SizeGroup *from;         // it wins here and at every larger size; or NULL
+    const RowPoint *inexact;       // a GPU point among those compared that keeps fewer bits than its rival; or NULL
 } Crossover;
 
 // The rival is a variant, or NULL for the fastest on the CPU at each size.

@@ -8,8 +8,8 @@
 // A time that has no interval is not exact. In judging a tie it is taken to be good to this much.
 static const double ASSUMED_NOISE = 0.05;
 
-Verdict timing_verdict(Timing a, Timing b) {
-    return a.high < b.low ? VERDICT_FASTER : a.low > b.high ? VERDICT_SLOWER : VERDICT_SAME;
+Comparison timing_compare(Timing a, Timing b) {
+    return a.high < b.low ? TIME_FASTER : a.low > b.high ? TIME_SLOWER : TIME_SAME;
 }
 
 static Timing assumed(double ms) { return (Timing){ms, ms * (1 - ASSUMED_NOISE), ms * (1 + ASSUMED_NOISE)}; }
@@ -24,26 +24,27 @@ Timing point_kernel_time(const RowPoint *point) {
     return has_interval(row) ? (Timing){row->median_ms, row->ci_low_ms, row->ci_high_ms} : assumed(row->median_ms);
 }
 
-Timing point_trip_time(const RowPoint *point) {
+Timing point_end_to_end_time(const RowPoint *point) {
     const Row *row = point->row;
     if (row->device == DEVICE_CPU) return point_kernel_time(point);
     return assumed(row->status == STATUS_OK && row->total_ms > 1e-9 ? row->total_ms : (double)NAN);
 }
 
 Timing point_measured_time(const RowPoint *point, const View *view) {
-    const bool measured = has_interval(point->row) && !(view->whole_trip && point->row->device == DEVICE_GPU);
+    const bool measured = has_interval(point->row) && !(view->end_to_end && point->row->device == DEVICE_GPU);
     return measured ? point->time : (Timing){point->time.ms, point->time.ms, point->time.ms};
 }
 
 RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
-    RowPoint point = {.row = row, .rung = rung_of(row->variant), .problem = row_problem(row)};
+    RowPoint point = {.row = row, .step = ladder_step_of(row->variant), .problem = row_problem(row)};
     block_parse(row->block, &point.block);
     // `serial` stays at one thread on any machine, and counts that were typed are meant as they stand.
-    point.all_cores = row->threads == row->cores && point.rung != rung_of("serial") && !view->filters->threads.count;
-    point.time = view->whole_trip ? point_trip_time(&point) : point_kernel_time(&point);
+    point.all_cores =
+        row->threads == row->cores && point.step != ladder_step_of("serial") && !view->filters->threads.count;
+    point.time = view->end_to_end ? point_end_to_end_time(&point) : point_kernel_time(&point);
 
     Row general = *row;
-    if (point.rung->name) general.variant = point.rung->name;
+    if (point.step->name) general.variant = point.step->name;
     if (point.all_cores) general.threads = NAN;
     point.key = string_set_take(strings, row_key(&general));
     point.name = string_set_take(strings, new_string("%s%s%s", general.variant, *row->params ? " " : "", row->params));
@@ -68,7 +69,7 @@ static double thread_rank(const RowPoint *point) {
 
 int point_ladder_order(const RowPoint *a, const RowPoint *b) {
     if (a->row->device != b->row->device) return ORDER(a->row->device, b->row->device);
-    return a->rung != b->rung ? ORDER(a->rung, b->rung) : strverscmp(a->name, b->name);
+    return a->step != b->step ? ORDER(a->step, b->step) : strverscmp(a->name, b->name);
 }
 
 int point_block_order(const RowPoint *a, const RowPoint *b) {
@@ -110,7 +111,7 @@ static bool passes_size(const RowPoint *point, const Filters *filters) {
 bool point_passes(const RowPoint *point, const Filters *filters) {
     const Row *row = point->row;
     bool variant = !filters->variants.count, block = !filters->blocks.count || !point->block.x;
-    bool threads = !filters->threads.count || isnan(row->threads) || point->rung == rung_of("serial");
+    bool threads = !filters->threads.count || isnan(row->threads) || point->step == ladder_step_of("serial");
     for (size_t i = 0; i < filters->variants.count; i++)
         variant = variant || strcasecmp(filters->variants.items[i], row->variant) == 0;
     for (size_t i = 0; i < filters->blocks.count; i++)
@@ -140,7 +141,7 @@ String point_name(const RowPoint *point, Language language) {
 
 String point_setting(const RowPoint *point, Language language) {
     const double threads = point->row->threads;
-    if (point->block.x || isnan(threads) || point->rung == rung_of("serial"))
+    if (point->block.x || isnan(threads) || point->step == ladder_step_of("serial"))
         return string_format("%s", point->row->block);
     return threads == 1 ? string_format("%s", tr(language, "1 thread"))
                         : string_format(tr(language, "%.0f threads"), threads);
@@ -155,7 +156,7 @@ String point_title(const RowPoint *point, Language language) {
     const Row *row = point->row;
     String title = string_format("%s %s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type),
                                  shape_text(point->problem.shape).text, point_label(point, language).text);
-    string_join(&title, ", ", mode_peculiarity((Mode){row->cache, row->memory}, language).text);
+    string_join(&title, ", ", mode_difference((Mode){row->cache, row->memory}, language).text);
     return title;
 }
 
@@ -171,7 +172,7 @@ String mode_text(Mode mode, Language language) {
     return text;
 }
 
-String mode_peculiarity(Mode mode, Language language) {
+String mode_difference(Mode mode, Language language) {
     if (mode.cache == CACHE_COLD) mode.cache = CACHE_NONE;
     if (mode.memory == MEMORY_PAGEABLE) mode.memory = MEMORY_NONE;
     return mode_text(mode, language);

@@ -11,16 +11,16 @@ typedef struct {
     double ms, low, high;
 } Timing;
 
-typedef enum { VERDICT_FASTER, VERDICT_SAME, VERDICT_SLOWER } Verdict;
+typedef enum { TIME_FASTER, TIME_SAME, TIME_SLOWER } Comparison;
 
 // How `a` stands against `b`: the same, if their intervals overlap.
-Verdict timing_verdict(Timing a, Timing b);
+Comparison timing_compare(Timing a, Timing b);
 
 typedef struct {
     const Row *row;
     const char *key;  // row_key, except that "every core" is one thread count on all machines
     const char *name; // the variant, with its params
-    const Rung *rung;
+    const LadderStep *step;
     Problem problem;
     Block block;
     bool all_cores;
@@ -60,7 +60,7 @@ double point_ms(const RowPoint *point);
 
 // The launch alone, and with allocation and transfers. On the CPU the two are the same.
 Timing point_kernel_time(const RowPoint *point);
-Timing point_trip_time(const RowPoint *point);
+Timing point_end_to_end_time(const RowPoint *point);
 
 // The view's time as charts show it: with no interval unless one was measured.
 Timing point_measured_time(const RowPoint *point, const View *view);
@@ -86,4 +86,4 @@ bool point_in_mode(const RowPoint *point, Mode mode);
 String mode_text(Mode mode, Language language);
 
 // Only the parts that are not the default.
-String mode_peculiarity(Mode mode, Language language);
+String mode_difference(Mode mode, Language language);

@@ -35,7 +35,7 @@ static void give_places(Ranking *ranking) {
     if (!standings) return;
     qsort(standings, ranking->standings.count, sizeof *standings, by_time);
     for (size_t i = 0, first = 0; i < ranking->standings.count; i++) {
-        if (timing_verdict(standings[i].time, standings[first].time) != VERDICT_SAME) first = i;
+        if (timing_compare(standings[i].time, standings[first].time) != TIME_SAME) first = i;
         standings[i].place = first + 1;
     }
 }

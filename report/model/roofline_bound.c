@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-Roof roof_of(const Machine *machine, const RowPoint *point) {
+RooflineBound roofline_bound(const Machine *machine, const RowPoint *point) {
     const Ceilings *ceilings = &machine->ceilings[point->row->device];
     const double peak = ceilings_gflops(ceilings, point->row->unit, point->problem.type);
-    Roof roof = {problem_flops(point->problem) / problem_bytes(point->problem), NAN, NAN, NAN};
+    RooflineBound roof = {problem_flops(point->problem) / problem_bytes(point->problem), NAN, NAN, NAN};
     if (peak <= 0 || ceilings->gbps <= 0) return roof;
     roof.ridge = peak / ceilings->gbps;
     roof.gflops = fmin(peak, roof.intensity * ceilings->gbps);

@@ -8,7 +8,7 @@ typedef struct {
     double ridge;     // the intensity above which this device is bound by arithmetic
     double gflops;    // the most that the device allows at this intensity
     double share;     // the kernel's part of that
-} Roof;
+} RooflineBound;
 
 // All but the intensity are NAN unless both ceilings were measured.
-Roof roof_of(const Machine *machine, const RowPoint *point);
+RooflineBound roofline_bound(const Machine *machine, const RowPoint *point);

@@ -15,13 +15,14 @@ static size_t gather(Slice *slice) {
     size_t on_gpu = 0, next = 0;
     for (const RowPoint *point = shown->items; point < shown->items + shown->count; point++) {
         if (!belongs(slice, point)) continue;
-        if (!slice->cases.count || !problem_equal(slice->cases.items[slice->cases.count - 1].problem, point->problem))
-            APPEND(&slice->cases, (Case){point->problem});
-        APPEND(&slice->cases.items[slice->cases.count - 1].points, point);
+        if (!slice->groups.count ||
+            !problem_equal(slice->groups.items[slice->groups.count - 1].problem, point->problem))
+            APPEND(&slice->groups, (SizeGroup){point->problem});
+        APPEND(&slice->groups.items[slice->groups.count - 1].points, point);
         on_gpu += point->row->device == DEVICE_GPU;
     }
     // Both lists are in point_order, so each case is met in turn.
-    for (Case *c = slice->cases.items; c && c < slice->cases.items + slice->cases.count; c++) {
+    for (SizeGroup *c = slice->groups.items; c && c < slice->groups.items + slice->groups.count; c++) {
         while (!problem_equal(all->items[next].problem, c->problem)) next++;
         for (; next < all->count && problem_equal(all->items[next].problem, c->problem); next++)
             if (belongs(slice, &all->items[next])) APPEND(&c->yardsticks, &all->items[next]);
@@ -30,11 +31,11 @@ static size_t gather(Slice *slice) {
 }
 
 static void slice_free(Slice *slice) {
-    for (size_t i = 0; i < slice->cases.count; i++) {
-        free(slice->cases.items[i].points.items);
-        free(slice->cases.items[i].yardsticks.items);
+    for (size_t i = 0; i < slice->groups.count; i++) {
+        free(slice->groups.items[i].points.items);
+        free(slice->groups.items[i].yardsticks.items);
     }
-    free(slice->cases.items);
+    free(slice->groups.items);
 }
 
 // A slice for each mode that has GPU points, or else one for the CPU alone. The remainders put the empty mode last.
@@ -47,7 +48,7 @@ static void add_modes(Slices *slices, Slice blank) {
             slice.usual_mode = slices->count > first ? slices->items[first].mode : slice.mode;
             slice.leads = !slices->count || slices->items[slices->count - 1].op != slice.op;
             const bool last_chance = !slice.mode.cache && !slice.mode.memory && slices->count == first;
-            if (gather(&slice) || (last_chance && slice.cases.count))
+            if (gather(&slice) || (last_chance && slice.groups.count))
                 APPEND(slices, slice);
             else
                 slice_free(&slice);
@@ -72,11 +73,11 @@ bool slice_is_usual(const Slice *slice) {
 
 String slice_title(const Slice *slice) {
     String title = string_format("%s %s", word_name(&op_words, slice->op), word_name(&type_words, slice->type));
-    string_join(&title, ", ", mode_peculiarity(slice->mode, slice->view->language).text);
+    string_join(&title, ", ", mode_difference(slice->mode, slice->view->language).text);
     return title;
 }
 
-static size_t count_variants(const Case *c, Device device) {
+static size_t count_variants(const SizeGroup *c, Device device) {
     size_t count = 0;
     const char *previous = NULL;
     for (size_t i = 0; i < c->points.count; i++) {
@@ -88,16 +89,16 @@ static size_t count_variants(const Case *c, Device device) {
     return count;
 }
 
-const Case *slice_focus(const Slice *slice, Device device) {
-    const Case *best = slice->cases.items;
-    for (const Case *c = best; c < slice->cases.items + slice->cases.count; c++)
+const SizeGroup *slice_focus(const Slice *slice, Device device) {
+    const SizeGroup *best = slice->groups.items;
+    for (const SizeGroup *c = best; c < slice->groups.items + slice->groups.count; c++)
         if (count_variants(c, device) >= count_variants(best, device)) best = c;
     return best;
 }
 
-const Case *slice_largest(const Slice *slice, Device device) {
-    for (size_t i = slice->cases.count; i-- > 0;)
-        if (count_variants(&slice->cases.items[i], device)) return &slice->cases.items[i];
+const SizeGroup *slice_largest(const Slice *slice, Device device) {
+    for (size_t i = slice->groups.count; i-- > 0;)
+        if (count_variants(&slice->groups.items[i], device)) return &slice->groups.items[i];
     return NULL;
 }
 
@@ -107,7 +108,7 @@ static int ladder_order(const void *left, const void *right) {
 
 PointList slice_variants(const Slice *slice) {
     PointList variants = {0};
-    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++)
+    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++)
         for (size_t i = 0; i < c->points.count; i++) {
             size_t known = 0;
             while (known < variants.count && variants.items[known]->name != c->points.items[i]->name) known++;
@@ -117,7 +118,7 @@ PointList slice_variants(const Slice *slice) {
     return variants;
 }
 
-int case_bits_dropped(const Case *c, Device device) {
+int group_bits_dropped(const SizeGroup *c, Device device) {
     int fewest = INT_MAX;
     for (size_t i = 0; i < c->points.count; i++) {
         const RowPoint *point = c->points.items[i];
@@ -127,17 +128,17 @@ int case_bits_dropped(const Case *c, Device device) {
     return fewest;
 }
 
-const RowPoint *case_best(const Case *c, Among among) {
-    const int may_drop = among.name ? INT_MAX : case_bits_dropped(c, among.device);
+const RowPoint *group_best(const SizeGroup *c, PointFilter filter) {
+    const int may_drop = filter.name ? INT_MAX : group_bits_dropped(c, filter.device);
     const RowPoint *best = NULL;
     double least = INFINITY;
     for (size_t i = 0; i < c->points.count; i++) {
         const RowPoint *point = c->points.items[i];
-        if ((among.device && point->row->device != among.device) || (among.name && point->name != among.name) ||
-            point->name == among.other_than || (among.no_libraries && point->rung->library) ||
+        if ((filter.device && point->row->device != filter.device) || (filter.name && point->name != filter.name) ||
+            point->name == filter.other_than || (filter.no_libraries && point->step->library) ||
             point_bits_dropped(point) > may_drop)
             continue;
-        const double ms = among.with_transfers ? point_trip_time(point).ms : point->time.ms;
+        const double ms = filter.with_transfers ? point_end_to_end_time(point).ms : point->time.ms;
         if (ms < least) {
             least = ms;
             best = point;
@@ -153,7 +154,7 @@ static const RowPoint *representative(const RowPoint *so_far, const RowPoint *po
     return point->time.ms < so_far->time.ms ? point : so_far;
 }
 
-const RowPoint *case_yardstick(const Case *c, const char *variant) {
+const RowPoint *group_yardstick(const SizeGroup *c, const char *variant) {
     const RowPoint *found = NULL;
     for (size_t i = 0; i < c->yardsticks.count; i++)
         if (strcasecmp(c->yardsticks.items[i]->row->variant, variant) == 0)
@@ -161,7 +162,7 @@ const RowPoint *case_yardstick(const Case *c, const char *variant) {
     return found;
 }
 
-PointList case_ladder(const Case *c) {
+PointList group_ladder(const SizeGroup *c) {
     PointList ladder = {0};
     for (size_t i = 0; i < c->points.count; i++) {
         const RowPoint *point = c->points.items[i];
@@ -173,13 +174,13 @@ PointList case_ladder(const Case *c) {
     return ladder;
 }
 
-const RowPoint *case_on_track(const Case *c, const RowPoint *like) {
+const RowPoint *group_on_track(const SizeGroup *c, const RowPoint *like) {
     for (size_t i = 0; i < c->points.count; i++)
         if (point_same_track(c->points.items[i], like)) return c->points.items[i];
     return NULL;
 }
 
-PointList case_settings(const Case *c, const char *name) {
+PointList group_settings(const SizeGroup *c, const char *name) {
     PointList settings = {0};
     for (size_t i = 0; i < c->points.count; i++)
         if (c->points.items[i]->name == name && point_is_timed(c->points.items[i]))
@@ -187,11 +188,11 @@ PointList case_settings(const Case *c, const char *name) {
     return settings;
 }
 
-const Case *slice_widest_sweep(const Slice *slice, const char *name) {
-    const Case *widest = NULL;
+const SizeGroup *slice_widest_sweep(const Slice *slice, const char *name) {
+    const SizeGroup *widest = NULL;
     size_t most = 2;
-    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
-        const PointList settings = case_settings(c, name);
+    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++) {
+        const PointList settings = group_settings(c, name);
         if (settings.count >= most) {
             most = settings.count;
             widest = c;

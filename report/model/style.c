@@ -41,17 +41,17 @@ enum { SOLID = 1, DASHED, DOTTED, DASH_DOT, DASH_DOT_DOT };
 
 enum { OUR_CODE, YARDSTICK };
 
-static const Rung ladder[] = {
+static const LadderStep ladder[] = {
 #define FAMILY(id, name, device, knob, library, lesson, role, ...) {name, (role) == YARDSTICK, {__VA_ARGS__}},
 #define OPENACC_FAMILY FAMILY
 #include "core/families.def"
     {NULL},
 };
 
-const Rung *rung_of(const char *variant) {
-    const Rung *rung = ladder;
-    while (rung->name && strcasecmp(rung->name, variant) != 0) rung++;
-    return rung;
+const LadderStep *ladder_step_of(const char *variant) {
+    const LadderStep *step = ladder;
+    while (step->name && strcasecmp(step->name, variant) != 0) step++;
+    return step;
 }
 
 // The lists' lengths have no common factor, so 99 numbers pass before a pair comes round again.
@@ -63,7 +63,7 @@ Style style_numbered(size_t number) {
 }
 
 Style style_of_variant(const char *name) {
-    if (rung_of(name)->name) return rung_of(name)->style;
+    if (ladder_step_of(name)->name) return ladder_step_of(name)->style;
     const uint64_t hash = hash_text(name);
     Style style = style_numbered(hash);
     style.dash = hash % 2 ? DOTTED : DASH_DOT_DOT; // which no variant of ours has

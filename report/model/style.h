@@ -13,10 +13,10 @@ typedef struct {
     const char *name; // in our spelling; NULL for a variant that is not one of ours
     bool library;     // a yardstick, and not a kernel to learn from
     Style style;
-} Rung;
+} LadderStep;
 
 // Ignores letter case. Rungs compare as pointers in the order of the ladder, with all unknown variants last.
-const Rung *rung_of(const char *variant);
+const LadderStep *ladder_step_of(const char *variant);
 
 // An unknown name gets a style from its own letters, and so keeps it from one report to the next.
 Style style_of_variant(const char *name);

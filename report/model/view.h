@@ -7,7 +7,7 @@ typedef struct {
     Language language;
     const Filters *filters;
     const char *baseline; // the variant that speed-ups divide by
-    bool whole_trip;      // a GPU point's time includes allocation and transfers
+    bool end_to_end;      // a GPU point's time includes allocation and transfers
 } View;
 
 static inline View view_default(Language language) {

@@ -8,15 +8,15 @@
 #include "report/output/assets.h"
 #include "report/output/staging.h"
 
-static bool write_charts(const Draft *draft, const Document *document, Lines *scripts, Error *error) {
-    bool ok = draft_write(draft, "charts/style.gp", asset_text("plots/style.gp"), error) &&
-              draft_write(draft, "charts/save.gp", asset_text("plots/save.gp"), error);
+static bool write_charts(const Staging *staging, const Document *document, Lines *scripts, Error *error) {
+    bool ok = staging_write(staging, "charts/style.gp", asset_text("plots/style.gp"), error) &&
+              staging_write(staging, "charts/save.gp", asset_text("plots/save.gp"), error);
     for (size_t i = 0; ok && i < document->parts.count; i++) {
         const Figure *figure = &document->parts.items[i].figure;
         if (!figure->name) continue;
         APPEND(scripts, new_string("%s.gp", figure->name));
-        ok = draft_write(draft, string_format("charts/%s.gp", figure->name).text, figure->script, error) &&
-             draft_write(draft, string_format("charts/%s.dat", figure->name).text, figure->data, error);
+        ok = staging_write(staging, string_format("charts/%s.gp", figure->name).text, figure->script, error) &&
+             staging_write(staging, string_format("charts/%s.dat", figure->name).text, figure->data, error);
     }
     return ok;
 }
@@ -41,12 +41,12 @@ static size_t usable_cores(void) {
 }
 
 // A gnuplot that fails costs its charts and not the report, so this leaves the error for the caller to raise last.
-static bool draw_charts(const Draft *draft, const Lines *scripts, Error *error) {
+static bool draw_charts(const Staging *staging, const Lines *scripts, Error *error) {
     if (scripts->count && !program_exists("gnuplot")) {
         say(error->language, "No gnuplot, so the charts are written as scripts but not drawn: install gnuplot-nox");
         return true;
     }
-    char *folder = new_string("%s/charts", draft->folder);
+    char *folder = new_string("%s/charts", staging->folder);
     pid_t children[8];
     size_t jobs = usable_cores(), started = 0;
     if (jobs > COUNT(children)) jobs = COUNT(children);
@@ -66,18 +66,19 @@ static bool draw_charts(const Draft *draft, const Lines *scripts, Error *error) 
 
 typedef void Writer(const Document *document, const char *folder, FILE *stream);
 
-static bool write_page(const Draft *draft, const Document *document, const char *name, Writer *writer, Error *error) {
+static bool write_page(const Staging *staging, const Document *document, const char *name, Writer *writer,
+                       Error *error) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = text_stream(&text, &size);
-    writer(document, draft->folder, stream);
+    writer(document, staging->folder, stream);
     fclose(stream);
-    const bool ok = draft_write(draft, name, text, error);
+    const bool ok = staging_write(staging, name, text, error);
     free(text);
     return ok;
 }
 
-static bool write_docx(const Draft *draft, const Document *document) {
+static bool write_docx(const Staging *staging, const Document *document) {
     const Language language = document->language;
     if (!program_exists("pandoc")) {
         say(language, "No pandoc, so there is no report.docx: install pandoc");
@@ -89,32 +90,32 @@ static bool write_docx(const Draft *draft, const Document *document) {
     const char *const arguments[] = {"pandoc", dialect, metadata.text, "--output=report.docx", "docx.md", NULL};
     Error error = {.language = language};
     pid_t child = 0;
-    const bool ok = write_page(draft, document, "docx.md", document_write_for_pandoc, &error) &&
-                    process_start(&(Command){arguments, .folder = draft->folder}, &child, &error) &&
+    const bool ok = write_page(staging, document, "docx.md", document_write_for_pandoc, &error) &&
+                    process_start(&(Command){arguments, .folder = staging->folder}, &child, &error) &&
                     process_wait(child) == 0;
-    draft_remove(draft, "docx.md");
+    staging_remove(staging, "docx.md");
     if (!ok) {
-        draft_remove(draft, "report.docx");
+        staging_remove(staging, "report.docx");
         say(language, "pandoc failed, so there is no report.docx: version 2.0 or later is needed");
     }
     return ok;
 }
 
 bool publish(Document *document, const char *appendix, const char *folder, Error *error) {
-    Draft draft;
+    Staging staging;
     Lines scripts = {0};
-    bool ok = draft_open(&draft, folder, error) && write_charts(&draft, document, &scripts, error);
-    const bool drawn = ok && draw_charts(&draft, &scripts, error);
-    if (ok) document_explain_undrawn(document, draft.folder);
-    ok = ok && write_page(&draft, document, "report.html", document_write_html, error) &&
-         write_page(&draft, document, "report.md", document_write_markdown, error) &&
-         (!appendix || draft_write(&draft, "points.txt", appendix, error));
-    const bool docx = ok && write_docx(&draft, document);
-    ok = ok && draft_publish(&draft, error);
+    bool ok = staging_open(&staging, folder, error) && write_charts(&staging, document, &scripts, error);
+    const bool drawn = ok && draw_charts(&staging, &scripts, error);
+    if (ok) document_explain_undrawn(document, staging.folder);
+    ok = ok && write_page(&staging, document, "report.html", document_write_html, error) &&
+         write_page(&staging, document, "report.md", document_write_markdown, error) &&
+         (!appendix || staging_write(&staging, "points.txt", appendix, error));
+    const bool docx = ok && write_docx(&staging, document);
+    ok = ok && staging_publish(&staging, error);
     if (ok)
         printf(tr(document->language, "Report: %s/report.html (also report.md%s)\nCharts: %s/charts/\n"), folder,
                docx ? ", report.docx" : "", folder);
     lines_free(&scripts);
-    draft_close(&draft);
+    staging_close(&staging);
     return ok && drawn;
 }

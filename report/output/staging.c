@@ -49,26 +49,26 @@ static void list_folder(Lines *names, const char *folder, const char *prefix) {
     free(path);
 }
 
-static Lines list_draft(const Draft *draft) {
+static Lines list_draft(const Staging *staging) {
     Lines names = {0};
-    list_folder(&names, draft->folder, "charts/");
-    list_folder(&names, draft->folder, "");
+    list_folder(&names, staging->folder, "charts/");
+    list_folder(&names, staging->folder, "");
     return names;
 }
 
-void draft_remove(const Draft *draft, const char *name) {
-    char *path = new_string("%s/%s", draft->folder, name);
+void staging_remove(const Staging *staging, const char *name) {
+    char *path = new_string("%s/%s", staging->folder, name);
     remove(path);
     free(path);
 }
 
-static void discard(const Draft *draft) {
+static void discard(const Staging *staging) {
     struct stat facts;
-    if (lstat(draft->folder, &facts) != 0 || !S_ISDIR(facts.st_mode)) return;
-    Lines names = list_draft(draft);
-    for (size_t i = 0; i < names.count; i++) draft_remove(draft, names.items[i]);
-    draft_remove(draft, "charts");
-    rmdir(draft->folder);
+    if (lstat(staging->folder, &facts) != 0 || !S_ISDIR(facts.st_mode)) return;
+    Lines names = list_draft(staging);
+    for (size_t i = 0; i < names.count; i++) staging_remove(staging, names.items[i]);
+    staging_remove(staging, "charts");
+    rmdir(staging->folder);
     lines_free(&names);
 }
 
@@ -79,14 +79,14 @@ static bool make_charts_folder(const char *folder, Error *error) {
     return ok;
 }
 
-bool draft_open(Draft *draft, const char *destination, Error *error) {
-    *draft = (Draft){destination, new_string("%s/.gemmlab-draft", destination), -1};
+bool staging_open(Staging *staging, const char *destination, Error *error) {
+    *staging = (Staging){destination, new_string("%s/.gemmlab-draft", destination), -1};
     if (!make_folder(destination, error)) return false;
-    draft->lock = open(destination, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    flock(draft->lock, LOCK_EX); // some network disks have no locks, which is no reason to refuse
-    discard(draft);              // one that was interrupted
-    return (mkdir(draft->folder, 0777) == 0 || fail_to_write(draft->folder, error)) &&
-           make_charts_folder(draft->folder, error);
+    staging->lock = open(destination, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(staging->lock, LOCK_EX); // some network disks have no locks, which is no reason to refuse
+    discard(staging);              // one that was interrupted
+    return (mkdir(staging->folder, 0777) == 0 || fail_to_write(staging->folder, error)) &&
+           make_charts_folder(staging->folder, error);
 }
 
 static bool write_text(const char *folder, const char *name, const char *mode, const char *text, Error *error) {
@@ -99,8 +99,8 @@ static bool write_text(const char *folder, const char *name, const char *mode, c
     return ok;
 }
 
-bool draft_write(const Draft *draft, const char *name, const char *text, Error *error) {
-    return write_text(draft->folder, name, "we", text, error);
+bool staging_write(const Staging *staging, const char *name, const char *text, Error *error) {
+    return write_text(staging->folder, name, "we", text, error);
 }
 
 // What earlier studies wrote.
@@ -144,7 +144,7 @@ static void manifest_free(Manifest *manifest) {
     string_set_free(&manifest->names);
 }
 
-bool draft_check_names(const char *destination, const char *const *names, Error *error) {
+bool staging_check_names(const char *destination, const char *const *names, Error *error) {
     Manifest old = read_manifest(destination);
     bool ok = make_folder(destination, error);
     for (; ok && *names; names++) ok = check_way_is_clear(destination, &old, *names, error);
@@ -165,9 +165,9 @@ static bool keep_edited(const char *path, Error *error) {
     return ok;
 }
 
-static bool move_into_place(const Draft *draft, const Manifest *old, const char *name, Error *error) {
-    char *from = new_string("%s/%s", draft->folder, name), *to = new_string("%s/%s", draft->destination, name);
-    const bool ok = (!exists(to) || is_untouched(old, draft->destination, name) || keep_edited(to, error)) &&
+static bool move_into_place(const Staging *staging, const Manifest *old, const char *name, Error *error) {
+    char *from = new_string("%s/%s", staging->folder, name), *to = new_string("%s/%s", staging->destination, name);
+    const bool ok = (!exists(to) || is_untouched(old, staging->destination, name) || keep_edited(to, error)) &&
                     (rename(from, to) == 0 || fail_to_write(to, error));
     free(from);
     free(to);
@@ -175,39 +175,39 @@ static bool move_into_place(const Draft *draft, const Manifest *old, const char 
 }
 
 // An edited file that this study doesn't replace stays where it is, and stays listed, since a later study may.
-static void remove_stale(const Draft *draft, const Manifest *old, const StringSet *fresh, FILE *manifest) {
+static void remove_stale(const Staging *staging, const Manifest *old, const StringSet *fresh, FILE *manifest) {
     for (size_t i = 0; i < old->signatures.capacity; i++) {
         const char *line = old->signatures.slots[i];
         if (!line || string_set_has(fresh, line + NAME_OFFSET)) continue;
-        char *path = new_string("%s/%s", draft->destination, line + NAME_OFFSET);
-        if (is_untouched(old, draft->destination, line + NAME_OFFSET)) unlink(path);
+        char *path = new_string("%s/%s", staging->destination, line + NAME_OFFSET);
+        if (is_untouched(old, staging->destination, line + NAME_OFFSET)) unlink(path);
         if (exists(path)) fprintf(manifest, "%s\n", line);
         free(path);
     }
 }
 
-bool draft_publish(const Draft *draft, Error *error) {
-    Manifest old = read_manifest(draft->destination);
-    Lines names = list_draft(draft);
+bool staging_publish(const Staging *staging, Error *error) {
+    Manifest old = read_manifest(staging->destination);
+    Lines names = list_draft(staging);
     StringSet fresh = {0};
     char *text = NULL;
     size_t size = 0;
     FILE *manifest = text_stream(&text, &size);
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
-        char *line = signature(draft->folder, string_set_add(&fresh, names.items[i]));
+        char *line = signature(staging->folder, string_set_add(&fresh, names.items[i]));
         fprintf(manifest, "%s\n", line);
         free(line);
-        ok = check_way_is_clear(draft->destination, &old, names.items[i], error);
+        ok = check_way_is_clear(staging->destination, &old, names.items[i], error);
     }
     // While files are moving, the manifest lists both studies, so that an interruption disowns neither.
     fflush(manifest);
-    ok = ok && make_charts_folder(draft->destination, error) &&
-         write_text(draft->destination, MANIFEST, "ae", text, error);
-    for (size_t i = 0; ok && i < names.count; i++) ok = move_into_place(draft, &old, names.items[i], error);
-    if (ok) remove_stale(draft, &old, &fresh, manifest);
+    ok = ok && make_charts_folder(staging->destination, error) &&
+         write_text(staging->destination, MANIFEST, "ae", text, error);
+    for (size_t i = 0; ok && i < names.count; i++) ok = move_into_place(staging, &old, names.items[i], error);
+    if (ok) remove_stale(staging, &old, &fresh, manifest);
     fclose(manifest);
-    ok = ok && write_text(draft->destination, MANIFEST, "we", text, error);
+    ok = ok && write_text(staging->destination, MANIFEST, "we", text, error);
     free(text);
     string_set_free(&fresh);
     manifest_free(&old);
@@ -215,8 +215,8 @@ bool draft_publish(const Draft *draft, Error *error) {
     return ok;
 }
 
-void draft_close(Draft *draft) {
-    discard(draft);
-    if (draft->lock >= 0) close(draft->lock);
-    free(draft->folder);
+void staging_close(Staging *staging) {
+    discard(staging);
+    if (staging->lock >= 0) close(staging->lock);
+    free(staging->folder);
 }

@@ -8,21 +8,21 @@ typedef struct {
     const char *destination;
     char *folder; // write the files here, and charts into its charts/
     int lock;     // keeps out a second gemmlab
-} Draft;
+} Staging;
 
 // Close the draft whether or not this succeeds.
-bool draft_open(Draft *draft, const char *destination, Error *error);
+bool staging_open(Staging *staging, const char *destination, Error *error);
 
 // Writes one file of the draft.
-bool draft_write(const Draft *draft, const char *name, const char *text, Error *error);
+bool staging_write(const Staging *staging, const char *name, const char *text, Error *error);
 
-void draft_remove(const Draft *draft, const char *name);
+void staging_remove(const Staging *staging, const char *name);
 
-// Fails now if draft_publish would fail later on one of these names. The list ends with NULL.
-bool draft_check_names(const char *destination, const char *const *names, Error *error);
+// Fails now if staging_publish would fail later on one of these names. The list ends with NULL.
+bool staging_check_names(const char *destination, const char *const *names, Error *error);
 
 // Replaces the study before. A file of that study that was since edited is kept under a new name. Fails, having
 // changed nothing, if a file that gemmlab never wrote is in the way.
-bool draft_publish(const Draft *draft, Error *error);
+bool staging_publish(const Staging *staging, Error *error);
 
-void draft_close(Draft *draft);
+void staging_close(Staging *staging);

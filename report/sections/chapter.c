@@ -21,9 +21,9 @@ static void add_table(const Chapter *chapter, const Slice *slice, const char *ca
 }
 
 // The one shape that is not square, or NULL: with no other, it is on no chart against size.
-static const Case *lone_shape(const Slice *slice) {
-    const Case *found = NULL;
-    for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++) {
+static const SizeGroup *lone_shape(const Slice *slice) {
+    const SizeGroup *found = NULL;
+    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++) {
         if (shape_is_square(c->problem.shape)) continue;
         if (found) return NULL;
         found = c;
@@ -33,9 +33,9 @@ static const Case *lone_shape(const Slice *slice) {
 
 // The slow CPU variants stop at sizes too small to fill a GPU, so no single size shows the whole ladder at its best.
 static void write_ladders(const Chapter *chapter, const Slice *slice) {
-    const Case *whole = slice_focus(slice, DEVICE_NONE);
-    const Case *large = slice_largest(slice, DEVICE_GPU) ? slice_focus(slice, DEVICE_GPU) : whole;
-    const Case *first = slice->leads ? whole : large, *lone = lone_shape(slice);
+    const SizeGroup *whole = slice_focus(slice, DEVICE_NONE);
+    const SizeGroup *large = slice_largest(slice, DEVICE_GPU) ? slice_focus(slice, DEVICE_GPU) : whole;
+    const SizeGroup *first = slice->leads ? whole : large, *lone = lone_shape(slice);
     const String caption =
         string_format(tr(slice->view->language, "the variants at size %s."), shape_text(first->problem.shape).text);
     add_table(chapter, slice, caption.text, ladder_table(slice, first));
@@ -68,7 +68,7 @@ static void write_slice(const Chapter *chapter, const Slice *slice) {
     }
     if (slice->leads) chart_settings_against_size(chapter, slice);
     if (usual) chart_blocks_and_threads(chapter, slice);
-    if (slice->leads || (!usual && slice->mode.cache == slice->usual_mode.cache)) chart_trip(chapter, slice);
+    if (slice->leads || (!usual && slice->mode.cache == slice->usual_mode.cache)) chart_end_to_end(chapter, slice);
     if (slice->leads) chart_error(chapter, slice);
 }
 

@@ -8,15 +8,15 @@
 #include "report/model/roofline_bound.h"
 #include "report/sections/openacc.h"
 
-static ShortText size_of(const Case *c) { return shape_text(c->problem.shape); }
+static ShortText size_of(const SizeGroup *c) { return shape_text(c->problem.shape); }
 
 static void find_fastest(const Slice *slice, Lines *lines) {
     const Language language = slice->view->language;
-    const Case *c = slice_focus(slice, DEVICE_NONE);
-    const RowPoint *best = case_best(c, (Among){0});
+    const SizeGroup *c = slice_focus(slice, DEVICE_NONE);
+    const RowPoint *best = group_best(c, (PointFilter){0});
     if (!best) return;
-    const RowPoint *second = case_best(c, (Among){.other_than = best->name});
-    const RowPoint *baseline = case_yardstick(c, slice->view->baseline);
+    const RowPoint *second = group_best(c, (PointFilter){.other_than = best->name});
+    const RowPoint *baseline = group_yardstick(c, slice->view->baseline);
     String figures = string_format(tr(language, "%s ms"), number_text(language, best->time.ms).text);
     string_join(&figures, "; ",
                 string_format("%s %s", number_text(language, point_gflops(best, best->time.ms)).text,
@@ -30,7 +30,7 @@ static void find_fastest(const Slice *slice, Lines *lines) {
     if (!second)
         lines_add(lines, language, TR("At size %s, %s takes %s."), size_of(c).text, point_label(best, language).text,
                   figures.text);
-    else if (timing_verdict(best->time, second->time) == VERDICT_SAME)
+    else if (timing_compare(best->time, second->time) == TIME_SAME)
         lines_add(lines, language, TR("At size %s, %s and %s tie for first place: %s."), size_of(c).text,
                   point_label(best, language).text, point_label(second, language).text, figures.text);
     else
@@ -64,9 +64,9 @@ static void find_crossover(Crossover crossover, const char *rival, Language lang
     lines_add(lines, language, TR("Once transfers count, %s."), text.text);
 }
 
-static void find_best_block(const Slice *slice, const Case *c, const PointList *blocks, Lines *lines) {
+static void find_best_block(const Slice *slice, const SizeGroup *c, const PointList *blocks, Lines *lines) {
     const Language language = slice->view->language;
-    const RowPoint *best = case_best(c, (Among){.name = blocks->items[0]->name}), *second = NULL, *worst = best;
+    const RowPoint *best = group_best(c, (PointFilter){.name = blocks->items[0]->name}), *second = NULL, *worst = best;
     for (size_t i = 0; i < blocks->count; i++) {
         const RowPoint *point = blocks->items[i];
         if (point != best && (!second || point->time.ms < second->time.ms)) second = point;
@@ -74,11 +74,11 @@ static void find_best_block(const Slice *slice, const Case *c, const PointList *
     }
     if (!second) return;
     String text =
-        timing_verdict(best->time, second->time) == VERDICT_SAME
+        timing_compare(best->time, second->time) == TIME_SAME
             ? string_format(tr(language, "%s and %s tie for the best block"), best->row->block, second->row->block)
             : string_format(tr(language, "the best block is %s; the next, %s, takes %s longer"), best->row->block,
                             second->row->block, percent_text(language, second->time.ms / best->time.ms - 1).text);
-    if (worst != second && timing_verdict(best->time, worst->time) != VERDICT_SAME)
+    if (worst != second && timing_compare(best->time, worst->time) != TIME_SAME)
         string_join(&text, "; ",
                     string_format(tr(language, "the worst, %s, takes %s as long"), worst->row->block,
                                   times_text(language, worst->time.ms / best->time.ms).text)
@@ -86,7 +86,7 @@ static void find_best_block(const Slice *slice, const Case *c, const PointList *
     lines_add(lines, language, TR("For %s at size %s, %s."), best->name, size_of(c).text, text.text);
 }
 
-static void find_scaling(const Slice *slice, const Case *c, const PointList *counts, Lines *lines) {
+static void find_scaling(const Slice *slice, const SizeGroup *c, const PointList *counts, Lines *lines) {
     const Language language = slice->view->language;
     const RowPoint *fewest = counts->items[0], *most = fewest;
     for (size_t i = 0; i < counts->count; i++) {
@@ -95,7 +95,7 @@ static void find_scaling(const Slice *slice, const Case *c, const PointList *cou
     }
     const double gain = fewest->time.ms / most->time.ms, ideal = most->row->threads / fewest->row->threads;
     if (fewest == most) return;
-    if (timing_verdict(most->time, fewest->time) == VERDICT_SAME)
+    if (timing_compare(most->time, fewest->time) == TIME_SAME)
         lines_add(lines, language, TR("For %s at size %s, thread counts of %.0f and %.0f tie."), most->name,
                   size_of(c).text, fewest->row->threads, most->row->threads);
     else
@@ -110,9 +110,9 @@ static void find_settings(const Slice *slice, Lines *lines) {
     const PointList variants = slice_variants(slice);
     for (size_t i = 0; i < variants.count; i++) {
         const RowPoint *variant = variants.items[i];
-        const Case *c = slice_widest_sweep(slice, variant->name);
+        const SizeGroup *c = slice_widest_sweep(slice, variant->name);
         if (!c) continue;
-        const PointList settings = case_settings(c, variant->name);
+        const PointList settings = group_settings(c, variant->name);
         if (variant->block.x) find_best_block(slice, c, &settings, lines);
         if (!variant->block.x && slice_is_usual(slice)) find_scaling(slice, c, &settings, lines);
         free(settings.items);
@@ -123,11 +123,12 @@ static void find_settings(const Slice *slice, Lines *lines) {
 static void find_library_share(const Slice *slice, Device device, const char *variant, const char *library,
                                Lines *lines) {
     const Language language = slice->view->language;
-    for (size_t i = slice->cases.count; i-- > 0;) {
-        const Case *c = &slice->cases.items[i];
-        const RowPoint *own = case_best(c, (Among){device, .no_libraries = true}), *theirs = case_yardstick(c, variant);
+    for (size_t i = slice->groups.count; i-- > 0;) {
+        const SizeGroup *c = &slice->groups.items[i];
+        const RowPoint *own = group_best(c, (PointFilter){device, .no_libraries = true}),
+                       *theirs = group_yardstick(c, variant);
         if (!own || !theirs) continue;
-        if (timing_verdict(own->time, theirs->time) == VERDICT_SAME)
+        if (timing_compare(own->time, theirs->time) == TIME_SAME)
             lines_add(lines, language, TR("At size %s, %s ties with %s."), size_of(c).text,
                       point_label(own, language).text, library);
         else
@@ -141,9 +142,9 @@ static void find_library_share(const Slice *slice, Device device, const char *va
 // What a variant that drops bits gains and loses, against the fastest exact one at the largest size that both ran.
 static void find_trade(const Slice *slice, const char *name, Lines *lines) {
     const Language language = slice->view->language;
-    for (size_t i = slice->cases.count; i-- > 0;) {
-        const Case *c = &slice->cases.items[i];
-        const RowPoint *own = case_best(c, (Among){.name = name}), *exact = case_best(c, (Among){0});
+    for (size_t i = slice->groups.count; i-- > 0;) {
+        const SizeGroup *c = &slice->groups.items[i];
+        const RowPoint *own = group_best(c, (PointFilter){.name = name}), *exact = group_best(c, (PointFilter){0});
         if (!own || !exact || point_bits_dropped(own) <= point_bits_dropped(exact)) continue;
         String text =
             string_format(tr(language, "At size %s it runs at %s the speed of %s"), size_of(c).text,
@@ -173,10 +174,10 @@ static void find_trades(const Slice *slice, Lines *lines) {
 
 static void find_bound(const Slice *slice, Device device, Lines *lines) {
     const Language language = slice->view->language;
-    const Case *c = slice_largest(slice, device);
+    const SizeGroup *c = slice_largest(slice, device);
     if (!c) return;
-    const RowPoint *best = case_best(c, (Among){device});
-    const Roof roof = roof_of(slice->machine, best);
+    const RowPoint *best = group_best(c, (PointFilter){device});
+    const RooflineBound roof = roofline_bound(slice->machine, best);
     if (isnan(roof.share)) return;
     const bool memory = roof.intensity < roof.ridge;
     // Only the run knew the size of the cache, and it flagged whatever that cannot explain.

@@ -88,7 +88,7 @@ static void find_in(const Ranking *ranking, const Fleet *fleet, bool *told, Line
             const Standing *slow = sorted[i], *peer = sorted[middle + (middle >= i)];
             bool *known = &told[slow->machine - fleet->machines.items];
             if (*known || slow->gflops >= (1 - BEHIND) * peer->gflops ||
-                timing_verdict(slow->time, peer->time) != VERDICT_SLOWER)
+                timing_compare(slow->time, peer->time) != TIME_SLOWER)
                 continue;
             *known = true;
             tell(lines, fleet->view.language, ranking->op, slow, peer);
@@ -97,7 +97,7 @@ static void find_in(const Ranking *ranking, const Fleet *fleet, bool *told, Line
     free(sorted);
 }
 
-Lines laggards_of(const Rankings *rankings) {
+Lines outliers_of(const Rankings *rankings) {
     Lines lines = {0};
     bool *told = allocate(rankings->fleet->machines.count, sizeof *told);
     for (Op op = OP_NONE; op < OP_COUNT; op++) find_in(&rankings->of[DEVICE_GPU][op], rankings->fleet, told, &lines);

@@ -4,4 +4,4 @@
 #include "report/model/ranking.h"
 
 // A sentence for each machine that is over 10% behind, in its score or else in an operation. The caller frees them.
-Lines laggards_of(const Rankings *rankings);
+Lines outliers_of(const Rankings *rankings);

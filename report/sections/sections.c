@@ -43,7 +43,7 @@ static Lines summary_lines(const Study *study, const Lines *refusals) {
     for (size_t i = 0; i < fleet->unfinished.count; i++) lines_add(&lines, language, "%s", fleet->unfinished.items[i]);
     if (study->rankings.mode.cache) // which only GPU times have
         lines_add(&lines, language, "%s",
-                  fleet->view.whole_trip
+                  fleet->view.end_to_end
                       ? tr(language, "GPU times include allocation and transfers, unless said otherwise.")
                       : tr(language, "GPU times are of the kernel alone, unless said otherwise."));
     if (*filters_text(&fleet->view).text)
@@ -75,13 +75,13 @@ static void write_summary(const Study *study, const Lines *refusals) {
                    score_table(&study->rankings, SUMMARY_MACHINES));
     if (study->own == 1) chapter_write_overview(document, &study->fleet->view, study->fleet->machines.items);
     if (study->own <= SUMMARY_MACHINES) write_ranking(study, study->rankings.mode.cache ? DEVICE_GPU : DEVICE_CPU);
-    Lines laggards = laggards_of(&study->rankings), lines = summary_lines(study, refusals);
-    for (size_t i = 0; i < laggards.count && i < SUMMARY_LAGGARDS; i++)
-        lines_add(&lines, language, "%s", laggards.items[i]);
-    if (laggards.count > SUMMARY_LAGGARDS)
-        lines_add(&lines, language, TR("Machines behind others with the same GPU: %zu in all."), laggards.count);
+    Lines outliers = outliers_of(&study->rankings), lines = summary_lines(study, refusals);
+    for (size_t i = 0; i < outliers.count && i < SUMMARY_LAGGARDS; i++)
+        lines_add(&lines, language, "%s", outliers.items[i]);
+    if (outliers.count > SUMMARY_LAGGARDS)
+        lines_add(&lines, language, TR("Machines behind others with the same GPU: %zu in all."), outliers.count);
     document_list(document, lines);
-    lines_free(&laggards);
+    lines_free(&outliers);
 }
 
 static void write_task(const Study *study) {
@@ -133,7 +133,7 @@ static void write_comparison(const Study *study) {
     if (study->own > SUMMARY_MACHINES)
         document_table(document, tr(study->language, "Hardware and scores."),
                        score_table(&study->rankings, study->own));
-    document_list(document, laggards_of(&study->rankings));
+    document_list(document, outliers_of(&study->rankings));
     document_list(document, ranking_notes(&study->rankings));
     for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--) {
         write_ranking(study, device);

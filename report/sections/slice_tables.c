@@ -25,28 +25,28 @@ static void add_resting_on(Table *table, Language language, const char *figure, 
 // A speed-up between two times that cannot be told apart is marked as such.
 static void add_speedup(Table *table, Language language, Timing slow, Timing fast, const RowPoint *of) {
     const double ratio = slow.ms / fast.ms;
-    const bool tie = !isnan(ratio) && timing_verdict(fast, slow) == VERDICT_SAME;
+    const bool tie = !isnan(ratio) && timing_compare(fast, slow) == TIME_SAME;
     add_resting_on(table, language, tie ? tr(language, "tie") : times_text(language, ratio).text, of);
 }
 
 static const Timing NO_TIME = {NAN, NAN, NAN};
 static Timing kernel_of(const RowPoint *point) { return point ? point_kernel_time(point) : NO_TIME; }
-static Timing trip_of(const RowPoint *point) { return point ? point_trip_time(point) : NO_TIME; }
+static Timing trip_of(const RowPoint *point) { return point ? point_end_to_end_time(point) : NO_TIME; }
 
 static void add_name(Table *table, Language language, const RowPoint *point) {
     table_text(table, point ? point_name(point, language).text : "");
 }
 
-static double share_of_cublas(const Case *c, const RowPoint *point) {
+static double share_of_cublas(const SizeGroup *c, const RowPoint *point) {
     if (!point || point->row->device != DEVICE_GPU) return NAN;
-    return point_ms(case_yardstick(c, "cublas")) / point->time.ms;
+    return point_ms(group_yardstick(c, "cublas")) / point->time.ms;
 }
 
 // At the largest size that both ran: the size at which a serial loop is affordable is too small to judge a GPU by.
 static String largest_share_of_cublas(const Slice *slice) {
-    for (size_t i = slice->cases.count; i-- > 0;) {
-        const Case *c = &slice->cases.items[i];
-        const double share = share_of_cublas(c, case_best(c, (Among){DEVICE_GPU, .no_libraries = true}));
+    for (size_t i = slice->groups.count; i-- > 0;) {
+        const SizeGroup *c = &slice->groups.items[i];
+        const double share = share_of_cublas(c, group_best(c, (PointFilter){DEVICE_GPU, .no_libraries = true}));
         if (!isnan(share))
             return string_format("%s (%s)", percent_text(slice->view->language, share).text,
                                  shape_text(c->problem.shape).text);
@@ -56,9 +56,9 @@ static String largest_share_of_cublas(const Slice *slice) {
 
 static void add_overview_row(Table *table, const Slice *slice) {
     const Language language = slice->view->language;
-    const Case *c = slice_focus(slice, DEVICE_NONE);
-    const RowPoint *cpu = case_best(c, (Among){DEVICE_CPU}), *gpu = case_best(c, (Among){DEVICE_GPU});
-    const RowPoint *baseline = case_yardstick(c, slice->view->baseline);
+    const SizeGroup *c = slice_focus(slice, DEVICE_NONE);
+    const RowPoint *cpu = group_best(c, (PointFilter){DEVICE_CPU}), *gpu = group_best(c, (PointFilter){DEVICE_GPU});
+    const RowPoint *baseline = group_yardstick(c, slice->view->baseline);
     const Crossover crossover = crossover_of(slice, NULL);
     table_text(table, slice_title(slice).text);
     table_text(table, shape_text(c->problem.shape).text);
@@ -96,10 +96,10 @@ Table overview_table(const Slices *slices) {
     return table;
 }
 
-static void add_speedup_row(Table *table, const Slice *slice, const Case *c) {
+static void add_speedup_row(Table *table, const Slice *slice, const SizeGroup *c) {
     const Language language = slice->view->language;
-    const RowPoint *cpu = case_best(c, (Among){DEVICE_CPU}), *gpu = case_best(c, (Among){DEVICE_GPU});
-    const RowPoint *baseline = case_yardstick(c, slice->view->baseline);
+    const RowPoint *cpu = group_best(c, (PointFilter){DEVICE_CPU}), *gpu = group_best(c, (PointFilter){DEVICE_GPU});
+    const RowPoint *baseline = group_yardstick(c, slice->view->baseline);
     table_text(table, shape_text(c->problem.shape).text);
     add_number(table, language, kernel_of(baseline).ms);
     add_name(table, language, cpu);
@@ -132,7 +132,7 @@ Table speedup_table(const Slice *slice) {
         table_column(&table, ALIGN_RIGHT, tr(language, "Over %s:\nkernel"), rivals[i]);
         table_column(&table, ALIGN_RIGHT, tr(language, "Over %s:\nwith transfers"), rivals[i]);
     }
-    for (size_t i = 0; i < slice->cases.count; i++) add_speedup_row(&table, slice, &slice->cases.items[i]);
+    for (size_t i = 0; i < slice->groups.count; i++) add_speedup_row(&table, slice, &slice->groups.items[i]);
     return table;
 }
 
@@ -144,9 +144,10 @@ Table times_table(const Slice *slice) {
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Size"));
     for (size_t i = 0; i < variants.count; i++)
         table_column(&table, ALIGN_RIGHT, "%s", point_name(variants.items[i], language).text);
-    for (size_t row = 0; row < slice->cases.count && slice->cases.count > 1 && variants.count <= VARIANT_LIMIT; row++) {
-        const PointList ladder = case_ladder(&slice->cases.items[row]);
-        table_text(&table, shape_text(slice->cases.items[row].problem.shape).text);
+    for (size_t row = 0; row < slice->groups.count && slice->groups.count > 1 && variants.count <= VARIANT_LIMIT;
+         row++) {
+        const PointList ladder = group_ladder(&slice->groups.items[row]);
+        table_text(&table, shape_text(slice->groups.items[row].problem.shape).text);
         for (size_t i = 0, next = 0; i < variants.count; i++) { // both lists are in the order of the ladder
             const bool timed = next < ladder.count && ladder.items[next]->name == variants.items[i]->name;
             add_number(&table, language, point_ms(timed ? ladder.items[next++] : NULL));
@@ -165,15 +166,15 @@ static void add_speed_columns(Table *table, const View *view, const char *unit) 
     table_column(table, ALIGN_RIGHT, "%s", tr(view->language, "Share of\ncuBLAS"));
 }
 
-static void add_speed_cells(Table *table, const View *view, const Case *c, const RowPoint *point) {
+static void add_speed_cells(Table *table, const View *view, const SizeGroup *c, const RowPoint *point) {
     add_number(table, view->language, point->time.ms);
     add_number(table, view->language, point_gflops(point, point->time.ms));
     add_number(table, view->language, problem_bytes(point->problem) / (point->time.ms * 1e6));
-    add_ratio(table, view->language, point_ms(case_yardstick(c, view->baseline)) / point->time.ms);
+    add_ratio(table, view->language, point_ms(group_yardstick(c, view->baseline)) / point->time.ms);
     table_text(table, percent_text(view->language, share_of_cublas(c, point)).text);
 }
 
-Table ladder_table(const Slice *slice, const Case *c) {
+Table ladder_table(const Slice *slice, const SizeGroup *c) {
     const Language language = slice->view->language;
     Table table = {0};
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Variant"));
@@ -181,14 +182,14 @@ Table ladder_table(const Slice *slice, const Case *c) {
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Share of\nceiling"));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Interval,\n±"));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Relative\nerror"));
-    const PointList ladder = case_ladder(c);
+    const PointList ladder = group_ladder(c);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
         const Timing time = point_measured_time(point, slice->view);
         const double spread = fmax(time.high - time.ms, time.ms - time.low) / time.ms;
         table_text(&table, point_label(point, language).text);
         add_speed_cells(&table, slice->view, c, point);
-        table_text(&table, percent_text(language, roof_of(slice->machine, point).share).text);
+        table_text(&table, percent_text(language, roofline_bound(slice->machine, point).share).text);
         table_text(&table, spread > 0 ? percent_text(language, spread).text : "");
         add_number(&table, language, point->row->error);
     }
@@ -205,7 +206,7 @@ Table every_point_table(const Slices *slices, const View *view) {
     add_speed_columns(&table, view, rate_unit(language, slices->count ? slices->items[0].type : TYPE_F32));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "With\ntransfers, ms"));
     for (const Slice *slice = slices->items; slice && slice < slices->items + slices->count; slice++)
-        for (const Case *c = slice->cases.items; c < slice->cases.items + slice->cases.count; c++)
+        for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++)
             for (size_t i = 0; i < c->points.count; i++) {
                 const RowPoint *point = c->points.items[i];
                 const bool on_gpu = point->row->device == DEVICE_GPU;

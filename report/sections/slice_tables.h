@@ -14,7 +14,7 @@ Table speedup_table(const Slice *slice);
 Table times_table(const Slice *slice);
 
 // A row for each variant at one size.
-Table ladder_table(const Slice *slice, const Case *c);
+Table ladder_table(const Slice *slice, const SizeGroup *c);
 
 // A row for each point that has a time.
 Table every_point_table(const Slices *slices, const View *view);

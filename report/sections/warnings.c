@@ -142,7 +142,7 @@ static void add_flagged(Table *table, const Fleet *fleet, const Machine *machine
         const Row *row = point->row;
         String group =
             string_format("%s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type), point->name);
-        string_join(&group, ", ", mode_peculiarity((Mode){row->cache, row->memory}, language).text);
+        string_join(&group, ", ", mode_difference((Mode){row->cache, row->memory}, language).text);
         table_text(table, machine_cell(fleet, machine));
         table_text(table, tr(language, flag_names[flag]));
         table_text(table, group.text);

@@ -7,7 +7,7 @@
 // A file whose last item is a kernel.
 typedef struct {
     Program program;
-    Choice choice;
+    EntryPoint entry;
 } Sample;
 
 static void sample_open(Sample *sample, const KernelFile *file, const char *text) {
@@ -15,11 +15,11 @@ static void sample_open(Sample *sample, const KernelFile *file, const char *text
     *sample = (Sample){{.file = file, .cuda = true, .text = new_string("%s", text)}};
     program->outline = outline_make(program->text, true, &program->defines);
     const Item *kernel = &program->outline.items.items[program->outline.items.count - 1];
-    sample->choice.subject = subject_of(program, kernel, OP_GEMM, TYPE_F32);
+    sample->entry.kernel = user_kernel_make(program, kernel, OP_GEMM, TYPE_F32);
 }
 
 static void sample_close(Sample *sample) {
-    choice_free(&sample->choice);
+    entry_point_free(&sample->entry);
     program_close(&sample->program);
 }
 
@@ -28,8 +28,8 @@ TEST(args_name_a_variable_in_a_namespace) {
     sample_open(&sample, &(KernelFile){.args = "a,c,b=@lab::right"},
                 "namespace lab { __constant__ float right[4], rig[4]; }\n"
                 "__global__ void f(float *a, float *c) { *c = *a * *lab::right + *lab::rig; }");
-    assert_int_equal(sample.choice.subject.slots, 3);
-    assert_string_equal(sample.choice.subject.names[2].text, "lab::right");
+    assert_int_equal(sample.entry.kernel.slots, 3);
+    assert_string_equal(sample.entry.kernel.names[2].text, "lab::right");
     sample_close(&sample);
 }
 
@@ -39,7 +39,7 @@ TEST(a_block_for_each_row_mirrors_to_one_for_each_column) {
     GemmlabShape shape;
     sample_open(&sample, &(KernelFile){0},
                 "__global__ void f(float *c, int n) { c[threadIdx.x * n + blockIdx.x] = 0; }");
-    launches_guess(&sample.choice.subject, &(Call){0}, (Block){0}, &guesses);
+    launches_guess(&sample.entry.kernel, &(Call){0}, (Block){0}, &guesses);
     const Call mirrored = launches_mirror(guesses.items[0]);
     assert_true(call_shape(&mirrored, (Problem){OP_GEMM, TYPE_F32, {3, 5, 7}}, &shape));
     assert_int_equal(shape.grid[0], 5);
@@ -51,9 +51,9 @@ TEST(a_block_for_each_row_mirrors_to_one_for_each_column) {
 TEST(options_keep_the_shared_memory_given_to_an_own_launch) {
     Sample sample;
     sample_open(&sample, &(KernelFile){.shared = "512"}, "__global__ void f(float *a, float *b, float *c, int n) {}");
-    sample.choice.settled = (Settled){{{{"a"}, {"b"}, {"c"}, {"n"}}}, {OWN_ANY_SIZE}};
+    sample.entry.inferred = (InferredCall){{{{"a"}, {"b"}, {"c"}, {"n"}}}, {OWN_ANY_SIZE}};
     const Verdict verdict = {.cases = {&(Case){{4, 4, 4}}, 1}};
-    char *options = tell_options(&(Telling){&sample.choice, &verdict, &(Filters){0}});
+    char *options = call_options(&(Diagnosis){&sample.entry, &verdict, &(Filters){0}});
     assert_string_equal(options, "--op gemm --type f32 --entry f --args a,b,c,n --shared 512");
     free(options);
     sample_close(&sample);

@@ -15,13 +15,13 @@ static bool driver_works(Error *error) {
     return !broken || fail(error, EXIT_MISSING, "CUDA finds no GPU (driver and library versions differ)");
 }
 
-Asked fake_ask(Supervisor *supervisor, Lane lane, const Request *request, double timeout, Reply *reply) {
-    if (request->point.device != DEVICE_GPU) return real_ask(supervisor, lane, request, timeout, reply);
+RequestStatus fake_ask(Supervisor *supervisor, WorkerKind kind, const Request *request, double timeout, Reply *reply) {
+    if (request->point.device != DEVICE_GPU) return real_ask(supervisor, kind, request, timeout, reply);
     reply->error = (Error){.language = request->language};
-    if (!driver_works(&reply->error)) return ASKED_FAILED;
+    if (!driver_works(&reply->error)) return REQUEST_FAILED;
     if (request->kind == REQUEST_SURVEY)
         reply->survey = (Survey){.count = 1, .gpus = {{.name = "Fake GPU", .uuid = "GPU-fake"}}, .has_nvml = true};
     else
         reply->outcome = (Outcome){.reason = request->kind == REQUEST_MEASURE ? REASON_UNSUPPORTED : REASON_NONE};
-    return ASKED_OK;
+    return REQUEST_OK;
 }

@@ -9,9 +9,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-static void make_study(const RowSet *set, bool whole_trip) {
-    Fleet fleet = {.view = view_default(whole_trip ? LANGUAGE_RU : LANGUAGE_EN)};
-    fleet.view.whole_trip = whole_trip;
+static void make_study(const RowSet *set, bool end_to_end) {
+    Fleet fleet = {.view = view_default(end_to_end ? LANGUAGE_RU : LANGUAGE_EN)};
+    fleet.view.end_to_end = end_to_end;
     fleet_add(&fleet, set->rows.items, set->rows.count, NULL);
     fleet_label(&fleet);
     Document document = {.language = fleet.view.language};

@@ -14,9 +14,9 @@ TEST(numbers_keep_three_digits) {
 
 TEST(variants_differ_without_colour) {
     const Style stranger = style_of_variant("my_kernel");
-    for (const Rung *a = rung_of("serial"); a->name; a++) {
+    for (const LadderStep *a = ladder_step_of("serial"); a->name; a++) {
         assert_int_not_equal(a->style.dash, stranger.dash);
-        for (const Rung *b = a + 1; b->name; b++)
+        for (const LadderStep *b = a + 1; b->name; b++)
             if (a->style.marker == b->style.marker && a->style.dash == b->style.dash)
                 fail_msg("%s, %s", a->name, b->name);
     }

@@ -18,17 +18,18 @@ TEST(numbers_read_in_every_locale) {
         Set marks;
         bool whole;
         double value;
-    } cases[] = {
+    } groups[] = {
         {"0.5", COMMA, false, 0.5},         {"0,500", POINT, false, 0.5},   {"1,25E-07", 0, false, 1.25e-7},
         {"1 234,5", 0, false, 1234.5},      {"1.234,5", 0, false, 1234.5},  {"1,234.5", 0, false, 1234.5},
         {"1'234.5", 0, false, 1234.5},      {"1,234", COMMA, false, 1.234}, {"1.234", 0, false, 1.234},
         {"1,024", POINT, true, 1024},       {"1.024", COMMA, true, 1024},   {"1024.0", 0, true, 1024},
         {"16,777,216", 0, true, 16777216.},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT(groups); i++) {
         double value = NAN;
-        if (number_read(cases[i].text, cases[i].marks, cases[i].whole, &value) != NUMBER_OK || value != cases[i].value)
-            fail_msg("%s was read as %g", cases[i].text, value);
+        if (number_read(groups[i].text, groups[i].marks, groups[i].whole, &value) != NUMBER_OK ||
+            value != groups[i].value)
+            fail_msg("%s was read as %g", groups[i].text, value);
     }
 }
 
@@ -62,7 +63,7 @@ static Row random_row(unsigned *seed, StringSet *strings) {
         if (column->type == COLUMN_WORD)
             row_put_word(&row, column, 1 + (int)pick(seed, (size_t)column->words->count - 1));
         if (filled && column->type == COLUMN_TEXT) row_put_text(&row, column, random_text(seed, strings));
-        if (filled && column->type == COLUMN_WHOLE) row_put_number(&row, column, (double)pick(seed, 100000));
+        if (filled && column->type == COLUMN_INTEGER) row_put_number(&row, column, (double)pick(seed, 100000));
         if (filled && column->type == COLUMN_REAL)
             row_put_number(&row, column, (double)pick(seed, 100000) * pow(10, (double)pick(seed, 16) - 10));
     }
@@ -122,7 +123,8 @@ TEST(a_file_cut_anywhere_gives_whole_rows_or_none) {
     const Column *last = &columns[column_count - 1];
     for (size_t i = 0; i < written.rows.count; i++) {
         if (last->type == COLUMN_TEXT) row_put_text(&written.rows.items[i], last, "");
-        if (last->type == COLUMN_REAL || last->type == COLUMN_WHOLE) row_put_number(&written.rows.items[i], last, NAN);
+        if (last->type == COLUMN_REAL || last->type == COLUMN_INTEGER)
+            row_put_number(&written.rows.items[i], last, NAN);
     }
     char *whole = file_of(&written);
     size_t refused = 0;

@@ -10,13 +10,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static void read_function(Program *program, const Item *function) {
     static const char *const sizes[] = {NULL, NULL, NULL, "m", "n", "k"};
-    Subject subject = subject_of(program, function, OP_GEMM, TYPE_NONE);
+    UserKernel kernel = user_kernel_make(program, function, OP_GEMM, TYPE_NONE);
     Launch launch;
-    if (subject.site.context.at) site_place(&subject.site);
-    site_launch(&subject.site, sizes, COUNT(sizes), &launch, &(bool){false});
-    site_argument(&subject.site, 3, &(double){0});
-    free(module_text(&(ModuleText){&program->outline, program->cuda, &program->defines, function, &subject.reach}));
-    subject_free(&subject);
+    if (kernel.site.scope.at) site_place(&kernel.site);
+    site_launch(&kernel.site, sizes, COUNT(sizes), &launch, &(bool){false});
+    site_argument(&kernel.site, 3, &(double){0});
+    free(module_text(
+        &(ModuleText){&program->outline, program->cuda, &program->defines, function, &kernel.dependencies}));
+    user_kernel_free(&kernel);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -31,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         covered = item->whole.end;
         if (item->name) read_function(&program, item);
     }
-    formula_value(program.text, NULL, &(double){0});
+    expression_value(program.text, NULL, &(double){0});
     program_close(&program);
     return 0;
 }

@@ -29,10 +29,10 @@ TEST(formulas_follow_c) {
     const Variable variables[] = {{"n", 1000}, {NULL}};
     double value = 0;
     for (size_t i = 0; i < COUNT(right); i++) {
-        assert_true(formula_value(right[i].text, variables, &value));
+        assert_true(expression_value(right[i].text, variables, &value));
         assert_int_equal((int)value, right[i].value);
     }
-    for (size_t i = 0; i < COUNT(wrong); i++) assert_false(formula_value(wrong[i], variables, &value));
+    for (size_t i = 0; i < COUNT(wrong); i++) assert_false(expression_value(wrong[i], variables, &value));
 }
 
 // The launch of k(a, m, n) at m = 100 and n = 1000, as "grid block shared"; or "unknown".
@@ -42,11 +42,11 @@ static ShortText launch_in(const char *globals, const char *body) {
         new_string("__global__ void k(float *a, int m, int n) {}\n%s\nvoid f(int given) {\n%s\n}", globals, body);
     const Defines none = {0};
     Outline outline = outline_make(text, true, &none);
-    const Site site = site_find(&outline, outline.items.items);
+    const LaunchSite site = site_find(&outline, outline.items.items);
     Call call = {0};
     GemmlabShape shape;
     ShortText result = {"unknown"};
-    assert_non_null(site.context.at);
+    assert_non_null(site.scope.at);
     if (site_launch(&site, sizes, COUNT(sizes), &call.launch, &(bool){false}) &&
         call_shape(&call, (Problem){OP_GEMV, TYPE_F32, {100, 1000}}, &shape))
         snprintf(result.text, sizeof result.text, "%ux%u %ux%u %zu", shape.grid[0], shape.grid[1], shape.block[0],

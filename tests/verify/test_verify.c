@@ -9,7 +9,7 @@
 #include "tests/unit.h"
 
 typedef struct {
-    Crew crew;
+    ThreadTeam team;
     Fixture fixture;
     Problem problem;
     char note[256];
@@ -17,9 +17,9 @@ typedef struct {
 
 static Case *open_case(Op op, Type type, Shape shape, uint32_t seed) {
     Case *c = calloc(1, sizeof *c);
-    c->crew = crew_of_machine();
+    c->team = available_threads();
     c->problem = (Problem){op, type, shape};
-    assert_true(fixture_make(&c->fixture, &c->crew, c->problem, seed));
+    assert_true(fixture_make(&c->fixture, &c->team, c->problem, seed));
     return c;
 }
 
@@ -30,7 +30,7 @@ static void close_case(Case *c) {
 
 static Reason judge(Case *c, InputsKind kind) {
     Findings findings = {0};
-    verify_output(&c->fixture.inputs[kind], &c->fixture.spots[kind], c->fixture.got, &findings);
+    verify_output(&c->fixture.inputs[kind], &c->fixture.sampled[kind], c->fixture.got, &findings);
     return findings_explain(&findings, c->problem, c->note, sizeof c->note);
 }
 

@@ -33,15 +33,15 @@ TEST(a_missing_reading_is_no_sag) {
 }
 
 static Worker worker;
-static char asked[16]; // a letter for each call, without repeats
+static char status[16]; // a letter for each call, without repeats
 
 static bool note(char call) {
-    const size_t length = strlen(asked);
-    if (length + 1 < sizeof asked && (length == 0 || asked[length - 1] != call)) asked[length] = call;
+    const size_t length = strlen(status);
+    if (length + 1 < sizeof status && (length == 0 || status[length - 1] != call)) status[length] = call;
     return true;
 }
 
-static bool time_launch(Backend *backend, Action action, Start start, Timing *timing, Error *error) {
+static bool time_launch(Backend *backend, Action action, Start start, LaunchTime *timing, Error *error) {
     (void)backend, (void)action, (void)start, (void)error;
     timing->ms = 1;
     return note('t');
@@ -70,10 +70,10 @@ TEST(the_samples_are_one_load_and_the_rest_is_not_held_to_the_timeout) {
     worker = (Worker){.channel = channel[1], .last_signal = SIGNAL_REPLY, .backend = &backend};
     Outcome outcome = {0};
     Error error = {0};
-    assert_true(sample(&(Sampling){.worker = &worker, .allowance = 0.005}, 1, &outcome, &error));
+    assert_true(sample(&(Sampling){.worker = &worker, .budget = 0.005}, 1, &outcome, &error));
     assert_int_equal(worker.last_signal, SIGNAL_LAUNCHING);
     worker_rest(&worker);
-    assert_string_equal(asked, "t(t)r");
+    assert_string_equal(status, "t(t)r");
     close(channel[0]);
     close(channel[1]);
 }

@@ -17,7 +17,7 @@ TEST(the_worst_reading_is_kept_and_flagged) {
     assert_true(registry_load(&registry, &error));
     const Inventory machine = {0};
     RowMaker maker;
-    row_maker_start(&maker, &registry, &(Entrants){0}, &machine, "run", 1, NULL);
+    row_maker_start(&maker, &registry, &(UserVariants){0}, &machine, "run", 1, NULL);
 
     Nvml *nvml = nvml_open("GPU-known");
     assert_non_null(nvml);

@@ -6,10 +6,10 @@
 #include "bench/check/diagnose/diagnosis.h"
 #include "core/command_line.h"
 
-void tell(const Telling *telling, const char *format, ...) {
+void print_line(const Diagnosis *diagnosis, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vprintf(tr(telling->language, format), arguments);
+    vprintf(tr(diagnosis->language, format), arguments);
     va_end(arguments);
     putchar('\n');
 }
@@ -24,7 +24,7 @@ static void put_option(FILE *out, const char *name, const char *value) {
     free(word);
 }
 
-static String sides_formula(const String sides[AXES], const char *separator, int fewest) {
+static String sides_expression(const String sides[AXES], const char *separator, int fewest) {
     int count = AXES;
     while (count > fewest && strcmp(sides[count - 1].text, "1") == 0) count--;
     String joined = {""};
@@ -35,11 +35,11 @@ static String sides_formula(const String sides[AXES], const char *separator, int
 
 static void put_launch(FILE *out, const Call *call, const char *blocks) {
     put_option(out, "block", blocks ? blocks : block_text(call_block(call)).text);
-    put_option(out, "grid", sides_formula(call->launch.grid, ",", 1).text);
+    put_option(out, "grid", sides_expression(call->launch.grid, ",", 1).text);
     if (strcmp(call->launch.shared.text, "0") != 0) put_option(out, "shared", call->launch.shared.text);
 }
 
-char *tell_launch_options(const Call *call) {
+char *launch_options(const Call *call) {
     char *text = NULL;
     size_t size = 0;
     FILE *out = text_stream(&text, &size);
@@ -49,133 +49,136 @@ char *tell_launch_options(const Call *call) {
 }
 
 // The case that stands for them all.
-static const Case *leading_case(const Telling *telling) {
-    const Cases *cases = &telling->verdict->cases;
-    if (telling->verdict->exhibit) return telling->verdict->exhibit;
+static const Case *leading_case(const Diagnosis *diagnosis) {
+    const Cases *cases = &diagnosis->verdict->cases;
+    if (diagnosis->verdict->counterexample) return diagnosis->verdict->counterexample;
     for (const Case *one = cases->items; one < cases->items + cases->count; one++)
-        if (settled_uses_own(&telling->choice->subject, &telling->choice->settled, one->shape, one->block)) return one;
+        if (inferred_uses_own(&diagnosis->entry->kernel, &diagnosis->entry->inferred, one->shape, one->block))
+            return one;
     return cases->items;
 }
 
-static bool judges_own(const Telling *telling) {
-    const Case *one = leading_case(telling);
-    return settled_uses_own(&telling->choice->subject, &telling->choice->settled, one->shape, one->block);
+static bool judges_own(const Diagnosis *diagnosis) {
+    const Case *one = leading_case(diagnosis);
+    return inferred_uses_own(&diagnosis->entry->kernel, &diagnosis->entry->inferred, one->shape, one->block);
 }
 
 // Options would override the file's own launch, and --block cannot follow the size. Those that were given still hold.
-static void put_launch_judged(FILE *out, const Telling *telling, const Call *call) {
-    const KernelFile *file = telling->choice->subject.program->file;
-    if (!judges_own(telling) && call_block(call).x) {
-        put_launch(out, call, telling->pinned->typed[AXIS_BLOCK]);
+static void put_launch_judged(FILE *out, const Diagnosis *diagnosis, const Call *call) {
+    const KernelFile *file = diagnosis->entry->kernel.program->file;
+    if (!judges_own(diagnosis) && call_block(call).x) {
+        put_launch(out, call, diagnosis->pinned->typed[AXIS_BLOCK]);
         return;
     }
     if (file->grid) put_option(out, "grid", file->grid);
     if (file->shared) put_option(out, "shared", file->shared);
 }
 
-char *tell_options(const Telling *telling) {
-    const Subject *subject = &telling->choice->subject;
-    const Defines *defines = &subject->program->defines;
-    const Call call = case_call(telling->choice, leading_case(telling));
-    char *text = NULL, *roles = roles_text(subject, &call);
+char *call_options(const Diagnosis *diagnosis) {
+    const UserKernel *kernel = &diagnosis->entry->kernel;
+    const Defines *defines = &kernel->program->defines;
+    const Call call = case_call(diagnosis->entry, leading_case(diagnosis));
+    char *text = NULL, *roles = roles_text(kernel, &call);
     size_t size = 0;
     FILE *out = text_stream(&text, &size);
-    put_option(out, "op", word_name(&op_words, subject->op));
-    put_option(out, "type", word_name(&type_words, subject->type));
-    if (telling->pinned->sizes.count) put_option(out, "size", telling->pinned->typed[AXIS_SIZE]);
-    put_option(out, "entry", subject_name(subject).text);
+    put_option(out, "op", word_name(&op_words, kernel->op));
+    put_option(out, "type", word_name(&type_words, kernel->type));
+    if (diagnosis->pinned->sizes.count) put_option(out, "size", diagnosis->pinned->typed[AXIS_SIZE]);
+    put_option(out, "entry", user_kernel_name(kernel).text);
     put_option(out, "args", roles);
     for (const Define *define = defines->items; define < defines->items + defines->count; define++)
         put_option(out, "define", string_format("%s=%s", define->name.text, define->value.text).text);
-    if (subject->host_pointers && subject->program->cuda && subject->on_gpu) fputs(" --host-pointers", out);
-    if (subject->function->is_kernel) put_launch_judged(out, telling, &call);
+    if (kernel->host_pointers && kernel->program->cuda && kernel->on_gpu) fputs(" --host-pointers", out);
+    if (kernel->function->is_global) put_launch_judged(out, diagnosis, &call);
     fclose(out);
     free(roles);
     return text;
 }
 
-static void tell_entry(const Telling *telling) {
-    const Subject *subject = &telling->choice->subject;
-    const Place place = source_place(subject->program->text, subject->function->name->text);
-    const char *kind = subject->function->is_kernel ? TR("the kernel")
-                       : !subject->on_gpu           ? TR("the CPU function")
-                       : subject->host_pointers     ? TR("with host pointers, the function")
-                                                    : TR("with device pointers, the host function");
-    tell(telling, "Entry point: %s `%s` (line %zu), as %s in %s.", tr(telling->language, kind),
-         subject_name(subject).text, place.line, operation(subject->op)->formula,
-         word_name(&type_words, subject->type));
-    for (size_t i = 0; i < subject->template_values.count; i++)
-        tell(telling, "Its template's %s is %s; --define changes that.", subject->template_values.items[i].name.text,
-             subject->template_values.items[i].value.text);
-    if (*telling->choice->others.text)
-        tell(telling, "The verdict is on that one alone. The file also has %s: choose with --entry.",
-             telling->choice->others.text);
-    if (subject->traits.openacc && subject->on_gpu)
-        tell(telling, "Its OpenACC loops were offloaded, and ran on the GPU.");
-    if (subject->traits.openacc && !subject->on_gpu)
-        tell(telling,
-             "Its OpenACC loops ran on the host, so its data clauses were not tested: offloading needs a GPU, and "
-             "what `gemmlab info` lists for OpenACC.");
+static void print_entry(const Diagnosis *diagnosis) {
+    const UserKernel *kernel = &diagnosis->entry->kernel;
+    const SourceLine place = source_place(kernel->program->text, kernel->function->name->text);
+    const char *kind = kernel->function->is_global ? TR("the kernel")
+                       : !kernel->on_gpu           ? TR("the CPU function")
+                       : kernel->host_pointers     ? TR("with host pointers, the function")
+                                                   : TR("with device pointers, the host function");
+    print_line(diagnosis, "Entry point: %s `%s` (line %zu), as %s in %s.", tr(diagnosis->language, kind),
+               user_kernel_name(kernel).text, place.line, operation(kernel->op)->formula,
+               word_name(&type_words, kernel->type));
+    for (size_t i = 0; i < kernel->template_values.count; i++)
+        print_line(diagnosis, "Its template's %s is %s; --define changes that.",
+                   kernel->template_values.items[i].name.text, kernel->template_values.items[i].value.text);
+    if (*diagnosis->entry->others.text)
+        print_line(diagnosis, "The verdict is on that one alone. The file also has %s: choose with --entry.",
+                   diagnosis->entry->others.text);
+    if (kernel->traits.openacc && kernel->on_gpu)
+        print_line(diagnosis, "Its OpenACC loops were offloaded, and ran on the GPU.");
+    if (kernel->traits.openacc && !kernel->on_gpu)
+        print_line(
+            diagnosis,
+            "Its OpenACC loops ran on the host, so its data clauses were not tested: offloading needs a GPU, and "
+            "what `gemmlab info` lists for OpenACC.");
 }
 
-static void tell_arguments(const Telling *telling) {
-    const Subject *subject = &telling->choice->subject;
-    const Call *call = &telling->choice->settled.call;
+static void print_arguments(const Diagnosis *diagnosis) {
+    const UserKernel *kernel = &diagnosis->entry->kernel;
+    const Call *call = &diagnosis->entry->inferred.call;
     char list[MESSAGE_SIZE] = "", sizes[64] = "";
     Operand first = OPERAND_COUNT;
-    for (size_t i = 0; i < subject->slots; i++) {
+    for (size_t i = 0; i < kernel->slots; i++) {
         const char *role = call->roles[i].text;
-        const Operand operand = role_operand(subject->op, role);
+        const Operand operand = role_operand(kernel->op, role);
         if (first == OPERAND_COUNT) first = operand;
         if (operand == OPERAND_COUNT && strlen(role) == 1 && strchr("mnk", *role))
             append_text(sizes, sizeof sizes, "%s%s", *sizes ? "," : "", role);
-        append_text(list, sizeof list, "%s%s = %s", i ? ", " : "", subject->names[i].text,
-                    operand < OPERAND_COUNT ? operation(subject->op)->operands[operand] : role);
+        append_text(list, sizeof list, "%s%s = %s", i ? ", " : "", kernel->names[i].text,
+                    operand < OPERAND_COUNT ? operation(kernel->op)->operands[operand] : role);
     }
-    tell(telling, "Arguments: %s.", list);
+    print_line(diagnosis, "Arguments: %s.", list);
     if (roles_mention(call, "alpha beta lda ldb ldc"))
-        tell(telling, "Only alpha = 1, beta = 0 and rows without padding were tried.");
-    if (first == OPERAND_OUT) tell(telling, "The output comes first.");
+        print_line(diagnosis, "Only alpha = 1, beta = 0 and rows without padding were tried.");
+    if (first == OPERAND_OUT) print_line(diagnosis, "The output comes first.");
     if (call->fixed.n)
-        tell(telling, "It is compiled for %s, and no other size.", shape_text(call->fixed).text);
-    else if (strlen(sizes) > 1 && operation(subject->op)->has_k)
-        tell(telling, "The sizes are %s, where A is m×k and B is k×n.", sizes);
-    else if (strlen(sizes) > 1 && operation(subject->op)->has_m)
-        tell(telling, "The sizes are %s, where A is m×n.", sizes);
-    else if (*sizes && operation(subject->op)->has_m)
-        tell(telling, "It takes one size, so it is square by design.");
+        print_line(diagnosis, "It is compiled for %s, and no other size.", shape_text(call->fixed).text);
+    else if (strlen(sizes) > 1 && operation(kernel->op)->has_k)
+        print_line(diagnosis, "The sizes are %s, where A is m×k and B is k×n.", sizes);
+    else if (strlen(sizes) > 1 && operation(kernel->op)->has_m)
+        print_line(diagnosis, "The sizes are %s, where A is m×n.", sizes);
+    else if (*sizes && operation(kernel->op)->has_m)
+        print_line(diagnosis, "It takes one size, so it is square by design.");
 }
 
-static void tell_launch(const Telling *telling) {
-    const Subject *subject = &telling->choice->subject;
-    const Settled *settled = &telling->choice->settled;
-    const Call call = case_call(telling->choice, leading_case(telling));
-    const String grid = sides_formula(call.launch.grid, ", ", 1), block = sides_formula(call.launch.block, "x", 2);
-    if (judges_own(telling)) {
-        tell(telling, "Launch: the file's own, on line %zu: blocks of %s, in a grid of %s.",
-             site_place(&subject->site).line, block.text, grid.text);
-        tell(telling, "Only its shape was tested: not the pointers that it passes, nor the copies around it.");
-        if (settled->own.scope != OWN_ANY_SIZE && !settled->call.fixed.n && settled->guess_passes &&
-            !telling->pinned->sizes.count)
-            tell(telling, "At sizes that it is not written for, a grid that covers the output took its place.");
+static void print_launch(const Diagnosis *diagnosis) {
+    const UserKernel *kernel = &diagnosis->entry->kernel;
+    const InferredCall *inferred = &diagnosis->entry->inferred;
+    const Call call = case_call(diagnosis->entry, leading_case(diagnosis));
+    const String grid = sides_expression(call.launch.grid, ", ", 1),
+                 block = sides_expression(call.launch.block, "x", 2);
+    if (judges_own(diagnosis)) {
+        print_line(diagnosis, "Launch: the file's own, on line %zu: blocks of %s, in a grid of %s.",
+                   site_place(&kernel->site).line, block.text, grid.text);
+        print_line(diagnosis, "Only its shape was tested: not the pointers that it passes, nor the copies around it.");
+        if (inferred->own.scope != OWN_ANY_SIZE && !inferred->call.fixed.n && inferred->guess_passes &&
+            !diagnosis->pinned->sizes.count)
+            print_line(diagnosis, "At sizes that it is not written for, a grid that covers the output took its place.");
         return;
     }
-    tell(telling, "Launch: blocks of %s, in a grid of %s.", block.text, grid.text);
-    if (telling->verdict->launch_untested)
-        tell(telling,
-             "The file's own launch, on line %zu, could not be worked out: give --block and --grid to test it.",
-             site_place(&subject->site).line);
-    if (subject->traits.block_y && operation(subject->op)->has_k && settled->sizes_settled &&
-        !subject->program->file->grid && call_mentions(&call, &subject->program->defines, "m")) {
-        if (formula_mentions(call.launch.grid[0].text, "m"))
-            tell(telling, "x runs over rows. Threads that are neighbours then read far apart, which is slow.");
+    print_line(diagnosis, "Launch: blocks of %s, in a grid of %s.", block.text, grid.text);
+    if (diagnosis->verdict->launch_untested)
+        print_line(diagnosis,
+                   "The file's own launch, on line %zu, could not be worked out: give --block and --grid to test it.",
+                   site_place(&kernel->site).line);
+    if (kernel->traits.block_y && operation(kernel->op)->has_k && inferred->sizes_known &&
+        !kernel->program->file->grid && call_mentions(&call, &kernel->program->defines, "m")) {
+        if (expression_mentions(call.launch.grid[0].text, "m"))
+            print_line(diagnosis, "x runs over rows. Threads that are neighbours then read far apart, which is slow.");
         else
-            tell(telling, "x runs over columns.");
+            print_line(diagnosis, "x runs over columns.");
     }
 }
 
-static void tell_cases(const Telling *telling) {
-    const Cases *cases = &telling->verdict->cases;
+static void print_cases(const Diagnosis *diagnosis) {
+    const Cases *cases = &diagnosis->verdict->cases;
     const Case *smallest = NULL, *largest = NULL;
     size_t count = 0, failed = 0;
     String also = {""}, refused = {""};
@@ -191,25 +194,25 @@ static void tell_cases(const Telling *telling) {
         count++;
         failed += one->faults != 0;
     }
-    if (count == 1) tell(telling, "Tried: size %s.", shape_text(smallest->shape).text);
+    if (count == 1) print_line(diagnosis, "Tried: size %s.", shape_text(smallest->shape).text);
     if (count > 1)
-        tell(telling, "Tried: %zu cases, from size %s to %s. Failed: %zu.", count, shape_text(smallest->shape).text,
-             shape_text(largest->shape).text, failed);
-    const ShortText block = block_text(call_block(&telling->choice->settled.call));
-    if (*also.text) tell(telling, "Other blocks that do as well: %s.", also.text);
-    if (*refused.text && !*also.text && telling->verdict->kind != VERDICT_WRONG)
-        tell(telling, "It is right with %s blocks only, as a constant in it demands; these fail: %s.", block.text,
-             refused.text);
+        print_line(diagnosis, "Tried: %zu cases, from size %s to %s. Failed: %zu.", count,
+                   shape_text(smallest->shape).text, shape_text(largest->shape).text, failed);
+    const ShortText block = block_text(call_block(&diagnosis->entry->inferred.call));
+    if (*also.text) print_line(diagnosis, "Other blocks that do as well: %s.", also.text);
+    if (*refused.text && !*also.text && diagnosis->verdict->kind != VERDICT_WRONG)
+        print_line(diagnosis, "It is right with %s blocks only, as a constant in it demands; these fail: %s.",
+                   block.text, refused.text);
     else if (*refused.text)
-        tell(telling, "Blocks that fail: %s.", refused.text);
+        print_line(diagnosis, "Blocks that fail: %s.", refused.text);
 }
 
-void tell_call(const Telling *telling) {
-    tell_entry(telling);
-    tell_arguments(telling);
-    if (telling->choice->subject.function->is_kernel) tell_launch(telling);
-    char *options = tell_options(telling);
-    tell(telling, "As options: %s", options);
+void print_call(const Diagnosis *diagnosis) {
+    print_entry(diagnosis);
+    print_arguments(diagnosis);
+    if (diagnosis->entry->kernel.function->is_global) print_launch(diagnosis);
+    char *options = call_options(diagnosis);
+    print_line(diagnosis, "As options: %s", options);
     free(options);
-    tell_cases(telling);
+    print_cases(diagnosis);
 }

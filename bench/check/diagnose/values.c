@@ -1,7 +1,7 @@
 // What --show prints: the numbers of a small case.
 #include "bench/check/diagnose/diagnosis.h"
 
-static void tell_matrix(const char *title, const Shown *shown) {
+static void print_matrix(const char *title, const Shown *shown) {
     if (!shown->rows) return;
     printf("\n%s\n", title);
     const size_t columns = shown->columns == 1 ? shown->rows : shown->columns, count = shown->rows * shown->columns;
@@ -14,31 +14,29 @@ static void tell_matrix(const char *title, const Shown *shown) {
     }
 }
 
-bool tell_values(const Telling *telling, Error *error) {
-    const Subject *subject = &telling->choice->subject;
-    const Case *exhibit = telling->verdict->exhibit, *first = telling->verdict->cases.items;
-    const char *const *names = operation(subject->op)->operands;
-    Case small = exhibit ? *exhibit : *first;
-    const bool shows =
-        small.sighting.seen.portrait.output.rows > 1 && small.sighting.seen.portrait.inputs[OPERAND_FIRST].rows;
+bool print_values(const Diagnosis *diagnosis, Error *error) {
+    const UserKernel *kernel = &diagnosis->entry->kernel;
+    const Case *counterexample = diagnosis->verdict->counterexample, *first = diagnosis->verdict->cases.items;
+    const char *const *names = operation(kernel->op)->operands;
+    Case small = counterexample ? *counterexample : *first;
+    const bool shows = small.run.seen.error_map.output.rows > 1 && small.run.seen.error_map.inputs[OPERAND_FIRST].rows;
     if (!shows)
-        small.shape = call_fit(&telling->choice->settled.call, &subject->program->defines, subject->op,
-                               shape_for(subject->op, 4, 4, 4));
+        small.shape = call_fit(&diagnosis->entry->inferred.call, &kernel->program->defines, kernel->op,
+                               shape_for(kernel->op, 4, 4, 4));
     const bool fits = small.shape.m <= SHOWN_SIDE && small.shape.n <= SHOWN_SIDE && small.shape.k <= SHOWN_SIDE;
-    if (!shows && fits && small.sighting.ending != ENDING_TIMED_OUT && !case_try(telling->choice, &small, error))
-        return false;
-    const Portrait *portrait = &small.sighting.seen.portrait;
+    if (!shows && fits && small.run.ending != RUN_TIMED_OUT && !case_try(diagnosis->entry, &small, error)) return false;
+    const ErrorMap *error_map = &small.run.seen.error_map;
     putchar('\n');
-    if (!portrait->output.rows) {
-        tell(telling, "There are no values to show: it does not run at a size of up to %d.", SHOWN_SIDE);
+    if (!error_map->output.rows) {
+        print_line(diagnosis, "There are no values to show: it does not run at a size of up to %d.", SHOWN_SIDE);
         return true;
     }
-    tell(telling, "The values at size %s:", shape_text(small.shape).text);
+    print_line(diagnosis, "The values at size %s:", shape_text(small.shape).text);
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
-        tell_matrix(names[operand], &portrait->inputs[operand]);
-    tell_matrix(string_format(tr(telling->language, "Expected %s"), names[OPERAND_OUT]).text, &portrait->answer);
-    tell_matrix(string_format(tr(telling->language, "Actual %s (a dot was never written)"), names[OPERAND_OUT]).text,
-                &portrait->output);
+        print_matrix(names[operand], &error_map->inputs[operand]);
+    print_matrix(string_format(tr(diagnosis->language, "Expected %s"), names[OPERAND_OUT]).text, &error_map->answer);
+    print_matrix(string_format(tr(diagnosis->language, "Actual %s (a dot was never written)"), names[OPERAND_OUT]).text,
+                 &error_map->output);
     putchar('\n');
     return true;
 }

@@ -29,11 +29,11 @@ static char *find_folder(Error *error) {
     return NULL;
 }
 
-bool cache_path(const char *recipe, char **path, Error *error) {
+bool cache_path(const char *options, char **path, Error *error) {
     char *folder = find_folder(error);
     if (!folder)
         return fail(error, EXIT_INTERNAL, "there is nowhere to keep compiled kernels: set XDG_CACHE_HOME to a folder");
-    *path = new_string("%s/%016llx.so", folder, (unsigned long long)hash_text(recipe));
+    *path = new_string("%s/%016llx.so", folder, (unsigned long long)hash_text(options));
     free(folder);
     return true;
 }

@@ -4,4 +4,4 @@
 #include "core/error.h"
 
 // The path for a module that is built from what `recipe` says, which need not exist yet. The caller frees it.
-bool cache_path(const char *recipe, char **path, Error *error);
+bool cache_path(const char *options, char **path, Error *error);

@@ -35,17 +35,17 @@ char *toolkit_program(const char *name) {
     return path;
 }
 
-static bool choose_nvcc(Recipe recipe, CommandLine *line, Error *error) {
+static bool choose_nvcc(CompileOptions options, CommandLine *line, Error *error) {
     char *nvcc = toolkit_program("nvcc");
     if (!nvcc) return fail(error, EXIT_MISSING, "a .cu file needs nvcc: install the CUDA toolkit, and put it on PATH");
     command_add(line, "%s", nvcc);
     free(nvcc);
     add_words(line, "-std=c++17 -O3 -lineinfo -w -shared -Xcompiler -fPIC -Xlinker -z,defs,-Bsymbolic "
                     "-Xlinker --wrap=__cudaPushCallConfiguration");
-    if (recipe.capability)
-        command_add(line, "-gencode=arch=compute_%d,code=sm_%d", recipe.capability, recipe.capability);
-    if (recipe.openmp) add_words(line, "-Xcompiler -fopenmp");
-    if (recipe.cublas) {
+    if (options.capability)
+        command_add(line, "-gencode=arch=compute_%d,code=sm_%d", options.capability, options.capability);
+    if (options.openmp) add_words(line, "-Xcompiler -fopenmp");
+    if (options.cublas) {
         char *real = realpath(line->items[0], NULL), *slash = real ? strrchr(real, '/') : NULL;
         if (slash) command_add(line, "-Xlinker=-rpath,%.*s/../lib64", (int)(slash - real), real);
         add_words(line, "-lcublas");
@@ -54,7 +54,7 @@ static bool choose_nvcc(Recipe recipe, CommandLine *line, Error *error) {
     return true;
 }
 
-static bool choose_cc(Recipe recipe, CommandLine *line, Error *error) {
+static bool choose_cc(CompileOptions options, CommandLine *line, Error *error) {
     const char *named = getenv("CC");
     char *cc = named ? program_find(named) : NULL;
     if (!cc) cc = program_find("cc");
@@ -62,14 +62,14 @@ static bool choose_cc(Recipe recipe, CommandLine *line, Error *error) {
     command_add(line, "%s", cc);
     free(cc);
     add_words(line, "-fgnu89-inline -w -shared -fPIC -Wl,-z,defs,-Bsymbolic");
-    add_words(line, recipe.unoptimised ? "-O0" : "-O3");
-    if (recipe.native) add_words(line, "-march=native");
-    add_words(line, recipe.openacc ? BUILD_OPENACC_FLAGS : "-fopenmp"); // GCC cannot offload with both
+    add_words(line, options.unoptimised ? "-O0" : "-O3");
+    if (options.native) add_words(line, "-march=native");
+    add_words(line, options.openacc ? BUILD_OPENACC_FLAGS : "-fopenmp"); // GCC cannot offload with both
     return true;
 }
 
 // All that the module depends on, but for the system's headers.
-static char *fingerprint(const CommandLine *line, const char *text, Recipe recipe) {
+static char *fingerprint(const CommandLine *line, const char *text, CompileOptions options) {
     struct stat compiler = {0};
     stat(line->items[0], &compiler);
     char *all = NULL;
@@ -77,7 +77,7 @@ static char *fingerprint(const CommandLine *line, const char *text, Recipe recip
     FILE *out = text_stream(&all, &size);
     for (size_t i = 0; i < line->count; i++) fprintf(out, "%s\n", line->items[i]);
     fprintf(out, "%lld %lld %s\n%s", (long long)compiler.st_mtime, (long long)compiler.st_size,
-            recipe.native ? recipe.native : "", text);
+            options.native ? options.native : "", text);
     fclose(out);
     return all;
 }
@@ -126,12 +126,12 @@ static bool run_compiler(Supervisor *supervisor, const CommandLine *line, char *
 }
 
 // It is built under a name of this process's, so that no other can load half of it.
-static bool build_into(Supervisor *supervisor, CommandLine *line, const char *text, Recipe recipe, const char *module,
-                       char **messages, Error *error) {
+static bool build_into(Supervisor *supervisor, CommandLine *line, const char *text, CompileOptions options,
+                       const char *module, char **messages, Error *error) {
     char host[64] = "";
     gethostname(host, sizeof host - 1);
     char *draft = new_string("%s.%s.%d", module, host, (int)getpid());
-    char *source = new_string("%s.%s", draft, recipe.cuda ? "cu" : "c");
+    char *source = new_string("%s.%s", draft, options.cuda ? "cu" : "c");
     command_add_all(line, (const char *const[]){source, "-o", draft, "-lm", NULL});
     unlink(source);
     const bool ok = write_file(source, O_EXCL, 0600, text, error) && run_compiler(supervisor, line, messages, error) &&
@@ -143,14 +143,14 @@ static bool build_into(Supervisor *supervisor, CommandLine *line, const char *te
     return ok;
 }
 
-bool compiler_build(Supervisor *supervisor, const char *text, Recipe recipe, char **module, char **messages,
+bool compiler_build(Supervisor *supervisor, const char *text, CompileOptions options, char **module, char **messages,
                     Error *error) {
     CommandLine line = {0};
     *module = *messages = NULL;
-    bool ok = (recipe.cuda ? choose_nvcc : choose_cc)(recipe, &line, error);
-    char *all = ok ? fingerprint(&line, text, recipe) : NULL;
+    bool ok = (options.cuda ? choose_nvcc : choose_cc)(options, &line, error);
+    char *all = ok ? fingerprint(&line, text, options) : NULL;
     ok = ok && cache_path(all, module, error) &&
-         (access(*module, R_OK) == 0 || build_into(supervisor, &line, text, recipe, *module, messages, error));
+         (access(*module, R_OK) == 0 || build_into(supervisor, &line, text, options, *module, messages, error));
     free(all);
     lines_free(&line);
     return ok;

@@ -9,10 +9,10 @@ typedef struct {
     bool cublas, openmp, openacc;
     bool unoptimised;   // so that a variable that threads share lives in memory, where their race shows
     const char *native; // the CPU's name, for code that uses its intrinsics; or NULL
-} Recipe;
+} CompileOptions;
 
 // The caller frees the module's path. If the compiler refuses the text, `messages` gets what it said instead.
-bool compiler_build(Supervisor *supervisor, const char *text, Recipe recipe, char **module, char **messages,
+bool compiler_build(Supervisor *supervisor, const char *text, CompileOptions options, char **module, char **messages,
                     Error *error);
 
 // A program of the CUDA toolkit, or NULL. The caller frees it.

@@ -27,7 +27,7 @@ GemmlabSlot slot_of(size_t capacity = 0) {
     using Target = std::remove_pointer_t<T>;
     using Innermost = std::remove_pointer_t<Target>;
     GemmlabKind kind = GEMMLAB_OTHER;
-    if (std::is_arithmetic_v<T>) kind = std::is_integral_v<T> ? GEMMLAB_WHOLE : GEMMLAB_REAL;
+    if (std::is_arithmetic_v<T>) kind = std::is_integral_v<T> ? GEMMLAB_INTEGER : GEMMLAB_REAL;
     if (std::is_pointer_v<T>) kind = std::is_pointer_v<Target> ? GEMMLAB_ROWS : GEMMLAB_POINTER;
     if (std::is_same_v<T, cudaStream_t>) kind = GEMMLAB_STREAM;
     return {kind, element_of<Innermost>(), std::is_const_v<std::remove_all_extents_t<Innermost>>, capacity};

@@ -15,7 +15,7 @@
     const type **: (GemmlabSlot){GEMMLAB_ROWS, element, true, 0}, \
     const type *const *: (GemmlabSlot){GEMMLAB_ROWS, element, true, 0}
 
-#define GEMMLAB_WHOLES(result) \
+#define GEMMLAB_INTEGERS(result) \
     short: result, int: result, long: result, long long: result, \
     unsigned short: result, unsigned: result, unsigned long: result, unsigned long long: result, bool: result
 
@@ -24,12 +24,12 @@
     GEMMLAB_POINTERS(int, GEMMLAB_I32), GEMMLAB_POINTERS(unsigned, GEMMLAB_I32), \
     void *: (GemmlabSlot){GEMMLAB_POINTER, GEMMLAB_UNTYPED, false, 0}, \
     const void *: (GemmlabSlot){GEMMLAB_POINTER, GEMMLAB_UNTYPED, true, 0}, \
-    GEMMLAB_WHOLES((GemmlabSlot){GEMMLAB_WHOLE}), \
+    GEMMLAB_INTEGERS((GemmlabSlot){GEMMLAB_INTEGER}), \
     float: (GemmlabSlot){GEMMLAB_REAL}, double: (GemmlabSlot){GEMMLAB_REAL}, \
     default: (GemmlabSlot){GEMMLAB_POINTER, GEMMLAB_UNSUPPORTED, false, 0})
 
 #define GEMMLAB_VALUE(parameter, index) _Generic((parameter), \
-    GEMMLAB_WHOLES(gemmlab_number(gemmlab_in, index)), \
+    GEMMLAB_INTEGERS(gemmlab_number(gemmlab_in, index)), \
     float: gemmlab_number(gemmlab_in, index), double: gemmlab_number(gemmlab_in, index), \
     default: gemmlab_pointer(gemmlab_in, index))
 // clang-format on

@@ -11,7 +11,7 @@ extern const Embedded glue_files[];
 
 static void write_cuda_arguments(FILE *out, const ModuleText *parts) {
     const Item *function = parts->function;
-    fprintf(out, ", ::%s%.*s%s", function->scope.text, (int)function->name->length, function->name->text,
+    fprintf(out, ", ::%s%.*s%s", function->namespaces.text, (int)function->name->length, function->name->text,
             parts->template_arguments.text);
     for (size_t i = 0; i < parts->variable_count; i++) fprintf(out, ", ::%s", parts->variables[i].text);
     fputs("); }\n", out);
@@ -21,7 +21,7 @@ static void join_cuda(FILE *out, const ModuleText *parts) {
     fputs("void gemmlab_describe(GemmlabSignature *gemmlab_out) { gemmlab::describe(gemmlab_out", out);
     write_cuda_arguments(out, parts);
     fprintf(out, "void gemmlab_call(GemmlabCall *gemmlab_in) { gemmlab::%s(gemmlab_in",
-            parts->function->is_kernel ? "launch" : "invoke");
+            parts->function->is_global ? "launch" : "invoke");
     write_cuda_arguments(out, parts);
 }
 
@@ -59,8 +59,8 @@ char *module_text(const ModuleText *parts) {
         fprintf(out, "#line 1 \"" GLUE_NAME "\"\n%s%s", glue_files[GLUE_MODULE].bytes,
                 glue_files[parts->cuda ? GLUE_CUDA : GLUE_C].bytes);
     // A template that is tried in f16 has had no reason to include this itself.
-    if (formula_mentions(parts->template_arguments.text, "__half")) fputs("#include <cuda_fp16.h>\n", out);
-    rewrite_source(out, parts->outline, parts->reach, parts->defines);
+    if (expression_mentions(parts->template_arguments.text, "__half")) fputs("#include <cuda_fp16.h>\n", out);
+    rewrite_source(out, parts->outline, parts->dependencies, parts->defines);
     if (parts->function) fputs("\n#line 1 \"" GLUE_NAME "\"\n", out);
     if (parts->function && parts->cuda) join_cuda(out, parts);
     if (parts->function && !parts->cuda) join_c(out, parts->function);

@@ -77,13 +77,13 @@ static void rewrite_constant(Writer *writer, const Token *name) {
     string_set_add(&writer->placed, define->name.text);
 }
 
-static void write_body(Writer *writer, const Reach *reach) {
+static void write_body(Writer *writer, const Dependencies *dependencies) {
     const Outline *outline = writer->outline;
     const Span all = tokens_span(&outline->all);
     const Item *item = outline->items.items, *end = item + outline->items.count;
     for (const Token *token = all.begin; token < all.end; token++) {
         while (item < end && token->text > item->whole.end[-1].text) item++;
-        const bool dropped = reach && item < end && !reach->needs[item - outline->items.items];
+        const bool dropped = dependencies && item < end && !dependencies->needs[item - outline->items.items];
         if (token->kind == TOKEN_DIRECTIVE)
             rewrite_directive(writer, token, dropped);
         else if (dropped && item_holds(item, token))
@@ -103,7 +103,7 @@ static bool file_declares(const Outline *outline, const Token *name) {
 
 static void write_stand_ins(FILE *out, const Outline *outline) {
     for (size_t i = 0; i < COUNT(stand_ins); i++) {
-        Tokens names = tokens_cut(stand_ins[i].names, strlen(stand_ins[i].names));
+        Tokens names = tokenize(stand_ins[i].names, strlen(stand_ins[i].names));
         for (const Token *name = tokens_span(&names).begin; name < tokens_span(&names).end; name++) {
             char *text = token_text(name);
             if (strstr(outline->text, text) && !file_declares(outline, name))
@@ -114,11 +114,11 @@ static void write_stand_ins(FILE *out, const Outline *outline) {
     }
 }
 
-void rewrite_source(FILE *out, const Outline *outline, const Reach *reach, const Defines *defines) {
+void rewrite_source(FILE *out, const Outline *outline, const Dependencies *dependencies, const Defines *defines) {
     char *body = NULL;
     size_t size = 0;
     Writer writer = {outline, defines, out, text_stream(&body, &size), outline->text};
-    write_body(&writer, reach);
+    write_body(&writer, dependencies);
     fclose(writer.body);
     write_stand_ins(out, outline);
     for (const Define *define = defines->items; define < defines->items + defines->count; define++)

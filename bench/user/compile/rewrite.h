@@ -5,4 +5,4 @@
 
 // `defines` has a plain value for each of the outline's, but for those that are a template's parameters.
 // With a NULL `reach`, nothing is left out.
-void rewrite_source(FILE *out, const Outline *outline, const Reach *reach, const Defines *defines);
+void rewrite_source(FILE *out, const Outline *outline, const Dependencies *dependencies, const Defines *defines);

@@ -10,9 +10,9 @@
 enum { MAX_CANDIDATES = 16 };
 
 typedef struct {
-    Subject subject;
+    UserKernel kernel;
     bool secondary; // it is tried only if none of the others can be
-    Settled settled;
+    InferredCall inferred;
     bool usable;
     Error error;    // unless it is
     char *messages; // if it does not compile
@@ -21,9 +21,9 @@ typedef struct {
 typedef LIST(Candidate) Candidates;
 
 // By its words alone: three parameters or variables that may be arrays, or two and a real number.
-static bool may_take_operands(const Subject *subject) {
-    Spans parameters = span_split(subject->function->parameters);
-    size_t arrays = subject->slots - subject->parameters;
+static bool may_take_operands(const UserKernel *kernel) {
+    Spans parameters = span_split(kernel->function->parameters);
+    size_t arrays = kernel->slots - kernel->parameters;
     bool real = false;
     for (size_t i = 0; i < parameters.count; i++) {
         const Span parameter = parameters.items[i];
@@ -42,13 +42,13 @@ static bool is_candidate(const Program *program, const Item *item) {
         return token_is(item->name, colons ? colons + 1 : program->file->entry);
     }
     // These take the same matrices, and only look at the product.
-    static const char *const onlookers[] = {"check", "verif", "valid", "compar", "test", "print"};
+    static const char *const verifiers[] = {"check", "verif", "valid", "compar", "test", "print"};
     char *name = token_text(item->name);
-    bool looks_on = false;
-    for (size_t i = 0; i < COUNT(onlookers); i++)
-        looks_on = looks_on || strncasecmp(name, onlookers[i], strlen(onlookers[i])) == 0;
+    bool verifies = false;
+    for (size_t i = 0; i < COUNT(verifiers); i++)
+        verifies = verifies || strncasecmp(name, verifiers[i], strlen(verifiers[i])) == 0;
     free(name);
-    return (item->is_kernel || !looks_on) && !token_is(item->name, "main wmain _tmain") &&
+    return (item->is_global || !verifies) && !token_is(item->name, "main wmain _tmain") &&
            !span_find((Span){item->whole.begin, item->name}, "__device__");
 }
 
@@ -59,16 +59,16 @@ static void list_candidates(Program *program, Op op, Type type, Candidates *cand
         program->cuda && (span_find(tokens_span(&outline->code), "__global__") || strstr(program->text, "cublas"));
     for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
         if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;
-        Subject subject = subject_of(program, item, op, type);
-        if (program->file->entry || (may_take_operands(&subject) && (subject.on_gpu || !uses_gpu)))
-            APPEND(candidates, (Candidate){subject, .settled.score = SCORE_FAILED});
+        UserKernel kernel = user_kernel_make(program, item, op, type);
+        if (program->file->entry || (may_take_operands(&kernel) && (kernel.on_gpu || !uses_gpu)))
+            APPEND(candidates, (Candidate){kernel, .inferred.score = SCORE_FAILED});
         else
-            subject_free(&subject);
+            user_kernel_free(&kernel);
     }
 }
 
-static bool calls(const Subject *caller, const Subject *callee) {
-    return caller != callee && caller->reach.needs[callee->function - caller->program->outline.items.items];
+static bool calls(const UserKernel *caller, const UserKernel *callee) {
+    return caller != callee && caller->dependencies.needs[callee->function - caller->program->outline.items.items];
 }
 
 // First come the outermost functions, the kernels that are launched, and the C functions that have directives.
@@ -77,32 +77,32 @@ static void rank(Candidates *candidates, bool launch_is_pinned) {
     Candidate *begin = candidates->items, *end = begin + candidates->count;
     bool kernels_first = false;
     for (const Candidate *candidate = begin; candidate < end; candidate++)
-        kernels_first |= launch_is_pinned && candidate->subject.function->is_kernel;
+        kernels_first |= launch_is_pinned && candidate->kernel.function->is_global;
     for (Candidate *candidate = begin; candidate < end; candidate++) {
-        const Subject *subject = &candidate->subject;
+        const UserKernel *kernel = &candidate->kernel;
         for (const Candidate *other = begin; other < end; other++) {
-            const Subject *rival = &other->subject;
-            const bool kernels = subject->function->is_kernel && rival->function->is_kernel;
-            const bool parallel = subject->traits.openmp || subject->traits.openacc;
-            candidate->secondary |= (kernels_first ? !subject->function->is_kernel : calls(rival, subject)) ||
-                                    (kernels && rival->site.context.at && !subject->site.context.at) ||
-                                    (!subject->on_gpu && !parallel && (rival->traits.openmp || rival->traits.openacc));
+            const UserKernel *rival = &other->kernel;
+            const bool kernels = kernel->function->is_global && rival->function->is_global;
+            const bool parallel = kernel->traits.openmp || kernel->traits.openacc;
+            candidate->secondary |= (kernels_first ? !kernel->function->is_global : calls(rival, kernel)) ||
+                                    (kernels && rival->site.scope.at && !kernel->site.scope.at) ||
+                                    (!kernel->on_gpu && !parallel && (rival->traits.openmp || rival->traits.openacc));
         }
     }
 }
 
 static void try_candidate(Candidate *candidate, const Filters *pinned, Language language) {
-    Subject *subject = &candidate->subject;
-    Program *program = subject->program;
+    UserKernel *kernel = &candidate->kernel;
+    Program *program = kernel->program;
     Error *error = &candidate->error;
     *error = (Error){.language = language};
-    candidate->usable = subject_load(subject, &candidate->messages, error);
-    if (candidate->usable && subject->on_gpu && program->rig->survey.count == 0)
-        candidate->usable =
-            fail(error, program->rig->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
-                 "`%s` compiles, but cannot be run: %s", subject_name(subject).text, program->rig->no_gpu.message);
-    candidate->usable = candidate->usable && settle(subject, pinned, &candidate->settled, error);
-    if (!candidate->usable) candidate->settled.score = SCORE_FAILED;
+    candidate->usable = user_kernel_load(kernel, &candidate->messages, error);
+    if (candidate->usable && kernel->on_gpu && program->context->survey.count == 0)
+        candidate->usable = fail(error, program->context->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
+                                 "`%s` compiles, but cannot be run: %s", user_kernel_name(kernel).text,
+                                 program->context->no_gpu.message);
+    candidate->usable = candidate->usable && infer_call(kernel, pinned, &candidate->inferred, error);
+    if (!candidate->usable) candidate->inferred.score = SCORE_FAILED;
     if (program->messages) candidate->messages = program->messages, program->messages = NULL;
 }
 
@@ -113,25 +113,26 @@ static Candidate *try_all(Candidates *candidates, const Filters *pinned, Languag
         for (Candidate *candidate = candidates->items; candidate < candidates->items + candidates->count; candidate++) {
             if (candidate->secondary != secondary) continue;
             try_candidate(candidate, pinned, language);
-            if (candidate->error.status == EXIT_MISSING || candidate->subject.program->rig->supervisor->interrupted_by)
+            if (candidate->error.status == EXIT_MISSING ||
+                candidate->kernel.program->context->supervisor->interrupted_by)
                 return NULL;
             if (!candidate->usable) continue;
-            if (best && candidate->settled.score == best->settled.score) *rival = candidate;
-            if (!best || candidate->settled.score > best->settled.score) best = candidate, *rival = NULL;
-            if (best->settled.score == SCORE_PASSED) return best;
+            if (best && candidate->inferred.score == best->inferred.score) *rival = candidate;
+            if (!best || candidate->inferred.score > best->inferred.score) best = candidate, *rival = NULL;
+            if (best->inferred.score == SCORE_PASSED) return best;
         }
     }
     return best;
 }
 
 // The failure that says most: one that ends the search, then a kernel's that does not compile, then any other.
-static Candidate *gravest(Candidates *candidates) {
+static Candidate *worst_failure(Candidates *candidates) {
     Candidate *found = NULL;
     int gravity = 0;
     for (Candidate *candidate = candidates->items; candidate < candidates->items + candidates->count; candidate++) {
         const int own = candidate->usable || !candidate->error.status ? 0
                         : candidate->error.status != EXIT_USAGE       ? 4
-                        : candidate->messages                         ? 2 + candidate->subject.function->is_kernel
+                        : candidate->messages                         ? 2 + candidate->kernel.function->is_global
                                                                       : 1;
         if (own > gravity) gravity = own, found = candidate;
     }
@@ -144,8 +145,8 @@ static bool refuse_empty(Program *program, Error *error) {
         return fail(error, EXIT_USAGE, "%s defines no function called '%s': correct --entry", program->file->path,
                     program->file->entry);
     char *text = module_text(&(ModuleText){&program->outline, program->cuda, &(Defines){0}}), *module = NULL;
-    const bool compiles =
-        compiler_build(program->rig->supervisor, text, (Recipe){program->cuda}, &module, &program->messages, error);
+    const bool compiles = compiler_build(program->context->supervisor, text, (CompileOptions){program->cuda}, &module,
+                                         &program->messages, error);
     free(text);
     free(module);
     return compiles && fail(error, EXIT_USAGE,
@@ -153,12 +154,12 @@ static bool refuse_empty(Program *program, Error *error) {
                             program->file->path);
 }
 
-static bool conclude(Program *program, Candidates *candidates, Candidate *best, const Candidate *rival, Choice *choice,
-                     Error *error) {
-    Candidate *failed = gravest(candidates);
+static bool conclude(Program *program, Candidates *candidates, Candidate *best, const Candidate *rival,
+                     EntryPoint *entry, Error *error) {
+    Candidate *failed = worst_failure(candidates);
     // Beside a function that is plainly not the product, one that does not compile probably is.
-    const bool hidden = failed && failed->messages && (failed->subject.function->is_kernel || !program->cuda);
-    if (failed && (!best || (hidden && best->settled.score < SCORE_PARTLY))) {
+    const bool hidden = failed && failed->messages && (failed->kernel.function->is_global || !program->cuda);
+    if (failed && (!best || (hidden && best->inferred.score < SCORE_PARTLY))) {
         program->messages = failed->messages;
         failed->messages = NULL;
         *error = failed->error;
@@ -168,32 +169,32 @@ static bool conclude(Program *program, Candidates *candidates, Candidate *best, 
     if (rival)
         return fail(error, EXIT_USAGE,
                     "neither `%s` nor `%s` is right, and they do equally well: choose one with --entry",
-                    subject_name(&best->subject).text, subject_name(&rival->subject).text);
+                    user_kernel_name(&best->kernel).text, user_kernel_name(&rival->kernel).text);
     for (const Candidate *other = candidates->items; other < candidates->items + candidates->count; other++)
-        if (other != best && !calls(&best->subject, &other->subject) && !calls(&other->subject, &best->subject))
-            append_text(choice->others.text, sizeof choice->others.text, "%s`%s`", *choice->others.text ? ", " : "",
-                        subject_name(&other->subject).text);
-    choice->subject = best->subject;
-    choice->settled = best->settled;
-    best->subject = (Subject){0};
+        if (other != best && !calls(&best->kernel, &other->kernel) && !calls(&other->kernel, &best->kernel))
+            append_text(entry->others.text, sizeof entry->others.text, "%s`%s`", *entry->others.text ? ", " : "",
+                        user_kernel_name(&other->kernel).text);
+    entry->kernel = best->kernel;
+    entry->inferred = best->inferred;
+    best->kernel = (UserKernel){0};
     return true;
 }
 
-bool choose(Program *program, const Filters *pinned, Type type, Choice *choice, Error *error) {
-    *choice = (Choice){0};
+bool entry_point_choose(Program *program, const Filters *pinned, Type type, EntryPoint *entry, Error *error) {
+    *entry = (EntryPoint){0};
     Candidates candidates = {0};
     Candidate *rival = NULL;
     list_candidates(program, pinned->ops ? (Op)__builtin_ctz(pinned->ops) : OP_GEMM, type, &candidates);
     if (candidates.count == 0) return refuse_empty(program, error);
     rank(&candidates, pinned->blocks.count || program->file->grid || program->file->shared);
     Candidate *best = try_all(&candidates, pinned, error->language, &rival);
-    const bool ok = conclude(program, &candidates, best, rival, choice, error);
+    const bool ok = conclude(program, &candidates, best, rival, entry, error);
     for (size_t i = 0; i < candidates.count; i++) {
-        subject_free(&candidates.items[i].subject);
+        user_kernel_free(&candidates.items[i].kernel);
         free(candidates.items[i].messages);
     }
     free(candidates.items);
     return ok;
 }
 
-void choice_free(Choice *choice) { subject_free(&choice->subject); }
+void entry_point_free(EntryPoint *entry) { user_kernel_free(&entry->kernel); }

@@ -10,34 +10,34 @@ enum { LONGEST_SIDE = 8192, SIDES_COMBINED = 4 };
 
 typedef struct {
     Search search;
-    Subject *subject;
+    UserKernel *kernel;
     const Filters *pinned;
-    Settled *settled;
+    InferredCall *inferred;
     bool given_passes; // the launch that the file or the options give
-} Settling;
+} Inference;
 
-static Block pinned_block(const Settling *work) {
+static Block pinned_block(const Inference *work) {
     return work->pinned->blocks.count ? work->pinned->blocks.items[0] : (Block){0};
 }
 
-static Call with_first_launch(const Subject *subject, const Call *call) {
+static Call with_first_launch(const UserKernel *kernel, const Call *call) {
     Calls guesses = {0};
-    if (subject->function->is_kernel) launches_guess(subject, call, (Block){0}, &guesses);
+    if (kernel->function->is_global) launches_guess(kernel, call, (Block){0}, &guesses);
     const Call first = guesses.count ? guesses.items[0] : *call;
     free(guesses.items);
     return first;
 }
 
 // The call with the launch that its file or --grid gives. Returns false if there is none.
-static bool with_given_launch(const Settling *work, Call *call, SizeProbe *probe) {
-    const Subject *subject = work->subject;
-    const OwnLaunch own = subject->function->is_kernel ? own_launch(subject, call) : (OwnLaunch){0};
-    *probe = PROBE_SQUARE;
-    if (own.scope == OWN_NONE && !subject->program->file->grid) return false;
+static bool with_given_launch(const Inference *work, Call *call, TrialSize *trial) {
+    const UserKernel *kernel = work->kernel;
+    const OwnLaunch own = kernel->function->is_global ? own_launch(kernel, call) : (OwnLaunch){0};
+    *trial = TRIAL_SQUARE;
+    if (own.scope == OWN_NONE && !kernel->program->file->grid) return false;
     if (own.scope != OWN_NONE) call->launch = own.launch;
-    if (pinned_block(work).x && subject->program->file->grid) call_set_block(call, pinned_block(work));
-    launches_pin(subject, call);
-    if (own.scope == OWN_ONE_SIZE && !subject->program->file->grid) *probe = PROBE_OWN;
+    if (pinned_block(work).x && kernel->program->file->grid) call_set_block(call, pinned_block(work));
+    launches_pin(kernel, call);
+    if (own.scope == OWN_ONE_SIZE && !kernel->program->file->grid) *trial = TRIAL_OWN;
     return true;
 }
 
@@ -48,66 +48,66 @@ static int compare_larger_first(const void *left, const void *right) {
     return more != 0 ? (more < 0) - (more > 0) : (a.m < b.m) - (a.m > b.m);
 }
 
-static void add_fixed(const Subject *subject, Call call, Shape shape, Calls *calls) {
+static void add_fixed(const UserKernel *kernel, Call call, Shape shape, Calls *calls) {
     const size_t longest = shape.m > shape.n ? shape.m : shape.n;
     call.fixed = shape;
-    if (!operation(subject->op)->has_m ||
+    if (!operation(kernel->op)->has_m ||
         (longest * shape.n <= (size_t)LONGEST_SIDE * LONGEST_SIDE && shape.k <= LONGEST_SIDE))
         APPEND(calls, call);
 }
 
 // A function with no size among its parameters, or whose arrays have rows of one length, has it among its constants.
-static void list_fixed_sizes(const Settling *work, const Call *call, Calls *calls) {
-    const Subject *subject = work->subject;
-    const Operation *entry = operation(subject->op);
-    const size_t *sides = subject->constants.items;
+static void list_fixed_sizes(const Inference *work, const Call *call, Calls *calls) {
+    const UserKernel *kernel = work->kernel;
+    const Operation *entry = operation(kernel->op);
+    const size_t *sides = kernel->constants.items;
     Shape shape;
-    if (work->pinned->sizes.count && operation_shape(subject->op, work->pinned->sizes.items[0], &shape, &(Error){0})) {
+    if (work->pinned->sizes.count && operation_shape(kernel->op, work->pinned->sizes.items[0], &shape, &(Error){0})) {
         APPEND(calls, *call);
         calls->items[calls->count - 1].fixed = shape;
     }
     const size_t first = calls->count;
-    for (size_t i = 0; i < subject->constants.count; i++)
-        add_fixed(subject, *call, shape_for(subject->op, sides[i], sides[i], sides[i]), calls);
-    const size_t count = subject->named_constants < SIDES_COMBINED ? subject->named_constants : SIDES_COMBINED;
+    for (size_t i = 0; i < kernel->constants.count; i++)
+        add_fixed(kernel, *call, shape_for(kernel->op, sides[i], sides[i], sides[i]), calls);
+    const size_t count = kernel->named_constants < SIDES_COMBINED ? kernel->named_constants : SIDES_COMBINED;
     for (size_t i = 0; entry->has_m && i < count * count * (entry->has_k ? count : 1); i++) {
-        shape = shape_for(subject->op, sides[i % count], sides[i / count % count], sides[i / count / count]);
-        if (!shape_is_square(shape)) add_fixed(subject, *call, shape, calls);
+        shape = shape_for(kernel->op, sides[i % count], sides[i / count % count], sides[i / count / count]);
+        if (!shape_is_square(shape)) add_fixed(kernel, *call, shape, calls);
     }
     // With too few rows it would pass too, since our grid would stop short with them.
     if (calls->count > first) qsort(calls->items + first, calls->count - first, sizeof(Call), compare_larger_first);
 }
 
 // Leaves the roles that tie. They differ in the output, the scalars or the fixed size.
-static bool settle_operands(Settling *work, Calls *roles, Error *error) {
-    const Subject *subject = work->subject;
+static bool infer_operands(Inference *work, Calls *roles, Error *error) {
+    const UserKernel *kernel = work->kernel;
     Calls tried = {0};
     for (size_t i = 0; i < roles->count; i++) {
         const Call call = roles->items[i];
-        if (call_mentions(&call, &subject->program->defines, "m n k") && !subject->has_fixed_rows)
+        if (call_mentions(&call, &kernel->program->defines, "m n k") && !kernel->has_fixed_rows)
             APPEND(&tried, call);
         else
             list_fixed_sizes(work, &call, &tried);
     }
-    for (size_t i = 0; i < tried.count; i++) tried.items[i] = with_first_launch(subject, &tried.items[i]);
+    for (size_t i = 0; i < tried.count; i++) tried.items[i] = with_first_launch(kernel, &tried.items[i]);
     free(roles->items);
     *roles = tried;
     if (tried.count == 0)
         return fail(error, EXIT_USAGE,
                     "`%s` takes no size, and has none among its constants: give --size, or --define N=n",
-                    subject_name(subject).text);
+                    user_kernel_name(kernel).text);
     Score score = 0;
-    return tried.count == 1 || search_keep_best(&work->search, roles, PROBE_SQUARE, true, &score, error);
+    return tried.count == 1 || search_keep_best(&work->search, roles, TRIAL_SQUARE, true, &score, error);
 }
 
-static bool try_given(Settling *work, Calls *roles, Block *block, Error *error) {
+static bool try_given(Inference *work, Calls *roles, Block *block, Error *error) {
     for (size_t i = 0; i < roles->count && !work->given_passes; i++) {
         Call call = roles->items[i];
-        SizeProbe probe = PROBE_SQUARE;
+        TrialSize trial = TRIAL_SQUARE;
         Score score = 0;
-        if (!with_given_launch(work, &call, &probe)) break;
-        if (!search_score(&work->search, &call, probe, &score, error)) return false;
-        work->settled->score = fmax(work->settled->score, score);
+        if (!with_given_launch(work, &call, &trial)) break;
+        if (!search_score(&work->search, &call, trial, &score, error)) return false;
+        work->inferred->score = fmax(work->inferred->score, score);
         if (score < SCORE_PASSED) continue;
         work->given_passes = true;
         *block = call_block(&call);
@@ -118,214 +118,213 @@ static bool try_given(Settling *work, Calls *roles, Block *block, Error *error) 
 }
 
 // The usual launches are tried even beside a given one: they serve at other sizes, and show whose fault a failure is.
-static bool settle_launch(Settling *work, Calls *roles, Calls *best, Error *error) {
-    const Subject *subject = work->subject;
+static bool infer_launch(Inference *work, Calls *roles, Calls *best, Error *error) {
+    const UserKernel *kernel = work->kernel;
     Block block = {0};
     Score score = 0, small_score = 0;
     if (!try_given(work, roles, &block, error)) return false;
     for (size_t i = 0; i < roles->count; i++) {
-        if (!subject->function->is_kernel) APPEND(best, roles->items[i]);
-        if (subject->function->is_kernel) launches_guess(subject, &roles->items[i], block, best);
-        if (subject->function->is_kernel && pinned_block(work).x)
-            launches_guess(subject, &roles->items[i], pinned_block(work), best);
+        if (!kernel->function->is_global) APPEND(best, roles->items[i]);
+        if (kernel->function->is_global) launches_guess(kernel, &roles->items[i], block, best);
+        if (kernel->function->is_global && pinned_block(work).x)
+            launches_guess(kernel, &roles->items[i], pinned_block(work), best);
     }
     Calls small = {0};
     for (size_t i = 0; i < best->count; i++) APPEND(&small, best->items[i]);
-    bool ok = search_keep_best(&work->search, best, PROBE_SQUARE, true, &score, error);
-    if (ok && score < SCORE_PARTLY && subject->function->is_kernel && !work->given_passes)
-        ok = search_keep_best(&work->search, &small, PROBE_ONE_BLOCK, true, &small_score, error);
+    bool ok = search_keep_best(&work->search, best, TRIAL_SQUARE, true, &score, error);
+    if (ok && score < SCORE_PARTLY && kernel->function->is_global && !work->given_passes)
+        ok = search_keep_best(&work->search, &small, TRIAL_ONE_BLOCK, true, &small_score, error);
     if (ok && small_score == SCORE_PASSED) {
         const Calls beaten = *best;
         *best = small, small = beaten;
     }
     free(small.items);
-    if (best->count) work->settled->call = best->items[0];
-    work->settled->guess_passes = score == SCORE_PASSED;
-    work->settled->score = fmax(work->settled->score, small_score == SCORE_PASSED ? SCORE_PARTLY : score);
+    if (best->count) work->inferred->call = best->items[0];
+    work->inferred->guess_passes = score == SCORE_PASSED;
+    work->inferred->score = fmax(work->inferred->score, small_score == SCORE_PASSED ? SCORE_PARTLY : score);
     return ok;
 }
 
 // With a kernel that only its own launch suits, that launch must serve to tell the sizes apart.
-static bool settle_sizes_by_given(Settling *work, Calls *guesses, Score *best, Error *error) {
+static bool infer_sizes_by_given(Inference *work, Calls *guesses, Score *best, Error *error) {
     *best = SCORE_FAILED;
     Call chosen = guesses->items[0];
     for (size_t i = 0; i < guesses->count && *best < SCORE_PASSED; i++) {
         Call call = guesses->items[i];
-        SizeProbe probe = PROBE_SQUARE;
+        TrialSize trial = TRIAL_SQUARE;
         Score score = 0;
-        if (!with_given_launch(work, &call, &probe)) break;
-        if (!search_score(&work->search, &call, probe == PROBE_OWN ? probe : PROBE_WIDE, &score, error)) return false;
+        if (!with_given_launch(work, &call, &trial)) break;
+        if (!search_score(&work->search, &call, trial == TRIAL_OWN ? trial : TRIAL_WIDE, &score, error)) return false;
         if (score > *best) *best = score, chosen = guesses->items[i];
     }
-    if (*best == SCORE_PASSED) work->settled->call = chosen, work->settled->score = SCORE_PASSED;
+    if (*best == SCORE_PASSED) work->inferred->call = chosen, work->inferred->score = SCORE_PASSED;
     return true;
 }
 
-static bool settle_sizes(Settling *work, Error *error) {
-    const Subject *subject = work->subject;
-    Settled *settled = work->settled;
+static bool infer_sizes(Inference *work, Error *error) {
+    const UserKernel *kernel = work->kernel;
+    InferredCall *inferred = work->inferred;
     Calls roles = {0}, guesses = {0};
-    roles_size_guesses(subject, &settled->call, &roles);
-    if (roles.count == 0) APPEND(&roles, settled->call);
+    roles_size_guesses(kernel, &inferred->call, &roles);
+    if (roles.count == 0) APPEND(&roles, inferred->call);
     const bool told_m =
-        roles.count > 1 || call_mentions(&settled->call, &subject->program->defines, "m") || settled->call.fixed.n;
-    const bool mirrors = subject->function->is_kernel && operation(subject->op)->has_m && told_m;
+        roles.count > 1 || call_mentions(&inferred->call, &kernel->program->defines, "m") || inferred->call.fixed.n;
+    const bool mirrors = kernel->function->is_global && operation(kernel->op)->has_m && told_m;
     for (size_t i = 0; i < roles.count; i++) {
         APPEND(&guesses, roles.items[i]);
         if (mirrors) APPEND(&guesses, launches_mirror(roles.items[i]));
     }
     Score score = 0;
     bool ok = true;
-    for (SizeProbe probe = PROBE_WIDE; ok && probe <= PROBE_RAGGED && guesses.count > 1; probe++)
-        ok = search_keep_best(&work->search, &guesses, probe, false, &score, error);
-    if (guesses.count) settled->call = told_m ? guesses.items[0] : launches_square(guesses.items[0]);
-    if (ok && !settled->guess_passes && roles.count > 1) ok = settle_sizes_by_given(work, &roles, &score, error);
-    settled->sizes_settled = settled->score == SCORE_PASSED;
+    for (TrialSize trial = TRIAL_WIDE; ok && trial <= TRIAL_RAGGED && guesses.count > 1; trial++)
+        ok = search_keep_best(&work->search, &guesses, trial, false, &score, error);
+    if (guesses.count) inferred->call = told_m ? guesses.items[0] : launches_square(guesses.items[0]);
+    if (ok && !inferred->guess_passes && roles.count > 1) ok = infer_sizes_by_given(work, &roles, &score, error);
+    inferred->sizes_known = inferred->score == SCORE_PASSED;
     free(roles.items);
     free(guesses.items);
     return ok;
 }
 
 // A generous guess at dynamic shared memory would lower the kernel's occupancy, and its speed with it.
-static bool settle_shared(Settling *work, Error *error) {
-    Call call = work->settled->call;
-    const Subject *subject = work->subject;
-    if (!subject->traits.dynamic_shared || !subject->function->is_kernel || subject->program->file->shared ||
-        !work->settled->guess_passes)
+static bool infer_shared(Inference *work, Error *error) {
+    Call call = work->inferred->call;
+    const UserKernel *kernel = work->kernel;
+    if (!kernel->traits.dynamic_shared || !kernel->function->is_global || kernel->program->file->shared ||
+        !work->inferred->guess_passes)
         return true;
     Score score = 0;
-    call.launch.shared = launches_two_tiles(subject);
-    if (!search_score(&work->search, &call, PROBE_LARGE, &score, error)) return false;
-    if (score == SCORE_PASSED) work->settled->call = call;
+    call.launch.shared = launches_two_tiles(kernel);
+    if (!search_score(&work->search, &call, TRIAL_LARGE, &score, error)) return false;
+    if (score == SCORE_PASSED) work->inferred->call = call;
     return true;
 }
 
 // Two choices of the output that do equally well, and both write to it.
-static bool outputs_tie(const Subject *subject, const Calls *best, Score score) {
+static bool outputs_tie(const UserKernel *kernel, const Calls *best, Score score) {
     bool tie = false;
     for (size_t c = 1; c < best->count && score >= SCORE_WROTE && score < SCORE_PASSED; c++)
-        for (size_t i = 0; i < subject->slots; i++)
-            tie = tie || (role_operand(subject->op, best->items[0].roles[i].text) == OPERAND_OUT) !=
-                             (role_operand(subject->op, best->items[c].roles[i].text) == OPERAND_OUT);
+        for (size_t i = 0; i < kernel->slots; i++)
+            tie = tie || (role_operand(kernel->op, best->items[0].roles[i].text) == OPERAND_OUT) !=
+                             (role_operand(kernel->op, best->items[c].roles[i].text) == OPERAND_OUT);
     return tie;
 }
 
-static bool settle_call(Settling *work, Error *error) {
-    Subject *subject = work->subject;
+static bool infer_arguments(Inference *work, Error *error) {
+    UserKernel *kernel = work->kernel;
     Calls roles = {0}, best = {0};
-    *work->settled = (Settled){.score = SCORE_FAILED};
+    *work->inferred = (InferredCall){.score = SCORE_FAILED};
     work->given_passes = false;
-    bool ok = roles_first_guesses(subject, &roles, error) && settle_operands(work, &roles, error) &&
-              settle_launch(work, &roles, &best, error);
-    if (ok && outputs_tie(subject, &best, work->settled->score))
+    bool ok = roles_first_guesses(kernel, &roles, error) && infer_operands(work, &roles, error) &&
+              infer_launch(work, &roles, &best, error);
+    if (ok && outputs_tie(kernel, &best, work->inferred->score))
         ok =
             fail(error, EXIT_USAGE,
                  "`%s` writes to more than one of its operands, and none is right: say which is the output with --args",
-                 subject_name(subject).text);
+                 user_kernel_name(kernel).text);
     free(roles.items);
     free(best.items);
-    return ok && settle_sizes(work, error) && settle_shared(work, error);
+    return ok && infer_sizes(work, error) && infer_shared(work, error);
 }
 
 // A host function that does its own copying in a way that we did not notice.
-static bool try_host_pointers(Settling *work, Error *error) {
-    Subject *subject = work->subject;
-    if (subject->function->is_kernel || subject->host_pointers || work->settled->score >= SCORE_PARTLY) return true;
-    const Settled before = *work->settled;
-    subject->host_pointers = true;
-    work->search.misfortunes = 0;
-    const bool ok = settle_call(work, error);
-    subject->host_pointers = ok && work->settled->score == SCORE_PASSED;
-    if (!subject->host_pointers) *work->settled = before;
+static bool try_host_pointers(Inference *work, Error *error) {
+    UserKernel *kernel = work->kernel;
+    if (kernel->function->is_global || kernel->host_pointers || work->inferred->score >= SCORE_PARTLY) return true;
+    const InferredCall before = *work->inferred;
+    kernel->host_pointers = true;
+    work->search.crash_count = 0;
+    const bool ok = infer_arguments(work, error);
+    kernel->host_pointers = ok && work->inferred->score == SCORE_PASSED;
+    if (!kernel->host_pointers) *work->inferred = before;
     return ok;
 }
 
 // A function that gets nothing right may have been taken for the wrong operation.
-static bool rule_out_other_ops(Settling work, Error *error) {
-    Subject *subject = work.subject;
-    const Op asked = subject->op;
-    Settled other = {0};
-    work.settled = &other;
+static bool rule_out_other_ops(Inference work, Error *error) {
+    UserKernel *kernel = work.kernel;
+    const Op status = kernel->op;
+    InferredCall other = {0};
+    work.inferred = &other;
     work.pinned = &(Filters){0};
-    for (subject->op = OP_GEMM; subject->op < OP_COUNT; subject->op++) {
+    for (kernel->op = OP_GEMM; kernel->op < OP_COUNT; kernel->op++) {
         Error ignored = {.language = error->language};
-        if (subject->op != asked && (operation(subject->op)->types & SET(subject->type)) &&
-            settle_call(&work, &ignored) && other.score == SCORE_PASSED)
+        if (kernel->op != status && (operation(kernel->op)->types & SET(kernel->type)) &&
+            infer_arguments(&work, &ignored) && other.score == SCORE_PASSED)
             break;
     }
-    const Op found = subject->op;
-    subject->op = asked;
-    return found == OP_COUNT || fail(error, EXIT_USAGE, "`%s` computes %s: add --op %s", subject_name(subject).text,
+    const Op found = kernel->op;
+    kernel->op = status;
+    return found == OP_COUNT || fail(error, EXIT_USAGE, "`%s` computes %s: add --op %s", user_kernel_name(kernel).text,
                                      operation(found)->formula, word_name(&op_words, found));
 }
 
 // Inputs are never exchanged to get a pass. But where they differ in shape, we may have misread their names.
-static bool rule_out_exchange(Settling *work, Error *error) {
-    const Subject *subject = work->subject;
-    if (subject->program->file->args || operation(subject->op)->has_k || operation(subject->op)->first_is_scalar)
+static bool rule_out_exchange(Inference *work, Error *error) {
+    const UserKernel *kernel = work->kernel;
+    if (kernel->program->file->args || operation(kernel->op)->has_k || operation(kernel->op)->first_is_scalar)
         return true;
-    Call call = roles_exchange_inputs(subject, work->settled->call);
-    for (size_t i = 0; i < subject->slots; i++)
+    Call call = roles_exchange_inputs(kernel, work->inferred->call);
+    for (size_t i = 0; i < kernel->slots; i++)
         if (strcmp(call.roles[i].text, "m") == 0) call.roles[i] = (String){"n"};
     Score score = 0;
-    if (!search_score(&work->search, &call, PROBE_SQUARE, &score, error)) return false;
+    if (!search_score(&work->search, &call, TRIAL_SQUARE, &score, error)) return false;
     if (score < SCORE_PASSED) return true;
-    *work->settled = (Settled){call, .score = score, .guess_passes = true};
-    if (!settle_sizes(work, error)) return false;
-    char *roles = roles_text(subject, &work->settled->call);
+    *work->inferred = (InferredCall){call, .score = score, .guess_passes = true};
+    if (!infer_sizes(work, error)) return false;
+    char *roles = roles_text(kernel, &work->inferred->call);
     error_set(error, EXIT_USAGE, "the inputs of `%s` seem to come in the other order: if so, give --args %s",
-              subject_name(subject).text, roles);
+              user_kernel_name(kernel).text, roles);
     free(roles);
     return false;
 }
 
 // An unusual kernel may need a launch that we did not guess. If ours covers the output exactly, the fault is its own.
-static bool rule_out_other_launches(Subject *subject, const Settled *settled, Error *error) {
-    const Shape shape = search_shape(subject, &settled->call, PROBE_SQUARE);
-    if (settled->score == SCORE_PASSED || !launches_are_unusual(subject, &settled->call)) return true;
-    Sighting sighting = {0};
-    if (subject_takes(subject, &settled->call, shape, &(Error){0}) &&
-        !subject_examine(subject, &settled->call, shape, DEPTH_GLANCE, &sighting, error))
+static bool rule_out_other_launches(UserKernel *kernel, const InferredCall *inferred, Error *error) {
+    const Shape shape = search_shape(kernel, &inferred->call, TRIAL_SQUARE);
+    if (inferred->score == SCORE_PASSED || !launches_are_unusual(kernel, &inferred->call)) return true;
+    RunResult run = {0};
+    if (user_kernel_takes(kernel, &inferred->call, shape, &(Error){0}) &&
+        !user_kernel_examine(kernel, &inferred->call, shape, LEVEL_QUICK, &run, error))
         return false;
-    const bool covers = sighting.seen.share_written > SCORE_MOSTLY && !sighting.seen.guards_hit;
-    return (!subject->traits.third_axis && (covers || settled->score >= SCORE_MOSTLY)) ||
+    const bool covers = run.seen.share_written > SCORE_MOSTLY && !run.seen.guards_hit;
+    return (!kernel->traits.third_axis && (covers || inferred->score >= SCORE_MOSTLY)) ||
            fail(error, EXIT_USAGE, "none of the usual launches suits `%s`: give its --block and --grid",
-                subject_name(subject).text);
+                user_kernel_name(kernel).text);
 }
 
-bool settle(Subject *subject, const Filters *pinned, Settled *settled, Error *error) {
-    Settling work = {{subject}, subject, pinned, settled};
-    if (!(operation(subject->op)->types & SET(subject->type)))
+bool infer_call(UserKernel *kernel, const Filters *pinned, InferredCall *inferred, Error *error) {
+    Inference work = {{kernel}, kernel, pinned, inferred};
+    if (!(operation(kernel->op)->types & SET(kernel->type)))
         return fail(error, EXIT_USAGE, "`%s` works in %s, and %s is for %s only: change the type, or --op",
-                    subject_name(subject).text, word_name(&type_words, subject->type),
-                    word_name(&op_words, subject->op),
-                    words_join(&type_words, operation(subject->op)->types, ", ").text);
-    const bool ok = settle_call(&work, error) && try_host_pointers(&work, error);
-    if (subject->program->rig->supervisor->interrupted_by || subject->program->messages) return false;
-    const bool clueless = !ok || settled->score < SCORE_PARTLY;
-    if (clueless && !pinned->ops && !subject->program->file->args && !rule_out_other_ops(work, error)) return false;
+                    user_kernel_name(kernel).text, word_name(&type_words, kernel->type),
+                    word_name(&op_words, kernel->op), words_join(&type_words, operation(kernel->op)->types, ", ").text);
+    const bool ok = infer_arguments(&work, error) && try_host_pointers(&work, error);
+    if (kernel->program->context->supervisor->interrupted_by || kernel->program->messages) return false;
+    const bool clueless = !ok || inferred->score < SCORE_PARTLY;
+    if (clueless && !pinned->ops && !kernel->program->file->args && !rule_out_other_ops(work, error)) return false;
     if (!ok || (clueless && !rule_out_exchange(&work, error))) return false;
-    if (!subject->function->is_kernel) return true;
-    settled->own = own_launch(subject, &settled->call);
-    const bool guessed = settled->own.scope == OWN_NONE && !subject->program->file->grid && !pinned->blocks.count;
-    return !guessed || rule_out_other_launches(subject, settled, error);
+    if (!kernel->function->is_global) return true;
+    inferred->own = own_launch(kernel, &inferred->call);
+    const bool guessed = inferred->own.scope == OWN_NONE && !kernel->program->file->grid && !pinned->blocks.count;
+    return !guessed || rule_out_other_launches(kernel, inferred, error);
 }
 
-bool settled_uses_own(const Subject *subject, const Settled *settled, Shape shape, Block block) {
-    const OwnLaunch *own = &settled->own;
-    return !block.x && !subject->program->file->grid &&
+bool inferred_uses_own(const UserKernel *kernel, const InferredCall *inferred, Shape shape, Block block) {
+    const OwnLaunch *own = &inferred->own;
+    return !block.x && !kernel->program->file->grid &&
            (own->scope == OWN_ANY_SIZE || (own->scope == OWN_SQUARES && shape_is_square(shape)) ||
             (own->scope == OWN_ONE_SIZE && shape_equal(shape, own->size)));
 }
 
-Call settled_call(const Subject *subject, const Settled *settled, Shape shape, Block block) {
-    Call call = settled->call;
-    const OwnLaunch *own = &settled->own;
-    if (!subject->function->is_kernel) return call;
-    if (settled_uses_own(subject, settled, shape, block) ||
-        (own->scope != OWN_NONE && !block.x && subject->program->file->grid))
+Call inferred_call(const UserKernel *kernel, const InferredCall *inferred, Shape shape, Block block) {
+    Call call = inferred->call;
+    const OwnLaunch *own = &inferred->own;
+    if (!kernel->function->is_global) return call;
+    if (inferred_uses_own(kernel, inferred, shape, block) ||
+        (own->scope != OWN_NONE && !block.x && kernel->program->file->grid))
         call.launch = own->launch;
     if (block.x) call_set_block(&call, block);
-    launches_pin(subject, &call);
+    launches_pin(kernel, &call);
     return call;
 }

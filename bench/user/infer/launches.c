@@ -11,13 +11,13 @@ typedef struct {
 
 // The constants that might be a tile's side. A literal is taken only if no name has one, and the sides of a
 // fixed size not at all.
-static Tiles tiles_of(const Subject *subject, Shape fixed) {
+static Tiles tiles_of(const UserKernel *kernel, Shape fixed) {
     Tiles tiles = {0};
-    for (size_t i = 0; subject->traits.tiled && i < subject->constants.count && tiles.count < TILES_TRIED; i++) {
-        const size_t side = subject->constants.items[i];
-        if (i == subject->named_constants && tiles.count > 0) break;
+    for (size_t i = 0; kernel->traits.tiled && i < kernel->constants.count && tiles.count < TILES_TRIED; i++) {
+        const size_t side = kernel->constants.items[i];
+        if (i == kernel->named_constants && tiles.count > 0) break;
         if (side == fixed.m || side == fixed.n || side == fixed.k) continue;
-        if (side <= MOST_THREADS && (i < subject->named_constants || side > 2)) tiles.items[tiles.count++] = side;
+        if (side <= MOST_THREADS && (i < kernel->named_constants || side > 2)) tiles.items[tiles.count++] = side;
     }
     return tiles;
 }
@@ -35,10 +35,10 @@ static unsigned fixed_side(Op op) {
     return columns > 1 && columns < 64 ? (unsigned)columns : 0;
 }
 
-static void list_blocks(const Subject *subject, Shape fixed, Blocks *blocks) {
-    const Tiles tiles = tiles_of(subject, fixed);
-    const bool flat = !subject->traits.thread_y;
-    if (!subject->traits.thread_index) {
+static void list_blocks(const UserKernel *kernel, Shape fixed, Blocks *blocks) {
+    const Tiles tiles = tiles_of(kernel, fixed);
+    const bool flat = !kernel->traits.thread_y;
+    if (!kernel->traits.thread_index) {
         add_block(blocks, 1, 1);
         return;
     }
@@ -59,9 +59,9 @@ static void list_blocks(const Subject *subject, Shape fixed, Blocks *blocks) {
         add_block(blocks, side / each, side / each);
     }
     static const unsigned square_sides[] = {16, 32, 8, 4};
-    const Block usual = operation(subject->op)->default_block;
+    const Block usual = operation(kernel->op)->default_block;
     if (!flat && usual.y > 1) add_block(blocks, usual.x, usual.y);
-    if (!flat && fixed_side(subject->op)) add_block(blocks, usual.y, usual.x);
+    if (!flat && fixed_side(kernel->op)) add_block(blocks, usual.y, usual.x);
 
     for (size_t i = 0; !flat && i < COUNT(square_sides); i++) add_block(blocks, square_sides[i], square_sides[i]);
 }
@@ -95,8 +95,8 @@ static void add_grid(Call call, String x, String y, Calls *calls) {
 }
 
 // The sides of a block's share of the output are the larger constants. The smaller are steps along k, and the like.
-static Tiles output_tiles(const Subject *subject, Shape fixed) {
-    const Tiles all = tiles_of(subject, fixed);
+static Tiles output_tiles(const UserKernel *kernel, Shape fixed) {
+    const Tiles all = tiles_of(kernel, fixed);
     Tiles large = {0};
     size_t largest = 0;
     for (size_t i = 0; i < all.count; i++)
@@ -108,21 +108,21 @@ static Tiles output_tiles(const Subject *subject, Shape fixed) {
 
 // A grid larger than the output needs could hide a wrong index, or crash a kernel that has no bounds check. So each is
 // tried only where the code suggests it, and the `bold` ones last.
-static void add_plane_grids(const Subject *subject, const Call *call, bool bold, Calls *calls) {
-    const Extents extents = extents_of(subject->op);
-    const bool matrix = operation(subject->op)->has_k;
+static void add_plane_grids(const UserKernel *kernel, const Call *call, bool bold, Calls *calls) {
+    const Extents extents = extents_of(kernel->op);
+    const bool matrix = operation(kernel->op)->has_k;
     const String x = matrix ? extents.across : extents.rows, y = matrix ? extents.rows : extents.across;
-    const Tiles tiles = output_tiles(subject, call->fixed);
+    const Tiles tiles = output_tiles(kernel, call->fixed);
     const Block block = call_block(call);
     const bool smaller_than_tile = matrix && tiles.count > 0 && (block.x < tiles.items[0] || block.y < tiles.items[0]);
     if (bold == smaller_than_tile) add_grid(*call, over(x.text, "block.x"), over(y.text, "block.y"), calls);
-    if (bold && subject->traits.cooperates) add_grid(*call, x, y, calls);
+    if (bold && kernel->traits.cooperates) add_grid(*call, x, y, calls);
     if (bold) return;
-    if (!operation(subject->op)->has_m) add_grid(*call, over(y.text, "block.x"), over(x.text, "block.y"), calls);
+    if (!operation(kernel->op)->has_m) add_grid(*call, over(y.text, "block.x"), over(x.text, "block.y"), calls);
     for (size_t i = 0; i < tiles.count * tiles.count; i++)
         add_grid(*call, over_tile(x, tiles.items[i / tiles.count]), over_tile(y, tiles.items[i % tiles.count]), calls);
-    for (size_t i = 0; !subject->traits.tiled && i < subject->constants.count; i++) {
-        const size_t each = subject->constants.items[i]; // elements for each thread, one way or both
+    for (size_t i = 0; !kernel->traits.tiled && i < kernel->constants.count; i++) {
+        const size_t each = kernel->constants.items[i]; // elements for each thread, one way or both
         if (each > MOST_EACH) continue;
         const String across = over(x.text, string_format("%zu*block.x", each).text);
         const String down = over(y.text, string_format("%zu*block.y", each).text);
@@ -132,12 +132,12 @@ static void add_plane_grids(const Subject *subject, const Call *call, bool bold,
     }
 }
 
-static void add_line_grids(const Subject *subject, const Call *call, Calls *calls) {
-    const Extents extents = extents_of(subject->op);
-    const Traits traits = subject->traits;
+static void add_line_grids(const UserKernel *kernel, const Call *call, Calls *calls) {
+    const Extents extents = extents_of(kernel->op);
+    const Traits traits = kernel->traits;
     const String one = {"1"}, rows = extents.rows, all = string_format("%s*%s", rows.text, extents.across.text);
     const char *threads = traits.thread_y ? "block.x*block.y" : "block.x";
-    const Tiles tiles = tiles_of(subject, call->fixed);
+    const Tiles tiles = tiles_of(kernel, call->fixed);
     if (extents.is_vector || !traits.grid_size) add_grid(*call, over(rows.text, "block.x"), one, calls);
     if (traits.thread_y) add_grid(*call, over(rows.text, "block.y"), one, calls);
     if (traits.thread_y) add_grid(*call, over(rows.text, threads), one, calls);
@@ -147,37 +147,37 @@ static void add_line_grids(const Subject *subject, const Call *call, Calls *call
         add_grid(*call, extents.is_vector ? down : string_format("(%s)*(%s)", down.text, across.text), one, calls);
     }
     if (traits.cooperates) add_grid(*call, over(string_format("%s*32", rows.text).text, threads), one, calls);
-    if (traits.cooperates || operation(subject->op)->has_k) add_grid(*call, rows, one, calls);
+    if (traits.cooperates || operation(kernel->op)->has_k) add_grid(*call, rows, one, calls);
     if (traits.cooperates && !extents.is_vector) add_grid(*call, all, one, calls);
 }
 
-static void add_grids(const Subject *subject, const Call *call, bool bold, Calls *calls) {
-    if (subject->traits.block_y)
-        add_plane_grids(subject, call, bold, calls);
-    else if (!bold && subject->traits.block_index)
-        add_line_grids(subject, call, calls);
+static void add_grids(const UserKernel *kernel, const Call *call, bool bold, Calls *calls) {
+    if (kernel->traits.block_y)
+        add_plane_grids(kernel, call, bold, calls);
+    else if (!bold && kernel->traits.block_index)
+        add_line_grids(kernel, call, calls);
     else if (!bold)
         add_grid(*call, (String){"1"}, (String){"1"}, calls);
 }
 
 // A block for each row and a thread for each column, as in <<<n, n>>>.
-static bool has_row_blocks(const Subject *subject, Shape fixed) {
-    const Traits traits = subject->traits;
-    return operation(subject->op)->has_k && traits.block_index && !traits.block_y && traits.thread_index &&
-           !traits.thread_y && !traits.cooperates && tiles_of(subject, fixed).count == 0 && traits.tiled;
+static bool has_row_blocks(const UserKernel *kernel, Shape fixed) {
+    const Traits traits = kernel->traits;
+    return operation(kernel->op)->has_k && traits.block_index && !traits.block_y && traits.thread_index &&
+           !traits.thread_y && !traits.cooperates && tiles_of(kernel, fixed).count == 0 && traits.tiled;
 }
 
-void launches_guess(const Subject *subject, const Call *call, Block block, Calls *calls) {
+void launches_guess(const UserKernel *kernel, const Call *call, Block block, Calls *calls) {
     Call guess = *call;
-    guess.launch.shared = string_format("%d", subject->traits.dynamic_shared ? GENEROUS_SHARED : 0);
-    const char *shared = subject->program->file->shared;
+    guess.launch.shared = string_format("%d", kernel->traits.dynamic_shared ? GENEROUS_SHARED : 0);
+    const char *shared = kernel->program->file->shared;
     if (shared) guess.launch.shared = string_format("%s", shared);
     Blocks blocks = {0};
     if (block.x)
         APPEND(&blocks, block);
     else
-        list_blocks(subject, call->fixed, &blocks);
-    if (!block.x && has_row_blocks(subject, call->fixed)) {
+        list_blocks(kernel, call->fixed, &blocks);
+    if (!block.x && has_row_blocks(kernel, call->fixed)) {
         call_set_block(&guess, (Block){1, 1});
         guess.launch.block[0] = (String){"n"};
         add_grid(guess, (String){"m"}, (String){"1"}, calls);
@@ -185,7 +185,7 @@ void launches_guess(const Subject *subject, const Call *call, Block block, Calls
     for (int bold = 0; bold < 2; bold++) {
         for (size_t i = 0; i < blocks.count; i++) {
             call_set_block(&guess, blocks.items[i]);
-            add_grids(subject, &guess, bold, calls);
+            add_grids(kernel, &guess, bold, calls);
         }
     }
     free(blocks.items);
@@ -209,37 +209,37 @@ Call launches_mirror(Call call) { return rename_sizes(call, 'n', 'm'); }
 
 Call launches_square(Call call) { return rename_sizes(call, 'n', 'n'); }
 
-bool launches_suit(const Subject *subject, Block own, Block block) {
-    const unsigned side = fixed_side(subject->op);
-    if (!subject->traits.thread_index) return block_equal(block, own);
-    if (!subject->traits.thread_y) return block.y == 1;
+bool launches_suit(const UserKernel *kernel, Block own, Block block) {
+    const unsigned side = fixed_side(kernel->op);
+    if (!kernel->traits.thread_index) return block_equal(block, own);
+    if (!kernel->traits.thread_y) return block.y == 1;
     if (side && (own.y == side || own.x == side)) return own.y == side ? block.y == side : block.x == side;
     // A tile whose side follows the block's is square.
-    const bool square_tile = subject->traits.dynamic_shared || defines_mention(&subject->program->defines, "block");
+    const bool square_tile = kernel->traits.dynamic_shared || defines_mention(&kernel->program->defines, "block");
     return !square_tile || own.x != own.y || block.x == block.y;
 }
 
-void launches_neighbours(const Subject *subject, Block block, Blocks *blocks) {
+void launches_neighbours(const UserKernel *kernel, Block block, Blocks *blocks) {
     const size_t x = block.x, y = block.y, lower = y > 1 ? y / 2 : 1, higher = y > 1 ? 2 * y : 1;
     Blocks near = {0};
     add_block(&near, x / 2, lower);
     add_block(&near, x / 2, y);
     add_block(&near, x, lower);
     // A block larger than its tile would only crash.
-    if (!subject->traits.tiled) add_block(&near, 2 * x, higher);
-    if (!subject->traits.tiled) add_block(&near, 2 * x, y);
+    if (!kernel->traits.tiled) add_block(&near, 2 * x, higher);
+    if (!kernel->traits.tiled) add_block(&near, 2 * x, y);
     for (size_t i = 0; i < near.count; i++)
-        if (!block_equal(near.items[i], block) && launches_suit(subject, block, near.items[i]))
+        if (!block_equal(near.items[i], block) && launches_suit(kernel, block, near.items[i]))
             APPEND(blocks, near.items[i]);
     free(near.items);
 }
 
-String launches_two_tiles(const Subject *subject) {
-    return string_format("2*(block.x+1)*block.y*%zu", type_size(subject->type));
+String launches_two_tiles(const UserKernel *kernel) {
+    return string_format("2*(block.x+1)*block.y*%zu", type_size(kernel->type));
 }
 
-void launches_pin(const Subject *subject, Call *call) {
-    const KernelFile *file = subject->program->file;
+void launches_pin(const UserKernel *kernel, Call *call) {
+    const KernelFile *file = kernel->program->file;
     if (file->shared) call->launch.shared = string_format("%s", file->shared);
     if (!file->grid) return;
     Strings sides = split_list(file->grid);
@@ -255,17 +255,17 @@ static size_t widen(size_t unit, size_t side, size_t limit) {
     return multiple <= limit ? multiple : unit;
 }
 
-size_t launches_unit(const Subject *subject, const Call *call) {
-    const size_t limit = !operation(subject->op)->has_k ? 1024 : subject->on_gpu ? 256 : 128;
-    const Block block = subject->function->is_kernel ? call_block(call) : (Block){0};
+size_t launches_unit(const UserKernel *kernel, const Call *call) {
+    const size_t limit = !operation(kernel->op)->has_k ? 1024 : kernel->on_gpu ? 256 : 128;
+    const Block block = kernel->function->is_global ? call_block(call) : (Block){0};
     size_t unit = widen(widen(1, block.x, limit), block.y, limit);
-    for (size_t i = 0; i < subject->constants.count; i++) {
-        const size_t side = subject->constants.items[i];
-        if (i < subject->named_constants || side % 2 == 0) unit = widen(unit, side, limit);
+    for (size_t i = 0; i < kernel->constants.count; i++) {
+        const size_t side = kernel->constants.items[i];
+        if (i < kernel->named_constants || side % 2 == 0) unit = widen(unit, side, limit);
     }
     return widen(widen(unit, 16, limit), 32, limit);
 }
 
-bool launches_are_unusual(const Subject *subject, const Call *call) {
-    return subject->traits.third_axis || (subject->named_constants > 1 && tiles_of(subject, call->fixed).count > 1);
+bool launches_are_unusual(const UserKernel *kernel, const Call *call) {
+    return kernel->traits.third_axis || (kernel->named_constants > 1 && tiles_of(kernel, call->fixed).count > 1);
 }

@@ -6,7 +6,7 @@
 typedef LIST(Block) Blocks;
 
 // Adds the call with each usual launch, the likeliest first. `block` is the only block to use, or {0, 0}.
-void launches_guess(const Subject *subject, const Call *call, Block block, Calls *calls);
+void launches_guess(const UserKernel *kernel, const Call *call, Block block, Calls *calls);
 
 // The same launch with rows and columns exchanged, which a square size cannot tell from it.
 Call launches_mirror(Call call);
@@ -15,19 +15,19 @@ Call launches_mirror(Call call);
 Call launches_square(Call call);
 
 // Adds blocks that should do as well as `block`, unless a constant fixes its shape.
-void launches_neighbours(const Subject *subject, Block block, Blocks *blocks);
+void launches_neighbours(const UserKernel *kernel, Block block, Blocks *blocks);
 
 // Whether a block is of the family that the kernel is written for.
-bool launches_suit(const Subject *subject, Block own, Block block);
+bool launches_suit(const UserKernel *kernel, Block own, Block block);
 
 // Enough dynamic shared memory for a tile of each input.
-String launches_two_tiles(const Subject *subject);
+String launches_two_tiles(const UserKernel *kernel);
 
 // Puts --grid and --shared in place of the call's own, where they were given.
-void launches_pin(const Subject *subject, Call *call);
+void launches_pin(const UserKernel *kernel, Call *call);
 
 // A side that every tile and block of the call divides.
-size_t launches_unit(const Subject *subject, const Call *call);
+size_t launches_unit(const UserKernel *kernel, const Call *call);
 
 // Whether it may well need a launch that we would not guess: it has several tiles, or a third axis.
-bool launches_are_unusual(const Subject *subject, const Call *call);
+bool launches_are_unusual(const UserKernel *kernel, const Call *call);

@@ -8,61 +8,62 @@ static const double MOST_FLOPS = 0x1p40, MOST_BYTES = 0x1p31;
 static bool follows_size(const Launch *launch) {
     bool follows = false;
     for (int axis = 0; axis < AXES; axis++)
-        follows = follows || formula_mentions(launch->grid[axis].text, "m n k") ||
-                  formula_mentions(launch->block[axis].text, "m n k");
+        follows = follows || expression_mentions(launch->grid[axis].text, "m n k") ||
+                  expression_mentions(launch->block[axis].text, "m n k");
     return follows;
 }
 
 // A side of the grid that was worked out from a size which the kernel is not given, and so does not follow ours.
-static bool has_frozen_side(const Subject *subject, const Launch *launch) {
+static bool has_frozen_side(const UserKernel *kernel, const Launch *launch) {
     double blocks = 0;
-    for (int axis = 0; axis < 2 && operation(subject->op)->has_k; axis++)
-        if (formula_value(launch->grid[axis].text, NULL, &blocks) && blocks > 1) return true;
+    for (int axis = 0; axis < 2 && operation(kernel->op)->has_k; axis++)
+        if (expression_value(launch->grid[axis].text, NULL, &blocks) && blocks > 1) return true;
     return false;
 }
 
 // Whether we know the whole of the size that such a grid was meant for.
-static bool knows_size(const Subject *subject, const Call *launched, Shape size) {
+static bool knows_size(const UserKernel *kernel, const Call *launched, Shape size) {
     GemmlabShape shape;
-    return call_mentions(launched, &subject->program->defines, "m") ||
-           (call_shape(launched, subject_problem(subject, size), &shape) &&
+    return call_mentions(launched, &kernel->program->defines, "m") ||
+           (call_shape(launched, user_kernel_problem(kernel, size), &shape) &&
             shape.grid[0] * shape.block[0] == shape.grid[1] * shape.block[1]);
 }
 
 // The sizes that the launch passes, if they are constants.
-static Shape size_at_site(const Subject *subject, const Call *call, const char *const *sizes) {
+static Shape size_at_site(const UserKernel *kernel, const Call *call, const char *const *sizes) {
     size_t sides[3] = {0};
-    for (size_t i = 0; i < subject->parameters; i++) {
+    for (size_t i = 0; i < kernel->parameters; i++) {
         double value = 0;
         if (!sizes[i]) continue;
-        if (!site_argument(&subject->site, i, &value) || value < 1 || value > 1 << 28) return (Shape){0};
+        if (!site_argument(&kernel->site, i, &value) || value < 1 || value > 1 << 28) return (Shape){0};
         sides[strcspn("mnk", sizes[i])] = (size_t)value;
     }
-    const Shape size = call_fit(call, &subject->program->defines, subject->op, (Shape){sides[0], sides[1], sides[2]});
-    return problem_flops(subject_problem(subject, size)) > 0 ? size : (Shape){0};
+    const Shape size = call_fit(call, &kernel->program->defines, kernel->op, (Shape){sides[0], sides[1], sides[2]});
+    return problem_flops(user_kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
 }
 
-OwnLaunch own_launch(const Subject *subject, const Call *call) {
+OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {
     const char *sizes[GEMMLAB_SLOTS] = {0};
-    for (size_t i = 0; i < subject->parameters; i++)
+    for (size_t i = 0; i < kernel->parameters; i++)
         if (strlen(call->roles[i].text) == 1 && strchr("mnk", *call->roles[i].text) &&
-            subject->signature.slots[i].kind == GEMMLAB_WHOLE)
+            kernel->signature.slots[i].kind == GEMMLAB_INTEGER)
             sizes[i] = call->roles[i].text;
     OwnLaunch own = {0};
     bool merged = false;
     Call launched = *call;
-    if (!site_launch(&subject->site, sizes, subject->parameters, &launched.launch, &merged) ||
-        !call_shape(&launched, subject_problem(subject, shape_for(subject->op, 4096, 4096, 4096)), &(GemmlabShape){0}))
+    if (!site_launch(&kernel->site, sizes, kernel->parameters, &launched.launch, &merged) ||
+        !call_shape(&launched, user_kernel_problem(kernel, shape_for(kernel->op, 4096, 4096, 4096)),
+                    &(GemmlabShape){0}))
         return own;
     own.launch = launched.launch;
-    own.size = size_at_site(subject, call, sizes);
+    own.size = size_at_site(kernel, call, sizes);
     if (own.size.n && !follows_size(&own.launch))
         own.scope = OWN_ONE_SIZE;
-    else if (own.size.n && has_frozen_side(subject, &own.launch))
-        own.scope = knows_size(subject, &launched, own.size) ? OWN_ONE_SIZE : OWN_NONE;
+    else if (own.size.n && has_frozen_side(kernel, &own.launch))
+        own.scope = knows_size(kernel, &launched, own.size) ? OWN_ONE_SIZE : OWN_NONE;
     else
         own.scope = merged ? OWN_SQUARES : OWN_ANY_SIZE;
-    const Problem problem = subject_problem(subject, own.size);
+    const Problem problem = user_kernel_problem(kernel, own.size);
     if (problem_flops(problem) <= MOST_FLOPS && problem_bytes(problem) <= MOST_BYTES) return own;
     return (OwnLaunch){own.scope == OWN_ONE_SIZE ? OWN_NONE : own.scope, own.launch};
 }

@@ -13,4 +13,4 @@ typedef struct {
 } OwnLaunch;
 
 // It depends on the call's roles, which say what the launch's variables stand for.
-OwnLaunch own_launch(const Subject *subject, const Call *call);
+OwnLaunch own_launch(const UserKernel *kernel, const Call *call);

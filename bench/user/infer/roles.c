@@ -19,56 +19,56 @@ static bool name_has(const String *name, const char *words) {
         const bool starts = isupper(now) ? !isupper(before) || islower(after) : !isdigit(now) != !isdigit(before);
         append_text(spaced.text, sizeof spaced.text, "%s%c", starts ? " " : "", now == '_' ? ' ' : tolower(now));
     }
-    return formula_mentions(spaced.text, words);
+    return expression_mentions(spaced.text, words);
 }
 
 static bool holds_operand(GemmlabKind kind) { return kind == GEMMLAB_POINTER || kind == GEMMLAB_ROWS; }
 
-static bool check_roles(const Subject *subject, const Call *call, Error *error) {
+static bool check_roles(const UserKernel *kernel, const Call *call, Error *error) {
     size_t uses[OPERAND_COUNT + 1] = {0};
-    for (size_t i = 0; i < subject->slots; i++) {
-        const char *role = call->roles[i].text, *name = subject->names[i].text;
-        const Operand operand = role_operand(subject->op, role);
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const char *role = call->roles[i].text, *name = kernel->names[i].text;
+        const Operand operand = role_operand(kernel->op, role);
         const bool array =
-            operand < OPERAND_COUNT && (operand != OPERAND_FIRST || !operation(subject->op)->first_is_scalar);
+            operand < OPERAND_COUNT && (operand != OPERAND_FIRST || !operation(kernel->op)->first_is_scalar);
         uses[operand]++;
         if (operand == OPERAND_COUNT && !call_understands(role))
             return fail(error, EXIT_USAGE,
                         "--args has no '%s': use %s, %s, %s, m, n, k, lda, ldb, ldc, alpha, beta, block.x or a number",
-                        role, operand_role(subject->op, 0), operand_role(subject->op, 1), operand_role(subject->op, 2));
-        if (array != holds_operand(subject->signature.slots[i].kind) && strcmp(role, "0") != 0)
+                        role, operand_role(kernel->op, 0), operand_role(kernel->op, 1), operand_role(kernel->op, 2));
+        if (array != holds_operand(kernel->signature.slots[i].kind) && strcmp(role, "0") != 0)
             return fail(error, EXIT_USAGE,
                         "--args gives '%s' to `%s`, whose type does not suit it: list the parameters in order", role,
                         name);
-        if (operand == OPERAND_OUT && i >= subject->parameters)
+        if (operand == OPERAND_OUT && i >= kernel->parameters)
             return fail(error, EXIT_USAGE, "the output cannot be in `%s`: pass it as a parameter", name);
     }
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
         if (uses[operand] != 1)
             return fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op",
-                        operand_role(subject->op, operand));
+                        operand_role(kernel->op, operand));
     return true;
 }
 
-static bool read_args(const Subject *subject, Call *call, Error *error) {
-    Strings items = split_list(subject->program->file->args);
+static bool read_args(const UserKernel *kernel, Call *call, Error *error) {
+    Strings items = split_list(kernel->program->file->args);
     size_t position = 0;
     bool ok = true;
     for (const String *item = items.items; ok && item < items.items + items.count; item++) {
         const char *sign = strstr(item->text, "=@");
-        size_t slot = sign ? subject->parameters : position++;
-        while (sign && slot < subject->slots && strcmp(subject->names[slot].text, sign + 2) != 0) slot++;
-        if (sign && slot == subject->slots)
+        size_t slot = sign ? kernel->parameters : position++;
+        while (sign && slot < kernel->slots && strcmp(kernel->names[slot].text, sign + 2) != 0) slot++;
+        if (sign && slot == kernel->slots)
             ok = fail(error, EXIT_USAGE, "`%s` uses no __constant__ or __device__ variable called '%s': correct --args",
-                      subject_name(subject).text, sign + 2);
-        else if (sign || slot < subject->parameters)
+                      user_kernel_name(kernel).text, sign + 2);
+        else if (sign || slot < kernel->parameters)
             call->roles[slot] = sign ? string_format("%.*s", (int)(sign - item->text), item->text) : *item;
     }
     free(items.items);
-    if (ok && position != subject->parameters)
+    if (ok && position != kernel->parameters)
         return fail(error, EXIT_USAGE, "--args lists %zu parameters, and `%s` has %zu: give each one, in order",
-                    position, subject_name(subject).text, subject->parameters);
-    return ok && check_roles(subject, call, error);
+                    position, user_kernel_name(kernel).text, kernel->parameters);
+    return ok && check_roles(kernel, call, error);
 }
 
 // Whether the names put the second input before the first.
@@ -82,53 +82,53 @@ static bool names_reverse(Op op, const String *earlier, const String *later) {
     return (earlier_is_second || later_is_first) && !name_has(earlier, first) && !name_has(later, second);
 }
 
-static void give_operands(const Subject *subject, Slots arrays, size_t output, Call *call) {
+static void give_operands(const UserKernel *kernel, Slots arrays, size_t output, Call *call) {
     Slots inputs = {0};
     for (size_t i = 0; i < arrays.count; i++)
         if (i != output) inputs.items[inputs.count++] = arrays.items[i];
-    call->roles[arrays.items[output]] = string_format("%s", operand_role(subject->op, OPERAND_OUT));
+    call->roles[arrays.items[output]] = string_format("%s", operand_role(kernel->op, OPERAND_OUT));
 
     // One that is in a variable is the smaller.
-    const Problem problem = subject_problem(subject, shape_for(subject->op, 64, 64, 64));
+    const Problem problem = user_kernel_problem(kernel, shape_for(kernel->op, 64, 64, 64));
     const bool small_first = problem_elements(problem, OPERAND_FIRST) < problem_elements(problem, OPERAND_SECOND);
     const bool reverse =
         inputs.count == 1 ||
-        (inputs.items[0] < subject->parameters && inputs.items[1] >= subject->parameters && small_first) ||
-        names_reverse(subject->op, &subject->names[inputs.items[0]], &subject->names[inputs.items[1]]);
+        (inputs.items[0] < kernel->parameters && inputs.items[1] >= kernel->parameters && small_first) ||
+        names_reverse(kernel->op, &kernel->names[inputs.items[0]], &kernel->names[inputs.items[1]]);
     for (size_t i = 0; i < inputs.count; i++)
-        call->roles[inputs.items[i]] = string_format("%s", operand_role(subject->op, (Operand)(i ^ reverse)));
+        call->roles[inputs.items[i]] = string_format("%s", operand_role(kernel->op, (Operand)(i ^ reverse)));
 }
 
-static bool counts_threads(const Subject *subject, const String *name) {
-    const char *text = subject->program->text;
+static bool counts_threads(const UserKernel *kernel, const String *name) {
+    const char *text = kernel->program->text;
     return name_has(name, "threads nthreads") || strstr(text, string_format("num_threads(%s)", name->text).text);
 }
 
 // A whole number is a size unless its name says plainly that it is something else.
-static String whole_role(const Subject *subject, size_t slot) {
-    const String *name = &subject->names[slot];
+static String integer_role(const UserKernel *kernel, size_t slot) {
+    const String *name = &kernel->names[slot];
     static const char *const as_named[] = {"lda", "ldb", "ldc", "alpha", "beta"};
     for (size_t i = 0; i < COUNT(as_named); i++)
         if (name_has(name, as_named[i])) return string_format("%s", as_named[i]);
     if (name_has(name, "incx incy inc")) return (String){"1"};
     if (name_has(name, "start begin first from offset")) return (String){"0"};
-    if (!subject->function->is_kernel && counts_threads(subject, name))
-        return string_format("%d", subject->program->rig->host.cores);
+    if (!kernel->function->is_global && counts_threads(kernel, name))
+        return string_format("%d", kernel->program->context->host.cores);
     if (name_has(name, "tile block bs blocksize tilesize"))
-        return string_format(subject->function->is_kernel ? "block.x" : "32");
+        return string_format(kernel->function->is_global ? "block.x" : "32");
     return (String){"n"};
 }
 
-static bool give_numbers(const Subject *subject, bool beta_first, Call *call) {
-    const bool scalar = operation(subject->op)->first_is_scalar;
+static bool give_numbers(const UserKernel *kernel, bool beta_first, Call *call) {
+    const bool scalar = operation(kernel->op)->first_is_scalar;
     size_t reals = 0;
-    for (size_t i = 0; i < subject->slots; i++) {
-        const GemmlabKind kind = subject->signature.slots[i].kind;
-        if (kind == GEMMLAB_WHOLE) call->roles[i] = whole_role(subject, i);
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const GemmlabKind kind = kernel->signature.slots[i].kind;
+        if (kind == GEMMLAB_INTEGER) call->roles[i] = integer_role(kernel, i);
         if (kind == GEMMLAB_STREAM) call->roles[i] = (String){"0"};
         if (kind != GEMMLAB_REAL) continue;
-        const bool beta = name_has(&subject->names[i], "beta") ||
-                          (!name_has(&subject->names[i], "alpha") && (reals == 1) != beta_first);
+        const bool beta = name_has(&kernel->names[i], "beta") ||
+                          (!name_has(&kernel->names[i], "alpha") && (reals == 1) != beta_first);
         call->roles[i] = string_format(scalar ? "a" : beta ? "beta" : "alpha");
         reals++;
     }
@@ -145,23 +145,23 @@ static bool is_listed(const Calls *calls, const Call *call) {
     return false;
 }
 
-static Slots size_slots(const Subject *subject, const Call *call) {
+static Slots size_slots(const UserKernel *kernel, const Call *call) {
     Slots sizes = {0};
-    for (size_t i = 0; i < subject->slots; i++)
+    for (size_t i = 0; i < kernel->slots; i++)
         if (strcmp(call->roles[i].text, "n") == 0) sizes.items[sizes.count++] = i;
     return sizes;
 }
 
 // Beside a size, a flat kernel may take the number of its outputs.
-static void add_totals(const Subject *subject, Calls *calls) {
+static void add_totals(const UserKernel *kernel, Calls *calls) {
     const size_t plain = calls->count;
-    for (size_t c = 0; c < plain && operation(subject->op)->has_k && !subject->traits.thread_y; c++) {
-        for (size_t i = 0; i < subject->slots; i++) {
+    for (size_t c = 0; c < plain && operation(kernel->op)->has_k && !kernel->traits.thread_y; c++) {
+        for (size_t i = 0; i < kernel->slots; i++) {
             Call call = calls->items[c];
             if (strcmp(call.roles[i].text, "n") != 0 ||
-                !name_has(&subject->names[i], "total size count elements len length num"))
+                !name_has(&kernel->names[i], "total size count elements len length num"))
                 continue;
-            const size_t others = size_slots(subject, &call).count - 1;
+            const size_t others = size_slots(kernel, &call).count - 1;
             call.roles[i] = string_format(others == 1 ? "n*n" : "m*n");
             if (others > 0) APPEND(calls, call);
         }
@@ -169,45 +169,45 @@ static void add_totals(const Subject *subject, Calls *calls) {
 }
 
 // An output that is added to is an input too, and inputs are never exchanged. So its name or its place decides.
-static bool may_be_output(const Subject *subject, Slots arrays, size_t output) {
+static bool may_be_output(const UserKernel *kernel, Slots arrays, size_t output) {
     const size_t slot = arrays.items[output], other = arrays.items[output == 0];
-    if (subject->signature.slots[slot].is_const || slot >= subject->parameters) return false;
-    if (!operation(subject->op)->accumulates || subject->signature.slots[other].is_const) return true;
-    return name_has(&subject->names[arrays.items[0]], "y dy out dst result") == (output == 0);
+    if (kernel->signature.slots[slot].is_const || slot >= kernel->parameters) return false;
+    if (!operation(kernel->op)->accumulates || kernel->signature.slots[other].is_const) return true;
+    return name_has(&kernel->names[arrays.items[0]], "y dy out dst result") == (output == 0);
 }
 
-static void guess_roles(const Subject *subject, Slots arrays, Calls *calls) {
+static void guess_roles(const UserKernel *kernel, Slots arrays, Calls *calls) {
     // The output is usually the last, and otherwise the first.
     for (size_t turn = 0; turn < arrays.count; turn++) {
         const size_t output = (arrays.count - 1 + turn) % arrays.count;
-        for (int beta_first = 0; beta_first < 2 && may_be_output(subject, arrays, output); beta_first++) {
+        for (int beta_first = 0; beta_first < 2 && may_be_output(kernel, arrays, output); beta_first++) {
             Call call = {0};
-            give_operands(subject, arrays, output, &call);
-            if (give_numbers(subject, beta_first, &call) && !is_listed(calls, &call)) APPEND(calls, call);
+            give_operands(kernel, arrays, output, &call);
+            if (give_numbers(kernel, beta_first, &call) && !is_listed(calls, &call)) APPEND(calls, call);
         }
     }
-    add_totals(subject, calls);
+    add_totals(kernel, calls);
 }
 
-bool roles_first_guesses(const Subject *subject, Calls *calls, Error *error) {
+bool roles_first_guesses(const UserKernel *kernel, Calls *calls, Error *error) {
     Slots arrays = {0};
-    for (size_t i = 0; i < subject->slots; i++) {
-        const GemmlabKind kind = subject->signature.slots[i].kind;
-        if (kind == GEMMLAB_OTHER || (kind == GEMMLAB_ROWS && !subject->host_pointers))
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const GemmlabKind kind = kernel->signature.slots[i].kind;
+        if (kind == GEMMLAB_OTHER || (kind == GEMMLAB_ROWS && !kernel->host_pointers))
             return fail(
                 error, EXIT_USAGE,
                 "`%s` of `%s` is neither a number nor a pointer to numbers: add a function that takes only those",
-                subject->names[i].text, subject_name(subject).text);
+                kernel->names[i].text, user_kernel_name(kernel).text);
         if (holds_operand(kind)) arrays.items[arrays.count++] = i;
     }
-    if (subject->program->file->args) {
+    if (kernel->program->file->args) {
         APPEND(calls, (Call){0});
-        return read_args(subject, calls->items, error);
+        return read_args(kernel, calls->items, error);
     }
-    if (arrays.count + operation(subject->op)->first_is_scalar == OPERAND_COUNT) guess_roles(subject, arrays, calls);
+    if (arrays.count + operation(kernel->op)->first_is_scalar == OPERAND_COUNT) guess_roles(kernel, arrays, calls);
     return calls->count > 0 ||
            fail(error, EXIT_USAGE, "the parameters of `%s` do not suit %s: give --op, --entry or --args",
-                subject_name(subject).text, operation(subject->op)->formula);
+                user_kernel_name(kernel).text, operation(kernel->op)->formula);
 }
 
 // Six sizes are the sides of each matrix in turn, or three sizes and then the length of each matrix's rows.
@@ -220,14 +220,14 @@ static bool six_make_sense(const int *sizes) {
 }
 
 // Reads `number` as a digit for each size. Returns how many of the names agree, or -1 if it makes no sense.
-static int give_sizes(const Subject *subject, Slots sizes, int letters, size_t number, Call *call) {
+static int give_sizes(const UserKernel *kernel, Slots sizes, int letters, size_t number, Call *call) {
     static const char *const words[] = {"m rows row height h", "n cols col columns width w", "k p inner depth"};
     int digits[MAX_SIZES], agreeing = 0;
     Set used = 0;
     for (size_t i = sizes.count; i-- > 0; number /= letters) {
         digits[i] = (int)(number % letters);
         used |= SET(digits[i]);
-        agreeing += name_has(&subject->names[sizes.items[i]], words[digits[i]]);
+        agreeing += name_has(&kernel->names[sizes.items[i]], words[digits[i]]);
         call->roles[sizes.items[i]] = string_format("%c", "mnk"[digits[i]]);
     }
     const int wanted = (int)sizes.count < letters ? (int)sizes.count : letters;
@@ -238,35 +238,35 @@ static int give_sizes(const Subject *subject, Slots sizes, int letters, size_t n
     return usual ? MAX_SIZES : sensible ? agreeing : -1;
 }
 
-void roles_size_guesses(const Subject *subject, const Call *call, Calls *calls) {
-    const Slots sizes = size_slots(subject, call);
-    const int letters = 1 + operation(subject->op)->has_m + operation(subject->op)->has_k;
-    if (subject->program->file->args || sizes.count < 2 || sizes.count > MAX_SIZES || letters == 1) return;
+void roles_size_guesses(const UserKernel *kernel, const Call *call, Calls *calls) {
+    const Slots sizes = size_slots(kernel, call);
+    const int letters = 1 + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
+    if (kernel->program->file->args || sizes.count < 2 || sizes.count > MAX_SIZES || letters == 1) return;
     size_t ways = 1;
     for (size_t i = 0; i < sizes.count; i++) ways *= letters;
     for (int agreeing = (int)sizes.count; agreeing >= 0; agreeing--) {
         for (size_t number = 0; number < ways; number++) {
             Call guess = *call;
-            if (give_sizes(subject, sizes, letters, number, &guess) == agreeing) APPEND(calls, guess);
+            if (give_sizes(kernel, sizes, letters, number, &guess) == agreeing) APPEND(calls, guess);
         }
     }
 }
 
-Call roles_exchange_inputs(const Subject *subject, Call call) {
-    for (size_t i = 0; i < subject->slots; i++) {
-        const Operand operand = role_operand(subject->op, call.roles[i].text);
-        if (operand < OPERAND_OUT) call.roles[i] = string_format("%s", operand_role(subject->op, (Operand)!operand));
+Call roles_exchange_inputs(const UserKernel *kernel, Call call) {
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const Operand operand = role_operand(kernel->op, call.roles[i].text);
+        if (operand < OPERAND_OUT) call.roles[i] = string_format("%s", operand_role(kernel->op, (Operand)!operand));
     }
     return call;
 }
 
-char *roles_text(const Subject *subject, const Call *call) {
+char *roles_text(const UserKernel *kernel, const Call *call) {
     char *text = NULL;
     size_t size = 0;
     FILE *out = text_stream(&text, &size);
-    for (size_t i = 0; i < subject->slots; i++) {
+    for (size_t i = 0; i < kernel->slots; i++) {
         fprintf(out, "%s%s", i ? "," : "", call->roles[i].text);
-        if (i >= subject->parameters) fprintf(out, "=@%s", subject->names[i].text);
+        if (i >= kernel->parameters) fprintf(out, "=@%s", kernel->names[i].text);
     }
     fclose(out);
     return text;

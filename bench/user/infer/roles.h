@@ -6,13 +6,13 @@
 typedef LIST(Call) Calls;
 
 // The roles that --args gives, or else every likely choice of the output and the scalars, with each size as n.
-bool roles_first_guesses(const Subject *subject, Calls *calls, Error *error);
+bool roles_first_guesses(const UserKernel *kernel, Calls *calls, Error *error);
 
 // Adds every way to make the call's sizes m, n and k, the likeliest first. It adds none if there is only one size.
-void roles_size_guesses(const Subject *subject, const Call *call, Calls *calls);
+void roles_size_guesses(const UserKernel *kernel, const Call *call, Calls *calls);
 
 // The call with its inputs the other way round.
-Call roles_exchange_inputs(const Subject *subject, Call call);
+Call roles_exchange_inputs(const UserKernel *kernel, Call call);
 
 // As --args takes them. The caller frees it.
-char *roles_text(const Subject *subject, const Call *call);
+char *roles_text(const UserKernel *kernel, const Call *call);

@@ -6,35 +6,35 @@
 #include "bench/user/infer/own_launch.h"
 
 // Each costs a new worker, and a hang costs the whole timeout as well.
-enum { MAX_MISFORTUNES = 4 };
+enum { MAX_CRASHES = 4 };
 
-Shape search_shape(const Subject *subject, const Call *call, SizeProbe probe) {
-    const Op op = subject->op;
-    const Defines *defines = &subject->program->defines;
-    const size_t unit = launches_unit(subject, call), side = unit < 32 ? 64 / unit * unit : 2 * unit;
+Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial) {
+    const Op op = kernel->op;
+    const Defines *defines = &kernel->program->defines;
+    const size_t unit = launches_unit(kernel, call), side = unit < 32 ? 64 / unit * unit : 2 * unit;
     const Block block = call_block(call);
     const size_t one_block = block.y > 1 && block.y < block.x ? block.y : block.x ? block.x : 16;
     const size_t large = (operation(op)->has_m ? 1024 : 1 << 16) / unit * unit;
     const Shape shapes[] = {
-        [PROBE_SQUARE] = shape_for(op, side, side, side),
-        [PROBE_ONE_BLOCK] = shape_for(op, one_block, one_block, one_block),
-        [PROBE_WIDE] = shape_for(op, unit, 3 * unit, 2 * unit),
-        [PROBE_TALL] = shape_for(op, 3 * unit, 2 * unit, unit),
-        [PROBE_RAGGED] = shape_for(op, 37, 71, 53),
-        [PROBE_LARGE] = shape_for(op, large, large, large),
+        [TRIAL_SQUARE] = shape_for(op, side, side, side),
+        [TRIAL_ONE_BLOCK] = shape_for(op, one_block, one_block, one_block),
+        [TRIAL_WIDE] = shape_for(op, unit, 3 * unit, 2 * unit),
+        [TRIAL_TALL] = shape_for(op, 3 * unit, 2 * unit, unit),
+        [TRIAL_RAGGED] = shape_for(op, 37, 71, 53),
+        [TRIAL_LARGE] = shape_for(op, large, large, large),
     };
-    if (probe == PROBE_OWN) return own_launch(subject, call).size;
+    if (trial == TRIAL_OWN) return own_launch(kernel, call).size;
     // A block that follows the size must stay legal.
-    const bool capped = subject->function->is_kernel && !block.x;
-    return call_fit(call, defines, op, shapes[capped && probe == PROBE_SQUARE ? PROBE_ONE_BLOCK : probe]);
+    const bool capped = kernel->function->is_global && !block.x;
+    return call_fit(call, defines, op, shapes[capped && trial == TRIAL_SQUARE ? TRIAL_ONE_BLOCK : trial]);
 }
 
 // A wrong element equals the right one by chance now and then, so shares are rounded, lest chance break a tie.
-static Score score_of(const Sighting *sighting) {
-    const Observation *seen = &sighting->seen;
-    if (sighting_passes(sighting)) return SCORE_PASSED;
-    if (sighting->ending != ENDING_RETURNED || *seen->result.refusal) return SCORE_FAILED;
-    const bool recognised = seen->likeness.flips || seen->likeness.terms;
+static Score score_of(const RunResult *run) {
+    const Observation *seen = &run->seen;
+    if (run_passes(run)) return SCORE_PASSED;
+    if (run->ending != RUN_RETURNED || *seen->result.refusal) return SCORE_FAILED;
+    const bool recognised = seen->pattern.transposes || seen->pattern.terms;
     const double right = recognised                         ? SCORE_MOSTLY
                          : seen->share_right < SCORE_PARTLY ? 0
                                                             : round(20 * seen->share_right) / 20;
@@ -42,28 +42,28 @@ static Score score_of(const Sighting *sighting) {
            0.015 * !seen->inputs_modified;
 }
 
-bool search_score(Search *search, const Call *call, SizeProbe probe, Score *score, Error *error) {
-    Subject *subject = search->subject;
-    Shape shape = search_shape(subject, call, probe);
+bool search_score(Search *search, const Call *call, TrialSize trial, Score *score, Error *error) {
+    UserKernel *kernel = search->kernel;
+    Shape shape = search_shape(kernel, call, trial);
     *score = SCORE_FAILED;
-    if (shape.n && !subject_takes(subject, call, shape, &(Error){0}))
-        shape = search_shape(subject, call, PROBE_ONE_BLOCK);
-    if (!shape.n || search->misfortunes >= MAX_MISFORTUNES || !subject_takes(subject, call, shape, &(Error){0}))
+    if (shape.n && !user_kernel_takes(kernel, call, shape, &(Error){0}))
+        shape = search_shape(kernel, call, TRIAL_ONE_BLOCK);
+    if (!shape.n || search->crash_count >= MAX_CRASHES || !user_kernel_takes(kernel, call, shape, &(Error){0}))
         return true;
-    Sighting sighting;
-    if (!subject_examine(subject, call, shape, DEPTH_GLANCE, &sighting, error)) return false;
-    if (sighting.ending == ENDING_TIMED_OUT) search->misfortunes = MAX_MISFORTUNES;
-    if (sighting.ending != ENDING_RETURNED && subject->on_gpu) search->misfortunes++;
-    *score = score_of(&sighting);
+    RunResult run;
+    if (!user_kernel_examine(kernel, call, shape, LEVEL_QUICK, &run, error)) return false;
+    if (run.ending == RUN_TIMED_OUT) search->crash_count = MAX_CRASHES;
+    if (run.ending != RUN_RETURNED && kernel->on_gpu) search->crash_count++;
+    *score = score_of(&run);
     return true;
 }
 
-bool search_keep_best(Search *search, Calls *calls, SizeProbe probe, bool hasty, Score *best, Error *error) {
+bool search_keep_best(Search *search, Calls *calls, TrialSize trial, bool hasty, Score *best, Error *error) {
     size_t kept = 0;
     *best = SCORE_FAILED;
     for (size_t i = 0; i < calls->count && !(hasty && *best == SCORE_PASSED); i++) {
         Score score = 0;
-        if (!search_score(search, &calls->items[i], probe, &score, error)) return false;
+        if (!search_score(search, &calls->items[i], trial, &score, error)) return false;
         if (score > *best) *best = score, kept = 0;
         if (score == *best) calls->items[kept++] = calls->items[i];
     }

@@ -5,8 +5,8 @@
 #include "bench/user/infer/roles.h"
 
 typedef struct {
-    Subject *subject;
-    int misfortunes;
+    UserKernel *kernel;
+    int crash_count;
 } Search;
 
 // Higher is better: nearly the share of the outputs that were right, with a little for behaving well.
@@ -18,18 +18,18 @@ typedef double Score;
 #define SCORE_PASSED 2.0
 
 typedef enum {
-    PROBE_SQUARE,    // a few blocks each way
-    PROBE_ONE_BLOCK, // for a kernel that goes wrong between blocks
-    PROBE_WIDE,      // these have sides that all differ
-    PROBE_TALL,
-    PROBE_RAGGED,
-    PROBE_LARGE,
-    PROBE_OWN, // the size that the file launches it with
-} SizeProbe;
+    TRIAL_SQUARE,    // a few blocks each way
+    TRIAL_ONE_BLOCK, // for a kernel that goes wrong between blocks
+    TRIAL_WIDE,      // these have sides that all differ
+    TRIAL_TALL,
+    TRIAL_RAGGED,
+    TRIAL_LARGE,
+    TRIAL_OWN, // the size that the file launches it with
+} TrialSize;
 
-Shape search_shape(const Subject *subject, const Call *call, SizeProbe probe);
+Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial);
 
-bool search_score(Search *search, const Call *call, SizeProbe probe, Score *score, Error *error);
+bool search_score(Search *search, const Call *call, TrialSize trial, Score *score, Error *error);
 
 // Leaves only the calls that score best, in their order. With `hasty`, the first that passes ends the search.
-bool search_keep_best(Search *search, Calls *calls, SizeProbe probe, bool hasty, Score *best, Error *error);
+bool search_keep_best(Search *search, Calls *calls, TrialSize trial, bool hasty, Score *best, Error *error);

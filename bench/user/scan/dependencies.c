@@ -8,7 +8,7 @@
 
 typedef struct {
     const Outline *outline;
-    Reach reach;
+    Dependencies dependencies;
     StringSet called; // the names that a bracket follows
     bool on_gpu;
 } Search;
@@ -25,20 +25,20 @@ static StringSet hidden_by(const Item *item) {
 }
 
 static void mention(Search *search, const Item *item) {
-    Reach *reach = &search->reach;
+    Dependencies *dependencies = &search->dependencies;
     StringSet hidden = hidden_by(item);
-    size_t next = reach->spans.count;
-    APPEND(&reach->spans, item->whole);
-    for (; next < reach->spans.count; next++) {
-        const Span span = reach->spans.items[next];
+    size_t next = dependencies->spans.count;
+    APPEND(&dependencies->spans, item->whole);
+    for (; next < dependencies->spans.count; next++) {
+        const Span span = dependencies->spans.items[next];
         for (const Token *token = span.begin; token < span.end; token++) {
             if (token->kind != TOKEN_NAME || token_in_set(token, &hidden)) continue;
             if (token_is(token + 1, "( < <<") || token + 1 == span.end)
                 string_set_take(&search->called, token_text(token));
-            if (token_in_set(token, &reach->names)) continue;
-            string_set_take(&reach->names, token_text(token));
+            if (token_in_set(token, &dependencies->names)) continue;
+            string_set_take(&dependencies->names, token_text(token));
             const Macro *macro = macros_find(&search->outline->macros, token);
-            if (macro) APPEND(&reach->spans, macro->body);
+            if (macro) APPEND(&dependencies->spans, macro->body);
         }
     }
     string_set_free(&hidden);
@@ -51,7 +51,7 @@ static bool always_needed(const Outline *outline, const Item *item) {
     if (!token_is(first + 1, "namespace")) return false;
     bool known = token_is(first + 2, "std nvcuda cooperative_groups thrust cub cuda");
     for (const Item *other = outline->items.items; other < item; other++)
-        known = known || formula_mentions(other->scope.text, token_string(first + 2).text);
+        known = known || expression_mentions(other->namespaces.text, token_string(first + 2).text);
     return known;
 }
 
@@ -64,32 +64,32 @@ static bool is_needed(const Search *search, const Item *item, const Item *functi
     bool needed = false;
     for (size_t i = 0; i < names.count && !needed; i++)
         needed = !token_equal(names.items[i], function->name) &&
-                 token_in_set(names.items[i], only_called ? &search->called : &search->reach.names);
+                 token_in_set(names.items[i], only_called ? &search->called : &search->dependencies.names);
     free(names.items);
     return needed;
 }
 
-Reach reach_from(const Outline *outline, const Item *function, const char *also) {
-    Search search = {outline, {allocate(outline->items.count, sizeof(bool))}, .on_gpu = function->is_kernel};
-    string_set_add(&search.reach.names, also);
+Dependencies dependencies_of(const Outline *outline, const Item *function, const char *also) {
+    Search search = {outline, {allocate(outline->items.count, sizeof(bool))}, .on_gpu = function->is_global};
+    string_set_add(&search.dependencies.names, also);
     // Declarations come before their uses, so going backwards finds nearly all in one round.
     for (bool grew = true; grew;) {
         grew = false;
         for (size_t i = outline->items.count; i-- > 0;) {
             const Item *item = &outline->items.items[i];
-            if (search.reach.needs[i] || (item != function && !is_needed(&search, item, function))) continue;
-            search.reach.needs[i] = grew = true;
+            if (search.dependencies.needs[i] || (item != function && !is_needed(&search, item, function))) continue;
+            search.dependencies.needs[i] = grew = true;
             mention(&search, item);
         }
     }
     string_set_free(&search.called);
-    return search.reach;
+    return search.dependencies;
 }
 
-void reach_free(Reach *reach) {
-    free(reach->needs);
-    free(reach->spans.items);
-    string_set_free(&reach->names);
+void dependencies_free(Dependencies *dependencies) {
+    free(dependencies->needs);
+    free(dependencies->spans.items);
+    string_set_free(&dependencies->names);
 }
 
 static bool is_constant(const Outline *outline, const Token *token) {
@@ -118,15 +118,16 @@ static void note_token(const Outline *outline, const Token *token, Traits *trait
     traits->uploads |= token_is(token, "cudaMemcpyHostToDevice cublasSetMatrix cublasSetVector");
 }
 
-Traits reach_traits(const Outline *outline, const Reach *reach) {
+Traits traits_of(const Outline *outline, const Dependencies *dependencies) {
     Traits traits = {0};
-    for (const Span *span = reach->spans.items; span < reach->spans.items + reach->spans.count; span++)
+    for (const Span *span = dependencies->spans.items; span < dependencies->spans.items + dependencies->spans.count;
+         span++)
         for (const Token *token = span->begin; token < span->end; token++) note_token(outline, token, &traits);
     traits.cooperates |= traits.static_shared || traits.dynamic_shared;
-    traits.tiled |= traits.static_shared || !string_set_has(&reach->names, "blockDim");
+    traits.tiled |= traits.static_shared || !string_set_has(&dependencies->names, "blockDim");
 
     for (size_t i = 0; i < outline->items.count; i++) {
-        for (size_t p = 0; reach->needs[i] && p < outline->pragmas.count; p++) {
+        for (size_t p = 0; dependencies->needs[i] && p < outline->pragmas.count; p++) {
             if (!item_holds(&outline->items.items[i], &outline->pragmas.items[p])) continue;
             Tokens words = tokens_of_directive(&outline->pragmas.items[p]);
             traits.openmp |= tokens_read(tokens_span(&words).begin, "pragma omp");

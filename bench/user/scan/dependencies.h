@@ -7,12 +7,12 @@ typedef struct {
     bool *needs;     // for each item of the outline
     StringSet names; // all that it mentions, through macros too
     Spans spans;     // its code, and the bodies of its macros
-} Reach;
+} Dependencies;
 
 // `also` is a name that it needs besides, or "".
-Reach reach_from(const Outline *outline, const Item *function, const char *also);
+Dependencies dependencies_of(const Outline *outline, const Item *function, const char *also);
 
-void reach_free(Reach *reach);
+void dependencies_free(Dependencies *dependencies);
 
 // These only suggest what to try, and what to say. Whether a function is right is found by running it.
 typedef struct {
@@ -26,4 +26,4 @@ typedef struct {
     bool openmp, openacc;
 } Traits;
 
-Traits reach_traits(const Outline *outline, const Reach *reach);
+Traits traits_of(const Outline *outline, const Dependencies *dependencies);

@@ -72,7 +72,7 @@ static Value read_sizeof(Parser *parser) {
 // Passes the words of a type, and says whether it is a real one.
 static bool read_type(Parser *parser) {
     const bool real = token_is(parser->at, REAL_TYPES);
-    while (take(parser, WHOLE_TYPES " " REAL_TYPES)) continue;
+    while (take(parser, INTEGER_TYPES " " REAL_TYPES)) continue;
     return real;
 }
 
@@ -105,13 +105,13 @@ static Value read_bracketed(Parser *parser) {
     return value;
 }
 
-static Value read_extreme(Parser *parser, double (*choose)(double, double)) {
+static Value read_extreme(Parser *parser, double (*entry_point_choose)(double, double)) {
     expect(parser, "(");
     const Value a = read_whole(parser);
     expect(parser, ",");
     const Value b = read_whole(parser);
     expect(parser, ")");
-    return (Value){choose(a.amount, b.amount), a.real || b.real};
+    return (Value){entry_point_choose(a.amount, b.amount), a.real || b.real};
 }
 
 static Value read_named(Parser *parser) {
@@ -123,7 +123,7 @@ static Value read_named(Parser *parser) {
     if (take(parser, "max")) return read_extreme(parser, fmax);
     const bool spelled_out = tokens_read(parser->at, "static_cast <");
     if (spelled_out) parser->at += 2;
-    if (token_is(parser->at, WHOLE_TYPES " " REAL_TYPES)) {
+    if (token_is(parser->at, INTEGER_TYPES " " REAL_TYPES)) {
         const bool real = read_type(parser);
         if (spelled_out) expect(parser, ">");
         return convert(read_bracketed(parser), real);
@@ -132,8 +132,8 @@ static Value read_named(Parser *parser) {
 }
 
 static bool starts_cast(const Token *token) {
-    if (!token_is(token, "(") || !token_is(++token, WHOLE_TYPES " " REAL_TYPES)) return false;
-    while (token_is(token, WHOLE_TYPES " " REAL_TYPES)) token++;
+    if (!token_is(token, "(") || !token_is(++token, INTEGER_TYPES " " REAL_TYPES)) return false;
+    while (token_is(token, INTEGER_TYPES " " REAL_TYPES)) token++;
     return token_is(token, ")");
 }
 
@@ -183,8 +183,8 @@ static Value read_whole(Parser *parser) {
 
 // NOLINTEND(misc-no-recursion)
 
-bool formula_value(const char *text, const Variable *variables, double *value) {
-    Tokens tokens = tokens_cut(text, strlen(text));
+bool expression_value(const char *text, const Variable *variables, double *value) {
+    Tokens tokens = tokenize(text, strlen(text));
     Parser parser = {tokens_span(&tokens).begin, variables};
     *value = read_whole(&parser).amount;
     const bool valid = !parser.failed && parser.at == tokens_span(&tokens).end && fabs(*value) < 0x1p62;
@@ -192,8 +192,8 @@ bool formula_value(const char *text, const Variable *variables, double *value) {
     return valid;
 }
 
-bool formula_mentions(const char *text, const char *names) {
-    Tokens tokens = tokens_cut(text, strlen(text));
+bool expression_mentions(const char *text, const char *names) {
+    Tokens tokens = tokenize(text, strlen(text));
     const bool found = span_find(tokens_span(&tokens), names);
     free(tokens.items);
     return found;

@@ -10,15 +10,15 @@ typedef struct {
 } Variable;
 
 // The words that a formula understands, besides its variables.
-#define WHOLE_TYPES "int unsigned long short signed size_t uint int32_t uint32_t int64_t uint64_t"
+#define INTEGER_TYPES "int unsigned long short signed size_t uint int32_t uint32_t int64_t uint64_t"
 #define REAL_TYPES "float double"
-#define FORMULA_WORDS WHOLE_TYPES " " REAL_TYPES " static_cast sizeof std ceil ceilf floor floorf min max"
+#define EXPRESSION_WORDS INTEGER_TYPES " " REAL_TYPES " static_cast sizeof std ceil ceilf floor floorf min max"
 
 // The variable that stands for `sizeof` of any type but int, unsigned, float and double.
 #define ELEMENT_SIZE "sizeof"
 
 // Fails on bad syntax, an unknown name or a division by zero. `variables` may be NULL.
-bool formula_value(const char *text, const Variable *variables, double *value);
+bool expression_value(const char *text, const Variable *variables, double *value);
 
 // Whether it has one of `names`, which have spaces between them.
-bool formula_mentions(const char *text, const char *names);
+bool expression_mentions(const char *text, const char *names);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool read_site(const Token *name, const Token *end, Site *site) {
+static bool read_site(const Token *name, const Token *end, LaunchSite *site) {
     const Token *token = name + 1;
     site->template_arguments = token_is(token, "<") ? token_inside(token, end) : (Span){name, name};
     if (site->template_arguments.end == end) return false;
@@ -17,25 +17,25 @@ static bool read_site(const Token *name, const Token *end, Site *site) {
     return true;
 }
 
-Site site_find(const Outline *outline, const Item *kernel) {
-    Site last = {{outline}};
+LaunchSite site_find(const Outline *outline, const Item *kernel) {
+    LaunchSite last = {{outline}};
     for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
         for (const Token *token = item->body.begin; token < item->body.end; token++) {
-            Site site = {{outline, item, token}};
+            LaunchSite site = {{outline, item, token}};
             if (!token_equal(token, kernel->name) || !read_site(token, item->body.end, &site)) continue;
-            site.has_rival = last.has_rival || (last.context.at && !span_equal(last.configuration, site.configuration));
+            site.has_rival = last.has_rival || (last.scope.at && !span_equal(last.configuration, site.configuration));
             last = site;
         }
     }
     // One in a macro cannot be followed, but it is a launch.
     for (const Macro *macro = outline->macros.items; macro < outline->macros.items + outline->macros.count; macro++)
-        for (const Token *token = macro->body.begin; token < macro->body.end && !last.context.at; token++)
-            if (token_equal(token, kernel->name) && read_site(token, macro->body.end, &(Site){0}))
-                last.context.at = token;
+        for (const Token *token = macro->body.begin; token < macro->body.end && !last.scope.at; token++)
+            if (token_equal(token, kernel->name) && read_site(token, macro->body.end, &(LaunchSite){0}))
+                last.scope.at = token;
     return last;
 }
 
-Place site_place(const Site *site) { return source_place(site->context.outline->text, site->context.at->text); }
+SourceLine site_place(const LaunchSite *site) { return source_place(site->scope.outline->text, site->scope.at->text); }
 
 // Returns false if the name already stands for another size.
 static bool bind(Bindings *bindings, Span name, const char *size) {
@@ -52,7 +52,7 @@ static bool is_variable(Span span) {
            (span_length(span) == 1 || (span_length(span) == 3 && token_is(span.begin + 1, ". ->")));
 }
 
-static Bindings bind_sizes(const Site *site, const char *const *sizes, size_t count, bool *merged) {
+static Bindings bind_sizes(const LaunchSite *site, const char *const *sizes, size_t count, bool *merged) {
     Bindings bindings = {0};
     Spans arguments = span_split(site->arguments);
     for (size_t i = 0; i < count && i < arguments.count; i++) {
@@ -66,33 +66,33 @@ static Bindings bind_sizes(const Site *site, const char *const *sizes, size_t co
     const size_t passed = bindings.count;
     for (size_t i = 0; i < passed; i++) {
         const Binding binding = bindings.items[i];
-        const Token *alias = span_length(binding.name) == 1 ? resolve_alias(site->context, binding.name.begin) : NULL;
+        const Token *alias = span_length(binding.name) == 1 ? resolve_alias(site->scope, binding.name.begin) : NULL;
         if (alias) *merged |= !bind(&bindings, (Span){alias, alias + 1}, binding.meaning.text);
     }
     free(arguments.items);
     return bindings;
 }
 
-bool site_launch(const Site *site, const char *const *sizes, size_t count, Launch *launch, bool *merged) {
+bool site_launch(const LaunchSite *site, const char *const *sizes, size_t count, Launch *launch, bool *merged) {
     *merged = false;
-    if (!site->context.function || site->has_rival) return false;
+    if (!site->scope.function || site->has_rival) return false;
     Bindings bindings = bind_sizes(site, sizes, count, merged);
-    Context context = site->context;
-    context.bindings = &bindings;
+    Scope scope = site->scope;
+    scope.bindings = &bindings;
     Spans parts = span_split(site->configuration);
     *launch = (Launch){.shared = {"0"}};
-    bool ok = parts.count >= 2 && (parts.count == 2 || resolve_number(context, parts.items[2], &launch->shared));
+    bool ok = parts.count >= 2 && (parts.count == 2 || resolve_number(scope, parts.items[2], &launch->shared));
     for (int axis = 0; axis < AXES && ok; axis++)
-        ok = resolve_side(context, parts.items[0], axis, &launch->grid[axis]) &&
-             resolve_side(context, parts.items[1], axis, &launch->block[axis]);
+        ok = resolve_side(scope, parts.items[0], axis, &launch->grid[axis]) &&
+             resolve_side(scope, parts.items[1], axis, &launch->block[axis]);
     free(parts.items);
     free(bindings.items);
     return ok;
 }
 
-bool site_argument(const Site *site, size_t index, double *value) {
+bool site_argument(const LaunchSite *site, size_t index, double *value) {
     Spans arguments = span_split(site->arguments);
-    const bool known = index < arguments.count && resolve_constant(site->context, arguments.items[index], value);
+    const bool known = index < arguments.count && resolve_constant(site->scope, arguments.items[index], value);
     free(arguments.items);
     return known;
 }

@@ -5,15 +5,15 @@
 #include "bench/user/scan/source.h"
 
 typedef struct {
-    Context context; // its `at` is NULL if there is no launch
+    Scope scope; // its `at` is NULL if there is no launch
     Span template_arguments, configuration, arguments;
     bool has_rival; // another launch of the kernel differs, and only running the program would tell which counts
-} Site;
+} LaunchSite;
 
 // The kernel's last launch.
-Site site_find(const Outline *outline, const Item *kernel);
+LaunchSite site_find(const Outline *outline, const Item *kernel);
 
-Place site_place(const Site *site);
+SourceLine site_place(const LaunchSite *site);
 
 enum { AXES = 3 };
 
@@ -24,7 +24,7 @@ typedef struct {
 
 // `sizes` has an entry for each argument: the size that it is taken for, as in "n", or NULL.
 // `merged` is set if one variable is passed as several sizes, so that the launch cannot tell them apart.
-bool site_launch(const Site *site, const char *const *sizes, size_t count, Launch *launch, bool *merged);
+bool site_launch(const LaunchSite *site, const char *const *sizes, size_t count, Launch *launch, bool *merged);
 
 // The value of an argument, if it is a constant.
-bool site_argument(const Site *site, size_t index, double *value);
+bool site_argument(const LaunchSite *site, size_t index, double *value);

@@ -85,25 +85,25 @@ Tokens macros_expand(const Macros *macros, Span span, const StringSet *kept) {
 static Token truth(bool value) { return (Token){TOKEN_NUMBER, value ? "1" : "0", 1}; }
 
 bool macros_hold(const Macros *macros, Span condition) {
-    Tokens asked = {0};
-    tokens_add_edge(&asked);
+    Tokens status = {0};
+    tokens_add_edge(&status);
     for (const Token *token = condition.begin; token < condition.end; token++) {
         const bool bare = token_is(token, "defined") && token[1].kind == TOKEN_NAME;
         const bool bracketed = tokens_read(token, "defined (") && token[2].kind == TOKEN_NAME;
-        APPEND(&asked, bare || bracketed ? truth(macros_find(macros, token + 1 + bracketed)) : *token);
+        APPEND(&status, bare || bracketed ? truth(macros_find(macros, token + 1 + bracketed)) : *token);
         token += bracketed ? 3 : bare;
     }
-    tokens_add_edge(&asked);
+    tokens_add_edge(&status);
 
-    Tokens expanded = macros_expand(macros, tokens_span(&asked), &(StringSet){0});
+    Tokens expanded = macros_expand(macros, tokens_span(&status), &(StringSet){0});
     for (Token *token = expanded.items; token < expanded.items + expanded.count; token++)
         if (token->kind == TOKEN_NAME) *token = truth(token_is(token, "true"));
     char *text = span_text(tokens_span(&expanded));
     double value = 0;
-    const bool holds = formula_value(text, NULL, &value) && value != 0;
+    const bool holds = expression_value(text, NULL, &value) && value != 0;
     free(text);
     free(expanded.items);
-    free(asked.items);
+    free(status.items);
     return holds;
 }
 

@@ -62,7 +62,7 @@ static void predefine(Outline *outline, bool cuda) {
     for (size_t i = 0; i < outline->defines->count; i++)
         fprintf(out, "#define %s %s\n", outline->defines->items[i].name.text, outline->defines->items[i].value.text);
     fclose(out);
-    Tokens tokens = tokens_cut(outline->predefined, size);
+    Tokens tokens = tokenize(outline->predefined, size);
     preprocess(outline, tokens_span(&tokens), false);
     free(tokens.items);
 }
@@ -84,7 +84,7 @@ static Item read_item(Span rest) {
     }
     for (bool assigned = false; token < rest.end && !token_is(token, "; }"); token++) {
         assigned = assigned || (token_is(token, "=") && !span_find((Span){rest.begin, token}, "operator"));
-        item.is_kernel = item.is_kernel || token_is(token, "__global__");
+        item.is_global = item.is_global || token_is(token, "__global__");
         if (!token_is(token, "( [ {")) continue;
         const Span inside = token_inside(token, rest.end);
         const Token *kernel = next_kernel(inside.begin, inside.end);
@@ -120,7 +120,7 @@ static void list_items(Outline *outline) {
             rest.begin++;
         } else {
             Item item = read_item(rest);
-            item.scope = scope;
+            item.namespaces = scope;
             APPEND(&outline->items, item);
             rest.begin = item.whole.end;
         }
@@ -129,7 +129,7 @@ static void list_items(Outline *outline) {
 }
 
 Outline outline_make(const char *text, bool cuda, const Defines *defines) {
-    Outline outline = {text, defines, tokens_cut(text, strlen(text))};
+    Outline outline = {text, defines, tokenize(text, strlen(text))};
     tokens_add_edge(&outline.code);
     predefine(&outline, cuda);
     preprocess(&outline, tokens_span(&outline.all), true);

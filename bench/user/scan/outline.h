@@ -6,10 +6,10 @@
 
 typedef struct {
     Span whole;
-    String scope;      // the namespaces around it, as in "lab::"
+    String namespaces; // the namespaces around it, as in "lab::"
     const Token *name; // of a function with a body; the rest is empty for any other declaration
     Span template_parameters, parameters, body;
-    bool is_kernel;
+    bool is_global; // it is __global__
 } Item;
 
 typedef struct {

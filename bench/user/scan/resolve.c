@@ -13,7 +13,7 @@ static const char *const axes[] = {"x", "y", "z"};
 // The last thing to set a variable.
 typedef struct {
     bool found, understood;
-    Context context;
+    Scope scope;
     Span value;     // empty for a bare declaration
     bool is_list;   // it is the arguments of a constructor
     bool is_member; // only the side that was asked for was set
@@ -58,10 +58,10 @@ static bool starts_statement(const Token *name, const Token *first) {
     return token_is(name - 1, "; { }");
 }
 
-static Write read_write(Context context, Span region, const Token *name, int axis) {
+static Write read_write(Scope scope, Span region, const Token *name, int axis) {
     const Token *type = declared_type(name, region.begin), *sign = name + 1;
-    Write write = {.context = context, .real = type && token_is(type, "float double")};
-    write.context.at = name;
+    Write write = {.scope = scope, .real = type && token_is(type, "float double")};
+    write.scope.at = name;
     if (token_is(sign, ".")) {
         if (axis < 0 || !token_is(sign + 1, axes[axis])) return write;
         write.is_member = true;
@@ -70,7 +70,7 @@ static Write read_write(Context context, Span region, const Token *name, int axi
     const bool changes = token_is(sign, "= += -= *= /= %= |= &= ^= ++ --") || token_is(name - 1, "++ --") ||
                          (token_is(name - 1, "& >>") && !token_is(name - 2, ")") && name[-2].kind != TOKEN_NUMBER) ||
                          tokens_read(sign, "<< =") || tokens_read(sign, ">> =") ||
-                         may_be_set_by_call(context.outline, name, region.begin);
+                         may_be_set_by_call(scope.outline, name, region.begin);
     const bool hidden = out_of_sight(name, region.end);
     write.found = type ? !hidden : changes;
     write.understood = !hidden && (type || (token_is(sign, "=") && starts_statement(name, region.begin)));
@@ -84,10 +84,10 @@ static Write read_write(Context context, Span region, const Token *name, int axi
 }
 
 // `axis` is the side of a dim3 that is wanted, or -1.
-static Write find_write_in(Context context, Span region, const Token *name, int axis) {
+static Write find_write_in(Scope scope, Span region, const Token *name, int axis) {
     for (const Token *token = region.end; token-- > region.begin;) {
         if (!token_equal(token, name) || token_is(token - 1, ". -> ::")) continue;
-        const Write write = read_write(context, region, token, axis);
+        const Write write = read_write(scope, region, token, axis);
         if (write.found) return write;
     }
     return (Write){0};
@@ -101,12 +101,12 @@ static bool declares(const Item *item, const Token *name) {
     return found;
 }
 
-static Write find_global(Context context, const Token *name, int axis) {
-    const Outline *outline = context.outline;
+static Write find_global(Scope scope, const Token *name, int axis) {
+    const Outline *outline = scope.outline;
     Write found = {0};
     for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
-        if (item->name || item->whole.begin >= context.at || !declares(item, name)) continue;
-        const Context outside = {outline, NULL, context.at, context.bindings};
+        if (item->name || item->whole.begin >= scope.at || !declares(item, name)) continue;
+        const Scope outside = {outline, NULL, scope.at, scope.bindings};
         Span region = item->whole;
         const Token *brace = span_find(region, "{");
         const bool is_enum = token_is(region.begin, "enum") && brace;
@@ -117,52 +117,51 @@ static Write find_global(Context context, const Token *name, int axis) {
     }
     // Any function may have changed it by now.
     for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++)
-        if (item->name && item != context.function && find_write_in(context, item->body, name, axis).found)
+        if (item->name && item != scope.function && find_write_in(scope, item->body, name, axis).found)
             return (Write){0};
     return found;
 }
 
-static Write find_write(Context context, const Token *name, int axis) {
-    const Item *function = context.function;
-    if (!function) return find_global(context, name, axis);
-    const Write local = find_write_in(context, (Span){function->body.begin, context.at}, name, axis);
+static Write find_write(Scope scope, const Token *name, int axis) {
+    const Item *function = scope.function;
+    if (!function) return find_global(scope, name, axis);
+    const Write local = find_write_in(scope, (Span){function->body.begin, scope.at}, name, axis);
     if (local.found) return local;
     for (const Token *token = function->whole.begin; token < function->body.begin; token++)
         if (token_equal(token, name) && token_is(token + 1, ", ) > =")) return (Write){0}; // a parameter
-    return find_global(context, name, axis);
+    return find_global(scope, name, axis);
 }
 
-static const Binding *find_binding(Context context, Span rest) {
-    for (size_t i = 0; context.bindings && i < context.bindings->count; i++) {
-        const Span name = context.bindings->items[i].name;
+static const Binding *find_binding(Scope scope, Span rest) {
+    for (size_t i = 0; scope.bindings && i < scope.bindings->count; i++) {
+        const Span name = scope.bindings->items[i].name;
         if (span_length(name) <= span_length(rest) &&
             span_equal(name, (Span){rest.begin, rest.begin + span_length(name)}))
-            return &context.bindings->items[i];
+            return &scope.bindings->items[i];
     }
     return NULL;
 }
 
-static Tokens expand(Context context, Span expression) {
+static Tokens expand(Scope scope, Span tokens) {
     StringSet kept = {0};
-    for (size_t i = 0; context.bindings && i < context.bindings->count; i++)
-        string_set_take(&kept, token_text(context.bindings->items[i].name.begin));
-    for (size_t i = 0; i < context.outline->defines->count; i++)
-        if (context.outline->defines->items[i].tied)
-            string_set_add(&kept, context.outline->defines->items[i].name.text);
-    const Tokens tokens = macros_expand(&context.outline->macros, expression, &kept);
+    for (size_t i = 0; scope.bindings && i < scope.bindings->count; i++)
+        string_set_take(&kept, token_text(scope.bindings->items[i].name.begin));
+    for (size_t i = 0; i < scope.outline->defines->count; i++)
+        if (scope.outline->defines->items[i].tied) string_set_add(&kept, scope.outline->defines->items[i].name.text);
+    const Tokens expanded = macros_expand(&scope.outline->macros, tokens, &kept);
     string_set_free(&kept);
-    return tokens;
+    return expanded;
 }
 
 // A formula as a variable of that type would hold it, in a form that can stand inside another.
-static String as_operand(String formula, bool real) {
+static String as_operand(String expression, bool real) {
     double value = 0;
-    if (!real && formula_value(formula.text, NULL, &value))
+    if (!real && expression_value(expression.text, NULL, &value))
         return string_format(value < 0 ? "(%.0f)" : "%.0f", trunc(value));
-    if (real) return string_format("double(%s)", formula.text);
-    if (strchr(formula.text, '.') || formula_mentions(formula.text, "float double ceil ceilf floor floorf"))
-        return string_format("int(%s)", formula.text);
-    return strlen(formula.text) == 1 ? formula : string_format("(%s)", formula.text);
+    if (real) return string_format("double(%s)", expression.text);
+    if (strchr(expression.text, '.') || expression_mentions(expression.text, "float double ceil ceilf floor floorf"))
+        return string_format("int(%s)", expression.text);
+    return strlen(expression.text) == 1 ? expression : string_format("(%s)", expression.text);
 }
 
 static int axis_of(const Token *member) {
@@ -173,70 +172,70 @@ static int axis_of(const Token *member) {
 
 // NOLINTBEGIN(misc-no-recursion): each variable leads to others, up to MAX_STEPS in all
 
-static bool number_of(Context context, Span expression, int *steps, String *formula);
-static bool side_of(Context context, Span expression, int axis, int *steps, String *formula);
+static bool number_of(Scope scope, Span tokens, int *steps, String *expression);
+static bool side_of(Scope scope, Span tokens, int axis, int *steps, String *expression);
 
-static bool side_of_list(Context context, Span list, int axis, int *steps, String *formula) {
-    Tokens expanded = expand(context, list);
+static bool side_of_list(Scope scope, Span list, int axis, int *steps, String *expression) {
+    Tokens expanded = expand(scope, list);
     Spans sides = span_split(tokens_span(&expanded));
-    *formula = (String){"1"};
+    *expression = (String){"1"};
     const bool ok = sides.count == 1
-                        ? side_of(context, sides.items[0], axis, steps, formula)
-                        : (size_t)axis >= sides.count || number_of(context, sides.items[axis], steps, formula);
+                        ? side_of(scope, sides.items[0], axis, steps, expression)
+                        : (size_t)axis >= sides.count || number_of(scope, sides.items[axis], steps, expression);
     free(sides.items);
     free(expanded.items);
     return ok;
 }
 
-static bool value_of(Context context, const Token *name, int axis, int *steps, String *formula) {
-    const Write write = find_write(context, name, axis);
+static bool value_of(Scope scope, const Token *name, int axis, int *steps, String *expression) {
+    const Write write = find_write(scope, name, axis);
     if (!write.found || !write.understood) return false;
-    const bool ok = axis < 0 || write.is_member ? number_of(write.context, write.value, steps, formula)
-                                                : side_of_list(write.context, write.value, axis, steps, formula);
-    if (ok) *formula = as_operand(*formula, write.real);
+    const bool ok = axis < 0 || write.is_member ? number_of(write.scope, write.value, steps, expression)
+                                                : side_of_list(write.scope, write.value, axis, steps, expression);
+    if (ok) *expression = as_operand(*expression, write.real);
     return ok;
 }
 
 // Resolves the name that starts `rest`, and moves past it.
-static bool take_name(Context context, Span *rest, int *steps, String *formula) {
+static bool take_name(Scope scope, Span *rest, int *steps, String *expression) {
     const Token *name = rest->begin++;
-    const Binding *binding = find_binding(context, (Span){name, rest->end});
-    const Define *define = defines_find(context.outline->defines, name);
+    const Binding *binding = find_binding(scope, (Span){name, rest->end});
+    const Define *define = defines_find(scope.outline->defines, name);
     if (binding || define) {
         if (binding) rest->begin = name + span_length(binding->name);
-        *formula = as_operand(binding ? binding->meaning : define->value, false);
+        *expression = as_operand(binding ? binding->meaning : define->value, false);
         return true;
     }
-    if (!token_is(rest->begin, ".")) return value_of(context, name, -1, steps, formula);
+    if (!token_is(rest->begin, ".")) return value_of(scope, name, -1, steps, expression);
     const int axis = axis_of(rest->begin + 1);
     rest->begin += axis >= 0 ? 2 : 0;
-    return axis >= 0 && value_of(context, name, axis, steps, formula);
+    return axis >= 0 && value_of(scope, name, axis, steps, expression);
 }
 
-static bool number_of(Context context, Span expression, int *steps, String *formula) {
+static bool number_of(Scope scope, Span tokens, int *steps, String *expression) {
     if (++*steps > MAX_STEPS) return false;
-    Tokens expanded = expand(context, expression);
+    Tokens expanded = expand(scope, tokens);
     Span rest = tokens_span(&expanded);
     bool ok = rest.begin < rest.end;
-    *formula = (String){""};
+    *expression = (String){""};
     while (ok && rest.begin < rest.end) {
         const Token *token = rest.begin;
         String part = string_format("%s%.*s", token->kind == TOKEN_NAME && token[-1].kind == TOKEN_NAME ? " " : "",
                                     (int)token->length, token->text);
-        const bool as_it_is = token->kind != TOKEN_NAME || token_is(token, FORMULA_WORDS) ||
+        const bool as_it_is = token->kind != TOKEN_NAME || token_is(token, EXPRESSION_WORDS) ||
                               (token_is(token - 1, "(") && token_is(token - 2, "sizeof"));
         if (as_it_is) rest.begin++;
-        ok = (as_it_is || take_name(context, &rest, steps, &part)) && *part.text;
-        *formula = string_format("%s%s", formula->text, part.text);
-        ok = ok && *formula->text;
+        ok = (as_it_is || take_name(scope, &rest, steps, &part)) && *part.text;
+        *expression = string_format("%s%s", expression->text, part.text);
+        ok = ok && *expression->text;
     }
     free(expanded.items);
     return ok;
 }
 
-static bool side_of(Context context, Span expression, int axis, int *steps, String *formula) {
+static bool side_of(Scope scope, Span tokens, int axis, int *steps, String *expression) {
     if (++*steps > MAX_STEPS) return false;
-    Tokens expanded = expand(context, expression);
+    Tokens expanded = expand(scope, tokens);
     const Span whole = tokens_span(&expanded);
     const Token *open = whole.begin + token_is(whole.begin, "dim3");
     bool ok = false;
@@ -244,16 +243,16 @@ static bool side_of(Context context, Span expression, int axis, int *steps, Stri
     if (bracketed && token_is(whole.begin, "(")) {
         // Without `dim3` before it, (16, 16) is the comma operator, and means 16.
         Spans parts = span_split(token_inside(open, whole.end));
-        ok = parts.count > 0 && side_of(context, parts.items[parts.count - 1], axis, steps, formula);
+        ok = parts.count > 0 && side_of(scope, parts.items[parts.count - 1], axis, steps, expression);
         free(parts.items);
     } else if (bracketed) {
-        ok = side_of_list(context, token_inside(open, whole.end), axis, steps, formula);
-    } else if (span_length(whole) == 1 && whole.begin->kind == TOKEN_NAME && !find_binding(context, whole) &&
-               !defines_find(context.outline->defines, whole.begin)) {
-        ok = value_of(context, whole.begin, axis, steps, formula);
+        ok = side_of_list(scope, token_inside(open, whole.end), axis, steps, expression);
+    } else if (span_length(whole) == 1 && whole.begin->kind == TOKEN_NAME && !find_binding(scope, whole) &&
+               !defines_find(scope.outline->defines, whole.begin)) {
+        ok = value_of(scope, whole.begin, axis, steps, expression);
     } else {
-        ok = number_of(context, whole, steps, formula);
-        if (axis > 0) *formula = (String){"1"};
+        ok = number_of(scope, whole, steps, expression);
+        if (axis > 0) *expression = (String){"1"};
     }
     free(expanded.items);
     return ok;
@@ -262,39 +261,39 @@ static bool side_of(Context context, Span expression, int axis, int *steps, Stri
 // NOLINTEND(misc-no-recursion)
 
 // Without the brackets that only let it stand inside another.
-static String tidy(String formula) {
+static String tidy(String expression) {
     double value = 0;
-    if (formula_value(formula.text, NULL, &value)) return string_format("%.0f", trunc(value));
+    if (expression_value(expression.text, NULL, &value)) return string_format("%.0f", trunc(value));
     for (bool wrapped = true; wrapped;) {
-        Tokens tokens = tokens_cut(formula.text, strlen(formula.text));
+        Tokens tokens = tokenize(expression.text, strlen(expression.text));
         const Span whole = tokens_span(&tokens);
         wrapped = token_is(whole.begin, "(") && token_closer(whole.begin, whole.end) + 1 == whole.end;
-        if (wrapped) formula = string_format("%.*s", (int)strlen(formula.text) - 2, formula.text + 1);
+        if (wrapped) expression = string_format("%.*s", (int)strlen(expression.text) - 2, expression.text + 1);
         free(tokens.items);
     }
-    return formula;
+    return expression;
 }
 
-bool resolve_number(Context context, Span expression, String *formula) {
-    if (!number_of(context, expression, &(int){0}, formula)) return false;
-    *formula = tidy(*formula);
+bool resolve_number(Scope scope, Span tokens, String *expression) {
+    if (!number_of(scope, tokens, &(int){0}, expression)) return false;
+    *expression = tidy(*expression);
     return true;
 }
 
-bool resolve_side(Context context, Span expression, int axis, String *formula) {
-    if (!side_of(context, expression, axis, &(int){0}, formula)) return false;
-    *formula = tidy(*formula);
+bool resolve_side(Scope scope, Span tokens, int axis, String *expression) {
+    if (!side_of(scope, tokens, axis, &(int){0}, expression)) return false;
+    *expression = tidy(*expression);
     return true;
 }
 
-bool resolve_constant(Context context, Span expression, double *value) {
-    String formula;
-    return number_of(context, expression, &(int){0}, &formula) && formula_value(formula.text, NULL, value);
+bool resolve_constant(Scope scope, Span tokens, double *value) {
+    String expression;
+    return number_of(scope, tokens, &(int){0}, &expression) && expression_value(expression.text, NULL, value);
 }
 
-const Token *resolve_alias(Context context, const Token *name) {
-    const Macro *macro = macros_find(&context.outline->macros, name);
-    const Write write = macro ? (Write){true, true, .value = macro->body} : find_write(context, name, -1);
+const Token *resolve_alias(Scope scope, const Token *name) {
+    const Macro *macro = macros_find(&scope.outline->macros, name);
+    const Write write = macro ? (Write){true, true, .value = macro->body} : find_write(scope, name, -1);
     const bool plain = write.found && write.understood && span_length(write.value) == 1;
     return plain && write.value.begin->kind == TOKEN_NAME ? write.value.begin : NULL;
 }

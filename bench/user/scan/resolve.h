@@ -17,16 +17,16 @@ typedef struct {
     const Item *function; // or NULL, outside any
     const Token *at;      // in the outline's code: only what comes before counts
     const Bindings *bindings;
-} Context;
+} Scope;
 
 // Fails if it depends on anything that only running the program would tell.
-bool resolve_number(Context context, Span expression, String *formula);
+bool resolve_number(Scope scope, Span tokens, String *expression);
 
 // The same for one side of a dim3, or of a number that stands for one: 0 is x.
-bool resolve_side(Context context, Span expression, int axis, String *formula);
+bool resolve_side(Scope scope, Span tokens, int axis, String *expression);
 
 // The value of an expression that depends on nothing but constants.
-bool resolve_constant(Context context, Span expression, double *value);
+bool resolve_constant(Scope scope, Span tokens, double *value);
 
 // The plain name that a variable was last set to, as `N` in `int width = N`; or NULL.
-const Token *resolve_alias(Context context, const Token *name);
+const Token *resolve_alias(Scope scope, const Token *name);

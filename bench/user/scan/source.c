@@ -85,7 +85,7 @@ static bool paste(FILE *out, const char *path, StringSet *pasted, Error *error) 
                     MAX_HEADERS);
     if (!read_text(path, &text, error)) return false;
 
-    Tokens tokens = tokens_cut(text, strlen(text));
+    Tokens tokens = tokenize(text, strlen(text));
     const char *written = text;
     bool ok = true;
     mark_line(out, path, 1);
@@ -120,10 +120,10 @@ bool source_read(const char *path, char **text, Error *error) {
     return ok;
 }
 
-Place source_place(const char *text, const char *at) {
+SourceLine source_place(const char *text, const char *at) {
     const char *mark = NULL;
     for (const char *next = text; (next = strstr(next, "\n#line ")) && next < at; next++) mark = next;
-    Place place = {"", 1 + count_newlines(text, at)};
+    SourceLine place = {"", 1 + count_newlines(text, at)};
     if (!mark) return place;
     char *name = NULL;
     place.line = strtoul(mark + strlen("\n#line "), &name, 10) + count_newlines(mark, at) - 2;

@@ -12,7 +12,7 @@ bool source_read(const char *path, char **text, Error *error);
 typedef struct {
     char file[256];
     size_t line;
-} Place;
+} SourceLine;
 
 // Where `at`, which points into `text`, came from.
-Place source_place(const char *text, const char *at);
+SourceLine source_place(const char *text, const char *at);

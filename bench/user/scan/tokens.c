@@ -109,7 +109,7 @@ static Tokens cut(Cursor cursor, bool starts_line) {
     return tokens;
 }
 
-Tokens tokens_cut(const char *text, size_t length) { return cut((Cursor){text, text + length}, true); }
+Tokens tokenize(const char *text, size_t length) { return cut((Cursor){text, text + length}, true); }
 
 Tokens tokens_of_directive(const Token *directive) {
     return cut((Cursor){directive->text + 1, directive->text + directive->length}, false);

@@ -33,7 +33,7 @@ typedef struct {
 typedef LIST(Span) Spans;
 
 // Free `items` afterwards.
-Tokens tokens_cut(const char *text, size_t length);
+Tokens tokenize(const char *text, size_t length);
 
 // What follows a directive's #.
 Tokens tokens_of_directive(const Token *directive);

@@ -6,7 +6,7 @@
 
 // `unchanged` says of each element whether every launch left it as it was. `adds` is set for a guest that adds to its
 // output, and so leaves an element unchanged if its right value is 0.
-void portrait_draw(const Inputs *inputs, const void *got, const bool *unchanged, bool adds, Portrait *portrait);
+void error_map_make(const Inputs *inputs, const void *got, const bool *unchanged, bool adds, ErrorMap *error_map);
 
 // Looks for the mistakes that change every element in the same way.
-Likeness likeness_find(const Inputs *inputs, const Spots *spots, const void *got);
+ErrorPattern error_pattern_find(const Inputs *inputs, const SampledElements *sampled, const void *got);

@@ -18,12 +18,12 @@ static const double RACE_SECONDS = 3;
 
 typedef struct {
     Worker *worker;
-    Guest *guest;
+    LoadedKernel *loaded;
     Fixture *fixture;
     Job job;
     Buffers buffers;
     Observation *seen;
-} Exam;
+} Examination;
 
 // Two small, finite values. A NaN would survive `+=`, and would spoil `0 * C`.
 static uint32_t output_fill(Type type, int which) {
@@ -32,28 +32,28 @@ static uint32_t output_fill(Type type, int which) {
 }
 
 static bool launch(void *context, Error *error) {
-    const Exam *exam = context;
-    return exam->guest->code.launch(&exam->job, error);
+    const Examination *exam = context;
+    return exam->loaded->code.launch(&exam->job, error);
 }
 
-static bool launch_into(Exam *exam, const Inputs *inputs, uint32_t fill, Start start, Error *error) {
+static bool launch_into(Examination *exam, const Inputs *inputs, uint32_t fill, Start start, Error *error) {
     Backend *backend = exam->worker->backend;
     if (!buffers_reset_output(&exam->buffers, inputs, fill, error)) return false;
     worker_signal(exam->worker, SIGNAL_LAUNCHING);
-    const bool ok = backend->time(backend, (Action){launch, exam, .waits = true}, start, &(Timing){0}, error);
+    const bool ok = backend->time(backend, (Action){launch, exam, .waits = true}, start, &(LaunchTime){0}, error);
     worker_signal(exam->worker, SIGNAL_CHECKING);
-    exam->seen->result = exam->guest->result;
+    exam->seen->result = exam->loaded->result;
     return ok;
 }
 
 // One launch from a clean start, which leaves the output in the fixture.
-static bool run(Exam *exam, InputsKind kind, uint32_t fill, uint32_t guard, Error *error) {
+static bool run(Examination *exam, InputsKind kind, uint32_t fill, uint32_t guard, Error *error) {
     const Inputs *inputs = &exam->fixture->inputs[kind];
     Buffers *buffers = &exam->buffers;
     Findings findings = {0};
     buffers_attach(buffers, inputs, &exam->job);
     if (!buffers_poison(buffers, guard, error) || !buffers_upload(buffers, inputs, error) ||
-        !buffers_seal(buffers, error) || !exam->guest->code.prepare(&exam->job, error) ||
+        !buffers_seal(buffers, error) || !exam->loaded->code.prepare(&exam->job, error) ||
         !launch_into(exam, inputs, fill, START_FIRST, error) || !buffers_inspect(buffers, &findings, error) ||
         !buffers_download(buffers, exam->fixture->got, error))
         return false;
@@ -62,12 +62,12 @@ static bool run(Exam *exam, InputsKind kind, uint32_t fill, uint32_t guard, Erro
     return true;
 }
 
-static bool is_right(const Exam *exam) {
+static bool is_right(const Examination *exam) {
     return checksums_first_bad_row(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got, 0) == NO_ROW;
 }
 
 // Whether the element still holds what the output started with.
-static bool is_unchanged(const Exam *exam, uint32_t fill, size_t index) {
+static bool is_unchanged(const Examination *exam, uint32_t fill, size_t index) {
     const Inputs *inputs = &exam->fixture->inputs[INPUTS_EXACT];
     const size_t size = type_size(inputs->problem.type);
     const uint32_t words[] = {fill, fill};
@@ -75,34 +75,35 @@ static bool is_unchanged(const Exam *exam, uint32_t fill, size_t index) {
     return memcmp((char *)exam->fixture->got + index * size, before, size) == 0;
 }
 
-static bool glance(Exam *exam, Error *error) {
+static bool quick_run(Examination *exam, Error *error) {
     if (!run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
     const Fixture *fixture = exam->fixture;
-    const Problem problem = exam->guest->problem;
-    const Spots *spots = &fixture->spots[INPUTS_EXACT];
+    const Problem problem = exam->loaded->problem;
+    const SampledElements *sampled = &fixture->sampled[INPUTS_EXACT];
     Observation *seen = exam->seen;
     seen->right_when_zeroed = is_right(exam);
-    for (size_t i = 0; i < spots->count; i++) {
-        seen->share_right += value_at(problem.type, fixture->got, spots->index[i]) == spots->value[i];
-        seen->share_written += !is_unchanged(exam, 0, spots->index[i]);
+    for (size_t i = 0; i < sampled->count; i++) {
+        seen->share_right += value_at(problem.type, fixture->got, sampled->index[i]) == sampled->value[i];
+        seen->share_written += !is_unchanged(exam, 0, sampled->index[i]);
     }
-    seen->share_right /= (double)spots->count;
-    seen->share_written /= (double)spots->count;
+    seen->share_right /= (double)sampled->count;
+    seen->share_written /= (double)sampled->count;
     for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT) && !seen->wrote; i++)
         seen->wrote = !is_unchanged(exam, 0, i);
-    if (!seen->right_when_zeroed) seen->likeness = likeness_find(&fixture->inputs[INPUTS_EXACT], spots, fixture->got);
+    if (!seen->right_when_zeroed)
+        seen->pattern = error_pattern_find(&fixture->inputs[INPUTS_EXACT], sampled, fixture->got);
     return true;
 }
 
-static bool holds_nan(const Exam *exam) {
-    const Problem problem = exam->guest->problem;
+static bool holds_nan(const Examination *exam) {
+    const Problem problem = exam->loaded->problem;
     for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT); i++)
         if (isnan(value_at(problem.type, exam->fixture->got, i))) return true;
     return false;
 }
 
 // The guest has just been glanced at.
-static bool repeat(Exam *exam, Error *error) {
+static bool repeat(Examination *exam, Error *error) {
     const bool had_nan = holds_nan(exam);
     uint64_t first = 0, later = 0;
     if (!buffers_output_fingerprint(&exam->buffers, &first, error)) return false;
@@ -122,7 +123,7 @@ static bool repeat(Exam *exam, Error *error) {
 }
 
 // An output that is an input too starts the same under both fills, and a wrong value may equal it by chance.
-static bool confirm_unchanged(Exam *exam, uint32_t fill, bool *unchanged, Error *error) {
+static bool confirm_unchanged(Examination *exam, uint32_t fill, bool *unchanged, Error *error) {
     Inputs filled = exam->fixture->inputs[INPUTS_EXACT];
     const size_t elements = problem_elements(filled.problem, OPERAND_OUT), size = type_size(filled.problem.type);
     if (!filled.data[OPERAND_OUT]) return true;
@@ -136,8 +137,8 @@ static bool confirm_unchanged(Exam *exam, uint32_t fill, bool *unchanged, Error 
     return ok;
 }
 
-static bool try_fills(Exam *exam, Error *error) {
-    const Problem problem = exam->guest->problem;
+static bool try_fills(Examination *exam, Error *error) {
+    const Problem problem = exam->loaded->problem;
     const size_t elements = problem_elements(problem, OPERAND_OUT), size = type_size(problem.type);
     const uint32_t fills[] = {output_fill(problem.type, 0), output_fill(problem.type, 1)};
     const char *got = exam->fixture->got;
@@ -156,20 +157,20 @@ static bool try_fills(Exam *exam, Error *error) {
         seen->reads_output |= !unchanged[i] && !seen->varies && memcmp(first + i * size, got + i * size, size) != 0;
     }
     if (ok && (!seen->right || elements <= (size_t)SHOWN_SIDE * SHOWN_SIDE))
-        portrait_draw(&exam->fixture->inputs[INPUTS_EXACT], first_right ? got : first, unchanged, seen->reads_output,
-                      &seen->portrait);
+        error_map_make(&exam->fixture->inputs[INPUTS_EXACT], first_right ? got : first, unchanged, seen->reads_output,
+                       &seen->error_map);
     free(unchanged);
     free(first);
     return ok;
 }
 
 // Small integers are exact in a narrower type too, or even in an int.
-static bool try_reals(Exam *exam, Error *error) {
+static bool try_reals(Examination *exam, Error *error) {
     const Fixture *fixture = exam->fixture;
-    if (!exam->seen->right_when_zeroed || type_precision(exam->guest->problem.type) == 0) return true;
+    if (!exam->seen->right_when_zeroed || type_precision(exam->loaded->problem.type) == 0) return true;
     if (!run(exam, INPUTS_REAL, 0, STRAY_POISON, error)) return false;
     Findings findings = {0};
-    verify_output(&fixture->inputs[INPUTS_REAL], &fixture->spots[INPUTS_REAL], fixture->got, &findings);
+    verify_output(&fixture->inputs[INPUTS_REAL], &fixture->sampled[INPUTS_REAL], fixture->got, &findings);
     exam->seen->fails_on_reals = findings.differs;
     exam->seen->imprecise = findings.imprecise;
     exam->seen->error = findings.error;
@@ -177,22 +178,23 @@ static bool try_reals(Exam *exam, Error *error) {
 }
 
 // Wide enough that a wrong guess at the sizes, or a missing bounds check, lands in it. A fault costs a new worker.
-static size_t guard_bytes(Problem problem, Scrutiny scrutiny) {
-    if (scrutiny.depth == DEPTH_BARE) return 0;
+static size_t guard_bytes(Problem problem, const Request *request) {
+    if (request->level == LEVEL_UNGUARDED) return 0;
     const Shape shape = problem.shape;
-    const double longest = fmax(fmax((double)shape.m, (double)shape.n), fmax((double)shape.k, (double)scrutiny.reach));
+    const double longest =
+        fmax(fmax((double)shape.m, (double)shape.n), fmax((double)shape.k, (double)request->largest_side));
     const double elements = (longest + 128) * (operation(problem.op)->has_m ? longest + 128 : 64);
     return (size_t)fmin(LARGEST_GUARD, elements * (double)type_size(problem.type)) / 256 * 256;
 }
 
-static bool make_ready(Exam *exam, Error *error) {
-    const Problem problem = exam->guest->problem;
+static bool make_ready(Examination *exam, Error *error) {
+    const Problem problem = exam->loaded->problem;
     const size_t on_host = fixture_bytes(problem) + 4 * buffers_total_bytes(&exam->buffers);
     if (!fixture_holds(exam->fixture, problem, 1)) {
         fixture_free(exam->fixture);
-        if (on_host < memory_available("") && fixture_make(exam->fixture, &exam->worker->crew, problem, 1)) {
+        if (on_host < memory_available("") && fixture_make(exam->fixture, &exam->worker->team, problem, 1)) {
             inputs_set_precision(&exam->fixture->inputs[INPUTS_EXACT], SMALL_PRECISION);
-            spots_choose(&exam->fixture->inputs[INPUTS_EXACT], &exam->fixture->spots[INPUTS_EXACT]);
+            sample_elements(&exam->fixture->inputs[INPUTS_EXACT], &exam->fixture->sampled[INPUTS_EXACT]);
         }
     }
     return (exam->fixture->got && buffers_allocate(&exam->buffers)) ||
@@ -200,16 +202,17 @@ static bool make_ready(Exam *exam, Error *error) {
                 shape_text(problem.shape).text);
 }
 
-bool guest_examine(Worker *worker, Guest *guest, const Request *request, Observation *observation, Error *error) {
-    Exam exam = {worker,
-                 guest,
-                 &worker->examined,
-                 worker_job(worker, &request->point, guest),
-                 buffers_for(worker->backend, guest->problem, 0),
-                 observation};
-    exam.buffers.guard_bytes = guard_bytes(guest->problem, request->scrutiny);
-    const bool ok = make_ready(&exam, error) && glance(&exam, error) &&
-                    (request->scrutiny.depth != DEPTH_THOROUGH ||
+bool examine_kernel(Worker *worker, LoadedKernel *loaded, const Request *request, Observation *observation,
+                    Error *error) {
+    Examination exam = {worker,
+                        loaded,
+                        &worker->examined,
+                        worker_job(worker, &request->point, loaded),
+                        buffers_for(worker->backend, loaded->problem, 0),
+                        observation};
+    exam.buffers.guard_bytes = guard_bytes(loaded->problem, request);
+    const bool ok = make_ready(&exam, error) && quick_run(&exam, error) &&
+                    (request->level != LEVEL_THOROUGH ||
                      (repeat(&exam, error) && try_fills(&exam, error) && try_reals(&exam, error)));
     buffers_release(&exam.buffers);
     return ok || (*observation->result.refusal && !*observation->result.failure); // which does no harm

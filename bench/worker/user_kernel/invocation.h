@@ -24,24 +24,19 @@ typedef struct {
 } Invocation;
 
 typedef enum {
-    DEPTH_GLANCE,   // one launch into a zeroed output, to see whether a guess at the call is any good
-    DEPTH_THOROUGH, // all that a verdict needs
-    DEPTH_BARE,     // one launch with no guard zones, which would hide a stray access from a sanitizer
-} Depth;
-
-typedef struct {
-    Depth depth;
-    size_t reach; // a side of the largest matrix that the guest might take its operands for
-} Scrutiny;
+    LEVEL_QUICK,     // one launch into a zeroed output, to see whether a guess at the call is any good
+    LEVEL_THOROUGH,  // all that a verdict needs
+    LEVEL_UNGUARDED, // one launch with no guard zones, which would hide a stray access from a sanitizer
+} CheckLevel;
 
 // Which of a product's matrices a wrong output would be right for, were they column-major.
-typedef enum { FLIP_LEFT = 1, FLIP_RIGHT = 2, FLIP_OUT = 4, FLIP_ALL = 7 } Flips;
+typedef enum { TRANSPOSE_LEFT = 1, TRANSPOSE_RIGHT = 2, TRANSPOSE_OUT = 4, TRANSPOSE_ALL = 7 } Transposes;
 
 // What a wrong output is instead.
 typedef struct {
-    Flips flips;
+    Transposes transposes;
     size_t first_term, terms; // each sum has only these, or `terms` is 0
-} Likeness;
+} ErrorPattern;
 
 enum { MAP_ROWS = 12, MAP_COLUMNS = 48, SHOWN_SIDE = 8 };
 #define SHOWN_UNWRITTEN (-HUGE_VAL)
@@ -61,22 +56,22 @@ typedef struct {
     size_t cell_rows, cell_columns; // elements in a cell of the map
     Cell map[MAP_ROWS][MAP_COLUMNS];
     Shown inputs[OPERAND_COUNT], answer, output; // of a problem small enough
-} Portrait;
+} ErrorMap;
 
 typedef struct {
     GemmlabResult result;
     Set guards_hit, inputs_modified; // sets of operands
     bool right_when_zeroed;
-    Likeness likeness;
+    ErrorPattern pattern;
     double share_right, share_written; // of a sample of the elements, with a zeroed output
     bool wrote;
 
-    // Only with DEPTH_THOROUGH:
+    // Only with LEVEL_THOROUGH:
     bool right;         // whatever the output held before
     bool reads_outside; // the output depends on what lies beside the inputs
     bool varies;        // from one launch to the next
     bool reads_output;  // the output depends on what it held before
     bool fails_on_reals, imprecise;
     double error; // on real numbers
-    Portrait portrait;
+    ErrorMap error_map;
 } Observation;

@@ -12,26 +12,26 @@ static void *operand_of(const Job *job, Operand operand) {
 
 static bool prepare(const Job *job, Error *error) {
     (void)error;
-    Guest *guest = job->library;
+    LoadedKernel *loaded = job->library;
     if (job->threads) omp_set_num_threads(job->threads);
     for (size_t i = 0; i < GEMMLAB_SLOTS; i++) {
-        const Argument argument = guest->invocation->arguments[i];
+        const Argument argument = loaded->invocation->arguments[i];
         if (argument.kind != ARGUMENT_ROWS) continue;
-        const size_t length = problem_row_length(guest->problem, argument.operand);
-        const size_t count = problem_elements(guest->problem, argument.operand) / length;
-        free(guest->rows[argument.operand]);
-        void **rows = guest->rows[argument.operand] = allocate(count, sizeof *rows);
+        const size_t length = problem_row_length(loaded->problem, argument.operand);
+        const size_t count = problem_elements(loaded->problem, argument.operand) / length;
+        free(loaded->rows[argument.operand]);
+        void **rows = loaded->rows[argument.operand] = allocate(count, sizeof *rows);
         for (size_t row = 0; row < count; row++)
-            rows[row] = (char *)operand_of(job, argument.operand) + row * length * type_size(guest->problem.type);
+            rows[row] = (char *)operand_of(job, argument.operand) + row * length * type_size(loaded->problem.type);
     }
     return true;
 }
 
-static GemmlabValue value_of(const Guest *guest, const Job *job, Argument argument) {
-    if (argument.kind == ARGUMENT_ROWS) return (GemmlabValue){guest->rows[argument.operand], .is_given = true};
+static GemmlabValue value_of(const LoadedKernel *loaded, const Job *job, Argument argument) {
+    if (argument.kind == ARGUMENT_ROWS) return (GemmlabValue){loaded->rows[argument.operand], .is_given = true};
     if (argument.kind != ARGUMENT_OPERAND)
         return (GemmlabValue){.number = argument.number, .is_given = argument.kind == ARGUMENT_NUMBER};
-    return (GemmlabValue){operand_of(job, argument.operand), problem_operand_bytes(guest->problem, argument.operand),
+    return (GemmlabValue){operand_of(job, argument.operand), problem_operand_bytes(loaded->problem, argument.operand),
                           job->scalar, true};
 }
 
@@ -43,63 +43,63 @@ static void record_resources(const Job *job, const GemmlabResult *result) {
 }
 
 static bool launch(const Job *job, Error *error) {
-    Guest *guest = job->library;
-    const Invocation *invocation = guest->invocation;
+    LoadedKernel *loaded = job->library;
+    const Invocation *invocation = loaded->invocation;
     GemmlabCall call = {.shape = invocation->shape,
                         .stream = job->stream,
                         .gpu = job->card.capability ? job->gpu : -1,
                         .wants_resources = job->resources && invocation->is_kernel,
                         .wants_large_shared = invocation->large_shared};
-    for (size_t i = 0; i < GEMMLAB_SLOTS; i++) call.values[i] = value_of(guest, job, invocation->arguments[i]);
-    const GemmlabValue output = value_of(guest, job, (Argument){ARGUMENT_OPERAND, OPERAND_OUT});
+    for (size_t i = 0; i < GEMMLAB_SLOTS; i++) call.values[i] = value_of(loaded, job, invocation->arguments[i]);
+    const GemmlabValue output = value_of(loaded, job, (Argument){ARGUMENT_OPERAND, OPERAND_OUT});
     if (invocation->zeroes_output && invocation->host_pointers) memset(output.pointer, 0, output.bytes);
     if (invocation->zeroes_output && !invocation->host_pointers) call.zeroed = output;
-    guest->call(&call);
-    guest->result = call.result;
+    loaded->call(&call);
+    loaded->result = call.result;
     if (call.result.registers) record_resources(job, &call.result);
     const char *trouble = *call.result.failure ? call.result.failure : call.result.refusal;
     return !*trouble || fail(error, EXIT_FINDING, "%s", trouble);
 }
 
-static bool serve_call(Worker *worker, Guest *guest, const Request *request, Reply *reply) {
+static bool serve_call(Worker *worker, LoadedKernel *loaded, const Request *request, Reply *reply) {
     const bool ok = request->kind == REQUEST_EXAMINE
-                        ? guest_examine(worker, guest, request, &reply->observation, &reply->error)
+                        ? examine_kernel(worker, loaded, request, &reply->observation, &reply->error)
                         : measure_point(worker, &request->point, request->method,
-                                        (Contender){"kernel", &guest->code, guest}, &reply->outcome, &reply->error);
+                                        (TimedCode){"kernel", &loaded->code, loaded}, &reply->outcome, &reply->error);
     worker_rest(worker);
     return ok;
 }
 
 // A function that takes host pointers has its operands, and its stopwatch, on the host, wherever it does its work.
-static bool serve_on_host(Worker *worker, Guest *guest, Request request, Reply *reply) {
-    Backend *gpu = worker->backend, *host = cpu_backend_open(&worker->crew);
+static bool serve_on_host(Worker *worker, LoadedKernel *loaded, Request request, Reply *reply) {
+    Backend *gpu = worker->backend, *host = cpu_backend_open(&worker->team);
     host->job = gpu->job;
     worker->backend = host;
     request.point.device = DEVICE_CPU;
-    const bool ok = serve_call(worker, guest, &request, reply);
+    const bool ok = serve_call(worker, loaded, &request, reply);
     worker->backend = gpu;
     host->close(host);
-    if (request.kind == REQUEST_MEASURE) reply->outcome.trip = (Trip){0};
+    if (request.kind == REQUEST_MEASURE) reply->outcome.end_to_end = (EndToEnd){0};
     return ok;
 }
 
-bool guest_serve(Worker *worker, const Request *request, Reply *reply) {
+bool serve_user_kernel(Worker *worker, const Request *request, Reply *reply) {
     const Invocation *invocation = &request->invocation;
-    Guest guest = {
+    LoadedKernel loaded = {
         invocation, request->point.problem,
         .code = {.prepare = prepare, .launch = launch, .waits = !invocation->is_kernel, .may_remember = true}};
     __typeof__(gemmlab_describe) *describe = NULL;
     worker_signal(worker, SIGNAL_LAUNCHING);             // loading it runs the constructors of its globals
     void *module = dlopen(invocation->module, RTLD_NOW); // and it stays loaded, with whatever it has set up
     if (!module || !load_function(module, "gemmlab_describe", &describe) ||
-        !load_function(module, "gemmlab_call", &guest.call))
+        !load_function(module, "gemmlab_call", &loaded.call))
         return fail(&reply->error, EXIT_INTERNAL, "%s", dlerror());
     worker_signal(worker, SIGNAL_CHECKING);
     if (request->kind == REQUEST_DESCRIBE) return describe(&reply->signature), true;
 
     const bool ok = invocation->host_pointers && request->point.device == DEVICE_GPU
-                        ? serve_on_host(worker, &guest, *request, reply)
-                        : serve_call(worker, &guest, request, reply);
-    for (Operand operand = 0; operand < OPERAND_COUNT; operand++) free(guest.rows[operand]);
+                        ? serve_on_host(worker, &loaded, *request, reply)
+                        : serve_call(worker, &loaded, request, reply);
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++) free(loaded.rows[operand]);
     return ok;
 }

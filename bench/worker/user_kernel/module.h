@@ -9,7 +9,7 @@ enum { GEMMLAB_SLOTS = 24 };
 
 typedef enum {
     GEMMLAB_OTHER,
-    GEMMLAB_WHOLE,
+    GEMMLAB_INTEGER,
     GEMMLAB_REAL,
     GEMMLAB_POINTER,
     GEMMLAB_ROWS, // a pointer to pointers to rows

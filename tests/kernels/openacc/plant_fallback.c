@@ -12,7 +12,7 @@ Variant gemmlab_variants[PLANTED + 1];
 __attribute__((constructor)) static void plant(void) {
     static const char *const names[PLANTED] = {"loops", "library"};
     static Family families[PLANTED];
-    const Module *module = dlsym(dlopen(getenv("MODULE"), RTLD_NOW), MODULE_SYMBOL);
+    const OpenaccModule *module = dlsym(dlopen(getenv("MODULE"), RTLD_NOW), MODULE_SYMBOL);
     for (int i = 0; i < PLANTED; i++) {
         families[i] = *module->variants[i].family;
         families[i].name = names[i];
