@@ -15,36 +15,39 @@ verify_sources = files(
 )
 
 worker_sources = files(
-    'worker/buffers.c',
-    'worker/cpu_backend.c',
-    'worker/measure_point.c',
-    'worker/measure_probe.c',
-    'worker/nvml.c',
-    'worker/registry.c',
-    'worker/sampler.c',
+    'worker/device/cpu_backend.c',
+    'worker/device/nvml.c',
+    'worker/measure/buffers.c',
+    'worker/measure/measure_point.c',
+    'worker/measure/measure_probe.c',
+    'worker/measure/sampler.c',
+    'worker/measure/worker.c',
+    'worker/protocol/registry.c',
+    'worker/serve.c',
     'worker/supervisor.c',
     'worker/user_kernel/error_map.c',
     'worker/user_kernel/examine.c',
     'worker/user_kernel/loaded_kernel.c',
-    'worker/worker.c',
+    'worker/user_kernel/serve.c',
 )
 if has_cuda
-    worker_sources += files('worker/gpu_backend.c', 'worker/gpu_clock.c', 'worker/gpu_survey.c', 'worker/gpu_timer.c')
+    worker_sources += files('worker/device/gpu_backend.c', 'worker/device/gpu_clock.c', 'worker/device/gpu_survey.c',
+                            'worker/device/gpu_timer.c')
 else
-    worker_sources += files('worker/no_cuda.c')
+    worker_sources += files('worker/device/no_cuda.c')
 endif
 
 subdir('user')
 
 check_sources = files(
-    'check/cases.c',
     'check/check.c',
     'check/diagnose/call.c',
     'check/diagnose/cause.c',
     'check/diagnose/symptom.c',
     'check/diagnose/values.c',
-    'check/sanitizer.c',
-    'check/verdict.c',
+    'check/verdict/cases.c',
+    'check/verdict/sanitizer.c',
+    'check/verdict/verdict.c',
 )
 
 sweep_sources = files(
@@ -68,6 +71,7 @@ lab_sources = files(
     'lab/board.c',
     'lab/bundle.c',
     'lab/cause.c',
+    'lab/lab.c',
     'lab/lab_open.c',
     'lab/lab_run.c',
     'lab/load.c',

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/list.h"
-
 static int compare_english(const void *english, const void *entry) {
     return strcmp(english, ((const Translation *)entry)->english);
 }
@@ -27,8 +25,8 @@ void say(Language language, const char *format, ...) {
 }
 
 Language language_of_locale(void) {
-    static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
-    for (size_t i = 0; i < COUNT(variables); i++) {
+    static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG", NULL};
+    for (size_t i = 0; variables[i]; i++) {
         const char *value = getenv(variables[i]);
         if (value && *value) return strncmp(value, "ru", 2) == 0 ? LANGUAGE_RU : LANGUAGE_EN;
     }

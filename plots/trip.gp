@@ -1,4 +1,4 @@
-# The stages of a trip to the GPU, end to end. Here columns 3 and 4 are where a stage starts and ends.
+# The stages of an end-to-end run on the GPU. Here columns 3 and 4 are where a stage starts and ends.
 load 'style.gp'
 
 bars = tics

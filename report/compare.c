@@ -167,7 +167,8 @@ bool compare_print(FILE *stream, const Sources *sources, const View *view, doubl
                    Error *error) {
     Fleet fleet = {.view = *view};
     bool ok = true;
-    for (const Source *source = sources->files.items; source < sources->files.items + sources->files.count; source++)
+    for (const ResultsFile *source = sources->files.items; source < sources->files.items + sources->files.count;
+         source++)
         if (source->count)
             fleet_add(&fleet, sources->set.rows.items + source->first, source->count, source->path);
         else if (!isnan(tolerance))

@@ -29,7 +29,7 @@ bool study_write(const Sources *sources, const View *view, const char *folder, E
     return ok;
 }
 
-// Only the operations and types of the run are borrowed: who asked about gemv doesn't want pages on gemm.
+// Only the operations and types of the run are borrowed: a run of gemv gets no pages on gemm.
 static bool borrow_reference(Fleet *fleet, RowSet *reference, Error *error) {
     const char *name = "results/reference/h100.csv", *text = asset_text("%s", name);
     Set types[OP_COUNT] = {[OP_NONE] = ~0u};

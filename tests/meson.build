@@ -8,7 +8,9 @@ test_environment = {
     'PYTHONDONTWRITEBYTECODE': '1',
 }
 
-test('catalogue', python, args: files('test_catalogue.py'), suite: 'unit', env: test_environment)
+foreach name : ['catalogue', 'layers']
+    test(name, python, args: files('test_' + name + '.py'), suite: 'unit', env: test_environment)
+endforeach
 
 foreach folder : ['core', 'cpu', 'kernels', 'report', 'host', 'verify', 'worker', 'user', 'check', 'lab', 'cli', 'gpu']
     subdir(folder)

@@ -29,10 +29,10 @@ static bool take_time(EntryPoint *entry, const Verdict *verdict, const Filters *
     const Call call = inferred_call(kernel, &entry->inferred, shape, verdict->cases.items[0].block);
     Request request = {REQUEST_MEASURE, .method = TIMING};
     Reply reply;
-    if (!user_kernel_request(kernel, &call, shape, kernel->program->context->gpu, &request, error)) return false;
+    if (!user_kernel_request(kernel, &call, shape, kernel->context->gpu, &request, error)) return false;
     request.invocation.zeroes_output =
         roles_mention(&call, "beta") || (verdict->kind == VERDICT_LIMITED && verdict->limit == LIMIT_ZEROED);
-    const RequestStatus status = context_ask(kernel->program->context, &request, &reply);
+    const RequestStatus status = context_ask(kernel->context, &request, &reply);
     if (status == REQUEST_ABORTED) return *error = reply.error, false;
     const char *note = status == REQUEST_OK ? reply.outcome.note : reply.error.message;
     if (*note) append_text(result->note, sizeof result->note, "%s%s", *result->note ? "; " : "", note);
@@ -53,11 +53,12 @@ static bool judge(EntryPoint *entry, const CheckSettings *settings, CheckResult 
     if (ok) {
         char *options = call_options(&diagnosis);
         *result = (CheckResult){verdict.kind == VERDICT_CORRECT ? EXIT_OK : EXIT_FINDING,
+                                verdict.kind,
                                 verdict_text(&verdict),
                                 user_kernel_name(&entry->kernel),
                                 {entry->kernel.op, entry->kernel.type},
                                 NAN};
-        char *path = shell_word(entry->kernel.program->file->path);
+        char *path = shell_word(entry->kernel.file->path);
         snprintf(result->command, sizeof result->command, "gemmlab check %s %s", path, options);
         if (*entry->others.text) snprintf(result->note, sizeof result->note, "not checked: %s", entry->others.text);
         free(path);
@@ -79,21 +80,20 @@ static void check_once(CheckContext *context, const KernelFile *file, size_t set
     if (!program_open(&program, context, file, setting, &error) ||
         !entry_point_choose(&program, settings->pinned, type, &entry, &error) ||
         !judge(&entry, settings, result, &error)) {
-        *result = (CheckResult){error.status, .median_ms = NAN};
-        snprintf(result->verdict.text, sizeof result->verdict.text, program.messages ? "no-compile" : "undetermined");
+        *result =
+            (CheckResult){error.status, program.messages ? VERDICT_NO_COMPILE : VERDICT_UNDETERMINED, .median_ms = NAN};
+        result->verdict = verdict_text(&(Verdict){result->kind});
         snprintf(result->note, sizeof result->note, "%s", error.message);
         fflush(stdout);
         program_print_messages(&program, stderr);
-        if (!context->supervisor->interrupted_by) error_print(&error);
+        if (!context_interrupted(context)) error_print(&error);
     }
     entry_point_free(&entry);
     program_close(&program);
 }
 
-// Of two verdicts with one exit status, "wrong" is worse than "limited", which the alphabet happens to say too.
 static bool is_worse(const CheckResult *result, const CheckResult *other) {
-    return result->status != other->status ? result->status > other->status
-                                           : *result->verdict.text > *other->verdict.text;
+    return result->status != other->status ? result->status > other->status : result->kind > other->kind;
 }
 
 bool check_file(CheckContext *context, const KernelFile *file, const CheckSettings *settings, CheckResult *result,
@@ -105,9 +105,8 @@ bool check_file(CheckContext *context, const KernelFile *file, const CheckSettin
             CheckResult one;
             if (count > 0) putchar('\n');
             check_once(context, file, setting, type, settings, &one, error->language);
-            supervisor_dismiss(
-                context->supervisor); // whatever this code has done to its process, the next must not suffer
-            if (context->supervisor->interrupted_by) return fail(error, EXIT_INTERNAL, "interrupted");
+            supervisor_dismiss(context->supervisor); // this code may have damaged its process
+            if (context_interrupted(context)) return fail(error, EXIT_INTERNAL, "interrupted");
             if (count++ == 0 || is_worse(&one, result)) *result = one;
             if (kernel_file_setting_count(file) > 1 || set_has_several(types)) printf("=> %s\n", one.verdict.text);
         }

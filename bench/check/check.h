@@ -1,7 +1,7 @@
 // Checks one file, from its text to its verdict.
 #pragma once
 
-#include "bench/user/context.h"
+#include "bench/check/verdict/verdict.h"
 #include "bench/user/kernel_file.h"
 #include "core/filters.h"
 
@@ -14,7 +14,8 @@ typedef struct {
 // All that a teacher's table needs.
 typedef struct {
     ExitStatus status;
-    ShortText verdict; // also "no-compile" or "undetermined"
+    VerdictKind kind;
+    ShortText verdict;
     String entry;
     Problem problem; // its shape is all zeros unless it was timed
     double median_ms;

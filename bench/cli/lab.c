@@ -6,7 +6,11 @@
 #include "bench/cli/commands.h"
 #include "bench/cli/run_options.h"
 #include "bench/lab/board.h"
+#include "bench/lab/lab_open.h"
+#include "bench/lab/lab_run.h"
+#include "bench/lab/slurm.h"
 #include "bench/lab/slurm_commands.h"
+#include "bench/lab/ssh.h"
 #include "bench/sweep/selection.h"
 #include "report/study.h"
 

@@ -6,7 +6,7 @@
 
 #include "bench/cli/commands.h"
 #include "bench/lab/agent.h"
-#include "bench/worker/worker.h"
+#include "bench/worker/serve.h"
 #include "build_facts.h"
 
 static const CliCommand *const commands[] = {&run_command, &check_command, &report_command, &compare_command,
@@ -89,7 +89,7 @@ static bool finish_output(Error *error) {
 
 int main(int argc, char **argv) {
     occupy_closed_streams();
-    if (argc == 2 && strcmp(argv[1], WORKER_COMMAND) == 0) return (int)worker_main();
+    if (argc == 2 && strcmp(argv[1], WORKER_COMMAND) == 0) worker_main();
     if (argc == 3 && strcmp(argv[1], AGENT_COMMAND) == 0) return (int)agent_main(argv[2]);
     signal(SIGXFSZ, SIG_IGN); // a limit on file size is then an error that can be reported, like a full disk
     Error error = {.language = language_of_locale()};

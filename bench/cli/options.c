@@ -52,7 +52,7 @@ static bool accept(const Syntax *syntax, size_t index, const char *value, Argume
 // getopt_long accepts any unique prefix, which a new option could make ambiguous. Only whole names are promised.
 static bool spelled_in_full(const char *word, const char *name) { return strcspn(word + 2, "=") == strlen(name); }
 
-// `--out --once` is an option without its value, and not a file with an odd name.
+// `--out --once` lacks a value: `--once` is not taken for the name of a file.
 static bool took_next_option(Option option, const char *next_word) {
     return !option.passed_on && optarg && optarg == next_word && strncmp(optarg, "--", 2) == 0;
 }

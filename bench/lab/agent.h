@@ -1,4 +1,4 @@
-// The far end of `gemmlab lab --ssh`. It finds its parcel unpacked in a folder, waits until the machine is idle, runs
+// The far end of `gemmlab lab --ssh`. It finds its bundle unpacked in a folder, waits until the machine is idle, runs
 // the sweep, and sends back each row as it comes.
 #pragma once
 
@@ -7,7 +7,7 @@
 // The hidden command: `gemmlab lab-agent FOLDER`.
 #define AGENT_COMMAND "lab-agent"
 
-// The files of a parcel, besides the program.
+// The files of a bundle, besides the program.
 #define AGENT_ROWS "rows.csv" // the machine's rows so far
 #define AGENT_ORDER "order"   // the words below, each ending with a NUL
 

@@ -78,7 +78,7 @@ static bool add_order(int archive, const LabSettings *settings, const char *host
 }
 
 bool bundle_pack(const Lab *lab, const Node *node, int *descriptor, Error *error) {
-    const int archive = *descriptor = memfd_create("parcel", MFD_CLOEXEC);
+    const int archive = *descriptor = memfd_create("bundle", MFD_CLOEXEC);
     const bool ok =
         archive >= 0 && add_program(archive, lab) &&
         add_order(archive, lab->settings, node ? node->name : BUNDLE_ANY_HOST) &&

@@ -9,7 +9,7 @@ extern const char bundle_script[];
 // The script's last line, which it prints after it has cleared up.
 #define BUNDLE_END "<end>"
 
-// Machines that share a parcel do not know which of them they are. Their rows give this as the host.
+// Machines that share a bundle do not know which of them they are. Their rows give this as the host.
 #define BUNDLE_ANY_HOST "<host>"
 
 // Makes a file with no name, which the caller closes. With a node, it is for that one alone, and holds its rows.

@@ -44,18 +44,6 @@ struct Engine {
     void (*stop)(Lab *lab);                // ends all that it started, even if `start` failed
 };
 
-extern const Engine slurm_engine, ssh_engine;
-
-// Cancels the jobs that a killed lab left in this folder. Unless the folder is `locked`, that lab may still be running,
-// so they are only named.
-void slurm_cancel_orphans(const Lab *lab, bool locked);
-
-// Finds the machines, and what each has done already. It changes nothing. Close the lab whether or not this succeeds.
-bool lab_open(Lab *lab, const LabSettings *settings, Error *error);
-
-// Does the missing work.
-bool lab_run(Lab *lab, Error *error);
-
 // Waits for Ctrl-C or its like, and says whether that has come. The time must be under a second.
 bool lab_interrupted(Lab *lab, int milliseconds);
 

@@ -1,10 +1,10 @@
-// All that comes before a lab's first job.
+#include "bench/lab/lab_open.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/lab/lab.h"
 #include "bench/lab/tool.h"
 #include "core/process.h"
 #include "report/model/sources.h"
@@ -99,17 +99,4 @@ bool lab_open(Lab *lab, const LabSettings *settings, Error *error) {
                     check_sweeps(lab, error);
     for (size_t i = 0; ok && i < lab->nodes.count; i++) node_recall(&lab->nodes.items[i], lab->language);
     return ok;
-}
-
-Node *lab_find(const Lab *lab, const char *name) {
-    for (size_t i = 0; i < lab->nodes.count; i++)
-        if (strcmp(lab->nodes.items[i].name, name) == 0) return &lab->nodes.items[i];
-    return NULL;
-}
-
-void lab_close(Lab *lab) {
-    for (size_t i = 0; i < lab->nodes.count; i++) node_free(&lab->nodes.items[i]);
-    free(lab->nodes.items);
-    free(lab->folder);
-    free(lab->self);
 }

@@ -1,4 +1,5 @@
-// A lab's loop: start the machines, watch them until none is worth waiting for, and stop the rest.
+#include "bench/lab/lab_run.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 #include "bench/lab/board.h"
+#include "bench/lab/slurm.h"
 #include "bench/sweep/progress.h"
 #include "core/clock.h"
 #include "core/files.h"
@@ -35,12 +37,6 @@ static sigset_t stop_signals(void) {
         if (sigaction(stops[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) sigaddset(&set, stops[i]);
     }
     return set;
-}
-
-bool lab_interrupted(Lab *lab, int milliseconds) {
-    const int caught = sigtimedwait(&lab->stops, NULL, &(struct timespec){.tv_nsec = 1000000L * milliseconds});
-    if (caught > 0 && !lab->signal) lab->signal = caught;
-    return lab->signal;
 }
 
 // A machine that has kept us waiting too long still gets its chance for as long as any other is at work.

@@ -1,4 +1,5 @@
-// The engine for a cluster: a job on each machine, which writes straight into the shared results folder.
+#include "bench/lab/slurm.h"
+
 #include <math.h>
 #include <poll.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 // warn of; it never reaches a row as a time.
 #pragma once
 
-#include "bench/worker/protocol.h"
-#include "bench/worker/registry.h"
+#include "bench/worker/protocol/protocol.h"
+#include "bench/worker/protocol/registry.h"
 
 typedef struct {
     Point point;

@@ -71,7 +71,7 @@ static off_t end_of_last_line(int descriptor) {
     for (off_t end = lseek(descriptor, 0, SEEK_END); end > 0; end -= (off_t)sizeof block) {
         const off_t start = end > (off_t)sizeof block ? end - (off_t)sizeof block : 0;
         const ssize_t length = pread(descriptor, block, end - start, start);
-        if (length < 0) return end; // nothing unread may be taken for torn
+        if (length < 0) return end; // what cannot be read must not be cut off as a torn line
         const char *newline = memrchr(block, '\n', length);
         if (newline) return start + (newline - block) + 1;
     }

@@ -85,7 +85,7 @@ static bool cross_variants(Planner *planner, const Filters *axes, const char *na
     return true;
 }
 
-// An entrant goes wherever its model does, with those of a line's blocks that suit it. Blocks that were typed, it runs.
+// A user kernel runs wherever `naive` or `omp` does: with the blocks that were typed, or else the line's that suit it.
 static bool cross_user_variant(Planner *planner, const PresetLine *line, const Filters *axes, const UserVariant *user,
                                Problem problem, Error *error) {
     const Filters *typed = planner->settings->filters;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/sweep/journal.h"
-#include "bench/worker/protocol.h"
+#include "bench/worker/protocol/protocol.h"
 #include "core/row.h"
 
 // Start it as {0}, then open the journals. That of the samples is optional.

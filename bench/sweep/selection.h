@@ -1,7 +1,7 @@
 // Which variants a set of filters selects, and whether the filters make sense together.
 #pragma once
 
-#include "bench/worker/registry.h"
+#include "bench/worker/protocol/registry.h"
 #include "core/filters.h"
 
 bool selection_allows(const Filters *filters, const Variant *variant);

@@ -3,7 +3,7 @@
 
 #include "bench/sweep/presets.h"
 #include "bench/user/kernel_file.h"
-#include "bench/worker/protocol.h"
+#include "bench/worker/protocol/protocol.h"
 
 typedef enum { GPUS_FIRST, GPUS_ONE, GPUS_ALL, GPUS_NONE } GpuChoice;
 

@@ -10,7 +10,7 @@
 
 typedef struct {
     const Settings *settings;
-    Settings narrowed; // what `settings` points to in a sweep with entrants
+    Settings narrowed; // what `settings` points to in a sweep with user kernels
     Registry registry;
     UserVariants users;
     Supervisor supervisor;

@@ -57,7 +57,7 @@ static bool predict(Sweep *sweep, const Point *point, double *seconds, Error *er
     return true;
 }
 
-// A point that cannot fit, or would run on the wrong device, is refused at once. How long it would take is no matter.
+// A point that cannot fit, or would run on the wrong device, is refused at once. Its time needs no forecast.
 static bool may_start(const Sweep *sweep, const Point *point, size_t host_bytes) {
     if (inventory_obstacle(&sweep->machine, sweep->registry.items[point->index].family)) return false;
     const size_t memory =

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <strings.h>
 
-#include "bench/check/cases.h"
+#include "bench/check/verdict/cases.h"
 #include "core/hash.h"
 
-// The worker makes the real one from the request.
+// The registry needs a Code. The worker makes the real one from the request.
 static const Code placeholder_code = {0};
 
 static void user_variant_free(UserVariant *user) {
@@ -16,7 +16,7 @@ static void user_variant_free(UserVariant *user) {
     free(user);
 }
 
-// A file may well be called naive.cu.
+// A file named after a built-in variant, such as naive.cu, gets the prefix my-.
 static bool choose_label(const UserVariants *users, const Registry *registry, UserVariant *user, Error *error) {
     const KernelFile *file = user->program.file;
     user->label = kernel_file_label(file);
@@ -48,7 +48,7 @@ static bool find_zeroing(UserVariant *user, Error *error) {
     UserKernel *kernel = &user->entry.kernel;
     const InferredCall *inferred = &user->entry.inferred;
     user->zeroes_output = roles_mention(&inferred->call, "beta");
-    if (user->zeroes_output || inferred->score < SCORE_PASSED) return true;
+    if (user->zeroes_output || inferred->score.grade < GRADE_PASSED) return true;
     const bool only_own = !inferred->guess_passes && inferred->own.scope == OWN_ONE_SIZE;
     Case trial = {search_shape(kernel, &inferred->call, only_own ? TRIAL_OWN : TRIAL_SQUARE)};
     if (user_kernel_takes(kernel, &inferred->call, trial.shape, &(Error){0}) && !case_try(&user->entry, &trial, error))
@@ -69,14 +69,19 @@ static void announce(const UserVariant *user, Language language) {
         say(language, "%s takes host pointers, so its transfers are part of its time.", label);
     if (kernel->traits.openacc && !kernel->on_gpu)
         say(language, "%s has OpenACC loops, but they run on the host here.", label);
-    if (user->entry.inferred.score < SCORE_PASSED)
+    if (user->entry.inferred.score.grade < GRADE_PASSED)
         say(language, "%s seems to be wrong: `gemmlab check %s` says why.", label, user->program.file->path);
 }
 
 // Rows store this, and --resume compares it, so it must not change.
-static uint64_t mix_text(uint64_t seed, const char *text) {
-    for (; *text; text++) seed = mix(seed, (unsigned char)*text);
-    return seed;
+static uint32_t source_version(const Source *source) {
+    uint64_t hash = 1;
+    for (const SourceFile *file = source->items; file < source->items + source->count; file++) {
+        char *text = new_string("\n#line 1 \"%s\"\n%s\n", file->path, file->text);
+        for (const char *at = text; *at; at++) hash = mix(hash, (unsigned char)*at);
+        free(text);
+    }
+    return (uint32_t)hash;
 }
 
 static bool enter(UserVariants *users, UserVariant *user, Registry *registry, Error *error) {
@@ -88,7 +93,7 @@ static bool enter(UserVariants *users, UserVariant *user, Registry *registry, Er
                                     own->size.n ? own->size : shape_for(kernel->op, 1, 1, 1), (Block){0});
     user->block = global ? call_block(&call) : (Block){0};
     user->params = params_of(user);
-    snprintf(user->version.text, sizeof user->version.text, "source %08x", (unsigned)mix_text(1, user->program.text));
+    snprintf(user->version.text, sizeof user->version.text, "source %08x", source_version(&user->program.source));
     user->family = (Family){user->label.text,
                             kernel->on_gpu ? DEVICE_GPU : DEVICE_CPU,
                             global    ? KNOB_BLOCK
@@ -142,7 +147,8 @@ static bool add_types(UserVariants *users, const KernelFile *file, size_t settin
     return ok;
 }
 
-// Unless the user says otherwise, a race is run in the entrants' own operation and types, and at a size that they take.
+// Unless the user says otherwise, a race is run in the user kernels' own operation and types, and at a size that they
+// take.
 static bool narrow_filters(UserVariants *users, const Filters *typed, Error *error) {
     bool ok = true;
     for (Axis axis = 0; axis < AXIS_COUNT && ok; axis++)

@@ -1,5 +1,5 @@
 // The users' kernels that `run --kernel` enters in a sweep. Each value of a --define, and each type of a template, is
-// an entrant of its own, and joins the registry as one more variant.
+// a variant of its own, and joins the registry as one more variant.
 #pragma once
 
 #include "bench/sweep/settings.h"
@@ -21,17 +21,17 @@ typedef struct {
 typedef struct {
     LIST(UserVariant *) all;
     CheckContext context;
-    Filters filters; // those typed, narrowed to the entrants' operation and types
+    Filters filters; // those typed, narrowed to the user kernels' operation and types
 } UserVariants;
 
-// Compiles each kernel and works out how to call it. Close the entrants whether or not this succeeds.
+// Compiles each kernel and works out how to call it. Close the user kernels whether or not this succeeds.
 bool user_variants_open(UserVariants *users, Supervisor *supervisor, const Settings *settings, Registry *registry,
                         Error *error);
 
 // Refuses rows that an earlier version of a kernel gave.
 bool user_variants_check_rows(const UserVariants *users, const RowSet *earlier, Error *error);
 
-// The entrant at this place in the registry, or NULL for a variant of our own.
+// The user kernel at this place in the registry, or NULL for a variant of our own.
 UserVariant *user_variant_at(const UserVariants *users, size_t index);
 
 // The built-in variant whose lines of a preset it joins.
@@ -40,7 +40,7 @@ const char *user_variant_model(const UserVariant *user);
 // Whether it joins in where a preset sweeps this block.
 bool user_variant_suits(const UserVariant *user, Block block);
 
-// Adds the entrant's call to a request for a point. It fails with `outcome` filled in if the point cannot be run.
+// Adds the user kernel's call to a request for a point. It fails with `outcome` filled in if the point cannot be run.
 bool user_variant_invoke(UserVariant *user, Request *request, Outcome *outcome);
 
 void user_variants_close(UserVariants *users);

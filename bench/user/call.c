@@ -54,6 +54,12 @@ bool call_value(const Call *call, const char *expression, Problem problem, doubl
     return block_sides(call, problem, block) && value_with(expression, problem, block, value);
 }
 
+String define_value(const Define *define, const Call *call, Problem problem) {
+    double value = 0;
+    if (!define->tied) return define->value;
+    return string_format("%.0f", call_value(call, define->value.text, problem, &value) ? trunc(value) : 0);
+}
+
 static unsigned as_side(double value) { return (unsigned)fmin(fmax(value, 0), UINT_MAX); }
 
 bool call_shape(const Call *call, Problem problem, GemmlabShape *shape) {

@@ -1,15 +1,15 @@
-// One way to call a function: what each of its parameters gets, and how a kernel is launched. It holds formulas,
+// One way to call a function: what each of its parameters gets, and how a kernel is launched. It holds expressions,
 // which become numbers at a size.
 #pragma once
 
 #include "bench/user/scan/launch_site.h"
-#include "bench/worker/user_kernel/invocation.h"
+#include "bench/worker/protocol/invocation.h"
 
-// The names by which a formula follows the point.
+// The names by which an expression follows the point.
 #define POINT_NAMES "m n k block"
 
 typedef struct {
-    String roles[GEMMLAB_SLOTS]; // as --args spells them: an operand, or a formula; "" leaves a variable alone
+    String roles[GEMMLAB_SLOTS]; // as --args spells them: an operand, or an expression; "" leaves a variable alone
     Launch launch;
     Shape fixed; // the only size that it takes, or all zeros
 } Call;
@@ -20,11 +20,14 @@ const char *operand_role(Op op, Operand operand);
 // The operand that a role names, or OPERAND_COUNT.
 Operand role_operand(Op op, const char *role);
 
-// Whether a formula uses only names that a call can give values to.
+// Whether an expression uses only names that a call can give values to.
 bool call_understands(const char *expression);
 
-// Fails if the formula has no value there, as after a division by zero.
+// Fails if the expression has no value there, as after a division by zero.
 bool call_value(const Call *call, const char *expression, Problem problem, double *value);
+
+// A define's value, in numbers if it is tied to the point.
+String define_value(const Define *define, const Call *call, Problem problem);
 
 // The launch in numbers. A side that comes out below 0 is 0.
 bool call_shape(const Call *call, Problem problem, GemmlabShape *shape);

@@ -16,11 +16,18 @@ typedef struct {
     int discard, log; // a worker's stdout and stderr
 } CheckContext;
 
-// The supervisor's workers are the rig's until it is closed, which may be done more than once.
+// The supervisor's workers are the context's until it is closed, which may be done more than once.
 CheckContext context_open(Supervisor *supervisor, int gpu, double timeout);
 
 // Looks for the GPU, the first time. It gives 0 if there is none, and fails only if it is interrupted.
 bool context_capability(CheckContext *context, int *capability, Error *error);
+
+static inline bool context_interrupted(const CheckContext *context) {
+    return supervisor_interrupted(context->supervisor);
+}
+
+// Ends the present worker, so that the next request gets a new one.
+static inline void context_replace_worker(const CheckContext *context) { supervisor_dismiss(context->supervisor); }
 
 // A worker that fails is replaced, and the last thing that it printed is added to the reply's error.
 RequestStatus context_ask(CheckContext *context, const Request *request, Reply *reply);

@@ -1,4 +1,4 @@
-#include "bench/user/parameters.h"
+#include "bench/user/inspect.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -6,13 +6,16 @@
 
 enum { DEFAULT_TILE = 16, LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
 
+// Looking a name up may search the whole file, so only so many are tried as constants.
+enum { MAX_NAMES_RESOLVED = 256 };
+
 static void add_slot(UserKernel *kernel, String name) {
     if (kernel->slots < GEMMLAB_SLOTS) kernel->names[kernel->slots] = name;
     kernel->slots++;
 }
 
 static String full_name(const Item *item, const Token *name) {
-    return string_format("%s%s", item->namespaces.text, token_string(name).text);
+    return string_format("%s%s", item->namespaces, token_string(name).text);
 }
 
 // Whether one of the roles in --args ends with `=@variable`.
@@ -29,13 +32,10 @@ static bool args_give(const char *args, String variable) {
 
 // Whether the host would have given the variable its value, which is now for us to do.
 static bool needs_value(const UserKernel *kernel, const Item *item, const Token *name) {
-    const char *args = kernel->program->file->args;
+    const char *args = kernel->file->args;
     if (args) return args_give(args, full_name(item, name));
     if (!kernel->function->is_global || !token_in_set(name, &kernel->dependencies.names)) return false;
-    const Span code = tokens_span(&kernel->program->outline.code);
-    for (const Token *token = code.begin; token < code.end; token++)
-        if (token_starts_with(token, "cudaMemcpyToSymbol") && token_is(token + 1, "(") && token_equal(token + 2, name))
-            return true;
+    if (name_index_find(&kernel->program->outline.uploaded, name, &(const IndexEntry *){NULL})) return true;
     return span_find(item->whole, "__constant__") && !span_find(item->whole, "=");
 }
 
@@ -47,7 +47,7 @@ static bool has_fixed_rows(const UserKernel *kernel, Span parameter) {
     return false;
 }
 
-void parameters_find_slots(UserKernel *kernel) {
+static void find_slots(UserKernel *kernel) {
     Spans parameters = span_split(kernel->function->parameters);
     for (size_t i = 0; i < parameters.count; i++) {
         const Token *name = parameter_name(parameters.items[i]);
@@ -58,12 +58,9 @@ void parameters_find_slots(UserKernel *kernel) {
     free(parameters.items);
     kernel->parameters = kernel->slots;
 
-    const Outline *outline = &kernel->program->outline;
-    for (size_t i = 0; i < outline->items.count; i++) {
-        const Item *item = &outline->items.items[i];
-        if (item->name || !kernel->dependencies.needs[i] ||
-            span_find_outer(item->whole, "__constant__ __device__") == item->whole.end)
-            continue;
+    for (size_t i = 0; i < kernel->dependencies.items.count && kernel->slots <= GEMMLAB_SLOTS; i++) {
+        const Item *item = kernel->dependencies.items.items[i];
+        if (item->name || span_find_outer(item->whole, "__constant__ __device__") == item->whole.end) continue;
         Names names = item_names(item);
         for (size_t n = 0; n < names.count; n++)
             if (!token_is(names.items[n] + 1, "(") && needs_value(kernel, item, names.items[n]))
@@ -87,7 +84,7 @@ static Define template_value(const UserKernel *kernel, Span parameter, size_t in
     return (Define){name ? token_string(name) : (String){""}, string_format("%.0f", value)};
 }
 
-void parameters_find_template(UserKernel *kernel) {
+static void find_template(UserKernel *kernel) {
     Spans parameters = span_split(kernel->function->template_parameters);
     for (size_t i = 0; i < parameters.count; i++) {
         if (!parameter_is_type(parameters.items[i]))
@@ -108,7 +105,7 @@ static void add_constant(UserKernel *kernel, double value) {
 
 static void add_named_constants(UserKernel *kernel, const Item *item, StringSet *seen) {
     const Scope scope = {&kernel->program->outline, item, item->body.end};
-    for (const Token *token = item->whole.begin; token < item->whole.end; token++) {
+    for (const Token *token = item->whole.begin; token < item->whole.end && seen->count < MAX_NAMES_RESOLVED; token++) {
         if (token->kind != TOKEN_NAME || token_is(token - 1, ".") || token_in_set(token, seen)) continue;
         string_set_take(seen, token_text(token));
         double value = 0;
@@ -116,14 +113,15 @@ static void add_named_constants(UserKernel *kernel, const Item *item, StringSet 
     }
 }
 
-void parameters_find_constants(UserKernel *kernel) {
-    const Outline *outline = &kernel->program->outline;
+static void find_constants(UserKernel *kernel) {
+
     for (size_t i = 0; i < kernel->template_values.count; i++)
         add_constant(kernel, strtod(kernel->template_values.items[i].value.text, NULL));
     StringSet seen = {0};
-    for (size_t i = 0; i < outline->items.count; i++)
-        if (kernel->dependencies.needs[i] && outline->items.items[i].name)
-            add_named_constants(kernel, &outline->items.items[i], &seen);
+    add_named_constants(kernel, kernel->function, &seen);
+    for (size_t i = 0; i < kernel->dependencies.items.count; i++)
+        if (kernel->dependencies.items.items[i]->name)
+            add_named_constants(kernel, kernel->dependencies.items.items[i], &seen);
     string_set_free(&seen);
     kernel->named_constants = kernel->constants.count;
 
@@ -135,4 +133,27 @@ void parameters_find_constants(UserKernel *kernel) {
                 add_constant(kernel, value);
         }
     }
+}
+
+UserKernel user_kernel_inspect(Program *program, const Item *function, Op op, Type type) {
+    const char *args = program->file->args, *variable = args ? strchr(args, '@') : NULL;
+    const String also =
+        string_format("%.*s", variable ? (int)strcspn(variable + 1, ", ") : 0, variable ? variable + 1 : "");
+    UserKernel kernel = {
+        program,  program->context, program->file, function, dependencies_of(&program->outline, function, also.text),
+        .op = op, .type = type};
+    kernel.traits = traits_of(&program->outline, &kernel.dependencies);
+    find_slots(&kernel);
+
+    const Traits traits = kernel.traits;
+    kernel.on_gpu = program->cuda && (function->is_global || traits.launches || traits.cublas);
+    kernel.host_pointers = !function->is_global && (!kernel.on_gpu || program->file->host_pointers || traits.uploads);
+    return kernel;
+}
+
+void user_kernel_find_constants(UserKernel *kernel) {
+    if (kernel->function->is_global) kernel->site = site_find(&kernel->program->outline, kernel->function);
+    find_template(kernel);
+    find_constants(kernel);
+    if (!kernel->type && kernel->any_type) kernel->type = TYPE_F32;
 }

@@ -3,11 +3,8 @@
 
 #include "bench/user/user_kernel.h"
 
-// Fills in `names`, `parameters`, `slots` and `has_fixed_rows`.
-void parameters_find_slots(UserKernel *kernel);
+// Finds what it depends on, its parameters and its device. `type` is TYPE_NONE to go by the function's own.
+UserKernel user_kernel_inspect(Program *program, const Item *function, Op op, Type type);
 
-// Fills in `any_type` and `template_values`.
-void parameters_find_template(UserKernel *kernel);
-
-// Fills in `constants` and `named_constants`, once the template is known.
-void parameters_find_constants(UserKernel *kernel);
+// Finds its launch, its template's values and its constants. This searches the whole file.
+void user_kernel_find_constants(UserKernel *kernel);

@@ -6,7 +6,7 @@
 
 #include "bench/user/call.h"
 
-enum { MAX_SETTINGS = 256 };
+enum { MAX_SETTINGS = 256, MAX_VALUE_LENGTH = 512 };
 
 void kernel_files_free(KernelFiles *files) {
     for (size_t i = 0; i < files->count; i++) free(files->items[i].defines.items);
@@ -44,7 +44,8 @@ static bool check_define(const char *define, Error *error) {
     Strings values = split_list(define + length + ok);
     for (size_t i = 0; ok && i < values.count; i++) {
         const char *value = values.items[i].text;
-        ok = *value && !strchr(value, '\n') && (!expression_mentions(value, POINT_NAMES) || call_understands(value));
+        ok = *value && strlen(value) <= MAX_VALUE_LENGTH && !strchr(value, '\n') &&
+             (!expression_mentions(value, POINT_NAMES) || call_understands(value));
     }
     free(values.items);
     return ok || fail(error, EXIT_USAGE, "--define '%s' is not understood: write TILE=8,16,32 or N=n", define);

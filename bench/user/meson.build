@@ -1,5 +1,5 @@
 # compile/module_text.c expects these in this order.
-glue = custom_target('glue', input: files('../worker/user_kernel/module.h', 'compile/glue.cuh', 'compile/glue.inc'),
+glue = custom_target('glue', input: files('../worker/protocol/module.h', 'compile/glue.cuh', 'compile/glue.inc'),
                      output: 'glue.c', command: [embed, 'glue_files', meson.project_source_root(), '@INPUT@'])
 
 user_sources = [glue] + files(
@@ -8,6 +8,7 @@ user_sources = [glue] + files(
     'compile/compiler.c',
     'compile/module_text.c',
     'compile/rewrite.c',
+    'compile/stand_ins.c',
     'context.c',
     'infer/entry_point.c',
     'infer/infer.c',
@@ -15,14 +16,17 @@ user_sources = [glue] + files(
     'infer/own_launch.c',
     'infer/roles.c',
     'infer/search.c',
+    'inspect.c',
     'kernel_file.c',
+    'load.c',
     'modules.c',
-    'parameters.c',
     'program.c',
+    'run.c',
     'scan/dependencies.c',
     'scan/expression.c',
     'scan/launch_site.c',
     'scan/macros.c',
+    'scan/name_index.c',
     'scan/outline.c',
     'scan/resolve.c',
     'scan/source.c',

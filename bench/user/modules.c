@@ -1,6 +1,5 @@
 #include "bench/user/modules.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,19 +9,13 @@
 static const char *const spellings[TYPE_COUNT] = {
     [TYPE_F32] = "float", [TYPE_F64] = "double", [TYPE_I32] = "int", [TYPE_F16] = "__half"};
 
-static String plain_value(const Define *define, const Call *call, Problem problem) {
-    double value = 0;
-    if (!define->tied) return define->value;
-    return string_format("%.0f", call_value(call, define->value.text, problem, &value) ? trunc(value) : 0);
-}
-
 static String template_arguments(const UserKernel *kernel, const Call *call, Problem problem) {
     Spans parameters = span_split(kernel->function->template_parameters);
     const Define *value = kernel->template_values.items;
     String arguments = {""};
     for (size_t i = 0; i < parameters.count; i++) {
         const String argument = parameter_is_type(parameters.items[i]) ? string_format("%s", spellings[kernel->type])
-                                                                       : plain_value(value++, call, problem);
+                                                                       : define_value(value++, call, problem);
         arguments = string_format("%s%s%s%s", arguments.text, i ? "," : "<", argument.text,
                                   i + 1 == parameters.count ? ">" : "");
     }
@@ -36,7 +29,7 @@ static Defines plain_defines(const UserKernel *kernel, const Call *call, Problem
     Defines plain = {0};
     for (const Define *define = given->items; define < given->items + given->count; define++)
         if (!span_find(kernel->function->template_parameters, define->name.text))
-            APPEND(&plain, (Define){define->name, plain_value(define, call, problem)});
+            APPEND(&plain, (Define){define->name, define_value(define, call, problem)});
     return plain;
 }
 
@@ -49,18 +42,15 @@ static bool blames_glue(const char *messages) {
 
 static bool build(UserKernel *kernel, const ModuleText *parts, int capability, bool unoptimised, char **path,
                   char **messages, Error *error) {
-    const Program *program = kernel->program;
-    const Traits traits = kernel->traits;
-    const CompileOptions options = {program->cuda,
-                                    capability,
-                                    traits.cublas,
-                                    traits.openmp,
-                                    traits.openacc && kernel->on_gpu,
-                                    unoptimised,
-                                    strstr(program->text, "intrin.h") ? program->context->host.cpu : NULL};
-    char *text = module_text(parts);
-    const bool ok = compiler_build(program->context->supervisor, text, options, path, messages, error);
-    free(text);
+    CompileOptions options = kernel->program->options;
+    options.capability = capability;
+    options.cublas = kernel->traits.cublas;
+    options.openmp |= kernel->traits.openmp;
+    options.openacc = kernel->traits.openacc && kernel->on_gpu;
+    options.unoptimised = unoptimised;
+    Lines texts = module_texts(parts);
+    const bool ok = compiler_build(kernel->context->supervisor, &texts, options, path, messages, error);
+    lines_free(&texts);
     if (ok || !*messages || !blames_glue(*messages)) return ok;
     free(*messages);
     *messages = NULL;

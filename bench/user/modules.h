@@ -1,5 +1,5 @@
-// A subject's modules. It needs several if a --define is tied to the point, or if it is both examined and timed with
-// OpenMP. Each is built when it is first asked for.
+// A user kernel's modules. It needs several if a --define is tied to the point, or if it is both examined and timed
+// with OpenMP. Each is built when it is first asked for.
 #pragma once
 
 #include "bench/user/user_kernel.h"

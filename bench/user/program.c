@@ -4,24 +4,52 @@
 #include <string.h>
 #include <strings.h>
 
-#include "bench/user/scan/source.h"
+#include "bench/user/call.h"
+#include "bench/user/compile/rewrite.h"
 
 enum { LINES_SHOWN = 24 };
+
+// The compiler says which branches of #if are taken, and which headers are included, in what order.
+static bool preprocess(Program *program, Error *error) {
+    const Source *source = &program->source;
+    program->options =
+        (CompileOptions){.cuda = program->cuda,
+                         .openmp = source_contains(source, "pragma omp") || source_contains(source, "omp.h"),
+                         .native = source_contains(source, "intrin.h") ? program->context->host.cpu : NULL};
+    if (program->cuda && !context_capability(program->context, &program->options.capability, error)) return false;
+    Call typical = {0};
+    call_set_block(&typical, (Block){16, 16});
+    Defines plain = {0};
+    for (const Define *define = program->defines.items; define < program->defines.items + program->defines.count;
+         define++)
+        APPEND(&plain,
+               (Define){define->name, define_value(define, &typical, (Problem){OP_GEMM, TYPE_F32, {64, 64, 64}})});
+    Lines texts = rewrite_for_preprocessor(source, &plain);
+    char *output = NULL;
+    const bool ok =
+        compiler_preprocess(program->context->supervisor, &texts, program->options, &output, &program->messages, error);
+    Spans active = read_markers(source, ok ? output : "");
+    program->outline = outline_make(source, &active, &program->defines);
+    free(active.items);
+    free(output);
+    lines_free(&texts);
+    free(plain.items);
+    return ok;
+}
 
 bool program_open(Program *program, CheckContext *context, const KernelFile *file, size_t setting, Error *error) {
     const char *dot = strrchr(file->path, '.'), *ending = dot ? dot : "";
     *program = (Program){context, file, strcasecmp(ending, ".cu") == 0 || strcasecmp(ending, ".cuh") == 0,
                          kernel_file_setting(file, setting)};
-    if (!source_read(file->path, &program->text, error)) return false;
+    if (!source_read(&program->source, file->path, error)) return false;
     if (!program->cuda && strcmp(ending, ".c") != 0)
         return fail(error, EXIT_USAGE, "%s is neither CUDA (.cu) nor C (.c): if it is one of those, rename it",
                     file->path);
-    program->outline = outline_make(program->text, program->cuda, &program->defines);
     for (const Define *define = program->defines.items; define < program->defines.items + program->defines.count;
          define++)
-        if (!strstr(program->text, define->name.text))
+        if (!source_contains(&program->source, define->name.text))
             return fail(error, EXIT_USAGE, "%s never mentions %s: correct the --define", file->path, define->name.text);
-    return true;
+    return preprocess(program, error);
 }
 
 void program_print_messages(const Program *program, FILE *stream) {
@@ -38,6 +66,6 @@ void program_print_messages(const Program *program, FILE *stream) {
 void program_close(Program *program) {
     outline_free(&program->outline);
     free(program->defines.items);
-    free(program->text);
+    source_free(&program->source);
     free(program->messages);
 }

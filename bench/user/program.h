@@ -1,6 +1,7 @@
 // A user's file, read and outlined, with one value for each --define.
 #pragma once
 
+#include "bench/user/compile/compiler.h"
 #include "bench/user/context.h"
 #include "bench/user/kernel_file.h"
 #include "bench/user/scan/outline.h"
@@ -10,7 +11,8 @@ typedef struct {
     const KernelFile *file;
     bool cuda;
     Defines defines;
-    char *text;
+    Source source;
+    CompileOptions options; // those that all of its modules share
     Outline outline;
     char *messages; // the compiler's, if that is why the file was refused
 } Program;

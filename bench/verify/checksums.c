@@ -41,7 +41,7 @@ enum { BATCH = 512 }; // rows checked at a time
 #define TO_SUM(value) ((uint32_t)(int32_t)(value))
 #include "bench/verify/checksums.inc"
 
-// A probe leaves no room in a double for a weight, so exact inputs are summed modulo 2⁶⁴. A fraction or a NaN becomes
+// A witness leaves no room in a double for a weight, so exact inputs are summed modulo 2⁶⁴. A fraction or a NaN becomes
 // a number that no right answer is.
 static inline uint64_t to_integer(double value) {
     const int64_t whole = fabs(value) < 0x1p62 ? (int64_t)value : 0;

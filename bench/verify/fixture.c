@@ -32,7 +32,7 @@ bool fixture_make(Fixture *fixture, const ThreadTeam *team, Problem problem, uin
 void fixture_set_precision(Fixture *fixture, int precision) {
     if (fixture->inputs[0].precision == precision) return;
     for (InputsKind kind = 0; kind < INPUTS_KIND_COUNT; kind++) inputs_set_precision(&fixture->inputs[kind], precision);
-    sample_elements(&fixture->inputs[INPUTS_EXACT], &fixture->sampled[INPUTS_EXACT]); // its probes have changed
+    sample_elements(&fixture->inputs[INPUTS_EXACT], &fixture->sampled[INPUTS_EXACT]); // its witnesses have changed
 }
 
 void fixture_free(Fixture *fixture) {

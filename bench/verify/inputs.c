@@ -78,10 +78,10 @@ bool inputs_make(Inputs *inputs) {
 // 1.0010101… in binary, cut to `bits` and ending in 1. It has no run of zeros for a sum of narrower parts to skip.
 static double witness_of(int bits) { return (double)((UINT64_C(7) << (bits - 1)) / 6 | 1); }
 
-// In f16, what the probe is multiplied by to pass 65,504, the largest number that there is.
+// In f16, what the witness is multiplied by to pass 65,504, the largest number that there is.
 static double f16_partner(int bits) { return ldexp(1, 17 - bits); }
 
-// As many of the stated bits as leave room for the other terms, in every sum that has a probe in it.
+// As many of the stated bits as leave room for the other terms, in every sum that has a witness in it.
 static int witness_bits(const Inputs *inputs) {
     const Type type = inputs->problem.type;
     const double depth = (double)problem_product(inputs->problem).depth;
@@ -94,12 +94,12 @@ static int witness_bits(const Inputs *inputs) {
     return bits;
 }
 
-// The probes are in the first and last terms of the output's first element, so that they never multiply each other:
+// The witnesses are in the first and last terms of the output's first element, so that they never multiply each other:
 //
-//   probe · first_partner + … + last_partner · probe
+//   witness · first_partner + … + last_partner · witness
 //
 // In f16 these two cancel, and the sums on the way are too large for f16. A sum of one term has only the first, and
-// the second probe is then the output's starting value, if there is one.
+// the second witness is then the output's starting value, if there is one.
 void inputs_set_precision(Inputs *inputs, int precision) {
     inputs->precision = precision;
     if (inputs->kind != INPUTS_EXACT) return;

@@ -9,7 +9,8 @@ typedef enum {
     // Floats are uniform in [-1, 1] and use every bit; i32 takes any value. These are the inputs that get timed.
     INPUTS_REAL,
     // ±1, ±2 and ±3, so that a right answer is exact in any order of summation, and no term can be lost unnoticed.
-    // One element of each operand, its probe, needs about all of the stated bits, so that lower precision is not exact.
+    // One element of each operand, its witness, needs about all of the stated bits, so that lower precision is not
+    // exact.
     // An f16 holds whole numbers only up to 2048, so it gets ±1, and in very long sums some zeros.
     INPUTS_EXACT,
     INPUTS_KIND_COUNT
@@ -32,7 +33,7 @@ size_t inputs_bytes(Problem problem);
 // Fills in `data`. Fails only for lack of memory; free the inputs even then.
 bool inputs_make(Inputs *inputs);
 
-// Fits inputs that are already made to a variant that states this precision. Below 8 bits, they have no probes.
+// Fits inputs that are already made to a variant that states this precision. Below 8 bits, they have no witnesses.
 void inputs_set_precision(Inputs *inputs, int precision);
 
 // The bits of each element that a result must have kept, or 0 if it must be exact.

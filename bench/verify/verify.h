@@ -20,8 +20,8 @@ typedef struct {
     size_t unwritten, not_finite; // counts of elements
     size_t index;                 // the first such element, or else the worst of the first wrong row
     double got, expected;         // at `index`
-    bool imprecise;               // the spots are all a little off, as if computed in a narrower type
-    double error;                 // ‖got − reference‖₂ / ‖reference‖₂ over the spots
+    bool imprecise;               // the sampled elements are all a little off, as if computed in a narrower type
+    double error;                 // ‖got − reference‖₂ / ‖reference‖₂ over the sampled elements
 } Findings;
 
 // Fills in what can be seen in the output itself. `spots` must be those of `inputs`.

@@ -97,6 +97,12 @@ bool supervisor_await(Supervisor *supervisor, int descriptor, double seconds) {
     return false;
 }
 
+bool supervisor_interrupted(Supervisor *supervisor) {
+    sigset_t pending;
+    if (sigpending(&pending) == 0 && !sigisemptyset(&pending)) supervisor_await(supervisor, -1, 1e-3);
+    return supervisor->interrupted_by;
+}
+
 static RequestStatus await_reply(Supervisor *supervisor, double timeout, Reply *reply) {
     Error *error = &reply->error;
     for (Signal signal = SIGNAL_CHECKING;;) {
@@ -107,9 +113,11 @@ static RequestStatus await_reply(Supervisor *supervisor, double timeout, Reply *
             return REQUEST_TIMED_OUT;
         }
         if (!read_all(supervisor->channel, &signal, sizeof signal)) break;
+        reply->bad_address |= signal == SIGNAL_BAD_ADDRESS;
         if (signal != SIGNAL_REPLY) continue;
         Reply received;
         if (!read_all(supervisor->channel, &received, sizeof received)) break;
+        received.bad_address = reply->bad_address;
         *reply = received;
         return reply->ok ? REQUEST_OK : REQUEST_FAILED;
     }
@@ -122,6 +130,7 @@ static RequestStatus await_reply(Supervisor *supervisor, double timeout, Reply *
 RequestStatus supervisor_ask(Supervisor *supervisor, WorkerKind kind, const Request *request, double timeout,
                              Reply *reply) {
     reply->error = (Error){.language = request->language};
+    reply->bad_address = false;
     if (supervisor->kind != kind) supervisor_dismiss(supervisor);
     if (!supervisor->worker && !start_worker(supervisor, kind, &reply->error)) return REQUEST_ABORTED;
     send(supervisor->channel, request, sizeof *request, MSG_NOSIGNAL); // if the worker is gone, waiting shows it

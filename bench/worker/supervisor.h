@@ -6,10 +6,10 @@
 #include <signal.h>
 #include <sys/types.h>
 
-#include "bench/worker/protocol.h"
-#include "bench/worker/registry.h"
+#include "bench/worker/protocol/protocol.h"
+#include "bench/worker/protocol/registry.h"
 
-// Points in different lanes never share a worker. Each GPU has a lane; so has OpenMP, and so has OpenBLAS, which
+// Points of different kinds never share a worker. Each GPU is a kind; so is OpenMP, and so is OpenBLAS, which
 // OpenMP's pinning would confine to one core. They run in this order.
 typedef enum { WORKER_FIRST_GPU = 0, WORKER_OPENMP = MAX_GPUS, WORKER_CPU_LIBRARY } WorkerKind;
 
@@ -37,12 +37,15 @@ typedef enum {
 
 bool supervisor_open(Supervisor *supervisor, Error *error);
 
-// Sends a request to the lane's worker and waits for the reply. A launch may take `timeout` seconds.
+// Sends a request to a worker of that kind and waits for the reply. A launch may take `timeout` seconds.
 RequestStatus supervisor_ask(Supervisor *supervisor, WorkerKind kind, const Request *request, double timeout,
                              Reply *reply);
 
 // Whether `descriptor` has something to read within the time, and no signal comes first.
 bool supervisor_await(Supervisor *supervisor, int descriptor, double seconds);
+
+// Whether Ctrl-C or its like has come.
+bool supervisor_interrupted(Supervisor *supervisor);
 
 // Ends the present worker, if there is one.
 void supervisor_dismiss(Supervisor *supervisor);

@@ -1,5 +1,5 @@
 // Weighted sums of a matrix's columns. This is the kernel of the tuned gemv-t; with no weights, it also adds up the
-// partial results of any kernel that cuts its sums into slices. The order of the additions is fixed, so the result
+// partial results of any kernel that cuts its sums into splits. The order of the additions is fixed, so the result
 // has the same bits on every run, as it would not with atomicAdd.
 #pragma once
 
@@ -56,7 +56,7 @@ static __global__ __launch_bounds__(1024, 1) void column_sums(const T *a, const 
     if (threadIdx.y == 0 && column < n) store(sums + blockIdx.y * n + column, sum);
 }
 
-// out (n) = the sum of the rows of `slices` (count × n).
+// out (n) = the sum of the rows of `splits` (count × n).
 template <typename T>
 static bool reduce_splits(const Job *job, const T *splits, T *out, size_t count, size_t n, Error *error) {
     constexpr int STEPS = 4;

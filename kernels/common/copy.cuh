@@ -39,14 +39,14 @@ struct Copy<T, WIDTH, false> {
     __device__ void finish(T *to) const { store(to, held); }
 };
 
-// Makes a batch of the copies that this thread has started since the last batch.
+// Makes a group of the copies that this thread has started since the last group.
 __device__ inline void commit_copies() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.commit_group;" ::: "memory");
 #endif
 }
 
-// Waits for all of this thread's batches but the LATEST few.
+// Waits for all of this thread's groups but the LATEST few.
 template <int LATEST>
 __device__ void wait_for_copies() {
 #if __CUDA_ARCH__ >= 800

@@ -1,4 +1,4 @@
-// How the tuned gemv and gemv-t are launched. Each chooses a Plan for the job, and the rest is the same for both.
+// Split-K for the tuned gemv and gemv-t. Each chooses a Plan for the job, and the rest is the same for both.
 #pragma once
 
 #include "kernels/common/column_sums.cuh"
@@ -6,7 +6,7 @@
 template <typename T>
 struct Plan {
     void (*kernel)(const T *a, const T *x, T *sums, size_t m, size_t n);
-    Grid grid;      // with more than one block in y, each takes a slice of every sum, and a second launch adds them
+    Grid grid;      // with more than one block in y, each takes a split of every sum, and a second launch adds them
     size_t outputs; // the length of y
 
     size_t scratch_bytes() const { return grid.y > 1 ? grid.y * outputs * sizeof(T) : 0; }

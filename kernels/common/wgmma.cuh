@@ -38,17 +38,17 @@ __device__ inline uint64_t describe(const void *first, unsigned next_tile = 16) 
            uint64_t{SWIZZLE_GROUP / 16} << 32 | SWIZZLED;
 }
 
-// A batch of wgmma stands between these two.
+// A group of wgmma stands between these two.
 __device__ inline void open_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 __device__ inline void close_products() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
 
-// Waits for all of this warp's batches but the LATEST few.
+// Waits for all of this warp's groups but the LATEST few.
 template <int LATEST>
 __device__ void wait_for_products() {
     asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(LATEST) : "memory");
 }
 
-// Waits for every batch. The compiler is told that the sums change here, so that it reads none of them sooner.
+// Waits for every group. The compiler is told that the sums change here, so that it reads none of them sooner.
 template <int COUNT>
 __device__ void wait_for_sums(float (&sums)[COUNT]) {
     wait_for_products<0>();

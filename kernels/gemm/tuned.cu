@@ -4,8 +4,8 @@
 // arrive while the one before is multiplied. The kernel is in tuned_kernel.cuh.
 //
 // Large tiles are the most efficient, but there may be too few to go round: 288 tiles on 132 multiprocessors take
-// as long as 396. So the tiles of the last, partly filled wave may be cut along k, and this file chooses the tiling
-// and the cut that it expects to finish first.
+// as long as 396. So the tiles of the last, partly filled wave may be cut along k (split-K), and this file chooses the
+// tiling and the cut that it expects to finish first.
 #include "kernels/gemm/tuned_kernel.cuh"
 
 namespace {
@@ -39,19 +39,19 @@ void consider(const Job *job, Speed speed, Plan<typename Tile::T> &best) {
     using T = typename Tile::T;
     // Sums that take half of the registers leave no room for a second block.
     constexpr bool ALONE = Tile::AREA * sizeof(T) >= 128 * 1024;
-    // A smaller block needs company to hide its waits, and is slower by this share without.
+    // A smaller block hides its latency only beside another on its multiprocessor, and is slower by this share alone.
     constexpr double SOLO_PENALTY = ALONE ? 0 : 0.2;
-    // Adding up slices costs a launch, and a little for each element.
+    // Adding up splits costs a launch, and a little for each element.
     constexpr double ADD_LAUNCH = 4e5, ADD_ELEMENT = 0.4;
 
     const Operands<T> data = operands<T>(job);
     const unsigned down = divide_up(job->m, Tile::ROWS), across = divide_up(job->n, Tile::COLUMNS);
     const unsigned places = job->card.multiprocessors, tiles = down * across;
-    // Blocks that can share a multiprocessor all start at once, and cannot wait to fill gaps: they are sliced alike.
+    // Blocks that can share a multiprocessor all start at once, and cannot wait to fill gaps: they are split alike.
     const unsigned whole_waves = ALONE ? tiles / places : 0, rest = tiles - whole_waves * places;
     const auto run = job->n % Tile::PACK == 0 ? run_tiles<Tile, Tile::PACK> : run_tiles<Tile, 1>;
 
-    // The rest of the tiles become `waves` of slices, each at least `least_depth` deep.
+    // The rest of the tiles become `waves` of splits, each at least `least_depth` deep.
     const auto try_splits = [&](size_t least_depth, size_t waves) {
         const size_t depth = smaller(divide_up(least_depth, Tile::DEPTH) * Tile::DEPTH, job->k);
         const unsigned splits = divide_up(job->k, depth), split_tiles = splits > 1 ? rest : 0;
@@ -70,8 +70,8 @@ void consider(const Job *job, Speed speed, Plan<typename Tile::T> &best) {
     for (size_t splits = 2; splits <= smaller(8 * places / rest, divide_up(job->k, Tile::DEPTH)); splits++)
         try_splits(divide_up(job->k, splits), divide_up(splits * rest, places));
 
-    // Equal slices leave some places spare. Each tile can give them a short slice as well: so short that a place
-    // gets through its queue of those while the others do one full slice.
+    // Equal splits leave some places spare. Each tile can give them a short split as well: so short that a place
+    // gets through its queue of those while the others do one full split.
     if (const size_t spare = places % rest; ALONE && spare > 0) {
         const size_t full = places / rest, queue = divide_up(rest, spare);
         try_splits(divide_up(queue * (job->k + speed.overhead) - speed.overhead, full * queue + 1), 1);

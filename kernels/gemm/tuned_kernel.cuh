@@ -42,8 +42,8 @@ struct Tiling {
     }
 };
 
-// The blocks' work. The first `whole` tiles of C get a block each. The other `sliced` tiles are cut along k into
-// `slices`, all but the last of which are `split_depth` deep, and their blocks leave their sums in `partial`.
+// The blocks' work. The first `whole` tiles of C get a block each. The other `split` tiles are cut along k into
+// `splits`, all but the last of which are `split_depth` deep, and their blocks leave their sums in `partial`.
 template <typename T>
 struct Work {
     const T *a, *b;
@@ -224,7 +224,7 @@ __device__ void multiply(TileLoader<Tile, WIDTH> &loader, size_t depth, Sums<Til
     wait_for_copies<0>(); // the last copies bring only zeros, but must not outlive the block
 }
 
-// Blocks start in the order of their numbers: whole tiles, then every first slice, and so on. The short last slices
+// Blocks start in the order of their numbers: whole tiles, then every first split, and so on. The short last splits
 // therefore fill the gaps at the end.
 template <typename Tile, int WIDTH>
 static __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_tuned(Work<typename Tile::T> work) {
@@ -243,7 +243,7 @@ static __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_tuned(Work<typen
     sums.template write<WIDTH>(corner, split_tiles ? Tile::COLUMNS : work.n, work.m - top, work.n - left);
 }
 
-// Adds the slices of each sliced tile, always in the same order. Blocks in y take a tile each.
+// Adds the splits of each tile that was cut, always in the same order. Blocks in y take a tile each.
 template <typename Tile, int WIDTH>
 static __global__ void gemm_reduce_splits(Work<typename Tile::T> work) {
     using T = typename Tile::T;

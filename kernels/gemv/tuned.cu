@@ -26,8 +26,8 @@ __device__ void add_across_team(T (&sums)[ROWS]) {
             for (int r = 0; r < ROWS; r++) sums[r] += warp_sums[warp + other][r];
 }
 
-// A team takes ROWS rows, and each of its threads has STEPS loads of each row in flight. Blocks in y take a slice of
-// the columns each, and slice s writes row s of `y`.
+// A team takes ROWS rows, and each of its threads has STEPS loads of each row in flight. Blocks in y take a split of
+// the columns each, and split s writes row s of `y`.
 //
 // The bounds allow 64 registers. Left to aim at 32, the compiler would hold some loads back until others were used.
 template <typename T, int WIDTH, int ROWS, int STEPS>
@@ -70,7 +70,7 @@ Plan<T> plan_for(const Job *job) {
     unsigned team = 1;
     while (team < loads && team < THREADS) team *= 2;
     const size_t blocks = divide_up(job->m, THREADS / team * ROWS);
-    // A few long rows are cut into slices, so that there are blocks for every multiprocessor.
+    // A few long rows are cut into splits, so that there are blocks for every multiprocessor.
     const size_t splits = smaller(8 * job->card.multiprocessors / blocks, job->n / WIDTH / (8 * team));
     return {gemv_tuned<T, WIDTH, ROWS, STEPS>, {blocks, larger(splits, 1), {team, THREADS / team}}, job->m};
 }

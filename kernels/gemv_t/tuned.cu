@@ -19,7 +19,7 @@ Plan<T> plan_for(const Job *job, size_t threads) {
     size_t across = NARROWEST;
     while (across < WIDEST_BLOCK && divide_up(packs, across) > places) across *= 2;
     const Plan<T> narrow = with_width(smaller(across, packs));
-    // If the columns must be sliced after all, wide blocks are better: they read longer runs of memory.
+    // If the columns must be split after all, wide blocks are better: they read longer runs of memory.
     return narrow.grid.y == 1 ? narrow : with_width(divide_up(packs, divide_up(packs, WIDEST_BLOCK)));
 }
 

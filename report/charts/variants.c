@@ -29,7 +29,7 @@ static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladd
     add_mark(chart, slice, string_format(tr(language, what), device_name(under->row->device)).text, highest.gflops);
 }
 
-// A less exact variant is no rung of the same ladder. The error chart shows what it gains.
+// A less exact variant is no step of the same ladder. The error chart shows what it gains.
 static PointList ladder_points(const SizeGroup *c) {
     PointList ladder = group_ladder(c);
     size_t kept = 0;
@@ -76,7 +76,7 @@ void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c
 
 enum { STAGE_COUNT = 4 };
 
-// The time from the start of the trip to the start of a stage; NAN if any of it is unknown.
+// The time from the start of the run to the start of a stage; NAN if any of it is unknown.
 static double time_before(const Row *row, size_t stage) {
     const double stages[STAGE_COUNT] = {row->alloc_ms, row->upload_ms, row->median_ms, row->download_ms};
     double sum = 0;
@@ -108,8 +108,7 @@ void chart_end_to_end(const Chapter *chapter, const Slice *slice) {
         }
     }
     free(ladder.items);
-    chart_finish(&chart, 1, chapter->document,
-                 tr(language, "the whole trip to the GPU and back, and the kernel's share of it."));
+    chart_finish(&chart, 1, chapter->document, tr(language, "the end-to-end time, and the kernel's share of it."));
 }
 
 static void draw_error(const Chapter *chapter, const Slice *slice, const SizeGroup *c, const char *kind) {

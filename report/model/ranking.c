@@ -118,8 +118,8 @@ static size_t run_length(const Entries *entries, size_t first) {
     return end - first;
 }
 
-// A run that stopped early has no say in which points count, unless every run did.
-static bool *find_voters(const Entries *entries, const Fleet *fleet) {
+// The machines whose points decide what is ranked: those with a finished run, or all if none has one.
+static bool *find_deciding(const Entries *entries, const Fleet *fleet) {
     bool *votes = allocate(fleet->machines.count, sizeof *votes), any_finished = false;
     for (size_t i = 0; i < entries->count; i++)
         any_finished = any_finished || fleet->machines.items[entries->items[i].machine].finished;
@@ -133,19 +133,19 @@ static size_t count_among(const Entries *entries, size_t first, size_t length, c
     return count;
 }
 
-// The voters that have the most widely measured point. One machine with a sweep of its own then drops out, instead of
-// leaving the others nothing in common.
+// The deciding machines that have the most widely measured point. One machine with a sweep of its own then drops out,
+// instead of leaving the others nothing in common.
 static bool *find_members(const Entries *entries, const Fleet *fleet, size_t *count) {
-    bool *votes = find_voters(entries, fleet), *members = allocate(fleet->machines.count, sizeof *members);
+    bool *votes = find_deciding(entries, fleet), *members = allocate(fleet->machines.count, sizeof *members);
     size_t widest = 0, end = 0;
     *count = 0;
     for (size_t first = 0, length; first < entries->count; first += length) {
         length = run_length(entries, first);
-        const size_t voters = count_among(entries, first, length, votes);
-        if (voters <= *count) continue;
+        const size_t deciding = count_among(entries, first, length, votes);
+        if (deciding <= *count) continue;
         widest = first;
         end = first + length;
-        *count = voters;
+        *count = deciding;
     }
     for (size_t i = widest; i < end; i++) members[entries->items[i].machine] = votes[entries->items[i].machine];
     free(votes);

@@ -49,7 +49,7 @@ typedef struct {
     const char *name;       // only this variant, as RowPoint.name
     const char *other_than; // any variant but this
     bool no_libraries;
-    bool with_transfers; // judged by the whole trip, whatever the view
+    bool with_transfers; // judged by the end-to-end time, whatever the view
 } PointFilter;
 
 // The fastest of those points, or NULL if none has a time. Unless it is named, a variant that is less exact than

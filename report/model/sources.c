@@ -17,12 +17,12 @@ static void refuse(Sources *sources, const Error *error) {
 static void read_file(Sources *sources, const char *path, Error *error) {
     const size_t first = sources->set.rows.count;
     if (results_read_file(path, &sources->set, error))
-        APPEND(&sources->files, (Source){new_string("%s", path), first, sources->set.rows.count - first});
+        APPEND(&sources->files, (ResultsFile){new_string("%s", path), first, sources->set.rows.count - first});
     else
         refuse(sources, error);
 }
 
-// Names that start with . or ~ are the lock files and leavings of spreadsheets and archivers.
+// Names that start with . or ~ are the lock and temporary files of spreadsheets and archivers.
 static int is_results_file(const struct dirent *entry) {
     return entry->d_type != DT_DIR && fnmatch("[!.~]*.[ct]sv", entry->d_name, FNM_CASEFOLD) == 0;
 }

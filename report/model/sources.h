@@ -6,13 +6,13 @@
 typedef struct {
     char *path;
     size_t first, count; // its rows
-} Source;
+} ResultsFile;
 
 // Start it as {0}.
 typedef struct {
     RowSet set;
-    LIST(Source) files; // the files that were read, in order
-    Lines refusals;     // the message for each that was not
+    LIST(ResultsFile) files; // the files that were read, in order
+    Lines refusals;          // the message for each that was not
 } Sources;
 
 // A folder stands for the .csv and .tsv files directly in it, by name. A bad file is reported on stderr and passed

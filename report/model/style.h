@@ -15,7 +15,7 @@ typedef struct {
     Style style;
 } LadderStep;
 
-// Ignores letter case. Rungs compare as pointers in the order of the ladder, with all unknown variants last.
+// Ignores letter case. Steps compare as pointers in the order of the ladder, with all unknown variants last.
 const LadderStep *ladder_step_of(const char *variant);
 
 // An unknown name gets a style from its own letters, and so keeps it from one report to the next.

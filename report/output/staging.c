@@ -200,7 +200,8 @@ bool staging_publish(const Staging *staging, Error *error) {
         free(line);
         ok = check_way_is_clear(staging->destination, &old, names.items[i], error);
     }
-    // While files are moving, the manifest lists both studies, so that an interruption disowns neither.
+    // While files are moving, the manifest lists both studies, so that the files of both are still known as ours after
+    // an interruption.
     fflush(manifest);
     ok = ok && make_charts_folder(staging->destination, error) &&
          write_text(staging->destination, MANIFEST, "ae", text, error);

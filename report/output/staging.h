@@ -10,10 +10,10 @@ typedef struct {
     int lock;     // keeps out a second gemmlab
 } Staging;
 
-// Close the draft whether or not this succeeds.
+// Close the staging folder whether or not this succeeds.
 bool staging_open(Staging *staging, const char *destination, Error *error);
 
-// Writes one file of the draft.
+// Writes one file of the staging folder.
 bool staging_write(const Staging *staging, const char *name, const char *text, Error *error);
 
 void staging_remove(const Staging *staging, const char *name);

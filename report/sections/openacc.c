@@ -92,5 +92,5 @@ void openacc_find(const Slice *slice, Lines *lines) {
     if (slice->leads && has_acc(slice))
         lines_add(lines, slice->view->language,
                   TR("The kernel time of acc is that of its kernels alone. What libgomp spends on each parallel "
-                     "region is in the whole trip, the time with transfers."));
+                     "region is in the end-to-end time, with the transfers."));
 }

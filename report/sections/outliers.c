@@ -75,7 +75,8 @@ static void tell(Lines *lines, Language language, Op op, const Standing *slow, c
               differences(slow->machine, peer->machine, language).text);
 }
 
-// Each machine is set against the median of the others of its model, so one fast card doesn't condemn the rest.
+// Each machine is set against the median of the others of its model, so that one fast card does not make the rest
+// outliers.
 static void find_in(const Ranking *ranking, const Fleet *fleet, bool *told, Lines *lines) {
     const size_t count = ranking->standings.count;
     const Standing **sorted = allocate(count, sizeof(const Standing *));

@@ -3,6 +3,7 @@
 
 #include "bench/check/diagnose/diagnosis.h"
 #include "tests/unit.h"
+#include "tests/user/program_of.h"
 
 // A file whose last item is a kernel.
 typedef struct {
@@ -12,10 +13,10 @@ typedef struct {
 
 static void sample_open(Sample *sample, const KernelFile *file, const char *text) {
     Program *program = &sample->program;
-    *sample = (Sample){{.file = file, .cuda = true, .text = new_string("%s", text)}};
-    program->outline = outline_make(program->text, true, &program->defines);
-    const Item *kernel = &program->outline.items.items[program->outline.items.count - 1];
-    sample->entry.kernel = user_kernel_make(program, kernel, OP_GEMM, TYPE_F32);
+    *sample = (Sample){{.file = file, .cuda = true}};
+    program_outline(program, new_string("%s", text));
+    sample->entry.kernel =
+        kernel_of(program, &program->outline.items.items[program->outline.items.count - 1], TYPE_F32);
 }
 
 static void sample_close(Sample *sample) {

@@ -20,9 +20,9 @@ AWKWARD = {
 }
 
 # On 132 multiprocessors, these make the tuned gemm choose each larger tiling, with wide loads and with narrow ones:
-# first with whole tiles only, and then with equal and unequal slices.
+# first with whole tiles only, and then with equal and unequal splits.
 WHOLE_TILES = "1530x2812x100,1529x2809x99,1000x1000x72,1001x1001x70"
-SLICED_TILES = "64x3000x2052,64x3001x2052,1536x3072x900,1535x3071x900,1400x2304x1500,1399x2303x1499"
+SPLIT_K_TILES = "64x3000x2052,64x3001x2052,1536x3072x900,1535x3071x900,1400x2304x1500,1399x2303x1499"
 
 # The TMA needs n and k to be multiples of 8. On Hopper these give it narrow tiles and wide ones, each with one tile for
 # a block and with several, and more steps than the ring has stages. f64 gets both tilings, with each width of load.

@@ -56,6 +56,12 @@ class Verdicts(CudaTest):
             options="--size 7",
         )
 
+    def test_illegal_address_in_a_program_that_exits_on_errors(self):
+        host = (f"void solve({SQUARE}) {{ multiply<<<1, dim3(8, 8)>>>(a, b, c, n);"
+                "if (cudaDeviceSynchronize() != cudaSuccess) exit(1); }")
+        self.verdict(kernel(store="c[row * n + col + (1L << 36)] = sum;") + host, "wrong (out-of-bounds)",
+                     options="--size 7")
+
     def test_crash(self):
         self.verdict(kernel(store="if (n == 9) __trap(); c[row * n + col] = sum;"), "wrong (crash)", options="--size 9")
 

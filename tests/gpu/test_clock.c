@@ -2,7 +2,7 @@
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
 
-#include "bench/worker/gpu_clock.h"
+#include "bench/worker/device/gpu_clock.h"
 #include "kernels/common/cuda_ok.h"
 
 enum { SKIPPED = 77 };

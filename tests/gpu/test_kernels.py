@@ -1,6 +1,6 @@
 """Every GPU variant is right at every size and with every block. The program's own verification is the judge."""
 
-from gpu_support import AWKWARD, SLICED_TILES, WHOLE_TILES, main
+from gpu_support import AWKWARD, SPLIT_K_TILES, WHOLE_TILES, main
 from support import ProgramTest
 
 # The variants of each operation: those that take a block, and the rest.
@@ -34,7 +34,7 @@ class Kernels(ProgramTest):
         self.assertEqual({row["error"] for row in rows}, {"0"})
 
     def test_every_plan_of_tuned_gemm(self):
-        sizes = f"{WHOLE_TILES},{SLICED_TILES},500,777,1537,2047,3000x60x1001,8x8x300000"
+        sizes = f"{WHOLE_TILES},{SPLIT_K_TILES},500,777,1537,2047,3000x60x1001,8x8x300000"
         rows = self.sweep("--type", "f32,f64,i32", "--size", sizes, "--variant", "tuned")
         self.assert_all_ok(rows, 3 * length(sizes))
 

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import unittest
 
-from gpu_support import AWKWARD, PLANTED, SLICED_TILES, TENSOR_TILES, WHOLE_TILES, main
+from gpu_support import AWKWARD, PLANTED, SPLIT_K_TILES, TENSOR_TILES, WHOLE_TILES, main
 from support import PROGRAM, ProgramTest, environment, read_rows
 
 OURS = {"gemm": "naive,tiled,register,tuned", "gemv": "naive,tiled,tuned", "gemv-t": "naive,constant,tiled,tuned",
@@ -36,7 +36,7 @@ class Sanitizers(ProgramTest):
             self.assertTrue(found and found <= statuses, found)
 
     def test_memcheck(self):
-        self.check("memcheck", "ERROR SUMMARY: 0 errors", f"{WHOLE_TILES},{SLICED_TILES}")
+        self.check("memcheck", "ERROR SUMMARY: 0 errors", f"{WHOLE_TILES},{SPLIT_K_TILES}")
 
     def test_racecheck(self):
         self.check("racecheck", "RACECHECK SUMMARY: 0 hazards", WHOLE_TILES)

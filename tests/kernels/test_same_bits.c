@@ -1,4 +1,4 @@
-// `tuned` gives the same bits on every run, whatever its scratch memory held, on shapes whose sums are cut into slices.
+// `tuned` gives the same bits on every run, whatever its scratch memory held, on shapes whose sums are cut into splits.
 // It needs no cmocka, so that it can be copied to a machine with a GPU.
 #include <cuda_runtime_api.h>
 #include <stdio.h>

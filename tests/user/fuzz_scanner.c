@@ -4,27 +4,31 @@
 #include <string.h>
 
 #include "bench/user/compile/module_text.h"
-#include "bench/user/user_kernel.h"
+#include "bench/user/compile/rewrite.h"
+#include "tests/user/program_of.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static void read_function(Program *program, const Item *function) {
     static const char *const sizes[] = {NULL, NULL, NULL, "m", "n", "k"};
-    UserKernel kernel = user_kernel_make(program, function, OP_GEMM, TYPE_NONE);
+    UserKernel kernel = kernel_of(program, function, TYPE_NONE);
     Launch launch;
-    if (kernel.site.scope.at) site_place(&kernel.site);
     site_launch(&kernel.site, sizes, COUNT(sizes), &launch, &(bool){false});
     site_argument(&kernel.site, 3, &(double){0});
-    free(module_text(
-        &(ModuleText){&program->outline, program->cuda, &program->defines, function, &kernel.dependencies}));
+    Lines texts = module_texts(
+        &(ModuleText){&program->outline, program->cuda, &program->defines, function, &kernel.dependencies});
+    lines_free(&texts);
     user_kernel_free(&kernel);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    Program program = {.file = &(KernelFile){"input"}, .cuda = size % 4 != 0, .text = allocate(size + 1, 1)};
-    memcpy(program.text, bytes, size);
+    Program program = {.file = &(KernelFile){"input"}, .cuda = size % 4 != 0};
+    char *text = memcpy(allocate(size + 1, 1), bytes, size);
     if (size % 3 == 0) APPEND(&program.defines, (Define){{"TILE"}, {"block.x"}, true});
-    program.outline = outline_make(program.text, program.cuda, &program.defines);
+    program_outline(&program, text);
+    Lines texts = rewrite_for_preprocessor(&program.source, &program.defines);
+    free(read_markers(&program.source, texts.items[0]).items);
+    lines_free(&texts);
     const Token *covered = tokens_span(&program.outline.code).begin;
     for (size_t i = 0; i < program.outline.items.count; i++) {
         const Item *item = &program.outline.items.items[i];
@@ -32,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         covered = item->whole.end;
         if (item->name) read_function(&program, item);
     }
-    expression_value(program.text, NULL, &(double){0});
+    expression_value(text, NULL, &(double){0});
     program_close(&program);
     return 0;
 }

@@ -1,3 +1,5 @@
+test('preprocessor', python, args: files('test_preprocessor.py'), env: test_environment, depends: gemmlab,
+     suite: 'check', timeout: 300)
 test('scanner', executable('test_scanner', 'test_scanner.c', 'fuzz_scanner.c', dependencies: [bench, cmocka]),
      args: meson.current_source_dir() / '../check/cases', suite: 'check', timeout: 180)
 

@@ -1,16 +1,17 @@
-// The parts of `check` that only read: formulas, a file's own launch, the sanitizer's report, and mangled files.
+// The parts of `check` that only read: expressions, a file's own launch, the sanitizer's report, and mangled files.
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/sanitizer.h"
+#include "bench/check/verdict/sanitizer.h"
 #include "core/command_line.h"
 #include "core/hash.h"
 #include "tests/unit.h"
+#include "tests/user/program_of.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-TEST(formulas_follow_c) {
+TEST(expressions_follow_c) {
     static const struct {
         const char *text;
         int value;
@@ -40,9 +41,9 @@ static ShortText launch_in(const char *globals, const char *body) {
     static const char *const sizes[] = {NULL, "m", "n"};
     char *text =
         new_string("__global__ void k(float *a, int m, int n) {}\n%s\nvoid f(int given) {\n%s\n}", globals, body);
-    const Defines none = {0};
-    Outline outline = outline_make(text, true, &none);
-    const LaunchSite site = site_find(&outline, outline.items.items);
+    Program program = {.cuda = true};
+    program_outline(&program, text);
+    const LaunchSite site = site_find(&program.outline, program.outline.items.items);
     Call call = {0};
     GemmlabShape shape;
     ShortText result = {"unknown"};
@@ -51,8 +52,7 @@ static ShortText launch_in(const char *globals, const char *body) {
         call_shape(&call, (Problem){OP_GEMV, TYPE_F32, {100, 1000}}, &shape))
         snprintf(result.text, sizeof result.text, "%ux%u %ux%u %zu", shape.grid[0], shape.grid[1], shape.block[0],
                  shape.block[1], shape.shared_bytes);
-    outline_free(&outline);
-    free(text);
+    program_close(&program);
     return result;
 }
 
@@ -67,8 +67,7 @@ TEST(launches_are_followed) {
         {"", "int t = 16; int g = ceil(w / (float)t); k<<<g, t>>>(a, h, (int)w);", "63x1 16x1 0"},
         {"", "float t = 16; dim3 g = dim3(ceil(s.w / t)); k<<<g, 16>>>(a, h, s.w);", "63x1 16x1 0"},
         {"const int N = 32;", "int w = N; k<<<N / 16, 16>>>(a, h, w);", "62x1 16x1 0"},
-        {"#if 0\n#define T 1\n#elif defined(__CUDACC__)\n#define T 2\n#else\n#define T 3\n#endif",
-         "k<<<1, T>>>(a, h, w);", "1x1 2x1 0"},
+        {"#define T 1\n#undef T\n#define T 2", "k<<<1, T>>>(a, h, w);", "1x1 2x1 0"},
         {"", "int t = 8; { int t = 4; } t = 32; k<<<1, t>>>(a, h, w);", "1x1 32x1 0"},
         {"int t = 4;", "k<<<1, t>>>(a, h, w);", "1x1 4x1 0"},
         {"", "dim3 b = (8, 16); k<<<(2, 3), b>>>(a, h, w);", "3x1 16x1 0"},
@@ -137,8 +136,10 @@ static void mangled_files_are_survived(void **state) {
     char *pattern = new_string("%s/*.c*", (const char *)*state);
     assert_int_equal(glob(pattern, 0, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc * ROUNDS; i++) {
-        char *text = NULL;
-        assert_true(source_read(files.gl_pathv[i / ROUNDS], &text, &(Error){0}));
+        Source source = {0};
+        assert_true(source_read(&source, files.gl_pathv[i / ROUNDS], &(Error){0}));
+        char *text = new_string("%s", source.items[0].text);
+        source_free(&source);
         for (int step = 0; step < STEPS; step++) {
             text = mangle(text, mix(i, step));
             LLVMFuzzerTestOneInput((const uint8_t *)text, strlen(text));
@@ -151,7 +152,7 @@ static void mangled_files_are_survived(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(formulas_follow_c),
+        cmocka_unit_test(expressions_follow_c),
         cmocka_unit_test(launches_are_followed),
         cmocka_unit_test(sanitizer_reports_give_lines),
         cmocka_unit_test(quoted_words_read_back),

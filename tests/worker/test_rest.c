@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/worker/gpu_clock.h"
-#include "bench/worker/sampler.h"
+#include "bench/worker/device/gpu_clock.h"
+#include "bench/worker/measure/sampler.h"
 #include "tests/unit.h"
 
 static ClockReading after(ClockReading from, uint64_t microseconds, uint64_t mhz) {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "bench/sweep/rows.h"
-#include "bench/worker/nvml.h"
+#include "bench/worker/device/nvml.h"
 #include "tests/unit.h"
 
 static Row row_with(Telemetry telemetry, RowMaker *maker) {

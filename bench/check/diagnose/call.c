@@ -48,7 +48,7 @@ char *launch_options(const Call *call) {
     return text;
 }
 
-// The case that stands for them all.
+// The case whose launch is printed.
 static const Case *leading_case(const Diagnosis *diagnosis) {
     const Cases *cases = &diagnosis->verdict->cases;
     if (diagnosis->verdict->counterexample) return diagnosis->verdict->counterexample;
@@ -65,7 +65,7 @@ static bool judges_own(const Diagnosis *diagnosis) {
 
 // Options would override the file's own launch, and --block cannot follow the size. Those that were given still hold.
 static void put_launch_judged(FILE *out, const Diagnosis *diagnosis, const Call *call) {
-    const KernelFile *file = diagnosis->entry->kernel.program->file;
+    const KernelFile *file = diagnosis->entry->kernel.file;
     if (!judges_own(diagnosis) && call_block(call).x) {
         put_launch(out, call, diagnosis->pinned->typed[AXIS_BLOCK]);
         return;
@@ -97,13 +97,12 @@ char *call_options(const Diagnosis *diagnosis) {
 
 static void print_entry(const Diagnosis *diagnosis) {
     const UserKernel *kernel = &diagnosis->entry->kernel;
-    const SourceLine place = source_place(kernel->program->text, kernel->function->name->text);
     const char *kind = kernel->function->is_global ? TR("the kernel")
                        : !kernel->on_gpu           ? TR("the CPU function")
                        : kernel->host_pointers     ? TR("with host pointers, the function")
                                                    : TR("with device pointers, the host function");
     print_line(diagnosis, "Entry point: %s `%s` (line %zu), as %s in %s.", tr(diagnosis->language, kind),
-               user_kernel_name(kernel).text, place.line, operation(kernel->op)->formula,
+               user_kernel_name(kernel).text, (size_t)kernel->function->name->line, operation(kernel->op)->formula,
                word_name(&type_words, kernel->type));
     for (size_t i = 0; i < kernel->template_values.count; i++)
         print_line(diagnosis, "Its template's %s is %s; --define changes that.",
@@ -156,7 +155,7 @@ static void print_launch(const Diagnosis *diagnosis) {
                  block = sides_expression(call.launch.block, "x", 2);
     if (judges_own(diagnosis)) {
         print_line(diagnosis, "Launch: the file's own, on line %zu: blocks of %s, in a grid of %s.",
-                   site_place(&kernel->site).line, block.text, grid.text);
+                   (size_t)kernel->site.line, block.text, grid.text);
         print_line(diagnosis, "Only its shape was tested: not the pointers that it passes, nor the copies around it.");
         if (inferred->own.scope != OWN_ANY_SIZE && !inferred->call.fixed.n && inferred->guess_passes &&
             !diagnosis->pinned->sizes.count)
@@ -167,9 +166,9 @@ static void print_launch(const Diagnosis *diagnosis) {
     if (diagnosis->verdict->launch_untested)
         print_line(diagnosis,
                    "The file's own launch, on line %zu, could not be worked out: give --block and --grid to test it.",
-                   site_place(&kernel->site).line);
-    if (kernel->traits.block_y && operation(kernel->op)->has_k && inferred->sizes_known &&
-        !kernel->program->file->grid && call_mentions(&call, &kernel->program->defines, "m")) {
+                   (size_t)kernel->site.line);
+    if (kernel->traits.block_y && operation(kernel->op)->has_k && inferred->sizes_known && !kernel->file->grid &&
+        call_mentions(&call, &kernel->program->defines, "m")) {
         if (expression_mentions(call.launch.grid[0].text, "m"))
             print_line(diagnosis, "x runs over rows. Threads that are neighbours then read far apart, which is slow.");
         else

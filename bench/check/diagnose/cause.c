@@ -63,7 +63,7 @@ static void print_one_high(const Diagnosis *diagnosis, const Case *one) {
             diagnosis,
             "Cause: the launch on line %zu is one thread high, so only row 0 is written: a plain number means Xx1, "
             "and so does (Y, X) without dim3.",
-            site_place(&kernel->site).line);
+            (size_t)kernel->site.line);
     else
         print_line(
             diagnosis,
@@ -171,9 +171,10 @@ static void print_transposed(const Diagnosis *diagnosis, Transposes transposes) 
     const UserKernel *kernel = &diagnosis->entry->kernel;
     const Product product = problem_product(user_kernel_problem(kernel, shape_for(kernel->op, 2, 2, 2)));
     const Operand operands[] = {product.left.operand, product.right.operand, OPERAND_OUT};
+    const Transposes bits[] = {TRANSPOSE_LEFT, TRANSPOSE_RIGHT, TRANSPOSE_OUT};
     String names = {""};
     for (size_t i = 0; i < COUNT(operands); i++)
-        if (transposes & SET(i)) string_join(&names, ", ", operation(kernel->op)->operands[operands[i]]);
+        if (transposes & bits[i]) string_join(&names, ", ", operation(kernel->op)->operands[operands[i]]);
     print_line(
         diagnosis,
         "Cause: rows and columns are exchanged in %s. Matrices here are row-major: element (i, j) is at i * width + j.",
@@ -321,12 +322,12 @@ bool print_cause(const Diagnosis *diagnosis, Error *error) {
                                !(verdict->fault == FAULT_RACE && verdict->sanitizer.found);
     if (may_be_launch && !diagnose_launch(diagnosis, one, &told, error)) return false;
     told = told || (one && diagnose_seen_launch(diagnosis, one));
-    const bool race = !one || verdict->fault == FAULT_RACE; // only the sanitizer finds a fault with no exhibit
+    const bool race = !one || verdict->fault == FAULT_RACE; // only the sanitizer finds a fault with no counterexample
     if (!told && race && !print_race(diagnosis, error)) return false;
     if (!told && !race) print_code(diagnosis, one);
     (verdict->kind == VERDICT_LIMITED ? print_limit : print_two_limits)(diagnosis);
-    if (kernel->function->is_global && inferred->score < SCORE_PARTLY && inferred->own.scope == OWN_NONE &&
-        !kernel->program->file->grid)
+    if (kernel->function->is_global && inferred->score.grade < GRADE_PARTLY && inferred->own.scope == OWN_NONE &&
+        !kernel->file->grid)
         print_line(diagnosis,
                    "None of the usual launches made it right. If it needs another, give --block and --grid.");
     return true;

@@ -1,7 +1,7 @@
 // What `check` prints above its verdict: how the function was called, what went wrong, and why.
 #pragma once
 
-#include "bench/check/verdict.h"
+#include "bench/check/verdict/verdict.h"
 
 typedef struct {
     EntryPoint *entry;
@@ -16,13 +16,13 @@ __attribute__((format(printf, 2, 3))) void print_line(const Diagnosis *diagnosis
 // The entry point, its arguments, its launch, and the cases tried.
 void print_call(const Diagnosis *diagnosis);
 
-// The options that would settle the same call without a search. The caller frees them.
+// The options that would give the same call without a search. The caller frees them.
 char *call_options(const Diagnosis *diagnosis);
 
 // `--block 16x16 --grid ...` for the call. The caller frees them.
 char *launch_options(const Call *call);
 
-// The exhibit: its size and launch, what was seen, and a map of its output.
+// The counterexample: its size and launch, what was seen, and a map of its output.
 void print_symptom(const Diagnosis *diagnosis);
 
 // The likely cause and its fix. It may run the function again, to test an idea.

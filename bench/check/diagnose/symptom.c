@@ -6,27 +6,30 @@ static const char *operand_name(const Diagnosis *diagnosis, Set operands) {
     return operation(diagnosis->entry->kernel.op)->operands[__builtin_ctz(operands)];
 }
 
-// Where the unwritten elements are, if they are all that lies beyond a corner.
-static void print_unwritten(const Diagnosis *diagnosis, Product product, const ErrorMap *error_map) {
-    const size_t elements = product.rows * product.columns;
-    const size_t rows = product.rows - error_map->written_rows, columns = product.columns - error_map->written_columns;
-    const bool corner = error_map->unwritten == elements - error_map->written_rows * error_map->written_columns;
-    const char *format = error_map->unwritten == elements || !corner ? NULL
-                         : rows && columns && rows == columns
-                             ? (rows == 1 ? TR("the last row and column") : TR("the last %zu rows and columns"))
-                         : rows && columns                      ? TR("the last %zu rows and %zu columns")
-                         : rows && error_map->written_rows == 1 ? TR("all but row 0")
-                         : rows                            ? (rows == 1 ? TR("the last row") : TR("the last %zu rows"))
-                         : error_map->written_columns == 1 ? TR("all but column 0")
-                         : columns == 1                    ? TR("the last column")
-                                                           : TR("the last %zu columns");
-    char where[160] = "";
-    if (format) append_text(where, sizeof where, ", ");
-    if (format) append_text(where, sizeof where, tr(diagnosis->language, format), rows ? rows : columns, columns);
-    print_line(diagnosis, "Never written: %zu of %zu elements%s.", error_map->unwritten, elements, where);
+// A format for the unwritten elements' place, given how many rows and how many columns they fill.
+static const char *unwritten_place(const ErrorMap *map, size_t rows, size_t columns) {
+    if (rows && rows == columns) return rows == 1 ? TR("the last row and column") : TR("the last %zu rows and columns");
+    if (rows && columns) return TR("the last %zu rows and %zu columns");
+    if (rows && map->written_rows == 1) return TR("all but row 0");
+    if (rows) return rows == 1 ? TR("the last row") : TR("the last %zu rows");
+    if (map->written_columns == 1) return TR("all but column 0");
+    return columns == 1 ? TR("the last column") : TR("the last %zu columns");
+}
+
+// Their place is named if they are all that lies beyond a written corner.
+static void print_unwritten(const Diagnosis *diagnosis, Product product, const ErrorMap *map) {
+    const size_t elements = product.rows * product.columns, corner = map->written_rows * map->written_columns;
+    const size_t rows = product.rows - map->written_rows, columns = product.columns - map->written_columns;
+    String place = {""};
+    if (corner > 0 && map->unwritten == elements - corner)
+        place =
+            string_format(tr(diagnosis->language, unwritten_place(map, rows, columns)), rows ? rows : columns, columns);
+    print_line(diagnosis, "Never written: %zu of %zu elements%s.", map->unwritten, elements,
+               string_format("%s%s", *place.text ? ", " : "", place.text).text);
 }
 
 static void print_map(const Diagnosis *diagnosis, Product product, const ErrorMap *error_map) {
+    static const char signs[] = {[CELL_RIGHT] = '#', [CELL_UNWRITTEN] = '.', [CELL_WRONG] = 'x'};
     const bool vector = product.columns == 1;
     const size_t down = divide_up(product.rows, error_map->cell_rows);
     const size_t across = divide_up(product.columns, error_map->cell_columns);
@@ -34,7 +37,7 @@ static void print_map(const Diagnosis *diagnosis, Product product, const ErrorMa
     for (size_t row = 0; row < (vector ? 1 : down); row++) {
         fputs("    ", stdout);
         for (size_t column = 0; column < (vector ? down : across); column++)
-            putchar("#.x"[error_map->map[row][column]]);
+            putchar(signs[error_map->map[row][column]]);
         putchar('\n');
     }
     putchar('\n');

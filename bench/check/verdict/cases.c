@@ -1,4 +1,4 @@
-#include "bench/check/cases.h"
+#include "bench/check/verdict/cases.h"
 
 #include <stdlib.h>
 
@@ -27,7 +27,7 @@ static void add_size(Lister *lister, Block block, size_t m, size_t n, size_t k) 
     const Shape shape =
         call_fit(&inferred->call, &kernel->program->defines, kernel->op, shape_for(kernel->op, m, n, k));
     const bool launchable = inferred->own.scope == OWN_NONE || inferred->guess_passes || block.x ||
-                            kernel->program->file->grid || inferred_uses_own(kernel, inferred, shape, block);
+                            kernel->file->grid || inferred_uses_own(kernel, inferred, shape, block);
     if (launchable && (shape_is_square(shape) || inferred->sizes_known || inferred->call.fixed.n) &&
         user_kernel_takes(kernel, &inferred->call, shape, &(Error){0}))
         add_case(lister, (Case){shape, block});
@@ -69,11 +69,11 @@ static void add_own_size(Lister *lister, Block block) {
         add_case(lister, (Case){size, block, .decisive = only});
 }
 
-// A kernel that we launch as we like must not depend on our choice.
+// Where we chose the block, others near it are tried too, so that the verdict does not rest on our choice.
 static void add_neighbours(Lister *lister) {
     const UserKernel *kernel = &lister->entry->kernel;
     const InferredCall *inferred = &lister->entry->inferred;
-    if (!kernel->function->is_global || inferred->own.scope != OWN_NONE || kernel->program->file->grid ||
+    if (!kernel->function->is_global || inferred->own.scope != OWN_NONE || kernel->file->grid ||
         !inferred->guess_passes)
         return;
     Blocks blocks = {0};

@@ -21,10 +21,10 @@ typedef enum {
 
 typedef struct {
     Shape shape;
-    Block block;    // {0, 0} unless it replaces the settled one
+    Block block;    // {0, 0} unless it replaces the inferred one
     bool multiple;  // each side is a multiple of the unit
     bool decisive;  // the user or the file chose this size, so no class of sizes can excuse a failure
-    bool neighbour; // its block is only near the settled one
+    bool neighbour; // its block is only near the inferred one
 
     bool tried;
     Set faults;

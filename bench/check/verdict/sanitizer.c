@@ -1,4 +1,4 @@
-#include "bench/check/sanitizer.h"
+#include "bench/check/verdict/sanitizer.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -37,7 +37,7 @@ SanitizerReport sanitizer_read(const char *log, SanitizerTool tool) {
 
 bool sanitizer_ask(UserKernel *kernel, const Call *call, Shape shape, SanitizerTool tool, SanitizerReport *report,
                    Error *error) {
-    CheckContext *context = kernel->program->context;
+    CheckContext *context = kernel->context;
     char *program = kernel->program->cuda ? toolkit_program("compute-sanitizer") : NULL,
          *self = realpath("/proc/self/exe", NULL);
     *report = (SanitizerReport){0};
@@ -56,14 +56,14 @@ bool sanitizer_ask(UserKernel *kernel, const Call *call, Shape shape, SanitizerT
                                      NULL};
         const CheckContext before = *context;
         const int output = context->supervisor->output;
-        supervisor_dismiss(context->supervisor);
+        context_replace_worker(context);
         context->supervisor->program = words;
         context->supervisor->output = context->log;
         context->timeout = PATIENCE_SECONDS;
         // The tool may not work on this machine, which is no reason to stop.
         user_kernel_examine(kernel, call, shape, LEVEL_UNGUARDED, &(RunResult){0},
                             &(Error){.language = error->language});
-        supervisor_dismiss(context->supervisor);
+        context_replace_worker(context);
         context->supervisor->program = NULL;
         context->supervisor->output = output;
         *context = before;
@@ -73,5 +73,5 @@ bool sanitizer_ask(UserKernel *kernel, const Call *call, Shape shape, SanitizerT
     }
     free(program);
     free(self);
-    return !context->supervisor->interrupted_by || fail(error, EXIT_INTERNAL, "interrupted");
+    return !context_interrupted(context) || fail(error, EXIT_INTERNAL, "interrupted");
 }

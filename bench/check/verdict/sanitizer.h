@@ -1,9 +1,14 @@
 // Asks compute-sanitizer, where it is installed, about one launch.
 #pragma once
 
-#include "bench/user/user_kernel.h"
+#include "bench/user/run.h"
 
 typedef enum { SANITIZER_MEMORY, SANITIZER_RACES } SanitizerTool;
+
+typedef struct {
+    char file[256];
+    size_t line;
+} SourceLine;
 
 typedef struct {
     bool found;

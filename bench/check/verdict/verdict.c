@@ -1,4 +1,4 @@
-#include "bench/check/verdict.h"
+#include "bench/check/verdict/verdict.h"
 
 static const char *const fault_codes[FAULT_COUNT] = {"launch-refused", "timeout",       "out-of-bounds", "crash",
                                                      "modified-input", "unwritten",     "race",          "transposed",
@@ -25,7 +25,7 @@ static Set ruled_out(const Case *one) {
     return sizes | (case_needs_zeros(one) ? 0 : SET(LIMIT_ZEROED));
 }
 
-// After a crash or a hang, each more would cost seconds. So only the cases that can still save a limit are tried.
+// Each crash or hang costs seconds, so after the first, only the cases that could still make it `limited` are tried.
 static bool try_cases(EntryPoint *entry, Verdict *verdict, Set *limits, Error *error) {
     bool fatal = false, failed = false;
     Set witnessed = 0;
@@ -47,7 +47,7 @@ static void find_fault(const EntryPoint *entry, Verdict *verdict) {
     for (const Case *one = verdict->cases.items; one < verdict->cases.items + verdict->cases.count; one++) {
         if (!verdict_counts(entry, one) || !one->faults) continue;
         const Fault fault = (Fault)__builtin_ctz(one->faults);
-        // Needing zeros is the least of mismatches.
+        // A case that is wrong even with a zeroed output shows a mismatch better than one that only needs zeros.
         const Case *counterexample = verdict->counterexample;
         const bool clearer = fault == verdict->fault && case_needs_zeros(counterexample) && !case_needs_zeros(one);
         if (fault < verdict->fault || clearer) verdict->fault = fault, verdict->counterexample = one;
@@ -111,8 +111,8 @@ bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, E
     find_fault(entry, verdict);
     verdict->kind = !verdict->counterexample ? VERDICT_CORRECT : limits ? VERDICT_LIMITED : VERDICT_WRONG;
     if (limits) verdict->limit = (Limit)__builtin_ctz(limits);
-    verdict->launch_untested = kernel->site.scope.at && entry->inferred.own.scope == OWN_NONE &&
-                               !pinned->blocks.count && !kernel->program->file->grid;
+    verdict->launch_untested =
+        kernel->site.scope.at && entry->inferred.own.scope == OWN_NONE && !pinned->blocks.count && !kernel->file->grid;
     return (!verdict->counterexample || diagnose_threads(entry, verdict, error)) &&
            consult_sanitizer(entry, verdict, error);
 }
@@ -123,7 +123,9 @@ ShortText verdict_text(const Verdict *verdict) {
         append_text(text.text, sizeof text.text, "correct%s", verdict->launch_untested ? " (launch-not-tested)" : "");
     else if (verdict->kind == VERDICT_LIMITED)
         append_text(text.text, sizeof text.text, "limited (%s)", limit_codes[verdict->limit]);
-    else
+    else if (verdict->kind == VERDICT_WRONG)
         append_text(text.text, sizeof text.text, "wrong (%s)", fault_codes[verdict->fault]);
+    else
+        append_text(text.text, sizeof text.text, verdict->kind == VERDICT_NO_COMPILE ? "no-compile" : "undetermined");
     return text;
 }

@@ -1,11 +1,11 @@
 // From the cases to one line.
 #pragma once
 
-#include "bench/check/cases.h"
-#include "bench/check/sanitizer.h"
+#include "bench/check/verdict/cases.h"
+#include "bench/check/verdict/sanitizer.h"
 
 typedef enum { LIMIT_SQUARE, LIMIT_MULTIPLES, LIMIT_ZEROED, LIMIT_COUNT } Limit;
-typedef enum { VERDICT_CORRECT, VERDICT_LIMITED, VERDICT_WRONG } VerdictKind;
+typedef enum { VERDICT_CORRECT, VERDICT_LIMITED, VERDICT_WRONG, VERDICT_NO_COMPILE, VERDICT_UNDETERMINED } VerdictKind;
 
 typedef struct {
     VerdictKind kind;

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "core/files.h"
-#include "core/hash.h"
 #include "core/list.h"
 
 // Code is loaded from it, so in a folder that all can write to, it must be ours alone.
@@ -29,11 +28,8 @@ static char *find_folder(Error *error) {
     return NULL;
 }
 
-bool cache_path(const char *options, char **path, Error *error) {
-    char *folder = find_folder(error);
-    if (!folder)
-        return fail(error, EXIT_INTERNAL, "there is nowhere to keep compiled kernels: set XDG_CACHE_HOME to a folder");
-    *path = new_string("%s/%016llx.so", folder, (unsigned long long)hash_text(options));
-    free(folder);
-    return true;
+bool cache_folder(char **folder, Error *error) {
+    *folder = find_folder(error);
+    return *folder ||
+           fail(error, EXIT_INTERNAL, "there is nowhere to keep compiled kernels: set XDG_CACHE_HOME to a folder");
 }

@@ -3,5 +3,5 @@
 
 #include "core/error.h"
 
-// The path for a module that is built from what `recipe` says, which need not exist yet. The caller frees it.
-bool cache_path(const char *options, char **path, Error *error);
+// The caller frees the folder's path.
+bool cache_folder(char **folder, Error *error);

@@ -2,15 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "bench/user/compile/cache.h"
+#include "bench/user/compile/rewrite.h"
 #include "build_facts.h"
 #include "core/command_line.h"
 #include "core/files.h"
+#include "core/hash.h"
 #include "core/process.h"
 
 static const double PATIENCE_SECONDS = 300;
@@ -40,7 +43,7 @@ static bool choose_nvcc(CompileOptions options, CommandLine *line, Error *error)
     if (!nvcc) return fail(error, EXIT_MISSING, "a .cu file needs nvcc: install the CUDA toolkit, and put it on PATH");
     command_add(line, "%s", nvcc);
     free(nvcc);
-    add_words(line, "-std=c++17 -O3 -lineinfo -w -shared -Xcompiler -fPIC -Xlinker -z,defs,-Bsymbolic "
+    add_words(line, "-std=c++17 -O3 -lineinfo -w -Xcompiler -fPIC -Xlinker -z,defs,-Bsymbolic "
                     "-Xlinker --wrap=__cudaPushCallConfiguration");
     if (options.capability)
         command_add(line, "-gencode=arch=compute_%d,code=sm_%d", options.capability, options.capability);
@@ -61,7 +64,7 @@ static bool choose_cc(CompileOptions options, CommandLine *line, Error *error) {
     if (!cc) return fail(error, EXIT_MISSING, "a .c file needs a C compiler: install gcc, or name one in CC");
     command_add(line, "%s", cc);
     free(cc);
-    add_words(line, "-fgnu89-inline -w -shared -fPIC -Wl,-z,defs,-Bsymbolic");
+    add_words(line, "-std=gnu17 -fgnu89-inline -w -fPIC -Wl,-z,defs,-Bsymbolic");
     add_words(line, options.unoptimised ? "-O0" : "-O3");
     if (options.native) add_words(line, "-march=native");
     add_words(line, options.openacc ? BUILD_OPENACC_FLAGS : "-fopenmp"); // GCC cannot offload with both
@@ -69,17 +72,13 @@ static bool choose_cc(CompileOptions options, CommandLine *line, Error *error) {
 }
 
 // All that the module depends on, but for the system's headers.
-static char *fingerprint(const CommandLine *line, const char *text, CompileOptions options) {
+static uint64_t fingerprint(const CommandLine *line, const Lines *texts, CompileOptions options) {
     struct stat compiler = {0};
     stat(line->items[0], &compiler);
-    char *all = NULL;
-    size_t size = 0;
-    FILE *out = text_stream(&all, &size);
-    for (size_t i = 0; i < line->count; i++) fprintf(out, "%s\n", line->items[i]);
-    fprintf(out, "%lld %lld %s\n%s", (long long)compiler.st_mtime, (long long)compiler.st_size,
-            options.native ? options.native : "", text);
-    fclose(out);
-    return all;
+    uint64_t hash = mix(mix(hash_text(options.native ? options.native : ""), compiler.st_mtime), compiler.st_size);
+    for (size_t i = 0; i < line->count; i++) hash = mix(hash, hash_text(line->items[i]));
+    for (size_t i = 0; i < texts->count; i++) hash = mix(hash, hash_text(texts->items[i]));
+    return hash;
 }
 
 // Reads until the compiler has said all. Returns false if it had to be given up on.
@@ -94,20 +93,23 @@ static bool listen_to(Supervisor *supervisor, int pipe, char *messages) {
     return false;
 }
 
-static bool run_compiler(Supervisor *supervisor, const CommandLine *line, char **messages, Error *error) {
+static bool run_compiler(Supervisor *supervisor, const CommandLine *line, const char *folder, char **messages,
+                         Error *error) {
+    const String temporary =
+        string_format("TMPDIR=%s", folder); // so that a compiler that is killed leaves nothing behind
     int ends[2];
     pid_t compiler = 0;
     if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "pipe", strerror(errno));
-    const bool started = process_start(
-        &(Command){command_words(line), (const char *const[]){"LC_ALL=C", NULL}, .output = ends[1], .errors = ends[1]},
-        &compiler, error);
+    const bool started =
+        process_start(&(Command){command_words(line), (const char *const[]){"LC_ALL=C", temporary.text, NULL},
+                                 .output = ends[1], .errors = ends[1], .detached = true},
+                      &compiler, error);
     close(ends[1]);
     char *said = allocate(MESSAGES_KEPT + 1, 1);
     const bool finished = started && listen_to(supervisor, ends[0], said);
     close(ends[0]);
-    if (started && !finished) kill(compiler, SIGKILL);
+    if (started && !finished) kill(-compiler, SIGKILL); // with the programs that it has started
     const bool built = started && process_wait(compiler) == 0;
-    if (finished && !built) supervisor_await(supervisor, -1, 0.01); // Ctrl-C ends the compiler before we hear of it
 
     // These are no fault of the file's.
     const bool broken = strstr(said, "nvcc fatal") || strstr(said, "unsupported GNU version") ||
@@ -125,33 +127,77 @@ static bool run_compiler(Supervisor *supervisor, const CommandLine *line, char *
     return built && !supervisor->interrupted_by;
 }
 
-// It is built under a name of this process's, so that no other can load half of it.
-static bool build_into(Supervisor *supervisor, CommandLine *line, const char *text, CompileOptions options,
-                       const char *module, char **messages, Error *error) {
-    char host[64] = "";
-    gethostname(host, sizeof host - 1);
-    char *draft = new_string("%s.%s.%d", module, host, (int)getpid());
-    char *source = new_string("%s.%s", draft, options.cuda ? "cu" : "c");
-    command_add_all(line, (const char *const[]){source, "-o", draft, "-lm", NULL});
-    unlink(source);
-    const bool ok = write_file(source, O_EXCL, 0600, text, error) && run_compiler(supervisor, line, messages, error) &&
-                    (rename(draft, module) == 0 || fail_to_write(module, error));
-    unlink(source);
-    unlink(draft);
-    free(source);
-    free(draft);
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static bool read_output(const char *path, char **text, Error *error) {
+    FILE *file = fopen(path, "re");
+    const bool ok = file && getdelim(text, &(size_t){0}, '\0', file) > 0;
+    if (file) fclose(file);
+    return ok || fail(error, EXIT_INTERNAL, "cannot read %s back (%s)", path, strerror(errno));
+}
+
+// The work is done in a folder of its own, so that no other process can load half a module. The result is moved to
+// `module`, or read into `output`, if either is given.
+static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *texts, bool cuda, const char *cache,
+                    const char *module, char **output, char **messages, Error *error) {
+    char *folder = new_string("%s/work-XXXXXX", cache);
+    const bool made = mkdtemp(folder) || fail_to_write(cache, error);
+    char *result = new_string("%s/result", folder);
+    bool ok = made;
+    for (size_t i = 0; ok && i < texts->count; i++) {
+        char *path =
+            i ? new_string("%s/" HEADER_NAME, folder, i) : new_string("%s/gemmlab.%s", folder, cuda ? "cu" : "c");
+        ok = write_file(path, O_EXCL, 0600, texts->items[i], error);
+        if (i == 0) command_add_all(line, (const char *const[]){path, "-o", result, "-lm", NULL});
+        free(path);
+    }
+    ok = ok && run_compiler(supervisor, line, folder, messages, error) &&
+         (module ? rename(result, module) == 0 || fail_to_write(module, error)
+                 : !output || read_output(result, output, error));
+    if (made) nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    free(result);
+    free(folder);
     return ok;
 }
 
-bool compiler_build(Supervisor *supervisor, const char *text, CompileOptions options, char **module, char **messages,
+static bool run_front_end(Supervisor *supervisor, const Lines *texts, CompileOptions options, const char *flag,
+                          char **output, char **messages, Error *error) {
+    CommandLine line = {0};
+    char *cache = NULL;
+    *messages = NULL;
+    bool ok = (options.cuda ? choose_nvcc : choose_cc)(options, &line, error) && cache_folder(&cache, error);
+    if (ok) command_add(&line, "%s", flag);
+    ok = ok && compile(supervisor, &line, texts, options.cuda, cache, NULL, output, messages, error);
+    free(cache);
+    lines_free(&line);
+    return ok;
+}
+
+bool compiler_preprocess(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **output,
+                         char **messages, Error *error) {
+    *output = NULL;
+    return run_front_end(supervisor, texts, options, "-E", output, messages, error);
+}
+
+bool compiler_check_syntax(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **messages,
+                           Error *error) {
+    return run_front_end(supervisor, texts, options, options.cuda ? "--ptx" : "-fsyntax-only", NULL, messages, error);
+}
+
+bool compiler_build(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **module, char **messages,
                     Error *error) {
     CommandLine line = {0};
+    char *cache = NULL;
     *module = *messages = NULL;
-    bool ok = (options.cuda ? choose_nvcc : choose_cc)(options, &line, error);
-    char *all = ok ? fingerprint(&line, text, options) : NULL;
-    ok = ok && cache_path(all, module, error) &&
-         (access(*module, R_OK) == 0 || build_into(supervisor, &line, text, options, *module, messages, error));
-    free(all);
+    bool ok = (options.cuda ? choose_nvcc : choose_cc)(options, &line, error) && cache_folder(&cache, error);
+    if (ok) command_add(&line, "-shared");
+    if (ok) *module = new_string("%s/%016llx.so", cache, (unsigned long long)fingerprint(&line, texts, options));
+    ok = ok && (access(*module, R_OK) == 0 ||
+                compile(supervisor, &line, texts, options.cuda, cache, *module, NULL, messages, error));
+    free(cache);
     lines_free(&line);
     return ok;
 }

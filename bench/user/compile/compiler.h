@@ -1,4 +1,4 @@
-// Builds a module with nvcc or the C compiler, unless the cache has it.
+// Runs nvcc or the C compiler on the texts that rewrite.h describes.
 #pragma once
 
 #include "bench/worker/supervisor.h"
@@ -11,8 +11,15 @@ typedef struct {
     const char *native; // the CPU's name, for code that uses its intrinsics; or NULL
 } CompileOptions;
 
-// The caller frees the module's path. If the compiler refuses the text, `messages` gets what it said instead.
-bool compiler_build(Supervisor *supervisor, const char *text, CompileOptions options, char **module, char **messages,
+// If the compiler refuses the texts, these give its `messages` instead. The caller frees each string.
+bool compiler_preprocess(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **output,
+                         char **messages, Error *error);
+
+bool compiler_check_syntax(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **messages,
+                           Error *error);
+
+// Builds a module, unless the cache has it.
+bool compiler_build(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **module, char **messages,
                     Error *error);
 
 // A program of the CUDA toolkit, or NULL. The caller frees it.

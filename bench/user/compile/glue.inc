@@ -6,27 +6,27 @@
 
 // clang-format off
 #define GEMMLAB_POINTERS(type, element) \
-    type *: (GemmlabSlot){GEMMLAB_POINTER, element, false, 0}, \
-    type (*)[]: (GemmlabSlot){GEMMLAB_POINTER, element, false, 0}, \
-    type **: (GemmlabSlot){GEMMLAB_ROWS, element, false, 0}, \
-    type *const *: (GemmlabSlot){GEMMLAB_ROWS, element, false, 0}, \
-    const type *: (GemmlabSlot){GEMMLAB_POINTER, element, true, 0}, \
-    const type (*)[]: (GemmlabSlot){GEMMLAB_POINTER, element, true, 0}, \
-    const type **: (GemmlabSlot){GEMMLAB_ROWS, element, true, 0}, \
-    const type *const *: (GemmlabSlot){GEMMLAB_ROWS, element, true, 0}
+    type *: (GemmlabSlot){GEMMLAB_POINTER, element, 0, 0}, \
+    type (*)[]: (GemmlabSlot){GEMMLAB_POINTER, element, 0, 0}, \
+    type **: (GemmlabSlot){GEMMLAB_ROWS, element, 0, 0}, \
+    type *const *: (GemmlabSlot){GEMMLAB_ROWS, element, 0, 0}, \
+    const type *: (GemmlabSlot){GEMMLAB_POINTER, element, 1, 0}, \
+    const type (*)[]: (GemmlabSlot){GEMMLAB_POINTER, element, 1, 0}, \
+    const type **: (GemmlabSlot){GEMMLAB_ROWS, element, 1, 0}, \
+    const type *const *: (GemmlabSlot){GEMMLAB_ROWS, element, 1, 0}
 
 #define GEMMLAB_INTEGERS(result) \
     short: result, int: result, long: result, long long: result, \
-    unsigned short: result, unsigned: result, unsigned long: result, unsigned long long: result, bool: result
+    unsigned short: result, unsigned: result, unsigned long: result, unsigned long long: result, _Bool: result
 
 #define GEMMLAB_SLOT(parameter) _Generic((parameter), \
     GEMMLAB_POINTERS(float, GEMMLAB_F32), GEMMLAB_POINTERS(double, GEMMLAB_F64), \
     GEMMLAB_POINTERS(int, GEMMLAB_I32), GEMMLAB_POINTERS(unsigned, GEMMLAB_I32), \
-    void *: (GemmlabSlot){GEMMLAB_POINTER, GEMMLAB_UNTYPED, false, 0}, \
-    const void *: (GemmlabSlot){GEMMLAB_POINTER, GEMMLAB_UNTYPED, true, 0}, \
+    void *: (GemmlabSlot){GEMMLAB_POINTER, GEMMLAB_UNTYPED, 0, 0}, \
+    const void *: (GemmlabSlot){GEMMLAB_POINTER, GEMMLAB_UNTYPED, 1, 0}, \
     GEMMLAB_INTEGERS((GemmlabSlot){GEMMLAB_INTEGER}), \
     float: (GemmlabSlot){GEMMLAB_REAL}, double: (GemmlabSlot){GEMMLAB_REAL}, \
-    default: (GemmlabSlot){GEMMLAB_POINTER, GEMMLAB_UNSUPPORTED, false, 0})
+    default: (GemmlabSlot){GEMMLAB_POINTER, GEMMLAB_UNSUPPORTED, 0, 0})
 
 #define GEMMLAB_VALUE(parameter, index) _Generic((parameter), \
     GEMMLAB_INTEGERS(gemmlab_number(gemmlab_in, index)), \

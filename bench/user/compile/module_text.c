@@ -11,7 +11,7 @@ extern const Embedded glue_files[];
 
 static void write_cuda_arguments(FILE *out, const ModuleText *parts) {
     const Item *function = parts->function;
-    fprintf(out, ", ::%s%.*s%s", function->namespaces.text, (int)function->name->length, function->name->text,
+    fprintf(out, ", ::%s%.*s%s", function->namespaces, (int)function->name->length, function->name->text,
             parts->template_arguments.text);
     for (size_t i = 0; i < parts->variable_count; i++) fprintf(out, ", ::%s", parts->variables[i].text);
     fputs("); }\n", out);
@@ -51,7 +51,8 @@ static void join_c(FILE *out, const Item *function) {
     free(parameters.items);
 }
 
-char *module_text(const ModuleText *parts) {
+Lines module_texts(const ModuleText *parts) {
+    Lines texts = rewrite_for_module(parts->outline, parts->dependencies, parts->defines);
     char *text = NULL;
     size_t size = 0;
     FILE *out = text_stream(&text, &size);
@@ -60,10 +61,12 @@ char *module_text(const ModuleText *parts) {
                 glue_files[parts->cuda ? GLUE_CUDA : GLUE_C].bytes);
     // A template that is tried in f16 has had no reason to include this itself.
     if (expression_mentions(parts->template_arguments.text, "__half")) fputs("#include <cuda_fp16.h>\n", out);
-    rewrite_source(out, parts->outline, parts->dependencies, parts->defines);
+    fputs(texts.items[0], out);
     if (parts->function) fputs("\n#line 1 \"" GLUE_NAME "\"\n", out);
     if (parts->function && parts->cuda) join_cuda(out, parts);
     if (parts->function && !parts->cuda) join_c(out, parts->function);
     fclose(out);
-    return text;
+    free(texts.items[0]);
+    texts.items[0] = text;
+    return texts;
 }

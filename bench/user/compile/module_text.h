@@ -19,5 +19,5 @@ typedef struct {
 // The file that a compiler blames for an error in the joining lines.
 #define GLUE_NAME "gemmlab-glue"
 
-// The caller frees it.
-char *module_text(const ModuleText *parts);
+// The texts, as rewrite.h describes them.
+Lines module_texts(const ModuleText *parts);

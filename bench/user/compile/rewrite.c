@@ -3,22 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-// What courses' headers and older toolkits provide, and a host function may use.
-static const struct {
-    const char *names, *definition;
-} stand_ins[] = {
-    {"checkCudaErrors HANDLE_ERROR CHECK CUDA_CHECK CHECK_CUDA CUDA_CALL CUDA_SAFE_CALL cudaCheck gpuErrchk wbCheck "
-     "cutilSafeCall",
-     "(...) (void)(__VA_ARGS__)"},
-    {"getLastCudaError wbLog wbTime_start wbTime_stop", "(...) (void)0"},
-    {"cudaThreadSynchronize", " cudaDeviceSynchronize"},
-    {"__int64", " long long"},
-};
+#include "bench/user/compile/stand_ins.h"
+
+// It is followed by a file's number, and the place there of the first token that it stands for.
+#define MARKER "gemmlab_active"
 
 typedef struct {
-    const Outline *outline;
+    const Source *source;
     const Defines *defines;
-    FILE *head, *body; // what goes before the user's text, and that text
+    bool **dropped;    // for each token of each file; NULL for the preprocessor, which gets markers instead
+    FILE *head, *body; // what goes before the user's text, and the file that is being written
     const char *written;
     StringSet placed; // the defines that took the place of the file's own
     size_t includes;
@@ -38,17 +32,21 @@ static void replace_token(Writer *writer, const Token *token, const char *replac
     replace(writer, token->text, token->text + token->length, replacement);
 }
 
-// A header that this machine lacks becomes a harmless one.
-static void rewrite_include(Writer *writer, const Token *directive, Span words) {
-    const Token *open = words.begin + 1, *close = token_is(open, "<") ? span_find(words, ">") : open;
-    if (!close || (close == open && (open->kind != TOKEN_STRING || open->length < 2))) return;
-    const int length = (int)(close->text + close->length - open->text) - 2;
-    const size_t number = writer->includes++;
-    fprintf(writer->head,
-            "#if __has_include(<%.*s>)\n#define GEMMLAB_HEADER_%zu \"%.*s\"\n"
-            "#else\n#define GEMMLAB_HEADER_%zu \"stddef.h\"\n#endif\n",
-            length, open->text + 1, number, length, open->text + 1, number);
-    replace_token(writer, directive, string_format("#include GEMMLAB_HEADER_%zu", number).text);
+// A header beside the file is read from our copy. One that the system lacks too becomes the stand-in, which is last.
+static void rewrite_header(Writer *writer, const Token *directive, bool includes) {
+    const Token name = directive_header(directive);
+    if (!name.length) return;
+    const size_t local = source_find_header(writer->source, directive);
+    const String ours = string_format("\"" HEADER_NAME "\"", local ? local : writer->source->count);
+    if (local && *name.text == '"') {
+        replace_token(writer, &name, ours.text);
+    } else if (includes) {
+        const String macro = string_format("GEMMLAB_HEADER_%zu", writer->includes++);
+        const String plain = string_format("%.*s", (int)name.length - 2, name.text + 1);
+        fprintf(writer->head, "#if __has_include(<%s>)\n#define %s \"%s\"\n#else\n#define %s %s\n#endif\n", plain.text,
+                macro.text, plain.text, macro.text, ours.text);
+        replace_token(writer, &name, string_format(" %s", macro.text).text);
+    }
 }
 
 static void rewrite_directive(Writer *writer, const Token *directive, bool dropped) {
@@ -58,73 +56,122 @@ static void rewrite_directive(Writer *writer, const Token *directive, bool dropp
     if (define) {
         replace_token(writer, directive, string_format("#define %s %s", define->name.text, define->value.text).text);
         string_set_add(&writer->placed, define->name.text);
-    } else if (token_is(keyword, "include")) {
-        rewrite_include(writer, directive, tokens_span(&words));
-    } else if (token_is(keyword, "pragma") && dropped) {
+    } else if (dropped && token_is(keyword, "pragma") && !token_is(keyword + 1, "once pack push_macro pop_macro")) {
         replace_token(writer, directive, "");
+    } else {
+        rewrite_header(writer, directive, token_is(keyword, "include"));
     }
     free(words.items);
 }
 
 // `const int TILE = 16` takes a --define as a macro does.
-static void rewrite_constant(Writer *writer, const Token *name) {
+static void rewrite_constant(Writer *writer, const Token *name, const Token *last) {
     const Define *define = defines_find(writer->defines, name);
-    const Span all = tokens_span(&writer->outline->all);
     if (!define || !token_is(name + 1, "=") || !token_is(name - 1, "int unsigned long size_t uint auto , {")) return;
-    const Token *end = span_find_outer((Span){name + 2, all.end}, ", ; } >");
-    if (end == all.end) return;
-    replace(writer, name[1].text + 1, end->text, define->value.text);
+    const Token *end = span_find_outer((Span){name + 2, last}, ", ; } >");
+    if (end == last) return;
+    if (writer->dropped) replace(writer, name[1].text + 1, end->text, define->value.text);
     string_set_add(&writer->placed, define->name.text);
 }
 
-static void write_body(Writer *writer, const Dependencies *dependencies) {
-    const Outline *outline = writer->outline;
-    const Span all = tokens_span(&outline->all);
-    const Item *item = outline->items.items, *end = item + outline->items.count;
-    for (const Token *token = all.begin; token < all.end; token++) {
-        while (item < end && token->text > item->whole.end[-1].text) item++;
-        const bool dropped = dependencies && item < end && !dependencies->needs[item - outline->items.items];
+static void write_for_module(Writer *writer, Span tokens) {
+    for (const Token *token = tokens.begin; token < tokens.end; token++) {
+        const bool dropped = writer->dropped[token->file][token->index];
         if (token->kind == TOKEN_DIRECTIVE)
             rewrite_directive(writer, token, dropped);
-        else if (dropped && item_holds(item, token))
+        else if (dropped)
             replace_token(writer, token, "");
         else
-            rewrite_constant(writer, token);
+            rewrite_constant(writer, token, tokens.end);
     }
-    fputs(writer->written, writer->body);
+    fprintf(writer->body, "%s\n", writer->written);
 }
 
-static bool file_declares(const Outline *outline, const Token *name) {
-    bool found = macros_find(&outline->macros, name);
-    for (size_t i = 0; i < outline->items.count; i++)
-        found = found || (outline->items.items[i].name && token_equal(outline->items.items[i].name, name));
-    return found;
-}
-
-static void write_stand_ins(FILE *out, const Outline *outline) {
-    for (size_t i = 0; i < COUNT(stand_ins); i++) {
-        Tokens names = tokenize(stand_ins[i].names, strlen(stand_ins[i].names));
-        for (const Token *name = tokens_span(&names).begin; name < tokens_span(&names).end; name++) {
-            char *text = token_text(name);
-            if (strstr(outline->text, text) && !file_declares(outline, name))
-                fprintf(out, "#define %s%s\n", text, stand_ins[i].definition);
-            free(text);
-        }
-        free(names.items);
+static void write_for_preprocessor(Writer *writer, Span tokens) {
+    fprintf(writer->body, MARKER " %u 1\n", tokens.begin->file);
+    for (const Token *token = tokens.begin; token < tokens.end; token++) {
+        rewrite_constant(writer, token, tokens.end);
+        if (token->kind != TOKEN_DIRECTIVE) continue;
+        fprintf(writer->body, "#line %u\n", token->line);
+        writer->written = token->text;
+        rewrite_directive(writer, token, false);
+        replace(writer, token->text + token->length, token->text + token->length, "");
+        fprintf(writer->body, "\n\n" MARKER " %u %u\n", token->file, token->index + 1);
     }
 }
 
-void rewrite_source(FILE *out, const Outline *outline, const Dependencies *dependencies, const Defines *defines) {
-    char *body = NULL;
+static char *write_file(Writer *writer, const SourceFile *file) {
+    char *text = NULL;
     size_t size = 0;
-    Writer writer = {outline, defines, out, text_stream(&body, &size), outline->text};
-    write_body(&writer, dependencies);
-    fclose(writer.body);
-    write_stand_ins(out, outline);
-    for (const Define *define = defines->items; define < defines->items + defines->count; define++)
+    writer->body = text_stream(&text, &size);
+    writer->written = file->text;
+    fputs("#line 1 \"", writer->body);
+    for (const char *at = file->path; *at; at++)
+        fprintf(writer->body, strchr("\"\\", *at) ? "\\%c" : "%c", (unsigned char)*at < ' ' ? '?' : *at);
+    fputs("\"\n", writer->body);
+    (writer->dropped ? write_for_module : write_for_preprocessor)(writer, tokens_span(&file->tokens));
+    fclose(writer->body);
+    return text;
+}
+
+// `outline` is NULL for the preprocessor.
+static Lines write_files(Writer writer, const Outline *outline) {
+    Lines texts = {0};
+    char *first = NULL;
+    size_t size = 0;
+    writer.head = text_stream(&first, &size);
+    for (size_t i = 0; i < writer.source->count; i++) APPEND(&texts, write_file(&writer, &writer.source->items[i]));
+    APPEND(&texts, outline ? stand_in_header(outline) : new_string("\n"));
+    if (outline) stand_ins_write(writer.head, outline);
+    for (const Define *define = writer.defines->items; define < writer.defines->items + writer.defines->count; define++)
         if (!string_set_has(&writer.placed, define->name.text))
-            fprintf(out, "#define %s %s\n", define->name.text, define->value.text);
-    fputs(body, out);
-    free(body);
+            fprintf(writer.head, "#define %s %s\n", define->name.text, define->value.text);
+    fputs(texts.items[0], writer.head);
+    fclose(writer.head);
+    free(texts.items[0]);
+    texts.items[0] = first;
     string_set_free(&writer.placed);
+    return texts;
+}
+
+// The pragmas before an item go with it, and so do the inactive branches inside it.
+static void mark_item(const Outline *outline, const Item *item, bool **dropped, bool value) {
+    for (const Token *token = item->whole.begin; token < item->whole.end; token++) {
+        const Span extent = outline_extent(outline, token);
+        for (const Token *own = extent.begin; own < extent.end; own++)
+            if (token > item->whole.begin || own->kind == TOKEN_DIRECTIVE || own + 1 == extent.end)
+                dropped[own->file][own->index] = value;
+    }
+}
+
+Lines rewrite_for_module(const Outline *outline, const Dependencies *dependencies, const Defines *defines) {
+    const Source *source = outline->source;
+    bool **dropped = allocate(source->count, sizeof *dropped);
+    for (size_t i = 0; i < source->count; i++) dropped[i] = allocate(source->items[i].tokens.count, sizeof **dropped);
+    // A header that is included twice puts its tokens in two items, and either may be needed.
+    for (size_t i = 0; dependencies && i < outline->items.count; i++)
+        mark_item(outline, &outline->items.items[i], dropped, true);
+    for (size_t i = 0; dependencies && i < dependencies->items.count; i++)
+        mark_item(outline, dependencies->items.items[i], dropped, false);
+    const Lines texts = write_files((Writer){source, defines, dropped}, outline);
+    for (size_t i = 0; i < source->count; i++) free(dropped[i]);
+    free(dropped);
+    return texts;
+}
+
+Lines rewrite_for_preprocessor(const Source *source, const Defines *defines) {
+    return write_files((Writer){source, defines}, NULL);
+}
+
+// A marker stands for the tokens up to the next directive, and that too.
+Spans read_markers(const Source *source, const char *preprocessed) {
+    Spans active = {0};
+    for (char *at = strstr(preprocessed, MARKER); at; at = strstr(at, MARKER)) {
+        const size_t file = strtoul(at + strlen(MARKER), &at, 10), index = strtoul(at, &at, 10);
+        if (file >= source->count || index == 0 || index >= source->items[file].tokens.count) continue;
+        Span span = {source->items[file].tokens.items + index, source->items[file].tokens.items + index};
+        while (span.end->kind != TOKEN_EDGE && span.end++->kind != TOKEN_DIRECTIVE) continue;
+        APPEND(&active, span);
+    }
+    return active;
 }

@@ -6,8 +6,10 @@
 
 #include "bench/user/compile/compiler.h"
 #include "bench/user/compile/module_text.h"
+#include "bench/user/inspect.h"
+#include "bench/user/load.h"
 
-enum { MAX_CANDIDATES = 16 };
+enum { MAX_CANDIDATES = 16, READINGS = 4 };
 
 typedef struct {
     UserKernel kernel;
@@ -20,10 +22,10 @@ typedef struct {
 
 typedef LIST(Candidate) Candidates;
 
-// By its words alone: three parameters or variables that may be arrays, or two and a real number.
-static bool may_take_operands(const UserKernel *kernel) {
-    Spans parameters = span_split(kernel->function->parameters);
-    size_t arrays = kernel->slots - kernel->parameters;
+// By their words alone: how many parameters may be arrays, and one more if any is a real number.
+static size_t count_operands(const Item *function) {
+    Spans parameters = span_split(function->parameters);
+    size_t arrays = 0;
     bool real = false;
     for (size_t i = 0; i < parameters.count; i++) {
         const Span parameter = parameters.items[i];
@@ -32,7 +34,7 @@ static bool may_take_operands(const UserKernel *kernel) {
         arrays += pointer || !span_find(parameter, "int unsigned long size_t float double char bool");
     }
     free(parameters.items);
-    return arrays + real >= OPERAND_COUNT;
+    return arrays + real;
 }
 
 static bool is_candidate(const Program *program, const Item *item) {
@@ -52,23 +54,35 @@ static bool is_candidate(const Program *program, const Item *item) {
            !span_find((Span){item->whole.begin, item->name}, "__device__");
 }
 
-// A function that only the CPU runs, in a file that uses the GPU, is the author's own reference.
+// A function that only the CPU runs, in a file that uses the GPU, is the author's own reference. The search gives up on
+// host functions once it has read the file several times over, which keeps its time linear.
 static void list_candidates(Program *program, Op op, Type type, Candidates *candidates) {
     const Outline *outline = &program->outline;
-    const bool uses_gpu =
-        program->cuda && (span_find(tokens_span(&outline->code), "__global__") || strstr(program->text, "cublas"));
+    const bool uses_gpu = program->cuda && (span_find(tokens_span(&outline->code), "__global__") ||
+                                            source_contains(&program->source, "cublas"));
+    size_t items_read = 0;
     for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
         if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;
-        UserKernel kernel = user_kernel_make(program, item, op, type);
-        if (program->file->entry || (may_take_operands(&kernel) && (kernel.on_gpu || !uses_gpu)))
-            APPEND(candidates, (Candidate){kernel, .inferred.score = SCORE_FAILED});
-        else
+        // A kernel may have its inputs in variables.
+        const size_t operands = count_operands(item),
+                     fewest = item->is_global || program->file->args ? 1 : OPERAND_COUNT;
+        const bool exhausted =
+            items_read > READINGS * outline->items.count + 1000 && !(item->is_global && operands >= OPERAND_COUNT);
+        if (!program->file->entry && (operands < fewest || exhausted)) continue;
+        UserKernel kernel = user_kernel_inspect(program, item, op, type);
+        items_read += kernel.dependencies.items.count;
+        if (program->file->entry ||
+            (operands + kernel.slots - kernel.parameters >= OPERAND_COUNT && (kernel.on_gpu || !uses_gpu))) {
+            user_kernel_find_constants(&kernel);
+            APPEND(candidates, (Candidate){kernel});
+        } else {
             user_kernel_free(&kernel);
+        }
     }
 }
 
 static bool calls(const UserKernel *caller, const UserKernel *callee) {
-    return caller != callee && caller->dependencies.needs[callee->function - caller->program->outline.items.items];
+    return caller != callee && dependencies_include(&caller->dependencies, callee->function);
 }
 
 // First come the outermost functions, the kernels that are launched, and the C functions that have directives.
@@ -102,7 +116,7 @@ static void try_candidate(Candidate *candidate, const Filters *pinned, Language 
                                  "`%s` compiles, but cannot be run: %s", user_kernel_name(kernel).text,
                                  program->context->no_gpu.message);
     candidate->usable = candidate->usable && infer_call(kernel, pinned, &candidate->inferred, error);
-    if (!candidate->usable) candidate->inferred.score = SCORE_FAILED;
+    if (!candidate->usable) candidate->inferred.score = (Score){GRADE_FAILED};
     if (program->messages) candidate->messages = program->messages, program->messages = NULL;
 }
 
@@ -113,42 +127,50 @@ static Candidate *try_all(Candidates *candidates, const Filters *pinned, Languag
         for (Candidate *candidate = candidates->items; candidate < candidates->items + candidates->count; candidate++) {
             if (candidate->secondary != secondary) continue;
             try_candidate(candidate, pinned, language);
-            if (candidate->error.status == EXIT_MISSING ||
-                candidate->kernel.program->context->supervisor->interrupted_by)
-                return NULL;
+            if (candidate->error.status == EXIT_MISSING || context_interrupted(candidate->kernel.context)) return NULL;
             if (!candidate->usable) continue;
-            if (best && candidate->inferred.score == best->inferred.score) *rival = candidate;
-            if (!best || candidate->inferred.score > best->inferred.score) best = candidate, *rival = NULL;
-            if (best->inferred.score == SCORE_PASSED) return best;
+            const int order = best ? score_compare(candidate->inferred.score, best->inferred.score) : 1;
+            if (order == 0) *rival = candidate;
+            if (order > 0) best = candidate, *rival = NULL;
+            if (best->inferred.score.grade == GRADE_PASSED) return best;
         }
     }
     return best;
 }
 
-// The failure that says most: one that ends the search, then a kernel's that does not compile, then any other.
-static Candidate *worst_failure(Candidates *candidates) {
-    Candidate *found = NULL;
-    int gravity = 0;
-    for (Candidate *candidate = candidates->items; candidate < candidates->items + candidates->count; candidate++) {
-        const int own = candidate->usable || !candidate->error.status ? 0
-                        : candidate->error.status != EXIT_USAGE       ? 4
-                        : candidate->messages                         ? 2 + candidate->kernel.function->is_global
-                                                                      : 1;
-        if (own > gravity) gravity = own, found = candidate;
-    }
-    return found;
+// In rising order of what they tell the user.
+typedef enum {
+    FAILURE_NONE,
+    FAILURE_OTHER,
+    FAILURE_FUNCTION_SYNTAX,
+    FAILURE_KERNEL_SYNTAX,
+    FAILURE_OF_MACHINE
+} Failure;
+
+static Failure failure_of(const Candidate *candidate) {
+    if (candidate->usable || !candidate->error.status) return FAILURE_NONE;
+    if (candidate->error.status != EXIT_USAGE) return FAILURE_OF_MACHINE;
+    if (!candidate->messages) return FAILURE_OTHER;
+    return candidate->kernel.function->is_global ? FAILURE_KERNEL_SYNTAX : FAILURE_FUNCTION_SYNTAX;
 }
 
-// Perhaps a syntax error hides it from us. The compiler will say.
+static Candidate *worst_failure(Candidates *candidates) {
+    Candidate *worst = NULL;
+    for (Candidate *candidate = candidates->items; candidate < candidates->items + candidates->count; candidate++)
+        if (failure_of(candidate) > (worst ? failure_of(worst) : FAILURE_NONE)) worst = candidate;
+    return worst;
+}
+
+// No function is a candidate. A syntax error may be the reason, so the whole file is compiled to find out.
 static bool refuse_empty(Program *program, Error *error) {
     if (program->file->entry)
         return fail(error, EXIT_USAGE, "%s defines no function called '%s': correct --entry", program->file->path,
                     program->file->entry);
-    char *text = module_text(&(ModuleText){&program->outline, program->cuda, &(Defines){0}}), *module = NULL;
-    const bool compiles = compiler_build(program->context->supervisor, text, (CompileOptions){program->cuda}, &module,
-                                         &program->messages, error);
-    free(text);
-    free(module);
+    Lines texts = module_texts(&(ModuleText){&program->outline, program->cuda, &(Defines){0}});
+    const bool compiles =
+        compiler_check_syntax(program->context->supervisor, &texts, program->options, &program->messages, error);
+    lines_free(&texts);
+
     return compiles && fail(error, EXIT_USAGE,
                             "%s has no function that takes its operands as pointers: add one, or name it with --entry",
                             program->file->path);
@@ -157,9 +179,9 @@ static bool refuse_empty(Program *program, Error *error) {
 static bool conclude(Program *program, Candidates *candidates, Candidate *best, const Candidate *rival,
                      EntryPoint *entry, Error *error) {
     Candidate *failed = worst_failure(candidates);
-    // Beside a function that is plainly not the product, one that does not compile probably is.
+    // If the best function is plainly not the product, one that failed to compile is the likelier entry point.
     const bool hidden = failed && failed->messages && (failed->kernel.function->is_global || !program->cuda);
-    if (failed && (!best || (hidden && best->inferred.score < SCORE_PARTLY))) {
+    if (failed && (!best || (hidden && best->inferred.score.grade < GRADE_PARTLY))) {
         program->messages = failed->messages;
         failed->messages = NULL;
         *error = failed->error;
@@ -172,8 +194,7 @@ static bool conclude(Program *program, Candidates *candidates, Candidate *best, 
                     user_kernel_name(&best->kernel).text, user_kernel_name(&rival->kernel).text);
     for (const Candidate *other = candidates->items; other < candidates->items + candidates->count; other++)
         if (other != best && !calls(&best->kernel, &other->kernel) && !calls(&other->kernel, &best->kernel))
-            append_text(entry->others.text, sizeof entry->others.text, "%s`%s`", *entry->others.text ? ", " : "",
-                        user_kernel_name(&other->kernel).text);
+            string_join(&entry->others, ", ", string_format("`%s`", user_kernel_name(&other->kernel).text).text);
     entry->kernel = best->kernel;
     entry->inferred = best->inferred;
     best->kernel = (UserKernel){0};

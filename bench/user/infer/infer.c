@@ -1,4 +1,4 @@
-// One thing is settled at a time, each by what the others cannot disturb. On a square size every size is the same
+// One thing is inferred at a time, each by what the others cannot disturb. On a square size every size is the same
 // number, so that is where the output and the launch are found. Sides that differ then tell the sizes apart.
 #include "bench/user/infer/infer.h"
 
@@ -33,11 +33,11 @@ static bool with_given_launch(const Inference *work, Call *call, TrialSize *tria
     const UserKernel *kernel = work->kernel;
     const OwnLaunch own = kernel->function->is_global ? own_launch(kernel, call) : (OwnLaunch){0};
     *trial = TRIAL_SQUARE;
-    if (own.scope == OWN_NONE && !kernel->program->file->grid) return false;
+    if (own.scope == OWN_NONE && !kernel->file->grid) return false;
     if (own.scope != OWN_NONE) call->launch = own.launch;
-    if (pinned_block(work).x && kernel->program->file->grid) call_set_block(call, pinned_block(work));
+    if (pinned_block(work).x && kernel->file->grid) call_set_block(call, pinned_block(work));
     launches_pin(kernel, call);
-    if (own.scope == OWN_ONE_SIZE && !kernel->program->file->grid) *trial = TRIAL_OWN;
+    if (own.scope == OWN_ONE_SIZE && !kernel->file->grid) *trial = TRIAL_OWN;
     return true;
 }
 
@@ -74,7 +74,7 @@ static void list_fixed_sizes(const Inference *work, const Call *call, Calls *cal
         shape = shape_for(kernel->op, sides[i % count], sides[i / count % count], sides[i / count / count]);
         if (!shape_is_square(shape)) add_fixed(kernel, *call, shape, calls);
     }
-    // With too few rows it would pass too, since our grid would stop short with them.
+    // The largest comes first: a size with too few rows would pass too, since our grid would cover only those.
     if (calls->count > first) qsort(calls->items + first, calls->count - first, sizeof(Call), compare_larger_first);
 }
 
@@ -96,7 +96,7 @@ static bool infer_operands(Inference *work, Calls *roles, Error *error) {
         return fail(error, EXIT_USAGE,
                     "`%s` takes no size, and has none among its constants: give --size, or --define N=n",
                     user_kernel_name(kernel).text);
-    Score score = 0;
+    Score score = {0};
     return tried.count == 1 || search_keep_best(&work->search, roles, TRIAL_SQUARE, true, &score, error);
 }
 
@@ -104,11 +104,11 @@ static bool try_given(Inference *work, Calls *roles, Block *block, Error *error)
     for (size_t i = 0; i < roles->count && !work->given_passes; i++) {
         Call call = roles->items[i];
         TrialSize trial = TRIAL_SQUARE;
-        Score score = 0;
+        Score score = {0};
         if (!with_given_launch(work, &call, &trial)) break;
         if (!search_score(&work->search, &call, trial, &score, error)) return false;
-        work->inferred->score = fmax(work->inferred->score, score);
-        if (score < SCORE_PASSED) continue;
+        work->inferred->score = score_max(work->inferred->score, score);
+        if (score.grade < GRADE_PASSED) continue;
         work->given_passes = true;
         *block = call_block(&call);
         roles->items[0] = roles->items[i];
@@ -121,7 +121,7 @@ static bool try_given(Inference *work, Calls *roles, Block *block, Error *error)
 static bool infer_launch(Inference *work, Calls *roles, Calls *best, Error *error) {
     const UserKernel *kernel = work->kernel;
     Block block = {0};
-    Score score = 0, small_score = 0;
+    Score score = {0}, small_score = {0};
     if (!try_given(work, roles, &block, error)) return false;
     for (size_t i = 0; i < roles->count; i++) {
         if (!kernel->function->is_global) APPEND(best, roles->items[i]);
@@ -132,32 +132,33 @@ static bool infer_launch(Inference *work, Calls *roles, Calls *best, Error *erro
     Calls small = {0};
     for (size_t i = 0; i < best->count; i++) APPEND(&small, best->items[i]);
     bool ok = search_keep_best(&work->search, best, TRIAL_SQUARE, true, &score, error);
-    if (ok && score < SCORE_PARTLY && kernel->function->is_global && !work->given_passes)
+    if (ok && score.grade < GRADE_PARTLY && kernel->function->is_global && !work->given_passes)
         ok = search_keep_best(&work->search, &small, TRIAL_ONE_BLOCK, true, &small_score, error);
-    if (ok && small_score == SCORE_PASSED) {
+    if (ok && small_score.grade == GRADE_PASSED) {
         const Calls beaten = *best;
         *best = small, small = beaten;
     }
     free(small.items);
     if (best->count) work->inferred->call = best->items[0];
-    work->inferred->guess_passes = score == SCORE_PASSED;
-    work->inferred->score = fmax(work->inferred->score, small_score == SCORE_PASSED ? SCORE_PARTLY : score);
+    work->inferred->guess_passes = score.grade == GRADE_PASSED;
+    work->inferred->score =
+        score_max(work->inferred->score, small_score.grade == GRADE_PASSED ? (Score){GRADE_PARTLY} : score);
     return ok;
 }
 
-// With a kernel that only its own launch suits, that launch must serve to tell the sizes apart.
+// Where none of the usual launches passes, the given launch is used to tell the sizes apart.
 static bool infer_sizes_by_given(Inference *work, Calls *guesses, Score *best, Error *error) {
-    *best = SCORE_FAILED;
+    *best = (Score){GRADE_FAILED};
     Call chosen = guesses->items[0];
-    for (size_t i = 0; i < guesses->count && *best < SCORE_PASSED; i++) {
+    for (size_t i = 0; i < guesses->count && best->grade < GRADE_PASSED; i++) {
         Call call = guesses->items[i];
         TrialSize trial = TRIAL_SQUARE;
-        Score score = 0;
+        Score score = {0};
         if (!with_given_launch(work, &call, &trial)) break;
         if (!search_score(&work->search, &call, trial == TRIAL_OWN ? trial : TRIAL_WIDE, &score, error)) return false;
-        if (score > *best) *best = score, chosen = guesses->items[i];
+        if (score_compare(score, *best) > 0) *best = score, chosen = guesses->items[i];
     }
-    if (*best == SCORE_PASSED) work->inferred->call = chosen, work->inferred->score = SCORE_PASSED;
+    if (best->grade == GRADE_PASSED) work->inferred->call = chosen, work->inferred->score = (Score){GRADE_PASSED};
     return true;
 }
 
@@ -174,13 +175,13 @@ static bool infer_sizes(Inference *work, Error *error) {
         APPEND(&guesses, roles.items[i]);
         if (mirrors) APPEND(&guesses, launches_mirror(roles.items[i]));
     }
-    Score score = 0;
+    Score score = {0};
     bool ok = true;
     for (TrialSize trial = TRIAL_WIDE; ok && trial <= TRIAL_RAGGED && guesses.count > 1; trial++)
         ok = search_keep_best(&work->search, &guesses, trial, false, &score, error);
     if (guesses.count) inferred->call = told_m ? guesses.items[0] : launches_square(guesses.items[0]);
     if (ok && !inferred->guess_passes && roles.count > 1) ok = infer_sizes_by_given(work, &roles, &score, error);
-    inferred->sizes_known = inferred->score == SCORE_PASSED;
+    inferred->sizes_known = inferred->score.grade == GRADE_PASSED;
     free(roles.items);
     free(guesses.items);
     return ok;
@@ -190,20 +191,20 @@ static bool infer_sizes(Inference *work, Error *error) {
 static bool infer_shared(Inference *work, Error *error) {
     Call call = work->inferred->call;
     const UserKernel *kernel = work->kernel;
-    if (!kernel->traits.dynamic_shared || !kernel->function->is_global || kernel->program->file->shared ||
+    if (!kernel->traits.dynamic_shared || !kernel->function->is_global || kernel->file->shared ||
         !work->inferred->guess_passes)
         return true;
-    Score score = 0;
+    Score score = {0};
     call.launch.shared = launches_two_tiles(kernel);
     if (!search_score(&work->search, &call, TRIAL_LARGE, &score, error)) return false;
-    if (score == SCORE_PASSED) work->inferred->call = call;
+    if (score.grade == GRADE_PASSED) work->inferred->call = call;
     return true;
 }
 
 // Two choices of the output that do equally well, and both write to it.
 static bool outputs_tie(const UserKernel *kernel, const Calls *best, Score score) {
     bool tie = false;
-    for (size_t c = 1; c < best->count && score >= SCORE_WROTE && score < SCORE_PASSED; c++)
+    for (size_t c = 1; c < best->count && score.grade >= GRADE_WRONG && score.grade < GRADE_PASSED; c++)
         for (size_t i = 0; i < kernel->slots; i++)
             tie = tie || (role_operand(kernel->op, best->items[0].roles[i].text) == OPERAND_OUT) !=
                              (role_operand(kernel->op, best->items[c].roles[i].text) == OPERAND_OUT);
@@ -213,7 +214,7 @@ static bool outputs_tie(const UserKernel *kernel, const Calls *best, Score score
 static bool infer_arguments(Inference *work, Error *error) {
     UserKernel *kernel = work->kernel;
     Calls roles = {0}, best = {0};
-    *work->inferred = (InferredCall){.score = SCORE_FAILED};
+    *work->inferred = (InferredCall){0};
     work->given_passes = false;
     bool ok = roles_first_guesses(kernel, &roles, error) && infer_operands(work, &roles, error) &&
               infer_launch(work, &roles, &best, error);
@@ -227,15 +228,16 @@ static bool infer_arguments(Inference *work, Error *error) {
     return ok && infer_sizes(work, error) && infer_shared(work, error);
 }
 
-// A host function that does its own copying in a way that we did not notice.
+// A host function may do its own copying in a way that the scanner missed, so host pointers are tried too.
 static bool try_host_pointers(Inference *work, Error *error) {
     UserKernel *kernel = work->kernel;
-    if (kernel->function->is_global || kernel->host_pointers || work->inferred->score >= SCORE_PARTLY) return true;
+    if (kernel->function->is_global || kernel->host_pointers || work->inferred->score.grade >= GRADE_PARTLY)
+        return true;
     const InferredCall before = *work->inferred;
     kernel->host_pointers = true;
     work->search.crash_count = 0;
     const bool ok = infer_arguments(work, error);
-    kernel->host_pointers = ok && work->inferred->score == SCORE_PASSED;
+    kernel->host_pointers = ok && work->inferred->score.grade == GRADE_PASSED;
     if (!kernel->host_pointers) *work->inferred = before;
     return ok;
 }
@@ -250,7 +252,7 @@ static bool rule_out_other_ops(Inference work, Error *error) {
     for (kernel->op = OP_GEMM; kernel->op < OP_COUNT; kernel->op++) {
         Error ignored = {.language = error->language};
         if (kernel->op != status && (operation(kernel->op)->types & SET(kernel->type)) &&
-            infer_arguments(&work, &ignored) && other.score == SCORE_PASSED)
+            infer_arguments(&work, &ignored) && other.score.grade == GRADE_PASSED)
             break;
     }
     const Op found = kernel->op;
@@ -259,17 +261,16 @@ static bool rule_out_other_ops(Inference work, Error *error) {
                                      operation(found)->formula, word_name(&op_words, found));
 }
 
-// Inputs are never exchanged to get a pass. But where they differ in shape, we may have misread their names.
+// If inputs of different shapes are right the other way round, the user is asked. The call is never changed to pass.
 static bool rule_out_exchange(Inference *work, Error *error) {
     const UserKernel *kernel = work->kernel;
-    if (kernel->program->file->args || operation(kernel->op)->has_k || operation(kernel->op)->first_is_scalar)
-        return true;
+    if (kernel->file->args || operation(kernel->op)->has_k || operation(kernel->op)->first_is_scalar) return true;
     Call call = roles_exchange_inputs(kernel, work->inferred->call);
     for (size_t i = 0; i < kernel->slots; i++)
         if (strcmp(call.roles[i].text, "m") == 0) call.roles[i] = (String){"n"};
-    Score score = 0;
+    Score score = {0};
     if (!search_score(&work->search, &call, TRIAL_SQUARE, &score, error)) return false;
-    if (score < SCORE_PASSED) return true;
+    if (score.grade < GRADE_PASSED) return true;
     *work->inferred = (InferredCall){call, .score = score, .guess_passes = true};
     if (!infer_sizes(work, error)) return false;
     char *roles = roles_text(kernel, &work->inferred->call);
@@ -282,13 +283,13 @@ static bool rule_out_exchange(Inference *work, Error *error) {
 // An unusual kernel may need a launch that we did not guess. If ours covers the output exactly, the fault is its own.
 static bool rule_out_other_launches(UserKernel *kernel, const InferredCall *inferred, Error *error) {
     const Shape shape = search_shape(kernel, &inferred->call, TRIAL_SQUARE);
-    if (inferred->score == SCORE_PASSED || !launches_are_unusual(kernel, &inferred->call)) return true;
+    if (inferred->score.grade == GRADE_PASSED || !launches_are_unusual(kernel, &inferred->call)) return true;
     RunResult run = {0};
     if (user_kernel_takes(kernel, &inferred->call, shape, &(Error){0}) &&
         !user_kernel_examine(kernel, &inferred->call, shape, LEVEL_QUICK, &run, error))
         return false;
-    const bool covers = run.seen.share_written > SCORE_MOSTLY && !run.seen.guards_hit;
-    return (!kernel->traits.third_axis && (covers || inferred->score >= SCORE_MOSTLY)) ||
+    const bool covers = run.seen.share_written > 0.9 && !run.seen.guards_hit;
+    return (!kernel->traits.third_axis && (covers || inferred->score.grade >= GRADE_MOSTLY)) ||
            fail(error, EXIT_USAGE, "none of the usual launches suits `%s`: give its --block and --grid",
                 user_kernel_name(kernel).text);
 }
@@ -300,19 +301,19 @@ bool infer_call(UserKernel *kernel, const Filters *pinned, InferredCall *inferre
                     user_kernel_name(kernel).text, word_name(&type_words, kernel->type),
                     word_name(&op_words, kernel->op), words_join(&type_words, operation(kernel->op)->types, ", ").text);
     const bool ok = infer_arguments(&work, error) && try_host_pointers(&work, error);
-    if (kernel->program->context->supervisor->interrupted_by || kernel->program->messages) return false;
-    const bool clueless = !ok || inferred->score < SCORE_PARTLY;
-    if (clueless && !pinned->ops && !kernel->program->file->args && !rule_out_other_ops(work, error)) return false;
-    if (!ok || (clueless && !rule_out_exchange(&work, error))) return false;
+    if (context_interrupted(kernel->context) || kernel->program->messages) return false;
+    const bool nothing_right = !ok || inferred->score.grade < GRADE_PARTLY;
+    if (nothing_right && !pinned->ops && !kernel->file->args && !rule_out_other_ops(work, error)) return false;
+    if (!ok || (nothing_right && !rule_out_exchange(&work, error))) return false;
     if (!kernel->function->is_global) return true;
     inferred->own = own_launch(kernel, &inferred->call);
-    const bool guessed = inferred->own.scope == OWN_NONE && !kernel->program->file->grid && !pinned->blocks.count;
+    const bool guessed = inferred->own.scope == OWN_NONE && !kernel->file->grid && !pinned->blocks.count;
     return !guessed || rule_out_other_launches(kernel, inferred, error);
 }
 
 bool inferred_uses_own(const UserKernel *kernel, const InferredCall *inferred, Shape shape, Block block) {
     const OwnLaunch *own = &inferred->own;
-    return !block.x && !kernel->program->file->grid &&
+    return !block.x && !kernel->file->grid &&
            (own->scope == OWN_ANY_SIZE || (own->scope == OWN_SQUARES && shape_is_square(shape)) ||
             (own->scope == OWN_ONE_SIZE && shape_equal(shape, own->size)));
 }
@@ -321,8 +322,7 @@ Call inferred_call(const UserKernel *kernel, const InferredCall *inferred, Shape
     Call call = inferred->call;
     const OwnLaunch *own = &inferred->own;
     if (!kernel->function->is_global) return call;
-    if (inferred_uses_own(kernel, inferred, shape, block) ||
-        (own->scope != OWN_NONE && !block.x && kernel->program->file->grid))
+    if (inferred_uses_own(kernel, inferred, shape, block) || (own->scope != OWN_NONE && !block.x && kernel->file->grid))
         call.launch = own->launch;
     if (block.x) call_set_block(&call, block);
     launches_pin(kernel, &call);

@@ -43,7 +43,7 @@ static void list_blocks(const UserKernel *kernel, Shape fixed, Blocks *blocks) {
         return;
     }
     for (size_t i = 0; i < tiles.count; i++) add_block(blocks, tiles.items[i], flat ? 1 : tiles.items[i]);
-    // A flat block that is too large for its tile may pass by luck, and one that is too small never does.
+    // Small flat blocks come first, since one that is too large for its tile may pass by luck.
     if (flat && tiles.count == 0) add_block(blocks, 256, 1);
     for (size_t threads = 32; flat && threads <= MOST_THREADS; threads *= 2) add_block(blocks, threads, 1);
     for (size_t i = 0; i < tiles.count * tiles.count; i++) {
@@ -72,12 +72,19 @@ typedef struct {
     bool is_vector;
 } Extents;
 
+// Three sizes that differ, so that a side of the product shows which of them it is.
+static const Shape DISTINCT = {101, 102, 103};
+
+static String side_name(size_t side) {
+    return side == DISTINCT.m   ? (String){"m"}
+           : side == DISTINCT.n ? (String){"n"}
+           : side == DISTINCT.k ? (String){"k"}
+                                : string_format("%zu", side);
+}
+
 static Extents extents_of(Op op) {
-    enum { M = 101, N, K };
-    const Product product = problem_product((Problem){op, TYPE_F32, shape_for(op, M, N, K)});
-    const size_t across = product.columns > 1 ? product.columns : product.depth;
-    return (Extents){string_format("%c", "mnk"[product.rows - M]),
-                     across >= M ? string_format("%c", "mnk"[across - M]) : string_format("%zu", across),
+    const Product product = problem_product((Problem){op, TYPE_F32, shape_for(op, DISTINCT.m, DISTINCT.n, DISTINCT.k)});
+    return (Extents){side_name(product.rows), side_name(product.columns > 1 ? product.columns : product.depth),
                      product.columns == 1};
 }
 
@@ -107,17 +114,17 @@ static Tiles output_tiles(const UserKernel *kernel, Shape fixed) {
 }
 
 // A grid larger than the output needs could hide a wrong index, or crash a kernel that has no bounds check. So each is
-// tried only where the code suggests it, and the `bold` ones last.
-static void add_plane_grids(const UserKernel *kernel, const Call *call, bool bold, Calls *calls) {
+// tried only where the code suggests it, and the `oversized` ones last.
+static void add_plane_grids(const UserKernel *kernel, const Call *call, bool oversized, Calls *calls) {
     const Extents extents = extents_of(kernel->op);
     const bool matrix = operation(kernel->op)->has_k;
     const String x = matrix ? extents.across : extents.rows, y = matrix ? extents.rows : extents.across;
     const Tiles tiles = output_tiles(kernel, call->fixed);
     const Block block = call_block(call);
     const bool smaller_than_tile = matrix && tiles.count > 0 && (block.x < tiles.items[0] || block.y < tiles.items[0]);
-    if (bold == smaller_than_tile) add_grid(*call, over(x.text, "block.x"), over(y.text, "block.y"), calls);
-    if (bold && kernel->traits.cooperates) add_grid(*call, x, y, calls);
-    if (bold) return;
+    if (oversized == smaller_than_tile) add_grid(*call, over(x.text, "block.x"), over(y.text, "block.y"), calls);
+    if (oversized && kernel->traits.cooperates) add_grid(*call, x, y, calls);
+    if (oversized) return;
     if (!operation(kernel->op)->has_m) add_grid(*call, over(y.text, "block.x"), over(x.text, "block.y"), calls);
     for (size_t i = 0; i < tiles.count * tiles.count; i++)
         add_grid(*call, over_tile(x, tiles.items[i / tiles.count]), over_tile(y, tiles.items[i % tiles.count]), calls);
@@ -151,12 +158,12 @@ static void add_line_grids(const UserKernel *kernel, const Call *call, Calls *ca
     if (traits.cooperates && !extents.is_vector) add_grid(*call, all, one, calls);
 }
 
-static void add_grids(const UserKernel *kernel, const Call *call, bool bold, Calls *calls) {
+static void add_grids(const UserKernel *kernel, const Call *call, bool oversized, Calls *calls) {
     if (kernel->traits.block_y)
-        add_plane_grids(kernel, call, bold, calls);
-    else if (!bold && kernel->traits.block_index)
+        add_plane_grids(kernel, call, oversized, calls);
+    else if (!oversized && kernel->traits.block_index)
         add_line_grids(kernel, call, calls);
-    else if (!bold)
+    else if (!oversized)
         add_grid(*call, (String){"1"}, (String){"1"}, calls);
 }
 
@@ -170,7 +177,7 @@ static bool has_row_blocks(const UserKernel *kernel, Shape fixed) {
 void launches_guess(const UserKernel *kernel, const Call *call, Block block, Calls *calls) {
     Call guess = *call;
     guess.launch.shared = string_format("%d", kernel->traits.dynamic_shared ? GENEROUS_SHARED : 0);
-    const char *shared = kernel->program->file->shared;
+    const char *shared = kernel->file->shared;
     if (shared) guess.launch.shared = string_format("%s", shared);
     Blocks blocks = {0};
     if (block.x)
@@ -182,10 +189,10 @@ void launches_guess(const UserKernel *kernel, const Call *call, Block block, Cal
         guess.launch.block[0] = (String){"n"};
         add_grid(guess, (String){"m"}, (String){"1"}, calls);
     }
-    for (int bold = 0; bold < 2; bold++) {
+    for (int oversized = 0; oversized < 2; oversized++) {
         for (size_t i = 0; i < blocks.count; i++) {
             call_set_block(&guess, blocks.items[i]);
-            add_grids(kernel, &guess, bold, calls);
+            add_grids(kernel, &guess, oversized, calls);
         }
     }
     free(blocks.items);
@@ -239,7 +246,7 @@ String launches_two_tiles(const UserKernel *kernel) {
 }
 
 void launches_pin(const UserKernel *kernel, Call *call) {
-    const KernelFile *file = kernel->program->file;
+    const KernelFile *file = kernel->file;
     if (file->shared) call->launch.shared = string_format("%s", file->shared);
     if (!file->grid) return;
     Strings sides = split_list(file->grid);

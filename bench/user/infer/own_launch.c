@@ -21,7 +21,7 @@ static bool has_frozen_side(const UserKernel *kernel, const Launch *launch) {
     return false;
 }
 
-// Whether we know the whole of the size that such a grid was meant for.
+// Whether every side of the size is known: the kernel is given m, or its grid covers a square.
 static bool knows_size(const UserKernel *kernel, const Call *launched, Shape size) {
     GemmlabShape shape;
     return call_mentions(launched, &kernel->program->defines, "m") ||
@@ -31,14 +31,14 @@ static bool knows_size(const UserKernel *kernel, const Call *launched, Shape siz
 
 // The sizes that the launch passes, if they are constants.
 static Shape size_at_site(const UserKernel *kernel, const Call *call, const char *const *sizes) {
-    size_t sides[3] = {0};
+    Shape passed = {0};
     for (size_t i = 0; i < kernel->parameters; i++) {
         double value = 0;
         if (!sizes[i]) continue;
         if (!site_argument(&kernel->site, i, &value) || value < 1 || value > 1 << 28) return (Shape){0};
-        sides[strcspn("mnk", sizes[i])] = (size_t)value;
+        *(*sizes[i] == 'm' ? &passed.m : *sizes[i] == 'n' ? &passed.n : &passed.k) = (size_t)value;
     }
-    const Shape size = call_fit(call, &kernel->program->defines, kernel->op, (Shape){sides[0], sides[1], sides[2]});
+    const Shape size = call_fit(call, &kernel->program->defines, kernel->op, passed);
     return problem_flops(user_kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
 }
 

@@ -5,7 +5,12 @@
 #include <string.h>
 
 enum { MAX_SIZES = 6 };
-enum { M, N, K };
+typedef enum { SIZE_M, SIZE_N, SIZE_K, SIZE_COUNT } SizeName;
+
+static const struct {
+    const char *role, *words;
+} size_names[SIZE_COUNT] = {
+    {"m", "m rows row height h"}, {"n", "n cols col columns width w"}, {"k", "k p inner depth"}};
 
 typedef struct {
     size_t items[GEMMLAB_SLOTS], count;
@@ -51,7 +56,7 @@ static bool check_roles(const UserKernel *kernel, const Call *call, Error *error
 }
 
 static bool read_args(const UserKernel *kernel, Call *call, Error *error) {
-    Strings items = split_list(kernel->program->file->args);
+    Strings items = split_list(kernel->file->args);
     size_t position = 0;
     bool ok = true;
     for (const String *item = items.items; ok && item < items.items + items.count; item++) {
@@ -88,20 +93,22 @@ static void give_operands(const UserKernel *kernel, Slots arrays, size_t output,
         if (i != output) inputs.items[inputs.count++] = arrays.items[i];
     call->roles[arrays.items[output]] = string_format("%s", operand_role(kernel->op, OPERAND_OUT));
 
-    // One that is in a variable is the smaller.
+    // An input that is in a __constant__ or __device__ variable is the smaller of the two.
     const Problem problem = user_kernel_problem(kernel, shape_for(kernel->op, 64, 64, 64));
     const bool small_first = problem_elements(problem, OPERAND_FIRST) < problem_elements(problem, OPERAND_SECOND);
     const bool reverse =
         inputs.count == 1 ||
         (inputs.items[0] < kernel->parameters && inputs.items[1] >= kernel->parameters && small_first) ||
         names_reverse(kernel->op, &kernel->names[inputs.items[0]], &kernel->names[inputs.items[1]]);
+    const Operand order[] = {reverse ? OPERAND_SECOND : OPERAND_FIRST, reverse ? OPERAND_FIRST : OPERAND_SECOND};
     for (size_t i = 0; i < inputs.count; i++)
-        call->roles[inputs.items[i]] = string_format("%s", operand_role(kernel->op, (Operand)(i ^ reverse)));
+        call->roles[inputs.items[i]] = string_format("%s", operand_role(kernel->op, order[i]));
 }
 
 static bool counts_threads(const UserKernel *kernel, const String *name) {
-    const char *text = kernel->program->text;
-    return name_has(name, "threads nthreads") || strstr(text, string_format("num_threads(%s)", name->text).text);
+
+    return name_has(name, "threads nthreads") ||
+           source_contains(&kernel->program->source, string_format("num_threads(%s)", name->text).text);
 }
 
 // A whole number is a size unless its name says plainly that it is something else.
@@ -113,7 +120,7 @@ static String integer_role(const UserKernel *kernel, size_t slot) {
     if (name_has(name, "incx incy inc")) return (String){"1"};
     if (name_has(name, "start begin first from offset")) return (String){"0"};
     if (!kernel->function->is_global && counts_threads(kernel, name))
-        return string_format("%d", kernel->program->context->host.cores);
+        return string_format("%d", kernel->context->host.cores);
     if (name_has(name, "tile block bs blocksize tilesize"))
         return string_format(kernel->function->is_global ? "block.x" : "32");
     return (String){"n"};
@@ -168,7 +175,7 @@ static void add_totals(const UserKernel *kernel, Calls *calls) {
     }
 }
 
-// An output that is added to is an input too, and inputs are never exchanged. So its name or its place decides.
+// An output that is added to is an input too, so behaviour cannot pick it out. Its name or its place decides.
 static bool may_be_output(const UserKernel *kernel, Slots arrays, size_t output) {
     const size_t slot = arrays.items[output], other = arrays.items[output == 0];
     if (kernel->signature.slots[slot].is_const || slot >= kernel->parameters) return false;
@@ -200,7 +207,7 @@ bool roles_first_guesses(const UserKernel *kernel, Calls *calls, Error *error) {
                 kernel->names[i].text, user_kernel_name(kernel).text);
         if (holds_operand(kind)) arrays.items[arrays.count++] = i;
     }
-    if (kernel->program->file->args) {
+    if (kernel->file->args) {
         APPEND(calls, (Call){0});
         return read_args(kernel, calls->items, error);
     }
@@ -211,37 +218,40 @@ bool roles_first_guesses(const UserKernel *kernel, Calls *calls, Error *error) {
 }
 
 // Six sizes are the sides of each matrix in turn, or three sizes and then the length of each matrix's rows.
-static bool six_make_sense(const int *sizes) {
-    Set pairs = 0;
-    for (int i = 0; i < MAX_SIZES; i += 2) pairs |= sizes[i] != sizes[i + 1] ? SET(sizes[i] + sizes[i + 1]) : 0;
-    const bool three = (SET(sizes[0]) | SET(sizes[1]) | SET(sizes[2])) == (SET(M) | SET(N) | SET(K));
-    const bool lengths = sizes[3] + sizes[4] + sizes[5] == K + N + N && sizes[3] != M && sizes[4] != M && sizes[5] != M;
-    return __builtin_popcount(pairs) == 3 || (three && lengths);
+static bool six_make_sense(const SizeName *sizes) {
+    const Set a = SET(sizes[0]) | SET(sizes[1]), b = SET(sizes[2]) | SET(sizes[3]), c = SET(sizes[4]) | SET(sizes[5]);
+    const bool sides = set_has_several(a) && set_has_several(b) && set_has_several(c) && a != b && b != c && a != c;
+    size_t lengths[SIZE_COUNT] = {0};
+    for (size_t i = 3; i < MAX_SIZES; i++) lengths[sizes[i]]++;
+    const bool all_three = (a | SET(sizes[2])) == (SET(SIZE_M) | SET(SIZE_N) | SET(SIZE_K));
+    return sides || (all_three && lengths[SIZE_K] == 1 && lengths[SIZE_N] == 2);
 }
 
-// Reads `number` as a digit for each size. Returns how many of the names agree, or -1 if it makes no sense.
+// Gives the sizes the `number`-th assignment of the operation's first `letters` names. Returns how many of the
+// parameters' own names agree with it, or -1 if it makes no sense.
 static int give_sizes(const UserKernel *kernel, Slots sizes, int letters, size_t number, Call *call) {
-    static const char *const words[] = {"m rows row height h", "n cols col columns width w", "k p inner depth"};
-    int digits[MAX_SIZES], agreeing = 0;
+    SizeName given[MAX_SIZES];
+    int agreeing = 0;
     Set used = 0;
     for (size_t i = sizes.count; i-- > 0; number /= letters) {
-        digits[i] = (int)(number % letters);
-        used |= SET(digits[i]);
-        agreeing += name_has(&kernel->names[sizes.items[i]], words[digits[i]]);
-        call->roles[sizes.items[i]] = string_format("%c", "mnk"[digits[i]]);
+        given[i] = (SizeName)(number % letters);
+        used |= SET(given[i]);
+        agreeing += name_has(&kernel->names[sizes.items[i]], size_names[given[i]].words);
+        call->roles[sizes.items[i]] = string_format("%s", size_names[given[i]].role);
     }
     const int wanted = (int)sizes.count < letters ? (int)sizes.count : letters;
-    const bool sensible =
-        __builtin_popcount(used) == wanted && (sizes.count < MAX_SIZES || letters < 3 || six_make_sense(digits));
-    // Some of six sizes go unused, so behaviour cannot settle those. Most such functions have them in this order.
-    const bool usual = sizes.count == MAX_SIZES && memcmp(digits, (int[]){M, K, K, N, M, N}, sizeof digits) == 0;
-    return usual ? MAX_SIZES : sensible ? agreeing : -1;
+    const bool sensible = __builtin_popcount(used) == wanted &&
+                          (sizes.count < MAX_SIZES || letters < SIZE_COUNT || six_make_sense(given));
+    // Some of six sizes go unused, so behaviour cannot tell what they are. Most such functions have them in this order.
+    static const SizeName usual[MAX_SIZES] = {SIZE_M, SIZE_K, SIZE_K, SIZE_N, SIZE_M, SIZE_N};
+    if (sizes.count == MAX_SIZES && memcmp(given, usual, sizeof usual) == 0) return MAX_SIZES;
+    return sensible ? agreeing : -1;
 }
 
 void roles_size_guesses(const UserKernel *kernel, const Call *call, Calls *calls) {
     const Slots sizes = size_slots(kernel, call);
     const int letters = 1 + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
-    if (kernel->program->file->args || sizes.count < 2 || sizes.count > MAX_SIZES || letters == 1) return;
+    if (kernel->file->args || sizes.count < 2 || sizes.count > MAX_SIZES || letters == 1) return;
     size_t ways = 1;
     for (size_t i = 0; i < sizes.count; i++) ways *= letters;
     for (int agreeing = (int)sizes.count; agreeing >= 0; agreeing--) {
@@ -255,7 +265,9 @@ void roles_size_guesses(const UserKernel *kernel, const Call *call, Calls *calls
 Call roles_exchange_inputs(const UserKernel *kernel, Call call) {
     for (size_t i = 0; i < kernel->slots; i++) {
         const Operand operand = role_operand(kernel->op, call.roles[i].text);
-        if (operand < OPERAND_OUT) call.roles[i] = string_format("%s", operand_role(kernel->op, (Operand)!operand));
+        if (operand < OPERAND_OUT)
+            call.roles[i] = string_format(
+                "%s", operand_role(kernel->op, operand == OPERAND_FIRST ? OPERAND_SECOND : OPERAND_FIRST));
     }
     return call;
 }

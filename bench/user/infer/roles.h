@@ -1,7 +1,7 @@
 // What a function's parameters might mean. Types and names give the candidates and their order; behaviour chooses.
 #pragma once
 
-#include "bench/user/user_kernel.h"
+#include "bench/user/run.h"
 
 typedef LIST(Call) Calls;
 

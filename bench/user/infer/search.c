@@ -29,23 +29,30 @@ Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial) 
     return call_fit(call, defines, op, shapes[capped && trial == TRIAL_SQUARE ? TRIAL_ONE_BLOCK : trial]);
 }
 
-// A wrong element equals the right one by chance now and then, so shares are rounded, lest chance break a tie.
 static Score score_of(const RunResult *run) {
+    const double chance = 0.2, most = 0.8, recognised = 0.9; // as shares of the output that are right
     const Observation *seen = &run->seen;
-    if (run_passes(run)) return SCORE_PASSED;
-    if (run->ending != RUN_RETURNED || *seen->result.refusal) return SCORE_FAILED;
-    const bool recognised = seen->pattern.transposes || seen->pattern.terms;
-    const double right = recognised                         ? SCORE_MOSTLY
-                         : seen->share_right < SCORE_PARTLY ? 0
-                                                            : round(20 * seen->share_right) / 20;
-    return right + SCORE_WROTE * seen->wrote + 0.02 * round(4 * seen->share_written) / 4 + 0.015 * !seen->guards_hit +
-           0.015 * !seen->inputs_modified;
+    if (run_passes(run)) return (Score){GRADE_PASSED};
+    if (run->ending != RUN_RETURNED || *seen->result.refusal) return (Score){GRADE_FAILED};
+    const double right = seen->pattern.transposes || seen->pattern.terms ? recognised : seen->share_right;
+    const Grade grade = right >= most     ? GRADE_MOSTLY
+                        : right >= chance ? GRADE_PARTLY
+                        : seen->wrote     ? GRADE_WRONG
+                                          : GRADE_NO_OUTPUT;
+    return (Score){grade, right < chance ? 0 : (int)lround(20 * right), !seen->guards_hit + !seen->inputs_modified,
+                   (int)lround(4 * seen->share_written)};
+}
+
+int score_compare(Score a, Score b) {
+    if (a.grade != b.grade) return a.grade < b.grade ? -1 : 1;
+    if (a.twentieths_right != b.twentieths_right) return a.twentieths_right - b.twentieths_right;
+    return a.rules_kept != b.rules_kept ? a.rules_kept - b.rules_kept : a.quarters_written - b.quarters_written;
 }
 
 bool search_score(Search *search, const Call *call, TrialSize trial, Score *score, Error *error) {
     UserKernel *kernel = search->kernel;
     Shape shape = search_shape(kernel, call, trial);
-    *score = SCORE_FAILED;
+    *score = (Score){GRADE_FAILED};
     if (shape.n && !user_kernel_takes(kernel, call, shape, &(Error){0}))
         shape = search_shape(kernel, call, TRIAL_ONE_BLOCK);
     if (!shape.n || search->crash_count >= MAX_CRASHES || !user_kernel_takes(kernel, call, shape, &(Error){0}))
@@ -58,14 +65,14 @@ bool search_score(Search *search, const Call *call, TrialSize trial, Score *scor
     return true;
 }
 
-bool search_keep_best(Search *search, Calls *calls, TrialSize trial, bool hasty, Score *best, Error *error) {
+bool search_keep_best(Search *search, Calls *calls, TrialSize trial, bool first_pass_wins, Score *best, Error *error) {
     size_t kept = 0;
-    *best = SCORE_FAILED;
-    for (size_t i = 0; i < calls->count && !(hasty && *best == SCORE_PASSED); i++) {
-        Score score = 0;
+    *best = (Score){GRADE_FAILED};
+    for (size_t i = 0; i < calls->count && !(first_pass_wins && best->grade == GRADE_PASSED); i++) {
+        Score score = {0};
         if (!search_score(search, &calls->items[i], trial, &score, error)) return false;
-        if (score > *best) *best = score, kept = 0;
-        if (score == *best) calls->items[kept++] = calls->items[i];
+        if (score_compare(score, *best) > 0) *best = score, kept = 0;
+        if (score_compare(score, *best) == 0) calls->items[kept++] = calls->items[i];
     }
     calls->count = kept;
     return true;

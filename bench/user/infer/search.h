@@ -9,13 +9,27 @@ typedef struct {
     int crash_count;
 } Search;
 
-// Higher is better: nearly the share of the outputs that were right, with a little for behaving well.
-typedef double Score;
-#define SCORE_FAILED (-1.0) // it was refused, or it crashed
-#define SCORE_WROTE 0.05    // at least: it wrote to the output
-#define SCORE_PARTLY 0.2    // at least: more is right than chance would explain
-#define SCORE_MOSTLY 0.9    // at least: nearly all is right, or is wrong in a way that we recognise
-#define SCORE_PASSED 2.0
+typedef enum {
+    GRADE_FAILED,    // it was refused, or it crashed
+    GRADE_NO_OUTPUT, // it left the output as it was
+    GRADE_WRONG,     // no more is right than chance would explain
+    GRADE_PARTLY,
+    GRADE_MOSTLY, // nearly all is right, or is wrong in a pattern that we recognise
+    GRADE_PASSED,
+} Grade;
+
+// How well a call did. Fields are compared in order, and higher is better. The shares are rounded, since a wrong
+// element equals the right one by chance now and then, and that must not break a tie.
+typedef struct {
+    Grade grade;
+    int twentieths_right;
+    int rules_kept; // of two: it stays within its buffers, and leaves its inputs alone
+    int quarters_written;
+} Score;
+
+int score_compare(Score a, Score b);
+
+static inline Score score_max(Score a, Score b) { return score_compare(a, b) >= 0 ? a : b; }
 
 typedef enum {
     TRIAL_SQUARE,    // a few blocks each way
@@ -31,5 +45,5 @@ Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial);
 
 bool search_score(Search *search, const Call *call, TrialSize trial, Score *score, Error *error);
 
-// Leaves only the calls that score best, in their order. With `hasty`, the first that passes ends the search.
-bool search_keep_best(Search *search, Calls *calls, TrialSize trial, bool hasty, Score *best, Error *error);
+// Leaves only the calls that score best, in their order. With `first_pass_wins`, the first that passes ends the search.
+bool search_keep_best(Search *search, Calls *calls, TrialSize trial, bool first_pass_wins, Score *best, Error *error);

@@ -1,6 +1,7 @@
 #include "bench/user/scan/dependencies.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define SEEN_BY_KERNELS                                                                                                \
     "typedef using struct class union enum namespace template const constexpr __device__ __constant__ __shared__ "     \
@@ -8,10 +9,11 @@
 
 typedef struct {
     const Outline *outline;
-    Dependencies dependencies;
+    const Item *function;
+    Dependencies found;
     StringSet called; // the names that a bracket follows
-    bool on_gpu;
-} Search;
+    bool *is_found;   // for each item of the outline
+} Traversal;
 
 // A function's parameters hide whatever else has their names.
 static StringSet hidden_by(const Item *item) {
@@ -24,70 +26,85 @@ static StringSet hidden_by(const Item *item) {
     return hidden;
 }
 
-static void mention(Search *search, const Item *item) {
-    Dependencies *dependencies = &search->dependencies;
+static void need(Traversal *traversal, size_t position) {
+    const Item *item = &traversal->outline->items.items[position];
+    if (traversal->is_found[position] || (item->name && token_is(item->name, "main"))) return;
+    traversal->is_found[position] = true;
+    APPEND(&traversal->found.items, item);
+}
+
+// A kernel's local variable may share its name with something of the host's, which it can only mean by calling it.
+static void mention(Traversal *traversal, const Token *name, bool is_call) {
+    Dependencies *found = &traversal->found;
+    const size_t names = found->names.count, calls = traversal->called.count;
+    string_set_take(&found->names, token_text(name));
+    if (is_call) string_set_take(&traversal->called, token_text(name));
+    const Macro *macro = found->names.count > names ? macros_find(&traversal->outline->macros, name) : NULL;
+    if (macro) APPEND(&found->spans, macro->body);
+    if ((found->names.count == names && traversal->called.count == calls) ||
+        token_equal(name, traversal->function->name))
+        return;
+
+    const IndexEntry *entries = NULL;
+    const size_t count = name_index_find(&traversal->outline->declarations, name, &entries);
+    for (size_t i = 0; i < count; i++) {
+        const Span whole = traversal->outline->items.items[entries[i].position].whole;
+        if (is_call || !traversal->function->is_global || span_find_outer(whole, SEEN_BY_KERNELS) < whole.end)
+            need(traversal, entries[i].position);
+    }
+}
+
+// nvcc compiles each branch of a test of __CUDA_ARCH__ in turn, and the outline has only the device's.
+static void add_host_branches(const Outline *outline, const Item *item, Spans *spans) {
+    bool tested = false;
+    for (const Token *token = item->whole.begin + 1; token < item->whole.end; token++) {
+        const Span extent = outline_extent(outline, token);
+        for (const Token *between = extent.begin; between < extent.end - 1; between++)
+            tested |= between->kind == TOKEN_DIRECTIVE && strstr(token_string(between).text, "__CUDA_ARCH__");
+        if (tested && span_length(extent) > 1) APPEND(spans, extent);
+    }
+}
+
+static void visit(Traversal *traversal, const Item *item) {
+    Spans *spans = &traversal->found.spans;
     StringSet hidden = hidden_by(item);
-    size_t next = dependencies->spans.count;
-    APPEND(&dependencies->spans, item->whole);
-    for (; next < dependencies->spans.count; next++) {
-        const Span span = dependencies->spans.items[next];
-        for (const Token *token = span.begin; token < span.end; token++) {
-            if (token->kind != TOKEN_NAME || token_in_set(token, &hidden)) continue;
-            if (token_is(token + 1, "( < <<") || token + 1 == span.end)
-                string_set_take(&search->called, token_text(token));
-            if (token_in_set(token, &dependencies->names)) continue;
-            string_set_take(&dependencies->names, token_text(token));
-            const Macro *macro = macros_find(&search->outline->macros, token);
-            if (macro) APPEND(&dependencies->spans, macro->body);
-        }
+    size_t next = spans->count;
+    APPEND(spans, item->whole);
+    add_host_branches(traversal->outline, item, spans);
+    for (; next < spans->count; next++) {
+        const Span span = spans->items[next];
+        for (const Token *token = span.begin; token < span.end; token++)
+            if (token->kind == TOKEN_NAME && !token_in_set(token, &hidden))
+                mention(traversal, token, token_is(token + 1, "( < <<") || token + 1 == span.end);
     }
     string_set_free(&hidden);
 }
 
-// Nothing mentions an operator or a using-directive by name. A namespace that we don't know may be a missing header's.
-static bool always_needed(const Outline *outline, const Item *item) {
-    const Token *first = item->whole.begin;
-    if (!token_is(first, "using")) return span_find(item->whole, "operator") && span_find(item->whole, "__device__");
-    if (!token_is(first + 1, "namespace")) return false;
-    bool known = token_is(first + 2, "std nvcuda cooperative_groups thrust cub cuda");
-    for (const Item *other = outline->items.items; other < item; other++)
-        known = known || expression_mentions(other->namespaces.text, token_string(first + 2).text);
-    return known;
-}
-
-static bool is_needed(const Search *search, const Item *item, const Item *function) {
-    if (item->name && (token_is(item->name, "main") || token_equal(item->name, function->name))) return false;
-    if (always_needed(search->outline, item)) return true;
-    // A kernel's local variable may share its name with something of the host's, which it cannot mean.
-    const bool only_called = search->on_gpu && span_find_outer(item->whole, SEEN_BY_KERNELS) == item->whole.end;
-    Names names = item_names(item);
-    bool needed = false;
-    for (size_t i = 0; i < names.count && !needed; i++)
-        needed = !token_equal(names.items[i], function->name) &&
-                 token_in_set(names.items[i], only_called ? &search->called : &search->dependencies.names);
-    free(names.items);
-    return needed;
+static int compare_items(const void *left, const void *right) {
+    const Item *a = *(const Item *const *)left, *b = *(const Item *const *)right;
+    return (a > b) - (a < b);
 }
 
 Dependencies dependencies_of(const Outline *outline, const Item *function, const char *also) {
-    Search search = {outline, {allocate(outline->items.count, sizeof(bool))}, .on_gpu = function->is_global};
-    string_set_add(&search.dependencies.names, also);
-    // Declarations come before their uses, so going backwards finds nearly all in one round.
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (size_t i = outline->items.count; i-- > 0;) {
-            const Item *item = &outline->items.items[i];
-            if (search.dependencies.needs[i] || (item != function && !is_needed(&search, item, function))) continue;
-            search.dependencies.needs[i] = grew = true;
-            mention(&search, item);
-        }
-    }
-    string_set_free(&search.called);
-    return search.dependencies;
+    Traversal traversal = {outline, function, .is_found = allocate(outline->items.count, sizeof(bool))};
+    Dependencies *found = &traversal.found;
+    traversal.is_found[function - outline->items.items] = true;
+    APPEND(&found->items, function);
+    mention(&traversal, &(Token){TOKEN_NAME, also, strlen(also)}, false);
+    for (size_t i = 0; i < outline->implicit.count; i++) need(&traversal, outline->implicit.items[i].position);
+    for (size_t i = 0; i < found->items.count; i++) visit(&traversal, found->items.items[i]);
+    qsort(found->items.items, found->items.count, sizeof(const Item *), compare_items);
+    string_set_free(&traversal.called);
+    free(traversal.is_found);
+    return *found;
+}
+
+bool dependencies_include(const Dependencies *dependencies, const Item *item) {
+    return bsearch(&item, dependencies->items.items, dependencies->items.count, sizeof(const Item *), compare_items);
 }
 
 void dependencies_free(Dependencies *dependencies) {
-    free(dependencies->needs);
+    free(dependencies->items.items);
     free(dependencies->spans.items);
     string_set_free(&dependencies->names);
 }
@@ -126,14 +143,9 @@ Traits traits_of(const Outline *outline, const Dependencies *dependencies) {
     traits.cooperates |= traits.static_shared || traits.dynamic_shared;
     traits.tiled |= traits.static_shared || !string_set_has(&dependencies->names, "blockDim");
 
-    for (size_t i = 0; i < outline->items.count; i++) {
-        for (size_t p = 0; dependencies->needs[i] && p < outline->pragmas.count; p++) {
-            if (!item_holds(&outline->items.items[i], &outline->pragmas.items[p])) continue;
-            Tokens words = tokens_of_directive(&outline->pragmas.items[p]);
-            traits.openmp |= tokens_read(tokens_span(&words).begin, "pragma omp");
-            traits.openacc |= tokens_read(tokens_span(&words).begin, "pragma acc");
-            free(words.items);
-        }
+    for (size_t i = 0; i < dependencies->items.count; i++) {
+        traits.openmp |= dependencies->items.items[i]->openmp;
+        traits.openacc |= dependencies->items.items[i]->openacc;
     }
     return traits;
 }

@@ -4,13 +4,15 @@
 #include "bench/user/scan/outline.h"
 
 typedef struct {
-    bool *needs;     // for each item of the outline
-    StringSet names; // all that it mentions, through macros too
-    Spans spans;     // its code, and the bodies of its macros
+    LIST(const Item *) items; // the function itself and all that it needs, in the file's order
+    StringSet names;          // all that it mentions, through macros too
+    Spans spans;              // its code, and the bodies of its macros
 } Dependencies;
 
 // `also` is a name that it needs besides, or "".
 Dependencies dependencies_of(const Outline *outline, const Item *function, const char *also);
+
+bool dependencies_include(const Dependencies *dependencies, const Item *item);
 
 void dependencies_free(Dependencies *dependencies);
 

@@ -76,51 +76,69 @@ static bool read_type(Parser *parser) {
     return real;
 }
 
-static int precedence(const Token *sign) {
-    static const char *const levels[] = {"||", "&&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"};
-    for (size_t level = 0; level < COUNT(levels); level++)
-        if (token_is(sign, levels[level])) return (int)level + 1;
-    return 0;
-}
+static double add(double a, double b) { return a + b; }
+static double subtract(double a, double b) { return a - b; }
+static double multiply(double a, double b) { return a * b; }
+static double divide(double a, double b) { return a / b; }
+static double shift_left(double a, double b) { return floor(a * exp2(b)); }
+static double shift_right(double a, double b) { return floor(a * exp2(-b)); }
+static double less(double a, double b) { return a < b; }
+static double at_most(double a, double b) { return a <= b; }
+static double greater(double a, double b) { return a > b; }
+static double at_least(double a, double b) { return a >= b; }
+static double equal(double a, double b) { return a == b; }
+static double unequal(double a, double b) { return a != b; }
+static double both(double a, double b) { return a != 0 && b != 0; }
+static double either(double a, double b) { return a != 0 || b != 0; }
 
-static Value apply(const Token *sign, Value left, Value right) {
-    const double a = left.amount, b = right.amount;
-    const bool real = left.real || right.real;
-    if (token_is(sign, "+ -")) return (Value){token_is(sign, "+") ? a + b : a - b, real};
-    if (token_is(sign, "* /")) return convert((Value){token_is(sign, "*") ? a * b : a / b}, real);
-    if (token_is(sign, "%")) return (Value){fmod(a, b)};
-    if (token_is(sign, "<< >>")) return (Value){floor(a * exp2(token_is(sign, "<<") ? b : -b))};
-    if (token_is(sign, "&& ||")) return (Value){token_is(sign, "&&") ? a != 0 && b != 0 : a != 0 || b != 0};
-    return (Value){token_is(sign, a < b ? "< <= !=" : a > b ? "> >= !=" : "<= >= ==")};
+typedef struct {
+    const char *sign;
+    double (*apply)(double a, double b);
+    int precedence;
+    bool may_be_real; // if either operand is
+} Operator;
+
+static const Operator operators[] = {
+    {"||", either, 1},        {"&&", both, 2},        {"==", equal, 3},    {"!=", unequal, 3},
+    {"<", less, 4},           {"<=", at_most, 4},     {">", greater, 4},   {">=", at_least, 4},
+    {"<<", shift_left, 5},    {">>", shift_right, 5}, {"+", add, 6, true}, {"-", subtract, 6, true},
+    {"*", multiply, 7, true}, {"/", divide, 7, true}, {"%", fmod, 7},
+};
+
+static const Operator *operator_of(const Token *sign) {
+    for (const Operator *row = operators; row < operators + COUNT(operators); row++)
+        if (token_is(sign, row->sign)) return row;
+    return NULL;
 }
 
 // NOLINTBEGIN(misc-no-recursion): brackets nest, up to MAX_DEPTH
 
-static Value read_whole(Parser *parser);
+static Value read_expression(Parser *parser);
 
 static Value read_bracketed(Parser *parser) {
     expect(parser, "(");
-    const Value value = read_whole(parser);
+    const Value value = read_expression(parser);
     expect(parser, ")");
     return value;
 }
 
-static Value read_extreme(Parser *parser, double (*entry_point_choose)(double, double)) {
+static Value read_min_max(Parser *parser, double (*entry_point_choose)(double, double)) {
     expect(parser, "(");
-    const Value a = read_whole(parser);
+    const Value a = read_expression(parser);
     expect(parser, ",");
-    const Value b = read_whole(parser);
+    const Value b = read_expression(parser);
     expect(parser, ")");
     return (Value){entry_point_choose(a.amount, b.amount), a.real || b.real};
 }
 
+// named = "std::"? (sizeof | ceil | floor | min | max | type | "static_cast" "<" type ">") "(" ... ")" | variable
 static Value read_named(Parser *parser) {
     if (tokens_read(parser->at, "std ::")) parser->at += 2;
     if (take(parser, "sizeof")) return read_sizeof(parser);
     if (take(parser, "ceil ceilf")) return (Value){ceil(read_bracketed(parser).amount), true};
     if (take(parser, "floor floorf")) return (Value){floor(read_bracketed(parser).amount), true};
-    if (take(parser, "min")) return read_extreme(parser, fmin);
-    if (take(parser, "max")) return read_extreme(parser, fmax);
+    if (take(parser, "min")) return read_min_max(parser, fmin);
+    if (take(parser, "max")) return read_min_max(parser, fmax);
     const bool spelled_out = tokens_read(parser->at, "static_cast <");
     if (spelled_out) parser->at += 2;
     if (token_is(parser->at, INTEGER_TYPES " " REAL_TYPES)) {
@@ -137,6 +155,7 @@ static bool starts_cast(const Token *token) {
     return token_is(token, ")");
 }
 
+// operand = ("-" | "!" | "(" type ")") operand | "(" expression ")" | number | named
 static Value read_operand(Parser *parser) {
     if (parser->failed || parser->depth == MAX_DEPTH) return refuse(parser);
     parser->depth++;
@@ -160,23 +179,27 @@ static Value read_operand(Parser *parser) {
     return value;
 }
 
-// Reads on while the signs bind more tightly than `above`.
-static Value read_operations(Parser *parser, int above) {
+// binary = operand (operator operand)*, by precedence climbing: it reads on while operators bind more tightly than
+// `above`.
+static Value read_binary(Parser *parser, int above) {
     Value value = read_operand(parser);
-    while (!parser->failed && precedence(parser->at) > above) {
-        const Token *sign = parser->at++;
-        value = apply(sign, value, read_operations(parser, precedence(sign)));
+    for (const Operator *row; !parser->failed && (row = operator_of(parser->at)) && row->precedence > above;) {
+        parser->at++;
+        const Value right = read_binary(parser, row->precedence);
+        value =
+            convert((Value){row->apply(value.amount, right.amount)}, row->may_be_real && (value.real || right.real));
     }
     return value;
 }
 
-static Value read_whole(Parser *parser) {
-    const Value condition = read_operations(parser, 0);
+// expression = binary ("?" expression ":" expression)?
+static Value read_expression(Parser *parser) {
+    const Value condition = read_binary(parser, 0);
     if (parser->failed || !take(parser, "?")) return condition;
     parser->depth++;
-    const Value if_true = read_whole(parser);
+    const Value if_true = read_expression(parser);
     expect(parser, ":");
-    const Value if_false = read_whole(parser);
+    const Value if_false = read_expression(parser);
     parser->depth--;
     return condition.amount != 0 ? if_true : if_false;
 }
@@ -186,7 +209,7 @@ static Value read_whole(Parser *parser) {
 bool expression_value(const char *text, const Variable *variables, double *value) {
     Tokens tokens = tokenize(text, strlen(text));
     Parser parser = {tokens_span(&tokens).begin, variables};
-    *value = read_whole(&parser).amount;
+    *value = read_expression(&parser).amount;
     const bool valid = !parser.failed && parser.at == tokens_span(&tokens).end && fabs(*value) < 0x1p62;
     free(tokens.items);
     return valid;

@@ -1,4 +1,5 @@
 // Arithmetic as C does it, for grids, arguments and macros: `n/16` rounds down, and `ceil(n/16.0)` rounds up.
+// There are no bitwise operators but the shifts, and integers do not overflow.
 #pragma once
 
 #include "bench/user/scan/tokens.h"
@@ -9,7 +10,7 @@ typedef struct {
     double value;
 } Variable;
 
-// The words that a formula understands, besides its variables.
+// The words that an expression understands, besides its variables.
 #define INTEGER_TYPES "int unsigned long short signed size_t uint int32_t uint32_t int64_t uint64_t"
 #define REAL_TYPES "float double"
 #define EXPRESSION_WORDS INTEGER_TYPES " " REAL_TYPES " static_cast sizeof std ceil ceilf floor floorf min max"

@@ -21,21 +21,20 @@ LaunchSite site_find(const Outline *outline, const Item *kernel) {
     LaunchSite last = {{outline}};
     for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
         for (const Token *token = item->body.begin; token < item->body.end; token++) {
-            LaunchSite site = {{outline, item, token}};
+            LaunchSite site = {{outline, item, token}, token->line};
             if (!token_equal(token, kernel->name) || !read_site(token, item->body.end, &site)) continue;
             site.has_rival = last.has_rival || (last.scope.at && !span_equal(last.configuration, site.configuration));
             last = site;
         }
     }
-    // One in a macro cannot be followed, but it is a launch.
-    for (const Macro *macro = outline->macros.items; macro < outline->macros.items + outline->macros.count; macro++)
+    // A launch inside a macro is noted, though it cannot be followed.
+    const Macro *macros = outline->macros.directives.items;
+    for (const Macro *macro = macros; macro < macros + outline->macros.directives.count; macro++)
         for (const Token *token = macro->body.begin; token < macro->body.end && !last.scope.at; token++)
             if (token_equal(token, kernel->name) && read_site(token, macro->body.end, &(LaunchSite){0}))
-                last.scope.at = token;
+                last.scope.at = token, last.line = macro->line;
     return last;
 }
-
-SourceLine site_place(const LaunchSite *site) { return source_place(site->scope.outline->text, site->scope.at->text); }
 
 // Returns false if the name already stands for another size.
 static bool bind(Bindings *bindings, Span name, const char *size) {

@@ -2,18 +2,16 @@
 #pragma once
 
 #include "bench/user/scan/resolve.h"
-#include "bench/user/scan/source.h"
 
 typedef struct {
     Scope scope; // its `at` is NULL if there is no launch
+    unsigned line;
     Span template_arguments, configuration, arguments;
     bool has_rival; // another launch of the kernel differs, and only running the program would tell which counts
 } LaunchSite;
 
 // The kernel's last launch.
 LaunchSite site_find(const Outline *outline, const Item *kernel);
-
-SourceLine site_place(const LaunchSite *site);
 
 enum { AXES = 3 };
 

@@ -4,13 +4,13 @@
 
 enum { MAX_DEPTH = 16, MAX_STEPS = 2000 };
 
-void macros_add(Macros *macros, Tokens words) {
+void macros_add(Macros *macros, Tokens words, unsigned line) {
     const Span all = tokens_span(&words);
     if (all.begin[1].kind != TOKEN_NAME) {
         free(words.items);
         return;
     }
-    Macro macro = {words, all.begin + 1, .body = {all.begin + 2, all.end}};
+    Macro macro = {words, all.begin + 1, .body = {all.begin + 2, all.end}, .line = line};
     // Only a bracket that touches the name opens a list of parameters.
     const Token *open = macro.body.begin;
     macro.takes_arguments = token_is(open, "(") && open->text == macro.name->text + macro.name->length;
@@ -18,18 +18,15 @@ void macros_add(Macros *macros, Tokens words) {
         macro.parameters = token_inside(open, all.end);
         macro.body.begin = macro.parameters.end + (macro.parameters.end < all.end);
     }
-    APPEND(macros, macro);
-}
-
-void macros_remove(Macros *macros, const Token *name) {
-    for (size_t i = 0; i < macros->count; i++)
-        if (token_equal(macros->items[i].name, name)) macros->items[i].name = macros->items[i].words.items;
+    APPEND(&macros->index, (IndexEntry){macro.name, macros->directives.count});
+    APPEND(&macros->directives, macro);
 }
 
 const Macro *macros_find(const Macros *macros, const Token *name) {
-    for (size_t i = macros->count; name->kind == TOKEN_NAME && i-- > 0;)
-        if (token_equal(macros->items[i].name, name)) return &macros->items[i];
-    return NULL;
+    const IndexEntry *entries = NULL;
+    const size_t count = name_index_find(&macros->index, name, &entries);
+    const Macro *last = count ? &macros->directives.items[entries[count - 1].position] : NULL;
+    return last && token_is(last->name - 1, "define") ? last : NULL;
 }
 
 // The macro's body with the arguments in place of its parameters.
@@ -82,34 +79,10 @@ Tokens macros_expand(const Macros *macros, Span span, const StringSet *kept) {
     return expansion.out;
 }
 
-static Token truth(bool value) { return (Token){TOKEN_NUMBER, value ? "1" : "0", 1}; }
-
-bool macros_hold(const Macros *macros, Span condition) {
-    Tokens status = {0};
-    tokens_add_edge(&status);
-    for (const Token *token = condition.begin; token < condition.end; token++) {
-        const bool bare = token_is(token, "defined") && token[1].kind == TOKEN_NAME;
-        const bool bracketed = tokens_read(token, "defined (") && token[2].kind == TOKEN_NAME;
-        APPEND(&status, bare || bracketed ? truth(macros_find(macros, token + 1 + bracketed)) : *token);
-        token += bracketed ? 3 : bare;
-    }
-    tokens_add_edge(&status);
-
-    Tokens expanded = macros_expand(macros, tokens_span(&status), &(StringSet){0});
-    for (Token *token = expanded.items; token < expanded.items + expanded.count; token++)
-        if (token->kind == TOKEN_NAME) *token = truth(token_is(token, "true"));
-    char *text = span_text(tokens_span(&expanded));
-    double value = 0;
-    const bool holds = expression_value(text, NULL, &value) && value != 0;
-    free(text);
-    free(expanded.items);
-    free(status.items);
-    return holds;
-}
-
 void macros_free(Macros *macros) {
-    for (size_t i = 0; i < macros->count; i++) free(macros->items[i].words.items);
-    free(macros->items);
+    for (size_t i = 0; i < macros->directives.count; i++) free(macros->directives.items[i].words.items);
+    free(macros->directives.items);
+    free(macros->index.items);
 }
 
 const Define *defines_find(const Defines *defines, const Token *name) {

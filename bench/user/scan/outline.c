@@ -7,64 +7,32 @@
     "__launch_bounds__ __cluster_dims__ __maxnreg__ __attribute__ __declspec __align__ alignas decltype noexcept "     \
     "throw"
 
-typedef enum { BRANCH_TAKEN, BRANCH_AWAITED, BRANCH_PASSED } Branch;
-typedef LIST(Branch) Branches;
+typedef struct {
+    size_t position; // of the next token in the outline's code
+    bool openmp, openacc;
+} Pragma;
 
-static bool is_live(const Branches *open) { return open->count == 0 || open->items[open->count - 1] == BRANCH_TAKEN; }
+typedef LIST(Pragma) Pragmas;
 
-static void follow_condition(const Outline *outline, Span words, Branches *open) {
-    const Token *keyword = words.begin++;
-    if (token_is(keyword, "if ifdef ifndef")) APPEND(open, is_live(open) ? BRANCH_AWAITED : BRANCH_PASSED);
-    if (open->count == 0) return;
-    Branch *branch = &open->items[open->count - 1];
-    if (token_is(keyword, "endif"))
-        open->count--;
-    else if (*branch != BRANCH_AWAITED)
-        *branch = BRANCH_PASSED;
-    else if (token_is(keyword, "if elif") ? macros_hold(&outline->macros, words)
-             : token_is(keyword, "else")  ? true
-                                          : token_is(keyword, "ifdef") == !!macros_find(&outline->macros, words.begin))
-        *branch = BRANCH_TAKEN;
-}
-
-static void follow_directive(Outline *outline, const Token *directive, Branches *open, bool overridable) {
+// A --define takes the place of the file's own definition.
+static void read_directive(Outline *outline, const Token *directive, Pragmas *pragmas) {
     Tokens words = tokens_of_directive(directive);
     const Token *keyword = tokens_span(&words).begin;
-    if (token_is(keyword, "if ifdef ifndef elif else endif")) follow_condition(outline, tokens_span(&words), open);
-    if (token_is(keyword, "pragma") && is_live(open)) APPEND(&outline->pragmas, *directive);
-    if (token_is(keyword, "define undef") && is_live(open) &&
-        !(overridable && defines_find(outline->defines, keyword + 1))) {
-        macros_remove(&outline->macros, keyword + 1);
-        if (token_is(keyword, "define")) {
-            macros_add(&outline->macros, words);
-            return;
-        }
-    }
-    free(words.items);
+    if (token_is(keyword, "pragma"))
+        APPEND(pragmas, (Pragma){outline->code.count, token_is(keyword + 1, "omp"), token_is(keyword + 1, "acc")});
+    if (token_is(keyword, "define undef") && !defines_find(outline->defines, keyword + 1))
+        macros_add(&outline->macros, words, directive->line);
+    else
+        free(words.items);
 }
 
-static void preprocess(Outline *outline, Span tokens, bool overridable) {
-    Branches open = {0};
-    for (const Token *token = tokens.begin; token < tokens.end; token++) {
-        if (token->kind == TOKEN_DIRECTIVE)
-            follow_directive(outline, token, &open, overridable);
-        else if (is_live(&open))
-            APPEND(&outline->code, *token);
+static void add_defines(Outline *outline) {
+    for (const Define *define = outline->defines->items; define < outline->defines->items + outline->defines->count;
+         define++) {
+        const char *text =
+            string_set_take(&outline->strings, new_string("define %s %s", define->name.text, define->value.text));
+        macros_add(&outline->macros, tokenize(text, strlen(text)), 0);
     }
-    free(open.items);
-}
-
-static void predefine(Outline *outline, bool cuda) {
-    size_t size = 0;
-    FILE *out = text_stream(&outline->predefined, &size);
-    fputs("#define __linux__ 1\n#define __unix__ 1\n#define __GNUC__ 12\n#define _OPENMP 201511\n", out);
-    if (cuda) fputs("#define __CUDACC__ 1\n#define __NVCC__ 1\n#define __cplusplus 201703\n", out);
-    for (size_t i = 0; i < outline->defines->count; i++)
-        fprintf(out, "#define %s %s\n", outline->defines->items[i].name.text, outline->defines->items[i].value.text);
-    fclose(out);
-    Tokens tokens = tokenize(outline->predefined, size);
-    preprocess(outline, tokens_span(&tokens), false);
-    free(tokens.items);
 }
 
 // A kernel cannot stand inside a function. If one seems to, a brace is missing before it, and it starts afresh.
@@ -103,19 +71,20 @@ static Item read_item(Span rest) {
 }
 
 static void list_items(Outline *outline) {
-    LIST(String) scopes = {0};
-    APPEND(&scopes, (String){""});
+    LIST(const char *) scopes = {0};
+    APPEND(&scopes, "");
     for (Span rest = tokens_span(&outline->code); rest.begin < rest.end;) {
         const Token *token = rest.begin;
-        const String scope = scopes.items[scopes.count - 1];
+        const char *scope = scopes.items[scopes.count - 1];
         const bool named = token_is(token, "namespace") && token[1].kind == TOKEN_NAME && token_is(token + 2, "{");
         const bool linkage = token_is(token, "extern") && token[1].kind == TOKEN_STRING && token_is(token + 2, "{");
         if (named || linkage || tokens_read(token, "namespace {")) {
-            APPEND(&scopes, named ? string_format("%s%.*s::", scope.text, (int)token[1].length, token[1].text) : scope);
+            const String inner = string_format("%s%s::", scope, token_string(token + 1).text);
+            APPEND(&scopes, named ? string_set_add(&outline->strings, inner.text) : scope);
             rest.begin += named || linkage ? 3 : 2;
         } else if (token_is(token, "}")) {
             const bool stray = scopes.count == 1;
-            if (stray) APPEND(&outline->items, (Item){.whole = {token, token + 1}});
+            if (stray) APPEND(&outline->items, (Item){{token, token + 1}, scope});
             scopes.count -= !stray;
             rest.begin++;
         } else {
@@ -128,14 +97,62 @@ static void list_items(Outline *outline) {
     free(scopes.items);
 }
 
-Outline outline_make(const char *text, bool cuda, const Defines *defines) {
-    Outline outline = {text, defines, tokenize(text, strlen(text))};
+// A using-directive for a namespace that is neither the file's nor a well-known one may be a missing header's.
+static bool is_implicit(const Outline *outline, const Item *item) {
+    const Token *first = item->whole.begin;
+    if (!token_is(first, "using")) return span_find(item->whole, "operator") && span_find(item->whole, "__device__");
+    return token_is(first + 1, "namespace") &&
+           (token_is(first + 2, "std nvcuda cooperative_groups thrust cub cuda") ||
+            string_set_has(&outline->strings,
+                           string_format("%s%s::", item->namespaces, token_string(first + 2).text).text) ||
+            string_set_has(&outline->strings, string_format("%s::", token_string(first + 2).text).text));
+}
+
+static void index_items(Outline *outline, const Pragmas *pragmas) {
+    size_t next = 0;
+    for (size_t i = 0; i < outline->items.count; i++) {
+        Item *item = &outline->items.items[i];
+        Names names = item_names(item);
+        for (size_t n = 0; n < names.count; n++) APPEND(&outline->declarations, (IndexEntry){names.items[n], i});
+        free(names.items);
+        if (is_implicit(outline, item)) APPEND(&outline->implicit, (IndexEntry){item->whole.begin, i});
+        for (; next < pragmas->count && outline->code.items + pragmas->items[next].position < item->whole.end; next++) {
+            if (outline->code.items + pragmas->items[next].position <= item->whole.begin) continue;
+            item->openmp |= pragmas->items[next].openmp;
+            item->openacc |= pragmas->items[next].openacc;
+        }
+    }
+    name_index_sort(&outline->declarations);
+}
+
+Outline outline_make(const Source *source, const Spans *active, const Defines *defines) {
+    Outline outline = {source, defines};
+    Pragmas pragmas = {0};
+    add_defines(&outline);
     tokens_add_edge(&outline.code);
-    predefine(&outline, cuda);
-    preprocess(&outline, tokens_span(&outline.all), true);
+    for (const Span *span = active->items; span < active->items + active->count; span++) {
+        for (const Token *token = span->begin; token < span->end; token++) {
+            if (token->kind == TOKEN_DIRECTIVE)
+                read_directive(&outline, token, &pragmas);
+            else
+                APPEND(&outline.code, *token);
+        }
+    }
     tokens_add_edge(&outline.code);
+    name_index_sort(&outline.macros.index);
     list_items(&outline);
+    index_items(&outline, &pragmas);
+    for (const Token *token = outline.code.items; token + 2 < outline.code.items + outline.code.count; token++)
+        if (token_starts_with(token, "cudaMemcpyToSymbol") && token_is(token + 1, "("))
+            APPEND(&outline.uploaded, (IndexEntry){token + 2});
+    name_index_sort(&outline.uploaded);
+    free(pragmas.items);
     return outline;
+}
+
+bool outline_declares(const Outline *outline, const Token *name) {
+    return macros_find(&outline->macros, name) ||
+           name_index_find(&outline->declarations, name, &(const IndexEntry *){NULL});
 }
 
 const Token *parameter_name(Span parameter) {
@@ -166,15 +183,18 @@ Names item_names(const Item *item) {
     return names;
 }
 
-bool item_holds(const Item *item, const Token *token) {
-    return item->whole.begin->text <= token->text && token->text <= item->whole.end[-1].text;
+Span outline_extent(const Outline *outline, const Token *token) {
+    const Token *own = outline->source->items[token->file].tokens.items + token->index, *before = token - 1;
+    const bool follows = before->kind != TOKEN_EDGE && before->file == token->file && before->index < token->index;
+    return (Span){follows ? own - (token->index - before->index) + 1 : own, own + 1};
 }
 
 void outline_free(Outline *outline) {
-    free(outline->all.items);
     free(outline->code.items);
-    free(outline->pragmas.items);
     free(outline->items.items);
-    free(outline->predefined);
+    free(outline->declarations.items);
+    free(outline->implicit.items);
+    free(outline->uploaded.items);
+    string_set_free(&outline->strings);
     macros_free(&outline->macros);
 }

@@ -47,8 +47,9 @@ static bool may_be_set_by_call(const Outline *outline, const Token *name, const 
     if (!token_is(name - 1, "( ,") || !token_is(name + 1, ", )")) return false;
     const Token *open = name - 1;
     for (int depth = 0; open > first && (depth += token_is(open, ")") - token_is(open, "(")) >= 0;) open--;
-    for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++)
-        if (item->name && token_equal(item->name, open - 1) && span_find(item->parameters, "&")) return true;
+    const IndexEntry *entries = NULL;
+    for (size_t i = name_index_find(&outline->declarations, open - 1, &entries); i-- > 0;)
+        if (span_find(outline->items.items[entries[i].position].parameters, "&")) return true;
     return false;
 }
 
@@ -93,19 +94,14 @@ static Write find_write_in(Scope scope, Span region, const Token *name, int axis
     return (Write){0};
 }
 
-static bool declares(const Item *item, const Token *name) {
-    Names names = item_names(item);
-    bool found = false;
-    for (size_t i = 0; i < names.count; i++) found = found || token_equal(names.items[i], name);
-    free(names.items);
-    return found;
-}
-
 static Write find_global(Scope scope, const Token *name, int axis) {
     const Outline *outline = scope.outline;
     Write found = {0};
-    for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
-        if (item->name || item->whole.begin >= scope.at || !declares(item, name)) continue;
+    const IndexEntry *entries = NULL;
+    const size_t count = name_index_find(&outline->declarations, name, &entries);
+    for (size_t i = 0; i < count; i++) {
+        const Item *item = &outline->items.items[entries[i].position];
+        if (item->name || item->whole.begin >= scope.at) continue;
         const Scope outside = {outline, NULL, scope.at, scope.bindings};
         Span region = item->whole;
         const Token *brace = span_find(region, "{");
@@ -115,6 +111,7 @@ static Write find_global(Scope scope, const Token *name, int axis) {
         found.understood = found.understood || is_enum;
         if (is_enum || span_find(item->whole, "const constexpr")) return found;
     }
+    if (!found.found) return found;
     // Any function may have changed it by now.
     for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++)
         if (item->name && item != scope.function && find_write_in(scope, item->body, name, axis).found)
@@ -153,7 +150,7 @@ static Tokens expand(Scope scope, Span tokens) {
     return expanded;
 }
 
-// A formula as a variable of that type would hold it, in a form that can stand inside another.
+// An expression as a variable of that type would hold it, in a form that can stand inside another.
 static String as_operand(String expression, bool real) {
     double value = 0;
     if (!real && expression_value(expression.text, NULL, &value))

@@ -3,7 +3,7 @@
 
 #include "bench/user/scan/outline.h"
 
-// A name, or a name with a member, that stands for a formula: the variable that a launch passes as `n`, say.
+// A name, or a name with a member, that stands for an expression: the variable that a launch passes as `n`, say.
 typedef struct {
     Span name;
     String meaning;

@@ -2,16 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bench/user/scan/tokens.h"
 #include "core/encoding.h"
 #include "core/files.h"
 
-enum { SIZE_LIMIT = 1 << 20, MAX_HEADERS = 64 };
+enum { SIZE_LIMIT = 8 << 20, MAX_HEADERS = 256 };
 
 // The text in UTF-8, with no byte-order mark and no carriage returns; or NULL if it is not text.
 static char *decode(const char *bytes, size_t size) {
@@ -44,90 +44,100 @@ static bool read_text(const char *path, char **text, Error *error) {
     if (descriptor >= 0) close(descriptor);
     if (!opened || fits != read)
         return fail(error, EXIT_USAGE, "cannot read %s (%s): check the name", path, strerror(cause));
-    return *text || fail(error, EXIT_USAGE, "%s is not a text file of up to 1 MiB: name a source file", path);
+    return *text || fail(error, EXIT_USAGE, "%s is not a text file of up to 8 MiB: name a source file", path);
 }
 
-static void mark_line(FILE *out, const char *path, size_t line) {
-    fprintf(out, "\n#line %zu \"", line);
-    for (; *path; path++) {
-        if (strchr("\"\\", *path)) fputc('\\', out);
-        fputc((unsigned char)*path < ' ' ? '?' : *path, out);
-    }
-    fputs("\"\n", out);
+void source_add(Source *source, const char *path, char *text) {
+    const SourceFile file = {new_string("%s", path), realpath(path, NULL), text, tokenize(text, strlen(text))};
+    for (size_t i = 0; i < file.tokens.count; i++) file.tokens.items[i].file = (unsigned)source->count;
+    APPEND(source, file);
 }
 
-static size_t count_newlines(const char *begin, const char *end) {
-    size_t count = 0;
-    for (; begin < end; begin++) count += *begin == '\n';
-    return count;
+static bool is_header_name(const Token *token) {
+    return token->kind == TOKEN_STRING &&
+           fnmatch("\"*.@(h|hh|hpp|cuh|inc|inl)\"", token_string(token).text, FNM_EXTMATCH) == 0;
 }
 
-// The file that `#include "name"` means, if it lies where the name says; or NULL.
-static char *local_header(const char *path, const Token *words) {
-    if (!token_is(words, "include") || !token_starts_with(words + 1, "\"") || words[1].length < 3) return NULL;
-    const char *slash = strrchr(path, '/');
-    const int folder = slash && words[1].text[1] != '/' ? (int)(slash + 1 - path) : 0;
-    char *header = new_string("%.*s%.*s", folder, path, (int)words[1].length - 2, words[1].text + 1);
-    for (char *sign = header + folder; (sign = strchr(sign, '\\'));) *sign = '/';
-    if (access(header, F_OK) == 0) return header;
-    free(header);
-    return NULL;
+Token directive_header(const Token *directive) {
+    Tokens tokens = tokens_of_directive(directive);
+    const Span words = tokens_span(&tokens);
+    const bool includes = token_is(words.begin, "include");
+    const Token *close = includes && token_is(words.begin + 1, "<") ? span_find(words, ">") : NULL;
+    Token name = {0};
+    if (close) name = (Token){TOKEN_STRING, words.begin[1].text, (size_t)(close->text + 1 - words.begin[1].text)};
+    for (const Token *word = words.begin; word < words.end && !name.length; word++)
+        if (includes ? word->kind == TOKEN_STRING && word->length > 2 : is_header_name(word)) name = *word;
+    free(tokens.items);
+    return name;
 }
 
-// Each file is pasted once, as its include guard would have it.
-static bool paste(FILE *out, const char *path, StringSet *pasted, Error *error) { // NOLINT(misc-no-recursion)
-    char *real = realpath(path, NULL), *text = NULL;
-    const size_t before = pasted->count;
-    string_set_take(pasted, real ? real : new_string("%s", path));
-    if (pasted->count == before) return true;
-    if (pasted->count > MAX_HEADERS)
+// Where the directive's header would be if it lay beside its file, or "". Windows writes paths with backslashes.
+static String header_path(const Source *source, const Token *directive) {
+    const Token name = directive_header(directive);
+    if (name.length < 3) return (String){""};
+    const char *path = source->items[directive->file].path, *slash = strrchr(path, '/');
+    const int folder = slash && name.text[1] != '/' ? (int)(slash + 1 - path) : 0;
+    String header = string_format("%.*s%.*s", folder, path, (int)name.length - 2, name.text + 1);
+    for (char *sign = header.text; (sign = strchr(sign, '\\'));) *sign = '/';
+    return header;
+}
+
+// The number of the file at a path, or the count of files if it has not been read.
+static size_t find_file(const Source *source, const char *path) {
+    char *real = realpath(path, NULL);
+    size_t number = real ? 0 : source->count;
+    while (number < source->count &&
+           !(source->items[number].real_path && strcmp(source->items[number].real_path, real) == 0))
+        number++;
+    free(real);
+    return number;
+}
+
+size_t source_find_header(const Source *source, const Token *directive) {
+    const size_t number = find_file(source, header_path(source, directive).text);
+    return number < source->count ? number : 0;
+}
+
+static bool read_file(Source *source, const char *path, Error *error) {
+    char *text = NULL;
+    if (source->count > MAX_HEADERS)
         return fail(error, EXIT_USAGE, "%s is one of over %d headers: put the kernel in a file of its own", path,
                     MAX_HEADERS);
     if (!read_text(path, &text, error)) return false;
+    source_add(source, path, text);
+    return true;
+}
 
-    Tokens tokens = tokenize(text, strlen(text));
-    const char *written = text;
-    bool ok = true;
-    mark_line(out, path, 1);
-    for (const Token *token = tokens.items; ok && token < tokens.items + tokens.count; token++) {
-        if (token->kind != TOKEN_DIRECTIVE) continue;
-        Tokens words = tokens_of_directive(token);
-        char *header = local_header(path, tokens_span(&words).begin);
-        // A mark inside a branch that is not taken goes unseen, so each later branch needs its own.
-        if (header || (pasted->count > before + 1 && token_is(tokens_span(&words).begin, "elif else endif"))) {
-            const char *end = token->text + token->length;
-            fwrite(written, 1, (size_t)((header ? token->text : end) - written), out);
-            ok = !header || paste(out, header, pasted, error);
-            mark_line(out, path, 1 + count_newlines(text, end));
-            written = end;
+bool source_read(Source *source, const char *path, Error *error) {
+    if (!read_file(source, path, error)) return false;
+    for (size_t file = 0; file < source->count; file++) {
+        const Span tokens = tokens_span(&source->items[file].tokens);
+        for (const Token *token = tokens.begin; token < tokens.end; token++) {
+            if (token->kind != TOKEN_DIRECTIVE) continue;
+            const String header = header_path(source, token);
+            // A program beside the file may share its name with a standard header, such as <array>.
+            struct stat status;
+            const bool is_text =
+                stat(header.text, &status) == 0 && S_ISREG(status.st_mode) && strchr(basename(header.text), '.');
+            if (is_text && find_file(source, header.text) == source->count && !read_file(source, header.text, error))
+                return false;
         }
-        free(header);
-        free(words.items);
     }
-    fprintf(out, "%s\n", written);
-    free(tokens.items);
-    free(text);
-    return ok;
+    return true;
 }
 
-bool source_read(const char *path, char **text, Error *error) {
-    size_t size = 0;
-    StringSet pasted = {0};
-    FILE *out = text_stream(text, &size);
-    const bool ok = paste(out, path, &pasted, error);
-    fclose(out);
-    string_set_free(&pasted);
-    return ok;
+bool source_contains(const Source *source, const char *text) {
+    for (size_t i = 0; i < source->count; i++)
+        if (strstr(source->items[i].text, text)) return true;
+    return false;
 }
 
-SourceLine source_place(const char *text, const char *at) {
-    const char *mark = NULL;
-    for (const char *next = text; (next = strstr(next, "\n#line ")) && next < at; next++) mark = next;
-    SourceLine place = {"", 1 + count_newlines(text, at)};
-    if (!mark) return place;
-    char *name = NULL;
-    place.line = strtoul(mark + strlen("\n#line "), &name, 10) + count_newlines(mark, at) - 2;
-    name += strspn(name, " \"");
-    snprintf(place.file, sizeof place.file, "%.*s", (int)strcspn(name, "\"\n"), name);
-    return place;
+void source_free(Source *source) {
+    for (SourceFile *file = source->items; file < source->items + source->count; file++) {
+        free(file->path);
+        free(file->real_path);
+        free(file->text);
+        free(file->tokens.items);
+    }
+    free(source->items);
 }

@@ -1,18 +1,31 @@
-// A user's file as one UTF-8 text, with the headers that lie beside it pasted in. `#line` directives keep every
-// line's own file and number, for the compiler's messages and for ours.
+// A user's file and the headers that lie beside it, as UTF-8 text and as tokens. A header is read if any directive
+// names it. Whether it is included is the compiler's decision.
 #pragma once
 
-#include <stddef.h>
-
+#include "bench/user/scan/tokens.h"
 #include "core/error.h"
 
-// The caller frees the text.
-bool source_read(const char *path, char **text, Error *error);
-
 typedef struct {
-    char file[256];
-    size_t line;
-} SourceLine;
+    char *path, *real_path, *text;
+    Tokens tokens;
+} SourceFile;
 
-// Where `at`, which points into `text`, came from.
-SourceLine source_place(const char *text, const char *at);
+// The user's own file comes first. Start it as {0}.
+typedef LIST(SourceFile) Source;
+
+// Free the source whether or not this succeeds.
+bool source_read(Source *source, const char *path, Error *error);
+
+// Adds a file, and takes over its text.
+void source_add(Source *source, const char *path, char *text);
+
+// The name, with its quotes or angle brackets, of the header that a directive includes or mentions; or a token of no
+// length.
+Token directive_header(const Token *directive);
+
+// The number of the file that a directive's header is, or 0 if it is not among the source's headers.
+size_t source_find_header(const Source *source, const Token *directive);
+
+bool source_contains(const Source *source, const char *text);
+
+void source_free(Source *source);

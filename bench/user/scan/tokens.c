@@ -72,10 +72,11 @@ static void skip_number(Cursor *cursor) {
 
 // `<<<` is cut into `<<` and `<`, which is also how Visual Studio spaces it.
 static void skip_sign(Cursor *cursor) {
-    static const char pairs[] = "<<>><=>===!=&&||++--+=-=*=/=%=|=&=^=->::##";
-    const char *pair = pairs;
-    while (*pair && !sees(cursor, (char[]){pair[0], pair[1], '\0'})) pair += 2;
-    cursor->at += *pair ? 2 : 1;
+    static const char *const pairs[] = {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--", "+=",
+                                        "-=", "*=", "/=", "%=", "|=", "&=", "^=", "->", "::", "##"};
+    bool pair = false;
+    for (size_t i = 0; i < COUNT(pairs) && !pair; i++) pair = sees(cursor, pairs[i]);
+    cursor->at += pair ? 2 : 1;
 }
 
 static TokenKind skip_token(Cursor *cursor, bool starts_line) {
@@ -93,6 +94,8 @@ static TokenKind skip_token(Cursor *cursor, bool starts_line) {
 static Tokens cut(Cursor cursor, bool starts_line) {
     Tokens tokens = {0};
     tokens_add_edge(&tokens);
+    const char *counted = cursor.at;
+    unsigned line = 1;
     while (cursor.at < cursor.end) {
         if (skip_comment(&cursor)) continue;
         const char *start = cursor.at;
@@ -102,7 +105,9 @@ static Tokens cut(Cursor cursor, bool starts_line) {
             continue;
         }
         const TokenKind kind = skip_token(&cursor, starts_line);
-        APPEND(&tokens, (Token){kind, start, (size_t)(cursor.at - start)});
+        for (; counted < start; counted++) line += *counted == '\n';
+        const Token token = {kind, start, (size_t)(cursor.at - start), .index = (unsigned)tokens.count, .line = line};
+        APPEND(&tokens, token);
         starts_line = false;
     }
     tokens_add_edge(&tokens);
@@ -121,8 +126,9 @@ Span tokens_span(const Tokens *tokens) { return (Span){tokens->items + 1, tokens
 
 // Whether the token is the first of `words`, which it moves on to the next.
 static bool take_word(const Token *token, const char **words) {
-    const size_t length = strcspn(*words, " ");
-    const bool equal = token->length == length && memcmp(token->text, *words, length) == 0;
+    size_t length = 0;
+    while ((*words)[length] && (*words)[length] != ' ') length++;
+    const bool equal = token->length == length && *token->text == **words && memcmp(token->text, *words, length) == 0;
     *words += length + ((*words)[length] == ' ');
     return equal;
 }

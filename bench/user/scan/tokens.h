@@ -1,4 +1,4 @@
-// Cuts C or C++ into tokens. It takes any bytes, and judges none of them: that is the compiler's job.
+// The lexer for C and C++. It accepts any bytes: errors are the compiler's to report.
 #pragma once
 
 #include <stdbool.h>
@@ -21,6 +21,7 @@ typedef struct {
     TokenKind kind;
     const char *text;
     size_t length;
+    unsigned file, index, line; // its source file, its place among that file's tokens, and its line there
 } Token;
 
 typedef LIST(Token) Tokens;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/host/parallel_for.h"
-#include "bench/worker/protocol.h"
+#include "bench/worker/protocol/protocol.h"
 
 // Something to time: a variant's launch or a probe's.
 typedef struct {
@@ -51,6 +51,7 @@ struct Backend {
     void (*mark)(const char *name);                          // GPU: opens a profiler's range, or with NULL closes it
     void (*observe)(Backend *backend, Telemetry *telemetry); // GPU
     bool (*read_energy)(Backend *backend, double *joules);   // GPU
+    bool (*met_bad_address)(void);                           // GPU
     bool (*begin_load)(Backend *backend, Error *error);      // GPU: before a run of launches
     bool (*end_load)(Backend *backend, Error *error);        // GPU: after it, to learn whether `rest` is needed
 };

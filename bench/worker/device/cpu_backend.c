@@ -3,7 +3,7 @@
 
 #include "bench/host/memory.h"
 #include "bench/host/quota.h"
-#include "bench/worker/backend.h"
+#include "bench/worker/device/backend.h"
 #include "core/clock.h"
 #include "core/list.h"
 

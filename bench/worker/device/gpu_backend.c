@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
-#include "bench/worker/gpu_clock.h"
-#include "bench/worker/gpu_survey.h"
-#include "bench/worker/gpu_timer.h"
-#include "bench/worker/nvml.h"
+#include "bench/worker/device/gpu_clock.h"
+#include "bench/worker/device/gpu_survey.h"
+#include "bench/worker/device/gpu_timer.h"
+#include "bench/worker/device/nvml.h"
 #include "build_facts.h"
 #include "core/list.h"
 #include "kernels/common/cuda_ok.h"
@@ -117,6 +117,9 @@ static bool read_energy(Backend *backend, double *joules) {
     return gpu_of(backend)->nvml && nvml_energy(gpu_of(backend)->nvml, joules);
 }
 
+// The error is sticky: every later call in the process returns it.
+static bool met_bad_address(void) { return cudaDeviceSynchronize() == cudaErrorIllegalAddress; }
+
 // The stream is left for the end of the process: OpenACC, once it has been given the stream, destroys it then.
 static void close_backend(Backend *backend) {
     GpuBackend *gpu = gpu_of(backend);
@@ -166,6 +169,7 @@ bool gpu_backend_open(int index, const ThreadTeam *team, Backend **backend, Erro
                              .mark = mark,
                              .observe = observe,
                              .read_energy = read_energy,
+                             .met_bad_address = met_bad_address,
                              .begin_load = begin_load,
                              .end_load = end_load};
     const bool ok = start(gpu, index, error);

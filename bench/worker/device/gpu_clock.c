@@ -1,4 +1,4 @@
-#include "bench/worker/gpu_clock.h"
+#include "bench/worker/device/gpu_clock.h"
 
 #include <cuda_runtime_api.h>
 
@@ -37,10 +37,10 @@ bool gpu_clock_end_load(GpuClock *clock, const Job *job, Error *error) {
     const double now = clock_seconds();
     sleep_until(now + COUNTING_SECONDS);
     if (!take_reading(clock, job, &later, error)) return false;
-    if (clock_sagged(clock->begun, ended, later)) clock->inferred = now + REST_SECONDS;
+    if (clock_sagged(clock->begun, ended, later)) clock->rest_ends = now + REST_SECONDS;
     return true;
 }
 
-void gpu_clock_rest(const GpuClock *clock) { sleep_until(clock->inferred); }
+void gpu_clock_rest(const GpuClock *clock) { sleep_until(clock->rest_ends); }
 
 void gpu_clock_close(GpuClock *clock) { cudaFreeHost((void *)clock->latest); }

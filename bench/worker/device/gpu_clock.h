@@ -12,7 +12,7 @@
 typedef struct {
     volatile ClockReading *latest; // host memory that a kernel writes to
     ClockReading begun;
-    double inferred; // when the rest is over, by clock_seconds()
+    double rest_ends; // when the rest is over, by clock_seconds()
 } GpuClock;
 
 bool gpu_clock_open(GpuClock *clock, Error *error);

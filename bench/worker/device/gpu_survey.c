@@ -1,8 +1,8 @@
-#include "bench/worker/gpu_survey.h"
+#include "bench/worker/device/gpu_survey.h"
 
 #include <stdio.h>
 
-#include "bench/worker/nvml.h"
+#include "bench/worker/device/nvml.h"
 #include "core/list.h"
 #include "kernels/common/cuda_ok.h"
 

@@ -1,4 +1,4 @@
-#include "bench/worker/gpu_timer.h"
+#include "bench/worker/device/gpu_timer.h"
 
 #include "core/clock.h"
 #include "core/list.h"

@@ -3,7 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "bench/worker/backend.h"
+#include "bench/worker/device/backend.h"
 
 enum { MAX_LAPS = 4 };
 

@@ -1,6 +1,6 @@
 // Takes the place of the GPU code in a build without CUDA.
-#include "bench/worker/backend.h"
-#include "bench/worker/gpu_survey.h"
+#include "bench/worker/device/backend.h"
+#include "bench/worker/device/gpu_survey.h"
 
 static bool no_cuda(Error *error) {
     return fail(error, EXIT_MISSING,

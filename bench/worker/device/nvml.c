@@ -1,4 +1,4 @@
-#include "bench/worker/nvml.h"
+#include "bench/worker/device/nvml.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 // so the few functions that we need are declared here and loaded at run time.
 #pragma once
 
-#include "bench/worker/protocol.h"
+#include "bench/worker/protocol/protocol.h"
 
 typedef struct Nvml Nvml;
 

@@ -1,4 +1,4 @@
-#include "bench/worker/buffers.h"
+#include "bench/worker/measure/buffers.h"
 
 // A stray write lands in a guard, and a stray read brings back NaN, which spoils the result.
 enum { GUARD_BYTES = 64 * 1024 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/verify/verify.h"
-#include "bench/worker/backend.h"
+#include "bench/worker/device/backend.h"
 
 typedef struct {
     Backend *backend;

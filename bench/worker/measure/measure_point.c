@@ -1,14 +1,14 @@
-// One point, from its inputs to its time. Three launches are checked: the first, the last one timed, and one on
-// inputs whose answer is exact.
+#include "bench/worker/measure/measure_point.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "bench/host/quota.h"
-#include "bench/worker/buffers.h"
-#include "bench/worker/sampler.h"
+#include "bench/worker/measure/buffers.h"
+#include "bench/worker/measure/sampler.h"
 #include "core/clock.h"
 
-// Whole trips are repeated while they fit in their own small allowance.
+// End-to-end runs are repeated while they fit in their own small time budget.
 static const double END_TO_END_SECONDS = 0.01;
 enum { MAX_END_TO_END_RUNS = 5 };
 
@@ -133,7 +133,8 @@ static void release_buffers(Measurement *measurement) {
 // fingerprints.
 static bool run_end_to_end(Measurement *measurement, EndToEnd *end_to_end, LaunchTime *timing, Error *error) {
     Buffers *buffers = &measurement->buffers;
-    const bool on_cpu = measurement->point->device == DEVICE_CPU; // which has no trip to time, and keeps its buffers
+    const bool on_cpu =
+        measurement->point->device == DEVICE_CPU; // which has no transfers to time, and keeps its buffers
     if (!on_cpu) release_buffers(measurement);
     double begun = clock_seconds();
     if (!buffers_allocate(buffers))
@@ -176,7 +177,7 @@ static bool check(Measurement *measurement, const char *occasion, Error *error) 
     return reason == REASON_NONE || outcome_refuse(measurement->outcome, reason, "%s%s", occasion, note);
 }
 
-// Keeps the trip whose total is the median, so that its parts belong together.
+// Keeps the run whose total is the median, so that its parts belong together.
 static bool time_end_to_end(Measurement *measurement, InputsKind kind, size_t most, LaunchTime *timing, Error *error) {
     measurement->inputs = &measurement->worker->fixture.inputs[kind];
     EndToEnd runs[MAX_END_TO_END_RUNS];
@@ -263,7 +264,7 @@ static bool measure(Measurement *measurement, Error *error) {
     if (!single && !time_repeatedly(measurement, first.ms, error)) return false;
     if (single && !verify_needs_exact_inputs(measurement->point->problem)) return true;
 
-    // The exact launch doubles as the whole trip, now that nothing is happening for the first time.
+    // The exact launch also gives the end-to-end time, now that nothing is happening for the first time.
     const bool may_remember = measurement->code->may_remember && !single;
     const size_t runs = measurement->point->device == DEVICE_GPU && !single && !may_remember ? MAX_END_TO_END_RUNS : 1;
     return time_end_to_end(measurement, INPUTS_EXACT, runs, &later, error) &&

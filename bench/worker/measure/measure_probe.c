@@ -1,6 +1,7 @@
-// One of a machine's ceilings.
+#include "bench/worker/measure/measure_probe.h"
+
 #include "bench/host/memory.h"
-#include "bench/worker/sampler.h"
+#include "bench/worker/measure/sampler.h"
 #include "cpu/topology.h"
 
 enum { MIB = 1 << 20, PATTERN = 0x3d5a96c3 }; // zeros can move faster than real data

@@ -1,9 +1,9 @@
-#include "bench/worker/sampler.h"
+#include "bench/worker/measure/sampler.h"
 
 #include "core/clock.h"
 
 // A handful of samples can agree by chance, and so can many that all fall within one passing disturbance. So sampling
-// ends early only after this many, and MIN_BUDGET_SHARE of the allowance.
+// ends early only after this many, and MIN_BUDGET_SHARE of the time budget.
 enum { ENOUGH_SAMPLES = 20 };
 
 static const double WARM_UP_MS = 2, OBSERVE_SECONDS = 0.05;
@@ -27,7 +27,7 @@ static bool time_once(const Sampling *sampling, double *ms, Error *error) {
     return ok;
 }
 
-// A launch that is long beside the allowance has had its warm-up already, in its first run.
+// A launch that is long beside the time budget has had its warm-up already, in its first run.
 static bool warm_up(const Sampling *sampling, double first_ms, Error *error) {
     if (first_ms > 1e3 * sampling->budget) return true;
     double ms = 0;

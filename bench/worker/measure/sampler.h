@@ -1,7 +1,7 @@
 // Times an action over and over, until its median is known well enough.
 #pragma once
 
-#include "bench/worker/worker.h"
+#include "bench/worker/measure/worker.h"
 
 typedef struct {
     Worker *worker;

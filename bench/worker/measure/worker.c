@@ -1,17 +1,10 @@
-#include "bench/worker/worker.h"
+#include "bench/worker/measure/worker.h"
 
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/prctl.h>
 
-#include "bench/worker/gpu_survey.h"
-#include "bench/worker/user_kernel/loaded_kernel.h"
 #include "core/clock.h"
 #include "core/files.h"
-#include "core/process.h"
 
 void worker_signal(Worker *worker, Signal signal) {
     // A signal wakes the parent, which would disturb short launches if each had one.
@@ -46,85 +39,4 @@ Job worker_job(const Worker *worker, const Point *point, void *library) {
     job.threads = point->threads;
     job.library = library;
     return job;
-}
-
-static TimedCode code_of(const Worker *worker, const Point *point, void *library) {
-    const Variant *variant = &worker->registry.items[point->index];
-    return (TimedCode){variant->family->name, variant->code[point->problem.type], library};
-}
-
-static bool open_device(Worker *worker, const Point *point, Error *error) {
-    if (worker->backend) return true;
-    if (point->device == DEVICE_GPU) return gpu_backend_open(point->gpu, &worker->team, &worker->backend, error);
-    worker->backend = cpu_backend_open(&worker->team);
-    return true;
-}
-
-// Leaves `opened` as it is for a point that needs no library.
-static bool open_library(Worker *worker, const Point *point, OpenLibrary *opened, Error *error) {
-    const Library *library = point->kind == KIND_POINT ? worker->registry.items[point->index].family->library : NULL;
-    if (!library) return true;
-    for (size_t i = 0; i < worker->libraries.count; i++)
-        if (worker->libraries.items[i].library == library) *opened = worker->libraries.items[i];
-    if (opened->library) return true;
-    if (!library->open(&worker->backend->job, &opened->handle, &opened->description, error)) return false;
-    opened->library = library;
-    APPEND(&worker->libraries, *opened);
-    return true;
-}
-
-static bool serve(Worker *worker, const Request *request, Reply *reply) {
-    Error *error = &reply->error;
-    if (request->kind == REQUEST_SURVEY) return gpu_survey(&reply->survey, error);
-
-    const Point *point = &request->point;
-    if (*request->invocation.module)
-        return (request->kind == REQUEST_DESCRIBE || open_device(worker, point, error)) &&
-               serve_user_kernel(worker, request, reply);
-
-    Outcome *outcome = &reply->outcome;
-    OpenLibrary library = {0};
-    if (!open_device(worker, point, error) || !open_library(worker, point, &library, error)) return false;
-    outcome->library = library.description;
-    if (library.library && library.library->offloads && !library.library->offloads(error))
-        outcome_refuse(outcome, REASON_HOST_FALLBACK, "%s", error->message);
-    if (request->kind == REQUEST_OPEN || outcome->reason != REASON_NONE) return true;
-
-    const bool ok = point->kind == KIND_POINT ? measure_point(worker, point, request->method,
-                                                              code_of(worker, point, library.handle), outcome, error)
-                                              : measure_probe(worker, point, request->method, outcome, error);
-    worker_rest(worker);
-    return ok;
-}
-
-ExitStatus worker_main(void) {
-    // These reach the whole process group. The parent decides what they mean; a worker that died of one first would
-    // look like a crash.
-    signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, SIG_IGN);
-    signal(SIGHUP, SIG_IGN);
-    prctl(PR_SET_NAME, "gemmlab-worker");
-    prctl(PR_SET_PDEATHSIG, SIGKILL); // a sanitizer may stand between us and the parent that asked for this
-
-    Worker worker = {.channel = CHILD_CHANNEL, .last_signal = SIGNAL_REPLY, .team = available_threads()};
-    Error error = {0};
-    const bool loaded = registry_load(&worker.registry, &error);
-    Request request;
-    while (loaded && read_all(worker.channel, &request, sizeof request)) {
-        Reply reply;
-        memset(&reply, 0, sizeof reply);
-        reply.error.language = request.language;
-        reply.ok = serve(&worker, &request, &reply);
-        worker_signal(&worker, SIGNAL_REPLY);
-        write_all(worker.channel, &reply, sizeof reply);
-    }
-
-    fixture_free(&worker.fixture);
-    fixture_free(&worker.examined);
-    for (size_t i = 0; i < worker.libraries.count; i++)
-        worker.libraries.items[i].library->close(worker.libraries.items[i].handle);
-    if (worker.backend) worker.backend->close(worker.backend);
-    free(worker.libraries.items);
-    free(worker.registry.items);
-    return loaded ? EXIT_OK : error_print(&error);
 }

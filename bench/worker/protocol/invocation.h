@@ -1,10 +1,10 @@
-// How the parent asks a worker to call a guest, which is a user's function; and what it hears back.
+// How the parent asks a worker to call a user kernel, and what it hears back.
 #pragma once
 
 #include <limits.h>
 #include <math.h>
 
-#include "bench/worker/user_kernel/module.h"
+#include "bench/worker/protocol/module.h"
 #include "core/operation.h"
 
 typedef enum { ARGUMENT_NONE, ARGUMENT_NUMBER, ARGUMENT_OPERAND, ARGUMENT_ROWS } ArgumentKind;

@@ -2,8 +2,14 @@
 // This text is compiled into every module too, so it includes nothing of ours, and its names have a prefix.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
+
+// A C file may have a `bool` of its own.
+#ifdef __cplusplus
+using GemmlabBool = bool;
+#else
+typedef _Bool GemmlabBool;
+#endif
 
 enum { GEMMLAB_SLOTS = 24 };
 
@@ -29,20 +35,20 @@ typedef enum {
 typedef struct {
     GemmlabKind kind;
     GemmlabElement element; // what a pointer points to
-    bool is_const;          // likewise
+    GemmlabBool is_const;   // likewise
     size_t capacity;        // of a variable, in bytes
 } GemmlabSlot;
 
 typedef struct {
     GemmlabSlot slots[GEMMLAB_SLOTS]; // the parameters, and then the variables
-    bool offloads;                    // its OpenACC loops would run on a GPU
+    GemmlabBool offloads;             // its OpenACC loops would run on a GPU
 } GemmlabSignature;
 
 typedef struct {
     void *pointer;
     size_t bytes; // that it points to
     double number;
-    bool is_given; // a variable is otherwise left alone
+    GemmlabBool is_given; // a variable is otherwise left alone
 } GemmlabValue;
 
 typedef struct {
@@ -67,7 +73,7 @@ typedef struct {
     GemmlabValue zeroed; // an output to fill with zeros first, if it is given
     void *stream;
     int gpu; // or -1
-    bool wants_resources, wants_large_shared;
+    GemmlabBool wants_resources, wants_large_shared;
     GemmlabResult result;
 } GemmlabCall;
 

@@ -1,10 +1,10 @@
 // What the parent and a worker say to each other. Both are the same binary, so structs cross the channel as bytes.
 //
 // The parent sends a Request. The worker answers with any number of SIGNAL_LAUNCHING and SIGNAL_CHECKING, and then
-// SIGNAL_REPLY followed by a Reply.
+// SIGNAL_REPLY followed by a Reply. SIGNAL_BAD_ADDRESS says that the GPU has met an illegal address.
 #pragma once
 
-#include "bench/worker/user_kernel/invocation.h"
+#include "bench/worker/protocol/invocation.h"
 #include "core/operation.h"
 #include "core/reason.h"
 #include "core/stats.h"
@@ -35,15 +35,15 @@ typedef struct {
 
 // The worker samples by these rules, and the parent forecasts by them.
 #define SINGLE_MS 1000.0     // a launch longer than this runs once
-#define MIN_BUDGET_SHARE 0.4 // of the allowance is spent before sampling may end early
-#define MAX_OVERRUN 10.0     // allowances may go to a slow point, to get the samples that an interval needs
+#define MIN_BUDGET_SHARE 0.4 // of the time budget is spent before sampling may end early
+#define MAX_OVERRUN 10.0     // time budgets may go to a slow point, to get the samples that an interval needs
 
 typedef enum {
     REQUEST_SURVEY,   // list the GPUs
     REQUEST_OPEN,     // start the point's device, and load its variant's library, which may give a reason to skip
     REQUEST_MEASURE,  // measure the point
-    REQUEST_DESCRIBE, // give a guest's signature
-    REQUEST_EXAMINE,  // observe a guest at the point
+    REQUEST_DESCRIBE, // give a user kernel's signature
+    REQUEST_EXAMINE,  // observe a user kernel at the point
 } RequestKind;
 
 typedef struct {
@@ -51,12 +51,12 @@ typedef struct {
     Point point;
     Method method;
     Language language;     // of the reply's error
-    Invocation invocation; // of a guest, which stands in for the point's variant
+    Invocation invocation; // of a user kernel, which stands in for the point's variant
     CheckLevel level;
     size_t largest_side; // of any matrix that the user kernel might take its operands for
 } Request;
 
-typedef enum { SIGNAL_LAUNCHING, SIGNAL_CHECKING, SIGNAL_REPLY } Signal;
+typedef enum { SIGNAL_LAUNCHING, SIGNAL_CHECKING, SIGNAL_BAD_ADDRESS, SIGNAL_REPLY } Signal;
 
 // A signal is not repeated sooner than this, so a launch may begin this long after the last one sent.
 #define SIGNAL_SECONDS 0.1
@@ -104,6 +104,7 @@ typedef struct {
 
 typedef struct {
     bool ok;
+    bool bad_address; // the supervisor sets it, if SIGNAL_BAD_ADDRESS came
     Error error;
     union {
         Survey survey;

@@ -1,4 +1,4 @@
-#include "bench/worker/registry.h"
+#include "bench/worker/protocol/registry.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -1,14 +1,13 @@
-// A guest's behaviour at one size. Each question is answered by changing one thing that should not matter (what the
-// output held, what lies beside the inputs, or nothing at all) and seeing whether the output changes too.
+#include "bench/worker/user_kernel/examine.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "bench/host/quota.h"
 #include "bench/verify/checksums.h"
-#include "bench/worker/buffers.h"
+#include "bench/worker/measure/buffers.h"
 #include "bench/worker/user_kernel/error_map.h"
-#include "bench/worker/user_kernel/loaded_kernel.h"
 #include "core/clock.h"
 
 enum { RACE_RUNS = 20, SMALL_PRECISION = 4, LARGEST_GUARD = 32 << 20 };
@@ -102,7 +101,7 @@ static bool holds_nan(const Examination *exam) {
     return false;
 }
 
-// The guest has just been glanced at.
+// The kernel has just had its quick run.
 static bool repeat(Examination *exam, Error *error) {
     const bool had_nan = holds_nan(exam);
     uint64_t first = 0, later = 0;
@@ -215,5 +214,6 @@ bool examine_kernel(Worker *worker, LoadedKernel *loaded, const Request *request
                     (request->level != LEVEL_THOROUGH ||
                      (repeat(&exam, error) && try_fills(&exam, error) && try_reals(&exam, error)));
     buffers_release(&exam.buffers);
-    return ok || (*observation->result.refusal && !*observation->result.failure); // which does no harm
+    return ok || (*observation->result.refusal &&
+                  !*observation->result.failure); // a refused launch is an observation, and leaves the worker usable
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/dynamic.h"
+#include "core/list.h"
 
 static void *operand_of(const Job *job, Operand operand) {
     return operand == OPERAND_OUT ? job->out : (void *)(operand == OPERAND_FIRST ? job->first : job->second);
@@ -61,45 +62,16 @@ static bool launch(const Job *job, Error *error) {
     return !*trouble || fail(error, EXIT_FINDING, "%s", trouble);
 }
 
-static bool serve_call(Worker *worker, LoadedKernel *loaded, const Request *request, Reply *reply) {
-    const bool ok = request->kind == REQUEST_EXAMINE
-                        ? examine_kernel(worker, loaded, request, &reply->observation, &reply->error)
-                        : measure_point(worker, &request->point, request->method,
-                                        (TimedCode){"kernel", &loaded->code, loaded}, &reply->outcome, &reply->error);
-    worker_rest(worker);
-    return ok;
-}
-
-// A function that takes host pointers has its operands, and its stopwatch, on the host, wherever it does its work.
-static bool serve_on_host(Worker *worker, LoadedKernel *loaded, Request request, Reply *reply) {
-    Backend *gpu = worker->backend, *host = cpu_backend_open(&worker->team);
-    host->job = gpu->job;
-    worker->backend = host;
-    request.point.device = DEVICE_CPU;
-    const bool ok = serve_call(worker, loaded, &request, reply);
-    worker->backend = gpu;
-    host->close(host);
-    if (request.kind == REQUEST_MEASURE) reply->outcome.end_to_end = (EndToEnd){0};
-    return ok;
-}
-
-bool serve_user_kernel(Worker *worker, const Request *request, Reply *reply) {
-    const Invocation *invocation = &request->invocation;
-    LoadedKernel loaded = {
-        invocation, request->point.problem,
+bool loaded_kernel_open(LoadedKernel *loaded, const Invocation *invocation, Problem problem, Error *error) {
+    *loaded = (LoadedKernel){
+        invocation, problem,
         .code = {.prepare = prepare, .launch = launch, .waits = !invocation->is_kernel, .may_remember = true}};
-    __typeof__(gemmlab_describe) *describe = NULL;
-    worker_signal(worker, SIGNAL_LAUNCHING);             // loading it runs the constructors of its globals
-    void *module = dlopen(invocation->module, RTLD_NOW); // and it stays loaded, with whatever it has set up
-    if (!module || !load_function(module, "gemmlab_describe", &describe) ||
-        !load_function(module, "gemmlab_call", &loaded.call))
-        return fail(&reply->error, EXIT_INTERNAL, "%s", dlerror());
-    worker_signal(worker, SIGNAL_CHECKING);
-    if (request->kind == REQUEST_DESCRIBE) return describe(&reply->signature), true;
+    void *module = dlopen(invocation->module, RTLD_NOW);
+    return (module && load_function(module, "gemmlab_describe", &loaded->describe) &&
+            load_function(module, "gemmlab_call", &loaded->call)) ||
+           fail(error, EXIT_INTERNAL, "%s", dlerror());
+}
 
-    const bool ok = invocation->host_pointers && request->point.device == DEVICE_GPU
-                        ? serve_on_host(worker, &loaded, *request, reply)
-                        : serve_call(worker, &loaded, request, reply);
-    for (Operand operand = 0; operand < OPERAND_COUNT; operand++) free(loaded.rows[operand]);
-    return ok;
+void loaded_kernel_close(LoadedKernel *loaded) {
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++) free(loaded->rows[operand]);
 }

@@ -1,20 +1,19 @@
-// A user's function, loaded from its module and dressed as one more variant.
+// A user's function, loaded from its module and given the interface of a variant.
 #pragma once
 
-#include "bench/worker/worker.h"
+#include "bench/worker/protocol/invocation.h"
+#include "core/variant.h"
 
 typedef struct {
     const Invocation *invocation;
     Problem problem;
+    void (*describe)(GemmlabSignature *signature);
     void (*call)(GemmlabCall *call);
     GemmlabResult result;       // of the last call
     void **rows[OPERAND_COUNT]; // for a function that takes pointers to rows
-    Code code;                  // whose job must have this guest as its `library`
+    Code code;                  // whose job must have this struct as its `library`
 } LoadedKernel;
 
-// Answers any request whose invocation names a module. The point's device is open, unless it only asks to describe.
-bool serve_user_kernel(Worker *worker, const Request *request, Reply *reply);
-
-// Runs the guest on inputs whose answer is exact, and says how it behaved.
-bool examine_kernel(Worker *worker, LoadedKernel *loaded, const Request *request, Observation *observation,
-                    Error *error);
+// The module stays loaded until the process ends, with whatever it has set up.
+bool loaded_kernel_open(LoadedKernel *loaded, const Invocation *invocation, Problem problem, Error *error);
+void loaded_kernel_close(LoadedKernel *loaded);

@@ -1,5 +1,5 @@
 // The textbook loop under `parallel loop gang vector` leaves memory idle: the compiler cannot tell that y is not x, so
-// a lane's next loads wait for its last store. Here a lane loads a batch before it stores any. The batch's elements
+// a lane's next loads wait for its last store. Here a lane loads a group before it stores any. The group's elements
 // lie LANES apart, so that neighbouring lanes read neighbouring elements.
 #include "kernels/openacc/loops.h"
 

@@ -45,7 +45,7 @@ class OpenAcc(ProgramTest):
             self.assert_untimed(row, "skipped", "host-fallback", "ACC_DEVICE_TYPE")
 
     def test_the_example(self):
-        example = Path(PROGRAM).parent / "tests" / "acc" / "example"
+        example = Path(PROGRAM).parent / "tests" / "kernels" / "openacc" / "example"
         result = subprocess.run([example], env=environment(), capture_output=True, encoding="utf-8", timeout=60)
         self.assertEqual((result.returncode, result.stdout, result.stderr), (0, "0 of 60000 elements are wrong\n", ""))
 

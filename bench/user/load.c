@@ -1,0 +1,75 @@
+#include "bench/user/load.h"
+
+#include <stdlib.h>
+
+#include "bench/user/modules.h"
+#include "build_facts.h"
+
+static const GemmlabElement elements[TYPE_COUNT] = {
+    [TYPE_F32] = GEMMLAB_F32, [TYPE_F64] = GEMMLAB_F64, [TYPE_I32] = GEMMLAB_I32, [TYPE_F16] = GEMMLAB_F16};
+
+// Tied defines take the values of the first point that is likely to be tried, so that its module serves twice.
+static bool describe(UserKernel *kernel, int capability, char **messages, Error *error) {
+    Call first = {0};
+    call_set_block(&first, kernel->traits.thread_y ? (Block){16, 16} : (Block){256, 1});
+    const Problem problem = {kernel->op, kernel->type ? kernel->type : TYPE_F32, shape_for(kernel->op, 64, 64, 64)};
+    CheckContext *context = kernel->context;
+    const bool in_gpu_worker = kernel->program->cuda && capability; // whose worker is there already
+    Request request = {REQUEST_DESCRIBE,
+                       {.device = in_gpu_worker ? DEVICE_GPU : DEVICE_CPU, .gpu = in_gpu_worker ? context->gpu : 0},
+                       .language = error->language};
+    Reply reply;
+    if (!modules_find(kernel, &first, problem, capability, &request, messages, error)) return false;
+    const RequestStatus status = context_ask(context, &request, &reply);
+    if (status == REQUEST_OK) kernel->signature = reply.signature;
+    if (status == REQUEST_ABORTED) *error = reply.error;
+    return status == REQUEST_OK ||
+           (status != REQUEST_ABORTED &&
+            fail(error, EXIT_USAGE, "it compiles, but cannot be loaded (%s)", reply.error.message));
+}
+
+// OpenACC runs on the host if anything is missing: a GPU, the compiler's offloading, or the runtime's plugin.
+static bool load_openacc(UserKernel *kernel, char **messages, Error *error) {
+    int capability = 0;
+    if (*BUILD_OPENACC_FLAGS && !context_capability(kernel->context, &capability, error)) return false;
+    kernel->on_gpu = capability && capability >= BUILD_OPENACC_CAPABILITY;
+    if (kernel->on_gpu && describe(kernel, 0, messages, error) && kernel->signature.offloads) return true;
+    if (context_interrupted(kernel->context)) return false;
+    free(*messages);
+    *messages = NULL;
+    kernel->on_gpu = false;
+    return describe(kernel, 0, messages, error);
+}
+
+static bool infer_type(UserKernel *kernel, Error *error) {
+    const Type status = kernel->type;
+    Type found = TYPE_NONE;
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const GemmlabSlot slot = kernel->signature.slots[i];
+        if ((slot.kind != GEMMLAB_POINTER && slot.kind != GEMMLAB_ROWS) || slot.element == GEMMLAB_UNTYPED) continue;
+        Type type = TYPE_COUNT - 1;
+        while (type && elements[type] != slot.element) type--;
+        if (!type || (found && type != found))
+            return fail(error, EXIT_USAGE, "the operands of `%s` must be all float, all double, all int or all __half",
+                        user_kernel_name(kernel).text);
+        found = type;
+    }
+    kernel->type = found ? found : status;
+    if (!kernel->type)
+        return fail(error, EXIT_USAGE, "the type of the operands of `%s` cannot be told: give --type",
+                    user_kernel_name(kernel).text);
+    return !status || status == kernel->type ||
+           fail(error, EXIT_USAGE, "`%s` works in %s: drop --type, or change it", user_kernel_name(kernel).text,
+                word_name(&type_words, kernel->type));
+}
+
+bool user_kernel_load(UserKernel *kernel, char **messages, Error *error) {
+    if (kernel->slots > GEMMLAB_SLOTS)
+        return fail(error, EXIT_USAGE, "`%s` has over %d parameters: add a function with fewer that calls it",
+                    user_kernel_name(kernel).text, GEMMLAB_SLOTS);
+    int capability = 0;
+    if (kernel->program->cuda && !context_capability(kernel->context, &capability, error)) return false;
+    const bool openacc = kernel->traits.openacc && !kernel->program->cuda;
+    return (openacc ? load_openacc(kernel, messages, error) : describe(kernel, capability, messages, error)) &&
+           infer_type(kernel, error);
+}

@@ -1,0 +1,78 @@
+#include "bench/user/run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/user/modules.h"
+
+// The same on every machine, so that a verdict is too.
+enum { EXAMINED_THREADS = 4 };
+
+static bool bind_argument(const UserKernel *kernel, const Call *call, Problem problem, size_t slot,
+                          Argument *argument) {
+    const char *role = call->roles[slot].text;
+    const Operand operand = role_operand(kernel->op, role);
+    const bool rows = kernel->signature.slots[slot].kind == GEMMLAB_ROWS;
+    *argument = (Argument){!*role                     ? ARGUMENT_NONE
+                           : operand == OPERAND_COUNT ? ARGUMENT_NUMBER
+                           : rows                     ? ARGUMENT_ROWS
+                                                      : ARGUMENT_OPERAND,
+                           operand};
+    return argument->kind != ARGUMENT_NUMBER || call_value(call, role, problem, &argument->number);
+}
+
+bool user_kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, Request *request, Error *error) {
+    Program *program = kernel->program;
+    const Problem problem = user_kernel_problem(kernel, shape);
+    request->point = kernel->on_gpu ? (Point){KIND_POINT, DEVICE_GPU, gpu, .cache = CACHE_COLD}
+                                    : (Point){KIND_POINT, DEVICE_CPU, .threads = program->context->host.cores};
+    request->point.problem = problem;
+    Invocation *invocation = &request->invocation;
+    *invocation =
+        (Invocation){.is_kernel = kernel->function->is_global,
+                     .host_pointers = kernel->host_pointers,
+                     .large_shared = source_contains(&program->source, "cudaFuncAttributeMaxDynamicSharedMemorySize")};
+    bool ok = !invocation->is_kernel || call_shape(call, problem, &invocation->shape);
+    for (size_t i = 0; ok && i < kernel->slots; i++)
+        ok = bind_argument(kernel, call, problem, i, &invocation->arguments[i]);
+    if (!ok)
+        return fail(error, EXIT_USAGE,
+                    "the launch or an argument divides by zero at size %s: correct it, or give --size",
+                    shape_text(shape).text);
+
+    const int capability =
+        program->cuda && program->context->survey.count ? program->context->survey.gpus[gpu].card.capability : 0;
+    char *messages = NULL;
+    ok = modules_find(kernel, call, problem, capability, request, &messages, error);
+    if (messages) free(program->messages), program->messages = messages;
+    return ok;
+}
+
+bool user_kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run,
+                         Error *error) {
+    Request request = {REQUEST_EXAMINE, .language = error->language, .level = level};
+    for (size_t i = 0; call->fixed.n && i < kernel->constants.count; i++)
+        if (kernel->constants.items[i] > request.largest_side) request.largest_side = kernel->constants.items[i];
+    Reply reply;
+    if (!user_kernel_request(kernel, call, shape, kernel->context->gpu, &request, error)) return false;
+    if (!kernel->on_gpu) request.point.threads = kernel->one_thread ? 1 : EXAMINED_THREADS;
+    const RequestStatus status = context_ask(kernel->context, &request, &reply);
+    const bool not_its_fault = reply.error.status == EXIT_USAGE || reply.error.status == EXIT_MISSING;
+    if (status == REQUEST_ABORTED || (status == REQUEST_FAILED && not_its_fault)) return *error = reply.error, false;
+
+    *run = (RunResult){.seen.result.shape = request.invocation.shape};
+    if (status == REQUEST_OK) {
+        run->seen = reply.observation;
+        // It may have written further than the guards could see.
+        if (!kernel->on_gpu && run->seen.guards_hit && level == LEVEL_THOROUGH) context_replace_worker(kernel->context);
+        return true;
+    }
+    snprintf(run->message, sizeof run->message, "%.*s", NOTE_SIZE - 1, reply.error.message);
+    run->ending = status == REQUEST_TIMED_OUT ? RUN_TIMED_OUT : reply.bad_address ? RUN_BAD_ADDRESS : RUN_CRASHED;
+    return true;
+}
+
+bool run_passes(const RunResult *run) {
+    const Observation *seen = &run->seen;
+    return run->ending == RUN_RETURNED && seen->right_when_zeroed && !seen->guards_hit && !seen->inputs_modified;
+}

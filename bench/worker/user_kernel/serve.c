@@ -1,0 +1,42 @@
+#include "bench/worker/user_kernel/serve.h"
+
+#include "bench/worker/measure/measure_point.h"
+#include "bench/worker/user_kernel/examine.h"
+
+static bool serve_call(Worker *worker, LoadedKernel *loaded, const Request *request, Reply *reply) {
+    const bool ok = request->kind == REQUEST_EXAMINE
+                        ? examine_kernel(worker, loaded, request, &reply->observation, &reply->error)
+                        : measure_point(worker, &request->point, request->method,
+                                        (TimedCode){"kernel", &loaded->code, loaded}, &reply->outcome, &reply->error);
+    worker_rest(worker);
+    return ok;
+}
+
+// A function that takes host pointers has its operands, and its stopwatch, on the host, wherever it does its work.
+static bool serve_on_host(Worker *worker, LoadedKernel *loaded, Request request, Reply *reply) {
+    Backend *gpu = worker->backend, *host = cpu_backend_open(&worker->team);
+    host->job = gpu->job;
+    worker->backend = host;
+    request.point.device = DEVICE_CPU;
+    const bool ok = serve_call(worker, loaded, &request, reply);
+    worker->backend = gpu;
+    host->close(host);
+    if (request.kind == REQUEST_MEASURE) reply->outcome.end_to_end = (EndToEnd){0};
+    return ok;
+}
+
+bool serve_user_kernel(Worker *worker, const Request *request, Reply *reply) {
+    LoadedKernel loaded;
+    worker_signal(worker, SIGNAL_LAUNCHING); // loading runs the constructors of the module's globals
+    if (!loaded_kernel_open(&loaded, &request->invocation, request->point.problem, &reply->error)) return false;
+    worker_signal(worker, SIGNAL_CHECKING);
+    bool ok = true;
+    if (request->kind == REQUEST_DESCRIBE)
+        loaded.describe(&reply->signature);
+    else if (request->invocation.host_pointers && request->point.device == DEVICE_GPU)
+        ok = serve_on_host(worker, &loaded, *request, reply);
+    else
+        ok = serve_call(worker, &loaded, request, reply);
+    loaded_kernel_close(&loaded);
+    return ok;
+}
