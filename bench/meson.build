@@ -1,34 +1,17 @@
 # The layers, from the bottom up.
 host_sources = files(
-    'host/host.c',
-    'host/memory.c',
-    'host/parallel_for.c',
-    'host/quota.c',
+    'host/host.c', 'host/memory.c', 'host/parallel_for.c', 'host/quota.c',
 )
 
 verify_sources = files(
-    'verify/checksums.c',
-    'verify/fixture.c',
-    'verify/inputs.c',
-    'verify/reference.c',
-    'verify/verify.c',
+    'verify/checksums.c', 'verify/fixture.c', 'verify/inputs.c', 'verify/reference.c', 'verify/verify.c',
 )
 
 worker_sources = files(
-    'worker/device/cpu_backend.c',
-    'worker/device/nvml.c',
-    'worker/measure/buffers.c',
-    'worker/measure/measure_point.c',
-    'worker/measure/measure_probe.c',
-    'worker/measure/sampler.c',
-    'worker/measure/worker.c',
-    'worker/protocol/registry.c',
-    'worker/serve.c',
-    'worker/supervisor.c',
-    'worker/user_kernel/error_map.c',
-    'worker/user_kernel/examine.c',
-    'worker/user_kernel/loaded_kernel.c',
-    'worker/user_kernel/serve.c',
+    'worker/device/cpu_backend.c', 'worker/device/nvml.c', 'worker/measure/buffers.c', 'worker/measure/measure_point.c',
+    'worker/measure/measure_probe.c', 'worker/measure/sampler.c', 'worker/measure/worker.c',
+    'worker/protocol/registry.c', 'worker/serve.c', 'worker/supervisor.c', 'worker/user_kernel/error_map.c',
+    'worker/user_kernel/examine.c', 'worker/user_kernel/loaded_kernel.c', 'worker/user_kernel/serve.c',
 )
 if has_cuda
     worker_sources += files('worker/device/gpu_backend.c', 'worker/device/gpu_clock.c', 'worker/device/gpu_survey.c',
@@ -40,64 +23,25 @@ endif
 subdir('user')
 
 check_sources = files(
-    'check/check.c',
-    'check/diagnose/call.c',
-    'check/diagnose/cause.c',
-    'check/diagnose/symptom.c',
-    'check/diagnose/values.c',
-    'check/verdict/cases.c',
-    'check/verdict/sanitizer.c',
-    'check/verdict/verdict.c',
+    'check/check.c', 'check/diagnose/call.c', 'check/diagnose/cause.c', 'check/diagnose/symptom.c',
+    'check/diagnose/values.c', 'check/verdict/cases.c', 'check/verdict/sanitizer.c', 'check/verdict/verdict.c',
 )
 
 sweep_sources = files(
-    'sweep/forecast.c',
-    'sweep/inventory.c',
-    'sweep/journal.c',
-    'sweep/plan.c',
-    'sweep/presets.c',
-    'sweep/progress.c',
-    'sweep/recorder.c',
-    'sweep/resume.c',
-    'sweep/rows.c',
-    'sweep/selection.c',
-    'sweep/sweep_measure.c',
-    'sweep/sweep_open.c',
-    'sweep/user_variants.c',
+    'sweep/forecast.c', 'sweep/inventory.c', 'sweep/journal.c', 'sweep/plan.c', 'sweep/presets.c', 'sweep/progress.c',
+    'sweep/recorder.c', 'sweep/resume.c', 'sweep/rows.c', 'sweep/selection.c', 'sweep/sweep_measure.c',
+    'sweep/sweep_open.c', 'sweep/user_variants.c',
 )
 
 lab_sources = files(
-    'lab/agent.c',
-    'lab/board.c',
-    'lab/bundle.c',
-    'lab/cause.c',
-    'lab/lab.c',
-    'lab/lab_open.c',
-    'lab/lab_run.c',
-    'lab/load.c',
-    'lab/node.c',
-    'lab/remote.c',
-    'lab/slurm.c',
-    'lab/slurm_commands.c',
-    'lab/slurm_files.c',
-    'lab/ssh.c',
-    'lab/tail.c',
-    'lab/tool.c',
+    'lab/agent.c', 'lab/board.c', 'lab/bundle.c', 'lab/cause.c', 'lab/lab.c', 'lab/lab_open.c', 'lab/lab_run.c',
+    'lab/load.c', 'lab/node.c', 'lab/remote.c', 'lab/slurm.c', 'lab/slurm_commands.c', 'lab/slurm_files.c', 'lab/ssh.c',
+    'lab/tail.c', 'lab/tool.c',
 )
 
 cli_sources = lab_sources + files(
-    'cli/check.c',
-    'cli/compare.c',
-    'cli/full_inventory.c',
-    'cli/info.c',
-    'cli/kernel_options.c',
-    'cli/lab.c',
-    'cli/list.c',
-    'cli/main.c',
-    'cli/options.c',
-    'cli/report.c',
-    'cli/run.c',
-    'cli/run_options.c',
+    'cli/check.c', 'cli/compare.c', 'cli/info.c', 'cli/kernel_options.c', 'cli/lab.c', 'cli/list.c', 'cli/main.c',
+    'cli/options.c', 'cli/report.c', 'cli/run.c', 'cli/run_options.c',
 )
 
 bench = declare_dependency(

@@ -1,7 +1,6 @@
 #include "core/command_line.h"
 
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 void command_add(CommandLine *command, const char *format, ...) {
@@ -28,17 +27,15 @@ void command_print(const CommandLine *command) {
 char *shell_word(const char *word) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
     if (*word && !word[strspn(word, plain)]) return new_string("%s", word);
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = text_stream(&text, &size);
+    TextBuffer buffer;
+    FILE *out = text_open(&buffer);
     fputc('\'', out);
     for (; *word; word++) {
         if (*word == '\'') fputs("'\\'", out);
         fputc(*word, out);
     }
     fputc('\'', out);
-    fclose(out);
-    return text;
+    return text_close(&buffer);
 }
 
 char *shell_next_word(char **text) {

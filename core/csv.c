@@ -1,6 +1,5 @@
 #include "core/csv.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

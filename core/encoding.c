@@ -1,9 +1,7 @@
 #include "core/encoding.h"
 
 #include <iconv.h>
-#include <stdbool.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/list.h"

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -48,6 +47,21 @@ bool read_all(int descriptor, void *bytes, size_t size) {
         if (got > 0) done += (size_t)got;
     }
     return true;
+}
+
+bool read_file(const char *path, size_t limit, char **bytes, size_t *size) {
+    TextBuffer buffer;
+    FILE *out = text_open(&buffer), *file = fopen(path, "re");
+    char block[1 << 16];
+    for (size_t got; file && (size_t)ftell(out) <= limit && (got = fread(block, 1, sizeof block, file));)
+        fwrite(block, 1, got, out);
+    const bool ok = file && !ferror(file);
+    const int cause = errno;
+    if (file) fclose(file);
+    *bytes = text_close(&buffer);
+    *size = buffer.size;
+    errno = cause;
+    return ok;
 }
 
 bool fail_to_write(const char *path, Error *error) {

@@ -1,7 +1,6 @@
 // Folders and whole writes, with errors that name the path.
 #pragma once
 
-#include <stddef.h>
 #include <sys/types.h>
 
 #include "core/error.h"
@@ -17,6 +16,10 @@ bool write_file(const char *path, int flags, mode_t mode, const char *text, Erro
 
 // Reads every byte. Fails at the end of the input too.
 bool read_all(int descriptor, void *bytes, size_t size);
+
+// Reads to the end of the input, or until it has over `limit` bytes, and adds a NUL that `size` does not count. Leaves
+// the cause of a failure in errno. The caller frees the bytes even then.
+bool read_file(const char *path, size_t limit, char **bytes, size_t *size);
 
 // Sets the error from errno after a failure to create or write `path`, and returns false.
 bool fail_to_write(const char *path, Error *error);

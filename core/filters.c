@@ -1,6 +1,5 @@
 #include "core/filters.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/operation.h"

@@ -1,7 +1,5 @@
 #include "core/list.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/error.h"
@@ -47,4 +45,6 @@ void append_text(char *buffer, size_t size, const char *format, ...) {
     va_end(arguments);
 }
 
-FILE *text_stream(char **text, size_t *size) { return or_exit(open_memstream(text, size)); }
+FILE *text_open(TextBuffer *buffer) { return buffer->stream = or_exit(open_memstream(&buffer->text, &buffer->size)); }
+
+char *text_close(TextBuffer *buffer) { return or_exit(fclose(buffer->stream) == 0 ? buffer->text : NULL); }

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -18,6 +19,12 @@
 #define APPEND(list, ...)                                                                                              \
     ((list)->items = make_room((list)->items, (list)->count, &(list)->capacity, sizeof(__typeof__(*(list)->items))),   \
      (void)((list)->items[(list)->count++] = __VA_ARGS__))
+
+// Points `item` at each of a list's items in turn. The list must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name
+#define FOR_EACH(item, list)                                                                                           \
+    for (__typeof__(&*(list)->items) item = (list)->items; item < (list)->items + (list)->count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // `items`, moved if need be so that it has room for one more than `count`.
 __attribute__((returns_nonnull)) void *make_room(void *items, size_t count, size_t *capacity, size_t item_size);
@@ -38,5 +45,14 @@ void lines_free(Lines *lines);
 // printf onto the end of the string in `buffer`, cutting what does not fit.
 __attribute__((format(printf, 3, 4))) void append_text(char *buffer, size_t size, const char *format, ...);
 
-// open_memstream: `text` is complete once the stream is closed, and the caller frees it.
-__attribute__((returns_nonnull)) FILE *text_stream(char **text, size_t *size);
+// A string that is written as a stream.
+typedef struct {
+    FILE *stream;
+    char *text;
+    size_t size;
+} TextBuffer;
+
+__attribute__((returns_nonnull)) FILE *text_open(TextBuffer *buffer);
+
+// The caller frees the text.
+__attribute__((returns_nonnull)) char *text_close(TextBuffer *buffer);

@@ -96,6 +96,12 @@ size_t problem_row_length(Problem problem, Operand operand) {
     return factor.row_stride > factor.column_stride ? factor.row_stride : factor.column_stride;
 }
 
+ShortText element_name(Problem problem, size_t index) {
+    const size_t columns = problem_product(problem).columns;
+    return short_text(columns == 1 ? "%s[%zu]" : "%s[%zu][%zu]", operation(problem.op)->operands[OPERAND_OUT],
+                      index / columns, index % columns);
+}
+
 double problem_flops(Problem problem) {
     const Product product = problem_product(problem);
     return 2 * (double)product.rows * (double)product.columns * (double)product.depth;

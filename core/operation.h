@@ -54,6 +54,9 @@ size_t problem_operand_bytes(Problem problem, Operand operand);
 // The elements in one row of an operand as it is stored: 1 for a vector.
 size_t problem_row_length(Problem problem, Operand operand);
 
+// An element of the output, as in C[2][3].
+ShortText element_name(Problem problem, size_t index);
+
 // A multiplication and an addition for each term.
 double problem_flops(Problem problem);
 

@@ -2,9 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -67,13 +64,17 @@ int process_wait(pid_t child) {
     return status;
 }
 
+sigset_t signals_not_ignored(const int *signals) {
+    sigset_t set;
+    sigemptyset(&set);
+    for (struct sigaction action; *signals; signals++)
+        if (sigaction(*signals, NULL, &action) == 0 && action.sa_handler != SIG_IGN) sigaddset(&set, *signals);
+    return set;
+}
+
 ShortText process_status_text(int status) {
-    ShortText result;
-    if (WIFSIGNALED(status))
-        snprintf(result.text, sizeof result.text, "signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
-    else
-        snprintf(result.text, sizeof result.text, "exit status %d", WEXITSTATUS(status));
-    return result;
+    return WIFSIGNALED(status) ? short_text("signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)))
+                               : short_text("exit status %d", WEXITSTATUS(status));
 }
 
 char *program_find(const char *name) {

@@ -1,9 +1,9 @@
 // Child processes. Arguments are passed as they are, and never through a shell.
 #pragma once
 
+#include <signal.h>
 #include <sys/types.h>
 
-#include "core/error.h"
 #include "core/shape.h"
 
 enum { CHILD_CHANNEL = 3 };
@@ -24,6 +24,9 @@ bool process_start(const Command *command, pid_t *child, Error *error);
 
 // Waits for the child to end, and returns its status as waitpid gives it. 0 is success.
 int process_wait(pid_t child);
+
+// The signals of a list that ends with 0, less those that are ignored, as under nohup.
+sigset_t signals_not_ignored(const int *signals);
 
 // Such as "exit status 1" or "signal 11 (Segmentation fault)".
 ShortText process_status_text(int status);

@@ -2,15 +2,13 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/csv.h"
 #include "core/encoding.h"
+#include "core/files.h"
 #include "core/number_read.h"
 #include "core/row_check.h"
 
@@ -208,26 +206,15 @@ bool results_read(const char *name, const char *bytes, size_t size, RowSet *set,
     return ok;
 }
 
-static bool fail_to_read(const char *path, Error *error) {
-    return fail(error, EXIT_USAGE, "cannot read %s (%s): check its name and permissions", path, strerror(errno));
-}
-
 bool results_read_file(const char *path, RowSet *set, Error *error) {
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return fail_to_read(path, error);
-    LIST(char) bytes = {0};
-    struct stat facts;
-    bool ok = fstat(file, &facts) == 0 ? check_size(path, (size_t)facts.st_size, error) : fail_to_read(path, error);
-    // A pipe has no size to check beforehand.
-    for (ssize_t got = 1; ok && got != 0;) {
-        bytes.items = make_room(bytes.items, bytes.count, &bytes.capacity, 1);
-        const size_t room = bytes.capacity - bytes.count;
-        got = read(file, bytes.items + bytes.count, room < 1 << 20 ? room : 1 << 20);
-        if (got > 0) bytes.count += (size_t)got;
-        ok = got >= 0 || errno == EINTR ? check_size(path, bytes.count, error) : fail_to_read(path, error);
-    }
-    ok = ok && results_read(path, bytes.items, bytes.count, set, error);
-    free(bytes.items);
-    close(file);
+    struct stat status;
+    if (stat(path, &status) == 0 && !check_size(path, (size_t)status.st_size, error)) return false;
+    char *bytes = NULL;
+    size_t size = 0;
+    const bool ok =
+        read_file(path, RESULTS_FILE_LIMIT, &bytes, &size)
+            ? results_read(path, bytes, size, set, error)
+            : fail(error, EXIT_USAGE, "cannot read %s (%s): check its name and permissions", path, strerror(errno));
+    free(bytes);
     return ok;
 }

@@ -1,74 +1,46 @@
 #include "core/results_write.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/list.h"
 
-typedef LIST(char) Line;
-
-static void put(Line *line, const char *text) {
-    for (; *text; text++) APPEND(line, *text);
-}
-
-static char *finish(Line *line, const char *ending) {
-    put(line, ending);
-    APPEND(line, '\0');
-    return line->items;
-}
-
-static void put_text(Line *line, const char *text) {
+static void put_text(FILE *out, const char *text) {
     // Semicolons are quoted too, since some spreadsheets split on both.
     const bool quoted = strpbrk(text, ",;\"") != NULL;
-    if (quoted) put(line, "\"");
-    if (*text && strchr("=+-@'", *text)) put(line, "'");
+    if (quoted) fputc('"', out);
+    if (*text && strchr("=+-@'", *text)) fputc('\'', out);
     for (; *text; text++) {
-        if (*text == '"') put(line, "\"");
-        APPEND(line, (char)((unsigned char)*text < ' ' ? ' ' : *text));
+        if (*text == '"') fputc('"', out);
+        fputc((unsigned char)*text < ' ' ? ' ' : *text, out);
     }
-    if (quoted) put(line, "\"");
+    if (quoted) fputc('"', out);
 }
 
-static void put_cell(Line *line, const Row *row, const Column *column) {
-    if (column->type == COLUMN_TEXT) {
-        put_text(line, row_text(row, column));
-    } else if (column->type == COLUMN_WORD) {
-        put(line, word_name(column->words, row_word(row, column)));
-    } else if (isfinite(row_number(row, column))) {
-        char *number = new_string(column->type == COLUMN_INTEGER ? "%.0f" : "%.6g", row_number(row, column));
-        put(line, number);
-        free(number);
-    }
+static void put_cell(FILE *out, const Row *row, const Column *column) {
+    if (column->type == COLUMN_TEXT)
+        put_text(out, row_text(row, column));
+    else if (column->type == COLUMN_WORD)
+        fputs(word_name(column->words, row_word(row, column)), out);
+    else if (isfinite(row_number(row, column)))
+        fprintf(out, column->type == COLUMN_INTEGER ? "%.0f" : "%.6g", row_number(row, column));
 }
 
-static Line cells(const Row *row, size_t count) {
-    Line line = {0};
+// The first `count` cells of a row, or with NULL the columns' names; and then `ending`.
+static char *line_of(const Row *row, size_t count, const char *ending) {
+    TextBuffer buffer;
+    FILE *out = text_open(&buffer);
     for (size_t i = 0; i < count; i++) {
-        if (i) put(&line, ",");
-        put_cell(&line, row, &columns[i]);
+        fprintf(out, "%s%s", i ? "," : "", row ? "" : columns[i].name);
+        if (row) put_cell(out, row, &columns[i]);
     }
-    return line;
+    fprintf(out, "%s\r\n", ending);
+    return text_close(&buffer);
 }
 
-static Line names(size_t count) {
-    Line line = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (i) put(&line, ",");
-        put(&line, columns[i].name);
-    }
-    return line;
-}
+char *results_header(void) { return line_of(NULL, column_count, ""); }
 
-char *results_header(void) {
-    Line line = names(column_count);
-    return finish(&line, "\r\n");
-}
-
-char *results_line(const Row *row) {
-    Line line = cells(row, column_count);
-    return finish(&line, "\r\n");
-}
+char *results_line(const Row *row) { return line_of(row, column_count, ""); }
 
 // The columns that name a point are those before its status.
 static size_t point_columns(void) {
@@ -77,25 +49,21 @@ static size_t point_columns(void) {
     return count;
 }
 
-char *samples_header(void) {
-    Line line = names(point_columns());
-    return finish(&line, ",device,gpu_uuid,kind,run_id,sample,time_ms\r\n");
-}
+char *samples_header(void) { return line_of(NULL, point_columns(), ",device,gpu_uuid,kind,run_id,sample,time_ms"); }
 
 char *samples_line(const Row *row, size_t number, double ms) {
-    Line line = cells(row, point_columns());
-    char *rest = new_string(",%s,%s,%s,%s,%zu,%.6g\r\n", word_name(&device_words, row->device), row->gpu_uuid,
-                            word_name(&kind_words, row->kind), row->run_id, number, ms);
-    char *whole = finish(&line, rest);
-    free(rest);
-    return whole;
+    const String rest = stringf(",%s,%s,%s,%s,%zu,%.6g", word_name(&device_words, row->device), row->gpu_uuid,
+                                word_name(&kind_words, row->kind), row->run_id, number, ms);
+    return line_of(row, point_columns(), rest.text);
 }
 
 char *csv_line(const char *const *texts, size_t count) {
-    Line line = {0};
+    TextBuffer buffer;
+    FILE *out = text_open(&buffer);
     for (size_t i = 0; i < count; i++) {
-        if (i) put(&line, ",");
-        put_text(&line, texts[i]);
+        if (i) fputc(',', out);
+        put_text(out, texts[i]);
     }
-    return finish(&line, "\r\n");
+    fputs("\r\n", out);
+    return text_close(&buffer);
 }

@@ -1,7 +1,5 @@
 #include "core/row_set.h"
 
-#include <stdlib.h>
-
 void row_set_add(RowSet *set, const Row *row) {
     Row copy = *row;
     for (const Column *column = columns; column < columns + column_count; column++)

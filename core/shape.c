@@ -9,6 +9,15 @@
 // Results files hold dimensions as doubles and pass through spreadsheets, which keep 15 digits.
 static const uint64_t EXTENT_LIMIT = 999999999999999;
 
+ShortText short_text(const char *format, ...) {
+    ShortText result;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
 // Returns what follows the digits, or NULL if there are none or they pass the limit.
 static const char *read_digits(const char *text, uint64_t limit, uint64_t *value) {
     if (!isdigit((unsigned char)*text)) return NULL;

@@ -26,6 +26,9 @@ typedef struct {
     char text[64];
 } ShortText;
 
+// printf into a ShortText, for text that is known to fit.
+__attribute__((format(printf, 1, 2))) ShortText short_text(const char *format, ...);
+
 // Reads decimal digits and nothing else, up to `limit`.
 bool parse_whole(const char *text, uint64_t limit, uint64_t *value);
 

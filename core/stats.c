@@ -1,7 +1,6 @@
 #include "core/stats.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/list.h"

@@ -1,6 +1,5 @@
 #include "core/string_set.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/hash.h"
@@ -8,7 +7,7 @@
 
 // The slot that holds `text`, or the empty one where it belongs. The table is never over half full.
 static char **find_slot(const StringSet *set, const char *text) {
-    size_t index = (hash_text(text) >> 16) % set->capacity;
+    size_t index = mix(hash_text(text), 0) % set->capacity;
     while (set->slots[index] && strcmp(set->slots[index], text) != 0) index = (index + 1) % set->capacity;
     return &set->slots[index];
 }

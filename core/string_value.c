@@ -1,12 +1,11 @@
 #include "core/string_value.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/encoding.h"
 #include "core/list.h"
 
-String string_format(const char *format, ...) {
+String stringf(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *text = new_string_from(format, arguments);
@@ -20,5 +19,5 @@ String string_format(const char *format, ...) {
 }
 
 void string_join(String *list, const char *separator, const char *item) {
-    if (*item) *list = string_format("%s%s%s", list->text, *list->text ? separator : "", item);
+    if (*item) *list = stringf("%s%s%s", list->text, *list->text ? separator : "", item);
 }

@@ -2,8 +2,6 @@
 // NUMBER_TYPE set to f32, f64 or i32.
 #pragma once
 
-#include <stdint.h>
-
 #include "core/variant.h"
 
 typedef float Number_f32;

@@ -1,7 +1,6 @@
 #include "core/words.h"
 
 #include <float.h>
-#include <stdint.h>
 #include <strings.h>
 
 #include "core/half.h"

@@ -1,8 +1,6 @@
 #include "cpu/openblas.h"
 
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 
 #include "build_facts.h"

@@ -1,9 +1,6 @@
 #include "cpu/topology.h"
 
 #include <omp.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "core/list.h"
 #include "core/string_set.h"

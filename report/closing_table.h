@@ -1,8 +1,6 @@
 // The short table that ends a run.
 #pragma once
 
-#include <stdio.h>
-
 #include "core/row_set.h"
 
 void closing_table_print(FILE *stream, Language language, const RowSet *run);

@@ -26,10 +26,9 @@ static String comparison_text(Timing time, Timing reference, Language language) 
     if (isnan(time.ms) || isnan(reference.ms)) return (String){""};
     const Comparison comparison = timing_compare(time, reference);
     const double ratio = fmax(time.ms / reference.ms, reference.ms / time.ms);
-    if (comparison == TIME_SAME || ratio < 1.005)
-        return string_format("%s", tr(language, "same")); // it would read 1.00×
-    return string_format(comparison == TIME_FASTER ? tr(language, "%s faster") : tr(language, "%s slower"),
-                         times_text(language, ratio).text);
+    if (comparison == TIME_SAME || ratio < 1.005) return stringf("%s", tr(language, "same")); // it would read 1.00×
+    return stringf(comparison == TIME_FASTER ? tr(language, "%s faster") : tr(language, "%s slower"),
+                   times_text(language, ratio).text);
 }
 
 static Timing score_time(const Rankings *rankings, Device device, const Machine *machine) {
@@ -67,8 +66,7 @@ static Table verdict_table(const Rankings *rankings) {
     const Fleet *fleet = rankings->fleet;
     const Language language = fleet->view.language;
     Table table = {0};
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Against"));
+    TABLE_COLUMNS(&table, ALIGN_LEFT, language, TR("Machine"), TR("Against"));
     table_column(&table, ALIGN_LEFT, "%s", "");
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Shared\npoints"));
     for (Op op = OP_NONE; op < OP_COUNT; op++)
@@ -121,10 +119,8 @@ static bool add_regressions(Table *table, Language language, const Machine *mach
 static bool print_regressions(FILE *stream, const Fleet *fleet, double tolerance, size_t *regressions, Error *error) {
     const Language language = fleet->view.language;
     Table table = {0};
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Point"));
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "First file,\nms"));
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "This file,\nms"));
+    TABLE_COLUMNS(&table, ALIGN_LEFT, language, TR("Machine"), TR("Point"));
+    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, TR("First file,\nms"), TR("This file,\nms"));
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Outcome"));
     Coverage coverage = {0};
     const Machine *unjudged = NULL;
@@ -152,12 +148,12 @@ static void print_rankings(FILE *stream, const Fleet *fleet) {
     table_print_titled(stream, tr(language, "Scores"), score_table(&rankings, fleet->machines.count));
     for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--)
         table_print_titled(stream, ranking_title(device, language).text, ranking_table(&rankings, device));
-    table_print_titled(stream, string_format(tr(language, "Against %s"), fleet->machines.items[0].label.text).text,
+    table_print_titled(stream, trf(language, "Against %s", fleet->machines.items[0].label.text).text,
                        verdict_table(&rankings));
     print_lines(stream, outliers_of(&rankings));
     print_lines(stream, ranking_notes(&rankings));
     Tally tally = {0};
-    for (size_t i = 0; i < fleet->machines.count; i++) tally_add(&tally, &fleet->machines.items[i]);
+    FOR_EACH (machine, &fleet->machines) tally_add(&tally, machine);
     fprintf(stream, "%s\n", tally_text(&tally, language).text);
     for (size_t i = 0; i < fleet->unfinished.count; i++) fprintf(stream, "%s\n", fleet->unfinished.items[i]);
     rankings_free(&rankings);
@@ -167,8 +163,7 @@ bool compare_print(FILE *stream, const Sources *sources, const View *view, doubl
                    Error *error) {
     Fleet fleet = {.view = *view};
     bool ok = true;
-    for (const ResultsFile *source = sources->files.items; source < sources->files.items + sources->files.count;
-         source++)
+    FOR_EACH (source, &sources->files)
         if (source->count)
             fleet_add(&fleet, sources->set.rows.items + source->first, source->count, source->path);
         else if (!isnan(tolerance))

@@ -1,8 +1,6 @@
 // `gemmlab compare`: scores and rankings in the terminal, and every other file against the first.
 #pragma once
 
-#include <stdio.h>
-
 #include "report/model/sources.h"
 #include "report/model/view.h"
 

@@ -1,6 +1,5 @@
 #include "report/study.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/results_read.h"
@@ -36,12 +35,11 @@ static bool borrow_reference(Fleet *fleet, RowSet *reference, Error *error) {
     const size_t own = fleet->machines.count;
     for (const Machine *machine = fleet->machines.items; machine < fleet->machines.items + own; machine++) {
         if (machine_has_times(machine, DEVICE_GPU)) return true;
-        for (size_t i = 0; i < machine->all.count; i++)
-            types[machine->all.items[i].problem.op] |= SET(machine->all.items[i].problem.type);
+        FOR_EACH (member, &machine->all) types[member->problem.op] |= SET(member->problem.type);
     }
     if (!results_read(name, text, strlen(text), reference, error)) return false;
     size_t kept = 0;
-    for (const Row *row = reference->rows.items; row < reference->rows.items + reference->rows.count; row++)
+    FOR_EACH (row, &reference->rows)
         if (types[row->op] & SET(row->type)) reference->rows.items[kept++] = *row;
     for (size_t i = 0; i < kept; i++) reference->rows.items[i].planned = (double)kept; // left out, not missing
     fleet_add(fleet, reference->rows.items, kept, NULL);

@@ -11,7 +11,8 @@ import catalogue  # noqa: E402
 
 # How messages are marked: the text that stands between a call's name and its literal.
 ARGUMENT = r'[^,";]+,\s*'
-CALLS = [r"TR\(\s*", rf"tr\({ARGUMENT}", rf"(?:say|print_line)\({ARGUMENT}", rf"(?:fail|error_set)\({ARGUMENT}{ARGUMENT}"]
+CALLS = [r"TR\(\s*", rf"trf?\({ARGUMENT}", rf"(?:say|print_line)\({ARGUMENT}",
+         rf"(?:fail|error_set)\({ARGUMENT}{ARGUMENT}"]
 MESSAGE = re.compile(rf"\b(?:{'|'.join(CALLS)})({catalogue.LITERALS})")
 CONVERSION = re.compile(r"%(?:(\d+)\$)?[-+ #0]*[\d*]*(?:\.[\d*]+)?((?:hh|h|ll|l|z|L)?[a-zA-Z%])")
 

@@ -1,8 +1,5 @@
 #include "bench/check/check.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 #include "bench/check/diagnose/diagnosis.h"
 #include "core/command_line.h"
 
@@ -18,7 +15,7 @@ static Shape timed_shape(const EntryPoint *entry, const Verdict *verdict, const 
     if (!pinned->sizes.count) operation_shape(kernel->op, operation(kernel->op)->score_size, &shape, &(Error){0});
     const bool launchable =
         entry->inferred.guess_passes || inferred_uses_own(kernel, &entry->inferred, shape, largest->block);
-    return launchable && user_kernel_takes(kernel, &entry->inferred.call, shape, &(Error){0}) ? shape : largest->shape;
+    return launchable && kernel_takes(kernel, &entry->inferred.call, shape, &(Error){0}) ? shape : largest->shape;
 }
 
 // The measurement has its own checks, so a function that is wrong at this size gets no time.
@@ -29,7 +26,7 @@ static bool take_time(EntryPoint *entry, const Verdict *verdict, const Filters *
     const Call call = inferred_call(kernel, &entry->inferred, shape, verdict->cases.items[0].block);
     Request request = {REQUEST_MEASURE, .method = TIMING};
     Reply reply;
-    if (!user_kernel_request(kernel, &call, shape, kernel->context->gpu, &request, error)) return false;
+    if (!kernel_request(kernel, &call, shape, kernel->context->gpu, &request, error)) return false;
     request.invocation.zeroes_output =
         roles_mention(&call, "beta") || (verdict->kind == VERDICT_LIMITED && verdict->limit == LIMIT_ZEROED);
     const RequestStatus status = context_ask(kernel->context, &request, &reply);
@@ -44,18 +41,18 @@ static bool take_time(EntryPoint *entry, const Verdict *verdict, const Filters *
 
 static bool judge(EntryPoint *entry, const CheckSettings *settings, CheckResult *result, Error *error) {
     Verdict verdict;
-    const Diagnosis diagnosis = {entry, &verdict, settings->pinned, error->language};
+    const Diagnosis diag = {entry, &verdict, settings->pinned, error->language};
     bool ok = verdict_reach(entry, settings->pinned, &verdict, error);
-    if (ok) print_call(&diagnosis);
-    if (ok && verdict.kind != VERDICT_CORRECT) print_symptom(&diagnosis);
-    ok = ok && (verdict.kind == VERDICT_CORRECT || print_cause(&diagnosis, error)) &&
-         (!settings->show || print_values(&diagnosis, error));
+    if (ok) print_call(&diag);
+    if (ok && verdict.kind != VERDICT_CORRECT) print_symptom(&diag);
+    ok = ok && (verdict.kind == VERDICT_CORRECT || print_cause(&diag, error)) &&
+         (!settings->show || print_values(&diag, error));
     if (ok) {
-        char *options = call_options(&diagnosis);
+        char *options = call_options(&diag);
         *result = (CheckResult){verdict.kind == VERDICT_CORRECT ? EXIT_OK : EXIT_FINDING,
                                 verdict.kind,
                                 verdict_text(&verdict),
-                                user_kernel_name(&entry->kernel),
+                                kernel_name(&entry->kernel),
                                 {entry->kernel.op, entry->kernel.type},
                                 NAN};
         char *path = shell_word(entry->kernel.file->path);
@@ -67,7 +64,7 @@ static bool judge(EntryPoint *entry, const CheckSettings *settings, CheckResult 
     ok = ok && (!settings->timed || verdict.kind == VERDICT_WRONG ||
                 take_time(entry, &verdict, settings->pinned, result, error));
     if (ok && !isnan(result->median_ms))
-        print_line(&diagnosis, "Time: %.4g ms at size %s.", result->median_ms, shape_text(result->problem.shape).text);
+        print_line(&diag, "Time: %.4g ms at size %s.", result->median_ms, shape_text(result->problem.shape).text);
     free(verdict.cases.items);
     return ok;
 }

@@ -1,6 +1,5 @@
 // gemmlab check: say whether a user's own kernels are right, and why not.
 #include <math.h>
-#include <stdlib.h>
 
 #include "bench/check/check.h"
 #include "bench/cli/commands.h"
@@ -43,7 +42,7 @@ static bool read_options(const Arguments *arguments, Check *check, Error *error)
     static const Axis axes[] = {
         [CHECK_OP] = AXIS_OP, [CHECK_TYPE] = AXIS_TYPE, [CHECK_SIZE] = AXIS_SIZE, [CHECK_BLOCK] = AXIS_BLOCK};
     const char *const *values = arguments->values;
-    for (const Given *given = arguments->given.items; given < arguments->given.items + arguments->given.count; given++)
+    FOR_EACH (given, &arguments->given)
         if (given->option < COUNT(axes) && !filters_add(&check->pinned, axes[given->option], given->value, error))
             return false;
     if (!kernel_ops_check(check->pinned.ops, error)) return false;
@@ -65,19 +64,11 @@ static bool add_line(Journal *table, const char *const *cells, size_t count, Err
 static bool add_row(Journal *table, const KernelFile *file, const CheckResult *result, Error *error) {
     const bool timed = !isnan(result->median_ms);
     const ShortText size = shape_text(result->problem.shape);
-    const String label = kernel_file_label(file), ms = timed ? string_format("%.6g", result->median_ms) : (String){""};
-    const String rate = timed ? string_format("%.6g", problem_flops(result->problem) / (1e6 * result->median_ms)) : ms;
-    const char *const cells[] = {file->path,
-                                 result->verdict.text,
-                                 ms.text,
-                                 rate.text,
-                                 word_name(&op_words, result->problem.op),
-                                 word_name(&type_words, result->problem.type),
-                                 size.text,
-                                 label.text,
-                                 result->entry.text,
-                                 result->command,
-                                 result->note};
+    const String label = kernel_file_label(file), ms = timed ? stringf("%.6g", result->median_ms) : (String){""};
+    const String rate = timed ? stringf("%.6g", problem_flops(result->problem) / (1e6 * result->median_ms)) : ms;
+    const char *op = word_name(&op_words, result->problem.op), *type = word_name(&type_words, result->problem.type);
+    const char *const cells[] = {file->path, result->verdict.text, ms.text,         rate.text,   op, type, size.text,
+                                 label.text, result->entry.text,   result->command, result->note};
     return add_line(table, cells, COUNT(cells), error);
 }
 
@@ -89,7 +80,7 @@ static bool open_table(Journal *table, const char *path, Error *error) {
 
 static bool check_all(Check *check, CheckContext *context, const CheckSettings *settings, ExitStatus *status,
                       Error *error) {
-    for (const KernelFile *file = check->files.items; file < check->files.items + check->files.count; file++) {
+    FOR_EACH (file, &check->files) {
         CheckResult result;
         if (check->files.count > 1) printf("%s== %s\n", file > check->files.items ? "\n" : "", file->path);
         fflush(stdout);

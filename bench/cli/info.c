@@ -1,10 +1,8 @@
 // gemmlab info: this machine, and what is missing from it.
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "bench/cli/commands.h"
-#include "bench/cli/full_inventory.h"
 #include "bench/host/quota.h"
+#include "bench/sweep/inventory.h"
 #include "build_facts.h"
 #include "core/process.h"
 #include "kernels/openacc/loader.h"
@@ -23,18 +21,16 @@ static void print_machine(const Inventory *machine, Language language) {
                (double)gpu->memory_bytes / 0x1p30, gpu->uuid);
     }
     if (machine->survey.has_nvml) printf(tr(language, "Driver: %s\n"), machine->survey.driver);
-    for (size_t i = 0; i < machine->components.count; i++)
-        if (machine->components.items[i].works && machine->components.items[i].library)
-            printf(tr(language, "Library: %s\n"), machine->components.items[i].description.text);
+    FOR_EACH (component, &machine->components)
+        if (component->works && component->library) printf(tr(language, "Library: %s\n"), component->description.text);
     if (*host->environment) printf(tr(language, "Environment: %s\n"), host->environment);
 }
 
 static void print_missing(const Inventory *machine, Language language) {
     LIST(const char *) missing = {0};
-    for (size_t i = 0; i < machine->components.count; i++)
-        if (inventory_is_obstacle(machine, &machine->components.items[i]))
-            APPEND(&missing, machine->components.items[i].why_not.message);
-    for (size_t i = 0; i < machine->set_aside.count; i++) APPEND(&missing, machine->set_aside.items[i].message);
+    FOR_EACH (component, &machine->components)
+        if (inventory_is_obstacle(machine, component)) APPEND(&missing, component->why_not.message);
+    FOR_EACH (failure, &machine->set_aside) APPEND(&missing, failure->message);
     if (machine->gpus.count && !machine->survey.has_nvml)
         APPEND(&missing, tr(language, "NVML was not found; it comes with the NVIDIA driver's utilities"));
     Error no_module = {.language = language}; // where there is a GPU, a worker has tried it already
@@ -53,7 +49,7 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     (void)arguments;
     Registry registry;
     Inventory machine;
-    const bool ok = full_inventory(&registry, &machine, error);
+    const bool ok = inventory_take_all(&registry, &machine, error);
     if (ok) {
         print_machine(&machine, error->language);
         print_missing(&machine, error->language);

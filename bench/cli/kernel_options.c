@@ -1,6 +1,5 @@
 #include "bench/cli/kernel_options.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const Option kernel_options[KERNEL_OPTION_COUNT] = {
@@ -45,8 +44,7 @@ static KernelFile file_like(const KernelFile *common, const char *path) {
 bool kernel_files_read(const Arguments *arguments, size_t first, size_t naming, KernelFiles *files, Error *error) {
     KernelFile common = {0};
     const char *stray = NULL;
-    for (const Given *given = arguments->given.items; given < arguments->given.items + arguments->given.count;
-         given++) {
+    FOR_EACH (given, &arguments->given) {
         if (given->option == naming) APPEND(files, file_like(&common, given->value));
         if (given->option < first || given->option >= first + KERNEL_OPTION_COUNT) continue;
         give(files->count ? &files->items[files->count - 1] : &common, (KernelOption)(given->option - first),
@@ -56,7 +54,7 @@ bool kernel_files_read(const Arguments *arguments, size_t first, size_t naming, 
     free(common.defines.items);
     if (stray && files->count == 0 && naming != GIVEN_OPERAND)
         return fail(error, EXIT_USAGE, "--%s belongs to a file: put --kernel FILE before it", stray);
-    for (size_t i = 0; i < files->count; i++)
-        if (!kernel_file_check(&files->items[i], error)) return false;
+    FOR_EACH (file, files)
+        if (!kernel_file_check(file, error)) return false;
     return true;
 }

@@ -1,6 +1,5 @@
 // gemmlab lab: one sweep on many machines, gathered into a folder and compared.
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "bench/cli/commands.h"
@@ -83,8 +82,7 @@ static bool read_own_options(const Arguments *arguments, LabSettings *settings, 
                               .wait = 600,
                               .max_load = 50};
     size_t lists = 0;
-    for (const Given *given = arguments->given.items; given < arguments->given.items + arguments->given.count;
-         given++) {
+    FOR_EACH (given, &arguments->given) {
         lists += given->option == LAB_SLURM || given->option == LAB_SSH;
         if (given->option != LAB_SBATCH) continue;
         if (!slurm_check_option(given->value, error)) return false;
@@ -131,7 +129,7 @@ static bool write_report(const Lab *lab, const char *folder, ExitStatus *status,
 static bool measure(Lab *lab, const char *report, ExitStatus *status, Error *error) {
     if (!study_check_folder(report, error) || !lab_run(lab, error)) return false;
     bool any_row = false, unfinished = false;
-    for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++) {
+    FOR_EACH (node, &lab->nodes) {
         any_row = any_row || node->rows > 0;
         unfinished = unfinished || node->state != NODE_DONE;
         if (node->state != NODE_DONE || node->faults) *status = EXIT_FINDING;
@@ -149,7 +147,7 @@ static bool print_commands(const Lab *lab) {
     lab->settings->engine->print(lab);
     fflush(stdout);
     size_t left = 0;
-    for (size_t i = 0; i < lab->nodes.count; i++) left += node_is_active(&lab->nodes.items[i]);
+    FOR_EACH (node, &lab->nodes) left += node_is_active(node);
     say(lab->language, "Machines with work to do: %zu of %zu. Nothing was run.", left, lab->nodes.count);
     return true;
 }

@@ -1,9 +1,7 @@
 // gemmlab list: the operations and their variants, and why any cannot run here.
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "bench/cli/commands.h"
-#include "bench/cli/full_inventory.h"
+#include "bench/sweep/inventory.h"
 
 // Obstacles are numbered from 1.
 static int footnote(const Inventory *machine, const Component *component) {
@@ -18,7 +16,7 @@ static void print_operation(Op op, const Registry *registry, const Inventory *ma
     const Operation *entry = operation(op);
     printf(tr(language, "%s: %s; sizes are %s; the default block is %s\n"), word_name(&op_words, op), entry->formula,
            entry->size_syntax, block_text(entry->default_block).text);
-    for (const Variant *variant = registry->items; variant < registry->items + registry->count; variant++) {
+    FOR_EACH (variant, registry) {
         if (variant->op != op) continue;
         const Family *family = variant->family;
         const Component *lacking = inventory_obstacle(machine, family);
@@ -34,7 +32,7 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     (void)arguments;
     Registry registry;
     Inventory machine;
-    const bool ok = full_inventory(&registry, &machine, error);
+    const bool ok = inventory_take_all(&registry, &machine, error);
     for (Op op = OP_GEMM; ok && op < OP_COUNT; op++) print_operation(op, &registry, &machine, error->language);
     for (size_t i = 0; ok && i < machine.components.count; i++) {
         const Component *component = &machine.components.items[i];

@@ -2,8 +2,6 @@
 
 #include <getopt.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -120,9 +118,9 @@ void syntax_print_help(const Syntax *syntax, Language language) {
     for (size_t i = 0; i < option_total(syntax); i++) {
         const Option option = option_at(syntax, i);
         if (!option.help) continue;
-        String help = string_format("%s", tr(language, option.help));
+        String help = stringf("%s", tr(language, option.help));
         if (option.choices) string_join(&help, ": ", words_join(option.choices, ~0u, ", ").text);
-        printf("  %-22s %s\n", string_format("--%s %s", option.name, option.value ? option.value : "").text, help.text);
+        printf("  %-22s %s\n", stringf("--%s %s", option.name, option.value ? option.value : "").text, help.text);
     }
     printf("\n%s\n", tr(language, "Examples:"));
     for (const char *const *example = syntax->examples; *example; example++) printf("  %s\n", *example);

@@ -1,7 +1,5 @@
 // gemmlab run: measure a sweep into a CSV file, and show what it found.
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -94,8 +92,8 @@ static bool measure(Run *run, int *signal, Error *error) {
 static bool present(Run *run, ExitStatus *status, Error *error) {
     const Recorder *recorder = &run->recorder;
     if (!results_read_file(recorder->results.path, &run->rows, error)) return false;
-    for (size_t i = 0; i < run->rows.rows.count; i++)
-        if (status_is_finding(run->rows.rows.items[i].status)) *status = EXIT_FINDING;
+    FOR_EACH (row, &run->rows.rows)
+        if (status_is_finding(row->status)) *status = EXIT_FINDING;
 
     closing_table_print(stdout, error->language, &run->rows);
     printf(tr(error->language, "\nResults: %s\n"), recorder->results.path);

@@ -1,7 +1,5 @@
 #include "bench/cli/run_options.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "bench/cli/kernel_options.h"
@@ -102,8 +100,7 @@ char *run_sweep_text(const Arguments *arguments) {
         text = add_option(text, axis_name(axis), arguments->filters.typed[axis]);
     for (int option = RUN_PRESET + 1; option < RUN_RECORDED_COUNT; option++)
         text = add_option(text, run_options[option].name, arguments->values[option]);
-    for (const Given *given = arguments->given.items; given < arguments->given.items + arguments->given.count;
-         given++) {
+    FOR_EACH (given, &arguments->given) {
         if (given->option != RUN_KERNEL && given->option < RUN_OPTION_COUNT) continue;
         const Option *option =
             given->option == RUN_KERNEL ? &run_options[RUN_KERNEL] : &kernel_options[given->option - RUN_OPTION_COUNT];

@@ -1,6 +1,5 @@
 #include "bench/lab/board.h"
 
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -14,7 +13,7 @@ static const char *const state_names[NODE_STATE_COUNT] = {
 };
 
 static String rows_text(const Node *node) {
-    return node->rows ? string_format("%zu/%zu", node->rows, node->planned) : string_format("0");
+    return node->rows ? stringf("%zu/%zu", node->rows, node->planned) : stringf("0");
 }
 
 static void print_state(const Node *node, Language language) {
@@ -64,20 +63,19 @@ void board_close(Board *board) {
 void board_print_closing(const Lab *lab) {
     const Language language = lab->language;
     Table table = {0};
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "machine"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "state"));
+    TABLE_COLUMNS(&table, ALIGN_LEFT, language, TR("machine"), TR("state"));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "rows"));
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "cause"));
-    for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++) {
+    FOR_EACH (node, &lab->nodes) {
         String cause = {0};
-        if (node->faults) cause = string_format(tr(language, "Wrong, crashed or timed out: %zu."), node->faults);
+        if (node->faults) cause = trf(language, "Wrong, crashed or timed out: %zu.", node->faults);
         if (node->timeouts)
-            string_join(
-                &cause, " ",
-                string_format(tr(language, "To measure a timed-out point again, delete its row from %s.csv and repeat "
-                                           "the command; a longer --timeout needs another --results."),
-                              node->name)
-                    .text);
+            string_join(&cause, " ",
+                        trf(language,
+                            "To measure a timed-out point again, delete its row from %s.csv and repeat "
+                            "the command; a longer --timeout needs another --results.",
+                            node->name)
+                            .text);
         table_text(&table, node->name);
         table_text(&table, tr(language, state_names[node->state]));
         table_text(&table, rows_text(node).text);

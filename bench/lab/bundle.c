@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -67,12 +66,12 @@ static bool add_program(int archive, const Lab *lab) {
 }
 
 static bool add_order(int archive, const LabSettings *settings, const char *host) {
-    char *order = NULL;
-    size_t size = 0;
-    FILE *stream = text_stream(&order, &size);
+    TextBuffer buffer;
+    FILE *stream = text_open(&buffer);
     fprintf(stream, "%s%c%g%c%d%c", host, '\0', settings->max_load, '\0', settings->gpus, '\0');
     for (size_t i = 0; i < settings->sweep.count; i++) fprintf(stream, "%s%c", settings->sweep.items[i], '\0');
-    const bool ok = fclose(stream) == 0 && add_bytes(archive, AGENT_ORDER, order, size);
+    char *order = text_close(&buffer);
+    const bool ok = add_bytes(archive, AGENT_ORDER, order, buffer.size);
     free(order);
     return ok;
 }

@@ -21,7 +21,7 @@ static String without_paths(const char *line) {
     for (const char *part = line, *colon; (colon = strstr(part, ": ")); part = colon + 2)
         if (memchr(part, '/', (size_t)(colon - part))) reason = colon + 2;
     const char *aside = strstr(reason, " (required by ");
-    return string_format("%.*s", (int)(aside ? (size_t)(aside - reason) : strlen(reason)), reason);
+    return stringf("%.*s", (int)(aside ? (size_t)(aside - reason) : strlen(reason)), reason);
 }
 
 // What a line says was left out, and why; or NULL. The log may be from an earlier run, in either language.
@@ -54,10 +54,9 @@ String cause_of_failure(const char *log, Language language) {
     String cause = {0};
     Tail tail = tail_open(log);
     for (const char *line; (line = tail_line(&tail));) {
-        if (strncmp(line, own, strlen(own)) == 0) cause = string_format("%s", line + strlen(own));
+        if (strncmp(line, own, strlen(own)) == 0) cause = stringf("%s", line + strlen(own));
         for (size_t i = 0; i < COUNT(signs) && !omission(line); i++)
-            if (strstr(line, signs[i].sign))
-                cause = string_format(tr(language, signs[i].meaning), without_paths(line).text);
+            if (strstr(line, signs[i].sign)) cause = stringf(tr(language, signs[i].meaning), without_paths(line).text);
     }
     tail_close(&tail);
     return cause;

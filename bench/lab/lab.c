@@ -1,6 +1,5 @@
 #include "bench/lab/lab.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool lab_interrupted(Lab *lab, int milliseconds) {
@@ -10,13 +9,13 @@ bool lab_interrupted(Lab *lab, int milliseconds) {
 }
 
 Node *lab_find(const Lab *lab, const char *name) {
-    for (size_t i = 0; i < lab->nodes.count; i++)
-        if (strcmp(lab->nodes.items[i].name, name) == 0) return &lab->nodes.items[i];
+    FOR_EACH (node, &lab->nodes)
+        if (strcmp(node->name, name) == 0) return node;
     return NULL;
 }
 
 void lab_close(Lab *lab) {
-    for (size_t i = 0; i < lab->nodes.count; i++) node_free(&lab->nodes.items[i]);
+    FOR_EACH (node, &lab->nodes) node_free(node);
     free(lab->nodes.items);
     free(lab->folder);
     free(lab->self);

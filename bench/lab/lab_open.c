@@ -1,7 +1,6 @@
 #include "bench/lab/lab_open.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -13,6 +11,7 @@
 #include "bench/sweep/progress.h"
 #include "core/clock.h"
 #include "core/files.h"
+#include "core/process.h"
 
 // The lock lasts until `lock` is closed. A file system that cannot lock is no reason to refuse.
 static bool claim_folder(const Lab *lab, int *lock, bool *locked, Error *error) {
@@ -27,21 +26,9 @@ static bool claim_folder(const Lab *lab, int *lock, bool *locked, Error *error) 
     return ok;
 }
 
-// Those that are ignored, as under nohup, stay so.
-static sigset_t stop_signals(void) {
-    static const int stops[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE};
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < COUNT(stops); i++) {
-        struct sigaction action;
-        if (sigaction(stops[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) sigaddset(&set, stops[i]);
-    }
-    return set;
-}
-
 // A machine that has kept us waiting too long still gets its chance for as long as any other is at work.
 static bool worth_waiting(const Lab *lab) {
-    for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++)
+    FOR_EACH (node, &lab->nodes)
         if (node_is_active(node) && node->idle < lab->settings->wait) return true;
     return false;
 }
@@ -53,7 +40,7 @@ static bool watch(Lab *lab, Board *board, Error *error) {
         before = now;
         for (size_t i = 0; i < lab->nodes.count; i++) lab->nodes.items[i].idle += passed;
         if (!lab->settings->engine->watch(lab, error)) return false;
-        for (Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++)
+        FOR_EACH (node, &lab->nodes)
             if (node_is_active(node)) node_tally(node, lab->language);
         board_update(board, lab);
     }
@@ -66,23 +53,22 @@ static void give_up(const Lab *lab, Node *node, bool overdue) {
     if (!overdue)
         node_end(node, NODE_STOPPED, "", language);
     else if (node->state == NODE_BUSY)
-        node_end(node, NODE_BUSY,
-                 string_format(tr(language, "%s; waited %s (see --wait)"), node->cause.text, wait.text).text, language);
-    else
-        node_end(node, NODE_HUNG, string_format(tr(language, "no new row in %s (see --wait)"), wait.text).text,
+        node_end(node, NODE_BUSY, trf(language, "%s; waited %s (see --wait)", node->cause.text, wait.text).text,
                  language);
+    else
+        node_end(node, NODE_HUNG, trf(language, "no new row in %s (see --wait)", wait.text).text, language);
 }
 
 static bool work(Lab *lab, Error *error) {
     const Engine *engine = lab->settings->engine;
-    lab->stops = stop_signals();
+    lab->stops = signals_not_ignored((const int[]){SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE, 0});
     sigset_t old_mask;
     sigprocmask(SIG_BLOCK, &lab->stops, &old_mask);
     Board board = board_new(lab);
     const bool ok = engine->start(lab, error) && watch(lab, &board, error);
     board_close(&board);
     engine->stop(lab);
-    for (Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++)
+    FOR_EACH (node, &lab->nodes)
         if (node_is_active(node)) give_up(lab, node, ok && !lab->signal);
     lab_interrupted(lab, 0); // a second Ctrl-C, while the jobs were being cancelled, need not cost the closing table
     sigprocmask(SIG_SETMASK, &old_mask, NULL);

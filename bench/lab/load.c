@@ -1,7 +1,6 @@
 #include "bench/lab/load.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

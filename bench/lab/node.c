@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -24,9 +23,9 @@ static bool count_rows(Node *node, const char *bytes, size_t size, Error *error)
     if (set.rows.count > node->rows) node->idle = 0;
     node->rows = set.rows.count;
     node->faults = node->timeouts = 0;
-    for (size_t i = 0; i < set.rows.count; i++) {
-        node->faults += status_is_finding(set.rows.items[i].status);
-        node->timeouts += set.rows.items[i].status == STATUS_TIMEOUT;
+    FOR_EACH (row, &set.rows) {
+        node->faults += status_is_finding(row->status);
+        node->timeouts += row->status == STATUS_TIMEOUT;
     }
     if (set.rows.count) {
         const Row *newest = &set.rows.items[set.rows.count - 1];
@@ -85,16 +84,15 @@ void node_close_files(const Node *node) {
 }
 
 void node_log(const Node *node, const char *line) {
-    FILE *log = fopen(node->log, "ae");
-    if (!log) return; // a full disk shows soon enough, at the next row
-    fprintf(log, "%s\n", line);
-    fclose(log);
+    char *text = new_string("%s\n", line);
+    write_file(node->log, O_APPEND, 0666, text, &(Error){0}); // a full disk shows soon enough, at the next row
+    free(text);
 }
 
 void node_set(Node *node, NodeState state, const char *cause) {
     if (state == NODE_RUNNING && node->state != NODE_RUNNING) node->idle = 0;
     node->state = state;
-    node->cause = string_format("%s", cause);
+    node->cause = stringf("%s", cause);
     for (char *c = node->cause.text; *c; c++) // another machine's words must not steer the terminal
         if ((unsigned char)*c < ' ') *c = ' ';
 }

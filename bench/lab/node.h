@@ -3,7 +3,6 @@
 
 #include <sys/types.h>
 
-#include "core/error.h"
 #include "report/model/wording.h"
 
 typedef enum {

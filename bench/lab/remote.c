@@ -1,6 +1,5 @@
 #include "bench/lab/remote.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -41,16 +40,15 @@ static bool keep_row(Remote *remote, char *row, Error *error) {
 static void note_unpacking(Remote *remote, char *line) {
     if (!after(line, "tar: ") && !after(line, "mktemp: ")) return;
     if (!*remote->unpacking.text || strstr(line, "No space left") || strstr(line, "uota exceeded"))
-        remote->unpacking = string_format("%s", line);
+        remote->unpacking = stringf("%s", line);
 }
 
 static void finish(Remote *remote, Language language) {
-    String ending = string_format(tr(language, "gemmlab did not start there (%s)"), remote->last_line.text);
+    String ending = trf(language, "gemmlab did not start there (%s)", remote->last_line.text);
     if (*remote->unpacking.text)
-        ending = string_format(tr(language, "it cannot unpack gemmlab (%s): give it a $TMPDIR or /tmp with free space"),
-                               remote->unpacking.text);
-    if (remote->answered)
-        ending = string_format(tr(language, "its run ended with %s"), *remote->exit.text ? remote->exit.text : "?");
+        ending = trf(language, "it cannot unpack gemmlab (%s): give it a $TMPDIR or /tmp with free space",
+                     remote->unpacking.text);
+    if (remote->answered) ending = trf(language, "its run ended with %s", *remote->exit.text ? remote->exit.text : "?");
     const bool reached_end = strcmp(remote->exit.text, process_status_text(W_EXITCODE(EXIT_OK, 0)).text) == 0 ||
                              strcmp(remote->exit.text, process_status_text(W_EXITCODE(EXIT_FINDING, 0)).text) == 0;
     node_end(remote->node, reached_end ? NODE_DONE : NODE_FAILED, ending.text, language);
@@ -62,19 +60,17 @@ bool remote_hear(Remote *remote, char *line, Error *error) {
     if (after(line, AGENT_ROW)) return keep_row(remote, after(line, AGENT_ROW), error);
     if (after(line, AGENT_BUSY)) {
         remote->answered = true;
-        node_set(
-            node, NODE_BUSY,
-            string_format(tr(error->language, "others are using it (%s, over --max-load)"), after(line, AGENT_BUSY))
-                .text);
+        node_set(node, NODE_BUSY,
+                 trf(error->language, "others are using it (%s, over --max-load)", after(line, AGENT_BUSY)).text);
     } else if (after(line, AGENT_STARTED)) {
         remote->answered = true;
         node_set(node, NODE_RUNNING, "");
     } else if (after(line, AGENT_EXITED)) {
-        remote->exit = string_format("%s", after(line, AGENT_EXITED));
+        remote->exit = stringf("%s", after(line, AGENT_EXITED));
     } else if (after(line, BUNDLE_END)) {
         finish(remote, error->language);
     } else {
-        remote->last_line = string_format("%s", line);
+        remote->last_line = stringf("%s", line);
         note_unpacking(remote, line);
         node_log(node, line);
     }

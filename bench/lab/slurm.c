@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -69,8 +68,8 @@ static void find_down_nodes(Lab *lab) {
         Node *node = lab_find(lab, listing.name);
         if (node && node->state < NODE_RUNNING && is_down(listing.state))
             node_set(node, NODE_DOWN,
-                     string_format(tr(lab->language, "Slurm lists it as %s (%s)"), listing.state,
-                                   strcmp(listing.reason, "none") == 0 ? "Not responding" : listing.reason)
+                     trf(lab->language, "Slurm lists it as %s (%s)", listing.state,
+                         strcmp(listing.reason, "none") == 0 ? "Not responding" : listing.reason)
                          .text);
     }
     lines_free(&lines);
@@ -113,10 +112,9 @@ static bool has_ended(const char *state) {
 static void end_job(const Lab *lab, Node *node, unsigned long long number, const char *state) {
     const Language language = lab->language;
     struct stat log;
-    String ending = string_format(tr(language, "job %llu ended as %s"), number, state ? state : "?");
+    String ending = trf(language, "job %llu ended as %s", number, state ? state : "?");
     if (state && strcmp(state, "FAILED") == 0 && (stat(node->log, &log) != 0 || log.st_size == 0))
-        ending = string_format(
-            tr(language, "job %llu failed without a word: the machines must share the results folder"), number);
+        ending = trf(language, "job %llu failed without a word: the machines must share the results folder", number);
     NodeState outcome = NODE_FAILED;
     if (state && strcmp(state, "NODE_FAIL") == 0) outcome = NODE_DOWN;
     if (state && strcmp(state, "COMPLETED") == 0) outcome = NODE_DONE;
@@ -130,8 +128,7 @@ static void follow_job(const Lab *lab, Node *node, uint64_t *number, const Listi
     } else if (strcmp(job->state, "PENDING") != 0) {
         if (node->state != NODE_FAILED) node_set(node, NODE_RUNNING, "");
     } else if (node_is_active(node) && strcmp(job->reason, "None") != 0) {
-        node_set(node, NODE_BUSY,
-                 string_format(tr(lab->language, "job %s is in the queue (%s)"), job->name, job->reason).text);
+        node_set(node, NODE_BUSY, trf(lab->language, "job %s is in the queue (%s)", job->name, job->reason).text);
     }
 }
 
@@ -159,7 +156,7 @@ static bool watch(Lab *lab, Error *error) {
     if (now - jobs->last_asked < fmin(0.5 + (now - jobs->started) / 10, fmin(10, lab->settings->wait / 2))) return true;
     follow_jobs(lab, jobs);
     bool queued = false;
-    for (size_t i = 0; i < lab->nodes.count; i++) queued = queued || lab->nodes.items[i].state < NODE_RUNNING;
+    FOR_EACH (node, &lab->nodes) queued = queued || node->state < NODE_RUNNING;
     if (queued) find_down_nodes(lab);
     jobs->last_asked = clock_seconds();
     return true;
@@ -214,7 +211,7 @@ void slurm_cancel_orphans(const Lab *lab, bool locked) {
 }
 
 static void print(const Lab *lab) {
-    for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++) {
+    FOR_EACH (node, &lab->nodes) {
         if (!node_is_active(node)) continue;
         CommandLine command = sbatch_command(lab, node, "gemmlab-ID");
         command_print(&command);

@@ -1,6 +1,5 @@
 #include "bench/lab/slurm_commands.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

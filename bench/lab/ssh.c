@@ -1,7 +1,5 @@
 #include "bench/lab/ssh.h"
 
-#include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,7 +27,7 @@ typedef struct {
 static Calls plan_calls(const Lab *lab) {
     Calls calls = {0};
     bool shared = false;
-    for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++) {
+    FOR_EACH (node, &lab->nodes) {
         if (!node_is_active(node) || (node->rows == 0 && shared)) continue;
         APPEND(&calls, (Call){.only = node->rows ? node : NULL});
         shared = shared || node->rows == 0;
@@ -44,12 +42,12 @@ static bool serves(const Calls *calls, const Call *call, const Node *node) {
 }
 
 static CommandLine clush_command(const Lab *lab, const Calls *calls, const Call *call) {
-    char *names = NULL;
-    size_t size = 0, count = 0;
-    FILE *stream = text_stream(&names, &size);
-    for (const Node *node = lab->nodes.items; node < lab->nodes.items + lab->nodes.count; node++)
+    size_t count = 0;
+    TextBuffer buffer;
+    FILE *stream = text_open(&buffer);
+    FOR_EACH (node, &lab->nodes)
         if (serves(calls, call, node)) fprintf(stream, "%s%s", count++ ? "," : "", node->name);
-    fclose(stream);
+    char *names = text_close(&buffer);
 
     CommandLine command = {0};
     command_add_all(&command, (const char *const[]){"clush", "-w", names, "--color=never", NULL});
@@ -80,15 +78,15 @@ static bool start(Lab *lab, Error *error) {
     room->remotes = allocate(lab->nodes.count, sizeof *room->remotes);
     for (size_t i = 0; i < lab->nodes.count; i++) remote_open(&room->remotes[i], &lab->nodes.items[i], lab->language);
     room->calls = plan_calls(lab);
-    for (size_t i = 0; i < room->calls.count; i++)
-        if (!place_call(lab, &room->calls, &room->calls.items[i], error)) return false;
+    FOR_EACH (call, &room->calls)
+        if (!place_call(lab, &room->calls, call, error)) return false;
     return true;
 }
 
 // The machine whose label, such as "lab01: ", begins the line. `line` is moved past it.
 static Remote *take_label(const Lab *lab, const Room *room, char **line) {
     const size_t length = strcspn(*line, ":");
-    const Node *node = lab_find(lab, string_format("%.*s", (int)length, *line).text);
+    const Node *node = lab_find(lab, stringf("%.*s", (int)length, *line).text);
     if (!node || strncmp(*line + length, ": ", 2) != 0) return NULL;
     *line += length + 2;
     return &room->remotes[node - lab->nodes.items];
@@ -104,7 +102,7 @@ static bool hear(const Lab *lab, const Room *room, Call *call, char *line, Error
     if (remote)
         remote_lose(remote, rest, lab->language);
     else
-        call->complaint = string_format("%s", line);
+        call->complaint = stringf("%s", line);
     return true;
 }
 
@@ -122,8 +120,7 @@ static bool follow_call(const Lab *lab, const Room *room, Call *call, Error *err
     for (char *line; (line = tail_line(&call->output));)
         if (!hear(lab, room, call, line, error)) return false;
     if (!ended.si_pid) return true;
-    String complaint =
-        string_format(tr(lab->language, "%s ended with %s"), "clush", process_status_text(hang_up(call)).text);
+    String complaint = trf(lab->language, "%s ended with %s", "clush", process_status_text(hang_up(call)).text);
     string_join(&complaint, ": ", call->complaint.text);
     for (size_t i = 0; i < lab->nodes.count; i++)
         if (serves(&room->calls, call, &lab->nodes.items[i]))
@@ -133,15 +130,15 @@ static bool follow_call(const Lab *lab, const Room *room, Call *call, Error *err
 
 static bool watch(Lab *lab, Error *error) {
     const Room *room = lab->engine_state;
-    for (size_t i = 0; i < room->calls.count; i++)
-        if (!follow_call(lab, room, &room->calls.items[i], error)) return false;
+    FOR_EACH (call, &room->calls)
+        if (!follow_call(lab, room, call, error)) return false;
     return true;
 }
 
 static void stop(Lab *lab) {
     Room *room = lab->engine_state;
     bool writable = true;
-    for (Call *call = room->calls.items; call < room->calls.items + room->calls.count; call++) {
+    FOR_EACH (call, &room->calls) {
         if (call->clush) hang_up(call);
         // The rows that had arrived are kept.
         writable = writable && follow_call(lab, room, call, &(Error){.language = lab->language});
@@ -155,8 +152,8 @@ static void stop(Lab *lab) {
 
 static void print(const Lab *lab) {
     const Calls calls = plan_calls(lab);
-    for (size_t i = 0; i < calls.count; i++) {
-        CommandLine command = clush_command(lab, &calls, &calls.items[i]);
+    FOR_EACH (call, &calls) {
+        CommandLine command = clush_command(lab, &calls, call);
         command_print(&command);
         lines_free(&command);
     }

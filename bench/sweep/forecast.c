@@ -1,8 +1,5 @@
 #include "bench/sweep/forecast.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 // A launch shorter than this is mostly overhead, and says little of a much larger one.
 static const double SIGNIFICANT_SECONDS = 1e-3, PILOT_SECONDS = 0.05;
 

@@ -1,6 +1,5 @@
 #include "bench/sweep/inventory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "bench/sweep/selection.h"
@@ -23,9 +22,8 @@ static bool try(InventoryTask *task, RequestKind kind, Point point, bool *works,
 }
 
 static const Component *find_component(const Inventory *machine, Device device, const Library *library) {
-    for (size_t i = 0; i < machine->components.count; i++)
-        if (machine->components.items[i].device == device && machine->components.items[i].library == library)
-            return &machine->components.items[i];
+    FOR_EACH (component, &machine->components)
+        if (component->device == device && component->library == library) return component;
     return NULL;
 }
 
@@ -91,6 +89,18 @@ bool inventory_take(Inventory *machine, Supervisor *supervisor, const Registry *
     if (!gpu.works && settings->gpus == GPUS_ONE)
         return fail(error, EXIT_MISSING, "GPU %d cannot be used: %s", settings->gpu, gpu.why_not.message);
     return !gpu.works || try_libraries(&task, DEVICE_GPU, settings->filters, error);
+}
+
+bool inventory_take_all(Registry *registry, Inventory *machine, Error *error) {
+    *registry = (Registry){0};
+    *machine = (Inventory){0};
+    const Settings everything = {.filters = &(Filters){0}, .gpus = GPUS_ALL};
+    Supervisor supervisor;
+    const bool ok = supervisor_open(&supervisor, error) && registry_load(registry, error) &&
+                    inventory_take(machine, &supervisor, registry, &everything, error);
+    supervisor_close(&supervisor);
+    if (supervisor.interrupted_by) raise(supervisor.interrupted_by);
+    return ok;
 }
 
 static const Component *first_to_fail_like(const Inventory *machine, const Component *component) {

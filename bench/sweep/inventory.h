@@ -28,11 +28,14 @@ typedef struct {
 bool inventory_take(Inventory *machine, Supervisor *supervisor, const Registry *registry, const Settings *settings,
                     Error *error);
 
-// The part that keeps a family of variants from running here, or NULL if it can run. Of several parts that fail for
-// one cause, the first stands for all.
+// The same for every GPU and every library, with a supervisor and a registry of its own. Free both even if it fails.
+bool inventory_take_all(Registry *registry, Inventory *machine, Error *error);
+
+// The component that keeps a family of variants from running here, or NULL if it can run. Of several components that
+// fail for one cause, the first stands for all.
 const Component *inventory_obstacle(const Inventory *machine, const Family *family);
 
-// Whether a part fails, and is the first to fail for its cause.
+// Whether a component fails, and is the first to fail for its cause.
 bool inventory_is_obstacle(const Inventory *machine, const Component *component);
 
 // The family's obstacle, if it leaves the family out of a sweep altogether.

@@ -1,11 +1,9 @@
 #include "bench/sweep/plan.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "core/score.h"
-#include "core/string_set.h"
 
 typedef struct {
     Plan *plan;

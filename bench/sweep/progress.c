@@ -33,12 +33,7 @@ void progress_clear(Progress *progress) {
 }
 
 ShortText duration_text(Language language, double seconds) {
-    ShortText result;
-    if (seconds < 100)
-        snprintf(result.text, sizeof result.text, tr(language, "%.0f s"), ceil(seconds));
-    else if (seconds < 6000)
-        snprintf(result.text, sizeof result.text, tr(language, "%.0f min"), seconds / 60);
-    else
-        snprintf(result.text, sizeof result.text, tr(language, "%.0f h"), seconds / 3600);
-    return result;
+    if (seconds < 100) return short_text(tr(language, "%.0f s"), ceil(seconds));
+    return seconds < 6000 ? short_text(tr(language, "%.0f min"), seconds / 60)
+                          : short_text(tr(language, "%.0f h"), seconds / 3600);
 }

@@ -1,8 +1,5 @@
 #include "bench/sweep/recorder.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "core/files.h"
 #include "core/list.h"
 #include "core/results_write.h"
@@ -61,16 +58,15 @@ bool recorder_append(Journal *results, const char *line, Error *error) {
 }
 
 static bool write_samples(Journal *journal, const Row *row, const Outcome *outcome, Error *error) {
-    char *lines = NULL;
-    size_t size = 0;
-    FILE *stream = text_stream(&lines, &size);
+    TextBuffer buffer;
+    FILE *stream = text_open(&buffer);
     for (size_t i = 0; i < outcome->time.count; i++) {
         char *line = samples_line(row, i + 1, outcome->samples[i]);
         fputs(line, stream);
         free(line);
     }
-    const bool ok =
-        fclose(stream) == 0 ? append(journal, samples_header, lines, error) : fail_to_write(journal->path, error);
+    char *lines = text_close(&buffer);
+    const bool ok = append(journal, samples_header, lines, error);
     free(lines);
     return ok;
 }

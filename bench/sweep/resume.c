@@ -1,6 +1,5 @@
 #include "bench/sweep/resume.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "bench/sweep/recorder.h"
@@ -39,8 +38,7 @@ static const char *difference(const Row *row, const Inventory *machine) {
 }
 
 bool resume_check_machine(const RowSet *rows, const Inventory *machine, Error *error) {
-    for (size_t i = 0; i < rows->rows.count; i++) {
-        const Row *row = &rows->rows.items[i];
+    FOR_EACH (row, &rows->rows) {
         if (difference(row, machine))
             return fail(error, EXIT_USAGE,
                         "the file is from different hardware (its '%s' is not this machine's): resume it on %s, or "

@@ -1,6 +1,5 @@
 #include "bench/sweep/rows.h"
 
-#include <math.h>
 #include <time.h>
 #include <unistd.h>
 

@@ -4,7 +4,6 @@
 #include "bench/sweep/inventory.h"
 #include "bench/sweep/user_variants.h"
 #include "core/ceiling.h"
-#include "core/string_set.h"
 
 typedef struct {
     const Registry *registry;

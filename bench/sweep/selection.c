@@ -17,8 +17,8 @@ bool selection_allows(const Filters *filters, const Variant *variant) {
 static bool refuse_unknown(const char *name, const Registry *registry, Error *error) {
     String names = {""};
     StringSet listed = {0};
-    for (size_t i = 0; i < registry->count; i++) {
-        const char *known = registry->items[i].family->name;
+    FOR_EACH (variant, registry) {
+        const char *known = variant->family->name;
         if (!string_set_has(&listed, known)) string_join(&names, ", ", known);
         string_set_add(&listed, known);
     }
@@ -29,7 +29,7 @@ static bool refuse_unknown(const char *name, const Registry *registry, Error *er
 // Where the operation suits the variant, only the types of that operation are offered.
 static bool check_variant(const Filters *filters, const Registry *registry, const char *name, Error *error) {
     Set ops = 0, types = 0, chosen_ops = 0, chosen_types = 0;
-    for (const Variant *variant = registry->items; variant < registry->items + registry->count; variant++) {
+    FOR_EACH (variant, registry) {
         if (!is_named(variant, name)) continue;
         if (selection_allows(filters, variant)) return true;
         ops |= SET(variant->op);
@@ -60,7 +60,7 @@ bool selection_check(const Filters *filters, const Registry *registry, Error *er
         if (!check_variant(filters, registry, filters->variants.items[i], error)) return false;
 
     Set ops = 0, types = 0;
-    for (const Variant *variant = registry->items; variant < registry->items + registry->count; variant++) {
+    FOR_EACH (variant, registry) {
         if (!selection_allows(filters, variant)) continue;
         ops |= SET(variant->op);
         types |= variant->types;

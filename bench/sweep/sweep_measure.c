@@ -1,6 +1,5 @@
 // A sweep's loop: predict, measure or skip, write the row.
 #include <math.h>
-#include <stdio.h>
 
 #include "bench/host/quota.h"
 #include "bench/sweep/progress.h"

@@ -1,20 +1,16 @@
 // All that comes before a sweep's first point.
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "bench/sweep/resume.h"
 #include "bench/sweep/selection.h"
 #include "bench/sweep/sweep.h"
 #include "core/library_cell.h"
-#include "core/string_set.h"
 
-// The names of the chosen variants that a part keeps from running, each once, with commas between.
+// The names of the chosen variants that a component keeps from running, each once, with commas between.
 static String names_affected(const Sweep *sweep, const Component *component) {
     String names = {""};
     StringSet seen = {0};
-    for (size_t i = 0; i < sweep->registry.count; i++) {
-        const Variant *variant = &sweep->registry.items[i];
+    FOR_EACH (variant, &sweep->registry) {
         const char *name = variant->family->name;
         if (!selection_allows(sweep->settings->filters, variant) ||
             inventory_obstacle(&sweep->machine, variant->family) != component || string_set_has(&seen, name))
@@ -29,8 +25,7 @@ static String names_affected(const Sweep *sweep, const Component *component) {
 // What is missing switches off its own variants, with one line to say so, unless they were asked for by name.
 static bool report_missing(const Sweep *sweep, Error *error) {
     const Inventory *machine = &sweep->machine;
-    for (const Component *component = machine->components.items;
-         component < machine->components.items + machine->components.count; component++) {
+    FOR_EACH (component, &machine->components) {
         const String affected = names_affected(sweep, component);
         if (!*affected.text) continue;
         const bool by_choice = component->why_not.status == EXIT_USAGE;
@@ -44,9 +39,8 @@ static bool report_missing(const Sweep *sweep, Error *error) {
                 component->library ? affected.text : tr(error->language, "the GPU variants"),
                 component->why_not.message);
     }
-    for (size_t i = 0; i < machine->set_aside.count; i++)
-        say(error->language, "Leaving out %s: %s.", tr(error->language, "one GPU"),
-            machine->set_aside.items[i].message);
+    FOR_EACH (failure, &machine->set_aside)
+        say(error->language, "Leaving out %s: %s.", tr(error->language, "one GPU"), failure->message);
     if (machine->gpus.count && !machine->survey.has_nvml)
         say(error->language, "Leaving out %s: %s.", tr(error->language, "clocks, throttling and energy"),
             tr(error->language, "NVML was not found; it comes with the NVIDIA driver's utilities"));
@@ -54,8 +48,8 @@ static bool report_missing(const Sweep *sweep, Error *error) {
 }
 
 static void report_held_back(const Inventory *machine, Language language) {
-    for (size_t i = 0; i < machine->components.count; i++) {
-        const char *widest = held_below(machine->components.items[i].description.text);
+    FOR_EACH (component, &machine->components) {
+        const char *widest = held_below(component->description.text);
         if (widest) say(language, HELD_BACK_WARNING, widest);
     }
 }
@@ -63,7 +57,7 @@ static void report_held_back(const Inventory *machine, Language language) {
 // Says so if a list that the user typed changes no point.
 static void report_unused(const Sweep *sweep, Language language) {
     Set used = SET(AXIS_OP) | SET(AXIS_TYPE) | SET(AXIS_VARIANT) | SET(AXIS_SIZE);
-    for (const Point *point = sweep->plan.items; point < sweep->plan.items + sweep->plan.count; point++) {
+    FOR_EACH (point, &sweep->plan) {
         if (point->kind != KIND_POINT) continue;
         const Knob knob = sweep->registry.items[point->index].family->knob;
         if (knob != KNOB_NONE) used |= SET(knob == KNOB_BLOCK ? AXIS_BLOCK : AXIS_THREADS);
@@ -141,7 +135,7 @@ bool sweep_open(Sweep *sweep, const Settings *settings, const char *text, const 
 
 void sweep_print(Sweep *sweep, Language language) {
     size_t points = 0;
-    for (const Point *point = sweep->plan.items; point < sweep->plan.items + sweep->plan.count; point++) {
+    FOR_EACH (point, &sweep->plan) {
         const Row row = row_of_point(&sweep->rows, point);
         printf("%s", row_label(&row).text);
         printf(point->device == DEVICE_GPU && sweep->machine.gpus.count > 1 ? " device=%d\n" : "\n", point->gpu);

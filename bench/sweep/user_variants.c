@@ -1,6 +1,5 @@
 #include "bench/sweep/user_variants.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -28,7 +27,7 @@ static bool choose_label(const UserVariants *users, const Registry *registry, Us
         if (other || file->name)
             return fail(error, EXIT_USAGE, "two variants would be called '%s': put --name LABEL after %s",
                         user->label.text, file->path);
-        user->label = string_format("my-%s", user->label.text);
+        user->label = stringf("my-%s", user->label.text);
     }
     return true;
 }
@@ -36,11 +35,9 @@ static bool choose_label(const UserVariants *users, const Registry *registry, Us
 static String params_of(const UserVariant *user) {
     const Defines *defines = &user->program.defines;
     String params = {""};
-    for (size_t i = 0; i < defines->count; i++)
-        append_text(params.text, sizeof params.text, " %s=%s", defines->items[i].name.text,
-                    defines->items[i].value.text);
-    if (user->program.file->grid) append_text(params.text, sizeof params.text, " grid=%s", user->program.file->grid);
-    return string_format("%s", params.text + (*params.text != '\0'));
+    FOR_EACH (define, defines) string_join(&params, " ", stringf("%s=%s", define->name.text, define->value.text).text);
+    if (user->program.file->grid) string_join(&params, " ", stringf("grid=%s", user->program.file->grid).text);
+    return params;
 }
 
 // A kernel that reads its output, even to multiply it by a beta of 0, cannot be given a poisoned one.
@@ -51,7 +48,7 @@ static bool find_zeroing(UserVariant *user, Error *error) {
     if (user->zeroes_output || inferred->score.grade < GRADE_PASSED) return true;
     const bool only_own = !inferred->guess_passes && inferred->own.scope == OWN_ONE_SIZE;
     Case trial = {search_shape(kernel, &inferred->call, only_own ? TRIAL_OWN : TRIAL_SQUARE)};
-    if (user_kernel_takes(kernel, &inferred->call, trial.shape, &(Error){0}) && !case_try(&user->entry, &trial, error))
+    if (kernel_takes(kernel, &inferred->call, trial.shape, &(Error){0}) && !case_try(&user->entry, &trial, error))
         return false;
     user->zeroes_output = case_needs_zeros(&trial);
     return true;
@@ -60,10 +57,9 @@ static bool find_zeroing(UserVariant *user, Error *error) {
 static void announce(const UserVariant *user, Language language) {
     const UserKernel *kernel = &user->entry.kernel;
     const char *label = user->label.text;
-    char *roles = roles_text(kernel, &user->entry.inferred.call);
+    const String roles = roles_text(kernel, &user->entry.inferred.call);
     say(language, "%s%s%s is `%s` in %s, with --args %s.", label, *user->params.text ? " " : "", user->params.text,
-        user_kernel_name(kernel).text, word_name(&type_words, kernel->type), roles);
-    free(roles);
+        kernel_name(kernel).text, word_name(&type_words, kernel->type), roles.text);
     if (user->zeroes_output) say(language, "%s reads its output, so zeroing that is part of its time.", label);
     if (kernel->host_pointers && kernel->on_gpu)
         say(language, "%s takes host pointers, so its transfers are part of its time.", label);
@@ -76,7 +72,7 @@ static void announce(const UserVariant *user, Language language) {
 // Rows store this, and --resume compares it, so it must not change.
 static uint32_t source_version(const Source *source) {
     uint64_t hash = 1;
-    for (const SourceFile *file = source->items; file < source->items + source->count; file++) {
+    FOR_EACH (file, source) {
         char *text = new_string("\n#line 1 \"%s\"\n%s\n", file->path, file->text);
         for (const char *at = text; *at; at++) hash = mix(hash, (unsigned char)*at);
         free(text);
@@ -94,14 +90,9 @@ static bool enter(UserVariants *users, UserVariant *user, Registry *registry, Er
     user->block = global ? call_block(&call) : (Block){0};
     user->params = params_of(user);
     snprintf(user->version.text, sizeof user->version.text, "source %08x", source_version(&user->program.source));
-    user->family = (Family){user->label.text,
-                            kernel->on_gpu ? DEVICE_GPU : DEVICE_CPU,
-                            global    ? KNOB_BLOCK
-                            : threads ? KNOB_THREADS
-                                      : KNOB_NONE,
-                            NULL,
-                            "",
-                            .is_guest = true};
+    const Knob knob = global ? KNOB_BLOCK : threads ? KNOB_THREADS : KNOB_NONE;
+    user->family =
+        (Family){user->label.text, kernel->on_gpu ? DEVICE_GPU : DEVICE_CPU, knob, NULL, "", .is_guest = true};
     user->index = registry->count;
     Variant variant = {&user->family, kernel->op, SET(kernel->type)};
     variant.code[kernel->type] = &placeholder_code;
@@ -126,7 +117,7 @@ static bool add_user_variant(UserVariants *users, const KernelFile *file, size_t
     *found = (Typing){kernel->type, kernel->any_type};
     const bool wanted = ok && (!typed->types || (typed->types & SET(found->type)));
     if (ok && !wanted && !found->is_template)
-        ok = fail(error, EXIT_USAGE, "`%s` works in %s: drop --type, or change it", user_kernel_name(kernel).text,
+        ok = fail(error, EXIT_USAGE, "`%s` works in %s: drop --type, or change it", kernel_name(kernel).text,
                   word_name(&type_words, found->type));
     ok = ok && (!wanted || enter(users, user, registry, error));
     if (!ok) program_print_messages(&user->program, stderr);
@@ -181,7 +172,7 @@ bool user_variants_open(UserVariants *users, Supervisor *supervisor, const Setti
 bool user_variants_check_rows(const UserVariants *users, const RowSet *earlier, Error *error) {
     for (size_t i = 0; i < users->all.count; i++) {
         const UserVariant *user = users->all.items[i];
-        for (const Row *row = earlier->rows.items; row < earlier->rows.items + earlier->rows.count; row++)
+        FOR_EACH (row, &earlier->rows)
             if (strcmp(row->variant, user->label.text) == 0 && strcmp(row->library, user->version.text) != 0)
                 return fail(error, EXIT_USAGE,
                             "%s has changed since those rows were measured: restore it, or start a new run",
@@ -211,8 +202,8 @@ bool user_variant_invoke(UserVariant *user, Request *request, Outcome *outcome) 
     const Block block = block_equal(point.block, user->block) ? (Block){0} : point.block;
     const Call call = inferred_call(kernel, &user->entry.inferred, point.problem.shape, block);
     Error error = {0};
-    const bool ok = user_kernel_takes(kernel, &call, point.problem.shape, &error) &&
-                    user_kernel_request(kernel, &call, point.problem.shape, point.gpu, request, &error);
+    const bool ok = kernel_takes(kernel, &call, point.problem.shape, &error) &&
+                    kernel_request(kernel, &call, point.problem.shape, point.gpu, request, &error);
     request->point = point;
     request->invocation.zeroes_output = user->zeroes_output;
     *outcome = (Outcome){.reason = REASON_UNSUPPORTED};

@@ -1,6 +1,5 @@
 #include "bench/user/call.h"
 
-#include <math.h>
 #include <strings.h>
 
 const char *operand_role(Op op, Operand operand) {
@@ -57,7 +56,7 @@ bool call_value(const Call *call, const char *expression, Problem problem, doubl
 String define_value(const Define *define, const Call *call, Problem problem) {
     double value = 0;
     if (!define->tied) return define->value;
-    return string_format("%.0f", call_value(call, define->value.text, problem, &value) ? trunc(value) : 0);
+    return stringf("%.0f", call_value(call, define->value.text, problem, &value) ? trunc(value) : 0);
 }
 
 static unsigned as_side(double value) { return (unsigned)fmin(fmax(value, 0), UINT_MAX); }
@@ -82,8 +81,8 @@ bool roles_mention(const Call *call, const char *names) {
 }
 
 bool defines_mention(const Defines *defines, const char *names) {
-    for (size_t i = 0; i < defines->count; i++)
-        if (expression_mentions(defines->items[i].value.text, names)) return true;
+    FOR_EACH (define, defines)
+        if (expression_mentions(define->value.text, names)) return true;
     return false;
 }
 
@@ -107,8 +106,8 @@ Block call_block(const Call *call) {
 }
 
 void call_set_block(Call *call, Block block) {
-    call->launch.block[0] = string_format("%u", block.x);
-    call->launch.block[1] = string_format("%u", block.y);
+    call->launch.block[0] = stringf("%u", block.x);
+    call->launch.block[1] = stringf("%u", block.y);
     call->launch.block[2] = (String){"1"};
 }
 

@@ -1,7 +1,6 @@
 #include "bench/user/context.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,12 +10,9 @@ static const double LEAST_SECONDS = 5, SLOW_CPU_FLOPS = 1e8, SLOW_GPU_FLOPS = 1e
 enum { LOG_LIMIT = 1 << 16 };
 
 CheckContext context_open(Supervisor *supervisor, int gpu, double timeout) {
-    CheckContext context = {supervisor,
-                            host_describe(),
-                            gpu,
-                            timeout,
-                            .discard = open("/dev/null", O_WRONLY | O_CLOEXEC),
-                            .log = memfd_create("log", MFD_CLOEXEC)};
+    CheckContext context = {supervisor, host_describe(), gpu, timeout};
+    context.discard = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    context.log = memfd_create("log", MFD_CLOEXEC);
     fcntl(context.log, F_SETFL, O_APPEND);
     supervisor_dismiss(supervisor);
     supervisor->output = context.discard > 0 ? context.discard : 0;

@@ -1,7 +1,5 @@
 #include "bench/user/inspect.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_TILE = 16, LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
@@ -15,7 +13,7 @@ static void add_slot(UserKernel *kernel, String name) {
 }
 
 static String full_name(const Item *item, const Token *name) {
-    return string_format("%s%s", item->namespaces, token_string(name).text);
+    return stringf("%s%s", item->namespaces, token_string(name).text);
 }
 
 // Whether one of the roles in --args ends with `=@variable`.
@@ -34,7 +32,7 @@ static bool args_give(const char *args, String variable) {
 static bool needs_value(const UserKernel *kernel, const Item *item, const Token *name) {
     const char *args = kernel->file->args;
     if (args) return args_give(args, full_name(item, name));
-    if (!kernel->function->is_global || !token_in_set(name, &kernel->dependencies.names)) return false;
+    if (!kernel->function->is_global || !token_in_set(name, &kernel->needs.names)) return false;
     if (name_index_find(&kernel->program->outline.uploaded, name, &(const IndexEntry *){NULL})) return true;
     return span_find(item->whole, "__constant__") && !span_find(item->whole, "=");
 }
@@ -53,13 +51,13 @@ static void find_slots(UserKernel *kernel) {
         const Token *name = parameter_name(parameters.items[i]);
         kernel->has_fixed_rows |= has_fixed_rows(kernel, parameters.items[i]);
         if (span_length(parameters.items[i]) != 1 || !token_is(parameters.items[i].begin, "void"))
-            add_slot(kernel, name ? token_string(name) : string_format("#%zu", i + 1));
+            add_slot(kernel, name ? token_string(name) : stringf("#%zu", i + 1));
     }
     free(parameters.items);
     kernel->parameters = kernel->slots;
 
-    for (size_t i = 0; i < kernel->dependencies.items.count && kernel->slots <= GEMMLAB_SLOTS; i++) {
-        const Item *item = kernel->dependencies.items.items[i];
+    for (size_t i = 0; i < kernel->needs.items.count && kernel->slots <= GEMMLAB_SLOTS; i++) {
+        const Item *item = kernel->needs.items.items[i];
         if (item->name || span_find_outer(item->whole, "__constant__ __device__") == item->whole.end) continue;
         Names names = item_names(item);
         for (size_t n = 0; n < names.count; n++)
@@ -81,7 +79,7 @@ static Define template_value(const UserKernel *kernel, Span parameter, size_t in
         !(sign < parameter.end && resolve_constant(before, (Span){sign + 1, parameter.end}, &value)))
         value = span_find(parameter, "bool") ? 0 : DEFAULT_TILE;
     free(arguments.items);
-    return (Define){name ? token_string(name) : (String){""}, string_format("%.0f", value)};
+    return (Define){name ? token_string(name) : (String){""}, stringf("%.0f", value)};
 }
 
 static void find_template(UserKernel *kernel) {
@@ -119,14 +117,13 @@ static void find_constants(UserKernel *kernel) {
         add_constant(kernel, strtod(kernel->template_values.items[i].value.text, NULL));
     StringSet seen = {0};
     add_named_constants(kernel, kernel->function, &seen);
-    for (size_t i = 0; i < kernel->dependencies.items.count; i++)
-        if (kernel->dependencies.items.items[i]->name)
-            add_named_constants(kernel, kernel->dependencies.items.items[i], &seen);
+    for (size_t i = 0; i < kernel->needs.items.count; i++)
+        if (kernel->needs.items.items[i]->name) add_named_constants(kernel, kernel->needs.items.items[i], &seen);
     string_set_free(&seen);
     kernel->named_constants = kernel->constants.count;
 
-    const Spans *spans = &kernel->dependencies.spans;
-    for (const Span *span = spans->items; span < spans->items + spans->count; span++) {
+    const Spans *spans = &kernel->needs.spans;
+    FOR_EACH (span, spans) {
         for (const Token *token = span->begin; token < span->end; token++) {
             double value = 0;
             if (token->kind == TOKEN_NUMBER && expression_value(token_string(token).text, NULL, &value))
@@ -135,14 +132,13 @@ static void find_constants(UserKernel *kernel) {
     }
 }
 
-UserKernel user_kernel_inspect(Program *program, const Item *function, Op op, Type type) {
+UserKernel kernel_inspect(Program *program, const Item *function, Op op, Type type) {
     const char *args = program->file->args, *variable = args ? strchr(args, '@') : NULL;
-    const String also =
-        string_format("%.*s", variable ? (int)strcspn(variable + 1, ", ") : 0, variable ? variable + 1 : "");
+    const String also = stringf("%.*s", variable ? (int)strcspn(variable + 1, ", ") : 0, variable ? variable + 1 : "");
     UserKernel kernel = {
         program,  program->context, program->file, function, dependencies_of(&program->outline, function, also.text),
         .op = op, .type = type};
-    kernel.traits = traits_of(&program->outline, &kernel.dependencies);
+    kernel.traits = traits_of(&program->outline, &kernel.needs);
     find_slots(&kernel);
 
     const Traits traits = kernel.traits;
@@ -151,7 +147,7 @@ UserKernel user_kernel_inspect(Program *program, const Item *function, Op op, Ty
     return kernel;
 }
 
-void user_kernel_find_constants(UserKernel *kernel) {
+void kernel_find_constants(UserKernel *kernel) {
     if (kernel->function->is_global) kernel->site = site_find(&kernel->program->outline, kernel->function);
     find_template(kernel);
     find_constants(kernel);

@@ -4,7 +4,7 @@
 #include "bench/user/user_kernel.h"
 
 // Finds what it depends on, its parameters and its device. `type` is TYPE_NONE to go by the function's own.
-UserKernel user_kernel_inspect(Program *program, const Item *function, Op op, Type type);
+UserKernel kernel_inspect(Program *program, const Item *function, Op op, Type type);
 
 // Finds its launch, its template's values and its constants. This searches the whole file.
-void user_kernel_find_constants(UserKernel *kernel);
+void kernel_find_constants(UserKernel *kernel);

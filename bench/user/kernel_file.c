@@ -1,7 +1,6 @@
 #include "bench/user/kernel_file.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "bench/user/call.h"
@@ -9,7 +8,7 @@
 enum { MAX_SETTINGS = 256, MAX_VALUE_LENGTH = 512 };
 
 void kernel_files_free(KernelFiles *files) {
-    for (size_t i = 0; i < files->count; i++) free(files->items[i].defines.items);
+    FOR_EACH (file, files) free(file->defines.items);
     free(files->items);
     *files = (KernelFiles){0};
 }
@@ -21,7 +20,7 @@ Strings split_list(const char *list) {
         const char *last = end;
         list += strspn(list, " ");
         while (last > list && last[-1] == ' ') last--;
-        APPEND(&expressions, string_format("%.*s", (int)(last - list), list));
+        APPEND(&expressions, stringf("%.*s", (int)(last - list), list));
         if (!*end) return expressions;
     }
 }
@@ -82,7 +81,7 @@ Defines kernel_file_setting(const KernelFile *file, size_t number) {
         const char *define = file->defines.items[i], *sign = strchr(define, '=');
         Strings values = split_list(sign + 1);
         const String value = values.items[number % values.count];
-        APPEND(&defines, (Define){string_format("%.*s", (int)(sign - define), define), value,
+        APPEND(&defines, (Define){stringf("%.*s", (int)(sign - define), define), value,
                                   expression_mentions(value.text, POINT_NAMES)});
         number /= values.count;
         free(values.items);
@@ -91,8 +90,8 @@ Defines kernel_file_setting(const KernelFile *file, size_t number) {
 }
 
 String kernel_file_label(const KernelFile *file) {
-    if (file->name) return string_format("%s", file->name);
+    if (file->name) return stringf("%s", file->name);
     const char *slash = strrchr(file->path, '/'), *name = slash ? slash + 1 : file->path, *dot = strrchr(name, '.');
     const int length = (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name));
-    return string_format("%.*s", length < 128 ? length : 128, name);
+    return stringf("%.*s", length < 128 ? length : 128, name);
 }

@@ -1,7 +1,5 @@
 #include "bench/user/load.h"
 
-#include <stdlib.h>
-
 #include "bench/user/modules.h"
 #include "build_facts.h"
 
@@ -51,22 +49,22 @@ static bool infer_type(UserKernel *kernel, Error *error) {
         while (type && elements[type] != slot.element) type--;
         if (!type || (found && type != found))
             return fail(error, EXIT_USAGE, "the operands of `%s` must be all float, all double, all int or all __half",
-                        user_kernel_name(kernel).text);
+                        kernel_name(kernel).text);
         found = type;
     }
     kernel->type = found ? found : status;
     if (!kernel->type)
         return fail(error, EXIT_USAGE, "the type of the operands of `%s` cannot be told: give --type",
-                    user_kernel_name(kernel).text);
+                    kernel_name(kernel).text);
     return !status || status == kernel->type ||
-           fail(error, EXIT_USAGE, "`%s` works in %s: drop --type, or change it", user_kernel_name(kernel).text,
+           fail(error, EXIT_USAGE, "`%s` works in %s: drop --type, or change it", kernel_name(kernel).text,
                 word_name(&type_words, kernel->type));
 }
 
-bool user_kernel_load(UserKernel *kernel, char **messages, Error *error) {
+bool kernel_load(UserKernel *kernel, char **messages, Error *error) {
     if (kernel->slots > GEMMLAB_SLOTS)
         return fail(error, EXIT_USAGE, "`%s` has over %d parameters: add a function with fewer that calls it",
-                    user_kernel_name(kernel).text, GEMMLAB_SLOTS);
+                    kernel_name(kernel).text, GEMMLAB_SLOTS);
     int capability = 0;
     if (kernel->program->cuda && !context_capability(kernel->context, &capability, error)) return false;
     const bool openacc = kernel->traits.openacc && !kernel->program->cuda;

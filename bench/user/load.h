@@ -4,4 +4,4 @@
 #include "bench/user/user_kernel.h"
 
 // `messages` gets the compiler's if it does not compile.
-bool user_kernel_load(UserKernel *kernel, char **messages, Error *error);
+bool kernel_load(UserKernel *kernel, char **messages, Error *error);

@@ -1,9 +1,7 @@
 #include "bench/user/modules.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "bench/user/compile/compiler.h"
 #include "bench/user/compile/module_text.h"
 
 static const char *const spellings[TYPE_COUNT] = {
@@ -14,10 +12,10 @@ static String template_arguments(const UserKernel *kernel, const Call *call, Pro
     const Define *value = kernel->template_values.items;
     String arguments = {""};
     for (size_t i = 0; i < parameters.count; i++) {
-        const String argument = parameter_is_type(parameters.items[i]) ? string_format("%s", spellings[kernel->type])
+        const String argument = parameter_is_type(parameters.items[i]) ? stringf("%s", spellings[kernel->type])
                                                                        : define_value(value++, call, problem);
-        arguments = string_format("%s%s%s%s", arguments.text, i ? "," : "<", argument.text,
-                                  i + 1 == parameters.count ? ">" : "");
+        arguments =
+            stringf("%s%s%s%s", arguments.text, i ? "," : "<", argument.text, i + 1 == parameters.count ? ">" : "");
     }
     free(parameters.items);
     return arguments;
@@ -27,7 +25,7 @@ static String template_arguments(const UserKernel *kernel, const Call *call, Pro
 static Defines plain_defines(const UserKernel *kernel, const Call *call, Problem problem) {
     const Defines *given = &kernel->program->defines;
     Defines plain = {0};
-    for (const Define *define = given->items; define < given->items + given->count; define++)
+    FOR_EACH (define, given)
         if (!span_find(kernel->function->template_parameters, define->name.text))
             APPEND(&plain, (Define){define->name, define_value(define, call, problem)});
     return plain;
@@ -55,25 +53,21 @@ static bool build(UserKernel *kernel, const ModuleText *parts, int capability, b
     free(*messages);
     *messages = NULL;
     return fail(error, EXIT_USAGE, "`%s` cannot be called with pointers and numbers alone: add a function that can",
-                user_kernel_name(kernel).text);
+                kernel_name(kernel).text);
 }
 
 bool modules_find(UserKernel *kernel, const Call *call, Problem problem, int capability, Request *request,
                   char **messages, Error *error) {
     Defines defines = plain_defines(kernel, call, problem);
-    const ModuleText parts = {&kernel->program->outline,
-                              kernel->program->cuda,
-                              &defines,
-                              kernel->function,
-                              &kernel->dependencies,
-                              template_arguments(kernel, call, problem),
-                              kernel->names + kernel->parameters,
-                              kernel->slots - kernel->parameters};
+    ModuleText parts = {&kernel->program->outline, kernel->program->cuda, &defines, kernel->function, &kernel->needs};
+    parts.template_arguments = template_arguments(kernel, call, problem);
+    parts.variables = kernel->names + kernel->parameters;
+    parts.variable_count = kernel->slots - kernel->parameters;
     const bool unoptimised =
         request->kind != REQUEST_MEASURE && kernel->traits.openmp && !kernel->program->cuda && !kernel->on_gpu;
     char key[MESSAGE_SIZE];
     snprintf(key, sizeof key, "%d %d %d %s", unoptimised, kernel->on_gpu, capability, parts.template_arguments.text);
-    for (size_t i = 0; i < defines.count; i++) append_text(key, sizeof key, " %s", defines.items[i].value.text);
+    FOR_EACH (define, &defines) append_text(key, sizeof key, " %s", define->value.text);
 
     Module module = {0};
     for (size_t i = 0; i < kernel->modules.count; i++)

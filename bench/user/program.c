@@ -1,6 +1,5 @@
 #include "bench/user/program.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -20,14 +19,13 @@ static bool preprocess(Program *program, Error *error) {
     Call typical = {0};
     call_set_block(&typical, (Block){16, 16});
     Defines plain = {0};
-    for (const Define *define = program->defines.items; define < program->defines.items + program->defines.count;
-         define++)
+    FOR_EACH (define, &program->defines)
         APPEND(&plain,
                (Define){define->name, define_value(define, &typical, (Problem){OP_GEMM, TYPE_F32, {64, 64, 64}})});
     Lines texts = rewrite_for_preprocessor(source, &plain);
     char *output = NULL;
     const bool ok =
-        compiler_preprocess(program->context->supervisor, &texts, program->options, &output, &program->messages, error);
+        compiler_front_end(program->context->supervisor, &texts, program->options, &output, &program->messages, error);
     Spans active = read_markers(source, ok ? output : "");
     program->outline = outline_make(source, &active, &program->defines);
     free(active.items);
@@ -45,8 +43,7 @@ bool program_open(Program *program, CheckContext *context, const KernelFile *fil
     if (!program->cuda && strcmp(ending, ".c") != 0)
         return fail(error, EXIT_USAGE, "%s is neither CUDA (.cu) nor C (.c): if it is one of those, rename it",
                     file->path);
-    for (const Define *define = program->defines.items; define < program->defines.items + program->defines.count;
-         define++)
+    FOR_EACH (define, &program->defines)
         if (!source_contains(&program->source, define->name.text))
             return fail(error, EXIT_USAGE, "%s never mentions %s: correct the --define", file->path, define->name.text);
     return preprocess(program, error);

@@ -1,6 +1,5 @@
 #include "bench/user/run.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "bench/user/modules.h"
@@ -13,17 +12,14 @@ static bool bind_argument(const UserKernel *kernel, const Call *call, Problem pr
     const char *role = call->roles[slot].text;
     const Operand operand = role_operand(kernel->op, role);
     const bool rows = kernel->signature.slots[slot].kind == GEMMLAB_ROWS;
-    *argument = (Argument){!*role                     ? ARGUMENT_NONE
-                           : operand == OPERAND_COUNT ? ARGUMENT_NUMBER
-                           : rows                     ? ARGUMENT_ROWS
-                                                      : ARGUMENT_OPERAND,
-                           operand};
+    *argument = (Argument){rows ? ARGUMENT_ROWS : ARGUMENT_OPERAND, operand};
+    if (operand == OPERAND_COUNT) argument->kind = *role ? ARGUMENT_NUMBER : ARGUMENT_NONE;
     return argument->kind != ARGUMENT_NUMBER || call_value(call, role, problem, &argument->number);
 }
 
-bool user_kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, Request *request, Error *error) {
+bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, Request *request, Error *error) {
     Program *program = kernel->program;
-    const Problem problem = user_kernel_problem(kernel, shape);
+    const Problem problem = kernel_problem(kernel, shape);
     request->point = kernel->on_gpu ? (Point){KIND_POINT, DEVICE_GPU, gpu, .cache = CACHE_COLD}
                                     : (Point){KIND_POINT, DEVICE_CPU, .threads = program->context->host.cores};
     request->point.problem = problem;
@@ -48,13 +44,12 @@ bool user_kernel_request(UserKernel *kernel, const Call *call, Shape shape, int 
     return ok;
 }
 
-bool user_kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run,
-                         Error *error) {
+bool kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run, Error *error) {
     Request request = {REQUEST_EXAMINE, .language = error->language, .level = level};
     for (size_t i = 0; call->fixed.n && i < kernel->constants.count; i++)
         if (kernel->constants.items[i] > request.largest_side) request.largest_side = kernel->constants.items[i];
     Reply reply;
-    if (!user_kernel_request(kernel, call, shape, kernel->context->gpu, &request, error)) return false;
+    if (!kernel_request(kernel, call, shape, kernel->context->gpu, &request, error)) return false;
     if (!kernel->on_gpu) request.point.threads = kernel->one_thread ? 1 : EXAMINED_THREADS;
     const RequestStatus status = context_ask(kernel->context, &request, &reply);
     const bool not_its_fault = reply.error.status == EXIT_USAGE || reply.error.status == EXIT_MISSING;

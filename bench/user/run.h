@@ -4,7 +4,7 @@
 #include "bench/user/user_kernel.h"
 
 // A request for the call at this size, on GPU number `gpu` if it runs on one. A tied --define means compiling anew.
-bool user_kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, Request *request, Error *error);
+bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, Request *request, Error *error);
 
 typedef enum { RUN_RETURNED, RUN_BAD_ADDRESS, RUN_CRASHED, RUN_TIMED_OUT } RunEnd;
 
@@ -15,8 +15,7 @@ typedef struct {
 } RunResult;
 
 // A kernel that faults or hangs is a sighting too. This fails only if the search cannot go on.
-bool user_kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run,
-                         Error *error);
+bool kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run, Error *error);
 
 // Whether it gave the right answer in a zeroed output, and did no harm.
 bool run_passes(const RunResult *run);

@@ -14,7 +14,7 @@ typedef struct {
     CheckContext *context;  // the program's
     const KernelFile *file; // likewise
     const Item *function;
-    Dependencies dependencies;
+    Dependencies needs;
     Traits traits;
     LaunchSite site;
     LIST(size_t) constants; // whole numbers in its code, from 2 up: first those with names
@@ -34,13 +34,13 @@ typedef struct {
     LIST(Module) modules;
 } UserKernel;
 
-String user_kernel_name(const UserKernel *kernel);
+String kernel_name(const UserKernel *kernel);
 
-static inline Problem user_kernel_problem(const UserKernel *kernel, Shape shape) {
+static inline Problem kernel_problem(const UserKernel *kernel, Shape shape) {
     return (Problem){kernel->op, kernel->type, shape};
 }
 
 // Says why the call cannot express this size.
-bool user_kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error *error);
+bool kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error *error);
 
-void user_kernel_free(UserKernel *kernel);
+void kernel_free(UserKernel *kernel);

@@ -1,9 +1,7 @@
 #include "bench/verify/checksums.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "core/hash.h"
 #include "core/list.h"

@@ -1,7 +1,5 @@
 #include "bench/verify/inputs.h"
 
-#include <math.h>
-
 #include "bench/host/memory.h"
 #include "core/hash.h"
 #include "core/list.h"

@@ -1,8 +1,6 @@
 #include "bench/verify/verify.h"
 
-#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "bench/verify/checksums.h"
 
@@ -99,22 +97,16 @@ static const char *first_buffer_name(Problem problem, Set buffers) {
 }
 
 static Reason explain_output(const Findings *findings, Problem problem, char *note, size_t size) {
-    const size_t columns = problem_product(problem).columns, elements = problem_elements(problem, OPERAND_OUT);
-    const char *name = operation(problem.op)->operands[OPERAND_OUT];
-    char place[64];
-    if (columns == 1)
-        snprintf(place, sizeof place, "%s[%zu]", name, findings->index);
-    else
-        snprintf(place, sizeof place, "%s[%zu][%zu]", name, findings->index / columns, findings->index % columns);
-
+    const size_t elements = problem_elements(problem, OPERAND_OUT);
+    const ShortText place = element_name(problem, findings->index);
     if (findings->unwritten) {
         snprintf(note, size, "%zu of %zu elements were not written, starting with %s", findings->unwritten, elements,
-                 place);
+                 place.text);
         return REASON_UNWRITTEN;
     }
     if (findings->not_finite) {
         snprintf(note, size, "%zu of %zu elements are NaN or infinite, starting with %s", findings->not_finite,
-                 elements, place);
+                 elements, place.text);
         return REASON_NOT_FINITE;
     }
     if (findings->imprecise) {
@@ -122,7 +114,7 @@ static Reason explain_output(const Findings *findings, Problem problem, char *no
                  word_name(&type_words, problem.type));
         return REASON_LOW_PRECISION;
     }
-    snprintf(note, size, "%s is %.10g and should be %.10g", place, findings->got, findings->expected);
+    snprintf(note, size, "%s is %.10g and should be %.10g", place.text, findings->got, findings->expected);
     return REASON_MISMATCH;
 }
 

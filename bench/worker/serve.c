@@ -1,7 +1,6 @@
 #include "bench/worker/serve.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 
@@ -98,8 +97,7 @@ void worker_main(void) {
 
     fixture_free(&worker.fixture);
     fixture_free(&worker.examined);
-    for (size_t i = 0; i < worker.libraries.count; i++)
-        worker.libraries.items[i].library->close(worker.libraries.items[i].handle);
+    FOR_EACH (library, &worker.libraries) library->library->close(library->handle);
     if (worker.backend) worker.backend->close(worker.backend);
     worker.backend = NULL;
     free(worker.libraries.items);

@@ -1,9 +1,7 @@
 #include "bench/worker/supervisor.h"
 
 #include <errno.h>
-#include <math.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -27,14 +25,7 @@ bool supervisor_open(Supervisor *supervisor, Error *error) {
     const cpu_set_t allowed = allowed_cpus();
     sched_setaffinity(0, sizeof allowed, &allowed);
 
-    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
-    sigset_t mask;
-    sigemptyset(&mask);
-    for (size_t i = 0; i < COUNT(stops); i++) {
-        struct sigaction action;
-        if (sigaction(stops[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) // as under nohup
-            sigaddset(&mask, stops[i]);
-    }
+    const sigset_t mask = signals_not_ignored((const int[]){SIGINT, SIGTERM, SIGHUP, 0});
     *supervisor = (Supervisor){.signals = signalfd(-1, &mask, SFD_CLOEXEC)};
     sigprocmask(SIG_BLOCK, &mask, &supervisor->old_mask);
     return supervisor->signals >= 0 || fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "signalfd", strerror(errno));

@@ -1,7 +1,6 @@
 // The CPU's ceilings, and the probes of its memory.
 #include "cpu/ceilings/probes.h"
 
-#include <stdint.h>
 #include <string.h>
 
 #include "core/ceiling.h"

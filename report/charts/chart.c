@@ -1,7 +1,6 @@
 #include "report/charts/chart.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "report/output/assets.h"
@@ -10,7 +9,7 @@ enum { SERIES_LIMIT = 64, TITLE_WIDTH = 78, NAME_WIDTH = 36 };
 
 static size_t count_values(const Series *series) {
     size_t count = 0;
-    for (size_t i = 0; i < series->samples.count; i++) count += !isnan(series->samples.items[i].y);
+    FOR_EACH (sample, &series->samples) count += !isnan(sample->y);
     return count;
 }
 
@@ -53,7 +52,7 @@ static void put_text(FILE *script, const char *variable, const char *text) {
 
 static void put_labels(FILE *script, const char *kind, const Labels *labels, bool are_formats) {
     size_t width = 0;
-    for (size_t i = 0; i < labels->count; i++) width = wider(width, labels->items[i].text.text);
+    FOR_EACH (label, labels) width = wider(width, label->text.text);
     fprintf(script, "\n%ss = %zu; %s_width = %zu\n", kind, labels->count, kind, width);
     if (labels->count) fprintf(script, "array %s_at[%ss]; array %s[%ss]\n", kind, kind, kind, kind);
     for (size_t i = 0; i < labels->count; i++) {
@@ -69,16 +68,15 @@ static void put_series(FILE *script, const Chart *chart) {
     fprintf(script, "\nseries = %zu; name_width = %zu\narray name[series]\n", chart->series.count, width);
     for (size_t i = 0; i < chart->series.count; i++) {
         const Series *series = &chart->series.items[i];
-        put_text(script, string_format("name[%zu]", i + 1).text, series->name.text);
+        put_text(script, stringf("name[%zu]", i + 1).text, series->name.text);
         fprintf(script, "set style line %zu linecolor rgb '#%06x' pointtype %d dashtype %d linewidth 1.6\n", i + 1,
                 series->style.colour, series->style.marker, series->style.dash);
     }
 }
 
 static char *script_of(const Chart *chart, Language language) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *script = text_stream(&text, &size);
+    TextBuffer buffer;
+    FILE *script = text_open(&buffer);
     fprintf(script, tr(language, "# To draw this chart again, run `gnuplot %s.gp` in this folder.\n"),
             chart->name.text);
     fputs("reset\nset encoding utf8\n", script);
@@ -93,30 +91,27 @@ static char *script_of(const Chart *chart, Language language) {
     put_labels(script, "note", &chart->notes, false);
     put_labels(script, "mark", &chart->marks, false);
     fprintf(script, "\n%s", asset_text("plots/%s.gp", chart->template));
-    fclose(script);
-    return text;
+    return text_close(&buffer);
 }
 
 // One empty line breaks a line, and two begin the next series.
 static char *data_of(const Chart *chart) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *data = text_stream(&text, &size);
+    TextBuffer buffer;
+    FILE *data = text_open(&buffer);
     fprintf(data, "# %s\n# x: %s\n# y: %s\n# x y low high\n", chart->title.text, chart->x_label.text,
             chart->y_label.text);
     for (size_t i = 0; i < chart->series.count; i++) {
         const Series *series = &chart->series.items[i];
         fprintf(data, "%s# %s\n", i ? "\n\n" : "", series->name.text);
         bool begun = false, gap = false;
-        for (const Sample *s = series->samples.items; s < series->samples.items + series->samples.count; s++) {
+        FOR_EACH (s, &series->samples) {
             if (!isnan(s->y))
                 fprintf(data, "%s%.9g %.6g %.6g %.6g\n", begun && gap ? "\n" : "", s->x, s->y, s->low, s->high);
             gap = isnan(s->y);
             begun = begun || !gap;
         }
     }
-    fclose(data);
-    return text;
+    return text_close(&buffer);
 }
 
 void chart_finish(Chart *chart, size_t least, Document *document, const char *caption) {
@@ -124,11 +119,10 @@ void chart_finish(Chart *chart, size_t least, Document *document, const char *ca
     const size_t wanted = chart->series.count;
     while (chart->series.count > SERIES_LIMIT) drop_last_series(chart);
     size_t values = 0;
-    for (size_t i = 0; i < chart->series.count; i++) values += count_values(&chart->series.items[i]);
+    FOR_EACH (series, &chart->series) values += count_values(series);
     if (values && values >= least) {
-        const String cut =
-            string_format(tr(document->language, " Only the first %d of %zu are drawn; filters choose others."),
-                          SERIES_LIMIT, wanted);
+        const String cut = trf(document->language, " Only the first %d of %zu are drawn; filters choose others.",
+                               SERIES_LIMIT, wanted);
         char *text = new_string("%s: %s%s", chart->title.text, caption, wanted > SERIES_LIMIT ? cut.text : "");
         document_figure(
             document, text,

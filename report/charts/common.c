@@ -14,8 +14,8 @@ String machine_title(const Machine *machine) {
 Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *template, const char *kind,
                   const char *detail) {
     Chart chart = {template, .title = slice_title(slice)};
-    chart.name = string_format("%s%s-%s", chapter->prefix.text, word_name(&op_words, slice->op),
-                               word_name(&type_words, slice->type));
+    chart.name =
+        stringf("%s%s-%s", chapter->prefix.text, word_name(&op_words, slice->op), word_name(&type_words, slice->type));
     if (!slice_is_usual(slice)) {
         string_join(&chart.name, "-", slice->mode.cache ? word_name(&cache_words, slice->mode.cache) : "any");
         string_join(&chart.name, "-", slice->mode.memory ? word_name(&memory_words, slice->mode.memory) : "any");
@@ -27,23 +27,23 @@ Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *templa
 }
 
 String variant_slug(const RowPoint *point, size_t number) {
-    return point->step->name && !*point->row->params ? string_format("%s", point->step->name)
-                                                     : string_format("kernel%zu", number + 1);
+    return point->step->name && !*point->row->params ? stringf("%s", point->step->name)
+                                                     : stringf("kernel%zu", number + 1);
 }
 
 String size_detail(const SizeGroup *c, Language language) {
-    return string_format(tr(language, "size %s"), shape_text(c->problem.shape).text);
+    return trf(language, "size %s", shape_text(c->problem.shape).text);
 }
 
 String time_axis(const View *view) {
-    return string_format("%s", view->end_to_end ? tr(view->language, "Time with transfers, ms")
-                                                : tr(view->language, "Time, ms"));
+    return stringf("%s",
+                   view->end_to_end ? tr(view->language, "Time with transfers, ms") : tr(view->language, "Time, ms"));
 }
 
 String rate_axis(const View *view, Type type) {
-    return string_format(view->end_to_end ? tr(view->language, "Throughput with transfers, %s")
-                                          : tr(view->language, "Throughput, %s"),
-                         rate_unit(view->language, type));
+    return stringf(view->end_to_end ? tr(view->language, "Throughput with transfers, %s")
+                                    : tr(view->language, "Throughput, %s"),
+                   rate_unit(view->language, type));
 }
 
 Sample time_sample(double x, const RowPoint *point, const View *view) {

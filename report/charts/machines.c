@@ -1,5 +1,4 @@
 // Machines side by side.
-#include <stdlib.h>
 #include <string.h>
 
 #include "report/charts/charts.h"
@@ -14,25 +13,23 @@ static Style style_of_machine(const Fleet *fleet, const Machine *machine) {
 static void draw_bars(Document *document, const Fleet *fleet, const Ranking *ranking) {
     const Language language = document->language;
     const char *what = ranking->op ? word_name(&op_words, ranking->op) : tr(language, "score");
-    Chart chart = {
-        "machines",
-        string_format("machines-%s-%s", word_name(&device_words, ranking->device), ranking->op ? what : "score"),
-        string_format("%s, %s", device_name(ranking->device), what),
-        .y_label = string_format(tr(language, "Geometric mean of throughput, %s"), rate_unit(language, TYPE_F32))};
+    Chart chart = {"machines",
+                   stringf("machines-%s-%s", word_name(&device_words, ranking->device), ranking->op ? what : "score"),
+                   stringf("%s, %s", device_name(ranking->device), what),
+                   .y_label = trf(language, "Geometric mean of throughput, %s", rate_unit(language, TYPE_F32))};
     const size_t count = ranking->standings.count;
     for (size_t i = 0; i < count; i++) {
         if (i >= BAR_LIMIT / 2 && i + BAR_LIMIT / 2 < count) continue;
         const Standing *standing = &ranking->standings.items[i];
         const double work = standing->gflops * standing->time.ms, place = (double)chart.series.count + 1;
-        chart_series(&chart, string_format("%zu. %s", standing->place, standing->machine->label.text).text,
+        chart_series(&chart, stringf("%zu. %s", standing->place, standing->machine->label.text).text,
                      style_of_machine(fleet, standing->machine));
         chart_sample(&chart, (Sample){place, standing->gflops, work / standing->time.high, work / standing->time.low});
         labels_add(&chart.notes, place, number_text(language, standing->gflops).text);
     }
-    String caption = string_format("%s", tr(language, "the machines side by side. Those that tie share a place."));
+    String caption = stringf("%s", tr(language, "the machines side by side. Those that tie share a place."));
     if (count > BAR_LIMIT)
-        string_join(&caption, " ",
-                    string_format(tr(language, "The first and the last %d are drawn."), BAR_LIMIT / 2).text);
+        string_join(&caption, " ", trf(language, "The first and the last %d are drawn.", BAR_LIMIT / 2).text);
     chart_finish(&chart, 2, document, caption.text);
 }
 
@@ -40,16 +37,14 @@ static void draw_bars(Document *document, const Fleet *fleet, const Ranking *ran
 static bool draw_lines(Document *document, const Rankings *rankings, const Ranking *ranking) {
     const View *view = &rankings->fleet->view;
     const char *op = word_name(&op_words, ranking->op), *variant = score_variant(ranking->device, ranking->op);
-    Chart chart = {"throughput",
-                   string_format("machines-%s-%s-throughput", word_name(&device_words, ranking->device), op),
-                   string_format("%s, %s f32, %s", device_name(ranking->device), op, variant),
-                   string_format(tr(view->language, "Size (%s), elements"), "n"), rate_axis(view, TYPE_F32)};
+    Chart chart = {"throughput", stringf("machines-%s-%s-throughput", word_name(&device_words, ranking->device), op),
+                   stringf("%s, %s f32, %s", device_name(ranking->device), op, variant),
+                   trf(view->language, "Size (%s), elements", "n"), rate_axis(view, TYPE_F32)};
     Scale sizes = {0};
-    for (size_t i = 0; i < ranking->standings.count; i++) {
-        const Machine *machine = ranking->standings.items[i].machine;
+    FOR_EACH (standing, &ranking->standings) {
+        const Machine *machine = standing->machine;
         chart_series(&chart, machine->label.text, style_of_machine(rankings->fleet, machine));
-        for (const RowPoint *point = machine->shown.items; point < machine->shown.items + machine->shown.count;
-             point++) {
+        FOR_EACH (point, &machine->shown) {
             if (point->problem.op != ranking->op || point->problem.type != TYPE_F32 ||
                 strcmp(point->name, variant) != 0 || !point_is_default(point) ||
                 !point_in_mode(point, rankings->mode) || !shape_is_square(point->problem.shape))

@@ -1,6 +1,5 @@
 // Each operation under a device's measured ceilings.
 #include <math.h>
-#include <stdlib.h>
 
 #include "report/charts/charts.h"
 #include "report/model/roofline_bound.h"
@@ -12,8 +11,7 @@ static int ladder_order(const void *left, const void *right) {
 
 // Operations of nearly equal intensity share a label, which would otherwise be printed over itself.
 static void name_operation(Chart *chart, double intensity, const char *name) {
-    for (size_t i = 0; i < chart->notes.count; i++) {
-        Label *note = &chart->notes.items[i];
+    FOR_EACH (note, &chart->notes) {
         if (fabs(log(note->at / intensity)) > log(1.35)) continue;
         string_join(&note->text, ", ", name);
         return;
@@ -42,14 +40,13 @@ static PointList gather(Chart *chart, const Slices *slices, const Slice *first, 
 
 static void mark_roof(Chart *chart, Language language, const char *what, double level, const char *unit) {
     if (level > 0)
-        labels_add(&chart->marks, level,
-                   string_format("%s: %s %s", what, number_text(language, level).text, unit).text);
+        labels_add(&chart->marks, level, stringf("%s: %s %s", what, number_text(language, level).text, unit).text);
 }
 
 // The slice that gives the chart its type and mode, or NULL.
 static const Slice *first_on(const Slices *slices, Device device) {
-    for (size_t i = 0; i < slices->count; i++)
-        if (slice_is_usual(&slices->items[i]) && slice_largest(&slices->items[i], device)) return &slices->items[i];
+    FOR_EACH (slice, slices)
+        if (slice_is_usual(slice) && slice_largest(slice, device)) return slice;
     return NULL;
 }
 
@@ -63,10 +60,10 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
     view.end_to_end = false; // a roof bounds the kernel alone
     const char *unit = rate_unit(view.language, first->type);
 
-    Chart chart = {"roofline", string_format("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
-                   string_format("%s, %s — %s", device_name(device), word_name(&type_words, first->type),
-                                 machine_title(first->machine).text),
-                   string_format("%s", tr(view.language, "Arithmetic intensity, operations per byte")),
+    Chart chart = {"roofline", stringf("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
+                   stringf("%s, %s — %s", device_name(device), word_name(&type_words, first->type),
+                           machine_title(first->machine).text),
+                   stringf("%s", tr(view.language, "Arithmetic intensity, operations per byte")),
                    rate_axis(&view, first->type)};
     mark_roof(&chart, view.language, tr(view.language, "memory"), ceilings->gbps, tr(view.language, "GB/s"));
     mark_roof(&chart, view.language, "FMA", fma, unit);

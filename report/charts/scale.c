@@ -24,7 +24,7 @@ void chart_scale_tics(Chart *chart, const Scale *scale) {
     const double character = log(values[count - 1] / values[0]) / AXIS_CHARACTERS;
     double free_from = -HUGE_VAL;
     for (size_t i = 0; i < count; i++) {
-        const String text = string_format("%.0f", values[i]);
+        const String text = stringf("%.0f", values[i]);
         const double half = character * (double)(text_width(text.text) + 1) / 2;
         if (log(values[i]) - half <= free_from) continue;
         labels_add(&chart->tics, values[i], text.text);

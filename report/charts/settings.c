@@ -1,5 +1,4 @@
 // What the block's shape and the number of threads do.
-#include <stdlib.h>
 
 #include "report/charts/charts.h"
 #include "report/charts/scale.h"
@@ -14,15 +13,14 @@ static void draw_block_map(const Chapter *chapter, const Slice *slice, const Siz
         scale_add(&xs, blocks.items[i]->block.x);
         scale_add(&ys, blocks.items[i]->block.y);
     }
-    Chart chart = slice_chart(chapter, slice, "block_map", string_format("block-map-%s", slug).text,
-                              string_format("%s, %s", name, size_detail(c, language).text).text);
-    chart.x_label = string_format(tr(language, "Block %s, threads"), "X");
-    chart.y_label = string_format(tr(language, "Block %s, threads"), "Y");
+    Chart chart = slice_chart(chapter, slice, "block_map", stringf("block-map-%s", slug).text,
+                              stringf("%s, %s", name, size_detail(c, language).text).text);
+    chart.x_label = trf(language, "Block %s, threads", "X");
+    chart.y_label = trf(language, "Block %s, threads", "Y");
     labels_add(&chart.marks, 0, time_axis(slice->view).text);
-    for (size_t i = 0; i < xs.count; i++)
-        labels_add(&chart.tics, (double)i + 1, string_format("%.0f", xs.items[i]).text);
+    for (size_t i = 0; i < xs.count; i++) labels_add(&chart.tics, (double)i + 1, stringf("%.0f", xs.items[i]).text);
     for (size_t row = 0; row < ys.count; row++) {
-        chart_series(&chart, string_format("%.0f", ys.items[row]).text, style_numbered(row));
+        chart_series(&chart, stringf("%.0f", ys.items[row]).text, style_numbered(row));
         for (size_t i = 0; i < blocks.count; i++)
             if (blocks.items[i]->block.y == ys.items[row])
                 chart_sample(&chart, time_sample((double)scale_index(&xs, blocks.items[i]->block.x) + 1,
@@ -51,7 +49,7 @@ static int block_order(const void *left, const void *right) {
 // A point for each block that has a time at some size.
 static PointList blocks_tried(const Slice *slice, const char *name) {
     PointList blocks = {0};
-    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++)
+    FOR_EACH (c, &slice->groups)
         for (size_t i = 0; i < c->points.count; i++)
             if (c->points.items[i]->name == name && point_is_timed(c->points.items[i]))
                 APPEND(&blocks, c->points.items[i]);
@@ -66,13 +64,13 @@ static PointList blocks_tried(const Slice *slice, const char *name) {
 
 static void draw_block_lines(const Chapter *chapter, const Slice *slice, const char *name, const char *slug) {
     const Language language = slice->view->language;
-    Chart chart = slice_chart(chapter, slice, "block_lines", string_format("blocks-%s", slug).text, name);
-    chart.x_label = string_format("%s", tr(language, "Block (X × Y), threads"));
+    Chart chart = slice_chart(chapter, slice, "block_lines", stringf("blocks-%s", slug).text, name);
+    chart.x_label = stringf("%s", tr(language, "Block (X × Y), threads"));
     chart.y_label = time_axis(slice->view);
     chart.categories = true;
     const PointList blocks = blocks_tried(slice, name);
     for (size_t i = 0; i < blocks.count; i++) labels_add(&chart.tics, (double)i + 1, blocks.items[i]->row->block);
-    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++) {
+    FOR_EACH (c, &slice->groups) {
         if (count_settings(c, name) < 2) continue;
         chart_series(&chart, size_detail(c, language).text, style_numbered(chart.series.count));
         for (size_t i = 0; i < blocks.count; i++)
@@ -100,10 +98,9 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
     }
     if (!counts.count) return;
     Chart chart = slice_chart(chapter, slice, "scaling", "scaling", "");
-    chart.x_label = string_format("%s", tr(language, "CPU threads"));
-    chart.y_label = counts.items[0] == 1
-                        ? string_format("%s", tr(language, "Speed-up over one thread, times"))
-                        : string_format(tr(language, "Speed-up over %.0f threads, times"), counts.items[0]);
+    chart.x_label = stringf("%s", tr(language, "CPU threads"));
+    chart.y_label = counts.items[0] == 1 ? stringf("%s", tr(language, "Speed-up over one thread, times"))
+                                         : trf(language, "Speed-up over %.0f threads, times", counts.items[0]);
     labels_add(&chart.marks, counts.items[0], tr(language, "ideal"));
     chart_scale_tics(&chart, &counts);
     for (size_t i = 0; i < variants->count; i++) {
@@ -111,8 +108,7 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
         const SizeGroup *c = slice_widest_sweep(slice, name);
         const RowPoint *first = c ? with_threads(c, name, counts.items[0]) : NULL;
         if (!c || !point_is_timed(first)) continue;
-        chart_series(&chart, string_format("%s, %s", name, shape_text(c->problem.shape).text).text,
-                     style_of_variant(name));
+        chart_series(&chart, stringf("%s, %s", name, shape_text(c->problem.shape).text).text, style_of_variant(name));
         for (size_t j = 0; j < counts.count; j++) {
             const RowPoint *point = with_threads(c, name, counts.items[j]);
             if (point) chart_sample(&chart, speedup_sample(counts.items[j], point, first, slice->view));

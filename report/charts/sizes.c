@@ -1,5 +1,4 @@
 // Time, throughput and speed-up against size.
-#include <stdlib.h>
 
 #include "report/charts/charts.h"
 #include "report/charts/scale.h"
@@ -12,7 +11,7 @@ typedef struct {
 
 static SizeAxis sizes_where(const Slice *slice, bool squares, bool others) {
     SizeAxis axis = {.named = others};
-    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++)
+    FOR_EACH (c, &slice->groups)
         if (shape_is_square(c->problem.shape) ? squares : others) APPEND(&axis.groups, c);
     return axis;
 }
@@ -50,9 +49,7 @@ static void label_axis(Chart *chart, const Slice *slice, const SizeAxis *axis) {
     const Language language = slice->view->language;
     const Operation *entry = operation(slice->op);
     const char *named = entry->has_k ? "m × n × k" : "m × n", *square = entry->has_k ? "m = n = k" : "m = n";
-    chart->x_label = string_format(tr(language, "Size (%s), elements"), !entry->has_m ? "n"
-                                                                        : axis->named ? named
-                                                                                      : square);
+    chart->x_label = trf(language, "Size (%s), elements", !entry->has_m ? "n" : axis->named ? named : square);
     chart->categories = axis->named;
     Scale scale = {0};
     for (size_t i = 0; i < axis->groups.count; i++) {
@@ -130,14 +127,13 @@ static void draw(const Chapter *chapter, const Slice *slice, const SizeAxis *axi
     const View *view = slice->view;
     if (axis->groups.count < 2) return;
     Chart chart = slice_chart(chapter, slice, templates[measure],
-                              string_format("%s%s", templates[measure], axis->named ? "-shapes" : "").text, "");
+                              stringf("%s%s", templates[measure], axis->named ? "-shapes" : "").text, "");
     label_axis(&chart, slice, axis);
     const char *speedup =
         view->end_to_end ? TR("Speed-up over %s with transfers, times") : TR("Speed-up over %s, times");
-    chart.y_label = measure == TIME ? time_axis(view)
-                    : measure == THROUGHPUT
-                        ? rate_axis(view, slice->type)
-                        : string_format(tr(view->language, speedup), shortened(view->baseline, 16).text);
+    chart.y_label = measure == TIME         ? time_axis(view)
+                    : measure == THROUGHPUT ? rate_axis(view, slice->type)
+                                            : stringf(tr(view->language, speedup), shortened(view->baseline, 16).text);
     const PointList variants = slice_variants(slice);
     for (size_t i = 0; i < variants.count; i++) {
         const RowPoint *track = main_track(axis, variants.items[i]->name);
@@ -168,7 +164,7 @@ static void draw_settings(const Chapter *chapter, const Slice *slice, const Size
     const bool blocks = lead->block.x, named = blocks ? view->filters->blocks.count : view->filters->threads.count;
     const size_t least = named ? 1 : track_length(axis, lead);
     Chart chart =
-        slice_chart(chapter, slice, "time", string_format("time-%s", variant_slug(lead, number).text).text, lead->name);
+        slice_chart(chapter, slice, "time", stringf("time-%s", variant_slug(lead, number).text).text, lead->name);
     label_axis(&chart, slice, axis);
     chart.y_label = time_axis(view);
     const PointList tracks = tracks_of(axis, lead->name);

@@ -1,6 +1,5 @@
 // The variants side by side at one size.
 #include <math.h>
-#include <stdlib.h>
 
 #include "report/charts/charts.h"
 #include "report/model/roofline_bound.h"
@@ -8,7 +7,7 @@
 static void add_mark(Chart *chart, const Slice *slice, const char *what, double gflops) {
     if (gflops > 0)
         labels_add(&chart->marks, gflops,
-                   string_format("%s: %s", what, number_text(slice->view->language, gflops).text).text);
+                   stringf("%s: %s", what, number_text(slice->view->language, gflops).text).text);
 }
 
 // The ceiling that is marked is the highest that any bar works under.
@@ -26,7 +25,7 @@ static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladd
     const char *what = highest.intensity < highest.ridge  ? TR("%s memory ceiling")
                        : unit_is_tensor(under->row->unit) ? TR("%s tensor ceiling")
                                                           : TR("%s arithmetic ceiling");
-    add_mark(chart, slice, string_format(tr(language, what), device_name(under->row->device)).text, highest.gflops);
+    add_mark(chart, slice, stringf(tr(language, what), device_name(under->row->device)).text, highest.gflops);
 }
 
 // A less exact variant is no step of the same ladder. The error chart shows what it gains.
@@ -43,19 +42,17 @@ static PointList ladder_points(const SizeGroup *c) {
 void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c) {
     const View *view = slice->view;
     const RowPoint *baseline = group_yardstick(c, view->baseline), *cublas = group_yardstick(c, "cublas");
-    Chart chart =
-        slice_chart(chapter, slice, "ladder", string_format("ladder-%s", shape_text(c->problem.shape).text).text,
-                    size_detail(c, view->language).text);
+    Chart chart = slice_chart(chapter, slice, "ladder", stringf("ladder-%s", shape_text(c->problem.shape).text).text,
+                              size_detail(c, view->language).text);
     chart.y_label = rate_axis(view, slice->type);
     const PointList ladder = ladder_points(c);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
         const Sample sample = rate_sample((double)i + 1, point, view);
-        String note = string_format("%s", number_text(view->language, sample.y).text);
+        String note = stringf("%s", number_text(view->language, sample.y).text);
         if (baseline)
-            string_join(
-                &note, " ",
-                string_format("(%s)", times_text(view->language, baseline->time.ms / point->time.ms).text).text);
+            string_join(&note, " ",
+                        stringf("(%s)", times_text(view->language, baseline->time.ms / point->time.ms).text).text);
         chart_series(&chart, point_label(point, view->language).text, style_of_variant(point->name));
         chart_sample(&chart, sample);
         labels_add(&chart.notes, sample.x, note.text);
@@ -65,12 +62,11 @@ void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c
     const LadderStep *last = ladder.count ? ladder.items[ladder.count - 1]->step : NULL;
     const bool ends_with_openacc = last == ladder_step_of("acc") || last == ladder_step_of("acc-cublas");
     free(ladder.items);
-    String caption = string_format("%s", tr(view->language, "the optimisation ladder."));
+    String caption = stringf("%s", tr(view->language, "the optimisation ladder."));
     if (ends_with_openacc)
         string_join(&caption, " ", tr(view->language, "OpenACC comes last, for comparison: it is not a further step."));
     if (baseline)
-        string_join(&caption, " ",
-                    string_format(tr(view->language, "In brackets is the speed-up over %s."), baseline->name).text);
+        string_join(&caption, " ", trf(view->language, "In brackets is the speed-up over %s.", baseline->name).text);
     chart_finish(&chart, 2, chapter->document, caption.text);
 }
 
@@ -89,7 +85,7 @@ void chart_end_to_end(const Chapter *chapter, const Slice *slice) {
     const Language language = slice->view->language;
     const SizeGroup *c = slice_focus(slice, DEVICE_GPU);
     Chart chart = slice_chart(chapter, slice, "trip", "trip", size_detail(c, language).text);
-    chart.y_label = string_format("%s", tr(language, "Time, ms"));
+    chart.y_label = stringf("%s", tr(language, "Time, ms"));
     const PointList ladder = group_ladder(c);
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
         chart_series(&chart, tr(language, stages[stage]), style_numbered(stage));
@@ -102,9 +98,8 @@ void chart_end_to_end(const Chapter *chapter, const Slice *slice) {
             chart_sample(&chart, (Sample){++place, end - start, start, end});
             if (stage) continue;
             labels_add(&chart.tics, place, shortened(point_label(ladder.items[i], language).text, 36).text);
-            labels_add(
-                &chart.notes, place,
-                string_format(tr(language, "kernel: %s"), percent_text(language, row->median_ms / sum).text).text);
+            labels_add(&chart.notes, place,
+                       trf(language, "kernel: %s", percent_text(language, row->median_ms / sum).text).text);
         }
     }
     free(ladder.items);
@@ -115,7 +110,7 @@ static void draw_error(const Chapter *chapter, const Slice *slice, const SizeGro
     const View *view = slice->view;
     Chart chart = slice_chart(chapter, slice, "error", kind, size_detail(c, view->language).text);
     chart.x_label = rate_axis(view, slice->type);
-    chart.y_label = string_format("%s", tr(view->language, "Relative error"));
+    chart.y_label = stringf("%s", tr(view->language, "Relative error"));
     const PointList ladder = group_ladder(c);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
@@ -140,5 +135,5 @@ void chart_error(const Chapter *chapter, const Slice *slice) {
     const SizeGroup *whole = slice_focus(slice, DEVICE_NONE), *large = slice_focus(slice, DEVICE_GPU);
     draw_error(chapter, slice, whole, "error");
     if (large != whole && trades_precision(large))
-        draw_error(chapter, slice, large, string_format("error-%s", shape_text(large->problem.shape).text).text);
+        draw_error(chapter, slice, large, stringf("error-%s", shape_text(large->problem.shape).text).text);
 }

@@ -2,7 +2,7 @@
 
 static Crossover cross(const Slice *slice, const char *rival, bool squares_only) {
     Crossover result = {0};
-    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++) {
+    FOR_EACH (c, &slice->groups) {
         const RowPoint *gpu = group_best(c, (PointFilter){DEVICE_GPU, .with_transfers = true});
         const RowPoint *cpu = rival ? group_yardstick(c, rival) : group_best(c, (PointFilter){DEVICE_CPU});
         if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !shape_is_square(c->problem.shape)))

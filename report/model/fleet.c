@@ -1,6 +1,5 @@
 #include "report/model/fleet.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -118,9 +117,9 @@ void fleet_add(Fleet *fleet, const Row *rows, size_t count, const char *source) 
 typedef enum { BY_GPU, BY_FILE, BY_NUMBER, BY_COUNT } Distinction;
 
 static String distinction(const Machine *machine, Distinction by, size_t index) {
-    if (by == BY_GPU) return string_format("%s", machine->about[DEVICE_NONE]->gpu);
-    if (by == BY_FILE) return string_format("%s", machine->source ? basename(machine->source) : "");
-    return string_format("#%zu", index + 1);
+    if (by == BY_GPU) return stringf("%s", machine->about[DEVICE_NONE]->gpu);
+    if (by == BY_FILE) return stringf("%s", machine->source ? basename(machine->source) : "");
+    return stringf("#%zu", index + 1);
 }
 
 static void distinguish(Fleet *fleet, Distinction by) {
@@ -138,18 +137,16 @@ static void distinguish(Fleet *fleet, Distinction by) {
 
 void fleet_label(Fleet *fleet) {
     const Language language = fleet->view.language;
-    for (size_t i = 0; i < fleet->machines.count; i++) {
-        Machine *machine = &fleet->machines.items[i];
+    FOR_EACH (machine, &fleet->machines) {
         const Row *about = machine->about[DEVICE_NONE];
-        machine->label = machine->borrowed ? string_format(tr(language, "reference machine (%s)"), about->gpu)
+        machine->label = machine->borrowed ? trf(language, "reference machine (%s)", about->gpu)
                                            : shortened(*about->host ? about->host : tr(language, "unnamed"), 64);
     }
     for (Distinction by = BY_GPU; by < BY_COUNT; by++) distinguish(fleet, by);
 }
 
 void fleet_free(Fleet *fleet) {
-    for (size_t i = 0; i < fleet->machines.count; i++) {
-        Machine *machine = &fleet->machines.items[i];
+    FOR_EACH (machine, &fleet->machines) {
         free(machine->rows.items);
         free(machine->all.items);
         free(machine->shown.items);
@@ -161,8 +158,8 @@ void fleet_free(Fleet *fleet) {
 }
 
 bool machine_has_times(const Machine *machine, Device device) {
-    for (size_t i = 0; i < machine->shown.count; i++)
-        if (machine->shown.items[i].row->device == device && point_is_timed(&machine->shown.items[i])) return true;
+    FOR_EACH (point, &machine->shown)
+        if (point->row->device == device && point_is_timed(point)) return true;
     return false;
 }
 

@@ -1,7 +1,6 @@
 #include "report/model/point.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -135,27 +134,26 @@ bool point_same_track(const RowPoint *a, const RowPoint *b) {
 double point_gflops(const RowPoint *point, double ms) { return problem_flops(point->problem) / (ms * 1e6); }
 
 String point_name(const RowPoint *point, Language language) {
-    if (!point_bits_dropped(point)) return string_format("%s", point->name);
-    return string_format(tr(language, "%s (%.0f-bit)"), point->name, point->row->precision_bits);
+    if (!point_bits_dropped(point)) return stringf("%s", point->name);
+    return trf(language, "%s (%.0f-bit)", point->name, point->row->precision_bits);
 }
 
 String point_setting(const RowPoint *point, Language language) {
     const double threads = point->row->threads;
     if (point->block.x || isnan(threads) || point->step == ladder_step_of("serial"))
-        return string_format("%s", point->row->block);
-    return threads == 1 ? string_format("%s", tr(language, "1 thread"))
-                        : string_format(tr(language, "%.0f threads"), threads);
+        return stringf("%s", point->row->block);
+    return threads == 1 ? stringf("%s", tr(language, "1 thread")) : trf(language, "%.0f threads", threads);
 }
 
 String point_label(const RowPoint *point, Language language) {
     const String name = point_name(point, language), setting = point_setting(point, language);
-    return *setting.text ? string_format("%s (%s)", name.text, setting.text) : name;
+    return *setting.text ? stringf("%s (%s)", name.text, setting.text) : name;
 }
 
 String point_title(const RowPoint *point, Language language) {
     const Row *row = point->row;
-    String title = string_format("%s %s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type),
-                                 shape_text(point->problem.shape).text, point_label(point, language).text);
+    String title = stringf("%s %s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type),
+                           shape_text(point->problem.shape).text, point_label(point, language).text);
     string_join(&title, ", ", mode_difference((Mode){row->cache, row->memory}, language).text);
     return title;
 }
@@ -167,7 +165,7 @@ bool point_in_mode(const RowPoint *point, Mode mode) {
 String mode_text(Mode mode, Language language) {
     static const char *const caches[CACHE_COUNT] = {"", TR("cold cache"), TR("warm cache")};
     static const char *const memories[MEMORY_COUNT] = {"", TR("pageable memory"), TR("pinned memory")};
-    String text = string_format("%s", tr(language, caches[mode.cache]));
+    String text = stringf("%s", tr(language, caches[mode.cache]));
     string_join(&text, ", ", tr(language, memories[mode.memory]));
     return text;
 }

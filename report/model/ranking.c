@@ -1,7 +1,6 @@
 #include "report/model/ranking.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 void mean_add(Mean *mean, const RowPoint *point, Timing time) {
@@ -57,12 +56,11 @@ static bool is_score_point(const RowPoint *point, Device device, Mode mode) {
 // A score means the same in every report: filters and --time don't touch it.
 static void rank_by_score(Ranking *ranking, const Fleet *fleet, Mode mode) {
     ranking->shared = OP_COUNT - OP_GEMM;
-    for (size_t i = 0; i < fleet->machines.count; i++) {
-        const Machine *machine = &fleet->machines.items[i];
+    FOR_EACH (machine, &fleet->machines) {
         if (!takes_part(machine, ranking->device)) continue;
         Mean mean = {0};
         Set ops = 0;
-        for (const RowPoint *point = machine->all.items; point < machine->all.items + machine->all.count; point++) {
+        FOR_EACH (point, &machine->all) {
             if ((ops & SET(point->problem.op)) || !is_score_point(point, ranking->device, mode)) continue;
             ops |= SET(point->problem.op);
             mean_add(&mean, point, point_kernel_time(point));
@@ -76,7 +74,7 @@ static void rank_by_score(Ranking *ranking, const Fleet *fleet, Mode mode) {
 
 double tensor_figure(const Machine *machine, Mode mode) {
     const Problem problem = {OP_GEMM, TYPE_F16, {TENSOR_FIGURE_SIZE, TENSOR_FIGURE_SIZE, TENSOR_FIGURE_SIZE}};
-    for (const RowPoint *point = machine->all.items; point < machine->all.items + machine->all.count; point++)
+    FOR_EACH (point, &machine->all)
         if (problem_equal(point->problem, problem) && strcmp(point->name, TENSOR_FIGURE_VARIANT) == 0 &&
             point->row->status == STATUS_OK && point_in_mode(point, mode))
             return point_gflops(point, point_kernel_time(point).ms);
@@ -102,7 +100,7 @@ static Entries entries_for(const Ranking *ranking, const Fleet *fleet, Mode mode
     for (size_t i = 0; i < fleet->machines.count; i++) {
         const Machine *machine = &fleet->machines.items[i];
         if (!takes_part(machine, ranking->device)) continue;
-        for (const RowPoint *point = machine->shown.items; point < machine->shown.items + machine->shown.count; point++)
+        FOR_EACH (point, &machine->shown)
             if (point->problem.op == ranking->op && point->row->device == ranking->device && point_is_timed(point) &&
                 point_in_mode(point, mode))
                 APPEND(&entries, (Entry){point, i});
@@ -121,8 +119,7 @@ static size_t run_length(const Entries *entries, size_t first) {
 // The machines whose points decide what is ranked: those with a finished run, or all if none has one.
 static bool *find_deciding(const Entries *entries, const Fleet *fleet) {
     bool *votes = allocate(fleet->machines.count, sizeof *votes), any_finished = false;
-    for (size_t i = 0; i < entries->count; i++)
-        any_finished = any_finished || fleet->machines.items[entries->items[i].machine].finished;
+    FOR_EACH (entry, entries) any_finished = any_finished || fleet->machines.items[entry->machine].finished;
     for (size_t i = 0; i < fleet->machines.count; i++) votes[i] = fleet->machines.items[i].finished || !any_finished;
     return votes;
 }
@@ -178,10 +175,8 @@ static void rank_by_shared_points(Ranking *ranking, const Fleet *fleet, Mode mod
 }
 
 static bool has_mode(const Machine *machine, Mode mode) {
-    for (size_t i = 0; i < machine->shown.count; i++) {
-        const RowPoint *point = &machine->shown.items[i];
+    FOR_EACH (point, &machine->shown)
         if (point->row->device == DEVICE_GPU && point_is_timed(point) && point_in_mode(point, mode)) return true;
-    }
     return false;
 }
 
@@ -191,8 +186,7 @@ static void choose_mode(Rankings *rankings) {
     for (Cache cache = CACHE_NONE; cache < CACHE_COUNT; cache++)
         for (Memory memory = MEMORY_NONE; memory < MEMORY_COUNT; memory++) {
             size_t count = 0;
-            for (size_t i = 0; i < fleet->machines.count; i++)
-                count += has_mode(&fleet->machines.items[i], (Mode){cache, memory});
+            FOR_EACH (machine, &fleet->machines) count += has_mode(machine, (Mode){cache, memory});
             if (count && most) rankings->other_modes = true;
             if (count <= most) continue;
             most = count;
@@ -222,7 +216,7 @@ void rankings_free(Rankings *rankings) {
 }
 
 const Standing *ranking_find(const Ranking *ranking, const Machine *machine) {
-    for (size_t i = 0; i < ranking->standings.count; i++)
-        if (ranking->standings.items[i].machine == machine) return &ranking->standings.items[i];
+    FOR_EACH (standing, &ranking->standings)
+        if (standing->machine == machine) return standing;
     return NULL;
 }

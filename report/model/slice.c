@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 #include <strings.h>
 
 static bool belongs(const Slice *slice, const RowPoint *point) {
@@ -13,7 +12,7 @@ static bool belongs(const Slice *slice, const RowPoint *point) {
 static size_t gather(Slice *slice) {
     const Points *shown = &slice->machine->shown, *all = &slice->machine->all;
     size_t on_gpu = 0, next = 0;
-    for (const RowPoint *point = shown->items; point < shown->items + shown->count; point++) {
+    FOR_EACH (point, shown) {
         if (!belongs(slice, point)) continue;
         if (!slice->groups.count ||
             !problem_equal(slice->groups.items[slice->groups.count - 1].problem, point->problem))
@@ -31,9 +30,9 @@ static size_t gather(Slice *slice) {
 }
 
 static void slice_free(Slice *slice) {
-    for (size_t i = 0; i < slice->groups.count; i++) {
-        free(slice->groups.items[i].points.items);
-        free(slice->groups.items[i].yardsticks.items);
+    FOR_EACH (group, &slice->groups) {
+        free(group->points.items);
+        free(group->yardsticks.items);
     }
     free(slice->groups.items);
 }
@@ -63,7 +62,7 @@ Slices slices_of(const Machine *machine, const View *view) {
 }
 
 void slices_free(Slices *slices) {
-    for (size_t i = 0; i < slices->count; i++) slice_free(&slices->items[i]);
+    FOR_EACH (slice, slices) slice_free(slice);
     free(slices->items);
 }
 
@@ -72,7 +71,7 @@ bool slice_is_usual(const Slice *slice) {
 }
 
 String slice_title(const Slice *slice) {
-    String title = string_format("%s %s", word_name(&op_words, slice->op), word_name(&type_words, slice->type));
+    String title = stringf("%s %s", word_name(&op_words, slice->op), word_name(&type_words, slice->type));
     string_join(&title, ", ", mode_difference(slice->mode, slice->view->language).text);
     return title;
 }
@@ -108,7 +107,7 @@ static int ladder_order(const void *left, const void *right) {
 
 PointList slice_variants(const Slice *slice) {
     PointList variants = {0};
-    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++)
+    FOR_EACH (c, &slice->groups)
         for (size_t i = 0; i < c->points.count; i++) {
             size_t known = 0;
             while (known < variants.count && variants.items[known]->name != c->points.items[i]->name) known++;
@@ -191,7 +190,7 @@ PointList group_settings(const SizeGroup *c, const char *name) {
 const SizeGroup *slice_widest_sweep(const Slice *slice, const char *name) {
     const SizeGroup *widest = NULL;
     size_t most = 2;
-    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++) {
+    FOR_EACH (c, &slice->groups) {
         const PointList settings = group_settings(c, name);
         if (settings.count >= most) {
             most = settings.count;

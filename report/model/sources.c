@@ -2,8 +2,6 @@
 
 #include <dirent.h>
 #include <fnmatch.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/results_read.h"
@@ -77,7 +75,7 @@ bool sources_read(Sources *sources, const char *const *paths, size_t count, Erro
 }
 
 void sources_free(Sources *sources) {
-    for (size_t i = 0; i < sources->files.count; i++) free(sources->files.items[i].path);
+    FOR_EACH (file, &sources->files) free(file->path);
     free(sources->files.items);
     lines_free(&sources->refusals);
     row_set_free(&sources->set);

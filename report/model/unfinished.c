@@ -1,7 +1,6 @@
 #include "report/model/unfinished.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <strings.h>
 
 #include "report/model/wording.h"

@@ -20,8 +20,8 @@ static bool check_variant(const Fleet *fleet, const char *option, const char *na
 }
 
 static bool any_passes(const Fleet *fleet, const Filters *one) {
-    for (size_t i = 0; i < fleet->machines.count; i++) {
-        const Points *shown = &fleet->machines.items[i].shown;
+    FOR_EACH (machine, &fleet->machines) {
+        const Points *shown = &machine->shown;
         for (const RowPoint *point = shown->items; point && point < shown->items + shown->count; point++) {
             // A point passes a filter whose axis it lacks, but that is no match.
             if (one->blocks.count && !point->block.x) continue;
@@ -45,15 +45,15 @@ static void warn_of_unmatched(const Fleet *fleet) {
             say(language, "No row matches --%s %s.", "block", block_text(typed->blocks.items[i]).text);
     for (size_t i = 0; i < typed->threads.count; i++)
         if (!any_passes(fleet, &(Filters){ops, .threads = {&typed->threads.items[i], 1}}))
-            say(language, "No row matches --%s %s.", "threads", string_format("%d", typed->threads.items[i]).text);
+            say(language, "No row matches --%s %s.", "threads", stringf("%d", typed->threads.items[i]).text);
 }
 
 bool view_check(const Fleet *fleet, Error *error) {
     const View *view = &fleet->view;
     size_t all = 0, shown = 0;
-    for (size_t i = 0; i < fleet->machines.count; i++) {
-        all += fleet->machines.items[i].all.count;
-        shown += fleet->machines.items[i].shown.count;
+    FOR_EACH (machine, &fleet->machines) {
+        all += machine->all.count;
+        shown += machine->shown.count;
     }
     if (!all) return fail(error, EXIT_USAGE, "there are no points to show: measure some with `gemmlab run`");
     for (size_t i = 0; i < view->filters->variants.count; i++)

@@ -1,8 +1,6 @@
 #include "report/model/wording.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/encoding.h"
@@ -61,9 +59,8 @@ static const char *skip_characters(const char *text, size_t count) {
 
 String shortened(const char *text, size_t width) {
     const size_t length = text_width(text), tail = (width - 1) / 2, head = width - 1 - tail;
-    if (length <= width) return string_format("%s", text);
-    return string_format("%.*s…%s", (int)(skip_characters(text, head) - text), text,
-                         skip_characters(text, length - tail));
+    if (length <= width) return stringf("%s", text);
+    return stringf("%.*s…%s", (int)(skip_characters(text, head) - text), text, skip_characters(text, length - tail));
 }
 
 void lines_add(Lines *lines, Language language, const char *format, ...) {

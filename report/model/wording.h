@@ -1,9 +1,6 @@
 // Numbers and names as a reader sees them.
 #pragma once
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "core/list.h"
 #include "core/shape.h"
 #include "core/words.h"

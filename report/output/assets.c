@@ -1,6 +1,5 @@
 #include "report/output/assets.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/embedded.h"

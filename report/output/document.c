@@ -1,6 +1,5 @@
 #include "report/output/document.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -49,8 +48,7 @@ void document_figure(Document *document, const char *caption, Figure figure) {
 }
 
 void document_free(Document *document) {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        Part *part = &document->parts.items[i];
+    FOR_EACH (part, &document->parts) {
         free(part->text);
         table_free(&part->table);
         free(part->figure.name);
@@ -63,7 +61,7 @@ void document_free(Document *document) {
 String figure_picture(const Figure *figure, const char *folder, const char *format, const char *fallback) {
     const char *const formats[] = {format, fallback};
     for (size_t i = 0; i < COUNT(formats); i++) {
-        const String picture = string_format("charts/%s.%s", figure->name, formats[i]);
+        const String picture = stringf("charts/%s.%s", figure->name, formats[i]);
         char *path = new_string("%s/%s", folder, picture.text);
         struct stat facts;
         const bool drawn = stat(path, &facts) == 0 && facts.st_size > 0;
@@ -74,7 +72,7 @@ String figure_picture(const Figure *figure, const char *folder, const char *form
 }
 
 void document_explain_undrawn(Document *document, const char *folder) {
-    for (Part *part = document->parts.items; part < document->parts.items + document->parts.count; part++) {
+    FOR_EACH (part, &document->parts) {
         if (part->kind != PART_FIGURE || *figure_picture(&part->figure, folder, "svg", "png").text) continue;
         char *caption = part->text;
         part->text = new_string(tr(document->language, "%s (Not drawn: that takes gnuplot 5.2 or later.)"), caption);

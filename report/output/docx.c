@@ -1,7 +1,6 @@
 // What pandoc turns into report.docx: Markdown, with the tables in Word's own XML. Left to itself, pandoc sets a
 // table in the body's type with equal columns, and the wide ones break their numbers across lines.
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "report/output/document.h"
@@ -49,8 +48,7 @@ static void put_run(FILE *stream, const char *properties, const char *text) {
 }
 
 static void put_row(FILE *stream, const Table *table, const Layout *layout, size_t row) {
-    const String font =
-        string_format("<w:rFonts w:ascii='Arial' w:hAnsi='Arial'/><w:sz w:val='%d'/>", layout->type / 10);
+    const String font = stringf("<w:rFonts w:ascii='Arial' w:hAnsi='Arial'/><w:sz w:val='%d'/>", layout->type / 10);
     fprintf(stream, "<w:tr><w:trPr><w:cantSplit/>%s</w:trPr>", row ? "" : "<w:tblHeader/>");
     for (size_t column = 0; column < table->columns.count; column++) {
         if (!layout->widths[column]) continue;
@@ -87,8 +85,7 @@ static void put_table(FILE *stream, const Part *part) {
 }
 
 void document_write_for_pandoc(const Document *document, const char *folder, FILE *stream) {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        const Part *part = &document->parts.items[i];
+    FOR_EACH (part, &document->parts) {
         const String picture =
             part->kind == PART_FIGURE ? figure_picture(&part->figure, folder, "png", "svg") : (String){""};
         if (part->kind == PART_TABLE) {

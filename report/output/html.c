@@ -1,5 +1,4 @@
 // One page that needs no other file and runs no script.
-#include <stdlib.h>
 #include <string.h>
 
 #include "report/output/assets.h"
@@ -74,8 +73,7 @@ static void put_contents(FILE *stream, const Document *document) {
     for (size_t i = 0; i < document->parts.count; i++) {
         const Part *part = &document->parts.items[i];
         if (part->kind != PART_HEADING || part->level == 1) continue;
-        put_element(stream, "a", string_format(" class=\"l%d\" href=\"#s%zu\"", part->level, i).text, part->text,
-                    false);
+        put_element(stream, "a", stringf(" class=\"l%d\" href=\"#s%zu\"", part->level, i).text, part->text, false);
         fputc('\n', stream);
     }
     fputs("</nav>\n", stream);
@@ -89,8 +87,7 @@ static void put_part(FILE *stream, const Document *document, size_t index, const
     const Part *part = &document->parts.items[index];
     switch (part->kind) {
     case PART_HEADING:
-        put_element(stream, string_format("h%d", part->level).text, string_format(" id=\"s%zu\"", index).text,
-                    part->text, false);
+        put_element(stream, stringf("h%d", part->level).text, stringf(" id=\"s%zu\"", index).text, part->text, false);
         break;
     case PART_PARAGRAPH: put_element(stream, "p", "", part->text, part->prose); break;
     case PART_ITEM:

@@ -1,7 +1,6 @@
 #include "report/output/publish.h"
 
 #include <sched.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "core/process.h"
@@ -15,8 +14,8 @@ static bool write_charts(const Staging *staging, const Document *document, Lines
         const Figure *figure = &document->parts.items[i].figure;
         if (!figure->name) continue;
         APPEND(scripts, new_string("%s.gp", figure->name));
-        ok = staging_write(staging, string_format("charts/%s.gp", figure->name).text, figure->script, error) &&
-             staging_write(staging, string_format("charts/%s.dat", figure->name).text, figure->data, error);
+        ok = staging_write(staging, stringf("charts/%s.gp", figure->name).text, figure->script, error) &&
+             staging_write(staging, stringf("charts/%s.dat", figure->name).text, figure->data, error);
     }
     return ok;
 }
@@ -68,11 +67,10 @@ typedef void Writer(const Document *document, const char *folder, FILE *stream);
 
 static bool write_page(const Staging *staging, const Document *document, const char *name, Writer *writer,
                        Error *error) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = text_stream(&text, &size);
+    TextBuffer buffer;
+    FILE *stream = text_open(&buffer);
     writer(document, staging->folder, stream);
-    fclose(stream);
+    char *text = text_close(&buffer);
     const bool ok = staging_write(staging, name, text, error);
     free(text);
     return ok;
@@ -86,7 +84,7 @@ static bool write_docx(const Staging *staging, const Document *document) {
     }
     static const char *const dialect =
         "--from=markdown_strict+all_symbols_escapable+backtick_code_blocks+raw_attribute+implicit_figures";
-    const String metadata = string_format("--metadata=lang:%s", language_code(language));
+    const String metadata = stringf("--metadata=lang:%s", language_code(language));
     const char *const arguments[] = {"pandoc", dialect, metadata.text, "--output=report.docx", "docx.md", NULL};
     Error error = {.language = language};
     pid_t child = 0;

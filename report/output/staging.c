@@ -3,8 +3,6 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -49,7 +47,7 @@ static void list_folder(Lines *names, const char *folder, const char *prefix) {
     free(path);
 }
 
-static Lines list_draft(const Staging *staging) {
+static Lines list_staged(const Staging *staging) {
     Lines names = {0};
     list_folder(&names, staging->folder, "charts/");
     list_folder(&names, staging->folder, "");
@@ -65,7 +63,7 @@ void staging_remove(const Staging *staging, const char *name) {
 static void discard(const Staging *staging) {
     struct stat facts;
     if (lstat(staging->folder, &facts) != 0 || !S_ISDIR(facts.st_mode)) return;
-    Lines names = list_draft(staging);
+    Lines names = list_staged(staging);
     for (size_t i = 0; i < names.count; i++) staging_remove(staging, names.items[i]);
     staging_remove(staging, "charts");
     rmdir(staging->folder);
@@ -89,18 +87,15 @@ bool staging_open(Staging *staging, const char *destination, Error *error) {
            make_charts_folder(staging->folder, error);
 }
 
-static bool write_text(const char *folder, const char *name, const char *mode, const char *text, Error *error) {
+static bool write_text(const char *folder, const char *name, int flags, const char *text, Error *error) {
     char *path = new_string("%s/%s", folder, name);
-    FILE *file = fopen(path, mode);
-    bool ok = file && fputs(text, file) >= 0;
-    if (file && fclose(file) != 0) ok = false;
-    ok = ok || fail_to_write(path, error);
+    const bool ok = write_file(path, flags, 0666, text, error);
     free(path);
     return ok;
 }
 
 bool staging_write(const Staging *staging, const char *name, const char *text, Error *error) {
-    return write_text(staging->folder, name, "we", text, error);
+    return write_text(staging->folder, name, O_TRUNC, text, error);
 }
 
 // What earlier studies wrote.
@@ -188,11 +183,10 @@ static void remove_stale(const Staging *staging, const Manifest *old, const Stri
 
 bool staging_publish(const Staging *staging, Error *error) {
     Manifest old = read_manifest(staging->destination);
-    Lines names = list_draft(staging);
+    Lines names = list_staged(staging);
     StringSet fresh = {0};
-    char *text = NULL;
-    size_t size = 0;
-    FILE *manifest = text_stream(&text, &size);
+    TextBuffer buffer;
+    FILE *manifest = text_open(&buffer);
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
         char *line = signature(staging->folder, string_set_add(&fresh, names.items[i]));
@@ -204,11 +198,11 @@ bool staging_publish(const Staging *staging, Error *error) {
     // an interruption.
     fflush(manifest);
     ok = ok && make_charts_folder(staging->destination, error) &&
-         write_text(staging->destination, MANIFEST, "ae", text, error);
+         write_text(staging->destination, MANIFEST, O_APPEND, buffer.text, error);
     for (size_t i = 0; ok && i < names.count; i++) ok = move_into_place(staging, &old, names.items[i], error);
     if (ok) remove_stale(staging, &old, &fresh, manifest);
-    fclose(manifest);
-    ok = ok && write_text(staging->destination, MANIFEST, "we", text, error);
+    char *text = text_close(&buffer);
+    ok = ok && write_text(staging->destination, MANIFEST, O_TRUNC, text, error);
     free(text);
     string_set_free(&fresh);
     manifest_free(&old);

@@ -1,23 +1,11 @@
 #include "report/output/table.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "report/model/wording.h"
 
-void table_column(Table *table, Align align, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    APPEND(&table->columns, align);
-    APPEND(&table->cells, new_string_from(format, arguments));
-    va_end(arguments);
-}
-
-void table_cell(Table *table, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    APPEND(&table->cells, new_string_from(format, arguments));
-    va_end(arguments);
+void table_columns(Table *table, Align align, Language language, const char *const *headings) {
+    for (; *headings; headings++) table_column(table, align, "%s", tr(language, *headings));
 }
 
 void table_text(Table *table, const char *text) { table_cell(table, "%s", text); }

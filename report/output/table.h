@@ -2,9 +2,9 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdio.h>
 
 #include "core/list.h"
+#include "core/text.h"
 
 typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Align;
 
@@ -14,8 +14,15 @@ typedef struct {
     Lines cells; // the headings are row 0
 } Table;
 
-__attribute__((format(printf, 3, 4))) void table_column(Table *table, Align align, const char *format, ...);
-__attribute__((format(printf, 2, 3))) void table_cell(Table *table, const char *format, ...);
+// These take a format and its arguments.
+#define table_cell(table, ...) APPEND(&(table)->cells, new_string(__VA_ARGS__))
+#define table_column(table, align, ...) (APPEND(&(table)->columns, align), table_cell(table, __VA_ARGS__))
+
+// Adds columns under translated headings, which end with NULL. The macro takes them as arguments.
+void table_columns(Table *table, Align align, Language language, const char *const *headings);
+#define TABLE_COLUMNS(table, align, language, ...)                                                                     \
+    table_columns(table, align, language, (const char *const[]){__VA_ARGS__, NULL})
+
 void table_text(Table *table, const char *text);
 
 // Counts the headings' row too.

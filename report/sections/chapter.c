@@ -8,22 +8,21 @@
 void chapter_write_overview(Document *document, const View *view, const Machine *machine) {
     Slices slices = slices_of(machine, view);
     const String caption =
-        string_format(tr(view->language, "%s: the fastest variants, at the largest size that the most variants ran."),
-                      machine->label.text);
+        trf(view->language, "%s: the fastest variants, at the largest size that the most variants ran.",
+            machine->label.text);
     document_table(document, caption.text, overview_table(&slices));
     slices_free(&slices);
 }
 
 static void add_table(const Chapter *chapter, const Slice *slice, const char *caption, Table table) {
     document_table(chapter->document,
-                   string_format("%s — %s: %s", slice_title(slice).text, slice->machine->label.text, caption).text,
-                   table);
+                   stringf("%s — %s: %s", slice_title(slice).text, slice->machine->label.text, caption).text, table);
 }
 
 // The one shape that is not square, or NULL: with no other, it is on no chart against size.
 static const SizeGroup *lone_shape(const Slice *slice) {
     const SizeGroup *found = NULL;
-    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++) {
+    FOR_EACH (c, &slice->groups) {
         if (shape_is_square(c->problem.shape)) continue;
         if (found) return NULL;
         found = c;
@@ -37,7 +36,7 @@ static void write_ladders(const Chapter *chapter, const Slice *slice) {
     const SizeGroup *large = slice_largest(slice, DEVICE_GPU) ? slice_focus(slice, DEVICE_GPU) : whole;
     const SizeGroup *first = slice->leads ? whole : large, *lone = lone_shape(slice);
     const String caption =
-        string_format(tr(slice->view->language, "the variants at size %s."), shape_text(first->problem.shape).text);
+        trf(slice->view->language, "the variants at size %s.", shape_text(first->problem.shape).text);
     add_table(chapter, slice, caption.text, ladder_table(slice, first));
     chart_ladder(chapter, slice, first);
     if (large != first) chart_ladder(chapter, slice, large);
@@ -76,10 +75,10 @@ void chapter_write(Document *document, const Fleet *fleet, size_t machine_index,
     const Language language = fleet->view.language;
     const Machine *machine = &fleet->machines.items[machine_index];
     Chapter chapter = {document};
-    if (one_of_several) chapter.prefix = string_format("m%zu-", machine_index + 1);
-    document_heading(document, 2, string_format(tr(language, "Results and findings: %s"), machine->label.text).text);
+    if (one_of_several) chapter.prefix = stringf("m%zu-", machine_index + 1);
+    document_heading(document, 2, trf(language, "Results and findings: %s", machine->label.text).text);
     if (machine->borrowed) {
-        chapter.prefix = string_format("reference-");
+        chapter.prefix = stringf("reference-");
         document_paragraph(document, tr(language, "Every figure in this section, the CPU's too, was measured on the "
                                                   "reference machine, and not on yours."));
     }
@@ -87,6 +86,6 @@ void chapter_write(Document *document, const Fleet *fleet, size_t machine_index,
     Slices slices = slices_of(machine, &fleet->view);
     chart_roofline(&chapter, &slices, DEVICE_GPU);
     if (!machine->borrowed) chart_roofline(&chapter, &slices, DEVICE_CPU);
-    for (size_t i = 0; i < slices.count; i++) write_slice(&chapter, &slices.items[i]);
+    FOR_EACH (slice, &slices) write_slice(&chapter, slice);
     slices_free(&slices);
 }

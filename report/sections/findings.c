@@ -1,7 +1,6 @@
 #include "report/sections/findings.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/reason.h"
 #include "report/model/crossover.h"
@@ -17,15 +16,15 @@ static void find_fastest(const Slice *slice, Lines *lines) {
     if (!best) return;
     const RowPoint *second = group_best(c, (PointFilter){.other_than = best->name});
     const RowPoint *baseline = group_yardstick(c, slice->view->baseline);
-    String figures = string_format(tr(language, "%s ms"), number_text(language, best->time.ms).text);
+    String figures = trf(language, "%s ms", number_text(language, best->time.ms).text);
     string_join(&figures, "; ",
-                string_format("%s %s", number_text(language, point_gflops(best, best->time.ms)).text,
-                              rate_unit(language, slice->type))
+                stringf("%s %s", number_text(language, point_gflops(best, best->time.ms)).text,
+                        rate_unit(language, slice->type))
                     .text);
     if (baseline && baseline->name != best->name)
         string_join(&figures, "; ",
-                    string_format(tr(language, "speed-up over %s: %s"), baseline->name,
-                                  times_text(language, baseline->time.ms / best->time.ms).text)
+                    trf(language, "speed-up over %s: %s", baseline->name,
+                        times_text(language, baseline->time.ms / best->time.ms).text)
                         .text);
     if (!second)
         lines_add(lines, language, TR("At size %s, %s takes %s."), size_of(c).text, point_label(best, language).text,
@@ -42,24 +41,23 @@ static void find_crossover(Crossover crossover, const char *rival, Language lang
     if (!crossover.compared) return;
     const ShortText first = size_of(crossover.first), last = size_of(crossover.last);
     const String range =
-        crossover.compared == 1 ? string_format("%s", first.text) : string_format("%s – %s", first.text, last.text);
+        crossover.compared == 1 ? stringf("%s", first.text) : stringf("%s – %s", first.text, last.text);
     String text;
     if (crossover.wins == crossover.compared)
-        text = string_format(tr(language, "the GPU beats %s at every size compared (%s)"), rival, range.text);
+        text = trf(language, "the GPU beats %s at every size compared (%s)", rival, range.text);
     else if (crossover.from)
-        text = string_format(tr(language, "the GPU beats %s from size %s on (sizes compared: %s)"), rival,
-                             size_of(crossover.from).text, range.text);
+        text = trf(language, "the GPU beats %s from size %s on (sizes compared: %s)", rival,
+                   size_of(crossover.from).text, range.text);
     else if (crossover.wins)
-        text = string_format(tr(language, "the GPU beats %s at %zu of %zu sizes, but not at the largest (%s)"), rival,
-                             crossover.wins, crossover.compared, last.text);
+        text = trf(language, "the GPU beats %s at %zu of %zu sizes, but not at the largest (%s)", rival, crossover.wins,
+                   crossover.compared, last.text);
     else
-        text = string_format(tr(language, "the GPU never beats %s (sizes compared: %s)"), rival, range.text);
-    if (crossover.ties)
-        string_join(&text, "; ", string_format(tr(language, "sizes at which they tie: %zu"), crossover.ties).text);
+        text = trf(language, "the GPU never beats %s (sizes compared: %s)", rival, range.text);
+    if (crossover.ties) string_join(&text, "; ", trf(language, "sizes at which they tie: %zu", crossover.ties).text);
     if (crossover.inexact)
         string_join(&text, "; ",
-                    string_format(tr(language, "this rests on %s, which is less exact than the CPU"),
-                                  point_name(crossover.inexact, language).text)
+                    trf(language, "this rests on %s, which is less exact than the CPU",
+                        point_name(crossover.inexact, language).text)
                         .text);
     lines_add(lines, language, TR("Once transfers count, %s."), text.text);
 }
@@ -73,15 +71,14 @@ static void find_best_block(const Slice *slice, const SizeGroup *c, const PointL
         if (point->time.ms > worst->time.ms) worst = point;
     }
     if (!second) return;
-    String text =
-        timing_compare(best->time, second->time) == TIME_SAME
-            ? string_format(tr(language, "%s and %s tie for the best block"), best->row->block, second->row->block)
-            : string_format(tr(language, "the best block is %s; the next, %s, takes %s longer"), best->row->block,
+    String text = timing_compare(best->time, second->time) == TIME_SAME
+                      ? trf(language, "%s and %s tie for the best block", best->row->block, second->row->block)
+                      : trf(language, "the best block is %s; the next, %s, takes %s longer", best->row->block,
                             second->row->block, percent_text(language, second->time.ms / best->time.ms - 1).text);
     if (worst != second && timing_compare(best->time, worst->time) != TIME_SAME)
         string_join(&text, "; ",
-                    string_format(tr(language, "the worst, %s, takes %s as long"), worst->row->block,
-                                  times_text(language, worst->time.ms / best->time.ms).text)
+                    trf(language, "the worst, %s, takes %s as long", worst->row->block,
+                        times_text(language, worst->time.ms / best->time.ms).text)
                         .text);
     lines_add(lines, language, TR("For %s at size %s, %s."), best->name, size_of(c).text, text.text);
 }
@@ -146,14 +143,12 @@ static void find_trade(const Slice *slice, const char *name, Lines *lines) {
         const SizeGroup *c = &slice->groups.items[i];
         const RowPoint *own = group_best(c, (PointFilter){.name = name}), *exact = group_best(c, (PointFilter){0});
         if (!own || !exact || point_bits_dropped(own) <= point_bits_dropped(exact)) continue;
-        String text =
-            string_format(tr(language, "At size %s it runs at %s the speed of %s"), size_of(c).text,
+        String text = trf(language, "At size %s it runs at %s the speed of %s", size_of(c).text,
                           times_text(language, exact->time.ms / own->time.ms).text, point_label(exact, language).text);
         if (own->row->error >= 0 && exact->row->error >= 0)
             string_join(&text, ", ",
-                        string_format(tr(language, "with a relative error of %s against %s"),
-                                      number_text(language, own->row->error).text,
-                                      number_text(language, exact->row->error).text)
+                        trf(language, "with a relative error of %s against %s",
+                            number_text(language, own->row->error).text, number_text(language, exact->row->error).text)
                             .text);
         if (own->row->error <= exact->row->error)
             string_join(&text, ". ",

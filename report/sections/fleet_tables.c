@@ -1,7 +1,5 @@
 #include "report/sections/fleet_tables.h"
 
-#include <stdlib.h>
-
 // In the order of the first ranking that has them, trying the GPU's before the CPU's.
 static MachineList best_first(const Rankings *rankings, Set devices) {
     const Fleet *fleet = rankings->fleet;
@@ -9,8 +7,8 @@ static MachineList best_first(const Rankings *rankings, Set devices) {
     bool *listed = allocate(fleet->machines.count, sizeof *listed);
     for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--)
         for (Op op = OP_NONE; op < OP_COUNT && (devices & SET(device)); op++)
-            for (size_t i = 0; i < rankings->of[device][op].standings.count; i++) {
-                const Machine *machine = rankings->of[device][op].standings.items[i].machine;
+            FOR_EACH (standing, &rankings->of[device][op].standings) {
+                const Machine *machine = standing->machine;
                 if (!listed[machine - fleet->machines.items]) APPEND(&order, machine);
                 listed[machine - fleet->machines.items] = true;
             }
@@ -49,7 +47,7 @@ Table score_table(const Rankings *rankings, size_t limit) {
 static String place_text(const Ranking *ranking, const Machine *machine, Language language) {
     const Standing *standing = ranking_find(ranking, machine), *leader = ranking->standings.items;
     if (!standing || ranking->standings.count < 2) return (String){""};
-    return string_format("%zu (%s)", standing->place, percent_text(language, standing->gflops / leader->gflops).text);
+    return stringf("%zu (%s)", standing->place, percent_text(language, standing->gflops / leader->gflops).text);
 }
 
 Table ranking_table(const Rankings *rankings, Device device) {
@@ -72,12 +70,10 @@ Table ranking_table(const Rankings *rankings, Device device) {
 }
 
 static char *names_of(MachineList machines) {
-    char *names = NULL;
-    size_t size = 0;
-    FILE *list = text_stream(&names, &size);
+    TextBuffer buffer;
+    FILE *list = text_open(&buffer);
     for (size_t i = 0; i < machines.count; i++) fprintf(list, "%s%s", i ? "; " : "", machines.items[i]->label.text);
-    fclose(list);
-    return names;
+    return text_close(&buffer);
 }
 
 static void note_absent(Lines *lines, const Ranking *ranking, Language language) {
@@ -97,9 +93,8 @@ static void note_points(Lines *lines, const Ranking *by_op, Language language) {
     for (const Ranking *ranking = by_op + OP_GEMM; ranking < by_op + OP_COUNT; ranking++)
         if (ranking->standings.count + ranking->absent.count > 1)
             string_join(&counts, ", ",
-                        string_format(tr(language, "%s %zu of %zu"), word_name(&op_words, ranking->op),
-                                      ranking->standings.count > 1 ? ranking->shared : 0,
-                                      ranking->shared + ranking->unshared)
+                        trf(language, "%s %zu of %zu", word_name(&op_words, ranking->op),
+                            ranking->standings.count > 1 ? ranking->shared : 0, ranking->shared + ranking->unshared)
                             .text);
     if (*counts.text)
         lines_add(lines, language,
@@ -121,6 +116,5 @@ Lines ranking_notes(const Rankings *rankings) {
 }
 
 String ranking_title(Device device, Language language) {
-    return string_format(tr(language, "%s: place in each operation, and speed as a share of the leader's"),
-                         device_name(device));
+    return trf(language, "%s: place in each operation, and speed as a share of the leader's", device_name(device));
 }

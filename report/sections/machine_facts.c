@@ -9,14 +9,13 @@ static void add_fact(Table *table, const char *name, const char *value) {
     table_text(table, value);
 }
 
-static String whole_text(double value) { return isnan(value) ? (String){""} : string_format("%.0f", value); }
+static String whole_text(double value) { return isnan(value) ? (String){""} : stringf("%.0f", value); }
 
 // Each library's version is only on that library's rows.
 static String libraries_of(const Machine *machine) {
     String list = {""};
-    for (size_t i = 0; i < machine->all.count; i++)
-        if (!strstr(list.text, machine->all.items[i].row->library))
-            string_join(&list, "; ", machine->all.items[i].row->library);
+    FOR_EACH (member, &machine->all)
+        if (!strstr(list.text, member->row->library)) string_join(&list, "; ", member->row->library);
     return list;
 }
 
@@ -34,8 +33,7 @@ static size_t count_runs(const Machine *machine) {
 Table facts_table(const Machine *machine, Language language) {
     const Row *row = machine->about[DEVICE_NONE], *gpu = machine->about[DEVICE_GPU] ? machine->about[DEVICE_GPU] : row;
     Table table = {0};
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Property"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Value"));
+    TABLE_COLUMNS(&table, ALIGN_LEFT, language, TR("Property"), TR("Value"));
     add_fact(&table, tr(language, "Host"), row->host);
     add_fact(&table, "CPU", row->cpu);
     add_fact(&table, tr(language, "Usable cores"), whole_text(row->cores).text);
@@ -50,8 +48,7 @@ Table facts_table(const Machine *machine, Language language) {
     add_fact(&table, tr(language, "Environment"), row->environment);
     const size_t runs = count_runs(machine);
     if (runs > 1)
-        add_fact(&table, tr(language, "Runs"),
-                 string_format(tr(language, "%zu; the lines below are of the newest"), runs).text);
+        add_fact(&table, tr(language, "Runs"), trf(language, "%zu; the lines below are of the newest", runs).text);
     add_fact(&table, tr(language, "gemmlab version"), row->version);
     add_fact(&table, tr(language, "Command"), row->sweep);
     add_fact(&table, tr(language, "Seed"), whole_text(row->seed).text);
@@ -83,8 +80,7 @@ static double best_probe(const Machine *machine, const char *probe, Memory memor
 Table ceilings_table(const Machine *machine, Language language) {
     const char *gbps = tr(language, "GB/s");
     Table table = {0};
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Device"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Ceiling"));
+    TABLE_COLUMNS(&table, ALIGN_LEFT, language, TR("Device"), TR("Ceiling"));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Value"));
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Unit"));
     for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++) {

@@ -48,16 +48,16 @@ Table openacc_table(const Slice *slice) {
             table_column(&table, ALIGN_RIGHT, "%s /\n%s", pairings[i].name, *rival);
         }
     }
-    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++)
+    FOR_EACH (c, &slice->groups)
         if (paired_point(c, PAIRING_ACC) || paired_point(c, PAIRING_ACC_CUBLAS)) add_row(&table, language, c);
     return table;
 }
 
 static String against(const RowPoint *own, const RowPoint *rival, Language language) {
     const String label = point_label(rival, language);
-    if (tie(own, rival)) return string_format(tr(language, "ties with %s"), label.text);
-    return string_format(tr(language, "takes %s as long as %s"),
-                         times_text(language, own->time.ms / rival->time.ms).text, label.text);
+    if (tie(own, rival)) return trf(language, "ties with %s", label.text);
+    return trf(language, "takes %s as long as %s", times_text(language, own->time.ms / rival->time.ms).text,
+               label.text);
 }
 
 static void find_pairing(const Slice *slice, Pairing pairing, Lines *lines) {
@@ -82,7 +82,7 @@ static void find_pairing(const Slice *slice, Pairing pairing, Lines *lines) {
 }
 
 static bool has_acc(const Slice *slice) {
-    for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++)
+    FOR_EACH (c, &slice->groups)
         if (paired_point(c, PAIRING_ACC)) return true;
     return false;
 }

@@ -1,7 +1,6 @@
 #include "report/sections/outliers.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -19,8 +18,8 @@ typedef struct {
 static Health health_of(const Machine *machine) {
     Health health = {.clock_mhz = NAN, .throttle = ""};
     LIST(double) clocks = {0};
-    for (size_t i = 0; i < machine->all.count; i++) {
-        const Row *row = machine->all.items[i].row;
+    FOR_EACH (member, &machine->all) {
+        const Row *row = member->row;
         if (row->device != DEVICE_GPU) continue;
         if (row->clock_mhz > 0) APPEND(&clocks, row->clock_mhz);
         health.throttled += *row->throttle || (flags_parse(row->flags) & SET(FLAG_THROTTLED));
@@ -34,7 +33,7 @@ static Health health_of(const Machine *machine) {
 
 static void compare_text(String *list, Language language, const char *what, const char *own, const char *theirs) {
     if (*own && *theirs && strcasecmp(own, theirs) != 0)
-        string_join(list, "; ", string_format(tr(language, "%s %s against %s"), what, own, theirs).text);
+        string_join(list, "; ", trf(language, "%s %s against %s", what, own, theirs).text);
 }
 
 static String differences(const Machine *machine, const Machine *peer, Language language) {
@@ -42,21 +41,19 @@ static String differences(const Machine *machine, const Machine *peer, Language 
     const Row *a = machine->about[DEVICE_GPU], *b = peer->about[DEVICE_GPU];
     String list = {""};
     if (own.throttled > theirs.throttled) {
-        string_join(
-            &list, "; ",
-            string_format(tr(language, "throttled points: %zu against %zu"), own.throttled, theirs.throttled).text);
-        if (*own.throttle) string_join(&list, " ", string_format("(%s)", own.throttle).text);
+        string_join(&list, "; ",
+                    trf(language, "throttled points: %zu against %zu", own.throttled, theirs.throttled).text);
+        if (*own.throttle) string_join(&list, " ", stringf("(%s)", own.throttle).text);
     }
     if (fabs(own.clock_mhz / theirs.clock_mhz - 1) > 0.02)
-        string_join(&list, "; ",
-                    string_format(tr(language, "clock %.0f MHz against %.0f"), own.clock_mhz, theirs.clock_mhz).text);
+        string_join(&list, "; ", trf(language, "clock %.0f MHz against %.0f", own.clock_mhz, theirs.clock_mhz).text);
     if (own.shared > theirs.shared) string_join(&list, "; ", tr(language, "other processes on the GPU"));
     compare_text(&list, language, "PCIe", a->pcie, b->pcie);
     compare_text(&list, language, tr(language, "driver"), a->driver, b->driver);
     compare_text(&list, language, tr(language, "toolkit"), a->toolkit, b->toolkit);
     compare_text(&list, language, tr(language, "build"), a->build, b->build);
     compare_text(&list, language, "gemmlab", a->version, b->version);
-    return *list.text ? list : string_format("%s", tr(language, "nothing that was recorded"));
+    return *list.text ? list : stringf("%s", tr(language, "nothing that was recorded"));
 }
 
 static const char *model_of(const Standing *standing) { return standing->machine->about[DEVICE_GPU]->gpu; }

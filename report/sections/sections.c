@@ -1,7 +1,5 @@
 #include "report/sections/sections.h"
 
-#include <stdlib.h>
-
 #include "report/charts/charts.h"
 #include "report/sections/chapter.h"
 #include "report/sections/fleet_tables.h"
@@ -25,7 +23,7 @@ static String filters_text(const View *view) {
     String text = {""};
     for (Axis axis = AXIS_OP; axis < AXIS_COUNT; axis++)
         if (view->filters->typed[axis])
-            string_join(&text, " ", string_format("--%s %s", axis_name(axis), view->filters->typed[axis]).text);
+            string_join(&text, " ", stringf("--%s %s", axis_name(axis), view->filters->typed[axis]).text);
     return text;
 }
 
@@ -62,7 +60,7 @@ static Lines summary_lines(const Study *study, const Lines *refusals) {
 }
 
 static void write_ranking(const Study *study, Device device) {
-    document_table(study->document, string_format("%s.", ranking_title(device, study->language).text).text,
+    document_table(study->document, stringf("%s.", ranking_title(device, study->language).text).text,
                    ranking_table(&study->rankings, device));
 }
 
@@ -70,7 +68,7 @@ static void write_summary(const Study *study, const Lines *refusals) {
     Document *document = study->document;
     const Language language = study->language;
     document_heading(document, 2, tr(language, "Summary"));
-    const String some = string_format(tr(language, "The leading machines, of %zu."), study->own);
+    const String some = trf(language, "The leading machines, of %zu.", study->own);
     document_table(document, study->own > SUMMARY_MACHINES ? some.text : tr(language, "Hardware and scores."),
                    score_table(&study->rankings, SUMMARY_MACHINES));
     if (study->own == 1) chapter_write_overview(document, &study->fleet->view, study->fleet->machines.items);
@@ -89,13 +87,10 @@ static void write_task(const Study *study) {
     Set types[OP_COUNT] = {0};
     for (size_t i = 0; i < study->chapters || i < study->own; i++) {
         const Points *shown = &study->fleet->machines.items[i].shown;
-        for (size_t j = 0; j < shown->count; j++)
-            types[shown->items[j].problem.op] |= SET(shown->items[j].problem.type);
+        FOR_EACH (point, shown) types[point->problem.op] |= SET(point->problem.type);
     }
     Table table = {0};
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Operation"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Computes"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Types"));
+    TABLE_COLUMNS(&table, ALIGN_LEFT, language, TR("Operation"), TR("Computes"), TR("Types"));
     for (Op op = OP_GEMM; op < OP_COUNT; op++) {
         if (!types[op]) continue;
         table_text(&table, word_name(&op_words, op));
@@ -117,11 +112,9 @@ static void write_machines(const Study *study) {
                               "described and studied in full. For another, make a report of its file alone."));
     for (size_t i = study->studied; i < study->studied + study->chapters; i++) {
         const Machine *machine = &study->fleet->machines.items[i];
-        document_table(study->document,
-                       string_format(tr(language, "%s: hardware and software."), machine->label.text).text,
+        document_table(study->document, trf(language, "%s: hardware and software.", machine->label.text).text,
                        facts_table(machine, language));
-        document_table(study->document,
-                       string_format(tr(language, "%s: the measured ceilings."), machine->label.text).text,
+        document_table(study->document, trf(language, "%s: the measured ceilings.", machine->label.text).text,
                        ceilings_table(machine, language));
     }
 }
@@ -143,12 +136,11 @@ static void write_comparison(const Study *study) {
 
 static Table tally_table(const Fleet *fleet) {
     Table table = {0};
-    table_column(&table, ALIGN_LEFT, "%s", tr(fleet->view.language, "Machine"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(fleet->view.language, "Outcome"));
-    for (size_t i = 0; i < fleet->machines.count; i++) {
+    TABLE_COLUMNS(&table, ALIGN_LEFT, fleet->view.language, TR("Machine"), TR("Outcome"));
+    FOR_EACH (machine, &fleet->machines) {
         Tally tally = {0};
-        tally_add(&tally, &fleet->machines.items[i]);
-        table_text(&table, fleet->machines.items[i].label.text);
+        tally_add(&tally, machine);
+        table_text(&table, machine->label.text);
         table_text(&table, tally_text(&tally, fleet->view.language).text);
     }
     return table;
@@ -169,23 +161,20 @@ static char *write_doubts(const Study *study, const Lines *refusals) {
     if (study->own > 1 && !none)
         document_table(document, tr(language, "Points by machine."), tally_table(study->fleet));
 
-    char *appendix = NULL;
-    size_t size = 0;
-    FILE *stream = text_stream(&appendix, &size);
+    TextBuffer buffer;
+    FILE *stream = text_open(&buffer);
     for (size_t i = 0; i < COUNT(tables); i++) {
         if (table_rows(&tables[i]) > LISTED_LIMIT) {
             document_paragraph(
-                document,
-                string_format(tr(language, "%s The list is too long for this page: see points.txt."), captions[i])
-                    .text);
+                document, trf(language, "%s The list is too long for this page: see points.txt.", captions[i]).text);
             fprintf(stream, "%s\n", captions[i]);
             table_print(&tables[i], stream);
             table_free(&tables[i]);
         }
         document_table(document, captions[i], tables[i]);
     }
-    fclose(stream);
-    if (size) return appendix;
+    char *appendix = text_close(&buffer);
+    if (*appendix) return appendix;
     free(appendix);
     return NULL;
 }
@@ -196,7 +185,7 @@ static size_t best_measured(const Study *study) {
     for (size_t i = 0; i < study->own; i++) {
         const Points *shown = &study->fleet->machines.items[i].shown;
         size_t verified = 0;
-        for (size_t j = 0; j < shown->count; j++) verified += shown->items[j].row->status == STATUS_OK;
+        FOR_EACH (point, shown) verified += point->row->status == STATUS_OK;
         if (verified <= most) continue;
         best = i;
         most = verified;

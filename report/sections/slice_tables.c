@@ -1,7 +1,6 @@
 #include "report/sections/slice_tables.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "report/model/crossover.h"
 #include "report/model/roofline_bound.h"
@@ -48,10 +47,10 @@ static String largest_share_of_cublas(const Slice *slice) {
         const SizeGroup *c = &slice->groups.items[i];
         const double share = share_of_cublas(c, group_best(c, (PointFilter){DEVICE_GPU, .no_libraries = true}));
         if (!isnan(share))
-            return string_format("%s (%s)", percent_text(slice->view->language, share).text,
-                                 shape_text(c->problem.shape).text);
+            return stringf("%s (%s)", percent_text(slice->view->language, share).text,
+                           shape_text(c->problem.shape).text);
     }
-    return string_format("%s", "");
+    return stringf("%s", "");
 }
 
 static void add_overview_row(Table *table, const Slice *slice) {
@@ -89,10 +88,9 @@ Table overview_table(const Slices *slices) {
         table_column(&table, ALIGN_RIGHT, tr(language, "%s,\nms"), device_name(device));
     }
     table_column(&table, ALIGN_RIGHT, tr(language, "Speed-up\nover %s"), view->baseline);
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Share of cuBLAS\n(at size)"));
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "With transfers\nGPU wins from"));
-    for (size_t i = 0; i < slices->count; i++)
-        if (slice_is_usual(&slices->items[i])) add_overview_row(&table, &slices->items[i]);
+    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, TR("Share of cuBLAS\n(at size)"), TR("With transfers\nGPU wins from"));
+    FOR_EACH (slice, slices)
+        if (slice_is_usual(slice)) add_overview_row(&table, slice);
     return table;
 }
 
@@ -125,14 +123,13 @@ Table speedup_table(const Slice *slice) {
     table_column(&table, ALIGN_RIGHT, tr(language, "%s,\nms"), "CPU");
     table_column(&table, ALIGN_RIGHT, tr(language, "Speed-up\nover %s"), slice->view->baseline);
     table_column(&table, ALIGN_LEFT, tr(language, "Best\non %s"), "GPU");
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Kernel,\nms"));
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "With\ntransfers, ms"));
+    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, TR("Kernel,\nms"), TR("With\ntransfers, ms"));
     const char *const rivals[] = {slice->view->baseline, tr(language, "best CPU")};
     for (size_t i = 0; i < COUNT(rivals); i++) {
         table_column(&table, ALIGN_RIGHT, tr(language, "Over %s:\nkernel"), rivals[i]);
         table_column(&table, ALIGN_RIGHT, tr(language, "Over %s:\nwith transfers"), rivals[i]);
     }
-    for (size_t i = 0; i < slice->groups.count; i++) add_speedup_row(&table, slice, &slice->groups.items[i]);
+    FOR_EACH (group, &slice->groups) add_speedup_row(&table, slice, group);
     return table;
 }
 
@@ -179,9 +176,7 @@ Table ladder_table(const Slice *slice, const SizeGroup *c) {
     Table table = {0};
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Variant"));
     add_speed_columns(&table, slice->view, rate_unit(language, slice->type));
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Share of\nceiling"));
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Interval,\n±"));
-    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Relative\nerror"));
+    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, TR("Share of\nceiling"), TR("Interval,\n±"), TR("Relative\nerror"));
     const PointList ladder = group_ladder(c);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
@@ -206,7 +201,7 @@ Table every_point_table(const Slices *slices, const View *view) {
     add_speed_columns(&table, view, rate_unit(language, slices->count ? slices->items[0].type : TYPE_F32));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "With\ntransfers, ms"));
     for (const Slice *slice = slices->items; slice && slice < slices->items + slices->count; slice++)
-        for (const SizeGroup *c = slice->groups.items; c < slice->groups.items + slice->groups.count; c++)
+        FOR_EACH (c, &slice->groups)
             for (size_t i = 0; i < c->points.count; i++) {
                 const RowPoint *point = c->points.items[i];
                 const bool on_gpu = point->row->device == DEVICE_GPU;

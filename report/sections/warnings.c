@@ -1,6 +1,5 @@
 #include "report/sections/warnings.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/library_cell.h"
@@ -24,8 +23,7 @@ static const char *const flag_names[FLAG_COUNT] = {
 };
 
 void tally_add(Tally *tally, const Machine *machine) {
-    for (size_t i = 0; i < machine->shown.count; i++) {
-        const RowPoint *point = &machine->shown.items[i];
+    FOR_EACH (point, &machine->shown) {
         if (!machine_owns(machine, point->row->device)) continue;
         const Set flags = flags_parse(point->row->flags);
         tally->points++;
@@ -37,20 +35,20 @@ void tally_add(Tally *tally, const Machine *machine) {
 static String counts_text(const char *const *names, const size_t *counts, size_t count, Language language) {
     String list = {""};
     for (size_t i = 0; i < count; i++)
-        if (counts[i]) string_join(&list, ", ", string_format("%s: %zu", tr(language, names[i]), counts[i]).text);
+        if (counts[i]) string_join(&list, ", ", stringf("%s: %zu", tr(language, names[i]), counts[i]).text);
     return list;
 }
 
 String tally_text(const Tally *tally, Language language) {
     const String statuses = counts_text(status_names, tally->statuses, STATUS_COUNT, language);
     const String flags = counts_text(flag_names, tally->flags, FLAG_COUNT, language);
-    String text = string_format(tr(language, "Points: %zu (%s)."), tally->points, statuses.text);
-    if (*flags.text) string_join(&text, " ", string_format(tr(language, "Flags (%s)."), flags.text).text);
+    String text = trf(language, "Points: %zu (%s).", tally->points, statuses.text);
+    if (*flags.text) string_join(&text, " ", trf(language, "Flags (%s).", flags.text).text);
     return text;
 }
 
 String failure_text(const Row *row, Language language) {
-    String text = string_format("%s", tr(language, status_names[row->status]));
+    String text = stringf("%s", tr(language, status_names[row->status]));
     string_join(&text, ": ", reason_explain(language, row->reason));
     return text;
 }
@@ -62,8 +60,7 @@ static const char *machine_cell(const Fleet *fleet, const Machine *machine) {
 static void add_failures(Table *table, const Fleet *fleet, const Machine *machine, const Points *points,
                          bool findings) {
     const Language language = fleet->view.language;
-    for (size_t i = 0; i < points->count; i++) {
-        const RowPoint *point = &points->items[i];
+    FOR_EACH (point, points) {
         const Status status = point->row->status;
         if (status == STATUS_OK || status_is_finding(status) != findings || !machine_owns(machine, point->row->device))
             continue;
@@ -78,13 +75,9 @@ static void add_failures(Table *table, const Fleet *fleet, const Machine *machin
 Table failures_table(const Fleet *fleet) {
     const Language language = fleet->view.language;
     Table table = {0};
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Point"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Outcome"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Note"));
+    TABLE_COLUMNS(&table, ALIGN_LEFT, language, TR("Machine"), TR("Point"), TR("Outcome"), TR("Note"));
     for (int findings = 1; findings >= 0; findings--) // the worst first
-        for (size_t i = 0; i < fleet->machines.count; i++) {
-            const Machine *machine = &fleet->machines.items[i];
+        FOR_EACH (machine, &fleet->machines) {
             add_failures(&table, fleet, machine, &machine->shown, findings);
             add_failures(&table, fleet, machine, &machine->earlier_faults, findings);
         }
@@ -94,14 +87,13 @@ Table failures_table(const Fleet *fleet) {
 Lines held_back_notes(const Fleet *fleet) {
     const Language language = fleet->view.language;
     Lines lines = {0};
-    for (size_t i = 0; i < fleet->machines.count; i++) {
-        const Machine *machine = &fleet->machines.items[i];
+    FOR_EACH (machine, &fleet->machines) {
         const char *widest = NULL; // a point that the filters hide may still be a yardstick
         for (size_t j = 0; j < machine->all.count && !machine->shares_cpu && !widest; j++)
             widest = held_below(machine->all.items[j].row->library);
         if (widest)
             lines_add(&lines, language, "%s: %s", machine->label.text,
-                      string_format(tr(language, HELD_BACK_WARNING), widest).text);
+                      stringf(tr(language, HELD_BACK_WARNING), widest).text);
     }
     return lines;
 }
@@ -114,9 +106,8 @@ static bool same_group(const RowPoint *a, const RowPoint *b) {
 // Lists the points in the group of the first of `count`, and strikes them out.
 static char *take_group(const RowPoint **points, size_t count, Language language) {
     const RowPoint *first = points[0];
-    char *text = NULL;
-    size_t size = 0;
-    FILE *list = text_stream(&text, &size);
+    TextBuffer buffer;
+    FILE *list = text_open(&buffer);
     for (size_t i = 0; i < count; i++) {
         if (!points[i] || !same_group(points[i], first)) continue;
         fprintf(list, "%s%s", i ? ", " : "", shape_text(points[i]->problem.shape).text);
@@ -124,24 +115,21 @@ static char *take_group(const RowPoint **points, size_t count, Language language
         if (*setting.text && !point_is_default(points[i])) fprintf(list, " (%s)", setting.text);
         points[i] = NULL;
     }
-    fclose(list);
-    return text;
+    return text_close(&buffer);
 }
 
 static void add_flagged(Table *table, const Fleet *fleet, const Machine *machine, Flag flag) {
     const Language language = fleet->view.language;
     PointList flagged = {0};
-    for (size_t i = 0; i < machine->shown.count; i++) {
-        const RowPoint *point = &machine->shown.items[i];
+    FOR_EACH (point, &machine->shown)
         if (machine_owns(machine, point->row->device) && (flags_parse(point->row->flags) & SET(flag)))
             APPEND(&flagged, point);
-    }
     for (size_t i = 0; i < flagged.count; i++) {
         const RowPoint *point = flagged.items[i];
         if (!point) continue;
         const Row *row = point->row;
         String group =
-            string_format("%s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type), point->name);
+            stringf("%s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type), point->name);
         string_join(&group, ", ", mode_difference((Mode){row->cache, row->memory}, language).text);
         table_text(table, machine_cell(fleet, machine));
         table_text(table, tr(language, flag_names[flag]));
@@ -154,12 +142,8 @@ static void add_flagged(Table *table, const Fleet *fleet, const Machine *machine
 Table flags_table(const Fleet *fleet) {
     const Language language = fleet->view.language;
     Table table = {0};
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Flag"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Variant"));
-    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Sizes"));
-    for (size_t i = 0; i < fleet->machines.count; i++)
-        for (Flag flag = FLAG_NOISY; flag < FLAG_COUNT; flag++)
-            add_flagged(&table, fleet, &fleet->machines.items[i], flag);
+    TABLE_COLUMNS(&table, ALIGN_LEFT, language, TR("Machine"), TR("Flag"), TR("Variant"), TR("Sizes"));
+    FOR_EACH (machine, &fleet->machines)
+        for (Flag flag = FLAG_NOISY; flag < FLAG_COUNT; flag++) add_flagged(&table, fleet, machine, flag);
     return table;
 }

@@ -21,12 +21,12 @@ static void add(RowSet *run, const char *variant, double size, double ms, Status
 
 // With runs of spaces squeezed to one. Frees the run.
 static char *printed(RowSet *run) {
-    char *text = NULL;
-    size_t size = 0, kept = 0;
-    FILE *stream = text_stream(&text, &size);
+    size_t kept = 0;
+    TextBuffer buffer;
+    FILE *stream = text_open(&buffer);
     closing_table_print(stream, LANGUAGE_EN, run);
-    fclose(stream);
-    for (size_t i = 0; i <= size; i++)
+    char *text = text_close(&buffer);
+    for (size_t i = 0; i <= buffer.size; i++)
         if (text[i] != ' ' || text[i + 1] != ' ') text[kept++] = text[i];
     row_set_free(run);
     return text;

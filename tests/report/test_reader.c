@@ -81,16 +81,14 @@ static Row random_row(unsigned *seed, StringSet *strings) {
 }
 
 static char *file_of(const RowSet *set) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = text_stream(&text, &size);
+    TextBuffer buffer;
+    FILE *stream = text_open(&buffer);
     for (size_t i = 0; i <= set->rows.count; i++) {
         char *line = i ? results_line(&set->rows.items[i - 1]) : results_header();
         fputs(line, stream);
         free(line);
     }
-    fclose(stream);
-    return text;
+    return text_close(&buffer);
 }
 
 static RowSet random_rows(unsigned seed, size_t count) {

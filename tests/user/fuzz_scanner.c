@@ -15,10 +15,10 @@ static void read_function(Program *program, const Item *function) {
     Launch launch;
     site_launch(&kernel.site, sizes, COUNT(sizes), &launch, &(bool){false});
     site_argument(&kernel.site, 3, &(double){0});
-    Lines texts = module_texts(
-        &(ModuleText){&program->outline, program->cuda, &program->defines, function, &kernel.dependencies});
+    Lines texts =
+        module_texts(&(ModuleText){&program->outline, program->cuda, &program->defines, function, &kernel.needs});
     lines_free(&texts);
-    user_kernel_free(&kernel);
+    kernel_free(&kernel);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -11,7 +11,7 @@ static inline void program_outline(Program *program, char *text) {
 }
 
 static inline UserKernel kernel_of(Program *program, const Item *function, Type type) {
-    UserKernel kernel = user_kernel_inspect(program, function, OP_GEMM, type);
-    user_kernel_find_constants(&kernel);
+    UserKernel kernel = kernel_inspect(program, function, OP_GEMM, type);
+    kernel_find_constants(&kernel);
     return kernel;
 }

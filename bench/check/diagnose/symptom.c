@@ -2,8 +2,8 @@
 #include "bench/check/diagnose/diagnosis.h"
 #include "core/counts.h"
 
-static const char *operand_name(const Diagnosis *diagnosis, Set operands) {
-    return operation(diagnosis->entry->kernel.op)->operands[__builtin_ctz(operands)];
+static const char *operand_name(const Diagnosis *diag, Set operands) {
+    return operation(diag->entry->kernel.op)->operands[__builtin_ctz(operands)];
 }
 
 // A format for the unwritten elements' place, given how many rows and how many columns they fill.
@@ -17,18 +17,17 @@ static const char *unwritten_place(const ErrorMap *map, size_t rows, size_t colu
 }
 
 // Their place is named if they are all that lies beyond a written corner.
-static void print_unwritten(const Diagnosis *diagnosis, Product product, const ErrorMap *map) {
+static void print_unwritten(const Diagnosis *diag, Product product, const ErrorMap *map) {
     const size_t elements = product.rows * product.columns, corner = map->written_rows * map->written_columns;
     const size_t rows = product.rows - map->written_rows, columns = product.columns - map->written_columns;
     String place = {""};
     if (corner > 0 && map->unwritten == elements - corner)
-        place =
-            string_format(tr(diagnosis->language, unwritten_place(map, rows, columns)), rows ? rows : columns, columns);
-    print_line(diagnosis, "Never written: %zu of %zu elements%s.", map->unwritten, elements,
-               string_format("%s%s", *place.text ? ", " : "", place.text).text);
+        place = stringf(tr(diag->language, unwritten_place(map, rows, columns)), rows ? rows : columns, columns);
+    print_line(diag, "Never written: %zu of %zu elements%s.", map->unwritten, elements,
+               stringf("%s%s", *place.text ? ", " : "", place.text).text);
 }
 
-static void print_map(const Diagnosis *diagnosis, Product product, const ErrorMap *error_map) {
+static void print_map(const Diagnosis *diag, Product product, const ErrorMap *error_map) {
     static const char signs[] = {[CELL_RIGHT] = '#', [CELL_UNWRITTEN] = '.', [CELL_WRONG] = 'x'};
     const bool vector = product.columns == 1;
     const size_t down = divide_up(product.rows, error_map->cell_rows);
@@ -42,83 +41,76 @@ static void print_map(const Diagnosis *diagnosis, Product product, const ErrorMa
     }
     putchar('\n');
     if (error_map->cell_rows * error_map->cell_columns == 1)
-        print_line(diagnosis, "    # right   x wrong   . never written");
+        print_line(diag, "    # right   x wrong   . never written");
     else
-        print_line(diagnosis, "    # right   x wrong   . never written; each sign is the worst of %zux%zu elements",
+        print_line(diag, "    # right   x wrong   . never written; each sign is the worst of %zux%zu elements",
                    error_map->cell_rows, error_map->cell_columns);
     putchar('\n');
 }
 
-static void print_output(const Diagnosis *diagnosis, const Case *one) {
+static void print_output(const Diagnosis *diag, const Case *one) {
     const ErrorMap *error_map = &one->run.seen.error_map;
-    const Product product = problem_product(user_kernel_problem(&diagnosis->entry->kernel, one->shape));
+    const Problem problem = kernel_problem(&diag->entry->kernel, one->shape);
+    const Product product = problem_product(problem);
     if (!error_map->unwritten && !error_map->wrong) return;
-    if (error_map->unwritten) print_unwritten(diagnosis, product, error_map);
+    if (error_map->unwritten) print_unwritten(diag, product, error_map);
     if (error_map->wrong) {
-        ShortText place = {""};
-        append_text(place.text, sizeof place.text, "%s[%zu]", operand_name(diagnosis, SET(OPERAND_OUT)),
-                    error_map->index / product.columns);
-        if (product.columns > 1)
-            append_text(place.text, sizeof place.text, "[%zu]", error_map->index % product.columns);
-        print_line(diagnosis, "Wrong: %zu of %zu elements. The first is %s, which is %g and should be %g.",
-                   error_map->wrong, product.rows * product.columns, place.text, error_map->got, error_map->expected);
+        const ShortText place = element_name(problem, error_map->index);
+        print_line(diag, "Wrong: %zu of %zu elements. The first is %s, which is %g and should be %g.", error_map->wrong,
+                   product.rows * product.columns, place.text, error_map->got, error_map->expected);
     }
-    print_map(diagnosis, product, error_map);
+    print_map(diag, product, error_map);
 }
 
-static void print_misbehaviour(const Diagnosis *diagnosis, const Case *one) {
+static void print_misbehaviour(const Diagnosis *diag, const Case *one) {
     const Observation *seen = &one->run.seen;
     const unsigned *block = seen->result.shape.block;
     const size_t threads = (size_t)block[0] * block[1] * block[2];
-    if (one->run.ending == RUN_TIMED_OUT) print_line(diagnosis, "It did not finish: %s.", one->run.message);
+    if (one->run.ending == RUN_TIMED_OUT) print_line(diag, "It did not finish: %s.", one->run.message);
     if (one->run.ending == RUN_BAD_ADDRESS)
-        print_line(diagnosis, "It used an address outside any buffer (%s).", one->run.message);
-    if (one->run.ending == RUN_CRASHED) print_line(diagnosis, "It crashed: %s.", one->run.message);
+        print_line(diag, "It used an address outside any buffer (%s).", one->run.message);
+    if (one->run.ending == RUN_CRASHED) print_line(diag, "It crashed: %s.", one->run.message);
     if (*seen->result.refusal && threads > (size_t)seen->result.thread_limit)
-        print_line(diagnosis, "The GPU refuses the launch: it has %zu threads in a block, and the limit is %d.",
-                   threads, seen->result.thread_limit);
+        print_line(diag, "The GPU refuses the launch: it has %zu threads in a block, and the limit is %d.", threads,
+                   seen->result.thread_limit);
     else if (*seen->result.refusal)
-        print_line(diagnosis, "The GPU refuses the launch (%s).", seen->result.refusal);
+        print_line(diag, "The GPU refuses the launch (%s).", seen->result.refusal);
     if (seen->guards_hit & SET(OPERAND_OUT))
-        print_line(diagnosis, "It writes past the output, %s.", operand_name(diagnosis, SET(OPERAND_OUT)));
+        print_line(diag, "It writes past the output, %s.", operand_name(diag, SET(OPERAND_OUT)));
     if (seen->guards_hit & ~SET(OPERAND_OUT))
-        print_line(diagnosis, "It writes outside its input %s.", operand_name(diagnosis, seen->guards_hit));
-    if (seen->reads_outside)
-        print_line(diagnosis, "It reads past its inputs: the result depends on what lies beside them.");
-    if (seen->inputs_modified)
-        print_line(diagnosis, "It changes its input %s.", operand_name(diagnosis, seen->inputs_modified));
-    if (seen->varies) print_line(diagnosis, "Its results change between runs on the same inputs.");
+        print_line(diag, "It writes outside its input %s.", operand_name(diag, seen->guards_hit));
+    if (seen->reads_outside) print_line(diag, "It reads past its inputs: the result depends on what lies beside them.");
+    if (seen->inputs_modified) print_line(diag, "It changes its input %s.", operand_name(diag, seen->inputs_modified));
+    if (seen->varies) print_line(diag, "Its results change between runs on the same inputs.");
     if (seen->fails_on_reals)
-        print_line(diagnosis, "It is right on small integers, but on real numbers its relative error is %.2g.",
-                   seen->error);
+        print_line(diag, "It is right on small integers, but on real numbers its relative error is %.2g.", seen->error);
 }
 
-static void print_sanitizer(const Diagnosis *diagnosis) {
-    const SanitizerReport *report = &diagnosis->verdict->sanitizer;
+static void print_sanitizer(const Diagnosis *diag) {
+    const SanitizerReport *report = &diag->verdict->sanitizer;
     const SourceLine *places = report->places;
     if (!report->found) return;
-    if (diagnosis->verdict->fault != FAULT_RACE && places[0].line)
-        print_line(diagnosis, "compute-sanitizer finds the first stray access at %s:%zu.", places[0].file,
-                   places[0].line);
-    else if (diagnosis->verdict->fault == FAULT_RACE && places[1].line)
-        print_line(diagnosis, "compute-sanitizer finds a race in shared memory between %s:%zu and %s:%zu.",
-                   places[0].file, places[0].line, places[1].file, places[1].line);
-    else if (diagnosis->verdict->fault == FAULT_RACE)
-        print_line(diagnosis, "compute-sanitizer finds a race in shared memory.");
+    if (diag->verdict->fault != FAULT_RACE && places[0].line)
+        print_line(diag, "compute-sanitizer finds the first stray access at %s:%zu.", places[0].file, places[0].line);
+    else if (diag->verdict->fault == FAULT_RACE && places[1].line)
+        print_line(diag, "compute-sanitizer finds a race in shared memory between %s:%zu and %s:%zu.", places[0].file,
+                   places[0].line, places[1].file, places[1].line);
+    else if (diag->verdict->fault == FAULT_RACE)
+        print_line(diag, "compute-sanitizer finds a race in shared memory.");
 }
 
-void print_symptom(const Diagnosis *diagnosis) {
-    const Case *one = diagnosis->verdict->counterexample;
+void print_symptom(const Diagnosis *diag) {
+    const Case *one = diag->verdict->counterexample;
     putchar('\n');
     if (one) {
         const GemmlabShape *shape = &one->run.seen.result.shape;
         if (shape->block[0] || shape->grid[0])
-            print_line(diagnosis, "Smallest failing case: size %s, with blocks of %s in a grid of %s.",
+            print_line(diag, "Smallest failing case: size %s, with blocks of %s in a grid of %s.",
                        shape_text(one->shape).text, sides_text(shape->block).text, sides_text(shape->grid).text);
         else
-            print_line(diagnosis, "Smallest failing case: size %s.", shape_text(one->shape).text);
-        print_misbehaviour(diagnosis, one);
+            print_line(diag, "Smallest failing case: size %s.", shape_text(one->shape).text);
+        print_misbehaviour(diag, one);
     }
-    print_sanitizer(diagnosis);
-    if (one) print_output(diagnosis, one);
+    print_sanitizer(diag);
+    if (one) print_output(diag, one);
 }

@@ -14,28 +14,28 @@ static void print_matrix(const char *title, const Shown *shown) {
     }
 }
 
-bool print_values(const Diagnosis *diagnosis, Error *error) {
-    const UserKernel *kernel = &diagnosis->entry->kernel;
-    const Case *counterexample = diagnosis->verdict->counterexample, *first = diagnosis->verdict->cases.items;
+bool print_values(const Diagnosis *diag, Error *error) {
+    const UserKernel *kernel = &diag->entry->kernel;
+    const Case *counterexample = diag->verdict->counterexample, *first = diag->verdict->cases.items;
     const char *const *names = operation(kernel->op)->operands;
     Case small = counterexample ? *counterexample : *first;
     const bool shows = small.run.seen.error_map.output.rows > 1 && small.run.seen.error_map.inputs[OPERAND_FIRST].rows;
     if (!shows)
-        small.shape = call_fit(&diagnosis->entry->inferred.call, &kernel->program->defines, kernel->op,
+        small.shape = call_fit(&diag->entry->inferred.call, &kernel->program->defines, kernel->op,
                                shape_for(kernel->op, 4, 4, 4));
     const bool fits = small.shape.m <= SHOWN_SIDE && small.shape.n <= SHOWN_SIDE && small.shape.k <= SHOWN_SIDE;
-    if (!shows && fits && small.run.ending != RUN_TIMED_OUT && !case_try(diagnosis->entry, &small, error)) return false;
+    if (!shows && fits && small.run.ending != RUN_TIMED_OUT && !case_try(diag->entry, &small, error)) return false;
     const ErrorMap *error_map = &small.run.seen.error_map;
     putchar('\n');
     if (!error_map->output.rows) {
-        print_line(diagnosis, "There are no values to show: it does not run at a size of up to %d.", SHOWN_SIDE);
+        print_line(diag, "There are no values to show: it does not run at a size of up to %d.", SHOWN_SIDE);
         return true;
     }
-    print_line(diagnosis, "The values at size %s:", shape_text(small.shape).text);
+    print_line(diag, "The values at size %s:", shape_text(small.shape).text);
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
         print_matrix(names[operand], &error_map->inputs[operand]);
-    print_matrix(string_format(tr(diagnosis->language, "Expected %s"), names[OPERAND_OUT]).text, &error_map->answer);
-    print_matrix(string_format(tr(diagnosis->language, "Actual %s (a dot was never written)"), names[OPERAND_OUT]).text,
+    print_matrix(trf(diag->language, "Expected %s", names[OPERAND_OUT]).text, &error_map->answer);
+    print_matrix(trf(diag->language, "Actual %s (a dot was never written)", names[OPERAND_OUT]).text,
                  &error_map->output);
     putchar('\n');
     return true;

@@ -1,7 +1,5 @@
 #include "bench/check/verdict/cases.h"
 
-#include <stdlib.h>
-
 #include "core/counts.h"
 
 static const double MOST_OWN_FLOPS = 0x1p35;
@@ -15,7 +13,7 @@ typedef struct {
 static void add_case(Lister *lister, Case one) {
     const Shape shape = one.shape;
     one.multiple = shape_is_multiple(shape, lister->unit);
-    for (Case *other = lister->cases->items; other < lister->cases->items + lister->cases->count; other++)
+    FOR_EACH (other, lister->cases)
         if (shape_equal(other->shape, shape) && block_equal(other->block, one.block)) return;
     APPEND(lister->cases, one);
 }
@@ -29,7 +27,7 @@ static void add_size(Lister *lister, Block block, size_t m, size_t n, size_t k) 
     const bool launchable = inferred->own.scope == OWN_NONE || inferred->guess_passes || block.x ||
                             kernel->file->grid || inferred_uses_own(kernel, inferred, shape, block);
     if (launchable && (shape_is_square(shape) || inferred->sizes_known || inferred->call.fixed.n) &&
-        user_kernel_takes(kernel, &inferred->call, shape, &(Error){0}))
+        kernel_takes(kernel, &inferred->call, shape, &(Error){0}))
         add_case(lister, (Case){shape, block});
 }
 
@@ -65,7 +63,7 @@ static void add_own_size(Lister *lister, Block block) {
     const InferredCall *inferred = &lister->entry->inferred;
     const Shape size = inferred->call.fixed.n ? inferred->call.fixed : inferred->own.size;
     const bool only = inferred->call.fixed.n || inferred->own.scope == OWN_ONE_SIZE;
-    if (size.n && (only || problem_flops(user_kernel_problem(kernel, size)) <= MOST_OWN_FLOPS))
+    if (size.n && (only || problem_flops(kernel_problem(kernel, size)) <= MOST_OWN_FLOPS))
         add_case(lister, (Case){size, block, .decisive = only});
 }
 
@@ -108,7 +106,7 @@ bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Er
         for (size_t i = 0; i < pinned->sizes.count; i++) {
             Shape shape;
             if (!operation_shape(kernel->op, pinned->sizes.items[i], &shape, error) ||
-                !user_kernel_takes(kernel, &call, shape, error))
+                !kernel_takes(kernel, &call, shape, error))
                 return false;
             add_case(&lister, (Case){shape, block, .decisive = true});
         }
@@ -117,8 +115,7 @@ bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Er
         if (!blocks) add_neighbours(&lister);
     }
     if (cases->count == 0)
-        return fail(error, EXIT_USAGE, "no size was found that `%s` can take: give --size",
-                    user_kernel_name(kernel).text);
+        return fail(error, EXIT_USAGE, "no size was found that `%s` can take: give --size", kernel_name(kernel).text);
     qsort_r(cases->items, cases->count, sizeof(Case), compare_work, (void *)kernel);
     return true;
 }
@@ -152,7 +149,7 @@ static Set faults_of(const RunResult *run, Op op) {
 
 bool case_try(EntryPoint *entry, Case *one, Error *error) {
     const Call call = case_call(entry, one);
-    if (!user_kernel_examine(&entry->kernel, &call, one->shape, LEVEL_THOROUGH, &one->run, error)) return false;
+    if (!kernel_examine(&entry->kernel, &call, one->shape, LEVEL_THOROUGH, &one->run, error)) return false;
     one->tried = true;
     one->faults = faults_of(&one->run, entry->kernel.op);
     return true;

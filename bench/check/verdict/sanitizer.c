@@ -1,11 +1,8 @@
 #include "bench/check/verdict/sanitizer.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#include "bench/user/compile/compiler.h"
 
 // The tools slow a kernel by far more than a timeout allows for.
 static const double PATIENCE_SECONDS = 30;
@@ -42,18 +39,10 @@ bool sanitizer_ask(UserKernel *kernel, const Call *call, Shape shape, SanitizerT
          *self = realpath("/proc/self/exe", NULL);
     *report = (SanitizerReport){0};
     if (program && self) {
-        const char *const words[] = {program,
-                                     "--tool",
-                                     tool == SANITIZER_RACES ? "racecheck" : "memcheck",
-                                     "--print-limit",
-                                     "1",
-                                     "--show-backtrace",
-                                     "no",
-                                     "--target-processes",
-                                     "application-only",
-                                     self,
-                                     WORKER_COMMAND,
-                                     NULL};
+        const char *name = tool == SANITIZER_RACES ? "--tool=racecheck" : "--tool=memcheck";
+        const char *const words[] = {
+            program,        name, "--print-limit=1", "--show-backtrace=no", "--target-processes=application-only", self,
+            WORKER_COMMAND, NULL};
         const CheckContext before = *context;
         const int output = context->supervisor->output;
         context_replace_worker(context);
@@ -61,8 +50,7 @@ bool sanitizer_ask(UserKernel *kernel, const Call *call, Shape shape, SanitizerT
         context->supervisor->output = context->log;
         context->timeout = PATIENCE_SECONDS;
         // The tool may not work on this machine, which is no reason to stop.
-        user_kernel_examine(kernel, call, shape, LEVEL_UNGUARDED, &(RunResult){0},
-                            &(Error){.language = error->language});
+        kernel_examine(kernel, call, shape, LEVEL_UNGUARDED, &(RunResult){0}, &(Error){.language = error->language});
         context_replace_worker(context);
         context->supervisor->program = NULL;
         context->supervisor->output = output;

@@ -29,7 +29,7 @@ static Set ruled_out(const Case *one) {
 static bool try_cases(EntryPoint *entry, Verdict *verdict, Set *limits, Error *error) {
     bool fatal = false, failed = false;
     Set witnessed = 0;
-    for (Case *one = verdict->cases.items; one < verdict->cases.items + verdict->cases.count; one++) {
+    FOR_EACH (one, &verdict->cases) {
         if ((fatal && !(classes_of(one) & *limits)) || (one->neighbour && failed && !*limits)) continue;
         if (!case_try(entry, one, error)) return false;
         if (!verdict_counts(entry, one)) continue;
@@ -44,7 +44,7 @@ static bool try_cases(EntryPoint *entry, Verdict *verdict, Set *limits, Error *e
 
 static void find_fault(const EntryPoint *entry, Verdict *verdict) {
     verdict->fault = FAULT_COUNT;
-    for (const Case *one = verdict->cases.items; one < verdict->cases.items + verdict->cases.count; one++) {
+    FOR_EACH (one, &verdict->cases) {
         if (!verdict_counts(entry, one) || !one->faults) continue;
         const Fault fault = (Fault)__builtin_ctz(one->faults);
         // A case that is wrong even with a zeroed output shows a mismatch better than one that only needs zeros.
@@ -77,12 +77,12 @@ static bool look_for_races(EntryPoint *entry, Verdict *verdict, Error *error) {
     const InferredCall *inferred = &entry->inferred;
     const Case *first = verdict->cases.items;
     Call call = case_call(entry, first);
-    const bool light = problem_flops(user_kernel_problem(kernel, first->shape)) <= MOST_SANITIZED_FLOPS;
+    const bool light = problem_flops(kernel_problem(kernel, first->shape)) <= MOST_SANITIZED_FLOPS;
     const bool only_size = inferred->own.scope == OWN_ONE_SIZE && !inferred->guess_passes;
     const Shape shape =
         first->decisive && (light || only_size) ? first->shape : search_shape(kernel, &call, TRIAL_SQUARE);
     call = inferred_call(kernel, inferred, shape, first->block);
-    if (!user_kernel_takes(kernel, &call, shape, &(Error){0})) return true;
+    if (!kernel_takes(kernel, &call, shape, &(Error){0})) return true;
     if (!sanitizer_ask(kernel, &call, shape, SANITIZER_RACES, &verdict->sanitizer, error)) return false;
     if (!verdict->sanitizer.found) return true;
     if (verdict->kind != VERDICT_WRONG) verdict->counterexample = NULL;
@@ -118,14 +118,9 @@ bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, E
 }
 
 ShortText verdict_text(const Verdict *verdict) {
-    ShortText text = {""};
     if (verdict->kind == VERDICT_CORRECT)
-        append_text(text.text, sizeof text.text, "correct%s", verdict->launch_untested ? " (launch-not-tested)" : "");
-    else if (verdict->kind == VERDICT_LIMITED)
-        append_text(text.text, sizeof text.text, "limited (%s)", limit_codes[verdict->limit]);
-    else if (verdict->kind == VERDICT_WRONG)
-        append_text(text.text, sizeof text.text, "wrong (%s)", fault_codes[verdict->fault]);
-    else
-        append_text(text.text, sizeof text.text, verdict->kind == VERDICT_NO_COMPILE ? "no-compile" : "undetermined");
-    return text;
+        return short_text("correct%s", verdict->launch_untested ? " (launch-not-tested)" : "");
+    if (verdict->kind == VERDICT_LIMITED) return short_text("limited (%s)", limit_codes[verdict->limit]);
+    if (verdict->kind == VERDICT_WRONG) return short_text("wrong (%s)", fault_codes[verdict->fault]);
+    return short_text(verdict->kind == VERDICT_NO_COMPILE ? "no-compile" : "undetermined");
 }

@@ -1,6 +1,5 @@
 #include "bench/user/compile/cache.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,8 +27,10 @@ static char *find_folder(Error *error) {
     return NULL;
 }
 
-bool cache_folder(char **folder, Error *error) {
-    *folder = find_folder(error);
-    return *folder ||
+bool cache_path(const char *name, char **path, Error *error) {
+    char *folder = find_folder(error);
+    *path = folder ? new_string("%s/%s", folder, name) : NULL;
+    free(folder);
+    return *path ||
            fail(error, EXIT_INTERNAL, "there is nowhere to keep compiled kernels: set XDG_CACHE_HOME to a folder");
 }

@@ -3,5 +3,5 @@
 
 #include "core/error.h"
 
-// The caller frees the folder's path.
-bool cache_folder(char **folder, Error *error);
+// The path of a file of this name there, which need not exist yet. The caller frees it.
+bool cache_path(const char *name, char **path, Error *error);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,11 +19,8 @@ static const double PATIENCE_SECONDS = 300;
 enum { MESSAGES_KEPT = 1 << 14 };
 
 static void add_words(CommandLine *line, const char *words) {
-    while (*(words += strspn(words, " "))) {
-        const size_t length = strcspn(words, " ");
-        command_add(line, "%.*s", (int)length, words);
-        words += length;
-    }
+    String copy = stringf("%s", words);
+    for (char *rest = copy.text, *word; (word = shell_next_word(&rest));) command_add(line, "%s", word);
 }
 
 char *toolkit_program(const char *name) {
@@ -71,6 +67,12 @@ static bool choose_cc(CompileOptions options, CommandLine *line, Error *error) {
     return true;
 }
 
+static bool start_command(CompileOptions options, const char *mode, CommandLine *line, Error *error) {
+    if (!(options.cuda ? choose_nvcc : choose_cc)(options, line, error)) return false;
+    command_add(line, "%s", mode);
+    return true;
+}
+
 // All that the module depends on, but for the system's headers.
 static uint64_t fingerprint(const CommandLine *line, const Lines *texts, CompileOptions options) {
     struct stat compiler = {0};
@@ -95,8 +97,7 @@ static bool listen_to(Supervisor *supervisor, int pipe, char *messages) {
 
 static bool run_compiler(Supervisor *supervisor, const CommandLine *line, const char *folder, char **messages,
                          Error *error) {
-    const String temporary =
-        string_format("TMPDIR=%s", folder); // so that a compiler that is killed leaves nothing behind
+    const String temporary = stringf("TMPDIR=%s", folder); // so that a compiler that is killed leaves nothing behind
     int ends[2];
     pid_t compiler = 0;
     if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "pipe", strerror(errno));
@@ -132,19 +133,13 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-static bool read_output(const char *path, char **text, Error *error) {
-    FILE *file = fopen(path, "re");
-    const bool ok = file && getdelim(text, &(size_t){0}, '\0', file) > 0;
-    if (file) fclose(file);
-    return ok || fail(error, EXIT_INTERNAL, "cannot read %s back (%s)", path, strerror(errno));
-}
-
 // The work is done in a folder of its own, so that no other process can load half a module. The result is moved to
 // `module`, or read into `output`, if either is given.
-static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *texts, bool cuda, const char *cache,
-                    const char *module, char **output, char **messages, Error *error) {
-    char *folder = new_string("%s/work-XXXXXX", cache);
-    const bool made = mkdtemp(folder) || fail_to_write(cache, error);
+static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *texts, bool cuda, const char *module,
+                    char **output, char **messages, Error *error) {
+    char *folder = NULL;
+    if (!cache_path("work-XXXXXX", &folder, error)) return false;
+    const bool made = mkdtemp(folder) || fail_to_write(folder, error);
     char *result = new_string("%s/result", folder);
     bool ok = made;
     for (size_t i = 0; ok && i < texts->count; i++) {
@@ -156,48 +151,32 @@ static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *text
     }
     ok = ok && run_compiler(supervisor, line, folder, messages, error) &&
          (module ? rename(result, module) == 0 || fail_to_write(module, error)
-                 : !output || read_output(result, output, error));
+                 : !output || read_file(result, SIZE_MAX, output, &(size_t){0}) ||
+                       fail(error, EXIT_INTERNAL, "cannot read %s back (%s)", result, strerror(errno)));
     if (made) nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     free(result);
     free(folder);
     return ok;
 }
 
-static bool run_front_end(Supervisor *supervisor, const Lines *texts, CompileOptions options, const char *flag,
-                          char **output, char **messages, Error *error) {
+bool compiler_front_end(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **output,
+                        char **messages, Error *error) {
     CommandLine line = {0};
-    char *cache = NULL;
-    *messages = NULL;
-    bool ok = (options.cuda ? choose_nvcc : choose_cc)(options, &line, error) && cache_folder(&cache, error);
-    if (ok) command_add(&line, "%s", flag);
-    ok = ok && compile(supervisor, &line, texts, options.cuda, cache, NULL, output, messages, error);
-    free(cache);
+    const char *mode = output ? "-E" : options.cuda ? "--ptx" : "-fsyntax-only";
+    const bool ok = start_command(options, mode, &line, error) &&
+                    compile(supervisor, &line, texts, options.cuda, NULL, output, messages, error);
     lines_free(&line);
     return ok;
-}
-
-bool compiler_preprocess(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **output,
-                         char **messages, Error *error) {
-    *output = NULL;
-    return run_front_end(supervisor, texts, options, "-E", output, messages, error);
-}
-
-bool compiler_check_syntax(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **messages,
-                           Error *error) {
-    return run_front_end(supervisor, texts, options, options.cuda ? "--ptx" : "-fsyntax-only", NULL, messages, error);
 }
 
 bool compiler_build(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **module, char **messages,
                     Error *error) {
     CommandLine line = {0};
-    char *cache = NULL;
-    *module = *messages = NULL;
-    bool ok = (options.cuda ? choose_nvcc : choose_cc)(options, &line, error) && cache_folder(&cache, error);
-    if (ok) command_add(&line, "-shared");
-    if (ok) *module = new_string("%s/%016llx.so", cache, (unsigned long long)fingerprint(&line, texts, options));
+    bool ok = start_command(options, "-shared", &line, error) &&
+              cache_path(short_text("%016llx.so", (unsigned long long)fingerprint(&line, texts, options)).text, module,
+                         error);
     ok = ok && (access(*module, R_OK) == 0 ||
-                compile(supervisor, &line, texts, options.cuda, cache, *module, NULL, messages, error));
-    free(cache);
+                compile(supervisor, &line, texts, options.cuda, *module, NULL, messages, error));
     lines_free(&line);
     return ok;
 }

@@ -12,11 +12,10 @@ typedef struct {
 } CompileOptions;
 
 // If the compiler refuses the texts, these give its `messages` instead. The caller frees each string.
-bool compiler_preprocess(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **output,
-                         char **messages, Error *error);
-
-bool compiler_check_syntax(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **messages,
-                           Error *error);
+//
+// The front end preprocesses the texts into `output`; or if that is NULL, checks their syntax.
+bool compiler_front_end(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **output,
+                        char **messages, Error *error);
 
 // Builds a module, unless the cache has it.
 bool compiler_build(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **module, char **messages,

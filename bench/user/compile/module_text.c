@@ -1,7 +1,5 @@
 #include "bench/user/compile/module_text.h"
 
-#include <stdlib.h>
-
 #include "bench/user/compile/rewrite.h"
 #include "core/embedded.h"
 
@@ -52,10 +50,9 @@ static void join_c(FILE *out, const Item *function) {
 }
 
 Lines module_texts(const ModuleText *parts) {
-    Lines texts = rewrite_for_module(parts->outline, parts->dependencies, parts->defines);
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = text_stream(&text, &size);
+    Lines texts = rewrite_for_module(parts->outline, parts->needs, parts->defines);
+    TextBuffer buffer;
+    FILE *out = text_open(&buffer);
     if (parts->function)
         fprintf(out, "#line 1 \"" GLUE_NAME "\"\n%s%s", glue_files[GLUE_MODULE].bytes,
                 glue_files[parts->cuda ? GLUE_CUDA : GLUE_C].bytes);
@@ -65,8 +62,7 @@ Lines module_texts(const ModuleText *parts) {
     if (parts->function) fputs("\n#line 1 \"" GLUE_NAME "\"\n", out);
     if (parts->function && parts->cuda) join_cuda(out, parts);
     if (parts->function && !parts->cuda) join_c(out, parts->function);
-    fclose(out);
     free(texts.items[0]);
-    texts.items[0] = text;
+    texts.items[0] = text_close(&buffer);
     return texts;
 }

@@ -10,7 +10,7 @@ typedef struct {
 
     // Without a function, the text is the user's whole file, which is compiled only to see its errors.
     const Item *function;
-    const Dependencies *dependencies;
+    const Dependencies *needs;
     String template_arguments; // with their brackets, or ""
     const String *variables;   // the __constant__ and __device__ ones that get values
     size_t variable_count;

@@ -1,6 +1,5 @@
 #include "bench/user/compile/rewrite.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "bench/user/compile/stand_ins.h"
@@ -37,15 +36,15 @@ static void rewrite_header(Writer *writer, const Token *directive, bool includes
     const Token name = directive_header(directive);
     if (!name.length) return;
     const size_t local = source_find_header(writer->source, directive);
-    const String ours = string_format("\"" HEADER_NAME "\"", local ? local : writer->source->count);
+    const String ours = stringf("\"" HEADER_NAME "\"", local ? local : writer->source->count);
     if (local && *name.text == '"') {
         replace_token(writer, &name, ours.text);
     } else if (includes) {
-        const String macro = string_format("GEMMLAB_HEADER_%zu", writer->includes++);
-        const String plain = string_format("%.*s", (int)name.length - 2, name.text + 1);
+        const String macro = stringf("GEMMLAB_HEADER_%zu", writer->includes++);
+        const String plain = stringf("%.*s", (int)name.length - 2, name.text + 1);
         fprintf(writer->head, "#if __has_include(<%s>)\n#define %s \"%s\"\n#else\n#define %s %s\n#endif\n", plain.text,
                 macro.text, plain.text, macro.text, ours.text);
-        replace_token(writer, &name, string_format(" %s", macro.text).text);
+        replace_token(writer, &name, stringf(" %s", macro.text).text);
     }
 }
 
@@ -54,7 +53,7 @@ static void rewrite_directive(Writer *writer, const Token *directive, bool dropp
     const Token *keyword = tokens_span(&words).begin;
     const Define *define = token_is(keyword, "define") ? defines_find(writer->defines, keyword + 1) : NULL;
     if (define) {
-        replace_token(writer, directive, string_format("#define %s %s", define->name.text, define->value.text).text);
+        replace_token(writer, directive, stringf("#define %s %s", define->name.text, define->value.text).text);
         string_set_add(&writer->placed, define->name.text);
     } else if (dropped && token_is(keyword, "pragma") && !token_is(keyword + 1, "once pack push_macro pop_macro")) {
         replace_token(writer, directive, "");
@@ -101,35 +100,31 @@ static void write_for_preprocessor(Writer *writer, Span tokens) {
 }
 
 static char *write_file(Writer *writer, const SourceFile *file) {
-    char *text = NULL;
-    size_t size = 0;
-    writer->body = text_stream(&text, &size);
+    TextBuffer buffer;
+    writer->body = text_open(&buffer);
     writer->written = file->text;
     fputs("#line 1 \"", writer->body);
     for (const char *at = file->path; *at; at++)
         fprintf(writer->body, strchr("\"\\", *at) ? "\\%c" : "%c", (unsigned char)*at < ' ' ? '?' : *at);
     fputs("\"\n", writer->body);
     (writer->dropped ? write_for_module : write_for_preprocessor)(writer, tokens_span(&file->tokens));
-    fclose(writer->body);
-    return text;
+    return text_close(&buffer);
 }
 
 // `outline` is NULL for the preprocessor.
 static Lines write_files(Writer writer, const Outline *outline) {
     Lines texts = {0};
-    char *first = NULL;
-    size_t size = 0;
-    writer.head = text_stream(&first, &size);
-    for (size_t i = 0; i < writer.source->count; i++) APPEND(&texts, write_file(&writer, &writer.source->items[i]));
+    TextBuffer buffer;
+    writer.head = text_open(&buffer);
+    FOR_EACH (file, writer.source) APPEND(&texts, write_file(&writer, file));
     APPEND(&texts, outline ? stand_in_header(outline) : new_string("\n"));
     if (outline) stand_ins_write(writer.head, outline);
-    for (const Define *define = writer.defines->items; define < writer.defines->items + writer.defines->count; define++)
+    FOR_EACH (define, writer.defines)
         if (!string_set_has(&writer.placed, define->name.text))
             fprintf(writer.head, "#define %s %s\n", define->name.text, define->value.text);
     fputs(texts.items[0], writer.head);
-    fclose(writer.head);
     free(texts.items[0]);
-    texts.items[0] = first;
+    texts.items[0] = text_close(&buffer);
     string_set_free(&writer.placed);
     return texts;
 }
@@ -144,15 +139,14 @@ static void mark_item(const Outline *outline, const Item *item, bool **dropped, 
     }
 }
 
-Lines rewrite_for_module(const Outline *outline, const Dependencies *dependencies, const Defines *defines) {
+Lines rewrite_for_module(const Outline *outline, const Dependencies *needs, const Defines *defines) {
     const Source *source = outline->source;
     bool **dropped = allocate(source->count, sizeof *dropped);
     for (size_t i = 0; i < source->count; i++) dropped[i] = allocate(source->items[i].tokens.count, sizeof **dropped);
     // A header that is included twice puts its tokens in two items, and either may be needed.
-    for (size_t i = 0; dependencies && i < outline->items.count; i++)
+    for (size_t i = 0; needs && i < outline->items.count; i++)
         mark_item(outline, &outline->items.items[i], dropped, true);
-    for (size_t i = 0; dependencies && i < dependencies->items.count; i++)
-        mark_item(outline, dependencies->items.items[i], dropped, false);
+    for (size_t i = 0; needs && i < needs->items.count; i++) mark_item(outline, needs->items.items[i], dropped, false);
     const Lines texts = write_files((Writer){source, defines, dropped}, outline);
     for (size_t i = 0; i < source->count; i++) free(dropped[i]);
     free(dropped);

@@ -8,7 +8,7 @@
 
 // The files less what the entry point does not need; with NULL `dependencies`, nothing is left out. `defines` has a
 // plain value for each of the outline's, but for those that are a template's parameters.
-Lines rewrite_for_module(const Outline *outline, const Dependencies *dependencies, const Defines *defines);
+Lines rewrite_for_module(const Outline *outline, const Dependencies *needs, const Defines *defines);
 
 // The files' directives alone, with a marker in place of the code that follows each.
 Lines rewrite_for_preprocessor(const Source *source, const Defines *defines);

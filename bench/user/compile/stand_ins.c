@@ -1,6 +1,5 @@
 #include "bench/user/compile/stand_ins.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // A format that is given the name in use.
@@ -57,10 +56,8 @@ static void write_rows(FILE *out, const Outline *outline, const StandIn *rows, s
 void stand_ins_write(FILE *out, const Outline *outline) { write_rows(out, outline, macros, COUNT(macros), false); }
 
 char *stand_in_header(const Outline *outline) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = text_stream(&text, &size);
+    TextBuffer buffer;
+    FILE *out = text_open(&buffer);
     write_rows(out, outline, headers, COUNT(headers), true);
-    fclose(out);
-    return text;
+    return text_close(&buffer);
 }

@@ -1,10 +1,8 @@
 #include "bench/user/infer/entry_point.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "bench/user/compile/compiler.h"
 #include "bench/user/compile/module_text.h"
 #include "bench/user/inspect.h"
 #include "bench/user/load.h"
@@ -61,7 +59,7 @@ static void list_candidates(Program *program, Op op, Type type, Candidates *cand
     const bool uses_gpu = program->cuda && (span_find(tokens_span(&outline->code), "__global__") ||
                                             source_contains(&program->source, "cublas"));
     size_t items_read = 0;
-    for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
+    FOR_EACH (item, &outline->items) {
         if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;
         // A kernel may have its inputs in variables.
         const size_t operands = count_operands(item),
@@ -69,20 +67,20 @@ static void list_candidates(Program *program, Op op, Type type, Candidates *cand
         const bool exhausted =
             items_read > READINGS * outline->items.count + 1000 && !(item->is_global && operands >= OPERAND_COUNT);
         if (!program->file->entry && (operands < fewest || exhausted)) continue;
-        UserKernel kernel = user_kernel_inspect(program, item, op, type);
-        items_read += kernel.dependencies.items.count;
+        UserKernel kernel = kernel_inspect(program, item, op, type);
+        items_read += kernel.needs.items.count;
         if (program->file->entry ||
             (operands + kernel.slots - kernel.parameters >= OPERAND_COUNT && (kernel.on_gpu || !uses_gpu))) {
-            user_kernel_find_constants(&kernel);
+            kernel_find_constants(&kernel);
             APPEND(candidates, (Candidate){kernel});
         } else {
-            user_kernel_free(&kernel);
+            kernel_free(&kernel);
         }
     }
 }
 
 static bool calls(const UserKernel *caller, const UserKernel *callee) {
-    return caller != callee && dependencies_include(&caller->dependencies, callee->function);
+    return caller != callee && dependencies_include(&caller->needs, callee->function);
 }
 
 // First come the outermost functions, the kernels that are launched, and the C functions that have directives.
@@ -110,11 +108,11 @@ static void try_candidate(Candidate *candidate, const Filters *pinned, Language 
     Program *program = kernel->program;
     Error *error = &candidate->error;
     *error = (Error){.language = language};
-    candidate->usable = user_kernel_load(kernel, &candidate->messages, error);
+    candidate->usable = kernel_load(kernel, &candidate->messages, error);
     if (candidate->usable && kernel->on_gpu && program->context->survey.count == 0)
-        candidate->usable = fail(error, program->context->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
-                                 "`%s` compiles, but cannot be run: %s", user_kernel_name(kernel).text,
-                                 program->context->no_gpu.message);
+        candidate->usable =
+            fail(error, program->context->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
+                 "`%s` compiles, but cannot be run: %s", kernel_name(kernel).text, program->context->no_gpu.message);
     candidate->usable = candidate->usable && infer_call(kernel, pinned, &candidate->inferred, error);
     if (!candidate->usable) candidate->inferred.score = (Score){GRADE_FAILED};
     if (program->messages) candidate->messages = program->messages, program->messages = NULL;
@@ -124,7 +122,7 @@ static void try_candidate(Candidate *candidate, const Filters *pinned, Language 
 static Candidate *try_all(Candidates *candidates, const Filters *pinned, Language language, Candidate **rival) {
     Candidate *best = NULL;
     for (int secondary = 0; secondary < 2 && !best; secondary++) {
-        for (Candidate *candidate = candidates->items; candidate < candidates->items + candidates->count; candidate++) {
+        FOR_EACH (candidate, candidates) {
             if (candidate->secondary != secondary) continue;
             try_candidate(candidate, pinned, language);
             if (candidate->error.status == EXIT_MISSING || context_interrupted(candidate->kernel.context)) return NULL;
@@ -156,7 +154,7 @@ static Failure failure_of(const Candidate *candidate) {
 
 static Candidate *worst_failure(Candidates *candidates) {
     Candidate *worst = NULL;
-    for (Candidate *candidate = candidates->items; candidate < candidates->items + candidates->count; candidate++)
+    FOR_EACH (candidate, candidates)
         if (failure_of(candidate) > (worst ? failure_of(worst) : FAILURE_NONE)) worst = candidate;
     return worst;
 }
@@ -168,7 +166,7 @@ static bool refuse_empty(Program *program, Error *error) {
                     program->file->entry);
     Lines texts = module_texts(&(ModuleText){&program->outline, program->cuda, &(Defines){0}});
     const bool compiles =
-        compiler_check_syntax(program->context->supervisor, &texts, program->options, &program->messages, error);
+        compiler_front_end(program->context->supervisor, &texts, program->options, NULL, &program->messages, error);
     lines_free(&texts);
 
     return compiles && fail(error, EXIT_USAGE,
@@ -191,10 +189,10 @@ static bool conclude(Program *program, Candidates *candidates, Candidate *best, 
     if (rival)
         return fail(error, EXIT_USAGE,
                     "neither `%s` nor `%s` is right, and they do equally well: choose one with --entry",
-                    user_kernel_name(&best->kernel).text, user_kernel_name(&rival->kernel).text);
-    for (const Candidate *other = candidates->items; other < candidates->items + candidates->count; other++)
+                    kernel_name(&best->kernel).text, kernel_name(&rival->kernel).text);
+    FOR_EACH (other, candidates)
         if (other != best && !calls(&best->kernel, &other->kernel) && !calls(&other->kernel, &best->kernel))
-            string_join(&entry->others, ", ", string_format("`%s`", user_kernel_name(&other->kernel).text).text);
+            string_join(&entry->others, ", ", stringf("`%s`", kernel_name(&other->kernel).text).text);
     entry->kernel = best->kernel;
     entry->inferred = best->inferred;
     best->kernel = (UserKernel){0};
@@ -210,12 +208,12 @@ bool entry_point_choose(Program *program, const Filters *pinned, Type type, Entr
     rank(&candidates, pinned->blocks.count || program->file->grid || program->file->shared);
     Candidate *best = try_all(&candidates, pinned, error->language, &rival);
     const bool ok = conclude(program, &candidates, best, rival, entry, error);
-    for (size_t i = 0; i < candidates.count; i++) {
-        user_kernel_free(&candidates.items[i].kernel);
-        free(candidates.items[i].messages);
+    FOR_EACH (candidate, &candidates) {
+        kernel_free(&candidate->kernel);
+        free(candidate->messages);
     }
     free(candidates.items);
     return ok;
 }
 
-void entry_point_free(EntryPoint *entry) { user_kernel_free(&entry->kernel); }
+void entry_point_free(EntryPoint *entry) { kernel_free(&entry->kernel); }

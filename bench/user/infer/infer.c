@@ -2,8 +2,6 @@
 // number, so that is where the output and the launch are found. Sides that differ then tell the sizes apart.
 #include "bench/user/infer/infer.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_SIDE = 8192, SIDES_COMBINED = 4 };
@@ -95,7 +93,7 @@ static bool infer_operands(Inference *work, Calls *roles, Error *error) {
     if (tried.count == 0)
         return fail(error, EXIT_USAGE,
                     "`%s` takes no size, and has none among its constants: give --size, or --define N=n",
-                    user_kernel_name(kernel).text);
+                    kernel_name(kernel).text);
     Score score = {0};
     return tried.count == 1 || search_keep_best(&work->search, roles, TRIAL_SQUARE, true, &score, error);
 }
@@ -222,7 +220,7 @@ static bool infer_arguments(Inference *work, Error *error) {
         ok =
             fail(error, EXIT_USAGE,
                  "`%s` writes to more than one of its operands, and none is right: say which is the output with --args",
-                 user_kernel_name(kernel).text);
+                 kernel_name(kernel).text);
     free(roles.items);
     free(best.items);
     return ok && infer_sizes(work, error) && infer_shared(work, error);
@@ -257,7 +255,7 @@ static bool rule_out_other_ops(Inference work, Error *error) {
     }
     const Op found = kernel->op;
     kernel->op = status;
-    return found == OP_COUNT || fail(error, EXIT_USAGE, "`%s` computes %s: add --op %s", user_kernel_name(kernel).text,
+    return found == OP_COUNT || fail(error, EXIT_USAGE, "`%s` computes %s: add --op %s", kernel_name(kernel).text,
                                      operation(found)->formula, word_name(&op_words, found));
 }
 
@@ -273,11 +271,9 @@ static bool rule_out_exchange(Inference *work, Error *error) {
     if (score.grade < GRADE_PASSED) return true;
     *work->inferred = (InferredCall){call, .score = score, .guess_passes = true};
     if (!infer_sizes(work, error)) return false;
-    char *roles = roles_text(kernel, &work->inferred->call);
-    error_set(error, EXIT_USAGE, "the inputs of `%s` seem to come in the other order: if so, give --args %s",
-              user_kernel_name(kernel).text, roles);
-    free(roles);
-    return false;
+    const String roles = roles_text(kernel, &work->inferred->call);
+    return fail(error, EXIT_USAGE, "the inputs of `%s` seem to come in the other order: if so, give --args %s",
+                kernel_name(kernel).text, roles.text);
 }
 
 // An unusual kernel may need a launch that we did not guess. If ours covers the output exactly, the fault is its own.
@@ -285,21 +281,21 @@ static bool rule_out_other_launches(UserKernel *kernel, const InferredCall *infe
     const Shape shape = search_shape(kernel, &inferred->call, TRIAL_SQUARE);
     if (inferred->score.grade == GRADE_PASSED || !launches_are_unusual(kernel, &inferred->call)) return true;
     RunResult run = {0};
-    if (user_kernel_takes(kernel, &inferred->call, shape, &(Error){0}) &&
-        !user_kernel_examine(kernel, &inferred->call, shape, LEVEL_QUICK, &run, error))
+    if (kernel_takes(kernel, &inferred->call, shape, &(Error){0}) &&
+        !kernel_examine(kernel, &inferred->call, shape, LEVEL_QUICK, &run, error))
         return false;
     const bool covers = run.seen.share_written > 0.9 && !run.seen.guards_hit;
     return (!kernel->traits.third_axis && (covers || inferred->score.grade >= GRADE_MOSTLY)) ||
            fail(error, EXIT_USAGE, "none of the usual launches suits `%s`: give its --block and --grid",
-                user_kernel_name(kernel).text);
+                kernel_name(kernel).text);
 }
 
 bool infer_call(UserKernel *kernel, const Filters *pinned, InferredCall *inferred, Error *error) {
     Inference work = {{kernel}, kernel, pinned, inferred};
     if (!(operation(kernel->op)->types & SET(kernel->type)))
         return fail(error, EXIT_USAGE, "`%s` works in %s, and %s is for %s only: change the type, or --op",
-                    user_kernel_name(kernel).text, word_name(&type_words, kernel->type),
-                    word_name(&op_words, kernel->op), words_join(&type_words, operation(kernel->op)->types, ", ").text);
+                    kernel_name(kernel).text, word_name(&type_words, kernel->type), word_name(&op_words, kernel->op),
+                    words_join(&type_words, operation(kernel->op)->types, ", ").text);
     const bool ok = infer_arguments(&work, error) && try_host_pointers(&work, error);
     if (context_interrupted(kernel->context) || kernel->program->messages) return false;
     const bool nothing_right = !ok || inferred->score.grade < GRADE_PARTLY;

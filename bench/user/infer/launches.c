@@ -1,6 +1,5 @@
 #include "bench/user/infer/launches.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_THREADS = 1024, TILES_TRIED = 5, LARGEST_TILE = 256, MOST_EACH = 8, GENEROUS_SHARED = 40 << 10 };
@@ -79,7 +78,7 @@ static String side_name(size_t side) {
     return side == DISTINCT.m   ? (String){"m"}
            : side == DISTINCT.n ? (String){"n"}
            : side == DISTINCT.k ? (String){"k"}
-                                : string_format("%zu", side);
+                                : stringf("%zu", side);
 }
 
 static Extents extents_of(Op op) {
@@ -89,10 +88,10 @@ static Extents extents_of(Op op) {
 }
 
 static String over(const char *count, const char *step) {
-    return string_format(strchr(step, '*') ? "(%s+%s-1)/(%s)" : "(%s+%s-1)/%s", count, step, step);
+    return stringf(strchr(step, '*') ? "(%s+%s-1)/(%s)" : "(%s+%s-1)/%s", count, step, step);
 }
 
-static String over_tile(String count, size_t side) { return string_format("(%s+%zu)/%zu", count.text, side - 1, side); }
+static String over_tile(String count, size_t side) { return stringf("(%s+%zu)/%zu", count.text, side - 1, side); }
 
 static void add_grid(Call call, String x, String y, Calls *calls) {
     call.launch.grid[0] = x;
@@ -131,8 +130,8 @@ static void add_plane_grids(const UserKernel *kernel, const Call *call, bool ove
     for (size_t i = 0; !kernel->traits.tiled && i < kernel->constants.count; i++) {
         const size_t each = kernel->constants.items[i]; // elements for each thread, one way or both
         if (each > MOST_EACH) continue;
-        const String across = over(x.text, string_format("%zu*block.x", each).text);
-        const String down = over(y.text, string_format("%zu*block.y", each).text);
+        const String across = over(x.text, stringf("%zu*block.x", each).text);
+        const String down = over(y.text, stringf("%zu*block.y", each).text);
         add_grid(*call, across, down, calls);
         add_grid(*call, across, over(y.text, "block.y"), calls);
         add_grid(*call, over(x.text, "block.x"), down, calls);
@@ -142,7 +141,7 @@ static void add_plane_grids(const UserKernel *kernel, const Call *call, bool ove
 static void add_line_grids(const UserKernel *kernel, const Call *call, Calls *calls) {
     const Extents extents = extents_of(kernel->op);
     const Traits traits = kernel->traits;
-    const String one = {"1"}, rows = extents.rows, all = string_format("%s*%s", rows.text, extents.across.text);
+    const String one = {"1"}, rows = extents.rows, all = stringf("%s*%s", rows.text, extents.across.text);
     const char *threads = traits.thread_y ? "block.x*block.y" : "block.x";
     const Tiles tiles = tiles_of(kernel, call->fixed);
     if (extents.is_vector || !traits.grid_size) add_grid(*call, over(rows.text, "block.x"), one, calls);
@@ -151,9 +150,9 @@ static void add_line_grids(const UserKernel *kernel, const Call *call, Calls *ca
     if (!extents.is_vector) add_grid(*call, over(all.text, threads), one, calls);
     for (size_t i = 0; i < tiles.count; i++) {
         const String down = over_tile(rows, tiles.items[i]), across = over_tile(extents.across, tiles.items[i]);
-        add_grid(*call, extents.is_vector ? down : string_format("(%s)*(%s)", down.text, across.text), one, calls);
+        add_grid(*call, extents.is_vector ? down : stringf("(%s)*(%s)", down.text, across.text), one, calls);
     }
-    if (traits.cooperates) add_grid(*call, over(string_format("%s*32", rows.text).text, threads), one, calls);
+    if (traits.cooperates) add_grid(*call, over(stringf("%s*32", rows.text).text, threads), one, calls);
     if (traits.cooperates || operation(kernel->op)->has_k) add_grid(*call, rows, one, calls);
     if (traits.cooperates && !extents.is_vector) add_grid(*call, all, one, calls);
 }
@@ -176,9 +175,9 @@ static bool has_row_blocks(const UserKernel *kernel, Shape fixed) {
 
 void launches_guess(const UserKernel *kernel, const Call *call, Block block, Calls *calls) {
     Call guess = *call;
-    guess.launch.shared = string_format("%d", kernel->traits.dynamic_shared ? GENEROUS_SHARED : 0);
+    guess.launch.shared = stringf("%d", kernel->traits.dynamic_shared ? GENEROUS_SHARED : 0);
     const char *shared = kernel->file->shared;
-    if (shared) guess.launch.shared = string_format("%s", shared);
+    if (shared) guess.launch.shared = stringf("%s", shared);
     Blocks blocks = {0};
     if (block.x)
         APPEND(&blocks, block);
@@ -242,12 +241,12 @@ void launches_neighbours(const UserKernel *kernel, Block block, Blocks *blocks) 
 }
 
 String launches_two_tiles(const UserKernel *kernel) {
-    return string_format("2*(block.x+1)*block.y*%zu", type_size(kernel->type));
+    return stringf("2*(block.x+1)*block.y*%zu", type_size(kernel->type));
 }
 
 void launches_pin(const UserKernel *kernel, Call *call) {
     const KernelFile *file = kernel->file;
-    if (file->shared) call->launch.shared = string_format("%s", file->shared);
+    if (file->shared) call->launch.shared = stringf("%s", file->shared);
     if (!file->grid) return;
     Strings sides = split_list(file->grid);
     for (size_t axis = 0; axis < AXES; axis++)

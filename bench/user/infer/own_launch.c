@@ -25,7 +25,7 @@ static bool has_frozen_side(const UserKernel *kernel, const Launch *launch) {
 static bool knows_size(const UserKernel *kernel, const Call *launched, Shape size) {
     GemmlabShape shape;
     return call_mentions(launched, &kernel->program->defines, "m") ||
-           (call_shape(launched, user_kernel_problem(kernel, size), &shape) &&
+           (call_shape(launched, kernel_problem(kernel, size), &shape) &&
             shape.grid[0] * shape.block[0] == shape.grid[1] * shape.block[1]);
 }
 
@@ -39,7 +39,7 @@ static Shape size_at_site(const UserKernel *kernel, const Call *call, const char
         *(*sizes[i] == 'm' ? &passed.m : *sizes[i] == 'n' ? &passed.n : &passed.k) = (size_t)value;
     }
     const Shape size = call_fit(call, &kernel->program->defines, kernel->op, passed);
-    return problem_flops(user_kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
+    return problem_flops(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
 }
 
 OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {
@@ -52,8 +52,7 @@ OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {
     bool merged = false;
     Call launched = *call;
     if (!site_launch(&kernel->site, sizes, kernel->parameters, &launched.launch, &merged) ||
-        !call_shape(&launched, user_kernel_problem(kernel, shape_for(kernel->op, 4096, 4096, 4096)),
-                    &(GemmlabShape){0}))
+        !call_shape(&launched, kernel_problem(kernel, shape_for(kernel->op, 4096, 4096, 4096)), &(GemmlabShape){0}))
         return own;
     own.launch = launched.launch;
     own.size = size_at_site(kernel, call, sizes);
@@ -63,7 +62,7 @@ OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {
         own.scope = knows_size(kernel, &launched, own.size) ? OWN_ONE_SIZE : OWN_NONE;
     else
         own.scope = merged ? OWN_SQUARES : OWN_ANY_SIZE;
-    const Problem problem = user_kernel_problem(kernel, own.size);
+    const Problem problem = kernel_problem(kernel, own.size);
     if (problem_flops(problem) <= MOST_FLOPS && problem_bytes(problem) <= MOST_BYTES) return own;
     return (OwnLaunch){own.scope == OWN_ONE_SIZE ? OWN_NONE : own.scope, own.launch};
 }

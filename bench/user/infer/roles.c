@@ -1,7 +1,6 @@
 #include "bench/user/infer/roles.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_SIZES = 6 };
@@ -65,14 +64,14 @@ static bool read_args(const UserKernel *kernel, Call *call, Error *error) {
         while (sign && slot < kernel->slots && strcmp(kernel->names[slot].text, sign + 2) != 0) slot++;
         if (sign && slot == kernel->slots)
             ok = fail(error, EXIT_USAGE, "`%s` uses no __constant__ or __device__ variable called '%s': correct --args",
-                      user_kernel_name(kernel).text, sign + 2);
+                      kernel_name(kernel).text, sign + 2);
         else if (sign || slot < kernel->parameters)
-            call->roles[slot] = sign ? string_format("%.*s", (int)(sign - item->text), item->text) : *item;
+            call->roles[slot] = sign ? stringf("%.*s", (int)(sign - item->text), item->text) : *item;
     }
     free(items.items);
     if (ok && position != kernel->parameters)
         return fail(error, EXIT_USAGE, "--args lists %zu parameters, and `%s` has %zu: give each one, in order",
-                    position, user_kernel_name(kernel).text, kernel->parameters);
+                    position, kernel_name(kernel).text, kernel->parameters);
     return ok && check_roles(kernel, call, error);
 }
 
@@ -91,10 +90,10 @@ static void give_operands(const UserKernel *kernel, Slots arrays, size_t output,
     Slots inputs = {0};
     for (size_t i = 0; i < arrays.count; i++)
         if (i != output) inputs.items[inputs.count++] = arrays.items[i];
-    call->roles[arrays.items[output]] = string_format("%s", operand_role(kernel->op, OPERAND_OUT));
+    call->roles[arrays.items[output]] = stringf("%s", operand_role(kernel->op, OPERAND_OUT));
 
     // An input that is in a __constant__ or __device__ variable is the smaller of the two.
-    const Problem problem = user_kernel_problem(kernel, shape_for(kernel->op, 64, 64, 64));
+    const Problem problem = kernel_problem(kernel, shape_for(kernel->op, 64, 64, 64));
     const bool small_first = problem_elements(problem, OPERAND_FIRST) < problem_elements(problem, OPERAND_SECOND);
     const bool reverse =
         inputs.count == 1 ||
@@ -102,13 +101,13 @@ static void give_operands(const UserKernel *kernel, Slots arrays, size_t output,
         names_reverse(kernel->op, &kernel->names[inputs.items[0]], &kernel->names[inputs.items[1]]);
     const Operand order[] = {reverse ? OPERAND_SECOND : OPERAND_FIRST, reverse ? OPERAND_FIRST : OPERAND_SECOND};
     for (size_t i = 0; i < inputs.count; i++)
-        call->roles[inputs.items[i]] = string_format("%s", operand_role(kernel->op, order[i]));
+        call->roles[inputs.items[i]] = stringf("%s", operand_role(kernel->op, order[i]));
 }
 
 static bool counts_threads(const UserKernel *kernel, const String *name) {
 
     return name_has(name, "threads nthreads") ||
-           source_contains(&kernel->program->source, string_format("num_threads(%s)", name->text).text);
+           source_contains(&kernel->program->source, stringf("num_threads(%s)", name->text).text);
 }
 
 // A whole number is a size unless its name says plainly that it is something else.
@@ -116,13 +115,12 @@ static String integer_role(const UserKernel *kernel, size_t slot) {
     const String *name = &kernel->names[slot];
     static const char *const as_named[] = {"lda", "ldb", "ldc", "alpha", "beta"};
     for (size_t i = 0; i < COUNT(as_named); i++)
-        if (name_has(name, as_named[i])) return string_format("%s", as_named[i]);
+        if (name_has(name, as_named[i])) return stringf("%s", as_named[i]);
     if (name_has(name, "incx incy inc")) return (String){"1"};
     if (name_has(name, "start begin first from offset")) return (String){"0"};
-    if (!kernel->function->is_global && counts_threads(kernel, name))
-        return string_format("%d", kernel->context->host.cores);
+    if (!kernel->function->is_global && counts_threads(kernel, name)) return stringf("%d", kernel->context->host.cores);
     if (name_has(name, "tile block bs blocksize tilesize"))
-        return string_format(kernel->function->is_global ? "block.x" : "32");
+        return stringf(kernel->function->is_global ? "block.x" : "32");
     return (String){"n"};
 }
 
@@ -136,7 +134,7 @@ static bool give_numbers(const UserKernel *kernel, bool beta_first, Call *call) 
         if (kind != GEMMLAB_REAL) continue;
         const bool beta = name_has(&kernel->names[i], "beta") ||
                           (!name_has(&kernel->names[i], "alpha") && (reals == 1) != beta_first);
-        call->roles[i] = string_format(scalar ? "a" : beta ? "beta" : "alpha");
+        call->roles[i] = stringf(scalar ? "a" : beta ? "beta" : "alpha");
         reals++;
     }
     return scalar ? reals == 1 && !beta_first : reals <= 2 && (!beta_first || reals > 0);
@@ -169,7 +167,7 @@ static void add_totals(const UserKernel *kernel, Calls *calls) {
                 !name_has(&kernel->names[i], "total size count elements len length num"))
                 continue;
             const size_t others = size_slots(kernel, &call).count - 1;
-            call.roles[i] = string_format(others == 1 ? "n*n" : "m*n");
+            call.roles[i] = stringf(others == 1 ? "n*n" : "m*n");
             if (others > 0) APPEND(calls, call);
         }
     }
@@ -204,7 +202,7 @@ bool roles_first_guesses(const UserKernel *kernel, Calls *calls, Error *error) {
             return fail(
                 error, EXIT_USAGE,
                 "`%s` of `%s` is neither a number nor a pointer to numbers: add a function that takes only those",
-                kernel->names[i].text, user_kernel_name(kernel).text);
+                kernel->names[i].text, kernel_name(kernel).text);
         if (holds_operand(kind)) arrays.items[arrays.count++] = i;
     }
     if (kernel->file->args) {
@@ -214,7 +212,7 @@ bool roles_first_guesses(const UserKernel *kernel, Calls *calls, Error *error) {
     if (arrays.count + operation(kernel->op)->first_is_scalar == OPERAND_COUNT) guess_roles(kernel, arrays, calls);
     return calls->count > 0 ||
            fail(error, EXIT_USAGE, "the parameters of `%s` do not suit %s: give --op, --entry or --args",
-                user_kernel_name(kernel).text, operation(kernel->op)->formula);
+                kernel_name(kernel).text, operation(kernel->op)->formula);
 }
 
 // Six sizes are the sides of each matrix in turn, or three sizes and then the length of each matrix's rows.
@@ -237,7 +235,7 @@ static int give_sizes(const UserKernel *kernel, Slots sizes, int letters, size_t
         given[i] = (SizeName)(number % letters);
         used |= SET(given[i]);
         agreeing += name_has(&kernel->names[sizes.items[i]], size_names[given[i]].words);
-        call->roles[sizes.items[i]] = string_format("%s", size_names[given[i]].role);
+        call->roles[sizes.items[i]] = stringf("%s", size_names[given[i]].role);
     }
     const int wanted = (int)sizes.count < letters ? (int)sizes.count : letters;
     const bool sensible = __builtin_popcount(used) == wanted &&
@@ -266,20 +264,16 @@ Call roles_exchange_inputs(const UserKernel *kernel, Call call) {
     for (size_t i = 0; i < kernel->slots; i++) {
         const Operand operand = role_operand(kernel->op, call.roles[i].text);
         if (operand < OPERAND_OUT)
-            call.roles[i] = string_format(
-                "%s", operand_role(kernel->op, operand == OPERAND_FIRST ? OPERAND_SECOND : OPERAND_FIRST));
+            call.roles[i] =
+                stringf("%s", operand_role(kernel->op, operand == OPERAND_FIRST ? OPERAND_SECOND : OPERAND_FIRST));
     }
     return call;
 }
 
-char *roles_text(const UserKernel *kernel, const Call *call) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = text_stream(&text, &size);
-    for (size_t i = 0; i < kernel->slots; i++) {
-        fprintf(out, "%s%s", i ? "," : "", call->roles[i].text);
-        if (i >= kernel->parameters) fprintf(out, "=@%s", kernel->names[i].text);
-    }
-    fclose(out);
+String roles_text(const UserKernel *kernel, const Call *call) {
+    String text = {""};
+    for (size_t i = 0; i < kernel->slots; i++)
+        string_join(&text, ",",
+                    stringf(i < kernel->parameters ? "%s" : "%s=@%s", call->roles[i].text, kernel->names[i].text).text);
     return text;
 }

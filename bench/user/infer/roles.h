@@ -14,5 +14,5 @@ void roles_size_guesses(const UserKernel *kernel, const Call *call, Calls *calls
 // The call with its inputs the other way round.
 Call roles_exchange_inputs(const UserKernel *kernel, Call call);
 
-// As --args takes them. The caller frees it.
-char *roles_text(const UserKernel *kernel, const Call *call);
+// As --args takes them.
+String roles_text(const UserKernel *kernel, const Call *call);

@@ -1,7 +1,5 @@
 #include "bench/user/infer/search.h"
 
-#include <math.h>
-
 #include "bench/user/infer/launches.h"
 #include "bench/user/infer/own_launch.h"
 
@@ -53,12 +51,10 @@ bool search_score(Search *search, const Call *call, TrialSize trial, Score *scor
     UserKernel *kernel = search->kernel;
     Shape shape = search_shape(kernel, call, trial);
     *score = (Score){GRADE_FAILED};
-    if (shape.n && !user_kernel_takes(kernel, call, shape, &(Error){0}))
-        shape = search_shape(kernel, call, TRIAL_ONE_BLOCK);
-    if (!shape.n || search->crash_count >= MAX_CRASHES || !user_kernel_takes(kernel, call, shape, &(Error){0}))
-        return true;
+    if (shape.n && !kernel_takes(kernel, call, shape, &(Error){0})) shape = search_shape(kernel, call, TRIAL_ONE_BLOCK);
+    if (!shape.n || search->crash_count >= MAX_CRASHES || !kernel_takes(kernel, call, shape, &(Error){0})) return true;
     RunResult run;
-    if (!user_kernel_examine(kernel, call, shape, LEVEL_QUICK, &run, error)) return false;
+    if (!kernel_examine(kernel, call, shape, LEVEL_QUICK, &run, error)) return false;
     if (run.ending == RUN_TIMED_OUT) search->crash_count = MAX_CRASHES;
     if (run.ending != RUN_RETURNED && kernel->on_gpu) search->crash_count++;
     *score = score_of(&run);

@@ -1,6 +1,5 @@
 #include "bench/user/scan/dependencies.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define SEEN_BY_KERNELS                                                                                                \
@@ -26,31 +25,29 @@ static StringSet hidden_by(const Item *item) {
     return hidden;
 }
 
-static void need(Traversal *traversal, size_t position) {
-    const Item *item = &traversal->outline->items.items[position];
-    if (traversal->is_found[position] || (item->name && token_is(item->name, "main"))) return;
-    traversal->is_found[position] = true;
-    APPEND(&traversal->found.items, item);
+static void need(Traversal *walk, size_t position) {
+    const Item *item = &walk->outline->items.items[position];
+    if (walk->is_found[position] || (item->name && token_is(item->name, "main"))) return;
+    walk->is_found[position] = true;
+    APPEND(&walk->found.items, item);
 }
 
 // A kernel's local variable may share its name with something of the host's, which it can only mean by calling it.
-static void mention(Traversal *traversal, const Token *name, bool is_call) {
-    Dependencies *found = &traversal->found;
-    const size_t names = found->names.count, calls = traversal->called.count;
+static void mention(Traversal *walk, const Token *name, bool is_call) {
+    Dependencies *found = &walk->found;
+    const size_t names = found->names.count, calls = walk->called.count;
     string_set_take(&found->names, token_text(name));
-    if (is_call) string_set_take(&traversal->called, token_text(name));
-    const Macro *macro = found->names.count > names ? macros_find(&traversal->outline->macros, name) : NULL;
+    if (is_call) string_set_take(&walk->called, token_text(name));
+    const Macro *macro = found->names.count > names ? macros_find(&walk->outline->macros, name) : NULL;
     if (macro) APPEND(&found->spans, macro->body);
-    if ((found->names.count == names && traversal->called.count == calls) ||
-        token_equal(name, traversal->function->name))
-        return;
+    if ((found->names.count == names && walk->called.count == calls) || token_equal(name, walk->function->name)) return;
 
     const IndexEntry *entries = NULL;
-    const size_t count = name_index_find(&traversal->outline->declarations, name, &entries);
+    const size_t count = name_index_find(&walk->outline->declarations, name, &entries);
     for (size_t i = 0; i < count; i++) {
-        const Span whole = traversal->outline->items.items[entries[i].position].whole;
-        if (is_call || !traversal->function->is_global || span_find_outer(whole, SEEN_BY_KERNELS) < whole.end)
-            need(traversal, entries[i].position);
+        const Span whole = walk->outline->items.items[entries[i].position].whole;
+        if (is_call || !walk->function->is_global || span_find_outer(whole, SEEN_BY_KERNELS) < whole.end)
+            need(walk, entries[i].position);
     }
 }
 
@@ -65,17 +62,17 @@ static void add_host_branches(const Outline *outline, const Item *item, Spans *s
     }
 }
 
-static void visit(Traversal *traversal, const Item *item) {
-    Spans *spans = &traversal->found.spans;
+static void visit(Traversal *walk, const Item *item) {
+    Spans *spans = &walk->found.spans;
     StringSet hidden = hidden_by(item);
     size_t next = spans->count;
     APPEND(spans, item->whole);
-    add_host_branches(traversal->outline, item, spans);
+    add_host_branches(walk->outline, item, spans);
     for (; next < spans->count; next++) {
         const Span span = spans->items[next];
         for (const Token *token = span.begin; token < span.end; token++)
             if (token->kind == TOKEN_NAME && !token_in_set(token, &hidden))
-                mention(traversal, token, token_is(token + 1, "( < <<") || token + 1 == span.end);
+                mention(walk, token, token_is(token + 1, "( < <<") || token + 1 == span.end);
     }
     string_set_free(&hidden);
 }
@@ -86,27 +83,27 @@ static int compare_items(const void *left, const void *right) {
 }
 
 Dependencies dependencies_of(const Outline *outline, const Item *function, const char *also) {
-    Traversal traversal = {outline, function, .is_found = allocate(outline->items.count, sizeof(bool))};
-    Dependencies *found = &traversal.found;
-    traversal.is_found[function - outline->items.items] = true;
+    Traversal walk = {outline, function, .is_found = allocate(outline->items.count, sizeof(bool))};
+    Dependencies *found = &walk.found;
+    walk.is_found[function - outline->items.items] = true;
     APPEND(&found->items, function);
-    mention(&traversal, &(Token){TOKEN_NAME, also, strlen(also)}, false);
-    for (size_t i = 0; i < outline->implicit.count; i++) need(&traversal, outline->implicit.items[i].position);
-    for (size_t i = 0; i < found->items.count; i++) visit(&traversal, found->items.items[i]);
+    mention(&walk, &(Token){TOKEN_NAME, also, strlen(also)}, false);
+    for (size_t i = 0; i < outline->implicit.count; i++) need(&walk, outline->implicit.items[i].position);
+    for (size_t i = 0; i < found->items.count; i++) visit(&walk, found->items.items[i]);
     qsort(found->items.items, found->items.count, sizeof(const Item *), compare_items);
-    string_set_free(&traversal.called);
-    free(traversal.is_found);
+    string_set_free(&walk.called);
+    free(walk.is_found);
     return *found;
 }
 
-bool dependencies_include(const Dependencies *dependencies, const Item *item) {
-    return bsearch(&item, dependencies->items.items, dependencies->items.count, sizeof(const Item *), compare_items);
+bool dependencies_include(const Dependencies *needs, const Item *item) {
+    return bsearch(&item, needs->items.items, needs->items.count, sizeof(const Item *), compare_items);
 }
 
-void dependencies_free(Dependencies *dependencies) {
-    free(dependencies->items.items);
-    free(dependencies->spans.items);
-    string_set_free(&dependencies->names);
+void dependencies_free(Dependencies *needs) {
+    free(needs->items.items);
+    free(needs->spans.items);
+    string_set_free(&needs->names);
 }
 
 static bool is_constant(const Outline *outline, const Token *token) {
@@ -135,17 +132,16 @@ static void note_token(const Outline *outline, const Token *token, Traits *trait
     traits->uploads |= token_is(token, "cudaMemcpyHostToDevice cublasSetMatrix cublasSetVector");
 }
 
-Traits traits_of(const Outline *outline, const Dependencies *dependencies) {
+Traits traits_of(const Outline *outline, const Dependencies *needs) {
     Traits traits = {0};
-    for (const Span *span = dependencies->spans.items; span < dependencies->spans.items + dependencies->spans.count;
-         span++)
+    FOR_EACH (span, &needs->spans)
         for (const Token *token = span->begin; token < span->end; token++) note_token(outline, token, &traits);
     traits.cooperates |= traits.static_shared || traits.dynamic_shared;
-    traits.tiled |= traits.static_shared || !string_set_has(&dependencies->names, "blockDim");
+    traits.tiled |= traits.static_shared || !string_set_has(&needs->names, "blockDim");
 
-    for (size_t i = 0; i < dependencies->items.count; i++) {
-        traits.openmp |= dependencies->items.items[i]->openmp;
-        traits.openacc |= dependencies->items.items[i]->openacc;
+    for (size_t i = 0; i < needs->items.count; i++) {
+        traits.openmp |= needs->items.items[i]->openmp;
+        traits.openacc |= needs->items.items[i]->openacc;
     }
     return traits;
 }

@@ -12,9 +12,9 @@ typedef struct {
 // `also` is a name that it needs besides, or "".
 Dependencies dependencies_of(const Outline *outline, const Item *function, const char *also);
 
-bool dependencies_include(const Dependencies *dependencies, const Item *item);
+bool dependencies_include(const Dependencies *needs, const Item *item);
 
-void dependencies_free(Dependencies *dependencies);
+void dependencies_free(Dependencies *needs);
 
 // These only suggest what to try, and what to say. Whether a function is right is found by running it.
 typedef struct {
@@ -28,4 +28,4 @@ typedef struct {
     bool openmp, openacc;
 } Traits;
 
-Traits traits_of(const Outline *outline, const Dependencies *dependencies);
+Traits traits_of(const Outline *outline, const Dependencies *needs);

@@ -1,8 +1,6 @@
 #include "bench/user/scan/expression.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_DEPTH = 64 };

@@ -1,6 +1,5 @@
 #include "bench/user/scan/launch_site.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool read_site(const Token *name, const Token *end, LaunchSite *site) {
@@ -19,7 +18,7 @@ static bool read_site(const Token *name, const Token *end, LaunchSite *site) {
 
 LaunchSite site_find(const Outline *outline, const Item *kernel) {
     LaunchSite last = {{outline}};
-    for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++) {
+    FOR_EACH (item, &outline->items) {
         for (const Token *token = item->body.begin; token < item->body.end; token++) {
             LaunchSite site = {{outline, item, token}, token->line};
             if (!token_equal(token, kernel->name) || !read_site(token, item->body.end, &site)) continue;
@@ -42,7 +41,7 @@ static bool bind(Bindings *bindings, Span name, const char *size) {
     for (size_t i = 0; i < bindings->count && !earlier; i++)
         if (span_equal(name, bindings->items[i].name)) earlier = &bindings->items[i];
     if (earlier) return strcmp(earlier->meaning.text, size) == 0;
-    APPEND(bindings, (Binding){name, string_format("%s", size)});
+    APPEND(bindings, (Binding){name, stringf("%s", size)});
     return true;
 }
 

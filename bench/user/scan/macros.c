@@ -1,7 +1,5 @@
 #include "bench/user/scan/macros.h"
 
-#include <stdlib.h>
-
 enum { MAX_DEPTH = 16, MAX_STEPS = 2000 };
 
 void macros_add(Macros *macros, Tokens words, unsigned line) {
@@ -80,13 +78,13 @@ Tokens macros_expand(const Macros *macros, Span span, const StringSet *kept) {
 }
 
 void macros_free(Macros *macros) {
-    for (size_t i = 0; i < macros->directives.count; i++) free(macros->directives.items[i].words.items);
+    FOR_EACH (macro, &macros->directives) free(macro->words.items);
     free(macros->directives.items);
     free(macros->index.items);
 }
 
 const Define *defines_find(const Defines *defines, const Token *name) {
-    for (size_t i = 0; i < defines->count; i++)
-        if (token_is(name, defines->items[i].name.text)) return &defines->items[i];
+    FOR_EACH (define, defines)
+        if (token_is(name, define->name.text)) return define;
     return NULL;
 }

@@ -1,6 +1,5 @@
 #include "bench/user/scan/name_index.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static int compare_entries(const void *left, const void *right) {

@@ -1,6 +1,5 @@
 #include "bench/user/scan/outline.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define NOT_FUNCTIONS                                                                                                  \
@@ -27,8 +26,7 @@ static void read_directive(Outline *outline, const Token *directive, Pragmas *pr
 }
 
 static void add_defines(Outline *outline) {
-    for (const Define *define = outline->defines->items; define < outline->defines->items + outline->defines->count;
-         define++) {
+    FOR_EACH (define, outline->defines) {
         const char *text =
             string_set_take(&outline->strings, new_string("define %s %s", define->name.text, define->value.text));
         macros_add(&outline->macros, tokenize(text, strlen(text)), 0);
@@ -79,7 +77,7 @@ static void list_items(Outline *outline) {
         const bool named = token_is(token, "namespace") && token[1].kind == TOKEN_NAME && token_is(token + 2, "{");
         const bool linkage = token_is(token, "extern") && token[1].kind == TOKEN_STRING && token_is(token + 2, "{");
         if (named || linkage || tokens_read(token, "namespace {")) {
-            const String inner = string_format("%s%s::", scope, token_string(token + 1).text);
+            const String inner = stringf("%s%s::", scope, token_string(token + 1).text);
             APPEND(&scopes, named ? string_set_add(&outline->strings, inner.text) : scope);
             rest.begin += named || linkage ? 3 : 2;
         } else if (token_is(token, "}")) {
@@ -103,9 +101,8 @@ static bool is_implicit(const Outline *outline, const Item *item) {
     if (!token_is(first, "using")) return span_find(item->whole, "operator") && span_find(item->whole, "__device__");
     return token_is(first + 1, "namespace") &&
            (token_is(first + 2, "std nvcuda cooperative_groups thrust cub cuda") ||
-            string_set_has(&outline->strings,
-                           string_format("%s%s::", item->namespaces, token_string(first + 2).text).text) ||
-            string_set_has(&outline->strings, string_format("%s::", token_string(first + 2).text).text));
+            string_set_has(&outline->strings, stringf("%s%s::", item->namespaces, token_string(first + 2).text).text) ||
+            string_set_has(&outline->strings, stringf("%s::", token_string(first + 2).text).text));
 }
 
 static void index_items(Outline *outline, const Pragmas *pragmas) {
@@ -130,7 +127,7 @@ Outline outline_make(const Source *source, const Spans *active, const Defines *d
     Pragmas pragmas = {0};
     add_defines(&outline);
     tokens_add_edge(&outline.code);
-    for (const Span *span = active->items; span < active->items + active->count; span++) {
+    FOR_EACH (span, active) {
         for (const Token *token = span->begin; token < span->end; token++) {
             if (token->kind == TOKEN_DIRECTIVE)
                 read_directive(&outline, token, &pragmas);

@@ -1,7 +1,6 @@
 #include "bench/user/scan/resolve.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define STATEMENT_WORDS "return else do case goto delete"
@@ -113,7 +112,7 @@ static Write find_global(Scope scope, const Token *name, int axis) {
     }
     if (!found.found) return found;
     // Any function may have changed it by now.
-    for (const Item *item = outline->items.items; item < outline->items.items + outline->items.count; item++)
+    FOR_EACH (item, &outline->items)
         if (item->name && item != scope.function && find_write_in(scope, item->body, name, axis).found)
             return (Write){0};
     return found;
@@ -143,8 +142,8 @@ static Tokens expand(Scope scope, Span tokens) {
     StringSet kept = {0};
     for (size_t i = 0; scope.bindings && i < scope.bindings->count; i++)
         string_set_take(&kept, token_text(scope.bindings->items[i].name.begin));
-    for (size_t i = 0; i < scope.outline->defines->count; i++)
-        if (scope.outline->defines->items[i].tied) string_set_add(&kept, scope.outline->defines->items[i].name.text);
+    FOR_EACH (define, scope.outline->defines)
+        if (define->tied) string_set_add(&kept, define->name.text);
     const Tokens expanded = macros_expand(&scope.outline->macros, tokens, &kept);
     string_set_free(&kept);
     return expanded;
@@ -154,11 +153,11 @@ static Tokens expand(Scope scope, Span tokens) {
 static String as_operand(String expression, bool real) {
     double value = 0;
     if (!real && expression_value(expression.text, NULL, &value))
-        return string_format(value < 0 ? "(%.0f)" : "%.0f", trunc(value));
-    if (real) return string_format("double(%s)", expression.text);
+        return stringf(value < 0 ? "(%.0f)" : "%.0f", trunc(value));
+    if (real) return stringf("double(%s)", expression.text);
     if (strchr(expression.text, '.') || expression_mentions(expression.text, "float double ceil ceilf floor floorf"))
-        return string_format("int(%s)", expression.text);
-    return strlen(expression.text) == 1 ? expression : string_format("(%s)", expression.text);
+        return stringf("int(%s)", expression.text);
+    return strlen(expression.text) == 1 ? expression : stringf("(%s)", expression.text);
 }
 
 static int axis_of(const Token *member) {
@@ -217,13 +216,13 @@ static bool number_of(Scope scope, Span tokens, int *steps, String *expression) 
     *expression = (String){""};
     while (ok && rest.begin < rest.end) {
         const Token *token = rest.begin;
-        String part = string_format("%s%.*s", token->kind == TOKEN_NAME && token[-1].kind == TOKEN_NAME ? " " : "",
-                                    (int)token->length, token->text);
+        String part = stringf("%s%.*s", token->kind == TOKEN_NAME && token[-1].kind == TOKEN_NAME ? " " : "",
+                              (int)token->length, token->text);
         const bool as_it_is = token->kind != TOKEN_NAME || token_is(token, EXPRESSION_WORDS) ||
                               (token_is(token - 1, "(") && token_is(token - 2, "sizeof"));
         if (as_it_is) rest.begin++;
         ok = (as_it_is || take_name(scope, &rest, steps, &part)) && *part.text;
-        *expression = string_format("%s%s", expression->text, part.text);
+        *expression = stringf("%s%s", expression->text, part.text);
         ok = ok && *expression->text;
     }
     free(expanded.items);
@@ -260,12 +259,12 @@ static bool side_of(Scope scope, Span tokens, int axis, int *steps, String *expr
 // Without the brackets that only let it stand inside another.
 static String tidy(String expression) {
     double value = 0;
-    if (expression_value(expression.text, NULL, &value)) return string_format("%.0f", trunc(value));
+    if (expression_value(expression.text, NULL, &value)) return stringf("%.0f", trunc(value));
     for (bool wrapped = true; wrapped;) {
         Tokens tokens = tokenize(expression.text, strlen(expression.text));
         const Span whole = tokens_span(&tokens);
         wrapped = token_is(whole.begin, "(") && token_closer(whole.begin, whole.end) + 1 == whole.end;
-        if (wrapped) expression = string_format("%.*s", (int)strlen(expression.text) - 2, expression.text + 1);
+        if (wrapped) expression = stringf("%.*s", (int)strlen(expression.text) - 2, expression.text + 1);
         free(tokens.items);
     }
     return expression;

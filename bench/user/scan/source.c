@@ -1,12 +1,9 @@
 #include "bench/user/scan/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/encoding.h"
 #include "core/files.h"
@@ -30,26 +27,9 @@ static char *decode(const char *bytes, size_t size) {
     return text;
 }
 
-static bool read_text(const char *path, char **text, Error *error) {
-    struct stat status;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    const bool opened = descriptor >= 0 && fstat(descriptor, &status) == 0;
-    const bool fits = opened && S_ISREG(status.st_mode) && status.st_size <= SIZE_LIMIT;
-    const size_t size = fits ? (size_t)status.st_size : 0;
-    char *bytes = allocate(size + 1, 1);
-    const bool read = fits && read_all(descriptor, bytes, size);
-    const int cause = errno;
-    *text = read ? decode(bytes, size) : NULL;
-    free(bytes);
-    if (descriptor >= 0) close(descriptor);
-    if (!opened || fits != read)
-        return fail(error, EXIT_USAGE, "cannot read %s (%s): check the name", path, strerror(cause));
-    return *text || fail(error, EXIT_USAGE, "%s is not a text file of up to 8 MiB: name a source file", path);
-}
-
 void source_add(Source *source, const char *path, char *text) {
     const SourceFile file = {new_string("%s", path), realpath(path, NULL), text, tokenize(text, strlen(text))};
-    for (size_t i = 0; i < file.tokens.count; i++) file.tokens.items[i].file = (unsigned)source->count;
+    FOR_EACH (token, &file.tokens) token->file = (unsigned)source->count;
     APPEND(source, file);
 }
 
@@ -77,7 +57,7 @@ static String header_path(const Source *source, const Token *directive) {
     if (name.length < 3) return (String){""};
     const char *path = source->items[directive->file].path, *slash = strrchr(path, '/');
     const int folder = slash && name.text[1] != '/' ? (int)(slash + 1 - path) : 0;
-    String header = string_format("%.*s%.*s", folder, path, (int)name.length - 2, name.text + 1);
+    String header = stringf("%.*s%.*s", folder, path, (int)name.length - 2, name.text + 1);
     for (char *sign = header.text; (sign = strchr(sign, '\\'));) *sign = '/';
     return header;
 }
@@ -98,18 +78,25 @@ size_t source_find_header(const Source *source, const Token *directive) {
     return number < source->count ? number : 0;
 }
 
-static bool read_file(Source *source, const char *path, Error *error) {
-    char *text = NULL;
+static bool add_file(Source *source, const char *path, Error *error) {
     if (source->count > MAX_HEADERS)
         return fail(error, EXIT_USAGE, "%s is one of over %d headers: put the kernel in a file of its own", path,
                     MAX_HEADERS);
-    if (!read_text(path, &text, error)) return false;
+    struct stat status;
+    const bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    char *bytes = NULL;
+    size_t size = 0;
+    const bool read = special || read_file(path, SIZE_LIMIT, &bytes, &size) ||
+                      fail(error, EXIT_USAGE, "cannot read %s (%s): check the name", path, strerror(errno));
+    char *text = read && !special && size <= SIZE_LIMIT ? decode(bytes, size) : NULL;
+    free(bytes);
+    if (!text) return read && fail(error, EXIT_USAGE, "%s is not a text file of up to 8 MiB: name a source file", path);
     source_add(source, path, text);
     return true;
 }
 
 bool source_read(Source *source, const char *path, Error *error) {
-    if (!read_file(source, path, error)) return false;
+    if (!add_file(source, path, error)) return false;
     for (size_t file = 0; file < source->count; file++) {
         const Span tokens = tokens_span(&source->items[file].tokens);
         for (const Token *token = tokens.begin; token < tokens.end; token++) {
@@ -119,7 +106,7 @@ bool source_read(Source *source, const char *path, Error *error) {
             struct stat status;
             const bool is_text =
                 stat(header.text, &status) == 0 && S_ISREG(status.st_mode) && strchr(basename(header.text), '.');
-            if (is_text && find_file(source, header.text) == source->count && !read_file(source, header.text, error))
+            if (is_text && find_file(source, header.text) == source->count && !add_file(source, header.text, error))
                 return false;
         }
     }
@@ -127,13 +114,13 @@ bool source_read(Source *source, const char *path, Error *error) {
 }
 
 bool source_contains(const Source *source, const char *text) {
-    for (size_t i = 0; i < source->count; i++)
-        if (strstr(source->items[i].text, text)) return true;
+    FOR_EACH (file, source)
+        if (strstr(file->text, text)) return true;
     return false;
 }
 
 void source_free(Source *source) {
-    for (SourceFile *file = source->items; file < source->items + source->count; file++) {
+    FOR_EACH (file, source) {
         free(file->path);
         free(file->real_path);
         free(file->text);

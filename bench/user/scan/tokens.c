@@ -1,7 +1,6 @@
 #include "bench/user/scan/tokens.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -158,20 +157,18 @@ bool span_equal(Span a, Span b) {
     return a.begin == a.end && b.begin == b.end;
 }
 
-String token_string(const Token *token) { return string_format("%.*s", (int)token->length, token->text); }
+String token_string(const Token *token) { return stringf("%.*s", (int)token->length, token->text); }
 
 char *token_text(const Token *token) { return new_string("%.*s", (int)token->length, token->text); }
 
 char *span_text(Span span) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = text_stream(&text, &size);
+    TextBuffer buffer;
+    FILE *stream = text_open(&buffer);
     for (const Token *token = span.begin; token < span.end; token++) {
         if (token > span.begin && token->kind != TOKEN_SIGN && token[-1].kind != TOKEN_SIGN) fputc(' ', stream);
         fwrite(token->text, 1, token->length, stream);
     }
-    fclose(stream);
-    return text;
+    return text_close(&buffer);
 }
 
 bool token_in_set(const Token *token, const StringSet *set) {

@@ -1,8 +1,6 @@
 // The lexer for C and C++. It accepts any bytes: errors are the compiler's to report.
 #pragma once
 
-#include <stdbool.h>
-
 #include "core/list.h"
 #include "core/string_set.h"
 #include "core/string_value.h"

@@ -39,8 +39,7 @@ struct Backend {
     bool (*fingerprint)(Backend *backend, const void *buffer, size_t bytes, uint64_t *sum, Error *error);
 
     bool (*time)(Backend *backend, Action action, Start start, LaunchTime *timing, Error *error);
-    bool (*wait)(Backend *backend, Error *error); // for actions that were run directly
-    void (*rest)(Backend *backend);               // after a point, so that it leaves no mark on the next
+    void (*rest)(Backend *backend); // after a point, so that it leaves no mark on the next
     void (*close)(Backend *backend);
 
     // Says why the device cannot take the point's block or threads.
@@ -50,6 +49,7 @@ struct Backend {
     void (*unpin)(void *buffer);                             // GPU
     void (*mark)(const char *name);                          // GPU: opens a profiler's range, or with NULL closes it
     void (*observe)(Backend *backend, Telemetry *telemetry); // GPU
+    bool (*wait)(Backend *backend, Error *error);            // GPU: for actions that were run directly
     bool (*read_energy)(Backend *backend, double *joules);   // GPU
     bool (*met_bad_address)(void);                           // GPU
     bool (*begin_load)(Backend *backend, Error *error);      // GPU: before a run of launches

@@ -1,5 +1,4 @@
 #include <omp.h>
-#include <stdlib.h>
 
 #include "bench/host/memory.h"
 #include "bench/host/quota.h"
@@ -50,11 +49,6 @@ static bool time_action(Backend *backend, Action action, Start start, LaunchTime
     return ok;
 }
 
-static bool wait_for_nothing(Backend *backend, Error *error) {
-    (void)backend, (void)error;
-    return true;
-}
-
 // OpenMP's idle threads spin for a while, or for ever under OMP_WAIT_POLICY=active. This ends them.
 static void rest(Backend *backend) {
     (void)backend;
@@ -82,7 +76,7 @@ Backend *cpu_backend_open(const ThreadTeam *team) {
                          .fill = fill,
                          .fingerprint = fingerprint,
                          .time = time_action,
-                         .wait = wait_for_nothing,
+
                          .rest = rest,
                          .close = close_backend,
                          .refuse = refuse};

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "bench/worker/device/gpu_clock.h"
 #include "bench/worker/device/gpu_survey.h"

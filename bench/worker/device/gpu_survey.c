@@ -1,7 +1,5 @@
 #include "bench/worker/device/gpu_survey.h"
 
-#include <stdio.h>
-
 #include "bench/worker/device/nvml.h"
 #include "core/list.h"
 #include "kernels/common/cuda_ok.h"

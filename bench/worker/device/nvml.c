@@ -1,8 +1,5 @@
 #include "bench/worker/device/nvml.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "core/dynamic.h"
 #include "core/list.h"
 

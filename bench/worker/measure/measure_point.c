@@ -1,8 +1,5 @@
 #include "bench/worker/measure/measure_point.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "bench/host/quota.h"
 #include "bench/worker/measure/buffers.h"
 #include "bench/worker/measure/sampler.h"
@@ -27,221 +24,211 @@ typedef struct {
 } Measurement;
 
 static bool launch(void *context, Error *error) {
-    const Measurement *measurement = context;
-    return measurement->code->launch(&measurement->job, error);
+    const Measurement *task = context;
+    return task->code->launch(&task->job, error);
 }
 
-static Action launching(Measurement *measurement) { return (Action){launch, measurement, measurement->code->waits}; }
+static Action launching(Measurement *task) { return (Action){launch, task, task->code->waits}; }
 
-static Start start_of(const Measurement *measurement) {
-    return measurement->point->cache == CACHE_COLD ? START_COLD : START_WARM;
-}
+static Start start_of(const Measurement *task) { return task->point->cache == CACHE_COLD ? START_COLD : START_WARM; }
 
 static bool reset_output(void *context, Error *error) {
-    Measurement *measurement = context;
-    return buffers_reset_output(&measurement->buffers, measurement->inputs, POISON, error);
+    Measurement *task = context;
+    return buffers_reset_output(&task->buffers, task->inputs, POISON, error);
 }
 
-static bool refuse_memory(Measurement *measurement, Reason reason, size_t needed, size_t available) {
-    return outcome_refuse(measurement->outcome, reason, "it needs %.4g GiB, and %.4g GiB is free",
-                          (double)needed / 0x1p30, (double)available / 0x1p30);
+static bool refuse_memory(Measurement *task, Reason reason, size_t needed, size_t available) {
+    return outcome_refuse(task->outcome, reason, "it needs %.4g GiB, and %.4g GiB is free", (double)needed / 0x1p30,
+                          (double)available / 0x1p30);
 }
 
-static bool admit(Measurement *measurement, Error *error) {
-    Backend *backend = measurement->worker->backend;
-    Reason reason = backend->refuse(backend, measurement->point, error);
-    if (reason == REASON_NONE && measurement->code->supports && !measurement->code->supports(&measurement->job, error))
+static bool admit(Measurement *task, Error *error) {
+    Backend *backend = task->worker->backend;
+    Reason reason = backend->refuse(backend, task->point, error);
+    if (reason == REASON_NONE && task->code->supports && !task->code->supports(&task->job, error))
         reason = REASON_UNSUPPORTED;
-    return reason == REASON_NONE || outcome_refuse(measurement->outcome, reason, "%s", error->message);
+    return reason == REASON_NONE || outcome_refuse(task->outcome, reason, "%s", error->message);
 }
 
 // It takes the place of the library's name, since no library is then called.
-static void record_path(Measurement *measurement) {
-    const char *path = measurement->code->path ? measurement->code->path(&measurement->job) : NULL;
-    ShortText *library = &measurement->outcome->library;
+static void record_path(Measurement *task) {
+    const char *path = task->code->path ? task->code->path(&task->job) : NULL;
+    ShortText *library = &task->outcome->library;
     if (path) snprintf(library->text, sizeof library->text, "built-in %s", path);
 }
 
 // Memory is counted before any is taken: Linux would grant too much, and then kill the process for using it.
-static bool find_room(Measurement *measurement) {
-    Worker *worker = measurement->worker;
-    const Problem problem = measurement->point->problem;
-    const bool reuse = fixture_holds(&worker->fixture, problem, measurement->method.seed);
+static bool find_room(Measurement *task) {
+    Worker *worker = task->worker;
+    const Problem problem = task->point->problem;
+    const bool reuse = fixture_holds(&worker->fixture, problem, task->method.seed);
     if (!reuse) fixture_free(&worker->fixture);
 
-    const size_t scratch = measurement->code->scratch_bytes ? measurement->code->scratch_bytes(&measurement->job) : 0;
-    measurement->buffers = buffers_for(worker->backend, problem, scratch);
-    const size_t on_device = buffers_total_bytes(&measurement->buffers);
-    const size_t on_host =
-        (reuse ? 0 : fixture_bytes(problem)) + (measurement->point->device == DEVICE_CPU ? on_device : 0);
-    if (measurement->point->device == DEVICE_GPU) {
+    const size_t scratch = task->code->scratch_bytes ? task->code->scratch_bytes(&task->job) : 0;
+    task->buffers = buffers_for(worker->backend, problem, scratch);
+    const size_t on_device = buffers_total_bytes(&task->buffers);
+    const size_t on_host = (reuse ? 0 : fixture_bytes(problem)) + (task->point->device == DEVICE_CPU ? on_device : 0);
+    if (task->point->device == DEVICE_GPU) {
         const size_t available = worker->backend->free_bytes(worker->backend);
-        if (on_device > available) return refuse_memory(measurement, REASON_GPU_MEMORY, on_device, available);
+        if (on_device > available) return refuse_memory(task, REASON_GPU_MEMORY, on_device, available);
     }
     const size_t available = memory_available("") / 20 * 19;
-    if (on_host > available) return refuse_memory(measurement, REASON_HOST_MEMORY, on_host, available);
-    return reuse || fixture_make(&worker->fixture, &worker->team, problem, measurement->method.seed) ||
-           outcome_refuse(measurement->outcome, REASON_HOST_MEMORY, "the system refused %.4g GiB",
-                          (double)on_host / 0x1p30);
+    if (on_host > available) return refuse_memory(task, REASON_HOST_MEMORY, on_host, available);
+    return reuse || fixture_make(&worker->fixture, &worker->team, problem, task->method.seed) ||
+           outcome_refuse(task->outcome, REASON_HOST_MEMORY, "the system refused %.4g GiB", (double)on_host / 0x1p30);
 }
 
 // The host's side of the transfers, in a fixed order so that it can be pinned and unpinned alike.
-static void *host_buffer(const Measurement *measurement, int index, size_t *bytes) {
+static void *host_buffer(const Measurement *task, int index, size_t *bytes) {
     const Operand operand = index < OPERAND_COUNT ? (Operand)index : OPERAND_OUT;
-    *bytes = measurement->buffers.bytes[operand];
+    *bytes = task->buffers.bytes[operand];
     if (*bytes == 0) return NULL;
-    return index < OPERAND_COUNT ? measurement->inputs->data[operand] : measurement->worker->fixture.got;
+    return index < OPERAND_COUNT ? task->inputs->data[operand] : task->worker->fixture.got;
 }
 
-static bool set_pinned(Measurement *measurement, bool pinned) {
-    if (measurement->point->memory != MEMORY_PINNED) return true;
-    const Backend *backend = measurement->worker->backend;
+static bool set_pinned(Measurement *task, bool pinned) {
+    if (task->point->memory != MEMORY_PINNED) return true;
+    const Backend *backend = task->worker->backend;
     for (int index = 0; index <= OPERAND_COUNT; index++) {
         size_t bytes = 0;
-        void *buffer = host_buffer(measurement, index, &bytes);
+        void *buffer = host_buffer(task, index, &bytes);
         if (buffer && !pinned) backend->unpin(buffer);
         if (buffer && pinned && !backend->pin(buffer, bytes))
-            return outcome_refuse(measurement->outcome, REASON_HOST_MEMORY, "the system would not pin %.4g GiB",
+            return outcome_refuse(task->outcome, REASON_HOST_MEMORY, "the system would not pin %.4g GiB",
                                   (double)bytes / 0x1p30);
     }
     return true;
 }
 
-static bool first_launch(Measurement *measurement, LaunchTime *timing, Error *error) {
-    Backend *backend = measurement->worker->backend;
-    const Point *point = measurement->point;
-    const bool marked = measurement->method.once && backend->mark && measurement->inputs->kind == INPUTS_REAL;
+static bool first_launch(Measurement *task, LaunchTime *timing, Error *error) {
+    Backend *backend = task->worker->backend;
+    const Point *point = task->point;
+    const bool marked = task->method.once && backend->mark && task->inputs->kind == INPUTS_REAL;
     if (marked) {
         char name[NOTE_SIZE];
         snprintf(name, sizeof name, "%s %s %s %s %s", word_name(&op_words, point->problem.op),
-                 word_name(&type_words, point->problem.type), measurement->name, shape_text(point->problem.shape).text,
+                 word_name(&type_words, point->problem.type), task->name, shape_text(point->problem.shape).text,
                  block_text(point->block).text);
         backend->mark("gemmlab");
         backend->mark(name);
     }
-    const bool ok = backend->time(backend, launching(measurement), START_FIRST, timing, error);
+    const bool ok = backend->time(backend, launching(task), START_FIRST, timing, error);
     if (marked) backend->mark(NULL), backend->mark(NULL);
     return ok;
 }
 
-static void release_buffers(Measurement *measurement) {
-    if (measurement->code->region) measurement->code->region->leave(&measurement->job);
-    buffers_release(&measurement->buffers);
+static void release_buffers(Measurement *task) {
+    if (task->code->region) task->code->region->leave(&task->job);
+    buffers_release(&task->buffers);
 }
 
 // Allocate, upload, launch, download: a student's whole program. The stopwatch is stopped for our own poisoning and
 // fingerprints.
-static bool run_end_to_end(Measurement *measurement, EndToEnd *end_to_end, LaunchTime *timing, Error *error) {
-    Buffers *buffers = &measurement->buffers;
-    const bool on_cpu =
-        measurement->point->device == DEVICE_CPU; // which has no transfers to time, and keeps its buffers
-    if (!on_cpu) release_buffers(measurement);
+static bool run_end_to_end(Measurement *task, EndToEnd *end_to_end, LaunchTime *timing, Error *error) {
+    Buffers *buffers = &task->buffers;
+    const bool on_cpu = task->point->device == DEVICE_CPU; // which has no transfers to time, and keeps its buffers
+    if (!on_cpu) release_buffers(task);
     double begun = clock_seconds();
     if (!buffers_allocate(buffers))
-        return refuse_memory(measurement, buffers->backend->when_full, buffers_total_bytes(buffers),
+        return refuse_memory(task, buffers->backend->when_full, buffers_total_bytes(buffers),
                              buffers->backend->free_bytes(buffers->backend));
     end_to_end->alloc_ms = ms_since(begun);
-    buffers_attach(buffers, measurement->inputs, &measurement->job);
-    if (measurement->code->region) measurement->code->region->enter(&measurement->job);
+    buffers_attach(buffers, task->inputs, &task->job);
+    if (task->code->region) task->code->region->enter(&task->job);
     if (!buffers_poison(buffers, STRAY_POISON, error)) return false;
 
     begun = clock_seconds();
-    if (!buffers_upload(buffers, measurement->inputs, error)) return false;
+    if (!buffers_upload(buffers, task->inputs, error)) return false;
     end_to_end->upload_ms = ms_since(begun);
     if (!buffers_seal(buffers, error)) return false;
 
-    worker_signal(measurement->worker, SIGNAL_LAUNCHING);
-    if (measurement->code->prepare && !measurement->code->prepare(&measurement->job, error)) return false;
+    worker_signal(task->worker, SIGNAL_LAUNCHING);
+    if (task->code->prepare && !task->code->prepare(&task->job, error)) return false;
     begun = clock_seconds();
-    if (!first_launch(measurement, timing, error)) return false;
+    if (!first_launch(task, timing, error)) return false;
     const double launch_ms = ms_since(begun);
-    measurement->job.resources = NULL; // recorded
-    worker_signal(measurement->worker, SIGNAL_CHECKING);
+    task->job.resources = NULL; // recorded
+    worker_signal(task->worker, SIGNAL_CHECKING);
 
     begun = clock_seconds();
-    if (!buffers_download(buffers, measurement->worker->fixture.got, error)) return false;
+    if (!buffers_download(buffers, task->worker->fixture.got, error)) return false;
     end_to_end->download_ms = ms_since(begun);
     end_to_end->total_ms = end_to_end->alloc_ms + end_to_end->upload_ms + launch_ms + end_to_end->download_ms;
     return true;
 }
 
 // Checks the output that was last downloaded.
-static bool check(Measurement *measurement, const char *occasion, Error *error) {
-    const Fixture *fixture = &measurement->worker->fixture;
+static bool check(Measurement *task, const char *occasion, Error *error) {
+    const Fixture *fixture = &task->worker->fixture;
     Findings findings = {0};
-    if (!buffers_inspect(&measurement->buffers, &findings, error)) return false;
-    verify_output(measurement->inputs, &fixture->sampled[measurement->inputs->kind], fixture->got, &findings);
-    if (measurement->inputs->kind == INPUTS_REAL) measurement->outcome->error = findings.error;
+    if (!buffers_inspect(&task->buffers, &findings, error)) return false;
+    verify_output(task->inputs, &fixture->sampled[task->inputs->kind], fixture->got, &findings);
+    if (task->inputs->kind == INPUTS_REAL) task->outcome->error = findings.error;
     char note[NOTE_SIZE];
-    const Reason reason = findings_explain(&findings, measurement->point->problem, note, sizeof note);
-    return reason == REASON_NONE || outcome_refuse(measurement->outcome, reason, "%s%s", occasion, note);
+    const Reason reason = findings_explain(&findings, task->point->problem, note, sizeof note);
+    return reason == REASON_NONE || outcome_refuse(task->outcome, reason, "%s%s", occasion, note);
 }
 
 // Keeps the run whose total is the median, so that its parts belong together.
-static bool time_end_to_end(Measurement *measurement, InputsKind kind, size_t most, LaunchTime *timing, Error *error) {
-    measurement->inputs = &measurement->worker->fixture.inputs[kind];
+static bool time_end_to_end(Measurement *task, InputsKind kind, size_t most, LaunchTime *timing, Error *error) {
+    task->inputs = &task->worker->fixture.inputs[kind];
     EndToEnd runs[MAX_END_TO_END_RUNS];
     size_t count = 0;
-    bool ok = set_pinned(measurement, true);
+    bool ok = set_pinned(task, true);
     for (const double begun = clock_seconds(); ok && count < most; count++) {
         if (count > 0 && clock_seconds() - begun > END_TO_END_SECONDS) break;
         EndToEnd end_to_end = {0};
-        ok = run_end_to_end(measurement, &end_to_end, timing, error);
+        ok = run_end_to_end(task, &end_to_end, timing, error);
         size_t place = count;
         for (; place > 0 && runs[place - 1].total_ms > end_to_end.total_ms; place--) runs[place] = runs[place - 1];
         runs[place] = end_to_end;
     }
-    set_pinned(measurement, false);
-    if (ok) measurement->outcome->end_to_end = runs[(count - 1) / 2];
+    set_pinned(task, false);
+    if (ok) task->outcome->end_to_end = runs[(count - 1) / 2];
     return ok;
 }
 
-static bool time_repeatedly(Measurement *measurement, double first_ms, Error *error) {
-    Worker *worker = measurement->worker;
-    const Sampling sampling = {
-        worker, launching(measurement), start_of(measurement), measurement->method.budget, {reset_output, measurement}};
-    if (!sample(&sampling, first_ms, measurement->outcome, error)) return false;
+static bool time_repeatedly(Measurement *task, double first_ms, Error *error) {
+    Worker *worker = task->worker;
+    const Sampling sampling = {worker, launching(task), start_of(task), task->method.budget, {reset_output, task}};
+    if (!sample(&sampling, first_ms, task->outcome, error)) return false;
     worker_signal(worker, SIGNAL_CHECKING);
-    if (!buffers_download(&measurement->buffers, worker->fixture.got, error) ||
-        !check(measurement, "in the last timed launch, ", error))
+    if (!buffers_download(&task->buffers, worker->fixture.got, error) ||
+        !check(task, "in the last timed launch, ", error))
         return false;
-    if (measurement->method.energy && !sample_energy(worker, sampling.action, measurement->outcome, error))
-        return false;
+    if (task->method.energy && !sample_energy(worker, sampling.action, task->outcome, error)) return false;
     worker_signal(worker, SIGNAL_CHECKING);
     return true;
 }
 
-static bool launch_on_new_inputs(Measurement *measurement, double *ms, Error *error) {
-    Worker *worker = measurement->worker;
-    Buffers *buffers = &measurement->buffers;
+static bool launch_on_new_inputs(Measurement *task, double *ms, Error *error) {
+    Worker *worker = task->worker;
+    Buffers *buffers = &task->buffers;
     LaunchTime timing = {0};
     fixture_free(&worker->fixture);
-    if (!fixture_make(&worker->fixture, &worker->team, measurement->point->problem,
-                      measurement->method.seed + ++worker->fresh_seeds))
-        return outcome_refuse(measurement->outcome, REASON_HOST_MEMORY, "the system refused memory for new inputs");
-    measurement->inputs = &worker->fixture.inputs[INPUTS_REAL];
-    buffers_attach(buffers, measurement->inputs, &measurement->job);
-    if (!reset_output(measurement, error) || !buffers_upload(buffers, measurement->inputs, error) ||
-        !buffers_seal(buffers, error))
+    if (!fixture_make(&worker->fixture, &worker->team, task->point->problem, task->method.seed + ++worker->fresh_seeds))
+        return outcome_refuse(task->outcome, REASON_HOST_MEMORY, "the system refused memory for new inputs");
+    task->inputs = &worker->fixture.inputs[INPUTS_REAL];
+    buffers_attach(buffers, task->inputs, &task->job);
+    if (!reset_output(task, error) || !buffers_upload(buffers, task->inputs, error) || !buffers_seal(buffers, error))
         return false;
     worker_signal(worker, SIGNAL_LAUNCHING);
-    if (!worker->backend->time(worker->backend, launching(measurement), start_of(measurement), &timing, error))
-        return false;
+    if (!worker->backend->time(worker->backend, launching(task), start_of(task), &timing, error)) return false;
     worker_signal(worker, SIGNAL_CHECKING);
     *ms = timing.ms;
-    return buffers_download(buffers, worker->fixture.got, error) && check(measurement, "on new inputs, ", error);
+    return buffers_download(buffers, worker->fixture.got, error) && check(task, "on new inputs, ", error);
 }
 
 // Samples repeat one problem, so code that kept its answer would look fast. Unless a launch on inputs that it has
 // never seen comes near that time, such launches become the samples.
-static bool confirm_time(Measurement *measurement, Error *error) {
-    const double near_ms = 2 * measurement->outcome->time.median + 0.02;
+static bool confirm_time(Measurement *task, Error *error) {
+    const double near_ms = 2 * task->outcome->time.median + 0.02;
     double samples[INTERVAL_MIN_SAMPLES] = {0};
     for (size_t i = 0; i < COUNT(samples); i++) {
-        if (!launch_on_new_inputs(measurement, &samples[i], error)) return false;
+        if (!launch_on_new_inputs(task, &samples[i], error)) return false;
         if (samples[i] <= near_ms) return true;
     }
-    Outcome *outcome = measurement->outcome;
+    Outcome *outcome = task->outcome;
     snprintf(outcome->note, sizeof outcome->note, "timed on new inputs each launch: on repeated ones it took %.3g ms",
              outcome->time.median);
     memcpy(outcome->samples, samples, sizeof samples);
@@ -250,36 +237,36 @@ static bool confirm_time(Measurement *measurement, Error *error) {
     return true;
 }
 
-static bool measure(Measurement *measurement, Error *error) {
+static bool measure(Measurement *task, Error *error) {
     LaunchTime first = {0}, later = {0};
-    if (!admit(measurement, error) || !find_room(measurement)) return false;
-    record_path(measurement);
-    fixture_set_precision(&measurement->worker->fixture, measurement->code->precision);
-    if (!time_end_to_end(measurement, INPUTS_REAL, 1, &first, error)) return false;
+    if (!admit(task, error) || !find_room(task)) return false;
+    record_path(task);
+    fixture_set_precision(&task->worker->fixture, task->code->precision);
+    if (!time_end_to_end(task, INPUTS_REAL, 1, &first, error)) return false;
     // A first launch that was slow because its code was being loaded is not a long launch.
-    const bool single = measurement->method.once || (first.ms > SINGLE_MS && first.loading_ms < 0.02 * first.ms);
-    measurement->outcome->profiled = measurement->method.once;
-    if (single) sample_single(measurement->worker, first.ms, measurement->outcome);
-    if (!check(measurement, "", error)) return false;
-    if (!single && !time_repeatedly(measurement, first.ms, error)) return false;
-    if (single && !verify_needs_exact_inputs(measurement->point->problem)) return true;
+    const bool single = task->method.once || (first.ms > SINGLE_MS && first.loading_ms < 0.02 * first.ms);
+    task->outcome->profiled = task->method.once;
+    if (single) sample_single(task->worker, first.ms, task->outcome);
+    if (!check(task, "", error)) return false;
+    if (!single && !time_repeatedly(task, first.ms, error)) return false;
+    if (single && !verify_needs_exact_inputs(task->point->problem)) return true;
 
     // The exact launch also gives the end-to-end time, now that nothing is happening for the first time.
-    const bool may_remember = measurement->code->may_remember && !single;
-    const size_t runs = measurement->point->device == DEVICE_GPU && !single && !may_remember ? MAX_END_TO_END_RUNS : 1;
-    return time_end_to_end(measurement, INPUTS_EXACT, runs, &later, error) &&
-           check(measurement, "on integer inputs, ", error) && (!may_remember || confirm_time(measurement, error));
+    const bool may_remember = task->code->may_remember && !single;
+    const size_t runs = task->point->device == DEVICE_GPU && !single && !may_remember ? MAX_END_TO_END_RUNS : 1;
+    return time_end_to_end(task, INPUTS_EXACT, runs, &later, error) && check(task, "on integer inputs, ", error) &&
+           (!may_remember || confirm_time(task, error));
 }
 
 bool measure_point(Worker *worker, const Point *point, Method method, TimedCode timed, Outcome *outcome, Error *error) {
     const Code *code = timed.code;
-    Measurement measurement = {
+    Measurement task = {
         worker, point, timed.name, code, method, worker_job(worker, point, timed.library), .outcome = outcome};
-    measurement.job.resources = &outcome->resources;
+    task.job.resources = &outcome->resources;
 
     worker->backend->region = code->region;
-    const bool ok = measure(&measurement, error) || outcome->reason != REASON_NONE;
-    release_buffers(&measurement);
+    const bool ok = measure(&task, error) || outcome->reason != REASON_NONE;
+    release_buffers(&task);
     worker->backend->region = NULL;
     return ok;
 }

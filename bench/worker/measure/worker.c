@@ -1,8 +1,5 @@
 #include "bench/worker/measure/worker.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "core/clock.h"
 #include "core/files.h"
 

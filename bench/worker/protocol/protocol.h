@@ -5,7 +5,6 @@
 #pragma once
 
 #include "bench/worker/protocol/invocation.h"
-#include "core/operation.h"
 #include "core/reason.h"
 #include "core/stats.h"
 #include "core/variant.h"

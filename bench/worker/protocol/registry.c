@@ -1,7 +1,6 @@
 #include "bench/worker/protocol/registry.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 
 #include "build_facts.h"
 #include "cpu/ceilings/probes.h"

@@ -1,7 +1,5 @@
 #include "bench/worker/user_kernel/error_map.h"
 
-#include <stdlib.h>
-
 #include "core/counts.h"
 #include "core/list.h"
 

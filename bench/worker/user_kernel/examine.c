@@ -1,9 +1,5 @@
 #include "bench/worker/user_kernel/examine.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "bench/host/quota.h"
 #include "bench/verify/checksums.h"
 #include "bench/worker/measure/buffers.h"
@@ -201,14 +197,11 @@ static bool make_ready(Examination *exam, Error *error) {
                 shape_text(problem.shape).text);
 }
 
-bool examine_kernel(Worker *worker, LoadedKernel *loaded, const Request *request, Observation *observation,
+bool observe_kernel(Worker *worker, LoadedKernel *loaded, const Request *request, Observation *observation,
                     Error *error) {
-    Examination exam = {worker,
-                        loaded,
-                        &worker->examined,
-                        worker_job(worker, &request->point, loaded),
-                        buffers_for(worker->backend, loaded->problem, 0),
-                        observation};
+    Examination exam = {worker, loaded, &worker->examined, worker_job(worker, &request->point, loaded),
+                        .seen = observation};
+    exam.buffers = buffers_for(worker->backend, loaded->problem, 0);
     exam.buffers.guard_bytes = guard_bytes(loaded->problem, request);
     const bool ok = make_ready(&exam, error) && quick_run(&exam, error) &&
                     (request->level != LEVEL_THOROUGH ||

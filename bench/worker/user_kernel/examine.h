@@ -5,5 +5,5 @@
 #include "bench/worker/measure/worker.h"
 #include "bench/worker/user_kernel/loaded_kernel.h"
 
-bool examine_kernel(Worker *worker, LoadedKernel *loaded, const Request *request, Observation *observation,
+bool observe_kernel(Worker *worker, LoadedKernel *loaded, const Request *request, Observation *observation,
                     Error *error);

@@ -1,7 +1,6 @@
 #include "bench/worker/user_kernel/loaded_kernel.h"
 
 #include <omp.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/dynamic.h"

@@ -5,7 +5,7 @@
 
 static bool serve_call(Worker *worker, LoadedKernel *loaded, const Request *request, Reply *reply) {
     const bool ok = request->kind == REQUEST_EXAMINE
-                        ? examine_kernel(worker, loaded, request, &reply->observation, &reply->error)
+                        ? observe_kernel(worker, loaded, request, &reply->observation, &reply->error)
                         : measure_point(worker, &request->point, request->method,
                                         (TimedCode){"kernel", &loaded->code, loaded}, &reply->outcome, &reply->error);
     worker_rest(worker);

@@ -11,7 +11,8 @@ from support import PROGRAM, ProgramTest, environment
 os.environ["CUDA_VISIBLE_DEVICES"] = ""
 BUILD = Path(PROGRAM).parent
 MODULE = BUILD / "gemmlab-openacc.so"
-PLANTED = {"GEMMLAB_PLUGIN": str(BUILD / "tests" / "kernels" / "openacc" / "libplant_fallback.so"), "MODULE": str(MODULE)}
+PLANTED = {"GEMMLAB_PLUGIN": str(BUILD / "tests" / "kernels" / "openacc" / "libplant_fallback.so"),
+           "MODULE": str(MODULE)}
 NO_PLUGIN = "would run OpenACC on the host: install libgomp-plugin-nvptx1"
 
 
