@@ -27,12 +27,12 @@ static inline void prefetch_to_l2(const Number *from, size_t ahead) { __builtin_
 
 typedef struct {
     size_t first, count;
-} Span;
+} IndexRange;
 
 // One of `parts` nearly equal shares of `total` items, cut at multiples of `grain`. It may be empty.
-static inline Span share(size_t total, size_t grain, size_t part, size_t parts) {
+static inline IndexRange share(size_t total, size_t grain, size_t part, size_t parts) {
     const size_t grains = divide_up(total, grain), first = grains * part / parts * grain;
-    return (Span){first, smaller(grains * (part + 1) / parts * grain, total) - first};
+    return (IndexRange){first, smaller(grains * (part + 1) / parts * grain, total) - first};
 }
 
 static inline size_t no_scratch(const Job *job) {

@@ -14,7 +14,7 @@ typedef struct {
     const Word *from;
     uint32_t word;
     atomic_uint_fast64_t sum;
-} Task;
+} MemoryTask;
 
 void *host_allocate(size_t bytes) {
     void *buffer = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -29,36 +29,36 @@ void host_release(void *buffer, size_t bytes) {
 }
 
 static void fill_range(void *context, size_t begin, size_t end) {
-    const Task *task = context;
+    const MemoryTask *task = context;
     Word *to = task->to;
     const uint32_t word = task->word;
     for (size_t i = begin; i < end; i++) to[i] = word;
 }
 
 static void copy_range(void *context, size_t begin, size_t end) {
-    const Task *task = context;
+    const MemoryTask *task = context;
     memcpy(task->to + begin, task->from + begin, (end - begin) * sizeof(Word));
 }
 
 static void fingerprint_range(void *context, size_t begin, size_t end) {
-    Task *task = context;
+    MemoryTask *task = context;
     uint64_t sum = 0;
     for (size_t i = begin; i < end; i++) sum += fingerprint_term(task->from[i], i);
     task->sum += sum;
 }
 
 void host_fill(const ThreadTeam *team, void *buffer, size_t bytes, uint32_t word) {
-    parallel_for(team, bytes / sizeof(Word), 1, fill_range, &(Task){.to = buffer, .word = word});
+    parallel_for(team, bytes / sizeof(Word), 1, fill_range, &(MemoryTask){.to = buffer, .word = word});
 }
 
 void host_copy(const ThreadTeam *team, void *to, const void *from, size_t bytes) {
-    parallel_for(team, bytes / sizeof(Word), 1, copy_range, &(Task){.to = to, .from = from});
+    parallel_for(team, bytes / sizeof(Word), 1, copy_range, &(MemoryTask){.to = to, .from = from});
     const size_t whole = bytes / sizeof(Word) * sizeof(Word); // an odd number of f16 leaves half a word
     memcpy((char *)to + whole, (const char *)from + whole, bytes - whole);
 }
 
 uint64_t host_fingerprint(const ThreadTeam *team, const void *buffer, size_t bytes) {
-    Task task = {.from = buffer};
+    MemoryTask task = {.from = buffer};
     parallel_for(team, bytes / sizeof(Word), 1, fingerprint_range, &task);
     return task.sum;
 }

@@ -14,34 +14,34 @@ typedef struct {
     pid_t clush;      // 0 unless it is running
     Tail output;
     String complaint; // the last thing that clush said for itself
-} Call;
+} ClushCall;
 
-typedef LIST(Call) Calls;
+typedef LIST(ClushCall) ClushCalls;
 
 typedef struct {
-    Calls calls;
+    ClushCalls calls;
     Remote *remotes; // one for each node
 } Room;
 
 // Whether a node is on a call is settled when the calls are planned, before any row arrives.
-static Calls plan_calls(const Lab *lab) {
-    Calls calls = {0};
+static ClushCalls plan_calls(const Lab *lab) {
+    ClushCalls calls = {0};
     bool shared = false;
     FOR_EACH (node, &lab->nodes) {
         if (!node_is_active(node) || (node->rows == 0 && shared)) continue;
-        APPEND(&calls, (Call){.only = node->rows ? node : NULL});
+        APPEND(&calls, (ClushCall){.only = node->rows ? node : NULL});
         shared = shared || node->rows == 0;
     }
     return calls;
 }
 
-static bool serves(const Calls *calls, const Call *call, const Node *node) {
+static bool serves(const ClushCalls *calls, const ClushCall *call, const Node *node) {
     for (size_t i = 0; i < calls->count; i++)
         if (calls->items[i].only == node) return call == &calls->items[i];
     return !call->only && node_is_active(node);
 }
 
-static CommandLine clush_command(const Lab *lab, const Calls *calls, const Call *call) {
+static CommandLine clush_command(const Lab *lab, const ClushCalls *calls, const ClushCall *call) {
     size_t count = 0;
     TextBuffer buffer;
     FILE *stream = text_open(&buffer);
@@ -58,7 +58,7 @@ static CommandLine clush_command(const Lab *lab, const Calls *calls, const Call 
     return command;
 }
 
-static bool place_call(const Lab *lab, const Calls *calls, Call *call, Error *error) {
+static bool place_call(const Lab *lab, const ClushCalls *calls, ClushCall *call, Error *error) {
     static const char *const settings[] = {"PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8", NULL};
     CommandLine command = clush_command(lab, calls, call);
     int bundle = -1;
@@ -93,7 +93,7 @@ static Remote *take_label(const Lab *lab, const Room *room, char **line) {
 }
 
 // The script never fails, so "clush: lab01: exited with exit code 255" means that ssh did.
-static bool hear(const Lab *lab, const Room *room, Call *call, char *line, Error *error) {
+static bool hear(const Lab *lab, const Room *room, ClushCall *call, char *line, Error *error) {
     static const char own[] = "clush: ";
     const bool from_clush = strncmp(line, own, strlen(own)) == 0;
     char *rest = from_clush ? line + strlen(own) : line;
@@ -107,14 +107,14 @@ static bool hear(const Lab *lab, const Room *room, Call *call, char *line, Error
 }
 
 // With its ssh gone, an agent stops its run and clears up.
-static int hang_up(Call *call) {
+static int hang_up(ClushCall *call) {
     kill(-call->clush, SIGKILL);
     const int status = process_wait(call->clush);
     call->clush = 0;
     return status;
 }
 
-static bool follow_call(const Lab *lab, const Room *room, Call *call, Error *error) {
+static bool follow_call(const Lab *lab, const Room *room, ClushCall *call, Error *error) {
     siginfo_t ended = {0};
     if (call->clush) waitid(P_PID, (id_t)call->clush, &ended, WEXITED | WNOHANG | WNOWAIT);
     for (char *line; (line = tail_line(&call->output));)
@@ -151,7 +151,7 @@ static void stop(Lab *lab) {
 }
 
 static void print(const Lab *lab) {
-    const Calls calls = plan_calls(lab);
+    const ClushCalls calls = plan_calls(lab);
     FOR_EACH (call, &calls) {
         CommandLine command = clush_command(lab, &calls, call);
         command_print(&command);

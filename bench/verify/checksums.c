@@ -25,7 +25,7 @@ typedef struct {
     void *weights, *weighted_right; // vectors of Sum
     double limit;
     atomic_size_t first_bad_row;
-} Check;
+} Checksums;
 
 enum { BATCH = 512 }; // rows checked at a time
 
@@ -68,14 +68,14 @@ size_t checksums_first_bad_row(const Inputs *inputs, const void *got, double tol
     // The elements' errors add like a random walk. The check's own rounding follows the same law as a kernel's, with
     // sums of `columns` terms; it matters only in f64.
     const double own_rounding = tolerance > 0 ? 4 * DBL_EPSILON * (columns * sqrt(depth) + depth * sqrt(columns)) : 0;
-    Check check = {.left = factor_matrix(inputs, product.left, product.depth),
-                   .right = factor_matrix(inputs, product.right, product.columns),
-                   .got = {type, got, product.columns, product.columns, 1},
-                   .start = {type, inputs->data[OPERAND_OUT], product.columns, product.columns, 1},
-                   .weights = allocate(product.columns, sizeof(double)),
-                   .weighted_right = allocate(product.depth, sizeof(double)),
-                   .limit = MAX_WEIGHT * (tolerance * sqrt(columns) + own_rounding),
-                   .first_bad_row = NO_ROW};
+    Checksums check = {.left = factor_matrix(inputs, product.left, product.depth),
+                       .right = factor_matrix(inputs, product.right, product.columns),
+                       .got = {type, got, product.columns, product.columns, 1},
+                       .start = {type, inputs->data[OPERAND_OUT], product.columns, product.columns, 1},
+                       .weights = allocate(product.columns, sizeof(double)),
+                       .weighted_right = allocate(product.depth, sizeof(double)),
+                       .limit = MAX_WEIGHT * (tolerance * sqrt(columns) + own_rounding),
+                       .first_bad_row = NO_ROW};
     if (inputs->kind == INPUTS_EXACT)
         run_in_integers(inputs, product, &check);
     else if (type == TYPE_I32)

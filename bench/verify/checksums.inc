@@ -20,12 +20,12 @@ static void NAMED(multiply)(Matrix matrix, size_t first, size_t count, const Sum
 }
 
 static void NAMED(weigh_right)(void *context, size_t begin, size_t end) {
-    const Check *check = context;
+    const Checksums *check = context;
     NAMED(multiply)(check->right, begin, end - begin, check->weights, (Sum *)check->weighted_right + begin);
 }
 
 static void NAMED(check_rows)(void *context, size_t begin, size_t end) {
-    Check *check = context;
+    Checksums *check = context;
     Sum expected[BATCH], start[BATCH] = {0}, got[BATCH];
     for (size_t first = begin; first < end; first += BATCH) {
         const size_t count = end - first < BATCH ? end - first : BATCH;
@@ -42,7 +42,7 @@ static void NAMED(check_rows)(void *context, size_t begin, size_t end) {
     }
 }
 
-static void NAMED(run)(const Inputs *inputs, Product product, Check *check) {
+static void NAMED(run)(const Inputs *inputs, Product product, Checksums *check) {
     const uint64_t stream = inputs_stream(inputs, STREAM_WEIGHTS);
     for (size_t j = 0; j < product.columns; j++) ((Sum *)check->weights)[j] = weight(stream, j);
     parallel_for(inputs->team, product.depth, product.columns, NAMED(weigh_right), check);

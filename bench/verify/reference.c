@@ -25,10 +25,10 @@ long double reference_at(const Inputs *inputs, size_t index) {
 typedef struct {
     const Inputs *inputs;
     SampledElements *sampled;
-} Task;
+} SamplingTask;
 
 static void compute_range(void *context, size_t begin, size_t end) {
-    const Task *task = context;
+    const SamplingTask *task = context;
     for (size_t i = begin; i < end; i++) task->sampled->value[i] = reference_at(task->inputs, task->sampled->index[i]);
 }
 
@@ -47,5 +47,5 @@ void sample_elements(const Inputs *inputs, SampledElements *sampled) {
         const size_t begin = elements * i / sampled->count, end = elements * (i + 1) / sampled->count;
         sampled->index[i] = begin + mix(stream, i) % (end - begin);
     }
-    parallel_for(inputs->team, sampled->count, 4 * depth, compute_range, &(Task){inputs, sampled});
+    parallel_for(inputs->team, sampled->count, 4 * depth, compute_range, &(SamplingTask){inputs, sampled});
 }

@@ -31,10 +31,10 @@ typedef struct {
     Number *c;
     size_t rows, columns, depth;
     bool adds; // to what c holds, which is the sum over the values of k before these
-} Part;
+} Partition;
 
 // Copies B into panels as wide as a tile, each of them contiguous. The last is filled out with zeros.
-static void pack(Part block, size_t n, Number *restrict packed) {
+static void pack(Partition block, size_t n, Number *restrict packed) {
     const size_t whole = block.columns / COLUMNS * COLUMNS;
     for (size_t p = 0; p < block.depth; p++) {
         const Number *row = block.b + p * n;
@@ -81,14 +81,14 @@ __attribute__((noinline)) static void multiply_tile(const Strip *a, const Number
 }
 
 // A tile that overhangs C is computed whole, to one side, and the part that exists is copied in.
-static void multiply_edge(const Strip *a, Part tile, size_t n) {
+static void multiply_edge(const Strip *a, Partition tile, size_t n) {
     Number whole[ROWS][COLUMNS];
     multiply_tile(a, tile.b, tile.depth, &whole[0][0], COLUMNS, false);
     for (size_t i = 0; i < tile.rows; i++)
         for (size_t j = 0; j < tile.columns; j++) tile.c[i * n + j] = whole[i][j] + (tile.adds ? tile.c[i * n + j] : 0);
 }
 
-static void multiply_block(const Job *job, Part block, const Number *packed) {
+static void multiply_block(const Job *job, Partition block, const Number *packed) {
     const size_t tiles = 1 + (block.columns - 1) / COLUMNS, lines_each = divide_up(divide_up(block.depth, LINE), tiles);
     for (size_t top = 0; top < block.rows; top += ROWS) {
         const size_t rows = smaller(ROWS, block.rows - top);
@@ -99,12 +99,12 @@ static void multiply_block(const Job *job, Part block, const Number *packed) {
 
         size_t asked = 0;
         for (size_t left = 0; left < block.columns; left += COLUMNS) {
-            const Part tile = {.b = packed + left * block.depth,
-                               .c = block.c + top * job->n + left,
-                               .rows = rows,
-                               .columns = smaller(COLUMNS, block.columns - left),
-                               .depth = block.depth,
-                               .adds = block.adds};
+            const Partition tile = {.b = packed + left * block.depth,
+                                    .c = block.c + top * job->n + left,
+                                    .rows = rows,
+                                    .columns = smaller(COLUMNS, block.columns - left),
+                                    .depth = block.depth,
+                                    .adds = block.adds};
             // Each tile asks for its share of the next strip.
             for (size_t line = 0; line < lines_each && asked < block.depth; line++, asked += LINE)
                 for (size_t i = 0; i < ROWS; i++) prefetch_to_l2(a, (ROWS + i) * job->k + asked);
@@ -116,20 +116,20 @@ static void multiply_block(const Job *job, Part block, const Number *packed) {
     }
 }
 
-static void multiply_rectangle(const Job *job, Span rows, Span columns, size_t widest, Number *packed) {
+static void multiply_rectangle(const Job *job, IndexRange rows, IndexRange columns, size_t widest, Number *packed) {
     const size_t blocks = divide_up(columns.count, widest), steps = divide_up(job->k, DEPTH);
     for (size_t across = 0; across < blocks; across++) {
-        const Span width = share(columns.count, COLUMNS, across, blocks);
+        const IndexRange width = share(columns.count, COLUMNS, across, blocks);
         const size_t left = columns.first + width.first;
         for (size_t step = 0; step < steps; step++) {
-            const Span depth = share(job->k, LINE, step, steps);
-            const Part block = {.a = (const Number *)job->first + rows.first * job->k + depth.first,
-                                .b = (const Number *)job->second + depth.first * job->n + left,
-                                .c = (Number *)job->out + rows.first * job->n + left,
-                                .rows = rows.count,
-                                .columns = width.count,
-                                .depth = depth.count,
-                                .adds = step > 0};
+            const IndexRange depth = share(job->k, LINE, step, steps);
+            const Partition block = {.a = (const Number *)job->first + rows.first * job->k + depth.first,
+                                     .b = (const Number *)job->second + depth.first * job->n + left,
+                                     .c = (Number *)job->out + rows.first * job->n + left,
+                                     .rows = rows.count,
+                                     .columns = width.count,
+                                     .depth = depth.count,
+                                     .adds = step > 0};
             pack(block, job->n, packed);
             multiply_block(job, block, packed);
         }
@@ -158,8 +158,8 @@ static void gemm(const Job *job) {
     const size_t widest = block_columns(), across = threads_across(job, widest), down = job->threads / across;
 #pragma omp parallel for num_threads(job->threads) schedule(static)
     for (size_t part = 0; part < across * down; part++) {
-        const Span rows = share(job->m, ROWS, part / across, down);
-        const Span columns = share(job->n, COLUMNS, part % across, across);
+        const IndexRange rows = share(job->m, ROWS, part / across, down);
+        const IndexRange columns = share(job->n, COLUMNS, part % across, across);
         Number *packed = (Number *)job->scratch + part * widest * DEPTH;
         if (rows.count > 0) multiply_rectangle(job, rows, columns, widest, packed);
     }

@@ -49,7 +49,7 @@ static void gemv(const Job *job) {
 
 #pragma omp parallel for num_threads(job->threads) schedule(static)
     for (size_t band = 0; band < bands; band++) {
-        const Span rows = share(job->m, 1, band, bands);
+        const IndexRange rows = share(job->m, 1, band, bands);
         const size_t gap = rows.count / STREAMS, end = rows.first + rows.count;
         for (size_t i = rows.first; i < rows.first + gap; i++) multiply_rows(a + i * n, x, y + i, n, STREAMS, gap);
         for (size_t i = rows.first + STREAMS * gap; i < end; i++) multiply_rows(a + i * n, x, y + i, n, 1, 0);

@@ -41,7 +41,7 @@ __attribute__((always_inline)) static inline void add_rows(const Number *a, cons
     }
 }
 
-static void sum_rectangle(const Job *job, Span rows, Span columns, Number *sums) {
+static void sum_rectangle(const Job *job, IndexRange rows, IndexRange columns, Number *sums) {
     const size_t n = job->n, gap = rows.count / STREAMS;
     const Number *a = (const Number *)job->first + rows.first * n + columns.first;
     const Number *x = (const Number *)job->second + rows.first;
@@ -58,13 +58,13 @@ static void gemv_t(const Job *job) {
     {
 #pragma omp for schedule(static)
         for (size_t part = 0; part < threads; part++) {
-            const Span rows = share(job->m, 1, part / across, bands);
-            const Span columns = share(job->n, LINE, part % across, across);
+            const IndexRange rows = share(job->m, 1, part / across, bands);
+            const IndexRange columns = share(job->n, LINE, part % across, across);
             sum_rectangle(job, rows, columns, sums + part / across * stride + columns.first);
         }
 #pragma omp for schedule(static) nowait
         for (size_t part = 0; part < threads; part++) {
-            const Span columns = share(job->n, LINE, part, threads);
+            const IndexRange columns = share(job->n, LINE, part, threads);
             memcpy(y + columns.first, sums + columns.first, columns.count * sizeof(Number));
             for (size_t band = 1; band < bands; band++)
                 for (size_t j = columns.first; j < columns.first + columns.count; j++) y[j] += sums[band * stride + j];

@@ -37,7 +37,7 @@ static void transform(const Job *job) {
         Group columns[4];
         memcpy(columns, repeated, sizeof columns);
 
-        const Span span = share(4 * job->n, LINE, part, parts);
+        const IndexRange span = share(4 * job->n, LINE, part, parts);
         const size_t rest = span.count % GROUP, end = span.first + span.count - rest;
         for (size_t i = span.first; i < end; i += GROUP) move_group(columns, points + i, moved + i, GROUP);
         if (rest > 0) move_group(columns, points + end, moved + end, rest);

@@ -10,10 +10,10 @@ typedef struct {
     const Probe *probe;
     Job job;
     double work;
-} Run;
+} ProbeRun;
 
 static bool launch(void *context, Error *error) {
-    Run *run = context;
+    ProbeRun *run = context;
     return run->probe->launch(&run->job, &run->work, error);
 }
 
@@ -27,7 +27,7 @@ static size_t buffer_bytes(Backend *backend, const Point *point, const Probe *pr
     return (mib < 1 ? 1 : mib > 1024 ? 1024 : mib) * MIB;
 }
 
-static bool time_probe(Worker *worker, Run *run, Method method, Outcome *outcome, Error *error) {
+static bool time_probe(Worker *worker, ProbeRun *run, Method method, Outcome *outcome, Error *error) {
     Backend *backend = worker->backend;
     const Sampling sampling = {worker, {launch, run}, START_WARM, method.budget};
     LaunchTime first = {0};
@@ -42,7 +42,7 @@ static bool time_probe(Worker *worker, Run *run, Method method, Outcome *outcome
 
 bool measure_probe(Worker *worker, const Point *point, Method method, Outcome *outcome, Error *error) {
     Backend *backend = worker->backend;
-    Run run = {&registry_probes(point->device)[point->index], backend->job};
+    ProbeRun run = {&registry_probes(point->device)[point->index], backend->job};
     const bool transfer = run.probe->kind == PROBE_TRANSFER, pinned = run.probe->memory == MEMORY_PINNED;
     fixture_free(&worker->fixture);
 
