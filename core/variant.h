@@ -106,8 +106,12 @@ typedef struct {
     const Family *family;
     Op op;
     Set types;
-    const Code *code[TYPE_COUNT]; // NULL in a build that leaves the variant out
+    // By type; NULL in a build that leaves the variant out. It has a place for all that a Set can hold, so that a new
+    // type does not change the layout.
+    const Code *code[8 * sizeof(Set)];
 } Variant;
 
-// A shared object adds variants by defining an array of this name, ended by one with no family.
-#define PLUGIN_TABLE "gemmlab_variants"
+// A shared object adds variants by defining an array `gemmlab_variants`, ended by one with no family. The array's
+// symbol carries the number of this layout of Variant, so that a plugin built for another is never misread.
+#define gemmlab_variants gemmlab_variants_2
+#define PLUGIN_TABLE "gemmlab_variants_2"

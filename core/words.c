@@ -1,32 +1,21 @@
 #include "core/words.h"
 
-#include <float.h>
 #include <strings.h>
 
-#include "core/half.h"
 #include "core/list.h"
 
 #define WORDS(count, ...)                                                                                              \
     { (const char *const[count]){"", __VA_ARGS__}, count }
+#define TYPE_NAME(ID, name, ...) #name,
 
 const Words op_words = WORDS(OP_COUNT, "gemm", "gemv", "gemv-t", "transform", "axpy");
-const Words type_words = WORDS(TYPE_COUNT, "f32", "f64", "i32", "f16");
+const Words type_words = WORDS(TYPE_COUNT, GEMMLAB_TYPES(TYPE_NAME, ));
 const Words cache_words = WORDS(CACHE_COUNT, "cold", "warm");
 const Words memory_words = WORDS(MEMORY_COUNT, "pageable", "pinned");
 const Words device_words = WORDS(DEVICE_COUNT, "cpu", "gpu");
 const Words unit_words = WORDS(UNIT_COUNT, "fma", "tensor", "split");
 const Words kind_words = WORDS(KIND_COUNT, "point", "ceiling");
 const Words status_words = WORDS(STATUS_COUNT, "ok", "wrong", "crashed", "timeout", "skipped");
-
-static const struct {
-    size_t size;
-    int precision;
-} types[TYPE_COUNT] = {
-    [TYPE_F32] = {sizeof(float), FLT_MANT_DIG},
-    [TYPE_F64] = {sizeof(double), DBL_MANT_DIG},
-    [TYPE_I32] = {sizeof(int32_t), 0},
-    [TYPE_F16] = {sizeof(Half), HALF_PRECISION},
-};
 
 int word_find(const Words *words, const char *name) {
     for (int value = 0; value < words->count; value++)
@@ -40,10 +29,6 @@ String words_join(const Words *words, Set set, const char *separator) {
         if (set & SET(value)) string_join(&list, separator, words->names[value]);
     return list;
 }
-
-size_t type_size(Type type) { return types[type].size; }
-
-int type_precision(Type type) { return types[type].precision; }
 
 bool status_is_finding(Status status) {
     return status == STATUS_WRONG || status == STATUS_CRASHED || status == STATUS_TIMEOUT;

@@ -6,9 +6,11 @@
 
 #include "core/error.h"
 #include "core/string_value.h"
+#include "core/types.h"
 
 typedef enum { OP_NONE, OP_GEMM, OP_GEMV, OP_GEMV_T, OP_TRANSFORM, OP_AXPY, OP_COUNT } Op;
-typedef enum { TYPE_NONE, TYPE_F32, TYPE_F64, TYPE_I32, TYPE_F16, TYPE_COUNT } Type;
+#define TYPE_ENUMERATOR(ID, ...) TYPE_##ID,
+typedef enum { TYPE_NONE, GEMMLAB_TYPES(TYPE_ENUMERATOR, ) TYPE_COUNT } Type; // TYPE_F32 and so on
 typedef enum { CACHE_NONE, CACHE_COLD, CACHE_WARM, CACHE_COUNT } Cache;
 typedef enum { MEMORY_NONE, MEMORY_PAGEABLE, MEMORY_PINNED, MEMORY_COUNT } Memory;
 typedef enum { DEVICE_NONE, DEVICE_CPU, DEVICE_GPU, DEVICE_COUNT } Device;
@@ -38,8 +40,10 @@ typedef unsigned Set;
 #define FLOATS_AND_I32 (FLOATS | SET(TYPE_I32))
 #define FLOATS_AND_F16 (FLOATS | SET(TYPE_F16))
 #define F32_ALONE SET(TYPE_F32)
+#define F64_ALONE SET(TYPE_F64)
 #define F32_AND_I32 (SET(TYPE_F32) | SET(TYPE_I32))
 #define F64_AND_F16 (SET(TYPE_F64) | SET(TYPE_F16))
+#define NARROW_FLOATS (SET(TYPE_F16) | SET(TYPE_BF16))
 
 static inline bool set_has_several(Set set) { return set & (set - 1); }
 

@@ -46,8 +46,9 @@ nvcc_command = [nvcc, found[4].split(), nvcc_options]
 cuda_sources = ['common/instruments.cu', 'ceilings/arithmetic.cu', 'ceilings/tensor.cu']
 c_sources = ['ceilings/probes.c', 'common/cublas.c', 'common/mixed_product.c']
 typed_sources = {'f32': [], 'f64': []}
-gpu_type_sets = type_sets + {'FLOATS_AND_F16': ['f32', 'f64', 'f16'], 'F32_ALONE': ['f32'],
-                             'F32_AND_I32': ['f32', 'i32'], 'F64_AND_F16': ['f64', 'f16']}
+gpu_type_sets = type_sets + {'F32_ALONE': ['f32'], 'F64_ALONE': ['f64'], 'F32_AND_I32': ['f32', 'i32'],
+                             'NARROW_FLOATS': ['f16', 'bf16'], 'FLOATS_AND_F16': ['f32', 'f64', 'f16'],
+                             'F64_AND_F16': ['f64', 'f16']}
 foreach line : fs.read('variants.def').split('\n')
     if line.startswith('VARIANT(')
         fields = line.replace(')', '').split(', ')
@@ -56,7 +57,11 @@ foreach line : fs.read('variants.def').split('\n')
             cuda_sources += stem + '.cu'
             continue
         endif
-        foreach type : gpu_type_sets[fields[3]]
+        types = []
+        foreach set : fields[3].split(' | ')
+            types += gpu_type_sets[set]
+        endforeach
+        foreach type : types
             own = stem + '_' + type
             if fs.exists(own + '.cu')
                 cuda_sources += own + '.cu'
@@ -70,7 +75,7 @@ foreach line : fs.read('variants.def').split('\n')
 endforeach
 
 # Hopper's wgmma is only in the target sm_90a, which runs on the same cards as sm_90.
-wgmma_sources = ['ceilings/tensor.cu', 'gemm/split_f32.cu', 'gemm/tensor_f16.cu']
+wgmma_sources = ['ceilings/tensor.cu', 'gemm/split_f32.cu', 'gemm/tensor_f16.cu', 'gemm/tensor_bf16.cu']
 wgmma_command = [nvcc, found[4].replace('compute_90,code=sm_90', 'compute_90a,code=sm_90a').split(), nvcc_options]
 
 cuda_objects = []

@@ -5,7 +5,7 @@
 
 #include "build_facts.h"
 #include "core/hash.h"
-#include "kernels/common/capability.h"
+#include "core/type_facts.h"
 
 static const char *keep(RowMaker *maker, const char *text) { return string_set_add(&maker->strings, text); }
 
@@ -95,8 +95,7 @@ static void add_probe_rate(Row *row, const Point *point, const Outcome *outcome)
 
 // cuBLAS runs on older cards too, with their ordinary arithmetic.
 static Unit unit_of(const Code *code, Type type, Card card) {
-    if (!code->uses_tensor_cores || card.capability < (type == TYPE_F64 ? TENSOR_F64_FROM : TENSOR_F16_FROM))
-        return UNIT_FMA;
+    if (!code->uses_tensor_cores || card.capability < type_facts(type)->tensor_from) return UNIT_FMA;
     return code->splits ? UNIT_SPLIT : UNIT_TENSOR;
 }
 

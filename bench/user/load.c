@@ -2,9 +2,7 @@
 
 #include "bench/user/modules.h"
 #include "build_facts.h"
-
-static const GemmlabElement elements[TYPE_COUNT] = {
-    [TYPE_F32] = GEMMLAB_F32, [TYPE_F64] = GEMMLAB_F64, [TYPE_I32] = GEMMLAB_I32, [TYPE_F16] = GEMMLAB_F16};
+#include "core/type_facts.h"
 
 // Tied defines take the values of the first point that is likely to be tried, so that its module serves twice.
 static bool describe(UserKernel *kernel, int capability, char **messages, Error *error) {
@@ -39,17 +37,22 @@ static bool load_openacc(UserKernel *kernel, char **messages, Error *error) {
     return describe(kernel, 0, messages, error);
 }
 
+static String cuda_type_names(void) {
+    String names = {""};
+    for (Type type = TYPE_F32; type < TYPE_COUNT; type++) string_join(&names, ", ", type_facts(type)->cuda_type);
+    return names;
+}
+
 static bool infer_type(UserKernel *kernel, Error *error) {
     const Type status = kernel->type;
     Type found = TYPE_NONE;
     for (size_t i = 0; i < kernel->slots; i++) {
         const GemmlabSlot slot = kernel->signature.slots[i];
         if ((slot.kind != GEMMLAB_POINTER && slot.kind != GEMMLAB_ROWS) || slot.element == GEMMLAB_UNTYPED) continue;
-        Type type = TYPE_COUNT - 1;
-        while (type && elements[type] != slot.element) type--;
-        if (!type || (found && type != found))
-            return fail(error, EXIT_USAGE, "the operands of `%s` must be all float, all double, all int or all __half",
-                        kernel_name(kernel).text);
+        const Type type = (Type)slot.element;
+        if (slot.element == GEMMLAB_UNSUPPORTED || (found && type != found))
+            return fail(error, EXIT_USAGE, "the operands of `%s` must all be of one of these types: %s",
+                        kernel_name(kernel).text, cuda_type_names().text);
         found = type;
     }
     kernel->type = found ? found : status;

@@ -1,5 +1,6 @@
 # compile/module_text.c expects these in this order.
-glue = custom_target('glue', input: files('../worker/protocol/module.h', 'compile/glue.cuh', 'compile/glue.inc'),
+glue = custom_target('glue', input: files('../../core/types.h', '../worker/protocol/module.h', 'compile/glue.cuh',
+                                          'compile/glue.inc'),
                      output: 'glue.c', command: [embed, 'glue_files', meson.project_source_root(), '@INPUT@'])
 
 user_sources = [glue] + files(

@@ -3,17 +3,16 @@
 #include <string.h>
 
 #include "bench/user/compile/module_text.h"
-
-static const char *const spellings[TYPE_COUNT] = {
-    [TYPE_F32] = "float", [TYPE_F64] = "double", [TYPE_I32] = "int", [TYPE_F16] = "__half"};
+#include "core/type_facts.h"
 
 static String template_arguments(const UserKernel *kernel, const Call *call, Problem problem) {
     Spans parameters = span_split(kernel->function->template_parameters);
     const Define *value = kernel->template_values.items;
     String arguments = {""};
     for (size_t i = 0; i < parameters.count; i++) {
-        const String argument = parameter_is_type(parameters.items[i]) ? stringf("%s", spellings[kernel->type])
-                                                                       : define_value(value++, call, problem);
+        const String argument = parameter_is_type(parameters.items[i])
+                                    ? stringf("%s", type_facts(kernel->type)->cuda_type)
+                                    : define_value(value++, call, problem);
         arguments =
             stringf("%s%s%s%s", arguments.text, i ? "," : "<", argument.text, i + 1 == parameters.count ? ">" : "");
     }

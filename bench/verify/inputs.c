@@ -3,9 +3,7 @@
 #include "bench/host/memory.h"
 #include "core/hash.h"
 #include "core/list.h"
-
-// A sum of this many terms of ±1 is typically 181: ten times that is still exact in f16.
-static const double MOST_F16_TERMS = 32768;
+#include "core/type_facts.h"
 
 // The standard deviation of a product of two of ±1, ±2 and ±3, and how many of them a sum is given room for.
 static const double SMALL_TERM = 14.0 / 3, LUCK = 7;
@@ -18,20 +16,20 @@ typedef struct {
     InputsKind kind;
     uint64_t stream;
     void *data;
-    double density; // the share of f16's exact inputs that are not zero
+    double density; // the share of a narrow type's exact inputs that are not zero, or 0 for any other type
 } Filling;
 
-static void put_value(Type type, void *data, size_t index, double value) {
-    if (type == TYPE_F32) ((float *)data)[index] = (float)value;
-    if (type == TYPE_F64) ((double *)data)[index] = value;
-    if (type == TYPE_I32) ((int32_t *)data)[index] = (int32_t)value;
-    if (type == TYPE_F16) ((Half *)data)[index] = half_nearest((float)value);
-}
+// Whether small integers can overflow the type. That shows a sum that is kept in it: see partners_of.
+static bool overflows_early(Type type) { return type_facts(type)->range < type_precision(type_facts(type)->summed_in); }
+
+// How many terms of ±1 a sum in a narrow type may have. In f16 it is 32,768: such a sum is typically 181, and eleven
+// times that is still exact. bf16 leaves more room, for a witness that is large beside such sums, and takes 256.
+static double most_terms(Type type) { return ldexp(overflows_early(type) ? 2 : 1, 2 * type_precision(type) - 8); }
 
 static double draw(Filling filling, uint64_t bits) {
     static const double small[] = {-3, -2, -1, 1, 2, 3};
     if (filling.kind == INPUTS_REAL) return filling.type == TYPE_I32 ? (int32_t)bits : 0x1p-63 * (double)(int64_t)bits;
-    if (filling.type != TYPE_F16) return small[(bits >> 32) * 6 >> 32];
+    if (filling.density == 0) return small[(bits >> 32) * 6 >> 32];
     return 0x1p-32 * (double)(bits >> 32) < filling.density ? small[2 + bits % 2] : 0;
 }
 
@@ -55,9 +53,10 @@ size_t inputs_bytes(Problem problem) {
 uint64_t inputs_stream(const Inputs *inputs, int stream) { return mix(mix(inputs->seed, inputs->kind), stream); }
 
 static Filling filling_of(const Inputs *inputs, Operand operand) {
-    const double density = sqrt(MOST_F16_TERMS / (double)problem_product(inputs->problem).depth);
-    return (Filling){inputs->problem.type, inputs->kind, inputs_stream(inputs, operand), inputs->data[operand],
-                     density};
+    const Type type = inputs->problem.type;
+    const double depth = (double)problem_product(inputs->problem).depth;
+    const double density = type_is_narrow(type) ? sqrt(most_terms(type) / depth) : 0;
+    return (Filling){type, inputs->kind, inputs_stream(inputs, operand), inputs->data[operand], density};
 }
 
 bool inputs_make(Inputs *inputs) {
@@ -76,56 +75,72 @@ bool inputs_make(Inputs *inputs) {
 // 1.0010101… in binary, cut to `bits` and ending in 1. It has no run of zeros for a sum of narrower parts to skip.
 static double witness_of(int bits) { return (double)((UINT64_C(7) << (bits - 1)) / 6 | 1); }
 
-// In f16, what the witness is multiplied by to pass 65,504, the largest number that there is.
-static double f16_partner(int bits) { return ldexp(1, 17 - bits); }
+// The witnesses are in the first and last terms of the output's first element, so that they never multiply each other:
+//
+//   witness · first + … + last · witness
+typedef struct {
+    double first, last;
+    bool alone; // the terms between them are zeros
+} Partners;
 
-// As many of the stated bits as leave room for the other terms, in every sum that has a witness in it.
+// In a narrow type the two terms all but cancel, and a sum that is rounded to that type on the way goes wrong. In f16
+// it overflows. bf16 has the range of f32, so its terms have too many bits instead, and no other term can hide their
+// loss.
+static Partners partners_of(Type type, int bits) {
+    if (!type_is_narrow(type)) return (Partners){2, 1};
+    if (!overflows_early(type)) return (Partners){7, -6, .alone = true};
+    const double partner = ldexp(1, type_facts(type)->range + 1 - bits);
+    return (Partners){partner, -partner};
+}
+
+// The largest that a sum with a witness in it can be, short of great bad luck.
+static double largest_sum(Type type, double depth, int bits) {
+    if (!type_is_narrow(type)) return 3 * witness_of(bits) + LUCK * SMALL_TERM * sqrt(depth);
+    const Partners partners = partners_of(type, bits);
+    return witness_of(bits) + partners.first + LUCK * sqrt(fmin(depth, most_terms(type)) / (partners.alone ? 2 : 1));
+}
+
+// As many of the stated bits as leave room for the other terms.
 static int witness_bits(const Inputs *inputs) {
     const Type type = inputs->problem.type;
     const double depth = (double)problem_product(inputs->problem).depth;
-    const double others = LUCK * (type == TYPE_F16 ? sqrt(fmin(depth, MOST_F16_TERMS)) : SMALL_TERM * sqrt(depth));
-    const double exact_up_to = ldexp(1, type == TYPE_I32 ? 31 : type_precision(type));
-    int bits = inputs_precision(inputs) ? inputs_precision(inputs) : 31;
-    while (bits >= FEWEST_WITNESS_BITS &&
-           (type == TYPE_F16 ? witness_of(bits) + f16_partner(bits) : 3 * witness_of(bits)) + others > exact_up_to)
-        bits--;
+    const int exact_bits = type_precision(type) ? type_precision(type) : type_facts(type)->range;
+    int bits = inputs_precision(inputs) ? inputs_precision(inputs) : exact_bits;
+    while (bits >= FEWEST_WITNESS_BITS && largest_sum(type, depth, bits) > ldexp(1, exact_bits)) bits--;
     return bits;
 }
 
-// The witnesses are in the first and last terms of the output's first element, so that they never multiply each other:
-//
-//   witness · first_partner + … + last_partner · witness
-//
-// In f16 these two cancel, and the sums on the way are too large for f16. A sum of one term has only the first, and
-// the second witness is then the output's starting value, if there is one.
+// With too few bits for witnesses, the element gets its random value back instead.
+static void plant(const Inputs *inputs, int bits, Operand operand, size_t index, double value) {
+    Filling filling = filling_of(inputs, operand);
+    if (bits >= FEWEST_WITNESS_BITS)
+        put_value(filling.type, filling.data, index, value);
+    else
+        fill_range(&filling, index, index + 1);
+}
+
 void inputs_set_precision(Inputs *inputs, int precision) {
     inputs->precision = precision;
     if (inputs->kind != INPUTS_EXACT) return;
     const Product product = problem_product(inputs->problem);
+    const Factor left = product.left, right = product.right;
     const int bits = witness_bits(inputs);
     const size_t last = product.depth - 1;
-    const bool cancel = inputs->problem.type == TYPE_F16 && last > 0;
     const double witness = witness_of(bits);
-    const struct {
-        bool exists;
-        Operand operand;
-        size_t index;
-        double value;
-    } places[] = {
-        {true, product.left.operand, 0, witness},
-        {true, product.right.operand, 0, cancel ? f16_partner(bits) : 2},
-        {last > 0, product.left.operand, last * product.left.column_stride, cancel ? -f16_partner(bits) : 1},
-        {last > 0, product.right.operand, last * product.right.row_stride, witness},
-        {last == 0 && is_input(inputs->problem, OPERAND_OUT), OPERAND_OUT, 0, witness},
-    };
-    for (size_t i = 0; i < COUNT(places); i++) {
-        if (!places[i].exists) continue;
-        Filling filling = filling_of(inputs, places[i].operand);
-        if (bits >= FEWEST_WITNESS_BITS)
-            put_value(filling.type, filling.data, places[i].index, places[i].value);
-        else
-            fill_range(&filling, places[i].index, places[i].index + 1);
+    const Partners partners = partners_of(inputs->problem.type, bits);
+
+    plant(inputs, bits, left.operand, 0, witness);
+    plant(inputs, bits, right.operand, 0, last > 0 ? partners.first : 2);
+    if (last == 0) { // the second witness is the output's starting value, if there is one
+        if (is_input(inputs->problem, OPERAND_OUT)) plant(inputs, bits, OPERAND_OUT, 0, witness);
+        return;
     }
+    plant(inputs, bits, left.operand, last * left.column_stride, partners.last);
+    plant(inputs, bits, right.operand, last * right.row_stride, witness);
+    // The operands take turns at the zeros, so that the rest of the first row and column keep half of their terms.
+    for (size_t p = 1; partners.alone && p < last; p++)
+        plant(inputs, bits, p % 2 ? left.operand : right.operand, p * (p % 2 ? left.column_stride : right.row_stride),
+              0);
 }
 
 void inputs_free(Inputs *inputs) {

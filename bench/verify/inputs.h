@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/host/parallel_for.h"
-#include "core/half.h"
+#include "core/element.h"
 #include "core/operation.h"
 
 typedef enum {
@@ -11,7 +11,7 @@ typedef enum {
     // ±1, ±2 and ±3, so that a right answer is exact in any order of summation, and no term can be lost unnoticed.
     // One element of each operand, its witness, needs about all of the stated bits, so that lower precision is not
     // exact.
-    // An f16 holds whole numbers only up to 2048, so it gets ±1, and in very long sums some zeros.
+    // An f16 holds whole numbers only up to 2048, and a bf16 up to 256. They get ±1, and in long sums some zeros.
     INPUTS_EXACT,
     INPUTS_KIND_COUNT
 } InputsKind;
@@ -45,10 +45,3 @@ void inputs_free(Inputs *inputs);
 
 // The seed, for mix, of one of the streams.
 uint64_t inputs_stream(const Inputs *inputs, int stream);
-
-// Every value of every type is exact as a double.
-static inline double value_at(Type type, const void *data, size_t index) {
-    if (type == TYPE_F32) return (double)((const float *)data)[index];
-    if (type == TYPE_F16) return (double)half_value(((const Half *)data)[index]);
-    return type == TYPE_F64 ? ((const double *)data)[index] : ((const int32_t *)data)[index];
-}

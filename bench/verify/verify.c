@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "bench/verify/checksums.h"
+#include "core/type_facts.h"
 
 // A term is the product of two numbers uniform in [-1, 1], so its standard deviation is 1/3.
 static const double TERM = 1.0 / 3;
@@ -11,14 +12,14 @@ static const double TERM = 1.0 / 3;
 static double units_allowed(size_t count) { return 2 + 14 / sqrt((double)count); }
 
 // Adding k terms one by one, the worst order in common use, leaves an error of about 0.3·u·k·TERM, where u is the
-// sum's unit roundoff: k roundings, each of a partial sum near √k·TERM, add like a random walk. f16 is summed in f32.
+// sum's unit roundoff: k roundings, each of a partial sum near √k·TERM, add like a random walk.
 static double error_unit(const Inputs *inputs) {
     const Type type = inputs->problem.type;
-    const int summed = type_precision(type == TYPE_F16 ? TYPE_F32 : type), kept = inputs_precision(inputs);
+    const int summed = type_precision(type_facts(type)->summed_in), kept = inputs_precision(inputs);
     if (inputs->kind == INPUTS_EXACT || summed == 0) return 0;
     const double depth = (double)problem_product(inputs->problem).depth, typical = TERM * sqrt(depth);
     const double summing = ldexp(TERM * (depth + 4), -summed);
-    // Rounding the operands, or an f16 result, to fewer bits costs the same share of a typical element at any depth.
+    // Rounding the operands, or a narrow result, to fewer bits costs the same share of a typical element at any depth.
     const double narrowing = kept < summed ? ldexp(typical, -kept) : 0;
     // Tensor cores round their sums towards zero, once for every few terms, and errors of one sign do not cancel.
     const double drift = kept <= HALF_PRECISION ? ldexp(typical * depth / 32, -summed) : 0;
@@ -46,8 +47,9 @@ static void compare_sampled(const Inputs *inputs, const SampledElements *sampled
     if (average <= unit * units_allowed(sampled->count)) return;
     const double typical = TERM * sqrt((double)problem_product(inputs->problem).depth);
     findings->differs = true;
+    const double small_share = fmax(0.01, ldexp(16, -inputs_precision(inputs))); // in bf16, 0.01 is still allowed
     // One term lost from a very long sum is a small share of it too. So the error must also be well under a term.
-    findings->imprecise = unit > 0 && average < fmin(0.01 * typical, TERM / units_allowed(sampled->count));
+    findings->imprecise = unit > 0 && average < fmin(small_share * typical, TERM / units_allowed(sampled->count));
     point_at(inputs, got, worst_index, findings);
 }
 

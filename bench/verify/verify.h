@@ -4,7 +4,7 @@
 #include "bench/verify/reference.h"
 #include "core/reason.h"
 
-// Outputs and guard zones start as this. Read as f16, f32 or f64, it is a NaN.
+// Outputs and guard zones start as this. Read as any floating-point type, it is a NaN.
 #define POISON UINT32_C(0x7ffd7ffd)
 
 // The inputs' guards hold another NaN. Arithmetic can pass a NaN on bit for bit, and a stray read followed by a stray

@@ -33,6 +33,7 @@ const Probe gpu_probes[] = {
     {.name = PROBE_TENSOR, .kind = PROBE_ARITHMETIC, .type = TYPE_F64, .capability = 80, .launch = gpu_tensor_f64},
     {.name = PROBE_TENSOR, .kind = PROBE_ARITHMETIC, .type = TYPE_F32, .capability = 80, .launch = gpu_tensor_tf32},
     {.name = PROBE_TENSOR, .kind = PROBE_ARITHMETIC, .type = TYPE_F16, .capability = 80, .launch = gpu_tensor_f16},
+    {.name = PROBE_TENSOR, .kind = PROBE_ARITHMETIC, .type = TYPE_BF16, .capability = 80, .launch = gpu_tensor_bf16},
     {.name = PROBE_SPLIT, .kind = PROBE_ARITHMETIC, .type = TYPE_F32, .capability = 80, .launch = gpu_split_f32},
     {.name = PROBE_SPLIT, .kind = PROBE_ARITHMETIC, .type = TYPE_I32, .capability = 80, .launch = gpu_split_i32},
     {.name = PROBE_READ, .kind = PROBE_BANDWIDTH, .launch = read_memory},

@@ -12,5 +12,6 @@ bool gpu_fma_i32(const Job *job, double *flops, Error *error);
 bool gpu_tensor_f64(const Job *job, double *flops, Error *error);
 bool gpu_tensor_tf32(const Job *job, double *flops, Error *error);
 bool gpu_tensor_f16(const Job *job, double *flops, Error *error);
+bool gpu_tensor_bf16(const Job *job, double *flops, Error *error);
 bool gpu_split_f32(const Job *job, double *flops, Error *error);
 bool gpu_split_i32(const Job *job, double *flops, Error *error);

@@ -11,8 +11,10 @@ namespace {
 
 constexpr unsigned THREADS = 2 * WARPGROUP, MMA_BLOCKS_EACH = 4, CHAINS = 8, STEPS = 2048;
 
-// An instruction takes 32 bytes of k in any format, so each is named here by its values of k.
-enum Format { TF32 = 8, F16 = 16, INT8 = 32 };
+enum Format { TF32, F16, BF16, INT8 };
+
+// An instruction takes 32 bytes of k in any format.
+constexpr int values_of_k(Format format) { return format == TF32 ? 8 : format == INT8 ? 32 : 16; }
 
 // 16×8 sums across a warp. To the compiler, sums of any format are just bits.
 template <Format FORMAT>
@@ -23,6 +25,7 @@ __device__ void mma_step(uint32_t (&sums)[4], uint32_t operand) {
                  : "r"(operand))
     if constexpr (COMPILED_FOR >= 80 && FORMAT == TF32) MMA("m16n8k8", "f32.tf32.tf32.f32");
     if constexpr (COMPILED_FOR >= 80 && FORMAT == F16) MMA("m16n8k16", "f32.f16.f16.f32");
+    if constexpr (COMPILED_FOR >= 80 && FORMAT == BF16) MMA("m16n8k16", "f32.bf16.bf16.f32");
     if constexpr (COMPILED_FOR >= 80 && FORMAT == INT8) MMA("m16n8k32", "s32.s8.s8.s32");
 #undef MMA
 }
@@ -47,6 +50,7 @@ __device__ void wgmma_step(uint32_t (&sums)[128], uint64_t operand) {
                  : "l"(operand))
     if constexpr (FORMAT == TF32) WGMMA("m64n256k8.f32.tf32.tf32", ", 1, 1");
     if constexpr (FORMAT == F16) WGMMA("m64n256k16.f32.f16.f16", ", 1, 1, 0, 0");
+    if constexpr (FORMAT == BF16) WGMMA("m64n256k16.f32.bf16.bf16", ", 1, 1, 0, 0");
     if constexpr (FORMAT == INT8) WGMMA("m64n256k32.s32.s8.s8", "");
 #undef WGMMA
 }
@@ -55,7 +59,7 @@ template <Format FORMAT>
 __global__ WGMMA_BOUNDS(THREADS) void wgmma_chains(uint32_t operand, uint32_t *sink) {
     if constexpr (HAS_WGMMA) {
         auto &tile = aligned_shared<Box<THREADS>>();
-        for (__half &value : tile.at[threadIdx.x]) value = __ushort_as_half(operand);
+        for (uint16_t &value : tile.at[threadIdx.x]) value = operand;
         publish_shared();
         __syncthreads();
         uint32_t sums[128] = {};
@@ -81,7 +85,7 @@ __global__ WGMMA_BOUNDS(THREADS) void wgmma_chains(uint32_t operand, uint32_t *s
 template <Format FORMAT>
 bool run(const Job *job, int products, double *flops, Error *error) {
     const size_t places = job->card.multiprocessors;
-    const double each_sum = 2.0 * FORMAT * STEPS * static_cast<double>(places) / products;
+    const double each_sum = 2.0 * values_of_k(FORMAT) * STEPS * static_cast<double>(places) / products;
     uint32_t *const sink = operands<uint32_t>(job).out;
     if (has_wgmma(wgmma_chains<FORMAT>)) {
         *flops = each_sum * 128 * THREADS;
@@ -101,5 +105,6 @@ bool run(const Job *job, int products, double *flops, Error *error) {
 
 bool gpu_tensor_tf32(const Job *job, double *flops, Error *error) { return run<TF32>(job, 1, flops, error); }
 bool gpu_tensor_f16(const Job *job, double *flops, Error *error) { return run<F16>(job, 1, flops, error); }
+bool gpu_tensor_bf16(const Job *job, double *flops, Error *error) { return run<BF16>(job, 1, flops, error); }
 bool gpu_split_f32(const Job *job, double *flops, Error *error) { return run<F16>(job, 3, flops, error); }
 bool gpu_split_i32(const Job *job, double *flops, Error *error) { return run<INT8>(job, 10, flops, error); }

@@ -2,8 +2,9 @@
 
 #include "core/variant.h"
 
-// The oldest cards whose tensor cores take each format.
-enum { TENSOR_F16_FROM = 70, TENSOR_INT8_FROM = 72, TENSOR_TF32_FROM = 80, TENSOR_F64_FROM = 80 };
+// The oldest cards whose tensor cores serve each type, as TENSOR_F16_FROM and so on.
+#define TENSOR_FROM(ID, name, storage, bits, range, summed_in, tensor_from, ...) TENSOR_##ID##_FROM = (tensor_from),
+enum { GEMMLAB_TYPES(TENSOR_FROM, ) TENSOR_TF32_FROM = 80 };
 
 static inline bool card_has_tensor_cores(const Job *job, int from, Error *error) {
     return job->card.capability >= from ||

@@ -55,7 +55,7 @@ static bool open_cublas(const Job *job, void **library, ShortText *description, 
         return fail(error, EXIT_MISSING, "cuBLAS was not found: put the CUDA toolkit's %s on LD_LIBRARY_PATH",
                     FILE_NAME);
 
-    // Unless forbidden, cuBLAS may add up the splits of a long f16 sum in f16.
+    // Unless forbidden, cuBLAS may add up the splits of a long f16 or bf16 sum in that type.
     const cublasMath_t mode = CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
     int version = 0;
     if (!cublas_ok(create(&blas.handle), error) || !cublas_ok(set_stream(blas.handle, job->stream), error) ||

@@ -5,6 +5,7 @@
 
 typedef enum {
     MIXED_F16,        // f16 in and out, summed in f32
+    MIXED_BF16,       // bf16 likewise
     MIXED_TF32,       // f32 in and out, with the inputs rounded to 11 bits
     MIXED_F16_TO_F32, // f16 in, f32 out
     MIXED_I8_TO_I32,  // int8 in, i32 out. B is given transposed, and rows must be multiples of 16 bytes.

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cuda.h>
-#include <cuda_fp16.h>
 
 #include "kernels/common/wgmma.cuh"
 
@@ -16,11 +15,11 @@
 #endif
 
 // A box is the tile that one copy moves. Its rows are those of the swizzle.
-constexpr int BOX_COLUMNS = SWIZZLE_ROW / sizeof(__half);
+constexpr int BOX_COLUMNS = SWIZZLE_ROW / sizeof(uint16_t);
 
 template <int ROWS>
 struct alignas(SWIZZLE_GROUP) Box {
-    __half at[ROWS][BOX_COLUMNS];
+    uint16_t at[ROWS][BOX_COLUMNS];
 };
 
 // Coordinates, those of an overhanging tile too, must fit an int.
@@ -28,11 +27,11 @@ constexpr size_t TMA_LONGEST = INT32_MAX / 2;
 
 // Rows must also start on 16-byte boundaries.
 inline bool tma_can_address(size_t rows, size_t columns) {
-    return columns * sizeof(__half) % 16 == 0 && larger(rows, columns) < TMA_LONGEST;
+    return columns * sizeof(uint16_t) % 16 == 0 && larger(rows, columns) < TMA_LONGEST;
 }
 
 // Describes a row-major matrix to the TMA. The driver does that, and cudart finds its function without linking it.
-inline bool map_matrix(CUtensorMap *map, const __half *data, size_t rows, size_t columns, unsigned box_rows,
+inline bool map_matrix(CUtensorMap *map, const void *data, size_t rows, size_t columns, unsigned box_rows,
                        Error *error) {
     const char *const name = "cuTensorMapEncodeTiled";
     void *encode = nullptr;
@@ -41,12 +40,12 @@ inline bool map_matrix(CUtensorMap *map, const __half *data, size_t rows, size_t
 #else
     if (!cuda_ok(cudaGetDriverEntryPoint(name, &encode, cudaEnableDefault), error)) return false;
 #endif
-    const cuuint64_t extents[] = {columns, rows}, stride = columns * sizeof(__half);
+    const cuuint64_t extents[] = {columns, rows}, stride = columns * sizeof(uint16_t);
     const cuuint32_t box[] = {BOX_COLUMNS, box_rows}, steps[] = {1, 1};
     const CUresult status = !encode
                                 ? CUDA_ERROR_NOT_FOUND
                                 : reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(encode)(
-                                      map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2, const_cast<__half *>(data), extents,
+                                      map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 2, const_cast<void *>(data), extents,
                                       &stride, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
                                       CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
     return status == CUDA_SUCCESS ||

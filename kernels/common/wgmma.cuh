@@ -2,7 +2,7 @@
 // Only code compiled for sm_90a has it, and only cards of compute capability 9.0 run that.
 #pragma once
 
-#include "kernels/common/launch.cuh"
+#include "kernels/common/narrow.cuh"
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 constexpr bool HAS_WGMMA = true;
@@ -73,20 +73,25 @@ __device__ void wait_for_sums(float (&sums)[COUNT]) {
                                  WGMMA_SUMS_16(as, at, (i) + 32), WGMMA_SUMS_16(as, at, (i) + 48)
 #define WGMMA_SUMS_128(as, at) WGMMA_SUMS_64(as, at, 0), WGMMA_SUMS_64(as, at, 64)
 
-// sums = A·B + (add ? sums : 0), in f16 with f32 sums. A is 64×16, and B is 16×256 or 16×128, by the number of sums.
+// sums = A·B + (add ? sums : 0), with f32 sums. A is 64×16, and B is 16×256 or 16×128, by the number of sums.
 // The last four arguments say that neither is negated, and that B's rows, unlike A's, run across k.
-__device__ inline void wgmma_f16(float (&sums)[128], uint64_t a, uint64_t b, bool add) {
-    asm volatile("{ .reg .pred add; setp.ne.u32 add, %130, 0;"
-                 "  wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16"
-                 "  {" WGMMA_NAMES_128 "}, %128, %129, add, 1, 1, 0, 1; }"
-                 : WGMMA_SUMS_128("+f", sums) : "l"(a), "l"(b), "r"(+add));
-}
+#define WGMMA_256(types) \
+    asm volatile("{ .reg .pred add; setp.ne.u32 add, %130, 0;" \
+                 "  wgmma.mma_async.sync.aligned.m64n256k16.f32." types \
+                 "  {" WGMMA_NAMES_128 "}, %128, %129, add, 1, 1, 0, 1; }" \
+                 : WGMMA_SUMS_128("+f", sums) : "l"(a), "l"(b), "r"(+add))
+#define WGMMA_128(types) \
+    asm volatile("{ .reg .pred add; setp.ne.u32 add, %66, 0;" \
+                 "  wgmma.mma_async.sync.aligned.m64n128k16.f32." types \
+                 "  {" WGMMA_NAMES_64 "}, %64, %65, add, 1, 1, 0, 1; }" \
+                 : WGMMA_SUMS_64("+f", sums, 0) : "l"(a), "l"(b), "r"(+add))
 
-__device__ inline void wgmma_f16(float (&sums)[64], uint64_t a, uint64_t b, bool add) {
-    asm volatile("{ .reg .pred add; setp.ne.u32 add, %66, 0;"
-                 "  wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16"
-                 "  {" WGMMA_NAMES_64 "}, %64, %65, add, 1, 1, 0, 1; }"
-                 : WGMMA_SUMS_64("+f", sums, 0) : "l"(a), "l"(b), "r"(+add));
+template <typename T, int COUNT>
+__device__ void wgmma(float (&sums)[COUNT], uint64_t a, uint64_t b, bool add) {
+    if constexpr (COUNT == 128 && IS_BF16<T>) WGMMA_256("bf16.bf16");
+    if constexpr (COUNT == 128 && !IS_BF16<T>) WGMMA_256("f16.f16");
+    if constexpr (COUNT == 64 && IS_BF16<T>) WGMMA_128("bf16.bf16");
+    if constexpr (COUNT == 64 && !IS_BF16<T>) WGMMA_128("f16.f16");
 }
 // clang-format on
 

@@ -99,7 +99,7 @@ __device__ void produce(const Source &source, Ring &ring, int steps, Locate loca
 //
 // Think of a warp as 8 groups of 4 lanes. In each 8 columns of the warp's 16 rows, lane t of group g holds columns 2t
 // and 2t + 1 of row g, and then of row g + 8.
-template <typename Ring>
+template <typename T, typename Ring>
 __device__ void multiply(Ring &ring, Cursor<Ring> &cursor, int steps, float (&sums)[Ring::COLUMNS / 2]) {
     const unsigned first_row = this_warp() / 4 * 4 * WARP_ROWS, lane = threadIdx.x % 32;
     unsigned previous = 0;
@@ -113,7 +113,7 @@ __device__ void multiply(Ring &ring, Cursor<Ring> &cursor, int steps, float (&su
         open_products();
 #pragma unroll
         for (int p = 0; p < DEPTH; p += 16) // along A's rows and down B's, in units of 16 bytes
-            wgmma_f16(sums, a + p * sizeof(__half) / 16, b + p * SWIZZLE_ROW / 16, step > 0 || p > 0);
+            wgmma<T>(sums, a + p * sizeof(__half) / 16, b + p * SWIZZLE_ROW / 16, step > 0 || p > 0);
         close_products();
         wait_for_products<1>();
         if (step > 0) release_previous();
@@ -134,8 +134,8 @@ inline size_t count_waves(const Job *job, int columns) {
 }
 
 // Launches kernel(source, arguments...) over the job's C. `Shared` is its shared memory: a Ring, and perhaps more.
-template <typename Shared, typename Kernel, typename... Arguments>
-bool launch_pairs(const Job *job, Error *error, Kernel kernel, Matrix<const __half> a, Matrix<const __half> b,
+template <typename Shared, typename T, typename Kernel, typename... Arguments>
+bool launch_pairs(const Job *job, Error *error, Kernel kernel, Matrix<const T> a, Matrix<const T> b,
                   Arguments... arguments) {
     Source source = {{}, {}, count_tiles(job, Shared::COLUMNS)};
     // No more pairs start than are needed to finish in that many waves.

@@ -118,8 +118,9 @@ bool split(const Job *job, const Scratch &scratch, Error *error) {
 bool multiply_on_hopper(const Job *job, const Scratch &scratch, Output output, Error *error) {
     const Matrix<__half> a = scratch.a, b = scratch.b;
     const int steps = static_cast<int>(scratch.depth / hopper::DEPTH);
-    return hopper::launch_pairs<hopper::SplitRing>(job, error, hopper::gemm_split<Output>, {a.data, a.rows, a.columns},
-                                                   {b.data, b.rows, b.columns}, steps, 1 / LOW_SCALE, output);
+    return hopper::launch_pairs<hopper::SplitRing, __half>(job, error, hopper::gemm_split<Output>,
+                                                           {a.data, a.rows, a.columns}, {b.data, b.rows, b.columns},
+                                                           steps, 1 / LOW_SCALE, output);
 }
 
 bool multiply_with_cublas(const Job *job, const Scratch &scratch, Output output, Error *error) {

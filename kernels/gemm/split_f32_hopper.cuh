@@ -21,11 +21,11 @@ __device__ void consume(const Source &source, SplitRing &ring, int steps, float 
     Cursor<SplitRing> cursor;
     float sums[SUMS] = {}, totals[SUMS];
     for_each_tile<SplitRing>(source, [&](int top, int left) {
-        multiply(ring, cursor, 2 * steps, sums);
+        multiply<__half>(ring, cursor, 2 * steps, sums);
 #pragma unroll
         for (int i = 0; i < SUMS; i++) totals[i] = low_weight * sums[i];
         for (int done = 0; done < steps; done += STRETCH) {
-            multiply(ring, cursor, min(STRETCH, steps - done), sums);
+            multiply<__half>(ring, cursor, min(STRETCH, steps - done), sums);
 #pragma unroll
             for (int i = 0; i < SUMS; i++) totals[i] += sums[i];
         }

@@ -62,6 +62,13 @@ class Faults(ProgramTest):
             time.sleep(0.01)
         self.assertFalse(running(worker))
 
+    def test_a_plugin_built_for_the_first_release_still_runs(self):
+        plugin = {"GEMMLAB_PLUGIN": PLANTED["GEMMLAB_PLUGIN"].replace("plant_cpu", "plant_first_layout")}
+        rows = self.sweep("--op", "axpy", "--type", "f32,f64", "--size", 100, "--variant", "older_f32,older_f64",
+                          env=plugin)
+        self.assert_all_ok(rows, 2)
+        self.assertEqual({(row["variant"], row["type"]) for row in rows}, {("older_f32", "f32"), ("older_f64", "f64")})
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -25,7 +25,7 @@ REFUSED = [
     ("--size 100x200", "does not suit gemm, whose sizes are N | MxNxK"),
     ("--op gemv --size 1x2x3", "does not suit gemv"),
     ("--op gemx", "choose from gemm, gemv, gemv-t, transform, axpy"),
-    ("--type f8", "choose from f32, f64, i32, f16"),
+    ("--type f8", "choose from f32, f64, i32, f16, bf16"),
     ("--variant fast", "choose from serial, omp, omp-blocked"),
     ("--variant register --op axpy", "register is for gemm"),
     ("--variant cublas --type i32", "cublas is for gemm, gemv, gemv-t, transform, axpy in f32, f64"),

@@ -6,6 +6,7 @@ from support import ProgramTest
 # For each: the oldest card that runs it on tensor cores, the ceiling that applies, and the bits that it keeps.
 STATED = {
     ("tensor", "f16"): (70, "tensor", "11"),
+    ("tensor", "bf16"): (80, "tensor", "8"),
     ("tensor", "f64"): (80, "tensor", "53"),
     ("split", "f32"): (70, "split", "22"),
     ("split", "i32"): (72, "split", ""),
@@ -16,7 +17,7 @@ STATED = {
 class TensorCores(ProgramTest):
     def measure(self, sizes):
         """The rows that this card can run. The others must be skipped, with the reason."""
-        rows = self.sweep("--max-time", 60, "--type", "f32,f64,i32,f16", "--size", sizes,
+        rows = self.sweep("--max-time", 60, "--type", "f32,f64,i32,f16,bf16", "--size", sizes,
                           "--variant", "tensor,split,cublas-tf32")
         self.assertEqual(len(rows), len(STATED) * len(sizes.split(",")))
         runnable = []
@@ -46,7 +47,7 @@ class TensorCores(ProgramTest):
         ran = {(row["variant"], row["type"], row["n"]): row for row in self.measure("63,64")}
         for (variant, kind, size), row in ran.items():
             hopper = row["gpu_arch"] == "sm_90" and "sm_90" in built_for
-            if kind == "f16":
+            if kind in ("f16", "bf16"):
                 self.assertEqual(row["library"], "built-in wgmma" if hopper and size == "64" else "built-in WMMA")
             elif (variant, kind) == ("split", "f32") and hopper:
                 self.assertEqual(row["library"], "built-in wgmma")

@@ -5,7 +5,8 @@
 #include "core/variant.h"
 #include "tests/unit.h"
 
-extern const Code gemm_tensor_f16, gemm_tensor_f64, gemm_split_f32, gemm_split_i32, gemm_cublas_tf32_f32;
+extern const Code gemm_tensor_f16, gemm_tensor_bf16, gemm_cublas_bf16, gemm_tensor_f64, gemm_split_f32, gemm_split_i32,
+    gemm_cublas_tf32_f32;
 
 TEST(each_variant_names_the_card_that_it_needs) {
     static const struct {
@@ -14,6 +15,8 @@ TEST(each_variant_names_the_card_that_it_needs) {
         const char *message;
     } cases[] = {
         {&gemm_tensor_f16, 61, "capability 7.0, and this GPU is 6.1"},
+        {&gemm_tensor_bf16, 75, "capability 8.0, and this GPU is 7.5"},
+        {&gemm_cublas_bf16, 75, "capability 8.0, and this GPU is 7.5"},
         {&gemm_tensor_f64, 75, "capability 8.0, and this GPU is 7.5"},
         {&gemm_split_f32, 61, "capability 7.0, and this GPU is 6.1"},
         {&gemm_split_i32, 70, "capability 7.2, and this GPU is 7.0"},

@@ -6,6 +6,7 @@
 #include "bench/verify/fixture.h"
 #include "bench/verify/verify.h"
 #include "core/list.h"
+#include "core/type_facts.h"
 #include "tests/unit.h"
 
 typedef struct {
@@ -43,24 +44,26 @@ static float keep_bits(float value, int bits) {
     return value;
 }
 
-// f16's operands are rounded to `bits`, and its running sums to `sum_bits`.
-static void multiply_halves(Case *c, InputsKind kind, int bits, int sum_bits) {
+// A narrow type's operands are rounded to `bits`, and its running sums to `sum_bits`.
+static void multiply_narrow(Case *c, InputsKind kind, int bits, int sum_bits) {
     const Shape s = c->problem.shape;
-    const Half *a = c->fixture.inputs[kind].data[OPERAND_FIRST], *b = c->fixture.inputs[kind].data[OPERAND_SECOND];
+    const Type type = c->problem.type;
+    const void *a = c->fixture.inputs[kind].data[OPERAND_FIRST], *b = c->fixture.inputs[kind].data[OPERAND_SECOND];
     for (size_t at = 0; at < s.m * s.n; at++) {
         float sum = 0;
         for (size_t p = 0; p < s.k; p++) {
-            const float left = half_value(a[at / s.n * s.k + p]), right = half_value(b[p * s.n + at % s.n]);
+            const float left = (float)value_at(type, a, at / s.n * s.k + p);
+            const float right = (float)value_at(type, b, p * s.n + at % s.n);
             sum = keep_bits(sum + keep_bits(left, bits) * keep_bits(right, bits), sum_bits);
         }
-        ((Half *)c->fixture.got)[at] = half_nearest(sum);
+        put_value(type, c->fixture.got, at, sum);
     }
 }
 
 // Sums one term at a time, which is the least accurate order, with f32 operands rounded to `bits`.
 static void multiply(Case *c, InputsKind kind, int bits) {
-    if (c->problem.type == TYPE_F16) {
-        multiply_halves(c, kind, bits, 24);
+    if (type_is_narrow(c->problem.type)) {
+        multiply_narrow(c, kind, bits, 24);
         return;
     }
     const Shape s = c->problem.shape;
@@ -185,12 +188,8 @@ static Reason judge_with_cut(Case *c, Operand operand, int bits, int parts) {
             for (int part = 0; part < parts; part++)
                 values[i] += cut_to(value_at(type, original, i) - values[i], each == operand ? bits : 53);
     }
-    for (size_t i = 0; i < problem_elements(c->problem, OPERAND_OUT); i++) {
-        const double sum = (double)reference_at(&cut, i);
-        if (type == TYPE_F64) ((double *)c->fixture.got)[i] = sum;
-        if (type == TYPE_F32) ((float *)c->fixture.got)[i] = (float)sum;
-        if (type == TYPE_F16) ((Half *)c->fixture.got)[i] = half_nearest((float)sum);
-    }
+    for (size_t i = 0; i < problem_elements(c->problem, OPERAND_OUT); i++)
+        put_value(type, c->fixture.got, i, (double)reference_at(&cut, i));
     for (Operand each = 0; each < OPERAND_COUNT; each++) free(cut.data[each]);
     return judge(c, INPUTS_EXACT);
 }
@@ -205,7 +204,8 @@ TEST(each_operand_must_keep_the_stated_bits) {
     static const struct {
         Type type;
         int stated, needed;
-    } claims[] = {{TYPE_F32, 22, 22}, {TYPE_F32, 11, 11}, {TYPE_F32, 0, 23}, {TYPE_F64, 0, 52}, {TYPE_F16, 0, 11}};
+    } claims[] = {{TYPE_F32, 22, 22}, {TYPE_F32, 11, 11}, {TYPE_F32, 0, 23},
+                  {TYPE_F64, 0, 52},  {TYPE_F16, 0, 11},  {TYPE_BF16, 0, 8}};
     for (size_t i = 0; i < COUNT(claims); i++) {
         for (const Shape *shape = shapes; shape < shapes + COUNT(shapes); shape++) {
             Case *c = open_case(OP_GEMM, claims[i].type, *shape, 1);
@@ -285,11 +285,11 @@ TEST(f16_sums_rounded_every_16_terms_are_found) {
 
 TEST(f16_is_summed_in_f32_from_all_of_its_bits) {
     Case *c = open_case(OP_GEMM, TYPE_F16, (Shape){32, 32, 512}, 1);
-    multiply_halves(c, INPUTS_REAL, 11, 11);
+    multiply_narrow(c, INPUTS_REAL, 11, 11);
     assert_int_equal(judge(c, INPUTS_REAL), REASON_LOW_PRECISION);
-    multiply_halves(c, INPUTS_EXACT, 8, 24);
+    multiply_narrow(c, INPUTS_EXACT, 8, 24);
     assert_int_equal(judge(c, INPUTS_EXACT), REASON_MISMATCH);
-    multiply_halves(c, INPUTS_REAL, 11, 24);
+    multiply_narrow(c, INPUTS_REAL, 11, 24);
     ((Half *)c->fixture.got)[33] = (Half)POISON;
     assert_int_equal(judge(c, INPUTS_REAL), REASON_UNWRITTEN);
     close_case(c);
@@ -303,6 +303,72 @@ TEST(every_f16_converts_both_ways_and_ties_go_to_even) {
         assert_int_equal(half_nearest(-value), half | HALF_SIGN);
         assert_int_equal(half_nearest(middle), half + half % 2);
         assert_int_equal(half_nearest(nextafterf(middle, INFINITY)), half + 1);
+    }
+}
+
+// Split-K with f32 sums in each split, which are then rounded to bf16 or not. The splits are added from the last.
+static void multiply_in_splits(Case *c, size_t depth, bool rounded) {
+    const Shape s = c->problem.shape;
+    const Inputs *inputs = &c->fixture.inputs[INPUTS_EXACT];
+    const Bfloat *a = inputs->data[OPERAND_FIRST], *b = inputs->data[OPERAND_SECOND];
+    for (size_t at = 0; at < s.m * s.n; at++) {
+        float total = 0, sum = 0;
+        for (size_t p = s.k; p-- > 0;) {
+            sum += bfloat_value(a[at / s.n * s.k + p]) * bfloat_value(b[p * s.n + at % s.n]);
+            if (p % depth == 0) total += rounded ? bfloat_value(bfloat_nearest(sum)) : sum, sum = 0;
+        }
+        ((Bfloat *)c->fixture.got)[at] = bfloat_nearest(total);
+    }
+}
+
+TEST(a_sum_kept_in_bf16_is_found_with_any_seed) {
+    static const Shape shapes[] = {{1, 1, 2}, {1, 1, 17}, {9, 7, 128}, {9, 7, 512}, {2, 2, 20000}};
+    for (uint32_t seed = 0; seed < 40; seed++) {
+        for (const Shape *s = shapes; s < shapes + COUNT(shapes); s++) {
+            Case *c = open_case(OP_GEMM, TYPE_BF16, *s, seed);
+            multiply_narrow(c, INPUTS_EXACT, 8, 8);
+            assert_int_equal(judge(c, INPUTS_EXACT), REASON_MISMATCH);
+            for (size_t depth = 1; depth < s->k; depth *= 16) {
+                multiply_in_splits(c, depth, false);
+                assert_int_equal(judge(c, INPUTS_EXACT), REASON_NONE);
+                multiply_in_splits(c, depth, true);
+                assert_int_equal(judge(c, INPUTS_EXACT), REASON_MISMATCH);
+            }
+            close_case(c);
+        }
+    }
+}
+
+TEST(bf16_sums_show_on_real_inputs_too) {
+    Case *c = open_case(OP_GEMM, TYPE_BF16, (Shape){32, 32, 200}, 1);
+    multiply_narrow(c, INPUTS_REAL, 8, 8);
+    assert_int_equal(judge(c, INPUTS_REAL), REASON_LOW_PRECISION);
+    multiply_narrow(c, INPUTS_REAL, 8, 24);
+    ((Bfloat *)c->fixture.got)[33] = (Bfloat)POISON;
+    assert_int_equal(judge(c, INPUTS_REAL), REASON_UNWRITTEN);
+    close_case(c);
+}
+
+// The first row and column have a witness in each sum, and so the least room.
+TEST(bf16_has_room_for_every_sum_beside_a_witness) {
+    static const Shape shapes[] = {{1, 30000, 256}, {30000, 1, 256}, {1, 3000, 3000}, {3000, 1, 3000}};
+    for (const Shape *s = shapes; s < shapes + COUNT(shapes); s++) {
+        Case *c = open_case(OP_GEMM, TYPE_BF16, *s, 1);
+        multiply(c, INPUTS_EXACT, 24);
+        assert_int_equal(judge(c, INPUTS_EXACT), REASON_NONE);
+        close_case(c);
+    }
+}
+
+TEST(every_bf16_converts_both_ways_and_ties_go_to_even) {
+    enum { SIGN = 0x8000, LARGEST = 0x7f7f };
+    assert_true(bfloat_value(0x3f80) == 1 && bfloat_value(0xc315) == -149 && bfloat_value(1) == 0x1p-133f);
+    assert_true(isinf(bfloat_value(bfloat_nearest(0x1.ffp127f))) && isnan(bfloat_value(bfloat_nearest(NAN))));
+    for (int bits = 0; bits < LARGEST; bits++) {
+        const float value = bfloat_value((Bfloat)bits), middle = value + (bfloat_value((Bfloat)(bits + 1)) - value) / 2;
+        assert_int_equal(bfloat_nearest(-value), bits | SIGN);
+        assert_int_equal(bfloat_nearest(middle), bits + bits % 2);
+        assert_int_equal(bfloat_nearest(nextafterf(middle, INFINITY)), bits + 1);
     }
 }
 
@@ -364,6 +430,10 @@ int main(void) {
         cmocka_unit_test(f16_sums_rounded_every_16_terms_are_found),
         cmocka_unit_test(f16_is_summed_in_f32_from_all_of_its_bits),
         cmocka_unit_test(every_f16_converts_both_ways_and_ties_go_to_even),
+        cmocka_unit_test(a_sum_kept_in_bf16_is_found_with_any_seed),
+        cmocka_unit_test(bf16_sums_show_on_real_inputs_too),
+        cmocka_unit_test(bf16_has_room_for_every_sum_beside_a_witness),
+        cmocka_unit_test(every_bf16_converts_both_ways_and_ties_go_to_even),
         cmocka_unit_test(f32_is_not_f64),
         cmocka_unit_test(the_reference_computes_each_operation_as_documented),
         cmocka_unit_test(every_operation_has_its_last_element_checked),

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bench/check/diagnose/diagnosis.h"
+#include "core/type_facts.h"
 
 static bool passes(const Diagnosis *diag, const Call *call, Shape shape, bool *passed, Error *error) {
     UserKernel *kernel = &diag->entry->kernel;
@@ -245,9 +246,12 @@ static void print_code(const Diagnosis *diag, const Case *one) {
                                                     "three matrices are indexed as column-major."));
         break;
     case FAULT_LOW_PRECISION:
-        print_line(diag,
-                   "Cause: something is held in a narrower type than %s: the sum, a tile, or a library's TF32 mode.",
-                   word_name(&type_words, kernel->type));
+        print_line(
+            diag,
+            type_is_narrow(kernel->type)
+                ? TR("Cause: the sum is rounded to %s as it grows. Keep it in a float, and round it once at the end.")
+                : TR("Cause: something is held in a narrower type than %s: the sum, a tile, or a library's TF32 mode."),
+            word_name(&type_words, kernel->type));
         break;
     default: print_mismatch(diag, one);
     }

@@ -4,8 +4,11 @@
 #include <type_traits>
 #include <utility>
 
+// The classes in core/types.h. Their headers take long to compile, and most files need none of them.
 struct __half;
 struct __half2;
+struct __nv_bfloat16;
+struct __nv_bfloat162;
 
 namespace gemmlab {
 
@@ -15,10 +18,10 @@ constexpr bool is_any = (std::is_same_v<T, Others> || ...);
 template <typename T>
 constexpr GemmlabElement element_of() {
     using Plain = std::remove_cv_t<std::remove_all_extents_t<T>>;
-    if (is_any<Plain, float, float2, float4>) return GEMMLAB_F32;
-    if (is_any<Plain, double, double2>) return GEMMLAB_F64;
-    if (is_any<Plain, int, unsigned, int2, int4>) return GEMMLAB_I32;
-    if (is_any<Plain, __half, __half2>) return GEMMLAB_F16;
+#define GEMMLAB_LIST(...) __VA_ARGS__
+#define GEMMLAB_MATCH(ID, name, storage, bits, range, summed_in, tensor_from, header, cuda_types, ...)                 \
+    if (is_any<Plain, GEMMLAB_LIST cuda_types>) return GEMMLAB_##ID;
+    GEMMLAB_TYPES(GEMMLAB_MATCH, )
     return std::is_void_v<Plain> || std::is_class_v<Plain> ? GEMMLAB_UNTYPED : GEMMLAB_UNSUPPORTED;
 }
 

@@ -2,9 +2,10 @@
 
 #include "bench/user/compile/rewrite.h"
 #include "core/embedded.h"
+#include "core/type_facts.h"
 
 // In the order of bench/user/meson.build.
-enum { GLUE_MODULE, GLUE_CUDA, GLUE_C };
+enum { GLUE_TYPES, GLUE_MODULE, GLUE_CUDA, GLUE_C };
 extern const Embedded glue_files[];
 
 static void write_cuda_arguments(FILE *out, const ModuleText *parts) {
@@ -54,10 +55,14 @@ Lines module_texts(const ModuleText *parts) {
     TextBuffer buffer;
     FILE *out = text_open(&buffer);
     if (parts->function)
-        fprintf(out, "#line 1 \"" GLUE_NAME "\"\n%s%s", glue_files[GLUE_MODULE].bytes,
+        fprintf(out, "#line 1 \"" GLUE_NAME "\"\n%s%s%s", glue_files[GLUE_TYPES].bytes, glue_files[GLUE_MODULE].bytes,
                 glue_files[parts->cuda ? GLUE_CUDA : GLUE_C].bytes);
-    // A template that is tried in f16 has had no reason to include this itself.
-    if (expression_mentions(parts->template_arguments.text, "__half")) fputs("#include <cuda_fp16.h>\n", out);
+    // A template has had no reason to include the header of the type that it is tried in.
+    for (Type type = TYPE_F32; type < TYPE_COUNT; type++) {
+        const TypeFacts *facts = type_facts(type);
+        if (*facts->cuda_header && expression_mentions(parts->template_arguments.text, facts->cuda_type))
+            fprintf(out, "#include <%s>\n", facts->cuda_header);
+    }
     fputs(texts.items[0], out);
     if (parts->function) fputs("\n#line 1 \"" GLUE_NAME "\"\n", out);
     if (parts->function && parts->cuda) join_cuda(out, parts);

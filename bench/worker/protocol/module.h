@@ -1,8 +1,12 @@
 // What passes between a worker and a module, which is a user's function compiled with our glue into a shared object.
-// This text is compiled into every module too, so it includes nothing of ours, and its names have a prefix.
+// This text is compiled into every module too, after core/types.h. So its names have a prefix.
 #pragma once
 
 #include <stddef.h>
+
+#ifndef GEMMLAB_TYPES
+#include "core/types.h"
+#endif
 
 // A C file may have a `bool` of its own.
 #ifdef __cplusplus
@@ -22,13 +26,11 @@ typedef enum {
     GEMMLAB_STREAM,
 } GemmlabKind;
 
+// GEMMLAB_F32 and so on have the values of Type.
+#define GEMMLAB_ELEMENT(ID, ...) GEMMLAB_##ID,
 typedef enum {
     GEMMLAB_UNTYPED, // void, or a struct
-    GEMMLAB_F32,
-    GEMMLAB_F64,
-    GEMMLAB_I32,
-    GEMMLAB_F16,
-    GEMMLAB_UNSUPPORTED,
+    GEMMLAB_TYPES(GEMMLAB_ELEMENT, ) GEMMLAB_UNSUPPORTED,
 } GemmlabElement;
 
 // A parameter, or a __constant__ or __device__ variable, as the compiler sees it.
