@@ -23,6 +23,7 @@ type_sets = {'FLOATS': ['f32', 'f64'], 'FLOATS_AND_I32': ['f32', 'f64', 'i32']}
 subdir('share/po')
 subdir('core')
 subdir('report')
+subdir('sim')
 subdir('cpu')
 subdir('kernels')
 subdir('kernels/openacc')
@@ -45,11 +46,20 @@ configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configur
 subdir('bench')
 gemmlab = executable('gemmlab', cli_sources, dependencies: [acc, bench, report], install: true)
 
-# Made here, so that it lies beside the program.
+# Made here, so that they lie beside the program.
 modules = []
 if has_openacc
     modules += shared_module(openacc_name, name_prefix: '', dependencies: openacc_module, install: true,
                              install_dir: module_folder, override_options: openacc_options)
+endif
+if has_cuda
+    # The same kernels, linked to the simulator's stand-in for cudart. Its functions have cudart's parameters whether they
+    # use them or not, and those that nvcc calls have no header.
+    simulated_variants = shared_module(
+        'gemmlab-simulated', runtime_sources, cuda_objects, kernel_helpers, name_prefix: '', build_by_default: false,
+        c_args: ['-Wno-unused-parameter', '-Wno-missing-prototypes'], link_args: '-Wl,-Bsymbolic',
+        dependencies: [core, cuda_runtime.partial_dependency(compile_args: true)])
+    
 endif
 alias_target('program', gemmlab, modules)
 

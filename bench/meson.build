@@ -8,10 +8,11 @@ verify_sources = files(
 )
 
 worker_sources = files(
-    'worker/device/cpu_backend.c', 'worker/device/nvml.c', 'worker/measure/buffers.c', 'worker/measure/measure_point.c',
-    'worker/measure/measure_probe.c', 'worker/measure/sampler.c', 'worker/measure/worker.c',
-    'worker/protocol/registry.c', 'worker/serve.c', 'worker/supervisor.c', 'worker/user_kernel/error_map.c',
-    'worker/user_kernel/examine.c', 'worker/user_kernel/loaded_kernel.c', 'worker/user_kernel/serve.c',
+    'worker/device/cpu_backend.c', 'worker/device/nvml.c', 'worker/device/sim_backend.c', 'worker/measure/buffers.c',
+    'worker/measure/measure_point.c', 'worker/measure/measure_probe.c', 'worker/measure/sampler.c',
+    'worker/measure/worker.c', 'worker/protocol/registry.c', 'worker/serve.c', 'worker/supervisor.c',
+    'worker/user_kernel/error_map.c', 'worker/user_kernel/examine.c', 'worker/user_kernel/loaded_kernel.c',
+    'worker/user_kernel/serve.c',
 )
 if has_cuda
     worker_sources += files('worker/device/gpu_backend.c', 'worker/device/gpu_clock.c', 'worker/device/gpu_survey.c',
@@ -46,5 +47,5 @@ cli_sources = lab_sources + files(
 
 bench = declare_dependency(
     link_with: static_library('bench', host_sources, verify_sources, worker_sources, user_sources, check_sources,
-                              sweep_sources, dependencies: [acc, cpu, kernels]),
-    dependencies: [acc, cpu, kernels])
+                              sweep_sources, dependencies: [acc, cpu, kernels, sim]),
+    dependencies: [acc, cpu, kernels, sim])

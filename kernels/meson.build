@@ -44,7 +44,8 @@ nvcc_options = [
 nvcc_command = [nvcc, found[4].split(), nvcc_options]
 
 cuda_sources = ['common/instruments.cu', 'ceilings/arithmetic.cu', 'ceilings/tensor.cu']
-c_sources = ['ceilings/probes.c', 'common/cublas.c', 'common/mixed_product.c']
+kernel_helpers = files('common/cublas.c', 'common/mixed_product.c')
+c_sources = kernel_helpers + files('ceilings/probes.c')
 typed_sources = {'f32': [], 'f64': []}
 gpu_type_sets = type_sets + {'F32_ALONE': ['f32'], 'F64_ALONE': ['f64'], 'F32_AND_I32': ['f32', 'i32'],
                              'NARROW_FLOATS': ['f16', 'bf16'], 'FLOATS_AND_F16': ['f32', 'f64', 'f16'],

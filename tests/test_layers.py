@@ -18,7 +18,7 @@ LAYERS = [
     ["bench/worker"],
     ["bench/verify"],
     ["bench/host"],
-    ["kernels", "cpu", "report"],
+    ["kernels", "cpu", "sim", "report"],
     ["core"],
 ]
 DEPTHS = {layer: depth for depth, line in enumerate(LAYERS) for layer in line}

@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 OLDEST_WE_SUPPORT = 60  # atomicAdd on doubles
+SIMULATED = 80  # the simulator runs this architecture's PTX, which it can read only if it is not compressed
 
 # With no GPU to ask, as on a cluster's login node. The PTX of these covers every later card.
 LIKELY = [80, 90]
@@ -39,7 +40,7 @@ def choose(wanted: "list[str]", known: "list[int]") -> "tuple[set[int], set[int]
         wanted = [str(card) if card in known else f"{max(a for a in known if a < card)}-ptx"
                   for card in cards if card >= min(known)]
     machine_code: "set[int]" = set()
-    ptx = {min(known)}
+    ptx = {min(known), SIMULATED}
     for name in wanted:
         match = re.fullmatch(r"(?:sm_)?(\d+)\.?(\d)(-ptx)?", name.strip())
         if not match or int(match[1] + match[2]) not in known:
@@ -79,7 +80,7 @@ def main(nvcc: str, *wanted: str) -> None:
     print(find_folder(trial.stdout, "-L", "libcudart_static.a", f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}"))
     print(*(f"sm_{arch}" for arch in sorted(machine_code)), *(f"compute_{arch}" for arch in sorted(ptx)))
     print(*(f"-gencode=arch=compute_{arch},code=sm_{arch}" for arch in sorted(machine_code)),
-          *(f"-gencode=arch=compute_{arch},code=compute_{arch}" for arch in sorted(ptx)))
+          *(f"-gencode=arch=compute_{arch},code=compute_{arch}" for arch in sorted(ptx)), "-Xfatbin=-compress=false")
 
 
 if __name__ == "__main__":

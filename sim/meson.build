@@ -1,0 +1,21 @@
+sim_sources = files(
+    'checkers/access.c', 'checkers/findings.c', 'checkers/races.c', 'checkers/undefined.c', 'host/library.c',
+    'host/modules.c', 'host/occupancy.c', 'host/simulator.c', 'host/transfers.c', 'instructions/async_copy.c',
+    'instructions/atomic.c', 'instructions/call.c', 'instructions/collective.c', 'instructions/control.c',
+    'instructions/conversion.c', 'instructions/float.c', 'instructions/formats.c', 'instructions/half.c',
+    'instructions/integer.c', 'instructions/matrix.c', 'instructions/memory.c', 'instructions/system_calls.c',
+    'instructions/table.c', 'link/linker.c', 'link/operands.c', 'link/variables.c', 'machine/memory.c',
+    'machine/warp.c', 'ptx/fatbin.c', 'ptx/lexer.c', 'ptx/module.c', 'ptx/parser.c', 'ptx/types.c', 'run/block.c',
+    'run/grid.c', 'run/step.c',
+)
+
+# The first makes the compiler respect the rounding modes; without the second, it would not take a vector's square root.
+sim = declare_dependency(
+    link_whole: static_library('sim', sim_sources, c_args: ['-frounding-math', '-fno-math-errno', '-ffp-contract=off'], dependencies: core),
+    link_args: '-Wl,--dynamic-list=' + meson.current_source_dir() / 'exports.list',
+    dependencies: core)
+
+# The stand-in for cudart is compiled where it is used, so the program carries its text.
+runtime_sources = files('runtime/cublas.c', 'runtime/device.c', 'runtime/errors.c', 'runtime/launches.c',
+                        'runtime/memory.c', 'runtime/streams.c')
+runtime_headers = files('simulator.h', 'runtime/runtime.h', 'runtime/include/cublas_v2.h')
