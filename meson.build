@@ -52,16 +52,8 @@ if has_openacc
     modules += shared_module(openacc_name, name_prefix: '', dependencies: openacc_module, install: true,
                              install_dir: module_folder, override_options: openacc_options)
 endif
-if has_cuda
-    # The same kernels, linked to the simulator's stand-in for cudart. Its functions have cudart's parameters whether they
-    # use them or not, and those that nvcc calls have no header.
-    simulated_variants = shared_module(
-        'gemmlab-simulated', runtime_sources, cuda_objects, kernel_helpers, name_prefix: '', build_by_default: false,
-        c_args: ['-Wno-unused-parameter', '-Wno-missing-prototypes'], link_args: '-Wl,-Bsymbolic',
-        dependencies: [core, cuda_runtime.partial_dependency(compile_args: true)])
-    
-endif
 alias_target('program', gemmlab, modules)
+
 
 bench_script = configure_file(input: 'tools/bench.sh.in', output: 'run-bench', configuration: {
     'source': meson.project_source_root().replace('\'', '\'\\\'\''),

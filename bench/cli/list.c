@@ -20,7 +20,7 @@ static void print_operation(Op op, const Registry *registry, const Inventory *ma
         if (variant->op != op) continue;
         const Family *family = variant->family;
         const Component *lacking = inventory_obstacle(machine, family);
-        printf("  %-12s %s  %-12s %-10s %s", family->name, word_name(&device_words, family->device),
+        printf("  %-12s %s  %-16s %-10s %s", family->name, word_name(&device_words, family->device),
                words_join(&type_words, variant->types, ",").text, knobs[family->knob], tr(language, family->lesson));
         if (lacking) printf(tr(language, "  (cannot run: see [%d])"), footnote(machine, lacking));
         printf("\n");

@@ -8,9 +8,9 @@ void access_locate(Launch *launch, Warp *warp, Access *access, unsigned operand)
     const Register *base = &warp->registers[in->inputs[operand]];
     const uint64_t offset = (uint64_t)in->offsets[operand];
     if (in->wide_inputs >> operand & 1)
-        FOR_ALL_LANES(lane) access->addresses[lane] = base->wide[lane] + offset;
+        FOR_ALL_LANES (lane) access->addresses[lane] = base->wide[lane] + offset;
     else
-        FOR_ALL_LANES(lane) access->addresses[lane] = (uint32_t)(base->narrow[lane] + offset);
+        FOR_ALL_LANES (lane) access->addresses[lane] = (uint32_t)(base->narrow[lane] + offset);
     if (warp->marks[in->inputs[operand]].tagged & access->lanes)
         undefined_check(launch, warp, in, in->inputs[operand], access->lanes, FINDING_UNDEFINED_ADDRESS);
 }
@@ -37,7 +37,7 @@ static bool take_all(const Access *access, Region *region, AccessPart *part) {
     if (!region || region->size < access->bytes) return false;
     const uint64_t base = region->base, last = region->size - access->bytes;
     uint64_t beyond = 0, low_bits = 0;
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         const uint64_t offset = access->addresses[lane] - base;
         beyond |= offset | (last - offset);
         low_bits |= access->addresses[lane];
@@ -57,7 +57,7 @@ static bool take_some(Launch *launch, const Warp *warp, const Access *access, Ac
         launch_stop(launch, SIM_BAD_ADDRESS);
         return false;
     }
-    FOR_LANES(lane, access->lanes) {
+    FOR_LANES (lane, access->lanes) {
         const uint64_t address = access->addresses[lane];
         if (address % access->bytes) {
             report(launch, warp, access, FINDING_MISALIGNED, find_region(launch, access->space, address), lane);
@@ -84,6 +84,6 @@ bool access_next(Launch *launch, const Warp *warp, Access *access, AccessPart *p
     if (part->region->space != SPACE_PARAM)
         launch->device->report.accesses += (unsigned)__builtin_popcount(part->inside | part->outside);
     if (part->region->copies > 1)
-        FOR_ALL_LANES(lane) part->offsets[lane] += (warp->first_thread + lane) * (uint32_t)part->region->size;
+        FOR_ALL_LANES (lane) part->offsets[lane] += (warp->first_thread + lane) * (uint32_t)part->region->size;
     return true;
 }

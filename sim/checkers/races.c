@@ -43,8 +43,8 @@ void races_sync_warp(Launch *launch, Warp *warp, Lanes lanes) {
         warp->all_synced = now;
         return;
     }
-    FOR_LANES(lane, lanes)
-    FOR_LANES(other, lanes) warp->synced[lane][other] = now;
+    FOR_LANES (lane, lanes)
+        FOR_LANES (other, lanes) warp->synced[lane][other] = now;
 }
 
 void races_fence(Launch *launch) {
@@ -157,7 +157,7 @@ void races_check(Launch *launch, const Warp *warp, const Access *access, const A
     const unsigned shift = (unsigned)__builtin_ctz(kernel->narrowest_access),
                    words = (access->bytes - 1) / kernel->narrowest_access + 1;
     Shadow *shadows = shadow_of(region, kernel->narrowest_access);
-    FOR_LANES(lane, part->inside) {
+    FOR_LANES (lane, part->inside) {
         now.thread = (warp->first_thread + lane) % SIM_BLOCK_THREADS;
         now.is_silent = unchanged >> lane & 1;
         Shadow *shadow = shadows + (part->offsets[lane] >> shift);

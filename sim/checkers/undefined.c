@@ -49,7 +49,7 @@ static Tag output_tag(Launch *launch, Warp *warp, const Instruction *in, unsigne
 }
 
 void undefined_propagate(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
-    FOR_LANES(lane, lanes) {
+    FOR_LANES (lane, lanes) {
         const Tag tag = output_tag(launch, warp, in, lane);
         for (unsigned i = 0; i < in->output_count; i++) lane_tag(warp, in->outputs[i], lane, tag);
     }
@@ -70,7 +70,7 @@ static void report(SimDevice *device, FindingKind kind, const Site *site, Tag ta
 
 void undefined_check(Launch *launch, Warp *warp, const Instruction *in, uint32_t number, Lanes lanes,
                      FindingKind kind) {
-    FOR_LANES(lane, warp->marks[number].tagged & lanes) {
+    FOR_LANES (lane, warp->marks[number].tagged & lanes) {
         if (!finding_is_new(launch, kind, in)) return;
         const Site site = site_of(launch, in, warp->first_thread + lane, ACCESS_NONE);
         report(launch->device, kind, &site, undefined_tag(launch, warp, in, number, lane));

@@ -20,10 +20,10 @@ static void read_source(Launch *launch, Warp *warp, PendingCopy *copy, Lanes lan
     Access access;
     access_begin(&access, copy->instruction, ACCESS_LOAD, SPACE_GLOBAL, bytes, lanes);
     access_locate(launch, warp, &access, 1);
-    FOR_LANES(lane, lanes) access.addresses[lane] += skip;
+    FOR_LANES (lane, lanes) access.addresses[lane] += skip;
     memory_load(launch, warp, &access, scratch_registers, words, PTX_B32, false);
     for (unsigned i = 0; i < words; i++) {
-        FOR_LANES(lane, lanes) {
+        FOR_LANES (lane, lanes) {
             const Tag tag = undefined_tag(launch, warp, copy->instruction, scratch_registers[i], lane);
             copy->words[skip / 4 + i][lane] |= warp->registers[scratch_registers[i]].narrow[lane] << 8 * (skip % 4);
             if (tag) copy->tags[skip / 4 + i][lane] = tag;
@@ -45,7 +45,7 @@ static void start_copy(Launch *launch, Warp *warp, const Instruction *in, Lanes 
         return;
     }
     Lanes whole = 0;
-    FOR_LANES(lane, lanes) {
+    FOR_LANES (lane, lanes) {
         const unsigned bytes = source_bytes(warp, in, lane, copy.bytes);
         if (bytes == copy.bytes) whole |= lane_bit(lane);
         for (unsigned i = 0; bytes < copy.bytes && i < bytes; i++)
@@ -63,14 +63,14 @@ static void start_copy(Launch *launch, Warp *warp, const Instruction *in, Lanes 
     const Tag in_flight =
         undefined_origin(launch, in, warp->first_thread + first, region, copy.addresses[first], copy.bytes);
     for (unsigned i = 0; i < copy.bytes / 4; i++)
-        FOR_LANES(lane, lanes) lane_write(warp, scratch_registers[i], lane, STRAY_BITS, in_flight);
+        FOR_LANES (lane, lanes) lane_write(warp, scratch_registers[i], lane, STRAY_BITS, in_flight);
     write_destination(launch, warp, &copy, lanes);
     APPEND(&warp->copies, copy);
 }
 
 static void commit_group(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     (void)launch, (void)in;
-    FOR_LANES(lane, lanes) warp->committed[lane]++;
+    FOR_LANES (lane, lanes) warp->committed[lane]++;
 }
 
 // The operand is how many of the latest groups may still be on their way.
@@ -79,10 +79,11 @@ static void wait_group(Launch *launch, Warp *warp, const Instruction *in, Lanes 
     size_t kept = 0;
     FOR_EACH (copy, &warp->copies) {
         Lanes due = 0;
-        FOR_LANES(lane, copy->lanes & lanes)
-        if (warp->committed[lane] - copy->groups[lane] > latest) due |= lane_bit(lane);
-        for (unsigned i = 0; i < copy->bytes / 4; i++) FOR_LANES(lane, due)
-        lane_write(warp, scratch_registers[i], lane, copy->words[i][lane], copy->tags[i][lane]);
+        FOR_LANES (lane, copy->lanes & lanes)
+            if (warp->committed[lane] - copy->groups[lane] > latest) due |= lane_bit(lane);
+        for (unsigned i = 0; i < copy->bytes / 4; i++)
+            FOR_LANES (lane, due)
+                lane_write(warp, scratch_registers[i], lane, copy->words[i][lane], copy->tags[i][lane]);
         write_destination(launch, warp, copy, due);
         copy->lanes &= ~due;
         if (copy->lanes) warp->copies.items[kept++] = *copy;

@@ -57,7 +57,7 @@ static void atom(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes)
         Region *region = part.region;
         races_check(launch, warp, &access, &part, 0);
         launch->device->report.blocks_interact |= region->space == SPACE_GLOBAL;
-        FOR_LANES(lane, part.inside | part.outside) {
+        FOR_LANES (lane, part.inside | part.outside) {
             const Tag old_tag = memory_tag(launch, warp, &access, &part, lane, 0, bytes);
             const Tag given = undefined_tag(launch, warp, in, in->inputs[in->variant == ATOM_CAS ? 2 : 1], lane);
             uint64_t old = 0;

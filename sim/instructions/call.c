@@ -70,7 +70,7 @@ static void call(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes)
     const uint32_t *variables = launch->kernel->lists.items + in->target + 1;
     const size_t count = in->target_count - 1;
     check_steps(launch, warp, in);
-    FOR_LANES(lane, lanes) {
+    FOR_LANES (lane, lanes) {
         const KernelFunction *function = callee(launch, warp, in, lane);
         const unsigned thread = warp->first_thread + lane;
         if (launch->stopped) return;
@@ -95,7 +95,7 @@ static void call(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes)
 static void ret(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     (void)in;
     Lanes outermost = 0;
-    FOR_LANES(lane, lanes) {
+    FOR_LANES (lane, lanes) {
         if (warp->frames[lane].count == 0) {
             outermost |= lane_bit(lane);
             continue;

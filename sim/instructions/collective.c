@@ -10,7 +10,7 @@ static Lanes members_of(const Warp *warp, const Instruction *in, unsigned lane) 
 
 static Lanes gather_members(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     Lanes members = 0;
-    FOR_LANES(lane, lanes) members |= members_of(warp, in, lane);
+    FOR_LANES (lane, lanes) members |= members_of(warp, in, lane);
     lanes = warp_gather(warp, lanes, members);
     if (lanes) races_sync_warp(launch, warp, lanes);
     return lanes;
@@ -28,8 +28,8 @@ typedef LaneResult Exchange(Launch *launch, Warp *warp, const Instruction *in, L
 static void exchange(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes, Exchange *for_lane) {
     LaneResult results[WARP_SIZE];
     lanes = gather_members(launch, warp, in, lanes);
-    FOR_LANES(lane, lanes) results[lane] = for_lane(launch, warp, in, lanes & members_of(warp, in, lane), lane);
-    FOR_LANES(lane, lanes) {
+    FOR_LANES (lane, lanes) results[lane] = for_lane(launch, warp, in, lanes & members_of(warp, in, lane), lane);
+    FOR_LANES (lane, lanes) {
         lane_write(warp, in->outputs[0], lane, results[lane].value, results[lane].tag);
         lane_write(warp, in->outputs[1], lane, truth(results[lane].predicate), 0);
     }
@@ -80,8 +80,8 @@ enum { MATCH_ANY, MATCH_ALL };
 
 EXCHANGE(match) {
     Lanes same = 0;
-    FOR_LANES(other, present)
-    if (input_at(warp, in, 0, other) == input_at(warp, in, 0, lane)) same |= lane_bit(other);
+    FOR_LANES (other, present)
+        if (input_at(warp, in, 0, other) == input_at(warp, in, 0, lane)) same |= lane_bit(other);
     return (LaneResult){in->variant == MATCH_ANY || same == present ? same : 0, any_tag(launch, warp, in, present),
                         same == present};
 }
@@ -90,7 +90,7 @@ typedef enum { REDUCE_ADD, REDUCE_MIN, REDUCE_MAX, REDUCE_AND, REDUCE_OR, REDUCE
 
 EXCHANGE(redux) {
     int64_t total = (int64_t)extend(input_at(warp, in, 0, lane), in->types[0]);
-    FOR_LANES(other, present & ~lane_bit(lane)) {
+    FOR_LANES (other, present & ~lane_bit(lane)) {
         const int64_t value = (int64_t)extend((uint32_t)input_at(warp, in, 0, other), in->types[0]);
         const int64_t results[] = {(int64_t)((uint64_t)total + (uint64_t)value),
                                    value < total ? value : total,
@@ -105,7 +105,7 @@ EXCHANGE(redux) {
 
 static void activemask(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     (void)launch;
-    FOR_LANES(lane, lanes) lane_write(warp, in->outputs[0], lane, lanes, 0);
+    FOR_LANES (lane, lanes) lane_write(warp, in->outputs[0], lane, lanes, 0);
 }
 
 const Form collective_forms[] = {

@@ -39,7 +39,7 @@ static void bra(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) 
 static void brx(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     undefined_check(launch, warp, in, in->inputs[0], lanes, FINDING_UNDEFINED_BRANCH);
     check_steps(launch, warp, in);
-    FOR_LANES(lane, lanes) {
+    FOR_LANES (lane, lanes) {
         const uint64_t index = input_at(warp, in, 0, lane);
         if (index >= in->target_count) {
             launch_unsupported(launch, in->opcode);
@@ -66,7 +66,7 @@ static void trap(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes)
 
 // One tick of the clock for each step.
 static void read_clock(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
-    FOR_LANES(lane, lanes) lane_write(warp, in->outputs[0], lane, launch->steps, 0);
+    FOR_LANES (lane, lanes) lane_write(warp, in->outputs[0], lane, launch->steps, 0);
 }
 
 // `bar` must be one and the same instruction for the whole block, and `barrier` need not.
@@ -95,24 +95,24 @@ static void report_barriers(Launch *launch, const Warp *a, unsigned a_lane, cons
 
 static void sync_warp(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     Lanes members = 0;
-    FOR_LANES(lane, lanes) members |= warp->registers[in->inputs[0]].narrow[lane];
+    FOR_LANES (lane, lanes) members |= warp->registers[in->inputs[0]].narrow[lane];
     lanes = warp_gather(warp, lanes, members);
     if (lanes) races_sync_warp(launch, warp, lanes);
 }
 
 // Lanes that have exited are no longer waited for, and __syncwarp meets any other __syncwarp.
 bool release_warp_syncs(Launch *launch, Warp *warp) {
-    FOR_LANES(lane, warp->at_sync) {
+    FOR_LANES (lane, warp->at_sync) {
         const bool anywhere = waiting_at(launch, warp, lane)->execute == sync_warp;
         Lanes met = 0;
-        FOR_LANES(other, warp->at_sync)
-        if (anywhere ? waiting_at(launch, warp, other)->execute == sync_warp : warp->pcs[other] == warp->pcs[lane])
-            met |= lane_bit(other);
+        FOR_LANES (other, warp->at_sync)
+            if (anywhere ? waiting_at(launch, warp, other)->execute == sync_warp : warp->pcs[other] == warp->pcs[lane])
+                met |= lane_bit(other);
         if (warp->awaited[lane] & warp->alive & ~met) continue;
         if (anywhere) {
             met &= warp->awaited[lane] | lane_bit(lane);
             races_sync_warp(launch, warp, met);
-            FOR_LANES(other, met) warp->pcs[other]++;
+            FOR_LANES (other, met) warp->pcs[other]++;
         }
         warp->at_sync &= ~met;
         return true;
@@ -138,7 +138,7 @@ bool release_barrier(Launch *launch) {
     const Warp *first = NULL;
     unsigned arrived = 0, ayes = 0;
     for (const Warp *warp = launch->warps; warp < launch->warps + launch->warp_count; warp++) {
-        FOR_LANES(lane, warp->at_barrier) {
+        FOR_LANES (lane, warp->at_barrier) {
             if (!first) first = warp;
             const Instruction *in = waiting_at(launch, warp, lane);
             if (in != waiting_at(launch, first, first_lane(first->at_barrier)) && in->variant != BARRIER_ANYWHERE)
@@ -148,7 +148,7 @@ bool release_barrier(Launch *launch) {
         }
     }
     for (Warp *warp = launch->warps; warp < launch->warps + launch->warp_count; warp++) {
-        FOR_LANES(lane, warp->at_barrier) {
+        FOR_LANES (lane, warp->at_barrier) {
             const Instruction *in = waiting_at(launch, warp, lane);
             if (in->variant >= BARRIER_COUNT)
                 lane_write(warp, in->outputs[0], lane,

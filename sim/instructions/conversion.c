@@ -16,10 +16,11 @@ static uint64_t clamp(uint64_t value, PtxType from, PtxType to) {
 static void integer_to_integer(const Instruction *in, Register *restrict d, const Register *const *s) {
     const PtxType to = in->types[0], from = in->types[1];
     const bool wide = in->wide_inputs & 1;
-    FOR_ALL_LANES(lane) d->wide[lane] = extend(lane_read(s[0], wide, lane), from);
-    if (in->saturates) FOR_ALL_LANES(lane) d->wide[lane] = clamp(d->wide[lane], from, to);
+    FOR_ALL_LANES (lane) d->wide[lane] = extend(lane_read(s[0], wide, lane), from);
+    if (in->saturates)
+        FOR_ALL_LANES (lane) d->wide[lane] = clamp(d->wide[lane], from, to);
     if (ptx_types[to].bytes < 8)
-        FOR_ALL_LANES(lane) d->narrow[lane] = (uint32_t)(d->wide[lane] = extend(d->wide[lane], to));
+        FOR_ALL_LANES (lane) d->narrow[lane] = (uint32_t)(d->wide[lane] = extend(d->wide[lane], to));
 }
 
 // It saturates. A NaN gives 0, or only the top bit if either type has 64.
@@ -45,6 +46,7 @@ static uint64_t convert(const Instruction *in, uint64_t bits) {
     if (in->flushes && from == PTX_F32) value = flush(value, from);
     if (in->to_integer) value = rint(value);
     if (!ptx_is_float(to)) return extend(to_integer(value, from, to), to);
+    if (to == PTX_TF32 && isnan(value)) return bits & ~UINT64_C(0x1fff); // which may leave an infinity
     if (in->saturates) value = saturate(value);
     const uint64_t result = float_bits(value, to, in->rounding == ROUND_AWAY);
     return in->flushes && to == PTX_F32 ? float_bits(flush(float_value(result, to), to), to, false) : result;
@@ -57,7 +59,7 @@ static void cvt(const Instruction *in, Register *restrict d, const Register *con
         return;
     }
     if (in->rounding) set_rounding(in->rounding);
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         d->wide[lane] = convert(in, lane_read(s[0], in->wide_inputs & 1, lane));
         if (ptx_types[in->types[0]].half) d->wide[lane] = d->wide[lane] << 16 | convert(in, s[1]->narrow[lane]);
         d->narrow[lane] = (uint32_t)d->wide[lane];

@@ -15,8 +15,8 @@
 
 // A GPU's f32 arithmetic gives only one NaN.
 static inline void make_nans_canonical(Register *d) {
-    FOR_ALL_LANES(lane)
-    d->narrow[lane] = (int32_t)(d->narrow[lane] & INT32_MAX) > 0x7f800000 ? INT32_MAX : d->narrow[lane];
+    FOR_ALL_LANES (lane)
+        d->narrow[lane] = (int32_t)(d->narrow[lane] & INT32_MAX) > 0x7f800000 ? INT32_MAX : d->narrow[lane];
 }
 
 #define T float
@@ -32,10 +32,21 @@ static inline void make_nans_canonical(Register *d) {
 #include "sim/instructions/float.inc"
 
 static void flush_register(Register *value) {
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         if (!(value->narrow[lane] & 0x7f800000)) value->narrow[lane] &= 0x80000000;
         value->f64[lane] = flush(value->f64[lane], PTX_F64);
     }
+}
+
+// A result is flushed if it is subnormal before it is rounded.
+static void flush_result(const Instruction *in, Register *restrict d, const Register *const *s) {
+    Register truncated = *d;
+    set_rounding(ROUND_ZERO);
+    in->plain(in, &truncated, s);
+    set_rounding(ROUND_NEAREST);
+    FOR_ALL_LANES (lane)
+        if (in->types[0] == PTX_F32 && !(truncated.narrow[lane] & 0x7f800000)) d->narrow[lane] &= 0x80000000;
+    flush_register(d);
 }
 
 void compute_with_modifiers(const Instruction *in, Register *restrict d, const Register *const *s) {
@@ -50,8 +61,10 @@ void compute_with_modifiers(const Instruction *in, Register *restrict d, const R
     set_rounding(in->rounding);
     in->plain(in, d, inputs);
     set_rounding(ROUND_NEAREST);
-    if (in->flushes && !compares) flush_register(d);
-    if (in->saturates) FOR_ALL_LANES(lane) d->f32[lane] = (float)saturate((double)d->f32[lane]);
+    if (in->flushes && !compares) flush_result(in, d, inputs);
+
+    if (in->saturates)
+        FOR_ALL_LANES (lane) d->f32[lane] = (float)saturate((double)d->f32[lane]);
 }
 
 #define BOTH(name) [PTX_F32] = name##_f32, [PTX_F64] = name##_f64

@@ -7,7 +7,7 @@
 #define OPERATION(name, expression)                                                                                    \
     static void NAMED(name)(const Instruction *in, Register *restrict d, const Register *const *s) {                   \
         (void)in;                                                                                                      \
-        FOR_ALL_LANES(lane) {                                                                                          \
+        FOR_ALL_LANES (lane) {                                                                                         \
             const T a = s[0]->VALUES[lane], b = s[1]->VALUES[lane], c = s[2]->VALUES[lane];                            \
             (void)b, (void)c;                                                                                          \
             d->VALUES[lane] = (T)(expression);                                                                         \
@@ -19,17 +19,23 @@ OPERATION(add, a + b)
 OPERATION(sub, a - b)
 OPERATION(mul, a *b)
 OPERATION(div, a / b)
-WITH_FMA_UNITS OPERATION(fma, fma(a, b, c)) OPERATION(neg, -a) OPERATION(abs, fabs(a))
-    OPERATION(min, minimum((double)a, (double)b)) OPERATION(max, maximum((double)a, (double)b)) OPERATION(rcp, 1 / a)
-        OPERATION(sqrt, sqrt(a)) OPERATION(rsqrt, 1 / sqrt((double)a))
+WITH_FMA_UNITS
+OPERATION(fma, fma(a, b, c))
+OPERATION(neg, -a)
+OPERATION(abs, fabs(a))
+OPERATION(min, minimum((double)a, (double)b))
+OPERATION(max, maximum((double)a, (double)b))
+OPERATION(rcp, 1 / a)
+OPERATION(sqrt, sqrt(a))
+OPERATION(rsqrt, 1 / sqrt((double)a))
 
-            static void NAMED(copysign)(const Instruction *in, Register *restrict d, const Register *const *s) {
+static void NAMED(copysign)(const Instruction *in, Register *restrict d, const Register *const *s) {
     (void)in;
-    FOR_ALL_LANES(lane) d->VALUES[lane] = copysign(s[1]->VALUES[lane], s[0]->VALUES[lane]);
+    FOR_ALL_LANES (lane) d->VALUES[lane] = copysign(s[1]->VALUES[lane], s[0]->VALUES[lane]);
 }
 
 static void NAMED(setp)(const Instruction *in, Register *restrict d, const Register *const *s) {
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         const T a = s[0]->VALUES[lane], b = s[1]->VALUES[lane];
         d->narrow[lane] = truth(compare(in->comparison, a<b, a == b, a> b));
     }
@@ -38,7 +44,7 @@ static void NAMED(setp)(const Instruction *in, Register *restrict d, const Regis
 
 // The variant is the set of classes for which it is true.
 static void NAMED(testp)(const Instruction *in, Register *restrict d, const Register *const *s) {
-    FOR_ALL_LANES(lane) d->narrow[lane] = truth(in->variant >> fpclassify(s[0]->VALUES[lane]) & 1);
+    FOR_ALL_LANES (lane) d->narrow[lane] = truth(in->variant >> fpclassify(s[0]->VALUES[lane]) & 1);
 }
 
 #if WITH_FUNCTIONS

@@ -34,7 +34,7 @@ static inline bool compare(Comparison comparison, bool less, bool equal, bool gr
 static inline void finish_setp(const Instruction *in, Register *restrict d, const Register *const *s) {
     if (!in->logic && in->output_count == 1) return;
     const uint32_t flip = in->negated_inputs >> 2 & 1 ? UINT32_MAX : 0;
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         d[1].narrow[lane] = ~d[0].narrow[lane];
         for (unsigned i = 0; i < 2 && in->logic; i++) {
             const uint32_t own = d[i].narrow[lane], other = s[2]->narrow[lane] ^ flip;

@@ -12,7 +12,7 @@ static double input_value(const Instruction *in, PtxType type, const Register *f
 static void apply(const Instruction *in, Register *restrict d, const Register *const *s,
                   double (*operation)(double a, double b, double c)) {
     const PtxType type = in->types[0];
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         d->narrow[lane] = 0;
         for (unsigned half = 0; half < count_halves(type); half++) {
             double x[3];
@@ -58,9 +58,9 @@ static bool holds(const Instruction *in, PtxType type, const Register *const *s,
 
 // For a pair, the second output is about the high halves.
 static void half_setp(const Instruction *in, Register *restrict d, const Register *const *s) {
-    FOR_ALL_LANES(lane)
-    for (unsigned half = 0; half < count_halves(in->types[0]); half++)
-        d[half].narrow[lane] = truth(holds(in, in->types[0], s, lane, half));
+    FOR_ALL_LANES (lane)
+        for (unsigned half = 0; half < count_halves(in->types[0]); half++)
+            d[half].narrow[lane] = truth(holds(in, in->types[0], s, lane, half));
 }
 
 // The first type is the result's: 1 if that is a float, or else all ones, in each half for which the comparison holds.
@@ -69,7 +69,7 @@ static void set(const Instruction *in, Register *restrict d, const Register *con
     const uint32_t yes = ptx_is_float(result)
                              ? (uint32_t)float_bits(1, result, false)
                              : UINT32_MAX >> (ptx_types[type].half || ptx_types[result].bytes == 2 ? 16 : 0);
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         d->narrow[lane] = 0;
         for (unsigned half = 0; half < count_halves(type); half++)
             d->narrow[lane] |= holds(in, type, s, lane, half) ? yes << 16 * half : 0;

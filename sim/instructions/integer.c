@@ -63,7 +63,7 @@ static void mov(const Instruction *in, Register *restrict d, const Register *con
         if (bytes < 8) memcpy(d->narrow, s[0]->narrow, sizeof d->narrow);
         return;
     }
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         uint64_t value = 0;
         for (unsigned i = 0; i < inputs; i++)
             value |= zero_extend(lane_read(s[i], bytes / inputs == 8, lane), bytes / inputs) << 8 * bytes / inputs * i;
@@ -82,7 +82,7 @@ static bool divides_evenly(const Instruction *in) {
 #define LANE_OPERATION(name)                                                                                           \
     static uint64_t name##_lane(const Instruction *in, unsigned bits, uint64_t a, uint64_t b, uint64_t c, uint64_t e); \
     static void name(const Instruction *in, Register *restrict d, const Register *const *s) {                          \
-        FOR_ALL_LANES(lane) {                                                                                          \
+        FOR_ALL_LANES (lane) {                                                                                         \
             uint64_t x[4];                                                                                             \
             for (unsigned i = 0; i < 4; i++)                                                                           \
                 x[i] = extend(lane_read(s[i], in->wide_inputs >> i & 1, lane), in->types[0]);                          \
@@ -179,7 +179,7 @@ static void with_carry(const Instruction *in, Register *restrict d, const Regist
     const PtxType type = in->types[0];
     const unsigned bytes = ptx_types[type].bytes;
     const bool multiplies = in->variant >= CARRY_MAD_LO;
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         uint64_t x[3];
         for (unsigned i = 0; i < 3; i++) x[i] = extend(lane_read(s[i], bytes == 8, lane), type);
         const Uint128 product =

@@ -13,7 +13,7 @@
 #define OPERATION(name, expression)                                                                                    \
     static void NAMED(name)(const Instruction *in, Register *restrict d, const Register *const *s) {                   \
         (void)in;                                                                                                      \
-        FOR_ALL_LANES(lane) {                                                                                          \
+        FOR_ALL_LANES (lane) {                                                                                         \
             const T a = (T)s[0]->LANES[lane], b = (T)s[1]->LANES[lane], c = (T)s[2]->LANES[lane];                      \
             (void)b, (void)c;                                                                                          \
             d->LANES[lane] = (U)(expression);                                                                          \
@@ -51,7 +51,7 @@ OPERATION(shr, s[1]->narrow[lane] < BITS ? a >> s[1]->narrow[lane] : a >> (BITS 
 
 static void NAMED(mad_wide)(const Instruction *in, Register *restrict d, const Register *const *s) {
     (void)in;
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         const Twice product = (Twice)(T)s[0]->LANES[lane] * (T)s[1]->LANES[lane];
         d->TWICE_LANES[lane] = (__typeof__(*d->TWICE_LANES))product + s[2]->TWICE_LANES[lane];
     }
@@ -60,7 +60,7 @@ static void NAMED(mad_wide)(const Instruction *in, Register *restrict d, const R
 static void NAMED(setp)(const Instruction *in, Register *restrict d, const Register *const *s) {
     const uint32_t less = truth(in->comparison & IS_LESS), equal = truth(in->comparison & IS_EQUAL),
                    greater = truth(in->comparison & IS_GREATER);
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         const T a = (T)s[0]->LANES[lane], b = (T)s[1]->LANES[lane];
         d->narrow[lane] = (truth(a < b) & less) | (truth(a == b) & equal) | (truth(a > b) & greater);
     }

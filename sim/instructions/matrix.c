@@ -73,7 +73,7 @@ typedef struct {
 } Tile;
 
 static void collect(Launch *launch, Warp *warp, const Instruction *in, Fragment f, Tile *tile) {
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         for (unsigned element = 0; element < f.elements; element++) {
             const unsigned at = position(f, lane, element) % MAX_ELEMENTS;
             const uint64_t bits = element_bits(warp, f, lane, element);
@@ -114,7 +114,7 @@ static void mma(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) 
     collect(launch, warp, in, f[1], &a);
     collect(launch, warp, in, f[2], &b);
     collect(launch, warp, in, f[3], &c);
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         for (unsigned element = 0; element < f[0].elements; element++) {
             const unsigned at = position(f[0], lane, element), row = at / in->n, column = at % in->n;
             double sum = c.values[at];
@@ -166,7 +166,7 @@ static void wmma_move(Launch *launch, Warp *warp, const Instruction *in, Lanes l
     if (!check_alignment(launch, warp, &matrix, stride * bytes)) return;
     for (unsigned element = 0; element < f.elements; element++) {
         Access access = matrix;
-        FOR_ALL_LANES(lane) {
+        FOR_ALL_LANES (lane) {
             const unsigned at = position(f, lane, element), row = at / f.columns, column = at % f.columns;
             access.addresses[lane] += (in->is_column_major ? column * stride + row : row * stride + column) * bytes;
             if (stores)
@@ -178,9 +178,9 @@ static void wmma_move(Launch *launch, Warp *warp, const Instruction *in, Lanes l
             continue;
         }
         memory_load(launch, warp, &access, scratch_registers, 1, PTX_B32, true);
-        FOR_ALL_LANES(lane)
-        set_element(launch, warp, in, f, lane, element, warp->registers[REGISTER_SCRATCH].wide[lane],
-                    undefined_tag(launch, warp, in, REGISTER_SCRATCH, lane));
+        FOR_ALL_LANES (lane)
+            set_element(launch, warp, in, f, lane, element, warp->registers[REGISTER_SCRATCH].wide[lane],
+                        undefined_tag(launch, warp, in, REGISTER_SCRATCH, lane));
     }
     races_sync_warp(launch, warp, ALL_LANES);
 }
@@ -195,7 +195,7 @@ static void ldmatrix(Launch *launch, Warp *warp, const Instruction *in, Lanes la
                  ALL_LANES >> (WARP_SIZE - 8 * in->output_count));
     access_locate(launch, warp, &access, 0);
     memory_load(launch, warp, &access, scratch_registers, 4, PTX_B32, false);
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         for (unsigned element = 0; element < 2u * in->output_count; element++) {
             const unsigned group = lane / 4, along = lane % 4 * 2 + element % 2;
             const unsigned from = element / 2 * 8 + (in->variant ? along : group), column = in->variant ? group : along;

@@ -45,12 +45,12 @@ static inline Lanes gather(Register *to, const AccessPart *part, unsigned skip, 
     const uint8_t *data = region->data + skip;
     Lanes undefined = part->outside;
     if (part->inside == ALL_LANES && !wide)
-        FOR_ALL_LANES(lane) to->narrow[lane] = (uint32_t)read_bytes(data + part->offsets[lane], bytes);
+        FOR_ALL_LANES (lane) to->narrow[lane] = (uint32_t)read_bytes(data + part->offsets[lane], bytes);
     else
-        FOR_LANES(lane, part->inside)
-    to->narrow[lane] = (uint32_t)(to->wide[lane] = read_bytes(data + part->offsets[lane], bytes));
-    FOR_LANES(lane, region->states ? part->inside : 0)
-    if (!is_written(region, part->offsets[lane] + skip, bytes)) undefined |= lane_bit(lane);
+        FOR_LANES (lane, part->inside)
+            to->narrow[lane] = (uint32_t)(to->wide[lane] = read_bytes(data + part->offsets[lane], bytes));
+    FOR_LANES (lane, region->states ? part->inside : 0)
+        if (!is_written(region, part->offsets[lane] + skip, bytes)) undefined |= lane_bit(lane);
     return undefined;
 }
 
@@ -63,13 +63,13 @@ void memory_load(Launch *launch, Warp *warp, Access *access, const uint32_t *reg
             Register *to = &warp->registers[registers[i]];
             const Lanes undefined =
                 bytes == 4 ? gather(to, &part, i * bytes, 4, wide) : gather(to, &part, i * bytes, bytes, wide);
-            FOR_LANES(lane, ptx_types[type].is_signed && (wide || bytes < 4) ? part.inside : 0)
-            to->narrow[lane] = (uint32_t)(to->wide[lane] = sign_extend(lane_read(to, wide, lane), bytes));
-            FOR_LANES(lane, part.outside) to->narrow[lane] = (uint32_t)(to->wide[lane] = STRAY_BITS);
+            FOR_LANES (lane, ptx_types[type].is_signed && (wide || bytes < 4) ? part.inside : 0)
+                to->narrow[lane] = (uint32_t)(to->wide[lane] = sign_extend(lane_read(to, wide, lane), bytes));
+            FOR_LANES (lane, part.outside) to->narrow[lane] = (uint32_t)(to->wide[lane] = STRAY_BITS);
             warp->marks[registers[i]].tagged &= ~part.inside;
             warp->marks[registers[i]].unset &= ~part.inside;
-            FOR_LANES(lane, undefined)
-            lane_tag(warp, registers[i], lane, memory_tag(launch, warp, access, &part, lane, i * bytes, bytes));
+            FOR_LANES (lane, undefined)
+                lane_tag(warp, registers[i], lane, memory_tag(launch, warp, access, &part, lane, i * bytes, bytes));
         }
     }
 }
@@ -82,7 +82,7 @@ void memory_store(Launch *launch, Warp *warp, Access *access, const uint32_t *re
         Lanes unchanged = part.inside;
         for (unsigned i = 0; i < count; i++) {
             const Lanes tagged = warp->marks[registers[i]].tagged;
-            FOR_LANES(lane, part.inside) {
+            FOR_LANES (lane, part.inside) {
                 const size_t offset = part.offsets[lane] + i * bytes;
                 const uint64_t value =
                     zero_extend(lane_read(&warp->registers[registers[i]], wide >> i & 1, lane), bytes);
@@ -125,7 +125,7 @@ static bool moves_a_vector(const Instruction *in) {
 }
 
 static void isspacep(const Instruction *in, Register *restrict d, const Register *const *s) {
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         const uint64_t address = s[0]->wide[lane];
         const Space space = address >= SHARED_BASE && address < SHARED_END      ? SPACE_SHARED
                             : address >= VARIABLE_BASE && address < DEVICE_BASE ? SPACE_LOCAL

@@ -1,12 +1,12 @@
 #include "sim/machine/warp.h"
 
 void warp_reschedule(Warp *warp) {
-    FOR_LANES(lane, warp->active) warp->pcs[lane] = warp->pc;
+    FOR_LANES (lane, warp->active) warp->pcs[lane] = warp->pc;
     const Lanes ready = warp->alive & ~warp->at_barrier & ~warp->at_sync;
     if (!(ready & ~warp->deferred)) warp->deferred = 0;
     warp->active = 0;
     warp->pc = warp->rejoin = UINT32_MAX;
-    FOR_LANES(lane, ready & ~warp->deferred) {
+    FOR_LANES (lane, ready & ~warp->deferred) {
         const uint32_t pc = warp->pcs[lane];
         if (pc < warp->pc) warp->rejoin = warp->pc, warp->pc = pc, warp->active = 0;
         if (pc == warp->pc) warp->active |= lane_bit(lane);
@@ -15,17 +15,17 @@ void warp_reschedule(Warp *warp) {
 }
 
 void warp_jump(Warp *warp, Lanes lanes, uint32_t pc) {
-    FOR_LANES(lane, lanes) warp->pcs[lane] = pc;
+    FOR_LANES (lane, lanes) warp->pcs[lane] = pc;
     warp->active &= ~lanes;
     warp->rejoin = 0;
 }
 
 Lanes warp_gather(Warp *warp, Lanes lanes, Lanes members) {
     const uint32_t here = warp->pc - 1;
-    FOR_LANES(lane, warp->at_sync)
-    if (warp->pcs[lane] == here) lanes |= lane_bit(lane), members |= warp->awaited[lane];
+    FOR_LANES (lane, warp->at_sync)
+        if (warp->pcs[lane] == here) lanes |= lane_bit(lane), members |= warp->awaited[lane];
     if (members & warp->alive & ~lanes) {
-        FOR_LANES(lane, lanes) warp->awaited[lane] = members;
+        FOR_LANES (lane, lanes) warp->awaited[lane] = members;
         warp->at_sync |= lanes;
         warp_jump(warp, lanes, here);
         return 0;
@@ -59,6 +59,6 @@ Lanes lanes_where(const Register *predicate) {
     static const Lanes bits[WARP_SIZE] = {FOUR(0), FOUR(4), FOUR(8), FOUR(12), FOUR(16), FOUR(20), FOUR(24), FOUR(28)};
 #undef FOUR
     Lanes lanes = 0;
-    FOR_ALL_LANES(lane) lanes |= predicate->narrow[lane] & bits[lane];
+    FOR_ALL_LANES (lane) lanes |= predicate->narrow[lane] & bits[lane];
     return lanes;
 }

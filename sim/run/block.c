@@ -36,7 +36,7 @@ static Literal preset_value(const Launch *launch, const PresetRegister *preset, 
 
 static void fill_preset(const Launch *launch, const Warp *warp, const PresetRegister *preset) {
     Register *own = &warp->registers[preset->number];
-    FOR_ALL_LANES(lane) {
+    FOR_ALL_LANES (lane) {
         const Literal value = preset_value(launch, preset, warp->first_thread + lane);
         own->narrow[lane] = value.narrow;
         own->wide[lane] = value.wide;
@@ -83,7 +83,7 @@ static void drop_frames(Warp *warp, unsigned lane) {
 
 void blocks_close(Launch *launch) {
     for (Warp *warp = launch->warps; warp < launch->warps + launch->warp_count; warp++) {
-        FOR_ALL_LANES(lane) drop_frames(warp, lane), free(warp->frames[lane].items);
+        FOR_ALL_LANES (lane) drop_frames(warp, lane), free(warp->frames[lane].items);
         free(warp->registers);
         free(warp->marks);
         free(warp->copies.items);

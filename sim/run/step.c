@@ -11,9 +11,9 @@ static void keep(Register *to, const Register *from, bool wide, Lanes lanes, boo
     else if (all)
         memcpy(to->narrow, from->narrow, sizeof to->narrow);
     else if (wide)
-        FOR_LANES(lane, lanes) to->wide[lane] = from->wide[lane];
+        FOR_LANES (lane, lanes) to->wide[lane] = from->wide[lane];
     else
-        FOR_LANES(lane, lanes) to->narrow[lane] = from->narrow[lane];
+        FOR_LANES (lane, lanes) to->narrow[lane] = from->narrow[lane];
 }
 
 // Only a first output can be wide.

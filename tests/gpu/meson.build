@@ -8,7 +8,7 @@ if has_cuda
          is_parallel: false)
 endif
 
-foreach name : ['kernels', 'tensor', 'measuring', 'huge', 'check', 'sanitizers']
+foreach name : ['kernels', 'tensor', 'measuring', 'huge', 'check', 'sanitizers', 'simulator']
     test(name, python, args: files('test_' + name + '.py'), suite: 'gpu', env: test_environment,
-         depends: [gemmlab, gpu_plugins], is_parallel: false, timeout: 1200)
+         depends: [gemmlab, gpu_plugins, programs_on_card, programs_simulated], is_parallel: false, timeout: 1200)
 endforeach
