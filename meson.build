@@ -32,6 +32,7 @@ configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configur
     'version': meson.project_version(),
     'type': get_option('buildtype'),
     'compiler': cc.get_id() + ' ' + cc.version(),
+    'source': meson.project_source_root().replace('\\', '\\\\').replace('"', '\\"'),
     'has_cuda': has_cuda.to_int(),
     'toolkit': toolkit,
     'gpu_archs': ' '.join(gpu_archs),

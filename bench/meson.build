@@ -12,7 +12,7 @@ worker_sources = files(
     'worker/measure/measure_point.c', 'worker/measure/measure_probe.c', 'worker/measure/sampler.c',
     'worker/measure/worker.c', 'worker/protocol/registry.c', 'worker/serve.c', 'worker/supervisor.c',
     'worker/user_kernel/error_map.c', 'worker/user_kernel/examine.c', 'worker/user_kernel/loaded_kernel.c',
-    'worker/user_kernel/serve.c',
+    'worker/user_kernel/serve.c', 'worker/user_kernel/simulation.c',
 )
 if has_cuda
     worker_sources += files('worker/device/gpu_backend.c', 'worker/device/gpu_clock.c', 'worker/device/gpu_survey.c',
@@ -25,7 +25,7 @@ subdir('user')
 
 check_sources = files(
     'check/check.c', 'check/diagnose/call.c', 'check/diagnose/cause.c', 'check/diagnose/symptom.c',
-    'check/diagnose/values.c', 'check/verdict/cases.c', 'check/verdict/sanitizer.c', 'check/verdict/verdict.c',
+    'check/diagnose/values.c', 'check/verdict/cases.c', 'check/verdict/verdict.c',
 )
 
 sweep_sources = files(

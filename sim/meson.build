@@ -18,4 +18,6 @@ sim = declare_dependency(
 # The stand-in for cudart is compiled where it is used, so the program carries its text.
 runtime_sources = files('runtime/cublas.c', 'runtime/device.c', 'runtime/errors.c', 'runtime/launches.c',
                         'runtime/memory.c', 'runtime/streams.c')
-runtime_headers = files('simulator.h', 'runtime/runtime.h', 'runtime/include/cublas_v2.h')
+runtime_headers = files('runtime/include/cublas_v2.h', 'simulator.h', 'runtime/runtime.h')
+runtime_text = custom_target('runtime_text', input: [runtime_headers, runtime_sources], output: 'runtime_text.c',
+                             command: [embed, 'simulator_runtime_files', meson.project_source_root(), '@INPUT@'])

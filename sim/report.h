@@ -3,15 +3,20 @@
 
 #include "core/shape.h"
 #include "sim/ptx/types.h"
+#include "sim/simulator.h"
 
 // A step is one instruction of one warp. The limits are for one launch.
 typedef struct {
-    uint64_t warp_steps;    // a warp that takes more is in a loop that never ends
-    uint64_t checked_steps; // a launch that needs more is watched for races in a sample of its blocks only
-    uint64_t steps;         // a launch that needs more is refused,
-    bool may_sample;        // unless this lets it run only that sample
-    bool reverse;           // blocks and warps run from the last to the first
-    bool spoils_undefined;  // an undefined value that is copied to the host arrives as a NaN
+    uint64_t warp_steps;   // a warp that takes more is in a loop that never ends
+    uint64_t sample_steps; // a launch that needs more starts with a sample of its blocks, of about this cost
+    uint64_t steps;        // a launch that needs more is refused,
+    bool may_sample;       // unless this lets it run only that sample
+    bool checks_races;     // in the sample, or in all blocks of a launch that needs none
+    bool spoils_undefined; // an undefined value that is copied to the host arrives as a NaN
+
+    // Blocks run in order, and their warps keep together, so that a missing barrier seldom changes a result. With this,
+    // blocks and warps run from the last to the first, and each warp as far as it can.
+    bool reverse;
 } SimSettings;
 
 typedef enum {
@@ -66,11 +71,18 @@ typedef struct {
     ShortText unsupported; // the instruction or the call
     bool too_large;
 
-    bool exited; // the host code called `exit`
+    SimFault fault; // that ended it
+    bool exited;    // the host code called `exit`
     int exit_status;
-    bool sampled;     // only some blocks ran
-    bool read_output; // before it was written: see sim_watch_output
+    bool sampled; // only some blocks ran
     uint64_t library_calls, launches, blocks, blocks_run, blocks_checked;
     uint64_t steps, accesses, prints; // the last two count threads
     bool blocks_interact; // through atomics, so that a sample of them does not give their part of the answer
 } SimReport;
+
+// The first of its kind, or NULL.
+static inline const Finding *report_find(const SimReport *report, FindingKind kind) {
+    for (size_t i = 0; i < report->finding_count; i++)
+        if (report->findings[i].kind == kind) return &report->findings[i];
+    return NULL;
+}

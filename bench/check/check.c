@@ -61,7 +61,7 @@ static bool judge(EntryPoint *entry, const CheckSettings *settings, CheckResult 
         free(path);
         free(options);
     }
-    ok = ok && (!settings->timed || verdict.kind == VERDICT_WRONG ||
+    ok = ok && (!settings->timed || verdict.kind == VERDICT_WRONG || kernel_is_simulated(&entry->kernel) ||
                 take_time(entry, &verdict, settings->pinned, result, error));
     if (ok && !isnan(result->median_ms))
         print_line(&diag, "Time: %.4g ms at size %s.", result->median_ms, shape_text(result->problem.shape).text);

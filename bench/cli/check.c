@@ -1,5 +1,6 @@
 // gemmlab check: say whether a user's own kernels are right, and why not.
 #include <math.h>
+#include <string.h>
 
 #include "bench/check/check.h"
 #include "bench/cli/commands.h"
@@ -24,7 +25,8 @@ static const Option options[CHECK_OPTION_COUNT] = {
     [CHECK_TYPE] = {"type", "TYPE", TR("for a template (by default, f32)"), &type_words},
     [CHECK_SIZE] = {"size", "LIST", TR("judge it at these sizes only")},
     [CHECK_BLOCK] = {"block", "LIST", TR("judge it with these thread blocks: XxY, or X for Xx1")},
-    [CHECK_DEVICE] = {"device", "N", TR("the GPU to use; by default, the first")},
+    [CHECK_DEVICE] = {"device", "N|sim",
+                      TR("a GPU's number, or the simulator; by default, the first GPU if there is one")},
     [CHECK_TIMEOUT] = {"timeout", "SECONDS", TR("stop a launch that takes longer")},
     [CHECK_SHOW] = {"show", NULL, TR("print the inputs, and the expected and actual values, of a small case")},
     [CHECK_OUT] = {"out", "FILE", TR("create a CSV file with each file's verdict and time")},
@@ -35,6 +37,7 @@ typedef struct {
     KernelFiles files;
     double timeout;
     uint64_t gpu;
+    SimulatorUse simulator_use;
     Journal table;
 } Check;
 
@@ -46,8 +49,12 @@ static bool read_options(const Arguments *arguments, Check *check, Error *error)
         if (given->option < COUNT(axes) && !filters_add(&check->pinned, axes[given->option], given->value, error))
             return false;
     if (!kernel_ops_check(check->pinned.ops, error)) return false;
-    if (values[CHECK_DEVICE] && !parse_whole(values[CHECK_DEVICE], MAX_GPUS - 1, &check->gpu))
-        return fail(error, EXIT_USAGE, "--device takes a GPU's number, not '%s'", values[CHECK_DEVICE]);
+    const char *device = values[CHECK_DEVICE];
+    check->simulator_use = !device                      ? SIMULATE_WITHOUT_GPU
+                           : strcmp(device, "sim") == 0 ? SIMULATE_ALWAYS
+                                                        : SIMULATE_BESIDE_GPU;
+    if (check->simulator_use == SIMULATE_BESIDE_GPU && !parse_whole(device, MAX_GPUS - 1, &check->gpu))
+        return fail(error, EXIT_USAGE, "--device takes a GPU's number or `sim`, not '%s'", device);
     if (values[CHECK_TIMEOUT] && !parse_seconds("timeout", values[CHECK_TIMEOUT], &check->timeout, error)) return false;
     return filters_check(&check->pinned, error) &&
            kernel_files_read(arguments, CHECK_OPTION_COUNT, GIVEN_OPERAND, &check->files, error) &&
@@ -100,6 +107,7 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     if (ok) {
         ok = supervisor_open(&supervisor, error);
         CheckContext context = context_open(&supervisor, (int)check.gpu, check.timeout);
+        context.simulator_use = check.simulator_use;
         ok = ok && check_all(&check, &context, &(CheckSettings){&check.pinned, arguments->values[CHECK_SHOW], out},
                              status, error);
         context_close(&context);

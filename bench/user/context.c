@@ -7,10 +7,12 @@
 
 // Without --timeout, a launch gets a few seconds, and as many more as a slow CPU would need.
 static const double LEAST_SECONDS = 5, SLOW_CPU_FLOPS = 1e8, SLOW_GPU_FLOPS = 1e10;
+// The simulator has limits of its own, so its deadline is only for the host code.
+static const double SIMULATOR_SECONDS = 20, LONG_SIMULATION_SECONDS = 900;
 enum { LOG_LIMIT = 1 << 16 };
 
 CheckContext context_open(Supervisor *supervisor, int gpu, double timeout) {
-    CheckContext context = {supervisor, host_describe(), gpu, timeout};
+    CheckContext context = {supervisor, host_describe(), gpu, .timeout = timeout};
     context.discard = open("/dev/null", O_WRONLY | O_CLOEXEC);
     context.log = memfd_create("log", MFD_CLOEXEC);
     fcntl(context.log, F_SETFL, O_APPEND);
@@ -43,7 +45,8 @@ bool context_capability(CheckContext *context, int *capability, Error *error) {
     return true;
 }
 
-char *context_log(const CheckContext *context) {
+// What workers have written to stderr since the last request began.
+static char *context_log(const CheckContext *context) {
     char *text = allocate(LOG_LIMIT + 1, 1);
     return pread(context->log, text, LOG_LIMIT, 0) < 0 ? memset(text, 0, 1) : text;
 }
@@ -60,8 +63,12 @@ RequestStatus context_ask(CheckContext *context, const Request *request, Reply *
     const Point *point = &request->point;
     const bool on_gpu = point->device == DEVICE_GPU;
     const double flops = point->problem.op ? problem_flops(point->problem) : 0;
-    const double timeout =
-        context->timeout > 0 ? context->timeout : LEAST_SECONDS + flops / (on_gpu ? SLOW_GPU_FLOPS : SLOW_CPU_FLOPS);
+    const double timeout = request->invocation.is_simulated && on_gpu
+                               ? (request->runs_all_blocks ? LONG_SIMULATION_SECONDS : SIMULATOR_SECONDS)
+                           :
+
+                           context->timeout > 0 ? context->timeout
+                                                : LEAST_SECONDS + flops / (on_gpu ? SLOW_GPU_FLOPS : SLOW_CPU_FLOPS);
     const bool cleared = ftruncate(context->log, 0) == 0;
     const RequestStatus status =
         supervisor_ask(context->supervisor, on_gpu ? (WorkerKind)(WORKER_FIRST_GPU + point->gpu) : WORKER_OPENMP,

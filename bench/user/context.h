@@ -4,10 +4,13 @@
 #include "bench/host/host.h"
 #include "bench/worker/supervisor.h"
 
+typedef enum { SIMULATE_NEVER, SIMULATE_WITHOUT_GPU, SIMULATE_BESIDE_GPU, SIMULATE_ALWAYS } SimulatorUse;
+
 typedef struct {
     Supervisor *supervisor;
     Host host;
-    int gpu;        // the one to use, or -1 for none
+    int gpu; // the one to use, or -1 for none
+    SimulatorUse simulator_use;
     double timeout; // of a launch, or 0 to derive it from the size
 
     bool surveyed;
@@ -31,8 +34,5 @@ static inline void context_replace_worker(const CheckContext *context) { supervi
 
 // A worker that fails is replaced, and the last thing that it printed is added to the reply's error.
 RequestStatus context_ask(CheckContext *context, const Request *request, Reply *reply);
-
-// What workers have written to stderr since the last request began. The caller frees it.
-char *context_log(const CheckContext *context);
 
 void context_close(CheckContext *context);

@@ -135,14 +135,19 @@ static void find_constants(UserKernel *kernel) {
 UserKernel kernel_inspect(Program *program, const Item *function, Op op, Type type) {
     const char *args = program->file->args, *variable = args ? strchr(args, '@') : NULL;
     const String also = stringf("%.*s", variable ? (int)strcspn(variable + 1, ", ") : 0, variable ? variable + 1 : "");
-    UserKernel kernel = {
-        program,  program->context, program->file, function, dependencies_of(&program->outline, function, also.text),
-        .op = op, .type = type};
+    UserKernel kernel = {program,
+                         program->context,
+                         program->file,
+                         function,
+                         dependencies_of(&program->outline, function, also.text),
+                         .op = op,
+                         .type = type,
+                         .toolchain = program->toolchain};
     kernel.traits = traits_of(&program->outline, &kernel.needs);
     find_slots(&kernel);
 
     const Traits traits = kernel.traits;
-    kernel.on_gpu = program->cuda && (function->is_global || traits.launches || traits.cublas);
+    kernel.on_gpu = is_cuda(program->toolchain) && (function->is_global || traits.launches || traits.cublas);
     kernel.host_pointers = !function->is_global && (!kernel.on_gpu || program->file->host_pointers || traits.uploads);
     return kernel;
 }

@@ -10,7 +10,7 @@ static bool describe(UserKernel *kernel, int capability, char **messages, Error 
     call_set_block(&first, kernel->traits.thread_y ? (Block){16, 16} : (Block){256, 1});
     const Problem problem = {kernel->op, kernel->type ? kernel->type : TYPE_F32, shape_for(kernel->op, 64, 64, 64)};
     CheckContext *context = kernel->context;
-    const bool in_gpu_worker = kernel->program->cuda && capability; // whose worker is there already
+    const bool in_gpu_worker = capability || kernel_is_simulated(kernel); // whose worker serves it later
     Request request = {REQUEST_DESCRIBE,
                        {.device = in_gpu_worker ? DEVICE_GPU : DEVICE_CPU, .gpu = in_gpu_worker ? context->gpu : 0},
                        .language = error->language};
@@ -27,13 +27,17 @@ static bool describe(UserKernel *kernel, int capability, char **messages, Error 
 // OpenACC runs on the host if anything is missing: a GPU, the compiler's offloading, or the runtime's plugin.
 static bool load_openacc(UserKernel *kernel, char **messages, Error *error) {
     int capability = 0;
-    if (*BUILD_OPENACC_FLAGS && !context_capability(kernel->context, &capability, error)) return false;
+    if (*BUILD_OPENACC_FLAGS && kernel->context->simulator_use != SIMULATE_ALWAYS &&
+        !context_capability(kernel->context, &capability, error))
+        return false;
     kernel->on_gpu = capability && capability >= BUILD_OPENACC_CAPABILITY;
+    kernel->toolchain = &toolchains[TOOLCHAIN_OPENACC];
     if (kernel->on_gpu && describe(kernel, 0, messages, error) && kernel->signature.offloads) return true;
     if (context_interrupted(kernel->context)) return false;
     free(*messages);
     *messages = NULL;
     kernel->on_gpu = false;
+    kernel->toolchain = &toolchains[TOOLCHAIN_C];
     return describe(kernel, 0, messages, error);
 }
 
@@ -68,9 +72,8 @@ bool kernel_load(UserKernel *kernel, char **messages, Error *error) {
     if (kernel->slots > GEMMLAB_SLOTS)
         return fail(error, EXIT_USAGE, "`%s` has over %d parameters: add a function with fewer that calls it",
                     kernel_name(kernel).text, GEMMLAB_SLOTS);
-    int capability = 0;
-    if (kernel->program->cuda && !context_capability(kernel->context, &capability, error)) return false;
-    const bool openacc = kernel->traits.openacc && !kernel->program->cuda;
+    const int capability = kernel->program->options.capability;
+    const bool openacc = kernel->traits.openacc && !is_cuda(kernel->program->toolchain);
     return (openacc ? load_openacc(kernel, messages, error) : describe(kernel, capability, messages, error)) &&
            infer_type(kernel, error);
 }

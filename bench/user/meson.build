@@ -3,10 +3,11 @@ glue = custom_target('glue', input: files('../../core/types.h', '../worker/proto
                                           'compile/glue.inc'),
                      output: 'glue.c', command: [embed, 'glue_files', meson.project_source_root(), '@INPUT@'])
 
-user_sources = [glue] + files(
+user_sources = [glue, runtime_text] + files(
     'call.c', 'compile/cache.c', 'compile/compiler.c', 'compile/module_text.c', 'compile/rewrite.c',
-    'compile/stand_ins.c', 'context.c', 'infer/entry_point.c', 'infer/infer.c', 'infer/launches.c',
-    'infer/own_launch.c', 'infer/roles.c', 'infer/search.c', 'inspect.c', 'kernel_file.c', 'load.c', 'modules.c',
-    'program.c', 'run.c', 'scan/dependencies.c', 'scan/expression.c', 'scan/launch_site.c', 'scan/macros.c',
-    'scan/name_index.c', 'scan/outline.c', 'scan/resolve.c', 'scan/source.c', 'scan/tokens.c', 'user_kernel.c',
+    'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c', 'context.c', 'infer/entry_point.c',
+    'infer/infer.c', 'infer/launches.c', 'infer/own_launch.c', 'infer/roles.c', 'infer/search.c', 'inspect.c',
+    'kernel_file.c', 'load.c', 'modules.c', 'program.c', 'run.c', 'scan/dependencies.c', 'scan/expression.c',
+    'scan/launch_site.c', 'scan/macros.c', 'scan/name_index.c', 'scan/outline.c', 'scan/resolve.c', 'scan/source.c',
+    'scan/tokens.c', 'user_kernel.c',
 )

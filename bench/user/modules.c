@@ -40,10 +40,11 @@ static bool blames_glue(const char *messages) {
 static bool build(UserKernel *kernel, const ModuleText *parts, int capability, bool unoptimised, char **path,
                   char **messages, Error *error) {
     CompileOptions options = kernel->program->options;
+    options.toolchain = kernel->toolchain;
     options.capability = capability;
     options.cublas = kernel->traits.cublas;
     options.openmp |= kernel->traits.openmp;
-    options.openacc = kernel->traits.openacc && kernel->on_gpu;
+
     options.unoptimised = unoptimised;
     Lines texts = module_texts(parts);
     const bool ok = compiler_build(kernel->context->supervisor, &texts, options, path, messages, error);
@@ -58,14 +59,15 @@ static bool build(UserKernel *kernel, const ModuleText *parts, int capability, b
 bool modules_find(UserKernel *kernel, const Call *call, Problem problem, int capability, Request *request,
                   char **messages, Error *error) {
     Defines defines = plain_defines(kernel, call, problem);
-    ModuleText parts = {&kernel->program->outline, kernel->program->cuda, &defines, kernel->function, &kernel->needs};
+    ModuleText parts = {&kernel->program->outline, kernel->toolchain, &defines, kernel->function, &kernel->needs};
     parts.template_arguments = template_arguments(kernel, call, problem);
     parts.variables = kernel->names + kernel->parameters;
     parts.variable_count = kernel->slots - kernel->parameters;
     const bool unoptimised =
-        request->kind != REQUEST_MEASURE && kernel->traits.openmp && !kernel->program->cuda && !kernel->on_gpu;
+        request->kind != REQUEST_MEASURE && kernel->traits.openmp && kernel->toolchain == &toolchains[TOOLCHAIN_C];
     char key[MESSAGE_SIZE];
-    snprintf(key, sizeof key, "%d %d %d %s", unoptimised, kernel->on_gpu, capability, parts.template_arguments.text);
+    snprintf(key, sizeof key, "%d %td %d %s", unoptimised, kernel->toolchain - toolchains, capability,
+             parts.template_arguments.text);
     FOR_EACH (define, &defines) append_text(key, sizeof key, " %s", define->value.text);
 
     Module module = {0};

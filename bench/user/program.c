@@ -8,14 +8,22 @@
 
 enum { LINES_SHOWN = 24 };
 
+static bool choose_device(Program *program, Error *error) {
+    const SimulatorUse use = program->context->simulator_use;
+    int *capability = &program->options.capability;
+    if (use != SIMULATE_ALWAYS && !context_capability(program->context, capability, error)) return false;
+    if (use == SIMULATE_ALWAYS || (use == SIMULATE_WITHOUT_GPU && !*capability))
+        program->options.toolchain = program->toolchain = &toolchains[TOOLCHAIN_SIMULATED];
+    return true;
+}
+
 // The compiler says which branches of #if are taken, and which headers are included, in what order.
 static bool preprocess(Program *program, Error *error) {
     const Source *source = &program->source;
-    program->options =
-        (CompileOptions){.cuda = program->cuda,
-                         .openmp = source_contains(source, "pragma omp") || source_contains(source, "omp.h"),
-                         .native = source_contains(source, "intrin.h") ? program->context->host.cpu : NULL};
-    if (program->cuda && !context_capability(program->context, &program->options.capability, error)) return false;
+    program->options = (CompileOptions){
+        program->toolchain, .openmp = source_contains(source, "pragma omp") || source_contains(source, "omp.h"),
+        .native = source_contains(source, "intrin.h") ? program->context->host.cpu : NULL};
+    if (is_cuda(program->toolchain) && !choose_device(program, error)) return false;
     Call typical = {0};
     call_set_block(&typical, (Block){16, 16});
     Defines plain = {0};
@@ -37,10 +45,11 @@ static bool preprocess(Program *program, Error *error) {
 
 bool program_open(Program *program, CheckContext *context, const KernelFile *file, size_t setting, Error *error) {
     const char *dot = strrchr(file->path, '.'), *ending = dot ? dot : "";
-    *program = (Program){context, file, strcasecmp(ending, ".cu") == 0 || strcasecmp(ending, ".cuh") == 0,
-                         kernel_file_setting(file, setting)};
+    const bool cuda = strcasecmp(ending, ".cu") == 0 || strcasecmp(ending, ".cuh") == 0;
+    *program =
+        (Program){context, file, &toolchains[cuda ? TOOLCHAIN_CUDA : TOOLCHAIN_C], kernel_file_setting(file, setting)};
     if (!source_read(&program->source, file->path, error)) return false;
-    if (!program->cuda && strcmp(ending, ".c") != 0)
+    if (!cuda && strcmp(ending, ".c") != 0)
         return fail(error, EXIT_USAGE, "%s is neither CUDA (.cu) nor C (.c): if it is one of those, rename it",
                     file->path);
     FOR_EACH (define, &program->defines)

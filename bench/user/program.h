@@ -9,7 +9,7 @@
 typedef struct {
     CheckContext *context;
     const KernelFile *file;
-    bool cuda;
+    const Toolchain *toolchain;
     Defines defines;
     Source source;
     CompileOptions options; // those that all of its modules share

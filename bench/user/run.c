@@ -27,6 +27,7 @@ bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, 
     *invocation =
         (Invocation){.is_kernel = kernel->function->is_global,
                      .host_pointers = kernel->host_pointers,
+                     .is_simulated = kernel_is_simulated(kernel),
                      .large_shared = source_contains(&program->source, "cudaFuncAttributeMaxDynamicSharedMemorySize")};
     bool ok = !invocation->is_kernel || call_shape(call, problem, &invocation->shape);
     for (size_t i = 0; ok && i < kernel->slots; i++)
@@ -36,16 +37,21 @@ bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, 
                     "the launch or an argument divides by zero at size %s: correct it, or give --size",
                     shape_text(shape).text);
 
-    const int capability =
-        program->cuda && program->context->survey.count ? program->context->survey.gpus[gpu].card.capability : 0;
+    const int capability = program->options.capability ? program->context->survey.gpus[gpu].card.capability : 0;
     char *messages = NULL;
     ok = modules_find(kernel, call, problem, capability, request, &messages, error);
     if (messages) free(program->messages), program->messages = messages;
     return ok;
 }
 
-bool kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run, Error *error) {
-    Request request = {REQUEST_EXAMINE, .language = error->language, .level = level};
+static RunEnd ending_of(const SimReport *report) {
+    static const RunEnd by_fault[] = {[SIM_NO_FAULT] = RUN_RETURNED,  [SIM_BAD_ADDRESS] = RUN_BAD_ADDRESS,
+                                      [SIM_MISALIGNED] = RUN_CRASHED, [SIM_ASSERTION] = RUN_CRASHED,
+                                      [SIM_TRAP] = RUN_CRASHED,       [SIM_HANG] = RUN_TIMED_OUT};
+    return report->too_large ? RUN_TOO_LARGE : by_fault[report->fault];
+}
+
+static bool examine(UserKernel *kernel, const Call *call, Shape shape, Request request, RunResult *run, Error *error) {
     for (size_t i = 0; call->fixed.n && i < kernel->constants.count; i++)
         if (kernel->constants.items[i] > request.largest_side) request.largest_side = kernel->constants.items[i];
     Reply reply;
@@ -58,13 +64,27 @@ bool kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLeve
     *run = (RunResult){.seen.result.shape = request.invocation.shape};
     if (status == REQUEST_OK) {
         run->seen = reply.observation;
+        run->ending = ending_of(&run->seen.simulated);
         // It may have written further than the guards could see.
-        if (!kernel->on_gpu && run->seen.guards_hit && level == LEVEL_THOROUGH) context_replace_worker(kernel->context);
+        if (!kernel->on_gpu && run->seen.guards_hit && request.level == LEVEL_THOROUGH)
+            context_replace_worker(kernel->context);
         return true;
     }
     snprintf(run->message, sizeof run->message, "%.*s", NOTE_SIZE - 1, reply.error.message);
     run->ending = status == REQUEST_TIMED_OUT ? RUN_TIMED_OUT : reply.bad_address ? RUN_BAD_ADDRESS : RUN_CRASHED;
     return true;
+}
+
+bool kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run, Error *error) {
+    return examine(kernel, call, shape, (Request){REQUEST_EXAMINE, .language = error->language, .level = level}, run,
+                   error);
+}
+
+bool kernel_examine_in_full(UserKernel *kernel, const Call *call, Shape shape, RunResult *run, Error *error) {
+    return examine(
+        kernel, call, shape,
+        (Request){REQUEST_EXAMINE, .language = error->language, .level = LEVEL_THOROUGH, .runs_all_blocks = true}, run,
+        error);
 }
 
 bool run_passes(const RunResult *run) {

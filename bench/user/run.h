@@ -6,7 +6,7 @@
 // A request for the call at this size, on GPU number `gpu` if it runs on one. A tied --define means compiling anew.
 bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, Request *request, Error *error);
 
-typedef enum { RUN_RETURNED, RUN_BAD_ADDRESS, RUN_CRASHED, RUN_TIMED_OUT } RunEnd;
+typedef enum { RUN_RETURNED, RUN_BAD_ADDRESS, RUN_CRASHED, RUN_TIMED_OUT, RUN_TOO_LARGE } RunEnd;
 
 typedef struct {
     RunEnd ending;
@@ -14,8 +14,11 @@ typedef struct {
     Observation seen;        // if it did; otherwise only the launch's shape
 } RunResult;
 
-// A kernel that faults or hangs is a sighting too. This fails only if the search cannot go on.
+// A kernel that faults or hangs gives a result too. This fails only if the search cannot go on.
 bool kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run, Error *error);
+
+// The same at LEVEL_THOROUGH, for a size that matters: the simulator may take minutes rather than sample its blocks.
+bool kernel_examine_in_full(UserKernel *kernel, const Call *call, Shape shape, RunResult *run, Error *error);
 
 // Whether it gave the right answer in a zeroed output, and did no harm.
 bool run_passes(const RunResult *run);

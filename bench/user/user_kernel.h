@@ -28,8 +28,9 @@ typedef struct {
     size_t parameters, slots;
     bool has_fixed_rows; // a parameter is like `int a[MAX][MAX]`
     GemmlabSignature signature;
-    bool on_gpu, host_pointers;
-    bool one_thread; // while an OpenMP function is examined, to see whether its threads are to blame
+    const Toolchain *toolchain;
+    bool on_gpu, host_pointers; // the GPU may be the simulator
+    bool one_thread;            // while an OpenMP function is examined, to see whether its threads are to blame
 
     LIST(Module) modules;
 } UserKernel;
@@ -38,6 +39,10 @@ String kernel_name(const UserKernel *kernel);
 
 static inline Problem kernel_problem(const UserKernel *kernel, Shape shape) {
     return (Problem){kernel->op, kernel->type, shape};
+}
+
+static inline bool kernel_is_simulated(const UserKernel *kernel) {
+    return kernel->on_gpu && kernel->toolchain->is_simulated;
 }
 
 // Says why the call cannot express this size.

@@ -54,7 +54,8 @@ static bool serve(Worker *worker, const Request *request, Reply *reply) {
 
     const Point *point = &request->point;
     if (*request->invocation.module)
-        return (request->kind == REQUEST_DESCRIBE || open_device(worker, point, error)) &&
+        return (request->kind == REQUEST_DESCRIBE || request->invocation.is_simulated ||
+                open_device(worker, point, error)) &&
                serve_user_kernel(worker, request, reply);
 
     Outcome *outcome = &reply->outcome;
@@ -79,7 +80,6 @@ void worker_main(void) {
     signal(SIGTERM, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
     prctl(PR_SET_NAME, "gemmlab-worker");
-    prctl(PR_SET_PDEATHSIG, SIGKILL); // a sanitizer may stand between us and the parent that asked for this
 
     Worker worker = {.channel = CHILD_CHANNEL, .last_signal = SIGNAL_REPLY, .team = available_threads()};
     Error error = {0};

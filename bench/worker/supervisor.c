@@ -45,8 +45,8 @@ static bool start_worker(Supervisor *supervisor, WorkerKind kind, Error *error) 
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "socketpair", strerror(errno));
-    const char *const plain[] = {"/proc/self/exe", WORKER_COMMAND, NULL};
-    const Command command = {.arguments = supervisor->program ? supervisor->program : plain,
+
+    const Command command = {.arguments = (const char *const[]){"/proc/self/exe", WORKER_COMMAND, NULL},
                              .settings = worker_environment(kind),
                              .output = supervisor->output ? supervisor->output : STDERR_FILENO,
                              .errors = supervisor->errors,

@@ -24,8 +24,7 @@ typedef struct {
     int interrupted_by; // the signal, once one has come
 
     // These apply to the next worker that starts.
-    const char *const *program; // a command line that runs one under another tool, or NULL
-    int output, errors;         // for what a kernel prints; 0 sends it to our stderr, and keeps it out of our tables
+    int output, errors; // for what a kernel prints; 0 sends it to our stderr, and keeps it out of our tables
 } Supervisor;
 
 typedef enum {

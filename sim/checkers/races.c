@@ -69,20 +69,22 @@ typedef struct {
     const Access *access;
     const Region *region;
     uint32_t others_from, block_start; // earlier blocks' accesses that matter have times between these
+    uint32_t barrier_time;
+
 } RaceCheck;
 
 // Whether an access is ordered before all that any thread of the block does now.
-static bool is_past(const RaceCheck *check, Stamp stamp) {
-    return stamp.time < check->others_from ||
-           (stamp.time >= check->block_start && stamp.time < check->launch->barrier_time);
+static inline bool is_past(const RaceCheck *check, uint32_t time) {
+    return time - check->block_start < check->barrier_time - check->block_start || time < check->others_from;
 }
 
-static bool is_own(const RaceCheck *check, Stamp stamp, Stamp now) {
-    return stamp.thread == now.thread && stamp.time >= check->block_start && !stamp.is_several;
+static inline bool is_own(const RaceCheck *check, const Stamp *stamp, unsigned thread) {
+    return stamp->thread == thread && stamp->time >= check->block_start && !stamp->is_several;
 }
 
 static bool is_ordered(const RaceCheck *check, Stamp stamp, Stamp now) {
-    if (is_past(check, stamp) || is_own(check, stamp, now) || (stamp.is_atomic && now.is_atomic)) return true;
+    if (is_past(check, stamp.time) || is_own(check, &stamp, now.thread) || (stamp.is_atomic && now.is_atomic))
+        return true;
     const Warp *warp = check->warp;
     if (stamp.time >= check->block_start && stamp.thread / WARP_SIZE == now.thread / WARP_SIZE &&
         (stamp.time < warp->all_synced || stamp.time < warp->synced[now.thread % WARP_SIZE][stamp.thread % WARP_SIZE]))
@@ -102,18 +104,34 @@ static void report(const RaceCheck *check, Stamp earlier, AccessKind earlier_kin
 }
 
 static void check_against_write(const RaceCheck *check, const Shadow *shadow, Stamp now) {
-    if (now.is_atomic && shadow->write.is_atomic && !is_past(check, shadow->write) && check->launch->kernel->has_fence)
+    if (now.is_atomic && shadow->write.is_atomic && !is_past(check, shadow->write.time) &&
+        check->launch->kernel->has_fence)
         check->launch->acquired = true;
     if (!is_ordered(check, shadow->write, now))
         report(check, shadow->write, shadow->write.is_atomic ? ACCESS_ATOMIC : ACCESS_STORE, now);
 }
 
-static inline void check_read(const RaceCheck *check, Shadow *shadow, Stamp now) {
-    if (!is_past(check, shadow->write) && !shadow->write.is_silent) check_against_write(check, shadow, now);
-    if (is_past(check, shadow->first_read))
-        shadow->first_read = now;
-    else if (!is_own(check, shadow->first_read, now))
-        shadow->other_read = now;
+// Most of a kernel's accesses are reads, so this works on a copy of the check, which can stay in registers.
+static inline void check_reads(const RaceCheck *shared, Shadow *shadow, unsigned words, const Stamp *now) {
+    const RaceCheck check = *shared;
+    const unsigned thread = now->thread;
+    for (const Shadow *end = shadow + words; shadow < end; shadow++) {
+        if (!is_past(&check, shadow->write.time) && !shadow->write.is_silent) check_against_write(shared, shadow, *now);
+        if (is_past(&check, shadow->first_read.time))
+            shadow->first_read = *now;
+        else if (!is_own(&check, &shadow->first_read, thread))
+            shadow->other_read = *now;
+    }
+}
+
+// The lanes that read the same address as the two before them add nothing: one of those races wherever they do.
+static Lanes telling_readers(const AccessPart *part) {
+    Register repeats;
+    repeats.narrow[0] = 0;
+    for (unsigned lane = 1; lane < WARP_SIZE; lane++)
+        repeats.narrow[lane] = -(part->offsets[lane] == part->offsets[lane - 1]);
+    const Lanes repeated = lanes_where(&repeats) & part->inside << 1;
+    return part->inside & ~(repeated & repeated << 1);
 }
 
 static void check_write(const RaceCheck *check, Shadow *shadow, Stamp now) {
@@ -122,7 +140,7 @@ static void check_write(const RaceCheck *check, Shadow *shadow, Stamp now) {
         check_against_write(check, shadow, now);
         if (!is_ordered(check, shadow->first_read, now)) report(check, shadow->first_read, ACCESS_LOAD, now);
         if (!is_ordered(check, shadow->other_read, now)) report(check, shadow->other_read, ACCESS_LOAD, now);
-    } else if (is_own(check, last, now) && !is_past(check, last)) {
+    } else if (is_own(check, &last, now.thread) && !is_past(check, last.time)) {
         return; // the thread's earlier write stands
     }
     now.is_several = (now.is_silent || now.is_atomic) && !is_ordered(check, last, (Stamp){.thread = now.thread});
@@ -147,7 +165,8 @@ void races_check(Launch *launch, const Warp *warp, const Access *access, const A
     const Kernel *kernel = launch->kernel;
     const Instruction *in = access->instruction;
     BlockRecord *block = this_block(launch);
-    const RaceCheck check = {launch, warp, access, region, global ? launch->start : block->start, block->start};
+    const RaceCheck check = {
+        launch, warp, access, region, global ? launch->start : block->start, block->start, launch->barrier_time};
 
     // A volatile flag in global memory serves as an atomic where the kernel has fences to go with it.
     const bool is_atomic = access->kind == ACCESS_ATOMIC || (in->is_volatile && global && kernel->has_fence);
@@ -157,15 +176,16 @@ void races_check(Launch *launch, const Warp *warp, const Access *access, const A
     const unsigned shift = (unsigned)__builtin_ctz(kernel->narrowest_access),
                    words = (access->bytes - 1) / kernel->narrowest_access + 1;
     Shadow *shadows = shadow_of(region, kernel->narrowest_access);
+    if (access->kind == ACCESS_LOAD) {
+        FOR_LANES (lane, telling_readers(part)) {
+            now.thread = (warp->first_thread + lane) % SIM_BLOCK_THREADS;
+            check_reads(&check, shadows + (part->offsets[lane] >> shift), words, &now);
+        }
+        return;
+    }
     FOR_LANES (lane, part->inside) {
         now.thread = (warp->first_thread + lane) % SIM_BLOCK_THREADS;
         now.is_silent = unchanged >> lane & 1;
-        Shadow *shadow = shadows + (part->offsets[lane] >> shift);
-        for (unsigned i = 0; i < words; i++) {
-            if (access->kind == ACCESS_LOAD)
-                check_read(&check, shadow + i, now);
-            else
-                check_write(&check, shadow + i, now);
-        }
+        for (unsigned i = 0; i < words; i++) check_write(&check, shadows + (part->offsets[lane] >> shift) + i, now);
     }
 }

@@ -26,7 +26,7 @@ static View view_of(SimDevice *device, const char *call, SimMatrix matrix, Acces
                                            {.access = access},
                                            .place = place_of(NULL, (uintptr_t)matrix.address, 0),
                                            .text = short_text("%s", call)});
-    if (!device->fault) device->fault = SIM_BAD_ADDRESS;
+    if (!device->report.fault) device->report.fault = SIM_BAD_ADDRESS;
     return view;
 }
 
@@ -51,8 +51,6 @@ static double read_element(const View *view, int64_t row, int64_t column) {
     if (!locate(view, row, column, ACCESS_LOAD, &offset)) return NAN;
     memcpy(&bits, view->region->data + offset, bytes);
     if (region_state(view->region, offset, bytes, &(Tag){0}) == BYTE_WRITTEN) return float_value(bits, view->type);
-    view->device->report.read_output |= view->region->is_output;
-    if (view->region->is_output) return float_value(bits, view->type);
     finding_add(&view->device->report,
                 (Finding){FINDING_UNDEFINED_OUTPUT, .place = place_of(view->region, view->region->base + offset, bytes),
                           .text = short_text("%s", view->call)});
@@ -92,7 +90,7 @@ static double *read_factor(SimDevice *device, const SimProduct *product, SimMatr
 void sim_multiply(Simulator *simulator, const SimProduct *product) {
     SimDevice *device = &simulator->device;
     const int64_t m = product->m, n = product->n, k = product->k;
-    if (device->fault || m == 0 || n == 0) return;
+    if (device->report.fault || m == 0 || n == 0) return;
     const double terms = (double)m * (double)n * (double)k, elements = (double)(m * k + k * n + m * n);
     device->report.too_large |=
         device->report.sampled || terms / TERMS_PER_STEP + elements > (double)device->settings.steps;

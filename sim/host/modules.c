@@ -118,7 +118,7 @@ void sim_launch(SimModule *module, const char *kernel, const unsigned grid[3], c
                      {grid[0], grid[1], grid[2]},
                      {block[0], block[1], block[2]},
                      .dynamic_shared = shared_bytes};
-    if (device->fault) return;
+    if (device->report.fault) return;
     device->report.too_large |= device->report.sampled; // this launch may need what the last one left out
     if (!device->report.too_large) grid_run(&launch, arguments);
     device->report.too_large |= device->report.sampled && device->report.blocks_interact;

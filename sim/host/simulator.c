@@ -3,7 +3,7 @@
 #include "sim/host_run.h"
 
 // For a program that is linked to the simulator, and sets none.
-static const SimSettings DEFAULT_SETTINGS = {.warp_steps = 1 << 28, .checked_steps = 1 << 30, .steps = 1 << 30};
+static const SimSettings DEFAULT_SETTINGS = {.warp_steps = 1 << 28, .sample_steps = 1 << 30, .steps = 1 << 30};
 
 Simulator *sim_open(void) {
     Simulator *simulator = allocate(1, sizeof *simulator);
@@ -19,7 +19,7 @@ void sim_close(Simulator *simulator) {
     free(simulator);
 }
 
-SimFault sim_fault(const Simulator *simulator) { return simulator->device.fault; }
+SimFault sim_fault(const Simulator *simulator) { return simulator->device.report.fault; }
 uint64_t sim_runs(const Simulator *simulator) { return simulator->runs; }
 const SimReport *sim_report(const Simulator *simulator) { return &simulator->device.report; }
 
@@ -29,7 +29,7 @@ void sim_begin(Simulator *simulator, SimSettings settings) {
     FOR_EACH (region, &device->memory.regions) region_drop_tags(*region);
     device->settings = settings;
     device->report = (SimReport){0};
-    device->fault = SIM_NO_FAULT;
+
     device->origins.count = 0;
     simulator->runs++;
 }

@@ -38,7 +38,7 @@ static void download(SimDevice *device, uint8_t *to, const Region *from, size_t 
     Tag reported = 0;
     for (size_t i = 0; from->states && i < bytes; i++) {
         const ByteState state = from->states[offset + i];
-        if (state != BYTE_UNWRITTEN || from->is_output) to[i] = from->data[offset + i];
+        if (state != BYTE_UNWRITTEN) to[i] = from->data[offset + i];
         if (state != BYTE_TAGGED) continue;
         const Tag tag = from->tags[(offset + i) / 2];
         if (!reported && undefined_report_output(device, tag)) reported = tag;
@@ -69,21 +69,4 @@ bool sim_fill(Simulator *simulator, void *to, int byte, size_t bytes) {
     memset(region->data + offset_in(region, to), byte, bytes);
     region_mark(region, offset_in(region, to), bytes, 0);
     return true;
-}
-
-void sim_name(Simulator *simulator, const void *address, const char *name) {
-    Region *region = region_near(simulator, address);
-    if (region) region->name = short_text("%s", name);
-}
-
-void sim_watch_output(Simulator *simulator, const void *address) {
-    Region *region = region_near(simulator, address);
-    if (!region) return;
-    region_forget(region);
-    region->is_output = true;
-}
-
-bool sim_is_written(const Simulator *simulator, const void *address, size_t bytes) {
-    const Region *region = region_near(simulator, address);
-    return region && region_state(region, offset_in(region, address), bytes, &(Tag){0}) != BYTE_UNWRITTEN;
 }

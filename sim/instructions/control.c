@@ -29,7 +29,7 @@ static void bra(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) 
     const bool loops = in->target < warp->pc;
     if (in->target + 1 == warp->pc) stop_at(launch, warp, in, FINDING_ENDLESS, SIM_HANG);
     if (loops) check_steps(launch, warp, in);
-    if (loops && warp->polled) warp->deferred |= lanes, warp->yields = true;
+    if (loops && warp->polled) warp->deferred |= lanes, warp->yields = true, warp->polled = false;
     if (lanes == warp->active && !warp->yields)
         warp->pc = in->target;
     else

@@ -34,13 +34,24 @@ Tag memory_tag(Launch *launch, const Warp *warp, const Access *access, const Acc
         return tag;
     // A vector that is partly outside counts as a stray read as a whole.
     const bool inside = part->inside >> lane & 1;
-    if (inside && part->region->is_output) return launch->device->report.read_output = true, 0;
     return undefined_origin(launch, access->instruction, warp->first_thread + lane, part->region,
                             access->addresses[lane] + (inside ? skip : 0), inside ? bytes : access->bytes);
 }
 
+// The usual case, found for a whole warp and all of a vector at once.
+static bool is_all_written(const AccessPart *part, unsigned bytes) {
+    const uint8_t *states = part->region->states;
+    const uint64_t written = UINT64_MAX / 255 * BYTE_WRITTEN;
+    uint64_t differences = 0;
+    if (!states || part->inside != ALL_LANES) return !states;
+    for (unsigned skip = 0; skip < bytes; skip += 8)
+        FOR_ALL_LANES (lane) differences |= read_bytes(states + skip + part->offsets[lane], 8) ^ written;
+    return zero_extend(differences, bytes < 8 ? bytes : 8) == 0;
+}
+
 // Returns the lanes that need a tag.
-static inline Lanes gather(Register *to, const AccessPart *part, unsigned skip, unsigned bytes, bool wide) {
+static inline Lanes gather(Register *restrict to, const AccessPart *part, unsigned skip, unsigned bytes, bool wide,
+                           bool all_written) {
     const Region *region = part->region;
     const uint8_t *data = region->data + skip;
     Lanes undefined = part->outside;
@@ -49,7 +60,7 @@ static inline Lanes gather(Register *to, const AccessPart *part, unsigned skip, 
     else
         FOR_LANES (lane, part->inside)
             to->narrow[lane] = (uint32_t)(to->wide[lane] = read_bytes(data + part->offsets[lane], bytes));
-    FOR_LANES (lane, region->states ? part->inside : 0)
+    FOR_LANES (lane, all_written ? 0 : part->inside)
         if (!is_written(region, part->offsets[lane] + skip, bytes)) undefined |= lane_bit(lane);
     return undefined;
 }
@@ -59,10 +70,11 @@ void memory_load(Launch *launch, Warp *warp, Access *access, const uint32_t *reg
     const unsigned bytes = access->bytes / count;
     for (AccessPart part; access_next(launch, warp, access, &part);) {
         races_check(launch, warp, access, &part, 0);
+        const bool all_written = is_all_written(&part, access->bytes);
         for (unsigned i = 0; i < count; i++) {
             Register *to = &warp->registers[registers[i]];
-            const Lanes undefined =
-                bytes == 4 ? gather(to, &part, i * bytes, 4, wide) : gather(to, &part, i * bytes, bytes, wide);
+            const Lanes undefined = bytes == 4 ? gather(to, &part, i * bytes, 4, wide, all_written)
+                                               : gather(to, &part, i * bytes, bytes, wide, all_written);
             FOR_LANES (lane, ptx_types[type].is_signed && (wide || bytes < 4) ? part.inside : 0)
                 to->narrow[lane] = (uint32_t)(to->wide[lane] = sign_extend(lane_read(to, wide, lane), bytes));
             FOR_LANES (lane, part.outside) to->narrow[lane] = (uint32_t)(to->wide[lane] = STRAY_BITS);
@@ -111,7 +123,16 @@ static void ld(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     warp->polled |= in->is_volatile;
 }
 
+// Warps keep together by giving way before and after each store to shared memory.
 static void st(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
+    if (in->space == SPACE_SHARED && !launch->device->settings.reverse) {
+        warp->yields = true;
+        warp->rejoin = 0;
+        warp->has_paused = !warp->has_paused;
+        warp->pc -= warp->has_paused;
+        if (warp->has_paused) return;
+    }
+
     Access access;
     access_begin(&access, in, ACCESS_STORE, in->space, in->group_sizes[1] * ptx_types[in->types[0]].bytes, lanes);
     if (in->releases) races_fence(launch);

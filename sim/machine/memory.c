@@ -6,6 +6,9 @@
 // Host memory lies between stretches of this size that nothing else can take.
 enum { HOST_GAP = 1 << 26 };
 
+// States are read eight at a time.
+enum { STATES_SLACK = 8 };
+
 Region *region_new(uint64_t base, size_t size, size_t copies, Space space, const char *name) {
     Region *region = allocate(1, sizeof *region);
     *region = (Region){base,
@@ -15,7 +18,7 @@ Region *region_new(uint64_t base, size_t size, size_t copies, Space space, const
                        short_text("%s", name),
                        SIM_ON_DEVICE,
                        .data = calloc(size * copies + 1, 1),
-                       .states = calloc(size * copies + 1, 1)};
+                       .states = calloc(size * copies + STATES_SLACK, 1)};
     if (region->data && region->states) return region;
     region_free(region);
     return NULL;
@@ -35,7 +38,7 @@ void region_free(Region *region) {
 static void set_states(Region *region, size_t offset, size_t bytes, ByteState state) {
     const size_t all = region->size * region->copies;
     if (!region->states && state == BYTE_WRITTEN) return;
-    if (!region->states) region->states = memset(allocate(all, 1), BYTE_WRITTEN, all);
+    if (!region->states) region->states = memset(allocate(all + STATES_SLACK, 1), BYTE_WRITTEN, all);
     memset(region->states + offset, state, bytes);
 }
 

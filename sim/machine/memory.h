@@ -32,7 +32,6 @@ typedef struct {
     ShortText name;
     SimMemoryKind kind; // if it is pinned or managed, `base` is its data's address
     bool is_variable;   // and so cannot be freed
-    bool is_output;     // its unwritten bytes have values that may be read
 
     uint8_t *data;
     uint8_t *states; // a ByteState for each byte, or NULL while all are written

@@ -36,14 +36,14 @@ Lanes warp_gather(Warp *warp, Lanes lanes, Lanes members) {
 }
 
 void launch_stop(Launch *launch, SimFault fault) {
-    if (!launch->device->fault) launch->device->fault = fault;
+    if (!launch->device->report.fault) launch->device->report.fault = fault;
     launch->stopped = true;
     for (unsigned i = 0; i < launch->warp_count; i++) launch->warps[i].alive = launch->warps[i].rejoin = 0;
 }
 
 void check_launch_steps(Launch *launch) {
-    if (launch->stopped || launch->steps <= 2 * launch->device->settings.steps)
-        return; // a forecast may be somewhat low
+    // A forecast may be low, and a sample has its corners whatever they cost.
+    if (launch->stopped || launch->steps <= 4 * launch->device->settings.steps) return;
     launch->device->report.too_large = true;
     launch_stop(launch, SIM_NO_FAULT);
 }

@@ -41,8 +41,9 @@ struct Warp {
     uint32_t pcs[WARP_SIZE];   // of the lanes that are not active
     Lanes awaited[WARP_SIZE];  // by those `at_sync`
     uint64_t steps;
-    bool polled; // it has made an atomic or volatile read since it last gave way
-    bool yields; // it gives way now
+    bool polled;     // it has made an atomic or volatile read since it last gave way
+    bool yields;     // it gives way now
+    bool has_paused; // before the store that it is at
 
     LIST(Frame) frames[WARP_SIZE];
     LIST(PendingCopy) copies;
@@ -66,7 +67,6 @@ typedef struct {
     DeviceMemory memory;
     SimSettings settings;
     SimReport report;
-    SimFault fault;
     LIST(Origin) origins;
     uint32_t time; // the race checker's clock
 } SimDevice;

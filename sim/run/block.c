@@ -101,7 +101,7 @@ static void start_warp(const Launch *launch, Warp *warp) {
     warp->active = warp->alive = left >= WARP_SIZE ? ALL_LANES : lane_bit(left) - 1;
     warp->pc = 0;
     warp->steps = warp->copies.count = 0;
-    warp->polled = false;
+    warp->polled = warp->has_paused = false;
     for (unsigned lane = 0; kernel->functions.count > 1 && lane < WARP_SIZE; lane++) drop_frames(warp, lane);
     FOR_EACH (function, &kernel->functions)
         memset(warp->marks + function->first_register, 0xff, function->register_count * sizeof(Marks));

@@ -6,7 +6,7 @@
 #include "sim/run/block.h"
 
 // Starting a warp costs about as much as so many steps.
-enum { START_STEPS = 8, SPREAD_BLOCKS = 16 };
+enum { START_STEPS = 8, SPREAD_BLOCKS = 16, CORNER_PLACES = 2, EDGE_PLACES = 5 };
 
 typedef LIST(uint64_t) BlockList;
 
@@ -26,25 +26,24 @@ static void run_once(Launch *launch, BlockList *done, uint64_t index) {
     block_run(launch, index);
 }
 
-// Along each axis: the first two blocks, the last two and the middle one. Neighbours are the likeliest to race.
-static unsigned sampled_place(unsigned length, unsigned choice) {
-    const unsigned places[] = {0, 1, length / 2, length - 2, length - 1};
-    return places[choice] < length ? places[choice] : 0;
-}
-
-static void run_edges(Launch *launch, BlockList *done) {
-    enum { PLACES = 5 };
+// Along each axis, the first block and the last; then their neighbours, which are the likeliest to race with them; and
+// the middle one. A sample has the corners, and as many of the others as it can afford.
+static void run_edges(Launch *launch, BlockList *done, unsigned choices) {
     const unsigned *grid = launch->grid;
-    for (unsigned i = 0; i < PLACES * PLACES * PLACES; i++) {
-        const uint64_t x = sampled_place(grid[0], i % PLACES), y = sampled_place(grid[1], i / PLACES % PLACES),
-                       z = sampled_place(grid[2], i / PLACES / PLACES);
-        run_once(launch, done, x + grid[0] * (y + grid[1] * z));
+    for (unsigned i = 0; i < choices * choices * choices; i++) {
+        uint64_t index = 0;
+        for (unsigned axis = 3, rest = i; axis-- > 0; rest /= choices) {
+            const unsigned length = grid[axis], places[] = {0, length - 1, 1, length - 2, length / 2};
+            index = index * length + (places[rest % choices] < length ? places[rest % choices] : 0);
+        }
+        if (choices == CORNER_PLACES || launch->steps < launch->device->settings.sample_steps)
+            run_once(launch, done, index);
     }
 }
 
 // Multiples of the golden ratio spread evenly, and keep in step with no row's length.
 static void run_spread(Launch *launch, BlockList *done) {
-    for (unsigned i = 1; i <= SPREAD_BLOCKS; i++) {
+    for (unsigned i = 1; i <= SPREAD_BLOCKS && launch->steps < launch->device->settings.sample_steps; i++) {
         const double turns = i * 0.6180339887;
         run_once(launch, done, (uint64_t)((turns - (unsigned)turns) * (double)count_blocks(launch)));
     }
@@ -61,11 +60,12 @@ static void run_blocks(Launch *launch) {
     const uint64_t count = count_blocks(launch);
     BlockList done = {0};
     run_once(launch, &done, settings->reverse ? count - 1 : 0);
-    if (forecast(launch, &done) > (double)settings->checked_steps) {
-        run_edges(launch, &done);
+    if (forecast(launch, &done) > (double)settings->sample_steps) {
+        run_edges(launch, &done, CORNER_PLACES);
+        run_edges(launch, &done, EDGE_PLACES);
         run_spread(launch, &done);
     }
-    launch->checks_races &= forecast(launch, &done) <= (double)settings->checked_steps;
+    launch->checks_races &= forecast(launch, &done) <= (double)settings->sample_steps;
     const bool affordable = done.count == count || forecast(launch, &done) <= (double)settings->steps;
     if (!affordable && !settings->may_sample && !launch->stopped) launch->device->report.too_large = true;
     for (uint64_t i = 0; affordable && i < count && !launch->stopped; i++) {
@@ -80,7 +80,7 @@ static void run_blocks(Launch *launch) {
 void grid_run(Launch *launch, void *const *arguments) {
     SimReport *report = &launch->device->report;
     launch->threads = launch->block_size[0] * launch->block_size[1] * launch->block_size[2];
-    launch->checks_races = launch->device->settings.checked_steps > 0;
+    launch->checks_races = launch->device->settings.checks_races;
     report->launches++;
     report->blocks += count_blocks(launch);
     if (blocks_open(launch)) {

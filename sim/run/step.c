@@ -62,5 +62,4 @@ void warp_run(Launch *launch, Warp *warp) {
         if (!warp->active && !release_warp_syncs(launch, warp)) return;
         while (warp->active && warp->pc < warp->rejoin) step(launch, warp);
     }
-    warp->polled = false;
 }

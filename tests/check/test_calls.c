@@ -13,7 +13,7 @@ typedef struct {
 
 static void sample_open(Sample *sample, const KernelFile *file, const char *text) {
     Program *program = &sample->program;
-    *sample = (Sample){{.file = file, .cuda = true}};
+    *sample = (Sample){{.file = file, .toolchain = &toolchains[TOOLCHAIN_CUDA]}};
     program_outline(program, new_string("%s", text));
     sample->entry.kernel =
         kernel_of(program, &program->outline.items.items[program->outline.items.count - 1], TYPE_F32);

@@ -53,7 +53,7 @@ static bool run(Simulator *simulator, Backend *backend, Trial *trial, Problem pr
     const Inputs *inputs = &fixture.inputs[INPUTS_EXACT];
     Findings findings = {0};
     buffers_attach(&buffers, inputs, &trial->job);
-    sim_begin(simulator, (SimSettings){1 << 26, 1 << 30, 1 << 30});
+    sim_begin(simulator, (SimSettings){1 << 26, 1 << 30, 1 << 30, .checks_races = true, .spoils_undefined = true});
     const double begun = clock_seconds();
     const bool ok = buffers_poison(&buffers, POISON, error) && buffers_upload(&buffers, inputs, error) &&
                     simulate(simulator, (Action){launch, trial}, error) &&

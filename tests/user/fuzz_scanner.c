@@ -16,13 +16,13 @@ static void read_function(Program *program, const Item *function) {
     site_launch(&kernel.site, sizes, COUNT(sizes), &launch, &(bool){false});
     site_argument(&kernel.site, 3, &(double){0});
     Lines texts =
-        module_texts(&(ModuleText){&program->outline, program->cuda, &program->defines, function, &kernel.needs});
+        module_texts(&(ModuleText){&program->outline, program->toolchain, &program->defines, function, &kernel.needs});
     lines_free(&texts);
     kernel_free(&kernel);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    Program program = {.file = &(KernelFile){"input"}, .cuda = size % 4 != 0};
+    Program program = {.file = &(KernelFile){"input"}, .toolchain = &toolchains[size % TOOLCHAIN_COUNT]};
     char *text = memcpy(allocate(size + 1, 1), bytes, size);
     if (size % 3 == 0) APPEND(&program.defines, (Define){{"TILE"}, {"block.x"}, true});
     program_outline(&program, text);

@@ -1,9 +1,8 @@
-// The parts of `check` that only read: expressions, a file's own launch, the sanitizer's report, and mangled files.
+// The parts of `check` that only read: expressions, a file's own launch, and mangled files.
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/check/verdict/sanitizer.h"
 #include "core/command_line.h"
 #include "core/hash.h"
 #include "tests/unit.h"
@@ -41,7 +40,7 @@ static ShortText launch_in(const char *globals, const char *body) {
     static const char *const sizes[] = {NULL, "m", "n"};
     char *text =
         new_string("__global__ void k(float *a, int m, int n) {}\n%s\nvoid f(int given) {\n%s\n}", globals, body);
-    Program program = {.cuda = true};
+    Program program = {.toolchain = &toolchains[TOOLCHAIN_CUDA]};
     program_outline(&program, text);
     const LaunchSite site = site_find(&program.outline, program.outline.items.items);
     Call call = {0};
@@ -88,19 +87,6 @@ TEST(launches_are_followed) {
     for (size_t i = 0; i < COUNT(cases); i++)
         if (strcmp(launch_in(cases[i][0], cases[i][1]).text, cases[i][2]) != 0)
             fail_msg("%s gives %s", cases[i][1], launch_in(cases[i][0], cases[i][1]).text);
-}
-
-TEST(sanitizer_reports_give_lines) {
-    const SanitizerReport race =
-        sanitizer_read("========= COMPUTE-SANITIZER\n========= Error: Race reported between Write access at f(float *, "
-                       "int)+0x2c0 in a b.cu:8\n"
-                       "=========     and Read access at f(float *, int)+0x300 in a b.cu:11 [4096 hazards]\n",
-                       SANITIZER_RACES);
-    assert_true(race.found);
-    assert_string_equal(race.places[1].file, "a b.cu");
-    assert_int_equal(race.places[0].line, 8);
-    assert_int_equal(race.places[1].line, 11);
-    assert_false(sanitizer_read("========= RACECHECK SUMMARY: 0 hazards displayed\n", SANITIZER_RACES).found);
 }
 
 TEST(quoted_words_read_back) {
@@ -154,7 +140,6 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(expressions_follow_c),
         cmocka_unit_test(launches_are_followed),
-        cmocka_unit_test(sanitizer_reports_give_lines),
         cmocka_unit_test(quoted_words_read_back),
         cmocka_unit_test_prestate(mangled_files_are_survived, argv[argc - 1]),
     };

@@ -81,7 +81,7 @@ char *call_options(const Diagnosis *diag) {
     put_option(out, "entry", kernel_name(kernel).text);
     put_option(out, "args", roles.text);
     FOR_EACH (define, defines) put_option(out, "define", stringf("%s=%s", define->name.text, define->value.text).text);
-    if (kernel->host_pointers && kernel->program->cuda && kernel->on_gpu) fputs(" --host-pointers", out);
+    if (kernel->host_pointers && is_cuda(kernel->program->toolchain) && kernel->on_gpu) fputs(" --host-pointers", out);
     if (kernel->function->is_global) put_launch_judged(out, diag, &call);
     char *text = text_close(&buffer);
     return text;

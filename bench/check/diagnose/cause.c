@@ -139,7 +139,7 @@ static bool print_race(const Diagnosis *diag, Error *error) {
         return true;
     }
     bool alone = false;
-    if (one && kernel->function->is_global && !diag->verdict->sanitizer.found && !operation(kernel->op)->has_k) {
+    if (one && kernel->function->is_global && !operation(kernel->op)->has_k) {
         // The same launch, with sums no longer than a block.
         const Call call = case_call(diag->entry, one);
         const size_t side = search_shape(kernel, &call, TRIAL_ONE_BLOCK).n;
@@ -291,7 +291,7 @@ static void print_limit(const Diagnosis *diag) {
 // Two limits together make a verdict of `wrong`, and each needs its own fix.
 static void print_two_limits(const Diagnosis *diag) {
     const size_t zeroed = common_factor(diag, SET(LIMIT_ZEROED)), square = common_factor(diag, SET(LIMIT_SQUARE));
-    if (diag->pinned->sizes.count || diag->verdict->sanitizer.found || common_factor(diag, 0)) return;
+    if (diag->pinned->sizes.count || common_factor(diag, 0)) return;
     if (zeroed)
         print_line(
             diag,
@@ -307,8 +307,7 @@ bool print_cause(const Diagnosis *diag, Error *error) {
     const UserKernel *kernel = &diag->entry->kernel;
     const Case *one = verdict->counterexample;
     bool told = false;
-    const bool may_be_launch = one && !case_needs_zeros(one) && !one->run.seen.right_when_zeroed &&
-                               !(verdict->fault == FAULT_RACE && verdict->sanitizer.found);
+    const bool may_be_launch = one && !case_needs_zeros(one) && !one->run.seen.right_when_zeroed;
     if (may_be_launch && !diagnose_launch(diag, one, &told, error)) return false;
     told = told || (one && diagnose_seen_launch(diag, one));
     const bool race = !one || verdict->fault == FAULT_RACE; // only the sanitizer finds a fault with no counterexample

@@ -86,19 +86,6 @@ static void print_misbehaviour(const Diagnosis *diag, const Case *one) {
         print_line(diag, "It is right on small integers, but on real numbers its relative error is %.2g.", seen->error);
 }
 
-static void print_sanitizer(const Diagnosis *diag) {
-    const SanitizerReport *report = &diag->verdict->sanitizer;
-    const SourceLine *places = report->places;
-    if (!report->found) return;
-    if (diag->verdict->fault != FAULT_RACE && places[0].line)
-        print_line(diag, "compute-sanitizer finds the first stray access at %s:%zu.", places[0].file, places[0].line);
-    else if (diag->verdict->fault == FAULT_RACE && places[1].line)
-        print_line(diag, "compute-sanitizer finds a race in shared memory between %s:%zu and %s:%zu.", places[0].file,
-                   places[0].line, places[1].file, places[1].line);
-    else if (diag->verdict->fault == FAULT_RACE)
-        print_line(diag, "compute-sanitizer finds a race in shared memory.");
-}
-
 void print_symptom(const Diagnosis *diag) {
     const Case *one = diag->verdict->counterexample;
     putchar('\n');
@@ -111,6 +98,6 @@ void print_symptom(const Diagnosis *diag) {
             print_line(diag, "Smallest failing case: size %s.", shape_text(one->shape).text);
         print_misbehaviour(diag, one);
     }
-    print_sanitizer(diag);
+
     if (one) print_output(diag, one);
 }

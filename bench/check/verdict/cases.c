@@ -133,10 +133,12 @@ static Set faults_of(const RunResult *run, Op op) {
     // All three matrices column-major is the same as the factors changing places.
     const bool swapped = seen->pattern.transposes == TRANSPOSE_ALL && operation(op)->has_k;
     const bool found[FAULT_COUNT] = {
-        [FAULT_OUT_OF_BOUNDS] = seen->guards_hit || seen->reads_outside,
+        [FAULT_OUT_OF_BOUNDS] =
+            seen->guards_hit || seen->reads_outside || report_find(&seen->simulated, FINDING_OUT_OF_BOUNDS),
         [FAULT_MODIFIED_INPUT] = seen->inputs_modified,
         [FAULT_UNWRITTEN] = seen->error_map.unwritten > 0,
-        [FAULT_RACE] = seen->varies,
+        [FAULT_RACE] = seen->varies || report_find(&seen->simulated, FINDING_RACE) ||
+                       report_find(&seen->simulated, FINDING_BARRIER),
         [FAULT_TRANSPOSED] = seen->pattern.transposes && !swapped,
         [FAULT_SWAPPED] = swapped,
         [FAULT_LOW_PRECISION] = seen->imprecise,
@@ -150,6 +152,13 @@ static Set faults_of(const RunResult *run, Op op) {
 bool case_try(EntryPoint *entry, Case *one, Error *error) {
     const Call call = case_call(entry, one);
     if (!kernel_examine(&entry->kernel, &call, one->shape, LEVEL_THOROUGH, &one->run, error)) return false;
+    if (one->run.ending == RUN_TOO_LARGE && one->decisive &&
+        !kernel_examine_in_full(&entry->kernel, &call, one->shape, &one->run, error))
+        return false;
+    if (one->run.ending == RUN_TOO_LARGE)
+        return !one->decisive ||
+               fail(error, EXIT_USAGE, "size %s is too large to simulate: give a smaller --size, or run it on a GPU",
+                    shape_text(one->shape).text);
     one->tried = true;
     one->faults = faults_of(&one->run, entry->kernel.op);
     return true;

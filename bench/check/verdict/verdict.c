@@ -5,9 +5,6 @@ static const char *const fault_codes[FAULT_COUNT] = {"launch-refused", "timeout"
                                                      "swapped",        "low-precision", "mismatch"};
 static const char *const limit_codes[LIMIT_COUNT] = {"square-only", "multiples-only", "needs-zeroed-output"};
 
-// The sanitizer is slow, and shows at a small size all that it would at a large one.
-static const double MOST_SANITIZED_FLOPS = 0x1p25;
-
 bool verdict_counts(const EntryPoint *entry, const Case *one) {
     const UserKernel *kernel = &entry->kernel;
     const bool fixed = kernel->traits.tiled && !defines_mention(&kernel->program->defines, "block");
@@ -71,38 +68,6 @@ static bool diagnose_threads(EntryPoint *entry, Verdict *verdict, Error *error) 
     return true;
 }
 
-// A race in shared memory may not have shown. It needs more than one tile to happen at all.
-static bool look_for_races(EntryPoint *entry, Verdict *verdict, Error *error) {
-    UserKernel *kernel = &entry->kernel;
-    const InferredCall *inferred = &entry->inferred;
-    const Case *first = verdict->cases.items;
-    Call call = case_call(entry, first);
-    const bool light = problem_flops(kernel_problem(kernel, first->shape)) <= MOST_SANITIZED_FLOPS;
-    const bool only_size = inferred->own.scope == OWN_ONE_SIZE && !inferred->guess_passes;
-    const Shape shape =
-        first->decisive && (light || only_size) ? first->shape : search_shape(kernel, &call, TRIAL_SQUARE);
-    call = inferred_call(kernel, inferred, shape, first->block);
-    if (!kernel_takes(kernel, &call, shape, &(Error){0})) return true;
-    if (!sanitizer_ask(kernel, &call, shape, SANITIZER_RACES, &verdict->sanitizer, error)) return false;
-    if (!verdict->sanitizer.found) return true;
-    if (verdict->kind != VERDICT_WRONG) verdict->counterexample = NULL;
-    verdict->kind = VERDICT_WRONG;
-    verdict->fault = FAULT_RACE;
-    return true;
-}
-
-static bool consult_sanitizer(EntryPoint *entry, Verdict *verdict, Error *error) {
-    UserKernel *kernel = &entry->kernel;
-    const bool shares = kernel->traits.static_shared || kernel->traits.dynamic_shared;
-    if (!kernel->on_gpu) return true;
-    if (shares && (verdict->kind != VERDICT_WRONG || verdict->fault >= FAULT_RACE) &&
-        !look_for_races(entry, verdict, error))
-        return false;
-    if (verdict->fault != FAULT_OUT_OF_BOUNDS) return true;
-    const Call call = case_call(entry, verdict->counterexample);
-    return sanitizer_ask(kernel, &call, verdict->counterexample->shape, SANITIZER_MEMORY, &verdict->sanitizer, error);
-}
-
 bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
     const UserKernel *kernel = &entry->kernel;
     *verdict = (Verdict){0};
@@ -113,8 +78,7 @@ bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, E
     if (limits) verdict->limit = (Limit)__builtin_ctz(limits);
     verdict->launch_untested =
         kernel->site.scope.at && entry->inferred.own.scope == OWN_NONE && !pinned->blocks.count && !kernel->file->grid;
-    return (!verdict->counterexample || diagnose_threads(entry, verdict, error)) &&
-           consult_sanitizer(entry, verdict, error);
+    return !verdict->counterexample || diagnose_threads(entry, verdict, error);
 }
 
 ShortText verdict_text(const Verdict *verdict) {

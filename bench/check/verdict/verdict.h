@@ -2,7 +2,6 @@
 #pragma once
 
 #include "bench/check/verdict/cases.h"
-#include "bench/check/verdict/sanitizer.h"
 
 typedef enum { LIMIT_SQUARE, LIMIT_MULTIPLES, LIMIT_ZEROED, LIMIT_COUNT } Limit;
 typedef enum { VERDICT_CORRECT, VERDICT_LIMITED, VERDICT_WRONG, VERDICT_NO_COMPILE, VERDICT_UNDETERMINED } VerdictKind;
@@ -13,8 +12,7 @@ typedef struct {
     Fault fault; // of a limited function too, outside its class
     bool launch_untested;
     Cases cases;
-    const Case *counterexample; // the smallest that shows the fault, or NULL if only the sanitizer saw it
-    SanitizerReport sanitizer;
+    const Case *counterexample; // the smallest that shows the fault
 } Verdict;
 
 // Free the cases' `items` whether or not this succeeds.

@@ -9,69 +9,13 @@
 
 #include "bench/user/compile/cache.h"
 #include "bench/user/compile/rewrite.h"
-#include "build_facts.h"
-#include "core/command_line.h"
+#include "bench/user/compile/simulator_runtime.h"
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/process.h"
 
 static const double PATIENCE_SECONDS = 300;
 enum { MESSAGES_KEPT = 1 << 14 };
-
-static void add_words(CommandLine *line, const char *words) {
-    String copy = stringf("%s", words);
-    for (char *rest = copy.text, *word; (word = shell_next_word(&rest));) command_add(line, "%s", word);
-}
-
-char *toolkit_program(const char *name) {
-    static const char *const folders[] = {BUILD_CUDA_LIBRARIES "/../bin", "/usr/local/cuda/bin"};
-    char *path = program_find(name);
-    for (size_t i = *BUILD_CUDA_LIBRARIES ? 0 : 1; !path && i < COUNT(folders); i++) {
-        char *candidate = new_string("%s/%s", folders[i], name);
-        path = program_find(candidate);
-        free(candidate);
-    }
-    return path;
-}
-
-static bool choose_nvcc(CompileOptions options, CommandLine *line, Error *error) {
-    char *nvcc = toolkit_program("nvcc");
-    if (!nvcc) return fail(error, EXIT_MISSING, "a .cu file needs nvcc: install the CUDA toolkit, and put it on PATH");
-    command_add(line, "%s", nvcc);
-    free(nvcc);
-    add_words(line, "-std=c++17 -O3 -lineinfo -w -Xcompiler -fPIC -Xlinker -z,defs,-Bsymbolic "
-                    "-Xlinker --wrap=__cudaPushCallConfiguration");
-    if (options.capability)
-        command_add(line, "-gencode=arch=compute_%d,code=sm_%d", options.capability, options.capability);
-    if (options.openmp) add_words(line, "-Xcompiler -fopenmp");
-    if (options.cublas) {
-        char *real = realpath(line->items[0], NULL), *slash = real ? strrchr(real, '/') : NULL;
-        if (slash) command_add(line, "-Xlinker=-rpath,%.*s/../lib64", (int)(slash - real), real);
-        add_words(line, "-lcublas");
-        free(real);
-    }
-    return true;
-}
-
-static bool choose_cc(CompileOptions options, CommandLine *line, Error *error) {
-    const char *named = getenv("CC");
-    char *cc = named ? program_find(named) : NULL;
-    if (!cc) cc = program_find("cc");
-    if (!cc) return fail(error, EXIT_MISSING, "a .c file needs a C compiler: install gcc, or name one in CC");
-    command_add(line, "%s", cc);
-    free(cc);
-    add_words(line, "-std=gnu17 -fgnu89-inline -w -fPIC -Wl,-z,defs,-Bsymbolic");
-    add_words(line, options.unoptimised ? "-O0" : "-O3");
-    if (options.native) add_words(line, "-march=native");
-    add_words(line, options.openacc ? BUILD_OPENACC_FLAGS : "-fopenmp"); // GCC cannot offload with both
-    return true;
-}
-
-static bool start_command(CompileOptions options, const char *mode, CommandLine *line, Error *error) {
-    if (!(options.cuda ? choose_nvcc : choose_cc)(options, line, error)) return false;
-    command_add(line, "%s", mode);
-    return true;
-}
 
 // All that the module depends on, but for the system's headers.
 static uint64_t fingerprint(const CommandLine *line, const Lines *texts, CompileOptions options) {
@@ -135,16 +79,15 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 // The work is done in a folder of its own, so that no other process can load half a module. The result is moved to
 // `module`, or read into `output`, if either is given.
-static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *texts, bool cuda, const char *module,
-                    char **output, char **messages, Error *error) {
+static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *texts, const char *source_name,
+                    const char *module, char **output, char **messages, Error *error) {
     char *folder = NULL;
     if (!cache_path("work-XXXXXX", &folder, error)) return false;
     const bool made = mkdtemp(folder) || fail_to_write(folder, error);
     char *result = new_string("%s/result", folder);
     bool ok = made;
     for (size_t i = 0; ok && i < texts->count; i++) {
-        char *path =
-            i ? new_string("%s/" HEADER_NAME, folder, i) : new_string("%s/gemmlab.%s", folder, cuda ? "cu" : "c");
+        char *path = i ? new_string("%s/" HEADER_NAME, folder, i) : new_string("%s/%s", folder, source_name);
         ok = write_file(path, O_EXCL, 0600, texts->items[i], error);
         if (i == 0) command_add_all(line, (const char *const[]){path, "-o", result, "-lm", NULL});
         free(path);
@@ -161,10 +104,38 @@ static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *text
 
 bool compiler_front_end(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **output,
                         char **messages, Error *error) {
+    const Toolchain *toolchain = options.toolchain;
     CommandLine line = {0};
-    const char *mode = output ? "-E" : options.cuda ? "--ptx" : "-fsyntax-only";
-    const bool ok = start_command(options, mode, &line, error) &&
-                    compile(supervisor, &line, texts, options.cuda, NULL, output, messages, error);
+    bool ok = toolchain->start_command(options, &line, error);
+    command_add(&line, "%s", output ? "-E" : toolchain->syntax_check);
+    ok = ok && compile(supervisor, &line, texts, toolchain->source_name, NULL, output, messages, error);
+    lines_free(&line);
+    return ok;
+}
+
+static bool build_shared(Supervisor *supervisor, CommandLine *line, const Lines *texts, CompileOptions options,
+                         char **module, char **messages, Error *error) {
+    command_add(line, "-shared");
+    return cache_path(short_text("%016llx.so", (unsigned long long)fingerprint(line, texts, options)).text, module,
+                      error) &&
+           (access(*module, R_OK) == 0 ||
+            compile(supervisor, line, texts, options.toolchain->source_name, *module, NULL, messages, error));
+}
+
+static bool link_simulator(Supervisor *supervisor, CommandLine *linking, Error *error) {
+    CommandLine line = {0};
+    Lines texts = {0};
+    char *library = NULL, *messages = NULL;
+    APPEND(&texts, simulator_runtime_text());
+    const bool ok =
+        start_stand_in_command(&line, error) &&
+        build_shared(supervisor, &line, &texts, (CompileOptions){&toolchains[TOOLCHAIN_C]}, &library, &messages, error);
+    if (ok) command_add_all(linking, (const char *const[]){"-Xlinker", "--no-as-needed", library, NULL});
+    if (messages)
+        error_set(error, EXIT_MISSING, "the simulator cannot be built with this CUDA toolkit (%.300s)", messages);
+    free(messages);
+    free(library);
+    lines_free(&texts);
     lines_free(&line);
     return ok;
 }
@@ -172,11 +143,14 @@ bool compiler_front_end(Supervisor *supervisor, const Lines *texts, CompileOptio
 bool compiler_build(Supervisor *supervisor, const Lines *texts, CompileOptions options, char **module, char **messages,
                     Error *error) {
     CommandLine line = {0};
-    bool ok = start_command(options, "-shared", &line, error) &&
-              cache_path(short_text("%016llx.so", (unsigned long long)fingerprint(&line, texts, options)).text, module,
-                         error);
-    ok = ok && (access(*module, R_OK) == 0 ||
-                compile(supervisor, &line, texts, options.cuda, *module, NULL, messages, error));
+    const bool simulated = options.toolchain->is_simulated;
+    const bool ok = options.toolchain->start_command(options, &line, error) &&
+                    (!simulated || link_simulator(supervisor, &line, error)) &&
+                    build_shared(supervisor, &line, texts, options, module, messages, error);
     lines_free(&line);
-    return ok;
+    const String lacking = simulated && *messages ? simulator_runtime_lacks(*messages) : (String){""};
+    if (!*lacking.text) return ok;
+    free(*messages);
+    *messages = NULL;
+    return fail(error, EXIT_MISSING, "the simulator does not support %s: run it on a GPU", lacking.text);
 }

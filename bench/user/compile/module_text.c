@@ -1,6 +1,7 @@
 #include "bench/user/compile/module_text.h"
 
 #include "bench/user/compile/rewrite.h"
+#include "bench/user/compile/simulator_runtime.h"
 #include "core/embedded.h"
 #include "core/type_facts.h"
 
@@ -56,17 +57,20 @@ Lines module_texts(const ModuleText *parts) {
     FILE *out = text_open(&buffer);
     if (parts->function)
         fprintf(out, "#line 1 \"" GLUE_NAME "\"\n%s%s%s", glue_files[GLUE_TYPES].bytes, glue_files[GLUE_MODULE].bytes,
-                glue_files[parts->cuda ? GLUE_CUDA : GLUE_C].bytes);
+                glue_files[is_cuda(parts->toolchain) ? GLUE_CUDA : GLUE_C].bytes);
     // A template has had no reason to include the header of the type that it is tried in.
     for (Type type = TYPE_F32; type < TYPE_COUNT; type++) {
         const TypeFacts *facts = type_facts(type);
         if (*facts->cuda_header && expression_mentions(parts->template_arguments.text, facts->cuda_type))
             fprintf(out, "#include <%s>\n", facts->cuda_header);
     }
+    const Source *source = parts->outline->source;
+    if (parts->toolchain->is_simulated && source_contains(source, "cublas") && !source_contains(source, "cublas.h"))
+        fputs(simulator_cublas_header(), out);
     fputs(texts.items[0], out);
     if (parts->function) fputs("\n#line 1 \"" GLUE_NAME "\"\n", out);
-    if (parts->function && parts->cuda) join_cuda(out, parts);
-    if (parts->function && !parts->cuda) join_c(out, parts->function);
+    if (parts->function && is_cuda(parts->toolchain)) join_cuda(out, parts);
+    if (parts->function && !is_cuda(parts->toolchain)) join_c(out, parts->function);
     free(texts.items[0]);
     texts.items[0] = text_close(&buffer);
     return texts;

@@ -1,11 +1,12 @@
 // The whole text of a module: our glue, the user's code, and the few lines that join them.
 #pragma once
 
+#include "bench/user/compile/toolchain.h"
 #include "bench/user/scan/dependencies.h"
 
 typedef struct {
     const Outline *outline;
-    bool cuda;
+    const Toolchain *toolchain;
     const Defines *defines; // with plain values
 
     // Without a function, the text is the user's whole file, which is compiled only to see its errors.

@@ -36,7 +36,7 @@ static const StandIn headers[] = {
     {"cout cerr string", "#ifdef __cplusplus\n#include <iostream>\n#endif\n"},
     {"half __half half2 __half2", "#ifdef __CUDACC__\n#include <cuda_fp16.h>\n#endif\n"},
     {"nv_bfloat16 __nv_bfloat16 nv_bfloat162 __nv_bfloat162", "#ifdef __CUDACC__\n#include <cuda_bf16.h>\n#endif\n"},
-    {"cublasHandle_t", "#ifdef __CUDACC__\n#include <cublas_v2.h>\n#endif\n"},
+    {"cublasHandle_t", "#if defined __CUDACC__ && !defined CUBLAS_V2_H_\n#include <cublas_v2.h>\n#endif\n"},
 };
 
 // A header brings all of its names, so one that the file declares itself rules it out.

@@ -56,8 +56,8 @@ static bool is_candidate(const Program *program, const Item *item) {
 // host functions once it has read the file several times over, which keeps its time linear.
 static void list_candidates(Program *program, Op op, Type type, Candidates *candidates) {
     const Outline *outline = &program->outline;
-    const bool uses_gpu = program->cuda && (span_find(tokens_span(&outline->code), "__global__") ||
-                                            source_contains(&program->source, "cublas"));
+    const bool uses_gpu = is_cuda(program->toolchain) && (span_find(tokens_span(&outline->code), "__global__") ||
+                                                          source_contains(&program->source, "cublas"));
     size_t items_read = 0;
     FOR_EACH (item, &outline->items) {
         if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;
@@ -109,7 +109,7 @@ static void try_candidate(Candidate *candidate, const Filters *pinned, Language 
     Error *error = &candidate->error;
     *error = (Error){.language = language};
     candidate->usable = kernel_load(kernel, &candidate->messages, error);
-    if (candidate->usable && kernel->on_gpu && program->context->survey.count == 0)
+    if (candidate->usable && kernel->on_gpu && !kernel_is_simulated(kernel) && program->context->survey.count == 0)
         candidate->usable =
             fail(error, program->context->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
                  "`%s` compiles, but cannot be run: %s", kernel_name(kernel).text, program->context->no_gpu.message);
@@ -164,7 +164,7 @@ static bool refuse_empty(Program *program, Error *error) {
     if (program->file->entry)
         return fail(error, EXIT_USAGE, "%s defines no function called '%s': correct --entry", program->file->path,
                     program->file->entry);
-    Lines texts = module_texts(&(ModuleText){&program->outline, program->cuda, &(Defines){0}});
+    Lines texts = module_texts(&(ModuleText){&program->outline, program->toolchain, &(Defines){0}});
     const bool compiles =
         compiler_front_end(program->context->supervisor, &texts, program->options, NULL, &program->messages, error);
     lines_free(&texts);
@@ -178,7 +178,8 @@ static bool conclude(Program *program, Candidates *candidates, Candidate *best, 
                      EntryPoint *entry, Error *error) {
     Candidate *failed = worst_failure(candidates);
     // If the best function is plainly not the product, one that failed to compile is the likelier entry point.
-    const bool hidden = failed && failed->messages && (failed->kernel.function->is_global || !program->cuda);
+    const bool hidden =
+        failed && failed->messages && (failed->kernel.function->is_global || !is_cuda(program->toolchain));
     if (failed && (!best || (hidden && best->inferred.score.grade < GRADE_PARTLY))) {
         program->messages = failed->messages;
         failed->messages = NULL;

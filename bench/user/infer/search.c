@@ -56,7 +56,7 @@ bool search_score(Search *search, const Call *call, TrialSize trial, Score *scor
     RunResult run;
     if (!kernel_examine(kernel, call, shape, LEVEL_QUICK, &run, error)) return false;
     if (run.ending == RUN_TIMED_OUT) search->crash_count = MAX_CRASHES;
-    if (run.ending != RUN_RETURNED && kernel->on_gpu) search->crash_count++;
+    if (run.ending != RUN_RETURNED && kernel->on_gpu && !run.seen.simulated.fault) search->crash_count++;
     *score = score_of(&run);
     return true;
 }

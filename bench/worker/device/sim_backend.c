@@ -73,12 +73,6 @@ bool simulate(Simulator *simulator, Action action, Error *error) {
     return call.ok && (!sim_fault(simulator) || fail(error, EXIT_FINDING, "a fault stopped the kernel"));
 }
 
-static bool run_action(Backend *backend, Action action, Start start, LaunchTime *timing, Error *error) {
-    (void)start;
-    *timing = (LaunchTime){NAN};
-    return simulate(simulator_of(backend), action, error);
-}
-
 static void rest(Backend *backend) { (void)backend; }
 static void close_backend(Backend *backend) { free(backend); }
 
@@ -94,7 +88,7 @@ Backend *sim_backend_open(Simulator *simulator, const ThreadTeam *team) {
                              .copy = copy,
                              .fill = fill,
                              .fingerprint = fingerprint,
-                             .time = run_action,
+
                              .rest = rest,
                              .close = close_backend};
     return &own->backend;

@@ -1,4 +1,4 @@
-// The simulator as a device. It gives no times.
+// The simulator as a device. It gives no times, and has no `time`.
 #pragma once
 
 #include "bench/worker/device/backend.h"

@@ -6,6 +6,7 @@
 
 #include "bench/worker/protocol/module.h"
 #include "core/operation.h"
+#include "sim/report.h"
 
 typedef enum { ARGUMENT_NONE, ARGUMENT_NUMBER, ARGUMENT_OPERAND, ARGUMENT_ROWS } ArgumentKind;
 
@@ -20,13 +21,12 @@ typedef struct {
     char module[PATH_MAX]; // "" for a variant of our own
     Argument arguments[GEMMLAB_SLOTS];
     GemmlabShape shape;
-    bool is_kernel, host_pointers, zeroes_output, large_shared;
+    bool is_kernel, host_pointers, zeroes_output, large_shared, is_simulated;
 } Invocation;
 
 typedef enum {
-    LEVEL_QUICK,     // one launch into a zeroed output, to see whether a guess at the call is any good
-    LEVEL_THOROUGH,  // all that a verdict needs
-    LEVEL_UNGUARDED, // one launch with no guard zones, which would hide a stray access from a sanitizer
+    LEVEL_QUICK,    // one launch into a zeroed output, to see whether a guess at the call is any good
+    LEVEL_THOROUGH, // all that a verdict needs
 } CheckLevel;
 
 // Which of a product's matrices a wrong output would be right for, were they column-major.
@@ -65,6 +65,7 @@ typedef struct {
     ErrorPattern pattern;
     double share_right, share_written; // of a sample of the elements, with a zeroed output
     bool wrote;
+    SimReport simulated; // of its first launch, if that was in the simulator
 
     // Only with LEVEL_THOROUGH:
     bool right;         // whatever the output held before

@@ -52,7 +52,8 @@ typedef struct {
     Language language;     // of the reply's error
     Invocation invocation; // of a user kernel, which stands in for the point's variant
     CheckLevel level;
-    size_t largest_side; // of any matrix that the user kernel might take its operands for
+    bool runs_all_blocks; // in the simulator, if its limit allows
+    size_t largest_side;  // of any matrix that the user kernel might take its operands for
 } Request;
 
 typedef enum { SIGNAL_LAUNCHING, SIGNAL_CHECKING, SIGNAL_BAD_ADDRESS, SIGNAL_REPLY } Signal;

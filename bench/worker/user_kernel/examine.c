@@ -2,8 +2,10 @@
 
 #include "bench/host/quota.h"
 #include "bench/verify/checksums.h"
+#include "bench/worker/device/sim_backend.h"
 #include "bench/worker/measure/buffers.h"
 #include "bench/worker/user_kernel/error_map.h"
+#include "bench/worker/user_kernel/simulation.h"
 #include "core/clock.h"
 
 enum { RACE_RUNS = 20, SMALL_PRECISION = 4, LARGEST_GUARD = 32 << 20 };
@@ -18,6 +20,8 @@ typedef struct {
     Job job;
     Buffers buffers;
     Observation *seen;
+    Simulator *simulator; // or NULL
+    SimSettings settings;
 } Examination;
 
 // Two small, finite values. A NaN would survive `+=`, and would spoil `0 * C`.
@@ -35,7 +39,10 @@ static bool launch_into(Examination *exam, const Inputs *inputs, uint32_t fill, 
     Backend *backend = exam->worker->backend;
     if (!buffers_reset_output(&exam->buffers, inputs, fill, error)) return false;
     worker_signal(exam->worker, SIGNAL_LAUNCHING);
-    const bool ok = backend->time(backend, (Action){launch, exam, .waits = true}, start, &(LaunchTime){0}, error);
+    const Action action = {launch, exam, .waits = true};
+    if (exam->simulator) sim_begin(exam->simulator, exam->settings);
+    const bool ok = exam->simulator ? simulate(exam->simulator, action, error)
+                                    : backend->time(backend, action, start, &(LaunchTime){0}, error);
     worker_signal(exam->worker, SIGNAL_CHECKING);
     exam->seen->result = exam->loaded->result;
     return ok;
@@ -70,8 +77,28 @@ static bool is_unchanged(const Examination *exam, uint32_t fill, size_t index) {
     return memcmp((char *)exam->fixture->got + index * size, before, size) == 0;
 }
 
+// The simulator needs no guard zones: it says which operand an access was beside.
+static void take_report(Examination *exam) {
+    Observation *seen = exam->seen;
+    seen->simulated = *sim_report(exam->simulator);
+    for (Finding *finding = seen->simulated.findings;
+         finding < seen->simulated.findings + seen->simulated.finding_count; finding++) {
+        for (Operand operand = 0; operand < OPERAND_COUNT; operand++) {
+            if (!finding->place.base || finding->place.base != (uintptr_t)exam->buffers.allocation[operand]) continue;
+            finding->place.name = short_text("%s", operation(exam->loaded->problem.op)->operands[operand]);
+            if (finding->kind == FINDING_OUT_OF_BOUNDS && finding->site.access != ACCESS_LOAD)
+                seen->guards_hit |= SET(operand);
+        }
+    }
+    exam->settings.checks_races = false;
+    exam->settings.spoils_undefined = true;
+}
+
 static bool quick_run(Examination *exam, Error *error) {
-    if (!run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
+    const bool ok = run(exam, INPUTS_EXACT, 0, STRAY_POISON, error);
+    if (exam->simulator) take_report(exam);
+    if (!ok || exam->seen->simulated.sampled) return ok;
+
     const Fixture *fixture = exam->fixture;
     const Problem problem = exam->loaded->problem;
     const SampledElements *sampled = &fixture->sampled[INPUTS_EXACT];
@@ -95,6 +122,20 @@ static bool holds_nan(const Examination *exam) {
     for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT); i++)
         if (isnan(value_at(problem.type, exam->fixture->got, i))) return true;
     return false;
+}
+
+// The simulator's runs are all alike, unless its order is changed. That matters only where it has found a race.
+static bool repeat_in_reverse(Examination *exam, Error *error) {
+    uint64_t first = 0, later = 0;
+    if (!report_find(&exam->seen->simulated, FINDING_RACE)) return true;
+    const SimSettings usual = exam->settings;
+    exam->settings.reverse = true;
+    exam->settings.spoils_undefined = false;
+    const bool ok = buffers_output_fingerprint(&exam->buffers, &first, error);
+    exam->seen->varies = ok && (!launch_into(exam, &exam->fixture->inputs[INPUTS_EXACT], 0, START_WARM, &(Error){0}) ||
+                                (buffers_output_fingerprint(&exam->buffers, &later, error) && later != first));
+    exam->settings = usual;
+    return ok;
 }
 
 // The kernel has just had its quick run.
@@ -172,9 +213,29 @@ static bool try_reals(Examination *exam, Error *error) {
     return true;
 }
 
+static bool judge_sample(Examination *exam, CheckLevel level, Error *error) {
+    const Problem problem = exam->loaded->problem;
+    const size_t bytes = problem_operand_bytes(problem, OPERAND_OUT);
+    const uint32_t fill = output_fill(problem.type, 0);
+    void *zeroed = memcpy(allocate(bytes, 1), exam->fixture->got, bytes);
+    const bool fills = level == LEVEL_THOROUGH, ok = !fills || run(exam, INPUTS_EXACT, fill, STRAY_POISON, error);
+    if (ok)
+        simulation_judge_sample(&exam->fixture->inputs[INPUTS_EXACT], zeroed, fills ? exam->fixture->got : NULL, fill,
+                                exam->seen);
+    free(zeroed);
+    return ok;
+}
+
+static bool examine(Examination *exam, CheckLevel level, Error *error) {
+    if (!quick_run(exam, error)) return false;
+    if (exam->seen->simulated.sampled) return judge_sample(exam, level, error);
+    return level == LEVEL_QUICK || ((exam->simulator ? repeat_in_reverse : repeat)(exam, error) &&
+                                    try_fills(exam, error) && try_reals(exam, error));
+}
+
 // Wide enough that a wrong guess at the sizes, or a missing bounds check, lands in it. A fault costs a new worker.
 static size_t guard_bytes(Problem problem, const Request *request) {
-    if (request->level == LEVEL_UNGUARDED) return 0;
+
     const Shape shape = problem.shape;
     const double longest =
         fmax(fmax((double)shape.m, (double)shape.n), fmax((double)shape.k, (double)request->largest_side));
@@ -199,14 +260,20 @@ static bool make_ready(Examination *exam, Error *error) {
 
 bool observe_kernel(Worker *worker, LoadedKernel *loaded, const Request *request, Observation *observation,
                     Error *error) {
-    Examination exam = {worker, loaded, &worker->examined, worker_job(worker, &request->point, loaded),
-                        .seen = observation};
+    Examination exam = {worker,
+                        loaded,
+                        &worker->examined,
+                        worker_job(worker, &request->point, loaded),
+                        .seen = observation,
+                        loaded->simulator,
+                        simulation_settings(request)};
     exam.buffers = buffers_for(worker->backend, loaded->problem, 0);
-    exam.buffers.guard_bytes = guard_bytes(loaded->problem, request);
-    const bool ok = make_ready(&exam, error) && quick_run(&exam, error) &&
-                    (request->level != LEVEL_THOROUGH ||
-                     (repeat(&exam, error) && try_fills(&exam, error) && try_reals(&exam, error)));
+    exam.buffers.guard_bytes =
+        exam.simulator && !request->invocation.host_pointers ? 0 : guard_bytes(loaded->problem, request);
+    const bool ready = make_ready(&exam, error), ok = ready && examine(&exam, request->level, error);
+    if (ready && !ok && exam.simulator) take_report(&exam);
     buffers_release(&exam.buffers);
-    return ok || (*observation->result.refusal &&
-                  !*observation->result.failure); // a refused launch is an observation, and leaves the worker usable
+    // A refused launch is an observation, and leaves the worker usable. So does a fault in the simulator.
+    return ok || observation->simulated.fault || observation->simulated.too_large ||
+           (*observation->result.refusal && !*observation->result.failure);
 }

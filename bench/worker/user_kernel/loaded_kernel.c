@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <string.h>
 
+#include "bench/worker/device/sim_backend.h"
 #include "core/dynamic.h"
 #include "core/list.h"
 
@@ -66,6 +67,7 @@ bool loaded_kernel_open(LoadedKernel *loaded, const Invocation *invocation, Prob
         invocation, problem,
         .code = {.prepare = prepare, .launch = launch, .waits = !invocation->is_kernel, .may_remember = true}};
     void *module = dlopen(invocation->module, RTLD_NOW);
+    if (module && invocation->is_simulated) loaded->simulator = module_simulator(module);
     return (module && load_function(module, "gemmlab_describe", &loaded->describe) &&
             load_function(module, "gemmlab_call", &loaded->call)) ||
            fail(error, EXIT_INTERNAL, "%s", dlerror());

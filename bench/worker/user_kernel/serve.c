@@ -1,5 +1,6 @@
 #include "bench/worker/user_kernel/serve.h"
 
+#include "bench/worker/device/sim_backend.h"
 #include "bench/worker/measure/measure_point.h"
 #include "bench/worker/user_kernel/examine.h"
 
@@ -30,13 +31,19 @@ bool serve_user_kernel(Worker *worker, const Request *request, Reply *reply) {
     worker_signal(worker, SIGNAL_LAUNCHING); // loading runs the constructors of the module's globals
     if (!loaded_kernel_open(&loaded, &request->invocation, request->point.problem, &reply->error)) return false;
     worker_signal(worker, SIGNAL_CHECKING);
+    Backend *own = worker->backend,
+            *simulated = loaded.simulator ? sim_backend_open(loaded.simulator, &worker->team) : NULL;
+    if (simulated) worker->backend = simulated;
     bool ok = true;
+
     if (request->kind == REQUEST_DESCRIBE)
         loaded.describe(&reply->signature);
     else if (request->invocation.host_pointers && request->point.device == DEVICE_GPU)
         ok = serve_on_host(worker, &loaded, *request, reply);
     else
         ok = serve_call(worker, &loaded, request, reply);
+    worker->backend = own;
+    if (simulated) simulated->close(simulated);
     loaded_kernel_close(&loaded);
     return ok;
 }
