@@ -12,7 +12,7 @@ worker_sources = files(
     'worker/measure/measure_point.c', 'worker/measure/measure_probe.c', 'worker/measure/sampler.c',
     'worker/measure/worker.c', 'worker/protocol/registry.c', 'worker/serve.c', 'worker/supervisor.c',
     'worker/user_kernel/error_map.c', 'worker/user_kernel/examine.c', 'worker/user_kernel/loaded_kernel.c',
-    'worker/user_kernel/serve.c', 'worker/user_kernel/simulation.c',
+    'worker/user_kernel/serve.c', 'worker/user_kernel/simulation.c', 'worker/user_kernel/watch.c',
 )
 if has_cuda
     worker_sources += files('worker/device/gpu_backend.c', 'worker/device/gpu_clock.c', 'worker/device/gpu_survey.c',
@@ -24,8 +24,11 @@ endif
 subdir('user')
 
 check_sources = files(
-    'check/check.c', 'check/diagnose/call.c', 'check/diagnose/cause.c', 'check/diagnose/symptom.c',
-    'check/diagnose/values.c', 'check/verdict/cases.c', 'check/verdict/verdict.c',
+    'check/check.c', 'check/diagnose/by_findings.c', 'check/diagnose/by_launch.c', 'check/diagnose/by_output.c',
+    'check/diagnose/by_trace.c', 'check/diagnose/call.c', 'check/diagnose/diagnosis.c', 'check/diagnose/faults.c',
+    'check/diagnose/host_code.c', 'check/diagnose/places.c', 'check/diagnose/symptom.c', 'check/diagnose/values.c',
+    'check/jobs.c', 'check/timing.c', 'check/verdict/cases.c', 'check/verdict/host_code.c', 'check/verdict/limits.c',
+    'check/verdict/trial.c', 'check/verdict/verdict.c',
 )
 
 sweep_sources = files(

@@ -23,3 +23,6 @@ bool read_file(const char *path, size_t limit, char **bytes, size_t *size);
 
 // Sets the error from errno after a failure to create or write `path`, and returns false.
 bool fail_to_write(const char *path, Error *error);
+
+// Removes a folder and all that is in it, as far as it can.
+void remove_folder(const char *path);

@@ -36,10 +36,14 @@ typedef enum {
 
 typedef enum { ACCESS_NONE, ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
 
-// One thread at one line.
 typedef struct {
     char file[256];
     unsigned line; // 0 if it is unknown
+} SourceLine;
+
+// One thread at one line.
+typedef struct {
+    SourceLine source;
     unsigned block[3], thread[3];
     AccessKind access;
 } Site;
@@ -59,6 +63,9 @@ typedef struct {
     Site site, other; // the second is the earlier access of a race, or the other barrier
     Place place;
     ShortText text; // an assertion, or the library call that made the access
+
+    uint64_t furthest[2]; // along x and y of the grid, among all threads that went out of bounds on this line
+    int64_t last_offset;  // likewise, in the place
 } Finding;
 
 enum { MAX_FINDINGS = 8 };
@@ -71,8 +78,9 @@ typedef struct {
     ShortText unsupported; // the instruction or the call
     bool too_large;
 
-    SimFault fault; // that ended it
-    bool exited;    // the host code called `exit`
+    Site early_exit; // the first branch that took threads out of the kernel while others went on to a barrier
+    SimFault fault;  // that ended it
+    bool exited;     // the host code called `exit`
     int exit_status;
     bool sampled; // only some blocks ran
     uint64_t library_calls, launches, blocks, blocks_run, blocks_checked;

@@ -23,6 +23,9 @@ enum {
     SIM_MEMORY_MIB = 2048,
 };
 
+// Memory that is on the device alone lies from here on.
+#define SIM_DEVICE_BASE UINT64_C(0xffff800000000000)
+
 typedef struct Simulator Simulator;
 typedef struct SimModule SimModule;
 
@@ -63,9 +66,9 @@ typedef struct {
 
 SimOccupancy sim_occupancy(int registers, int threads, size_t shared_bytes);
 
-// Runs the kernel to its end. The launch must be within the card's limits.
+// Runs the kernel to its end, unless `refusal` says why the card would not.
 void sim_launch(SimModule *module, const char *kernel, const unsigned grid[3], const unsigned block[3],
-                size_t shared_bytes, void *const *arguments);
+                size_t shared_bytes, void *const *arguments, const char *refusal);
 
 // The host cannot touch memory that is on the device alone.
 typedef enum { SIM_ON_HOST, SIM_ON_DEVICE, SIM_PINNED, SIM_MANAGED } SimMemoryKind;
@@ -102,3 +105,18 @@ typedef struct {
 
 // As a library's kernel would, under the same checks.
 void sim_multiply(Simulator *simulator, const SimProduct *product);
+
+typedef enum {
+    SIM_ALLOCATE,
+    SIM_COPY,
+    SIM_FILL,
+    SIM_LAUNCH,
+    SIM_LIBRARY, // a library's call, with its output as `to`
+    SIM_WAIT,
+    SIM_CLOCK,
+    SIM_TOUCH, // the host's own access to memory that is the device's, or that a kernel may still be using
+} SimCallKind;
+
+// Adds a call to the log, if one is kept (sim/host_log.h). `failure` is NULL if it succeeded.
+void sim_note(Simulator *simulator, SimCallKind kind, const void *to, const void *from, size_t bytes,
+              const char *failure);

@@ -12,7 +12,7 @@ import catalogue  # noqa: E402
 # How messages are marked: the text that stands between a call's name and its literal.
 ARGUMENT = r'[^,";]+,\s*'
 CALLS = [r"TR\(\s*", rf"trf?\({ARGUMENT}", rf"(?:say|print_line)\({ARGUMENT}",
-         rf"(?:fail|error_set)\({ARGUMENT}{ARGUMENT}"]
+         rf"(?:fail|error_set|tell_cause)\({ARGUMENT}{ARGUMENT}"]
 MESSAGE = re.compile(rf"\b(?:{'|'.join(CALLS)})({catalogue.LITERALS})")
 CONVERSION = re.compile(r"%(?:(\d+)\$)?[-+ #0]*[\d*]*(?:\.[\d*]+)?((?:hh|h|ll|l|z|L)?[a-zA-Z%])")
 

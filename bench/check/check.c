@@ -1,96 +1,153 @@
 #include "bench/check/check.h"
 
 #include "bench/check/diagnose/diagnosis.h"
+#include "bench/check/timing.h"
+#include "bench/user/watch/host_run.h"
 #include "core/command_line.h"
 
-static const Method TIMING = {.seed = 1, .budget = 0.05};
-
-// Every file of a class is timed at one size, unless it cannot take that.
-static Shape timed_shape(const EntryPoint *entry, const Verdict *verdict, const Filters *pinned) {
-    const UserKernel *kernel = &entry->kernel;
-    const Case *largest = verdict->cases.items;
-    for (const Case *one = largest; one < verdict->cases.items + verdict->cases.count; one++)
-        if (!one->neighbour && one->tried && (!one->faults || case_needs_zeros(one))) largest = one;
-    Shape shape = largest->shape;
-    if (!pinned->sizes.count) operation_shape(kernel->op, operation(kernel->op)->score_size, &shape, &(Error){0});
-    const bool launchable =
-        entry->inferred.guess_passes || inferred_uses_own(kernel, &entry->inferred, shape, largest->block);
-    return launchable && kernel_takes(kernel, &entry->inferred.call, shape, &(Error){0}) ? shape : largest->shape;
+static String device_name(const UserKernel *kernel) {
+    const CheckContext *context = kernel->context;
+    return stringf("%s", kernel_is_simulated(kernel) ? "simulator"
+                         : kernel->on_gpu            ? context->survey.gpus[context->gpu].name
+                                                     : context->host.cpu);
 }
 
-// The measurement has its own checks, so a function that is wrong at this size gets no time.
-static bool take_time(EntryPoint *entry, const Verdict *verdict, const Filters *pinned, CheckResult *result,
+static void describe(const Diagnosis *diag, CheckResult *result) {
+    const UserKernel *kernel = &diag->entry->kernel;
+    char *options = call_options(diag), *path = shell_word(kernel->file->path);
+    result->kind = diag->verdict->kind;
+    result->status = result->kind == VERDICT_CORRECT ? EXIT_OK : EXIT_FINDING;
+    result->verdict = verdict_text(diag->verdict);
+    result->device = device_name(kernel);
+    result->uses_library = verdict_uses_library(kernel, diag->verdict);
+    snprintf(result->command, sizeof result->command, "gemmlab check %s %s", path, options);
+    free(path);
+    free(options);
+}
+
+static bool take_time(const Diagnosis *diag, Verdict *verdict, const CheckSettings *settings, CheckResult *result,
                       Error *error) {
-    UserKernel *kernel = &entry->kernel;
-    const Shape shape = timed_shape(entry, verdict, pinned);
-    const Call call = inferred_call(kernel, &entry->inferred, shape, verdict->cases.items[0].block);
-    Request request = {REQUEST_MEASURE, .method = TIMING};
-    Reply reply;
-    if (!kernel_request(kernel, &call, shape, kernel->context->gpu, &request, error)) return false;
-    request.invocation.zeroes_output =
-        roles_mention(&call, "beta") || (verdict->kind == VERDICT_LIMITED && verdict->limit == LIMIT_ZEROED);
-    const RequestStatus status = context_ask(kernel->context, &request, &reply);
-    if (status == REQUEST_ABORTED) return *error = reply.error, false;
-    const char *note = status == REQUEST_OK ? reply.outcome.note : reply.error.message;
-    if (*note) append_text(result->note, sizeof result->note, "%s%s", *result->note ? "; " : "", note);
-    if (status != REQUEST_OK || reply.outcome.reason != REASON_NONE) return true;
-    result->problem.shape = shape;
-    result->median_ms = reply.outcome.time.median;
+    if (!settings->timed || verdict->kind == VERDICT_WRONG || kernel_is_simulated(&diag->entry->kernel)) return true;
+    if (!time_entry(diag->entry, verdict, settings, result, error)) return false;
+    const ShortText size = shape_text(result->problem.shape);
+    if (verdict->kind == VERDICT_WRONG)
+        tell_cause(diag, (SourceLine){0}, "it failed while it was timed at size %s: %s", size.text, result->note);
+    if (!isnan(result->median_ms)) print_line(diag, "Time: %.4g ms at size %s.", result->median_ms, size.text);
+    if (isnan(result->median_ms)) result->problem.shape = (Shape){0};
     return true;
 }
 
 static bool judge(EntryPoint *entry, const CheckSettings *settings, CheckResult *result, Error *error) {
     Verdict verdict;
-    const Diagnosis diag = {entry, &verdict, settings->pinned, error->language};
+    const Diagnosis diag = {entry, &verdict, settings->pinned, error->language, &result->cause};
+    *result =
+        (CheckResult){.entry = kernel_name(&entry->kernel), .problem = {entry->kernel.op, entry->kernel.type}, NAN};
     bool ok = verdict_reach(entry, settings->pinned, &verdict, error);
     if (ok) print_call(&diag);
-    if (ok && verdict.kind != VERDICT_CORRECT) print_symptom(&diag);
-    ok = ok && (verdict.kind == VERDICT_CORRECT || print_cause(&diag, error)) &&
-         (!settings->show || print_values(&diag, error));
-    if (ok) {
-        char *options = call_options(&diag);
-        *result = (CheckResult){verdict.kind == VERDICT_CORRECT ? EXIT_OK : EXIT_FINDING,
-                                verdict.kind,
-                                verdict_text(&verdict),
-                                kernel_name(&entry->kernel),
-                                {entry->kernel.op, entry->kernel.type},
-                                NAN};
-        char *path = shell_word(entry->kernel.file->path);
-        snprintf(result->command, sizeof result->command, "gemmlab check %s %s", path, options);
-        if (*entry->others.text) snprintf(result->note, sizeof result->note, "not checked: %s", entry->others.text);
-        free(path);
-        free(options);
-    }
-    ok = ok && (!settings->timed || verdict.kind == VERDICT_WRONG || kernel_is_simulated(&entry->kernel) ||
-                take_time(entry, &verdict, settings->pinned, result, error));
-    if (ok && !isnan(result->median_ms))
-        print_line(&diag, "Time: %.4g ms at size %s.", result->median_ms, shape_text(result->problem.shape).text);
-    free(verdict.cases.items);
+    ok = ok && print_faults(&diag, error) && (!settings->show || print_values(&diag, error)) &&
+         take_time(&diag, &verdict, settings, result, error);
+    if (ok) describe(&diag, result);
+    verdict_free(&verdict);
     return ok;
 }
 
-static void check_once(CheckContext *context, const KernelFile *file, size_t setting, Type type,
-                       const CheckSettings *settings, CheckResult *result, Language language) {
-    Error error = {.language = language};
-    Program program;
-    EntryPoint entry = {0};
-    if (!program_open(&program, context, file, setting, &error) ||
-        !entry_point_choose(&program, settings->pinned, type, &entry, &error) ||
-        !judge(&entry, settings, result, &error)) {
-        *result =
-            (CheckResult){error.status, program.messages ? VERDICT_NO_COMPILE : VERDICT_UNDETERMINED, .median_ms = NAN};
-        result->verdict = verdict_text(&(Verdict){result->kind});
-        snprintf(result->note, sizeof result->note, "%s", error.message);
-        fflush(stdout);
-        program_print_messages(&program, stderr);
-        if (!context_interrupted(context)) error_print(&error);
-    }
-    entry_point_free(&entry);
-    program_close(&program);
+static CheckResult refuse(const Program *program, const Error *error) {
+    CheckResult result = {error->status, program->messages ? VERDICT_NO_COMPILE : VERDICT_UNDETERMINED,
+                          .median_ms = NAN};
+    result.verdict = verdict_text(&(Verdict){result.kind});
+    snprintf(result.note, sizeof result.note, "%s", error->message);
+    fflush(stdout);
+    program_print_messages(program, stderr);
+    if (!context_interrupted(program->context)) error_print(error);
+    return result;
 }
 
 static bool is_worse(const CheckResult *result, const CheckResult *other) {
     return result->status != other->status ? result->status > other->status : result->kind > other->kind;
+}
+
+static CheckResult check_entry(Program *program, EntryPoint *entry, const CheckSettings *settings, Language language) {
+    Error error = entry->trouble.status ? entry->trouble : (Error){.language = language};
+    CheckResult result;
+    free(program->messages);
+    program->messages = entry->messages;
+    entry->messages = NULL;
+    if (error.status || !judge(entry, settings, &result, &error)) result = refuse(program, &error);
+    result.entry = kernel_name(&entry->kernel);
+    result.functions = stringf("%s: %s", result.entry.text, result.verdict.text);
+    return result;
+}
+
+// The worst function decides. Of several that do as well, the fastest gives the time.
+static CheckResult check_entries(Program *program, EntryPoints *entries, const CheckSettings *settings,
+                                 Language language) {
+    CheckResult worst = {0};
+    String functions = {""};
+    bool uses_library = false;
+    FOR_EACH (entry, entries) {
+        if (context_interrupted(program->context)) break;
+        if (entry > entries->items) putchar('\n');
+        const CheckResult one = check_entry(program, entry, settings, language);
+        supervisor_dismiss(program->context->supervisor); // this code may have damaged its process
+        if (entries->count > 1) printf("=> %s\n", one.functions.text);
+        string_join(&functions, "; ", one.functions.text);
+        uses_library |= one.uses_library;
+        if (entry == entries->items || is_worse(&one, &worst) ||
+            (!is_worse(&worst, &one) && one.median_ms < worst.median_ms))
+            worst = one;
+    }
+    const char *others = entries->items[0].others.text;
+    if (*others) {
+        puts(trf(language, "The file also has %s, which did not seem to compute this, and can be named with --entry.",
+                 others)
+                 .text);
+        append_text(worst.note, sizeof worst.note, "%snot checked: %s", *worst.note ? "; " : "", others);
+    }
+    worst.functions = functions;
+    worst.uses_library = uses_library;
+    return worst;
+}
+
+static void print_setting(const Program *program, const HostRun *main_run, const EntryPoints *entries,
+                          Language language) {
+    bool is_simulated = false;
+    FOR_EACH (entry, entries) is_simulated |= kernel_is_simulated(&entry->kernel);
+    if (is_simulated)
+        puts(tr(language, program->context->simulator_use == SIMULATE_ALWAYS
+                              ? TR("It runs in the simulator, which gives no times.")
+                              : TR("There is no usable GPU, so it runs in the simulator, which gives no times.")));
+    if (*main_run->trouble.text && main_run->is_built)
+        puts(trf(language,
+                 "Its `main` stopped early (%s), so the rest was read from the text. If it needs arguments, give "
+                 "--argv.",
+                 main_run->trouble.text)
+                 .text);
+    else if (*main_run->trouble.text)
+        puts(trf(language, "Its `main` could not be built (%s), so its launches were read from the text.",
+                 main_run->trouble.text)
+                 .text);
+    else if (main_run->is_built)
+        puts(tr(language,
+                TR("Its `main` was run against the simulator, with its launches, buffers and copies watched.")));
+}
+
+static CheckResult check_once(CheckContext *context, const KernelFile *file, size_t setting, Type type,
+                              const CheckSettings *settings, Language language) {
+    Error error = {.language = language};
+    Program program;
+    HostRun main_run = {0};
+    EntryPoints entries = {0};
+    bool ok = program_open(&program, context, file, setting, &error) &&
+              (!settings->runs_main || host_run_main(&program, settings->main_arguments, &main_run, &error));
+    program.main_run = &main_run;
+    ok = ok && entry_points_find(&program, settings->pinned, type, &entries, &error);
+    if (ok) print_setting(&program, &main_run, &entries, language);
+    const CheckResult result = ok ? check_entries(&program, &entries, settings, language) : refuse(&program, &error);
+    FOR_EACH (entry, &entries) entry_point_free(entry);
+    free(entries.items);
+    host_run_free(&main_run);
+    program_close(&program);
+    return result;
 }
 
 bool check_file(CheckContext *context, const KernelFile *file, const CheckSettings *settings, CheckResult *result,
@@ -99,10 +156,9 @@ bool check_file(CheckContext *context, const KernelFile *file, const CheckSettin
     size_t count = 0;
     for (Type type = TYPE_NONE; type < TYPE_COUNT; type++) {
         for (size_t setting = 0; (types & SET(type)) && setting < kernel_file_setting_count(file); setting++) {
-            CheckResult one;
             if (count > 0) putchar('\n');
-            check_once(context, file, setting, type, settings, &one, error->language);
-            supervisor_dismiss(context->supervisor); // this code may have damaged its process
+            const CheckResult one = check_once(context, file, setting, type, settings, error->language);
+            supervisor_dismiss(context->supervisor);
             if (context_interrupted(context)) return fail(error, EXIT_INTERNAL, "interrupted");
             if (count++ == 0 || is_worse(&one, result)) *result = one;
             if (kernel_file_setting_count(file) > 1 || set_has_several(types)) printf("=> %s\n", one.verdict.text);

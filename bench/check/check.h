@@ -9,14 +9,19 @@ typedef struct {
     const Filters *pinned; // --op, --type, --size and --block
     bool show;             // the values of a small case
     bool timed;
+    bool runs_main;
+    const char *main_arguments; // or NULL
+    int turns;                  // a file whose lock is held alone while timing, and otherwise shared; or 0
 } CheckSettings;
 
 // All that a teacher's table needs.
 typedef struct {
     ExitStatus status;
     VerdictKind kind;
-    ShortText verdict;
-    String entry;
+    String verdict, entry, cause;
+    String functions; // each one's verdict
+    String device;
+    bool uses_library;
     Problem problem; // its shape is all zeros unless it was timed
     double median_ms;
     char command[MESSAGE_SIZE]; // that repeats the check without a search

@@ -1,10 +1,13 @@
 // gemmlab check: say whether a user's own kernels are right, and why not.
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "bench/check/check.h"
+#include "bench/check/jobs.h"
 #include "bench/cli/commands.h"
 #include "bench/cli/kernel_options.h"
+#include "bench/host/parallel_for.h"
 #include "bench/sweep/journal.h"
 #include "core/results_write.h"
 
@@ -17,6 +20,9 @@ typedef enum {
     CHECK_TIMEOUT,
     CHECK_SHOW,
     CHECK_OUT,
+    CHECK_ARGV,
+    CHECK_NO_MAIN,
+    CHECK_JOBS,
     CHECK_OPTION_COUNT
 } CheckOption;
 
@@ -30,15 +36,20 @@ static const Option options[CHECK_OPTION_COUNT] = {
     [CHECK_TIMEOUT] = {"timeout", "SECONDS", TR("stop a launch that takes longer")},
     [CHECK_SHOW] = {"show", NULL, TR("print the inputs, and the expected and actual values, of a small case")},
     [CHECK_OUT] = {"out", "FILE", TR("create a CSV file with each file's verdict and time")},
+    [CHECK_ARGV] = {"argv", "ARGS", TR("the arguments of the file's `main`")},
+    [CHECK_NO_MAIN] = {"no-main", NULL, TR("do not run the file's `main`")},
+    [CHECK_JOBS] = {"jobs", "N", TR("how many files to check at once; by default, one for each core")},
 };
 
 typedef struct {
     Filters pinned;
     KernelFiles files;
     double timeout;
-    uint64_t gpu;
+    uint64_t gpu, jobs;
     SimulatorUse simulator_use;
+    CheckSettings settings;
     Journal table;
+    ExitStatus status;
 } Check;
 
 static bool read_options(const Arguments *arguments, Check *check, Error *error) {
@@ -55,6 +66,13 @@ static bool read_options(const Arguments *arguments, Check *check, Error *error)
                                                         : SIMULATE_BESIDE_GPU;
     if (check->simulator_use == SIMULATE_BESIDE_GPU && !parse_whole(device, MAX_GPUS - 1, &check->gpu))
         return fail(error, EXIT_USAGE, "--device takes a GPU's number or `sim`, not '%s'", device);
+    check->jobs = (uint64_t)available_threads().size;
+    if (values[CHECK_JOBS] && (!parse_whole(values[CHECK_JOBS], 1024, &check->jobs) || check->jobs == 0))
+        return fail(error, EXIT_USAGE, "--jobs takes a number from 1 to 1024, not '%s'", values[CHECK_JOBS]);
+    if (values[CHECK_ARGV] && values[CHECK_NO_MAIN])
+        return fail(error, EXIT_USAGE, "--argv has no use with --no-main: drop one of them");
+    check->settings = (CheckSettings){&check->pinned, values[CHECK_SHOW], values[CHECK_OUT], !values[CHECK_NO_MAIN],
+                                      values[CHECK_ARGV]};
     if (values[CHECK_TIMEOUT] && !parse_seconds("timeout", values[CHECK_TIMEOUT], &check->timeout, error)) return false;
     return filters_check(&check->pinned, error) &&
            kernel_files_read(arguments, CHECK_OPTION_COUNT, GIVEN_OPERAND, &check->files, error) &&
@@ -74,27 +92,68 @@ static bool add_row(Journal *table, const KernelFile *file, const CheckResult *r
     const String label = kernel_file_label(file), ms = timed ? stringf("%.6g", result->median_ms) : (String){""};
     const String rate = timed ? stringf("%.6g", problem_flops(result->problem) / (1e6 * result->median_ms)) : ms;
     const char *op = word_name(&op_words, result->problem.op), *type = word_name(&type_words, result->problem.type);
-    const char *const cells[] = {file->path, result->verdict.text, ms.text,         rate.text,   op, type, size.text,
-                                 label.text, result->entry.text,   result->command, result->note};
+    const char *const cells[] = {file->path,
+                                 result->verdict.text,
+                                 ms.text,
+                                 rate.text,
+                                 op,
+                                 type,
+                                 size.text,
+                                 label.text,
+                                 result->entry.text,
+                                 result->command,
+                                 result->note,
+                                 result->cause.text,
+                                 result->functions.text,
+                                 result->device.text,
+                                 !*result->device.text  ? ""
+                                 : result->uses_library ? "1"
+                                                        : "0"};
     return add_line(table, cells, COUNT(cells), error);
 }
 
 static bool open_table(Journal *table, const char *path, Error *error) {
-    static const char *const header[] = {"path", "verdict", "median_ms", "gflops",  "op",  "type",
-                                         "size", "name",    "entry",     "command", "note"};
+    static const char *const header[] = {"path", "verdict", "median_ms", "gflops", "op",
+                                         "type", "size",    "name",      "entry",  "command",
+                                         "note", "cause",   "functions", "device", "library"};
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        return fail(error, EXIT_USAGE, "%s exists, and is never overwritten: choose another name, or remove it", path);
     return journal_create(table, path, error) && add_line(table, header, COUNT(header), error);
 }
 
-static bool check_all(Check *check, CheckContext *context, const CheckSettings *settings, ExitStatus *status,
-                      Error *error) {
-    FOR_EACH (file, &check->files) {
+static bool check_one(void *own, size_t number, int turns, void *result, Error *error) {
+    const Check *check = own;
+    const KernelFile *file = &check->files.items[number];
+    CheckSettings settings = check->settings;
+    settings.turns = turns;
+    if (check->files.count > 1) printf("%s== %s\n", number ? "\n" : "", file->path);
+    fflush(stdout);
+    Supervisor supervisor;
+    bool ok = supervisor_open(&supervisor, error);
+    CheckContext context = context_open(&supervisor, (int)check->gpu, check->timeout);
+    context.simulator_use = check->simulator_use;
+    ok = ok && check_file(&context, file, &settings, result, error);
+    context_close(&context);
+    supervisor_close(&supervisor);
+    if (supervisor.interrupted_by) raise(supervisor.interrupted_by);
+    return ok;
+}
+
+static bool record(void *own, size_t number, const void *finished, Error *error) {
+    Check *check = own;
+    const CheckResult *result = finished;
+    if (result->status > check->status) check->status = result->status;
+    return !check->settings.timed || add_row(&check->table, &check->files.items[number], result, error);
+}
+
+// One at a time, they print as they go.
+static bool check_all(Check *check, Error *error) {
+    if (check->jobs > 1 && check->files.count > 1)
+        return jobs_run(&(Jobs){check->files.count, check->jobs, sizeof(CheckResult), check, check_one, record}, error);
+    for (size_t i = 0; i < check->files.count; i++) {
         CheckResult result;
-        if (check->files.count > 1) printf("%s== %s\n", file > check->files.items ? "\n" : "", file->path);
-        fflush(stdout);
-        if (!check_file(context, file, settings, &result, error) ||
-            (settings->timed && !add_row(&check->table, file, &result, error)))
-            return false;
-        if (result.status > *status) *status = result.status;
+        if (!check_one(check, i, 0, &result, error) || !record(check, i, &result, error)) return false;
     }
     return true;
 }
@@ -102,21 +161,16 @@ static bool check_all(Check *check, CheckContext *context, const CheckSettings *
 static bool execute(const Arguments *arguments, ExitStatus *status, Error *error) {
     const char *out = arguments->values[CHECK_OUT];
     Check check = {0};
-    Supervisor supervisor = {0};
-    bool ok = read_options(arguments, &check, error) && (!out || open_table(&check.table, out, error));
-    if (ok) {
-        ok = supervisor_open(&supervisor, error);
-        CheckContext context = context_open(&supervisor, (int)check.gpu, check.timeout);
-        context.simulator_use = check.simulator_use;
-        ok = ok && check_all(&check, &context, &(CheckSettings){&check.pinned, arguments->values[CHECK_SHOW], out},
-                             status, error);
-        context_close(&context);
-        supervisor_close(&supervisor);
-    }
+    // These would leave an OpenMP function with one thread, and its races unseen.
+    unsetenv("OMP_THREAD_LIMIT");
+    unsetenv("OMP_DYNAMIC");
+    unsetenv("OMP_MAX_ACTIVE_LEVELS");
+    const bool ok = read_options(arguments, &check, error) && (!out || open_table(&check.table, out, error)) &&
+                    check_all(&check, error);
+    *status = check.status;
     journal_close(&check.table);
     kernel_files_free(&check.files);
     filters_free(&check.pinned);
-    if (supervisor.interrupted_by) raise(supervisor.interrupted_by);
     return ok;
 }
 

@@ -73,3 +73,5 @@ size_t memory_available(const char *root) {
     const double system = 1024 * read_number(root, "proc/meminfo", "MemAvailable:", 0);
     return (size_t)fmax(0, fmin(fmin(system, tightest(root, bytes_allowed)), 0x1p62));
 }
+
+size_t stack_bytes_used(void) { return (size_t)(1024 * read_number("", "proc/self/status", "VmStk:", 0)); }

@@ -9,3 +9,6 @@ int cpu_quota(const char *root);
 
 // The bytes that can be allocated and used without swapping or waking the OOM killer.
 size_t memory_available(const char *root);
+
+// How far the main thread's stack has ever grown.
+size_t stack_bytes_used(void);

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "bench/check/verdict/cases.h"
+#include "bench/check/verdict/trial.h"
 #include "core/hash.h"
 
 // The registry needs a Code. The worker makes the real one from the request.

@@ -11,7 +11,8 @@
 typedef struct {
     String roles[GEMMLAB_SLOTS]; // as --args spells them: an operand, or an expression; "" leaves a variable alone
     Launch launch;
-    Shape fixed; // the only size that it takes, or all zeros
+    Shape fixed;         // the only size that it takes, or all zeros
+    bool exchanges_grid; // a host function's grids have their x and y exchanged, to see whether that mends it
 } Call;
 
 // How --args spells an operand.

@@ -8,7 +8,7 @@
 // Without --timeout, a launch gets a few seconds, and as many more as a slow CPU would need.
 static const double LEAST_SECONDS = 5, SLOW_CPU_FLOPS = 1e8, SLOW_GPU_FLOPS = 1e10;
 // The simulator has limits of its own, so its deadline is only for the host code.
-static const double SIMULATOR_SECONDS = 20, LONG_SIMULATION_SECONDS = 900;
+static const double SIMULATOR_SECONDS = 20, LONG_SIMULATION_SECONDS = 900, MAIN_SECONDS = 3;
 enum { LOG_LIMIT = 1 << 16 };
 
 CheckContext context_open(Supervisor *supervisor, int gpu, double timeout) {
@@ -59,16 +59,17 @@ static void add_last_words(const CheckContext *context, Error *error) {
     free(log);
 }
 
+double context_deadline(const CheckContext *context, bool on_gpu, double flops) {
+    return context->timeout > 0 ? context->timeout : LEAST_SECONDS + flops / (on_gpu ? SLOW_GPU_FLOPS : SLOW_CPU_FLOPS);
+}
+
 RequestStatus context_ask(CheckContext *context, const Request *request, Reply *reply) {
     const Point *point = &request->point;
     const bool on_gpu = point->device == DEVICE_GPU;
-    const double flops = point->problem.op ? problem_flops(point->problem) : 0;
-    const double timeout = request->invocation.is_simulated && on_gpu
-                               ? (request->runs_all_blocks ? LONG_SIMULATION_SECONDS : SIMULATOR_SECONDS)
-                           :
-
-                           context->timeout > 0 ? context->timeout
-                                                : LEAST_SECONDS + flops / (on_gpu ? SLOW_GPU_FLOPS : SLOW_CPU_FLOPS);
+    double timeout = context_deadline(context, on_gpu, point->problem.op ? problem_flops(point->problem) : 0);
+    if (request->invocation.is_simulated)
+        timeout = request->runs_all_blocks ? LONG_SIMULATION_SECONDS : SIMULATOR_SECONDS;
+    if (request->kind == REQUEST_MAIN) timeout = MAIN_SECONDS;
     const bool cleared = ftruncate(context->log, 0) == 0;
     const RequestStatus status =
         supervisor_ask(context->supervisor, on_gpu ? (WorkerKind)(WORKER_FIRST_GPU + point->gpu) : WORKER_OPENMP,

@@ -32,6 +32,9 @@ static inline bool context_interrupted(const CheckContext *context) {
 // Ends the present worker, so that the next request gets a new one.
 static inline void context_replace_worker(const CheckContext *context) { supervisor_dismiss(context->supervisor); }
 
+// The seconds that a launch of so many operations may take.
+double context_deadline(const CheckContext *context, bool on_gpu, double flops);
+
 // A worker that fails is replaced, and the last thing that it printed is added to the reply's error.
 RequestStatus context_ask(CheckContext *context, const Request *request, Reply *reply);
 

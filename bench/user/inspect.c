@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "bench/user/watch/seen_launch.h"
+
 enum { DEFAULT_TILE = 16, LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
 
 // Looking a name up may search the whole file, so only so many are tried as constants.
@@ -75,7 +77,8 @@ static Define template_value(const UserKernel *kernel, Span parameter, size_t in
     Spans arguments = span_split(kernel->site.template_arguments);
     const Scope before = {&kernel->program->outline, NULL, kernel->function->whole.begin};
     double value = 0;
-    if (!(index < arguments.count && resolve_constant(kernel->site.scope, arguments.items[index], &value)) &&
+    if (!seen_launch_template_value(kernel, index, &value) &&
+        !(index < arguments.count && resolve_constant(kernel->site.scope, arguments.items[index], &value)) &&
         !(sign < parameter.end && resolve_constant(before, (Span){sign + 1, parameter.end}, &value)))
         value = span_find(parameter, "bool") ? 0 : DEFAULT_TILE;
     free(arguments.items);

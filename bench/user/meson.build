@@ -6,8 +6,8 @@ glue = custom_target('glue', input: files('../../core/types.h', '../worker/proto
 user_sources = [glue, runtime_text] + files(
     'call.c', 'compile/cache.c', 'compile/compiler.c', 'compile/module_text.c', 'compile/rewrite.c',
     'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c', 'context.c', 'infer/entry_point.c',
-    'infer/infer.c', 'infer/launches.c', 'infer/own_launch.c', 'infer/roles.c', 'infer/search.c', 'inspect.c',
-    'kernel_file.c', 'load.c', 'modules.c', 'program.c', 'run.c', 'scan/dependencies.c', 'scan/expression.c',
-    'scan/launch_site.c', 'scan/macros.c', 'scan/name_index.c', 'scan/outline.c', 'scan/resolve.c', 'scan/source.c',
-    'scan/tokens.c', 'user_kernel.c',
+    'infer/infer.c', 'infer/launches.c', 'infer/multiplies.c', 'infer/own_launch.c', 'infer/roles.c', 'infer/search.c',
+    'inspect.c', 'kernel_file.c', 'load.c', 'modules.c', 'program.c', 'run.c', 'scan/dependencies.c',
+    'scan/expression.c', 'scan/launch_site.c', 'scan/macros.c', 'scan/name_index.c', 'scan/outline.c', 'scan/resolve.c',
+    'scan/source.c', 'scan/tokens.c', 'simulate.c', 'user_kernel.c', 'watch/host_run.c', 'watch/seen_launch.c',
 )

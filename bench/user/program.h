@@ -6,6 +6,8 @@
 #include "bench/user/kernel_file.h"
 #include "bench/user/scan/outline.h"
 
+typedef struct HostRun HostRun;
+
 typedef struct {
     CheckContext *context;
     const KernelFile *file;
@@ -14,7 +16,8 @@ typedef struct {
     Source source;
     CompileOptions options; // those that all of its modules share
     Outline outline;
-    char *messages; // the compiler's, if that is why the file was refused
+    char *messages;          // the compiler's, if that is why the file was refused
+    const HostRun *main_run; // what its `main` was seen to do, or NULL
 } Program;
 
 // It must stay where it is until it is closed. Close it whether or not this succeeds.

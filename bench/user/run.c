@@ -29,6 +29,7 @@ bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, 
                      .host_pointers = kernel->host_pointers,
                      .is_simulated = kernel_is_simulated(kernel),
                      .large_shared = source_contains(&program->source, "cudaFuncAttributeMaxDynamicSharedMemorySize")};
+    invocation->exchanges_grid = call->exchanges_grid;
     bool ok = !invocation->is_kernel || call_shape(call, problem, &invocation->shape);
     for (size_t i = 0; ok && i < kernel->slots; i++)
         ok = bind_argument(kernel, call, problem, i, &invocation->arguments[i]);
@@ -51,22 +52,25 @@ static RunEnd ending_of(const SimReport *report) {
     return report->too_large ? RUN_TOO_LARGE : by_fault[report->fault];
 }
 
-static bool examine(UserKernel *kernel, const Call *call, Shape shape, Request request, RunResult *run, Error *error) {
+bool kernel_examine_as(UserKernel *kernel, const Call *call, Shape shape, Request *request, RunResult *run,
+                       Error *error) {
     for (size_t i = 0; call->fixed.n && i < kernel->constants.count; i++)
-        if (kernel->constants.items[i] > request.largest_side) request.largest_side = kernel->constants.items[i];
+        if (kernel->constants.items[i] > request->largest_side) request->largest_side = kernel->constants.items[i];
+    request->kind = REQUEST_EXAMINE;
+    request->language = error->language;
     Reply reply;
-    if (!kernel_request(kernel, call, shape, kernel->context->gpu, &request, error)) return false;
-    if (!kernel->on_gpu) request.point.threads = kernel->one_thread ? 1 : EXAMINED_THREADS;
-    const RequestStatus status = context_ask(kernel->context, &request, &reply);
+    if (!kernel_request(kernel, call, shape, kernel->context->gpu, request, error)) return false;
+    if (!kernel->on_gpu) request->point.threads = kernel->one_thread ? 1 : EXAMINED_THREADS;
+    const RequestStatus status = context_ask(kernel->context, request, &reply);
     const bool not_its_fault = reply.error.status == EXIT_USAGE || reply.error.status == EXIT_MISSING;
     if (status == REQUEST_ABORTED || (status == REQUEST_FAILED && not_its_fault)) return *error = reply.error, false;
 
-    *run = (RunResult){.seen.result.shape = request.invocation.shape};
+    *run = (RunResult){.seen.result.shape = request->invocation.shape};
     if (status == REQUEST_OK) {
         run->seen = reply.observation;
         run->ending = ending_of(&run->seen.simulated);
         // It may have written further than the guards could see.
-        if (!kernel->on_gpu && run->seen.guards_hit && request.level == LEVEL_THOROUGH)
+        if (!kernel->on_gpu && run->seen.guards_hit && request->level == LEVEL_THOROUGH)
             context_replace_worker(kernel->context);
         return true;
     }
@@ -76,18 +80,18 @@ static bool examine(UserKernel *kernel, const Call *call, Shape shape, Request r
 }
 
 bool kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run, Error *error) {
-    return examine(kernel, call, shape, (Request){REQUEST_EXAMINE, .language = error->language, .level = level}, run,
-                   error);
+    return kernel_examine_as(kernel, call, shape, &(Request){.level = level}, run, error);
 }
 
-bool kernel_examine_in_full(UserKernel *kernel, const Call *call, Shape shape, RunResult *run, Error *error) {
-    return examine(
-        kernel, call, shape,
-        (Request){REQUEST_EXAMINE, .language = error->language, .level = LEVEL_THOROUGH, .runs_all_blocks = true}, run,
-        error);
+static bool report_stores_outside(const SimReport *report) {
+    for (size_t i = 0; i < report->finding_count; i++)
+        if (report->findings[i].kind == FINDING_OUT_OF_BOUNDS && report->findings[i].site.access != ACCESS_LOAD)
+            return true;
+    return false;
 }
 
 bool run_passes(const RunResult *run) {
     const Observation *seen = &run->seen;
-    return run->ending == RUN_RETURNED && seen->right_when_zeroed && !seen->guards_hit && !seen->inputs_modified;
+    return run->ending == RUN_RETURNED && seen->right_when_zeroed && !seen->guards_hit && !seen->inputs_modified &&
+           !report_stores_outside(&seen->simulated);
 }

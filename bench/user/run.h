@@ -17,8 +17,9 @@ typedef struct {
 // A kernel that faults or hangs gives a result too. This fails only if the search cannot go on.
 bool kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLevel level, RunResult *run, Error *error);
 
-// The same at LEVEL_THOROUGH, for a size that matters: the simulator may take minutes rather than sample its blocks.
-bool kernel_examine_in_full(UserKernel *kernel, const Call *call, Shape shape, RunResult *run, Error *error);
+// The same, with a request that gives the level and anything else that is wanted. It is filled in.
+bool kernel_examine_as(UserKernel *kernel, const Call *call, Shape shape, Request *request, RunResult *run,
+                       Error *error);
 
 // Whether it gave the right answer in a zeroed output, and did no harm.
 bool run_passes(const RunResult *run);

@@ -32,10 +32,16 @@ typedef struct {
     bool on_gpu, host_pointers; // the GPU may be the simulator
     bool one_thread;            // while an OpenMP function is examined, to see whether its threads are to blame
 
+    String not_simulated; // why the simulator cannot run what a GPU can, or ""
     LIST(Module) modules;
 } UserKernel;
 
 String kernel_name(const UserKernel *kernel);
+
+SourceLine kernel_line_of(const UserKernel *kernel, const Token *token);
+
+// The line that launches a kernel, or a host function's first launch; or else the function's own.
+SourceLine kernel_launch_line(const UserKernel *kernel);
 
 static inline Problem kernel_problem(const UserKernel *kernel, Shape shape) {
     return (Problem){kernel->op, kernel->type, shape};

@@ -8,6 +8,7 @@
 #include "bench/worker/measure/measure_point.h"
 #include "bench/worker/measure/measure_probe.h"
 #include "bench/worker/user_kernel/serve.h"
+#include "bench/worker/user_kernel/watch.h"
 #include "core/files.h"
 #include "core/process.h"
 
@@ -51,6 +52,8 @@ static bool open_library(Worker *worker, const Point *point, OpenLibrary *opened
 static bool serve(Worker *worker, const Request *request, Reply *reply) {
     Error *error = &reply->error;
     if (request->kind == REQUEST_SURVEY) return gpu_survey(&reply->survey, error);
+
+    if (request->kind == REQUEST_MAIN) return watch_main(worker, request, error);
 
     const Point *point = &request->point;
     if (*request->invocation.module)

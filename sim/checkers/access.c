@@ -24,11 +24,26 @@ static Region *find_region(const Launch *launch, Space space, uint64_t address) 
 
 static void report(Launch *launch, const Warp *warp, const Access *access, FindingKind kind, const Region *region,
                    unsigned lane) {
-    if (kind == FINDING_OUT_OF_BOUNDS && !finding_is_new(launch, kind, access->instruction)) return;
     Finding finding = {kind, site_of(launch, access->instruction, warp->first_thread + lane, access->kind)};
     finding.place = place_of(region, access->addresses[lane], access->bytes);
     if (!region) finding.place.space = access->space;
     finding_add(&launch->device->report, finding);
+}
+
+static void report_outside(Launch *launch, const Warp *warp, const Access *access, const AccessPart *part) {
+    if (finding_is_new(launch, FINDING_OUT_OF_BOUNDS, access->instruction))
+        report(launch, warp, access, FINDING_OUT_OF_BOUNDS, part->region, first_lane(part->outside));
+    Finding *finding = finding_at(&launch->device->report, FINDING_OUT_OF_BOUNDS, access->instruction->location.line);
+    FOR_LANES (lane, finding ? part->outside : 0) {
+        const int64_t offset = (int64_t)(access->addresses[lane] - part->region->base);
+        if (part->region->base == finding->place.base && offset > finding->last_offset) finding->last_offset = offset;
+        unsigned thread[3];
+        unflatten(warp->first_thread + lane, launch->block_size, thread);
+        for (int axis = 0; axis < 2; axis++) {
+            const uint64_t place = (uint64_t)launch->block[axis] * launch->block_size[axis] + thread[axis];
+            if (place > finding->furthest[axis]) finding->furthest[axis] = place;
+        }
+    }
 }
 
 // The usual case: every lane is inside the region that this instruction used last, and aligned. The loop has no branch,
@@ -70,7 +85,7 @@ static bool take_some(Launch *launch, const Warp *warp, const Access *access, Ac
         else if (find_region(launch, access->space, address) == region)
             part->outside |= lane_bit(lane);
     }
-    if (part->outside) report(launch, warp, access, FINDING_OUT_OF_BOUNDS, region, first_lane(part->outside));
+    if (part->outside) report_outside(launch, warp, access, part);
     return true;
 }
 

@@ -2,20 +2,22 @@
 
 #include <string.h>
 
-static bool is_new(const SimReport *report, FindingKind kind, unsigned line) {
-    for (size_t i = 0; i < report->finding_count; i++)
-        if (report->findings[i].kind == kind && report->findings[i].site.line == line) return false;
-    return report->finding_count < MAX_FINDINGS;
+Finding *finding_at(SimReport *report, FindingKind kind, unsigned line) {
+    for (Finding *finding = report->findings; finding < report->findings + report->finding_count; finding++)
+        if (finding->kind == kind && finding->site.source.line == line) return finding;
+    return NULL;
 }
 
 bool finding_is_new(const Launch *launch, FindingKind kind, const Instruction *in) {
-    return is_new(&launch->device->report, kind, in->location.line);
+    SimReport *report = &launch->device->report;
+    return report->finding_count < MAX_FINDINGS && !finding_at(report, kind, in->location.line);
 }
 
 // A full report gives up its last finding to one that ends the launch or spoils the output.
 void finding_add(SimReport *report, Finding finding) {
+    if (finding_at(report, finding.kind, finding.site.source.line)) return;
     if (report->finding_count == MAX_FINDINGS) report->finding_count--;
-    if (is_new(report, finding.kind, finding.site.line)) report->findings[report->finding_count++] = finding;
+    report->findings[report->finding_count++] = finding;
 }
 
 void unflatten(uint64_t index, const unsigned size[3], unsigned place[3]) {
@@ -23,8 +25,8 @@ void unflatten(uint64_t index, const unsigned size[3], unsigned place[3]) {
 }
 
 Site site_of(const Launch *launch, const Instruction *in, unsigned thread, AccessKind access) {
-    Site site = {.line = in->location.line, .access = access};
-    snprintf(site.file, sizeof site.file, "%s", ptx_file(launch->kernel->module, in->location));
+    Site site = {.source.line = in->location.line, .access = access};
+    snprintf(site.source.file, sizeof site.source.file, "%s", ptx_file(launch->kernel->module, in->location));
     memcpy(site.block, launch->block, sizeof site.block);
     unflatten(thread, launch->block_size, site.thread);
     return site;

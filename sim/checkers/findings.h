@@ -17,3 +17,6 @@ Site site_of(const Launch *launch, const Instruction *in, unsigned thread, Acces
 
 // `region` may be NULL.
 Place place_of(const Region *region, uint64_t address, unsigned bytes);
+
+// The one of this kind on this line, or NULL.
+Finding *finding_at(SimReport *report, FindingKind kind, unsigned line);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sim/checkers/findings.h"
+#include "sim/trace/graph.h"
 
 enum { MAX_ORIGINS = 1 << 16 };
 
@@ -11,6 +12,7 @@ Tag undefined_origin(Launch *launch, const Instruction *in, unsigned thread, con
                      unsigned bytes) {
     SimDevice *device = launch->device;
     const bool is_stray = region && !region_holds(region, address, bytes);
+    if (device->tracer) return trace_leaf(launch, in, is_stray ? NODE_OUTSIDE : NODE_UNWRITTEN);
     for (size_t i = device->origins.count; device->origins.count >= MAX_ORIGINS && i > MAX_ORIGINS; i--)
         if (device->origins.items[i - 1].instruction == in && device->origins.items[i - 1].is_stray == is_stray)
             return (Tag)i;
@@ -50,7 +52,8 @@ static Tag output_tag(Launch *launch, Warp *warp, const Instruction *in, unsigne
 
 void undefined_propagate(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     FOR_LANES (lane, lanes) {
-        const Tag tag = output_tag(launch, warp, in, lane);
+        Tag tag = output_tag(launch, warp, in, lane);
+        if (tag && launch->device->tracer) tag = trace_arithmetic(launch, warp, in, lane, tag);
         for (unsigned i = 0; i < in->output_count; i++) lane_tag(warp, in->outputs[i], lane, tag);
     }
 }
@@ -58,9 +61,9 @@ void undefined_propagate(Launch *launch, Warp *warp, const Instruction *in, Lane
 static void report(SimDevice *device, FindingKind kind, const Site *site, Tag tag) {
     const Origin *origin = &device->origins.items[tag - 1];
     if (origin->is_stray) return;
-    Finding finding = {kind, .other = {.line = origin->instruction->location.line, .access = ACCESS_LOAD},
+    Finding finding = {kind, .other = {.source.line = origin->instruction->location.line, .access = ACCESS_LOAD},
                        .place = origin->place};
-    snprintf(finding.other.file, sizeof finding.other.file, "%s",
+    snprintf(finding.other.source.file, sizeof finding.other.source.file, "%s",
              ptx_file(origin->kernel->module, origin->instruction->location));
     memcpy(finding.other.block, origin->block, sizeof origin->block);
     memcpy(finding.other.thread, origin->thread, sizeof origin->thread);
@@ -71,7 +74,7 @@ static void report(SimDevice *device, FindingKind kind, const Site *site, Tag ta
 void undefined_check(Launch *launch, Warp *warp, const Instruction *in, uint32_t number, Lanes lanes,
                      FindingKind kind) {
     FOR_LANES (lane, warp->marks[number].tagged & lanes) {
-        if (!finding_is_new(launch, kind, in)) return;
+        if (launch->device->tracer || !finding_is_new(launch, kind, in)) return;
         const Site site = site_of(launch, in, warp->first_thread + lane, ACCESS_NONE);
         report(launch->device, kind, &site, undefined_tag(launch, warp, in, number, lane));
     }

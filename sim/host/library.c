@@ -50,7 +50,8 @@ static double read_element(const View *view, int64_t row, int64_t column) {
     uint64_t bits = 0;
     if (!locate(view, row, column, ACCESS_LOAD, &offset)) return NAN;
     memcpy(&bits, view->region->data + offset, bytes);
-    if (region_state(view->region, offset, bytes, &(Tag){0}) == BYTE_WRITTEN) return float_value(bits, view->type);
+    if (region_state(view->region, offset, bytes, &(Tag){0}) == BYTE_WRITTEN || view->device->tracer)
+        return float_value(bits, view->type);
     finding_add(&view->device->report,
                 (Finding){FINDING_UNDEFINED_OUTPUT, .place = place_of(view->region, view->region->base + offset, bytes),
                           .text = short_text("%s", view->call)});
@@ -90,10 +91,13 @@ static double *read_factor(SimDevice *device, const SimProduct *product, SimMatr
 void sim_multiply(Simulator *simulator, const SimProduct *product) {
     SimDevice *device = &simulator->device;
     const int64_t m = product->m, n = product->n, k = product->k;
+    sim_note(simulator, SIM_LIBRARY, product->c.address, product->a.address, 0, NULL);
+    lock_managed_memory(simulator, false);
     if (device->report.fault || m == 0 || n == 0) return;
     const double terms = (double)m * (double)n * (double)k, elements = (double)(m * k + k * n + m * n);
     device->report.too_large |=
         device->report.sampled || terms / TERMS_PER_STEP + elements > (double)device->settings.steps;
+    if (device->report.too_large && simulator->log) return;
     if (device->report.too_large) simulator_abandon(simulator);
     device->report.library_calls++;
     const double alpha = read_scalar(simulator, product->alpha), beta = read_scalar(simulator, product->beta);

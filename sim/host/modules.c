@@ -1,5 +1,7 @@
 // Modules: their variables, and their kernels' launches.
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "sim/host/state.h"
 #include "sim/link/linker.h"
@@ -110,17 +112,40 @@ SimKernelFacts sim_kernel_facts(SimModule *module, const char *name) {
                             fitting, kernel->static_shared, (size_t)cubin.stack_bytes};
 }
 
+static void log_launch(Simulator *simulator, const char *name, const Launch *launch, void *const *arguments,
+                       const char *refusal) {
+    HostCall *call = log_add(simulator, SIM_LAUNCH, refusal);
+    if (!call) return;
+    snprintf(call->kernel, sizeof call->kernel, "%s", name);
+    memcpy(call->grid, launch->grid, sizeof call->grid);
+    memcpy(call->block, launch->block_size, sizeof call->block);
+    call->bytes = launch->dynamic_shared;
+    call->argument_count = launch->kernel->functions.items[0].source->parameters;
+    for (size_t i = 0; i < call->argument_count && i < MAX_ARGUMENTS; i++) {
+        const size_t bytes = launch->kernel->variables.items[i].size;
+        memcpy(&call->arguments[i], arguments[i], bytes < sizeof(uint64_t) ? bytes : sizeof(uint64_t));
+        const bool is_mapped = msync(pointer_to(call->arguments[i] & -(uint64_t)getpagesize()), 1, MS_ASYNC) == 0;
+        if (is_mapped && sim_find(simulator, pointer_to(call->arguments[i])).kind == SIM_ON_HOST)
+            call->host_arguments |= 1u << i;
+    }
+}
+
 void sim_launch(SimModule *module, const char *kernel, const unsigned grid[3], const unsigned block[3],
-                size_t shared_bytes, void *const *arguments) {
-    SimDevice *device = &module->simulator->device;
-    Launch launch = {device,
+                size_t shared_bytes, void *const *arguments, const char *refusal) {
+    Simulator *simulator = module->simulator;
+    SimReport *report = &simulator->device.report;
+    Launch launch = {&simulator->device,
                      find_kernel(module, kernel),
                      {grid[0], grid[1], grid[2]},
                      {block[0], block[1], block[2]},
                      .dynamic_shared = shared_bytes};
-    if (device->report.fault) return;
-    device->report.too_large |= device->report.sampled; // this launch may need what the last one left out
-    if (!device->report.too_large) grid_run(&launch, arguments);
-    device->report.too_large |= device->report.sampled && device->report.blocks_interact;
-    if (device->report.too_large || *device->report.unsupported.text) simulator_abandon(module->simulator);
+    log_launch(simulator, kernel, &launch, arguments, refusal);
+    if (refusal || report->fault) return;
+    lock_managed_memory(simulator, false);
+    report->too_large |= report->sampled; // this launch may need what the last one left out
+    report->too_large |= simulator->log && report->steps > simulator->device.settings.steps;
+    if (!report->too_large) grid_run(&launch, arguments);
+    report->too_large |= report->sampled && report->blocks_interact;
+    lock_managed_memory(simulator, simulator->log);
+    if ((report->too_large && !simulator->log) || *report->unsupported.text) simulator_abandon(simulator);
 }

@@ -1,6 +1,7 @@
 // The simulator's life, and its runs.
 #include "sim/host/state.h"
 #include "sim/host_run.h"
+#include "sim/trace/graph.h"
 
 // For a program that is linked to the simulator, and sets none.
 static const SimSettings DEFAULT_SETTINGS = {.warp_steps = 1 << 28, .sample_steps = 1 << 30, .steps = 1 << 30};
@@ -15,6 +16,7 @@ void sim_close(Simulator *simulator) {
     FOR_EACH (module, &simulator->modules) module_free(*module);
     free(simulator->modules.items);
     free(simulator->device.origins.items);
+    tracer_free(simulator->device.tracer);
     regions_free(&simulator->device.memory.regions);
     free(simulator);
 }
@@ -27,6 +29,10 @@ const SimReport *sim_report(const Simulator *simulator) { return &simulator->dev
 void sim_begin(Simulator *simulator, SimSettings settings) {
     SimDevice *device = &simulator->device;
     FOR_EACH (region, &device->memory.regions) region_drop_tags(*region);
+    tracer_free(device->tracer);
+    device->tracer = NULL;
+    lock_managed_memory(simulator, false);
+    simulator->log = NULL;
     device->settings = settings;
     device->report = (SimReport){0};
 

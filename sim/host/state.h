@@ -3,6 +3,7 @@
 
 #include <setjmp.h>
 
+#include "sim/host_log.h"
 #include "sim/machine/warp.h"
 #include "sim/ptx/fatbin.h"
 
@@ -21,13 +22,22 @@ struct Simulator {
     LIST(SimModule *) modules;
     uint64_t runs;
     jmp_buf *way_out; // of the run in progress
+
+    HostLog *log; // or NULL
+    const void *logged_object;
+    bool is_locked;
 };
 
 // Ends the run, whose report says why.
 _Noreturn void simulator_abandon(Simulator *simulator);
 
+// The log's new call, or NULL if it takes none.
+HostCall *log_add(Simulator *simulator, SimCallKind kind, const char *failure);
+
+// While a log is kept, managed memory is locked from a launch until the host waits, so that a touch of it is seen.
+void lock_managed_memory(Simulator *simulator, bool locks);
+
 void module_free(SimModule *module);
 
-static inline void *pointer_to(uint64_t address) {
-    return (void *)(uintptr_t)address;
-} // NOLINT(performance-no-int-to-ptr)
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+static inline void *pointer_to(uint64_t address) { return (void *)(uintptr_t)address; }

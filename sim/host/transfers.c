@@ -4,6 +4,7 @@
 #include "sim/checkers/undefined.h"
 #include "sim/host/state.h"
 #include "sim/host_run.h"
+#include "sim/trace/graph.h"
 
 // The region that an address is in or just beside, or NULL for the host's own memory.
 static Region *region_near(const Simulator *simulator, const void *address) {
@@ -39,7 +40,7 @@ static void download(SimDevice *device, uint8_t *to, const Region *from, size_t 
     for (size_t i = 0; from->states && i < bytes; i++) {
         const ByteState state = from->states[offset + i];
         if (state != BYTE_UNWRITTEN) to[i] = from->data[offset + i];
-        if (state != BYTE_TAGGED) continue;
+        if (state != BYTE_TAGGED || device->tracer) continue;
         const Tag tag = from->tags[(offset + i) / 2];
         if (!reported && undefined_report_output(device, tag)) reported = tag;
         if (device->settings.spoils_undefined) to[i] = (uint8_t)(STRAY_BITS >> (offset + i) % 8 * 8);
@@ -50,6 +51,8 @@ bool sim_copy(Simulator *simulator, void *to, const void *from, size_t bytes) {
     Region *target = region_near(simulator, to);
     const Region *source = region_near(simulator, from);
     if (!is_valid(target, to, bytes) || !is_valid(source, from, bytes)) return false;
+    lock_managed_memory(simulator, false);
+    const Tracer *tracer = simulator->device.tracer;
     const bool to_device = target && target->kind == SIM_ON_DEVICE;
     if (to_device && source) {
         region_copy(target, offset_in(target, to), source, offset_in(source, from), bytes);
@@ -60,12 +63,15 @@ bool sim_copy(Simulator *simulator, void *to, const void *from, size_t bytes) {
     else
         memmove(to_device ? target->data + offset_in(target, to) : to, from, bytes);
     if (target) region_mark(target, offset_in(target, to), bytes, 0);
+    if (tracer && target && !source) trace_upload(tracer, target, offset_in(target, to), (uintptr_t)from, bytes);
+    if (tracer && source && !target) trace_download(tracer, (uintptr_t)to, source, offset_in(source, from), bytes);
     return true;
 }
 
 bool sim_fill(Simulator *simulator, void *to, int byte, size_t bytes) {
     Region *region = region_near(simulator, to);
     if (!region || !is_valid(region, to, bytes)) return false;
+    lock_managed_memory(simulator, false);
     memset(region->data + offset_in(region, to), byte, bytes);
     region_mark(region, offset_in(region, to), bytes, 0);
     return true;

@@ -6,6 +6,7 @@
 #include "sim/instructions/form.h"
 #include "sim/instructions/formats.h"
 #include "sim/instructions/memory.h"
+#include "sim/trace/graph.h"
 
 typedef enum {
     ATOM_ADD,
@@ -66,7 +67,11 @@ static void atom(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes)
                 const uint64_t value = combine(in, region->space, extend(old, type),
                                                extend(input_at(warp, in, 1, lane), type), input_at(warp, in, 2, lane));
                 memcpy(region->data + part.offsets[lane], &value, bytes);
-                region_mark(region, part.offsets[lane], bytes, given || in->variant == ATOM_EXCH ? given : old_tag);
+                Tag tag = given || in->variant == ATOM_EXCH ? given : old_tag;
+                if (tag && launch->device->tracer && in->variant == ATOM_ADD)
+                    tag = trace_atomic_add(launch, in, (uint64_t[]){old, input_at(warp, in, 1, lane)},
+                                           (Tag[]){old_tag, given});
+                region_mark(region, part.offsets[lane], bytes, tag);
             }
             lane_write(warp, in->outputs[0], lane, old, old_tag);
         }

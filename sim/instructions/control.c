@@ -1,6 +1,8 @@
 // Branches, exits and barriers.
 #include "sim/instructions/control.h"
 
+#include <string.h>
+
 #include "sim/checkers/findings.h"
 #include "sim/checkers/races.h"
 #include "sim/checkers/undefined.h"
@@ -24,10 +26,17 @@ void check_steps(Launch *launch, const Warp *warp, const Instruction *in) {
     check_launch_steps(launch);
 }
 
+static void note_leaving(Launch *launch, const Warp *warp, const Instruction *in, Lanes lanes) {
+    if (strcmp(launch->kernel->code.items[in->target].opcode, "ret") != 0) return;
+    launch->left_by = in;
+    launch->leaver = warp->first_thread + first_lane(lanes);
+}
+
 // A loop that polls memory lets the other lanes and warps run, since it may be waiting for one of them.
 static void bra(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     const bool loops = in->target < warp->pc;
     if (in->target + 1 == warp->pc) stop_at(launch, warp, in, FINDING_ENDLESS, SIM_HANG);
+    if (!loops && !launch->left_by) note_leaving(launch, warp, in, lanes);
     if (loops) check_steps(launch, warp, in);
     if (loops && warp->polled) warp->deferred |= lanes, warp->yields = true, warp->polled = false;
     if (lanes == warp->active && !warp->yields)
@@ -160,6 +169,9 @@ bool release_barrier(Launch *launch) {
         }
         warp->at_barrier = 0;
     }
+    Site *early_exit = &launch->device->report.early_exit;
+    if (arrived > 0 && arrived < launch->threads && launch->left_by && !early_exit->source.line)
+        *early_exit = site_of(launch, launch->left_by, launch->leaver, ACCESS_NONE);
     races_barrier(launch);
     return arrived > 0;
 }

@@ -7,6 +7,7 @@
 #include "sim/instructions/form.h"
 #include "sim/instructions/formats.h"
 #include "sim/instructions/memory.h"
+#include "sim/trace/graph.h"
 
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C } MatrixRole;
 enum { MAX_ELEMENTS = 512, IS_WMMA = 4 };
@@ -126,6 +127,7 @@ static void mma(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) 
             const uint64_t bits = ptx_is_float(f[0].type) ? float_bits(sum, f[0].type, false)
                                   : fabs(sum) < 0x1p62    ? (uint64_t)(int64_t)sum
                                                           : 0;
+            if (tag && launch->device->tracer) tag = launch->device->tracer->first_node;
             set_element(launch, warp, in, f[0], lane, element, bits, tag);
         }
     }

@@ -6,6 +6,7 @@
 #include "sim/checkers/races.h"
 #include "sim/checkers/undefined.h"
 #include "sim/instructions/form.h"
+#include "sim/trace/graph.h"
 
 const uint32_t scratch_registers[4] = {REGISTER_SCRATCH, REGISTER_SCRATCH + 1, REGISTER_SCRATCH + 2,
                                        REGISTER_SCRATCH + 3};
@@ -31,7 +32,9 @@ Tag memory_tag(Launch *launch, const Warp *warp, const Access *access, const Acc
     Tag tag = 0;
     if (part->inside >> lane & 1 &&
         region_state(part->region, part->offsets[lane] + skip, bytes, &tag) != BYTE_UNWRITTEN)
-        return tag;
+        return tag && launch->device->tracer
+                   ? trace_load(launch, access->instruction, part->region, part->offsets[lane] + skip, bytes, tag)
+                   : tag;
     // A vector that is partly outside counts as a stray read as a whole.
     const bool inside = part->inside >> lane & 1;
     return undefined_origin(launch, access->instruction, warp->first_thread + lane, part->region,
@@ -89,6 +92,7 @@ void memory_load(Launch *launch, Warp *warp, Access *access, const uint32_t *reg
 void memory_store(Launch *launch, Warp *warp, Access *access, const uint32_t *registers, unsigned count,
                   uint32_t wide) {
     const unsigned bytes = access->bytes / count;
+    const bool traces = launch->device->tracer;
     for (AccessPart part; access_next(launch, warp, access, &part);) {
         Region *region = part.region;
         Lanes unchanged = part.inside;
@@ -106,9 +110,10 @@ void memory_store(Launch *launch, Warp *warp, Access *access, const uint32_t *re
                     memcpy(region->data + offset, &value, 4);
                 else
                     memcpy(region->data + offset, &value, bytes);
-                if (!was_written || tagged >> lane & 1)
-                    region_mark(region, offset, bytes,
-                                undefined_tag(launch, warp, access->instruction, registers[i], lane));
+                if (was_written && !(tagged >> lane & 1) && !traces) continue;
+                const Tag tag = undefined_tag(launch, warp, access->instruction, registers[i], lane);
+                region_mark(region, offset, bytes,
+                            traces ? trace_store(launch, access->instruction, region, value, tag) : tag);
             }
         }
         races_check(launch, warp, access, &part, unchanged);

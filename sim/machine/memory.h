@@ -13,7 +13,7 @@
 #define SHARED_END (UINT64_C(1) << 31)
 #define FUNCTION_BASE (UINT64_C(1) << 59)
 #define VARIABLE_BASE (UINT64_C(1) << 60)
-#define DEVICE_BASE UINT64_C(0xffff800000000000)
+#define DEVICE_BASE SIM_DEVICE_BASE
 #define REGION_GAP (UINT64_C(1) << 33)
 
 // What a stray load gives: a NaN in every floating-point type, and a large integer.

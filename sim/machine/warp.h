@@ -62,13 +62,16 @@ typedef struct {
     bool is_stray; // it was read out of bounds, which is a finding already
 } Origin;
 
+typedef struct Tracer Tracer;
+
 // What outlasts a launch.
 typedef struct {
     DeviceMemory memory;
     SimSettings settings;
     SimReport report;
     LIST(Origin) origins;
-    uint32_t time; // the race checker's clock
+    Tracer *tracer; // or NULL
+    uint32_t time;  // the race checker's clock
 } SimDevice;
 
 // The race checker's record of a block.
@@ -92,6 +95,8 @@ struct Launch {
     unsigned block[3]; // the one that is running
     Warp *warps;
     unsigned warp_count;
+    const Instruction *left_by; // the block's first branch to the kernel's end, or NULL
+    unsigned leaver;            // a thread that took it
 
     bool checks_races;
     LIST(BlockRecord) blocks;

@@ -122,6 +122,7 @@ static bool run_each_warp(Launch *launch) {
 
 void block_run(Launch *launch, uint64_t index) {
     unflatten(index, launch->grid, launch->block);
+    launch->left_by = NULL;
     races_begin_block(launch, index);
     FOR_EACH (region, &launch->regions)
         if ((*region)->space != SPACE_PARAM) region_forget(*region);

@@ -25,6 +25,7 @@ cudaError_t runtime_wait(void) {
                                            [SIM_ASSERTION] = cudaErrorAssert,
                                            [SIM_TRAP] = cudaErrorLaunchFailure,
                                            [SIM_HANG] = cudaErrorLaunchTimeout};
+    sim_note(gemmlab_simulator(), SIM_WAIT, NULL, NULL, 0, NULL);
     runtime_result(cudaSuccess);
     return runtime_result(errors.sticky = by_fault[sim_fault(gemmlab_simulator())]);
 }
@@ -73,7 +74,3 @@ static const char *describe(cudaError_t code, bool by_name) {
 
 const char *cudaGetErrorName(cudaError_t error) { return describe(error, true); }
 const char *cudaGetErrorString(cudaError_t error) { return describe(error, false); }
-
-// A module is linked with --wrap=exit, since many a program's answer to an error is to exit.
-_Noreturn void __wrap_exit(int status);                                 // NOLINT(bugprone-reserved-identifier)
-void __wrap_exit(int status) { sim_exit(gemmlab_simulator(), status); } // NOLINT(bugprone-reserved-identifier)

@@ -96,9 +96,9 @@ cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void *
                              cudaStream_t stream) {
     const Registered *kernel = find_registered(function);
     const cudaError_t status = runtime_result(check_launch(kernel, grid, block, shared_bytes));
-    if (!status)
+    if (kernel)
         sim_launch(kernel->module, kernel->name, (unsigned[]){grid.x, grid.y, grid.z},
-                   (unsigned[]){block.x, block.y, block.z}, shared_bytes, arguments);
+                   (unsigned[]){block.x, block.y, block.z}, shared_bytes, arguments, runtime_failure(status));
     return status;
 }
 

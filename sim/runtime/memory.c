@@ -9,7 +9,9 @@ static cudaError_t allocate_memory(void **result, size_t bytes, SimMemoryKind ki
     if (!result) return runtime_result(cudaErrorInvalidValue);
     *result = bytes ? sim_allocate(gemmlab_simulator(), bytes, kind) : NULL;
     if (bytes && !*result && bytes < real_card) sim_unsupported(gemmlab_simulator(), "so much memory");
-    return runtime_result(bytes && !*result ? cudaErrorMemoryAllocation : cudaSuccess);
+    const cudaError_t status = bytes && !*result ? cudaErrorMemoryAllocation : cudaSuccess;
+    sim_note(gemmlab_simulator(), SIM_ALLOCATE, *result, NULL, bytes, runtime_failure(status));
+    return runtime_result(status);
 }
 
 static cudaError_t release_memory(void *address, bool pinned) {
@@ -87,7 +89,9 @@ static cudaError_t copy(void *to, const void *from, size_t bytes, enum cudaMemcp
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind, cudaStream_t stream) {
-    return runtime_result(copy(to, from, bytes, kind));
+    const cudaError_t status = copy(to, from, bytes, kind);
+    sim_note(gemmlab_simulator(), SIM_COPY, to, from, bytes, runtime_failure(status));
+    return runtime_result(status);
 }
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind) {
@@ -109,6 +113,7 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_
                              : cudaErrorInvalidValue;
     for (size_t row = 0; row < height && !status; row++)
         status = copy((char *)to + row * to_pitch, (const char *)from + row * from_pitch, width, kind);
+    sim_note(gemmlab_simulator(), SIM_COPY, to, from, width * height, runtime_failure(status));
     return runtime_result(status);
 }
 
@@ -122,7 +127,9 @@ cudaError_t cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t 
     bool ok = (height <= 1 || width <= pitch) && holds_rows(to, pitch, width, height);
     for (size_t row = 0; ok && width > 0 && row < height; row++)
         ok = sim_fill(gemmlab_simulator(), (char *)to + row * pitch, byte, width);
-    return runtime_result(ok ? cudaSuccess : cudaErrorInvalidValue);
+    const cudaError_t status = ok ? cudaSuccess : cudaErrorInvalidValue;
+    sim_note(gemmlab_simulator(), SIM_FILL, to, NULL, width * height, runtime_failure(status));
+    return runtime_result(status);
 }
 
 cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t width, size_t height, cudaStream_t stream) {

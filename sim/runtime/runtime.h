@@ -18,3 +18,6 @@ cudaError_t runtime_wait(void);
 
 // The device's address of a __device__ or __constant__ variable, given the host's; or NULL.
 void *runtime_symbol(const void *symbol);
+
+// In words, or NULL for success.
+static inline const char *runtime_failure(cudaError_t status) { return status ? cudaGetErrorString(status) : NULL; }

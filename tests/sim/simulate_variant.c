@@ -38,7 +38,7 @@ static void print_report(const SimReport *report, double seconds) {
            (unsigned long long)(report->blocks - report->blocks_checked));
     for (const Finding *finding = report->findings; finding < report->findings + report->finding_count; finding++)
         printf("%s[\"%s\", \"%s\", %u, %u]", finding > report->findings ? ", " : "", kinds[finding->kind],
-               basename(finding->site.file), finding->site.line, finding->other.line);
+               basename(finding->site.source.file), finding->site.source.line, finding->other.source.line);
     puts("]}");
 }
 

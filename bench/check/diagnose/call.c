@@ -2,19 +2,8 @@
 #include <string.h>
 
 #include "bench/check/diagnose/diagnosis.h"
+#include "bench/user/watch/seen_launch.h"
 #include "core/command_line.h"
-
-void print_line(const Diagnosis *diag, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vprintf(tr(diag->language, format), arguments);
-    va_end(arguments);
-    putchar('\n');
-}
-
-ShortText sides_text(const unsigned sides[AXES]) {
-    return size_text((Size){{sides[0], sides[1], sides[2]}, sides[2] == 1 ? 2 : 3});
-}
 
 static void put_option(FILE *out, const char *name, const char *value) {
     char *word = shell_word(value);
@@ -98,9 +87,8 @@ static void print_entry(const Diagnosis *diag) {
                word_name(&type_words, kernel->type));
     FOR_EACH (value, &kernel->template_values)
         print_line(diag, "Its template's %s is %s; --define changes that.", value->name.text, value->value.text);
-    if (*diag->entry->others.text)
-        print_line(diag, "The verdict is on that one alone. The file also has %s: choose with --entry.",
-                   diag->entry->others.text);
+    if (verdict_uses_library(kernel, diag->verdict))
+        print_line(diag, "cuBLAS did the work, and not a kernel of the file's.");
     if (kernel->traits.openacc && kernel->on_gpu)
         print_line(diag, "Its OpenACC loops were offloaded, and ran on the GPU.");
     if (kernel->traits.openacc && !kernel->on_gpu)
@@ -145,8 +133,9 @@ static void print_launch(const Diagnosis *diag) {
                  block = sides_expression(call.launch.block, "x", 2);
     if (judges_own(diag)) {
         print_line(diag, "Launch: the file's own, on line %zu: blocks of %s, in a grid of %s.",
-                   (size_t)kernel->site.line, block.text, grid.text);
-        print_line(diag, "Only its shape was tested: not the pointers that it passes, nor the copies around it.");
+                   (size_t)kernel_launch_line(kernel).line, block.text, grid.text);
+        if (!seen_launch_find(kernel))
+            print_line(diag, "Only its shape was tested: not the pointers that it passes, nor the copies around it.");
         if (inferred->own.scope != OWN_ANY_SIZE && !inferred->call.fixed.n && inferred->guess_passes &&
             !diag->pinned->sizes.count)
             print_line(diag, "At sizes that it is not written for, a grid that covers the output took its place.");
@@ -160,7 +149,7 @@ static void print_launch(const Diagnosis *diag) {
     if (kernel->traits.block_y && operation(kernel->op)->has_k && inferred->sizes_known && !kernel->file->grid &&
         call_mentions(&call, &kernel->program->defines, "m")) {
         if (expression_mentions(call.launch.grid[0].text, "m"))
-            print_line(diag, "x runs over rows. Threads that are neighbours then read far apart, which is slow.");
+            print_line(diag, "x runs over rows.");
         else
             print_line(diag, "x runs over columns.");
     }
@@ -172,8 +161,8 @@ static void print_cases(const Diagnosis *diag) {
     size_t count = 0, failed = 0;
     String also = {""}, refused = {""};
     FOR_EACH (one, cases) {
-        if (!one->tried) continue;
-        String *list = one->faults && !case_needs_zeros(one) ? &refused : &also;
+        if (!one->tried || one->strides) continue;
+        String *list = case_fails(one) ? &refused : &also;
         if (one->neighbour) {
             string_join(list, ", ", block_text(one->block).text);
             continue;
@@ -196,6 +185,30 @@ static void print_cases(const Diagnosis *diag) {
         print_line(diag, "Blocks that fail: %s.", refused.text);
 }
 
+// What the simulator did and did not see.
+static void print_coverage(const Diagnosis *diag) {
+    const UserKernel *kernel = &diag->entry->kernel;
+    const Case *sampled = NULL, *disputed = NULL, *printing = NULL;
+    FOR_EACH (one, &diag->verdict->cases) {
+        if (one->tried && one->run.seen.simulated.sampled && kernel_is_simulated(kernel)) sampled = one;
+        if (one->is_disputed && !disputed) disputed = one;
+        if (one->run.seen.simulated.prints > 1 && (!printing || one->shape.n <= 64)) printing = one;
+    }
+    if (sampled)
+        print_line(diag,
+                   "Large sizes were sampled by blocks, with the edges and corners among them: %zu of %zu at size %s.",
+                   (size_t)sampled->run.seen.simulated.blocks_run, (size_t)sampled->run.seen.simulated.blocks,
+                   shape_text(sampled->shape).text);
+    if (*kernel->not_simulated.text)
+        print_line(diag, "Only the GPU ran it, so no lines are named: %s.", kernel->not_simulated.text);
+    if (disputed)
+        print_line(diag, "The GPU and the simulator disagree at size %s. What either of them fails does not pass.",
+                   shape_text(disputed->shape).text);
+    if (printing)
+        print_line(diag, "Warning: its threads print, %zu times at size %s, which would spoil a timing.",
+                   (size_t)printing->run.seen.simulated.prints, shape_text(printing->shape).text);
+}
+
 void print_call(const Diagnosis *diag) {
     print_entry(diag);
     print_arguments(diag);
@@ -204,4 +217,5 @@ void print_call(const Diagnosis *diag) {
     print_line(diag, "As options: %s", options);
     free(options);
     print_cases(diag);
+    print_coverage(diag);
 }

@@ -8,10 +8,20 @@ typedef struct {
     const Verdict *verdict;
     const Filters *pinned;
     Language language;
+    String *first_cause; // "" until one is told
 } Diagnosis;
 
 // Prints a translated line on stdout.
 __attribute__((format(printf, 2, 3))) void print_line(const Diagnosis *diag, const char *format, ...);
+
+// Prints "Cause: ", the translated text, and the place. A line of 0 stands for the function's own.
+__attribute__((format(printf, 3, 4))) void tell_cause(const Diagnosis *diag, SourceLine place, const char *format, ...);
+
+// As in "mine.cu:7".
+String cite(const Diagnosis *diag, SourceLine place);
+
+// "16x16", or "16x16x2" with a third side.
+ShortText sides_text(const unsigned sides[AXES]);
 
 // The entry point, its arguments, its launch, and the cases tried.
 void print_call(const Diagnosis *diag);
@@ -22,14 +32,11 @@ char *call_options(const Diagnosis *diag);
 // `--block 16x16 --grid ...` for the call. The caller frees them.
 char *launch_options(const Call *call);
 
-// The counterexample: its size and launch, what was seen, and a map of its output.
-void print_symptom(const Diagnosis *diag);
+// A failing case: its size and launch, what was seen, and for the first of them a map of its output.
+void print_symptom(const Diagnosis *diag, const Case *one, bool is_first);
 
-// The likely cause and its fix. It may run the function again, to test an idea.
-bool print_cause(const Diagnosis *diag, Error *error);
+// Each distinct fault with its cause, the gravest first. It may run the function again, to test an idea.
+bool print_faults(const Diagnosis *diag, Error *error);
 
 // The inputs, the right answer and the function's, at a small size.
 bool print_values(const Diagnosis *diag, Error *error);
-
-// "16x16", or "16x16x2" with a third side.
-ShortText sides_text(const unsigned sides[AXES]);

@@ -1,4 +1,4 @@
-// What was seen in the smallest failing case.
+// What was seen in a failing case.
 #include "bench/check/diagnose/diagnosis.h"
 #include "core/counts.h"
 
@@ -48,28 +48,34 @@ static void print_map(const Diagnosis *diag, Product product, const ErrorMap *er
     putchar('\n');
 }
 
-static void print_output(const Diagnosis *diag, const Case *one) {
+static void print_output(const Diagnosis *diag, const Case *one, bool draws) {
     const ErrorMap *error_map = &one->run.seen.error_map;
     const Problem problem = kernel_problem(&diag->entry->kernel, one->shape);
     const Product product = problem_product(problem);
     if (!error_map->unwritten && !error_map->wrong) return;
+    if (!error_map->cell_rows) { // only a sample of its blocks ran
+        print_line(diag, "Wrong: %s is %g and should be %g.", element_name(problem, error_map->index).text,
+                   error_map->got, error_map->expected);
+        return;
+    }
     if (error_map->unwritten) print_unwritten(diag, product, error_map);
     if (error_map->wrong) {
         const ShortText place = element_name(problem, error_map->index);
         print_line(diag, "Wrong: %zu of %zu elements. The first is %s, which is %g and should be %g.", error_map->wrong,
                    product.rows * product.columns, place.text, error_map->got, error_map->expected);
     }
-    print_map(diag, product, error_map);
+    if (draws) print_map(diag, product, error_map);
 }
 
 static void print_misbehaviour(const Diagnosis *diag, const Case *one) {
     const Observation *seen = &one->run.seen;
     const unsigned *block = seen->result.shape.block;
     const size_t threads = (size_t)block[0] * block[1] * block[2];
-    if (one->run.ending == RUN_TIMED_OUT) print_line(diag, "It did not finish: %s.", one->run.message);
-    if (one->run.ending == RUN_BAD_ADDRESS)
+    const bool is_stopped = *one->run.message; // the simulator gives a finding instead
+    if (is_stopped && one->run.ending == RUN_TIMED_OUT) print_line(diag, "It did not finish: %s.", one->run.message);
+    if (is_stopped && one->run.ending == RUN_BAD_ADDRESS)
         print_line(diag, "It used an address outside any buffer (%s).", one->run.message);
-    if (one->run.ending == RUN_CRASHED) print_line(diag, "It crashed: %s.", one->run.message);
+    if (is_stopped && one->run.ending == RUN_CRASHED) print_line(diag, "It crashed: %s.", one->run.message);
     if (*seen->result.refusal && threads > (size_t)seen->result.thread_limit)
         print_line(diag, "The GPU refuses the launch: it has %zu threads in a block, and the limit is %d.", threads,
                    seen->result.thread_limit);
@@ -86,18 +92,14 @@ static void print_misbehaviour(const Diagnosis *diag, const Case *one) {
         print_line(diag, "It is right on small integers, but on real numbers its relative error is %.2g.", seen->error);
 }
 
-void print_symptom(const Diagnosis *diag) {
-    const Case *one = diag->verdict->counterexample;
+void print_symptom(const Diagnosis *diag, const Case *one, bool is_first) {
+    const GemmlabShape *shape = &one->run.seen.result.shape;
+    String where = stringf("%s", shape_text(one->shape).text);
+    if (shape->block[0] || shape->grid[0])
+        where = trf(diag->language, "%s, with blocks of %s in a grid of %s", where.text, sides_text(shape->block).text,
+                    sides_text(shape->grid).text);
     putchar('\n');
-    if (one) {
-        const GemmlabShape *shape = &one->run.seen.result.shape;
-        if (shape->block[0] || shape->grid[0])
-            print_line(diag, "Smallest failing case: size %s, with blocks of %s in a grid of %s.",
-                       shape_text(one->shape).text, sides_text(shape->block).text, sides_text(shape->grid).text);
-        else
-            print_line(diag, "Smallest failing case: size %s.", shape_text(one->shape).text);
-        print_misbehaviour(diag, one);
-    }
-
-    if (one) print_output(diag, one);
+    print_line(diag, is_first ? TR("It fails at size %s.") : TR("A further fault shows at size %s."), where.text);
+    print_misbehaviour(diag, one);
+    print_output(diag, one, is_first);
 }

@@ -1,8 +1,13 @@
 #include "bench/check/verdict/cases.h"
 
+#include <sys/resource.h>
+
 #include "core/counts.h"
 
-static const double MOST_OWN_FLOPS = 0x1p35;
+static const double MOST_OWN_FLOPS = 0x1p35, LEAST_STACK_GROWTH = 0x1p19;
+
+// An odd size, past the 256 or 512 that a function for the CPU is often blocked by.
+enum { PAST_CACHE_BLOCKS = 521 };
 
 typedef struct {
     const EntryPoint *entry;
@@ -14,7 +19,8 @@ static void add_case(Lister *lister, Case one) {
     const Shape shape = one.shape;
     one.multiple = shape_is_multiple(shape, lister->unit);
     FOR_EACH (other, lister->cases)
-        if (shape_equal(other->shape, shape) && block_equal(other->block, one.block)) return;
+        if (shape_equal(other->shape, shape) && block_equal(other->block, one.block) && other->strides == one.strides)
+            return;
     APPEND(lister->cases, one);
 }
 
@@ -51,11 +57,18 @@ static void add_usual_sizes(Lister *lister, Block block) {
     for (size_t i = 0; i < COUNT(oblongs); i++) add_size(lister, block, oblongs[i][0], oblongs[i][1], oblongs[i][2]);
     add_size(lister, block, unit, unit, unit);
     add_size(lister, block, 3 * unit, 3 * unit, 3 * unit);
+    if (unit <= 32) add_size(lister, block, 4 * unit, 4 * unit, 4 * unit);
+    add_size(lister, block, unit, 2 * unit, 4 * unit);
     add_size(lister, block, unit, 3 * unit, 2 * unit);
     add_size(lister, block, 3 * unit, 2 * unit, unit);
     add_size(lister, block, 2 * unit, unit, 3 * unit);
     add_size(lister, block, large / 2 + 9, large / 2 + 9, large / 2 + 9);
     add_size(lister, block, large, unit, large + unit);
+    if (!kernel->on_gpu && entry->has_k)
+        add_size(lister, block, PAST_CACHE_BLOCKS, PAST_CACHE_BLOCKS, PAST_CACHE_BLOCKS);
+    const Call call = inferred_call(kernel, &lister->entry->inferred, shape_for(kernel->op, 1, 1, 1), block);
+    if (kernel->function->is_global && launches_block_follows_size(&call.launch))
+        add_size(lister, block, 2 * large, 2 * large, 2 * large);
 }
 
 static void add_own_size(Lister *lister, Block block) {
@@ -82,11 +95,22 @@ static void add_neighbours(Lister *lister) {
     free(blocks.items);
 }
 
+static void add_small_grid(Lister *lister, Block block) {
+    const UserKernel *kernel = &lister->entry->kernel;
+    const InferredCall *inferred = &lister->entry->inferred;
+    const size_t side = operation(kernel->op)->has_k ? 3 * lister->unit : 5 * lister->unit;
+    const Shape shape =
+        call_fit(&inferred->call, &kernel->program->defines, kernel->op, shape_for(kernel->op, side, side, side));
+    if (kernel->function->is_global && kernel->traits.grid_size && !kernel->file->grid &&
+        kernel_takes(kernel, &inferred->call, shape, &(Error){0}))
+        add_case(lister, (Case){shape, block, .strides = true});
+}
+
 static int compare_work(const void *left, const void *right, void *kernel) {
     const Case *a = left, *b = right;
     const Op op = ((const UserKernel *)kernel)->op;
     const double keys[][2] = {
-        {a->neighbour, b->neighbour},
+        {a->neighbour || a->strides, b->neighbour || b->strides},
         {problem_flops((Problem){op, TYPE_F32, a->shape}), problem_flops((Problem){op, TYPE_F32, b->shape})},
         {(double)a->shape.m, (double)b->shape.m},
         {a->block.x, b->block.x},
@@ -112,6 +136,7 @@ bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Er
         }
         if (!pinned->sizes.count) add_own_size(&lister, block);
         if (!pinned->sizes.count) add_usual_sizes(&lister, block);
+        if (!pinned->sizes.count) add_small_grid(&lister, block);
         if (!blocks) add_neighbours(&lister);
     }
     if (cases->count == 0)
@@ -121,50 +146,27 @@ bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Er
 }
 
 Call case_call(const EntryPoint *entry, const Case *one) {
-    return inferred_call(&entry->kernel, &entry->inferred, one->shape, one->block);
+    Call call = inferred_call(&entry->kernel, &entry->inferred, one->shape, one->block);
+    GemmlabShape covering;
+    if (one->strides && call_shape(&call, kernel_problem(&entry->kernel, one->shape), &covering))
+        for (int axis = 0; axis < 2; axis++) call.launch.grid[axis] = stringf("%d", covering.grid[axis] > 2 ? 2 : 1);
+    return call;
 }
 
-static Set faults_of(const RunResult *run, Op op) {
-    static const Fault endings[] = {
-        [RUN_BAD_ADDRESS] = FAULT_OUT_OF_BOUNDS, [RUN_CRASHED] = FAULT_CRASH, [RUN_TIMED_OUT] = FAULT_TIMEOUT};
-    const Observation *seen = &run->seen;
-    if (run->ending != RUN_RETURNED) return SET(endings[run->ending]);
-    if (*seen->result.refusal) return SET(FAULT_LAUNCH_REFUSED);
-    // All three matrices column-major is the same as the factors changing places.
-    const bool swapped = seen->pattern.transposes == TRANSPOSE_ALL && operation(op)->has_k;
-    const bool found[FAULT_COUNT] = {
-        [FAULT_OUT_OF_BOUNDS] =
-            seen->guards_hit || seen->reads_outside || report_find(&seen->simulated, FINDING_OUT_OF_BOUNDS),
-        [FAULT_MODIFIED_INPUT] = seen->inputs_modified,
-        [FAULT_UNWRITTEN] = seen->error_map.unwritten > 0,
-        [FAULT_RACE] = seen->varies || report_find(&seen->simulated, FINDING_RACE) ||
-                       report_find(&seen->simulated, FINDING_BARRIER),
-        [FAULT_TRANSPOSED] = seen->pattern.transposes && !swapped,
-        [FAULT_SWAPPED] = swapped,
-        [FAULT_LOW_PRECISION] = seen->imprecise,
-        [FAULT_MISMATCH] = !seen->right || (seen->fails_on_reals && !seen->imprecise),
-    };
-    Set faults = 0;
-    for (Fault fault = 0; fault < FAULT_COUNT; fault++) faults |= found[fault] ? SET(fault) : 0;
-    return faults;
-}
-
-bool case_try(EntryPoint *entry, Case *one, Error *error) {
-    const Call call = case_call(entry, one);
-    if (!kernel_examine(&entry->kernel, &call, one->shape, LEVEL_THOROUGH, &one->run, error)) return false;
-    if (one->run.ending == RUN_TOO_LARGE && one->decisive &&
-        !kernel_examine_in_full(&entry->kernel, &call, one->shape, &one->run, error))
+bool cases_find_stack_limit(const EntryPoint *entry, const Cases *cases, Case *one) {
+    const UserKernel *kernel = &entry->kernel;
+    const Case *first = cases->items, *last = first;
+    struct rlimit limit;
+    FOR_EACH (other, cases)
+        if (other->tried && other->run.seen.stack_bytes > last->run.seen.stack_bytes) last = other;
+    const double used = (double)last->run.seen.stack_bytes - (double)first->run.seen.stack_bytes;
+    if (kernel->on_gpu || !first->run.seen.stack_bytes || used < LEAST_STACK_GROWTH ||
+        getrlimit(RLIMIT_STACK, &limit) != 0)
         return false;
-    if (one->run.ending == RUN_TOO_LARGE)
-        return !one->decisive ||
-               fail(error, EXIT_USAGE, "size %s is too large to simulate: give a smaller --size, or run it on a GPU",
-                    shape_text(one->shape).text);
-    one->tried = true;
-    one->faults = faults_of(&one->run, entry->kernel.op);
-    return true;
-}
-
-bool case_needs_zeros(const Case *one) {
-    const Observation *seen = &one->run.seen;
-    return one->faults == SET(FAULT_MISMATCH) && seen->right_when_zeroed && !seen->fails_on_reals && seen->reads_output;
+    const double growth = 1.25 * (double)limit.rlim_cur / used,
+                 side = (double)last->shape.n * (operation(kernel->op)->has_m ? sqrt(growth) : growth);
+    const size_t n = divide_up((size_t)fmin(side, 1 << 28), 256) * 256;
+    *one = (Case){shape_for(kernel->op, n, n, n), .multiple = true, .fills_stack = true};
+    return problem_flops(kernel_problem(kernel, one->shape)) <= MOST_OWN_FLOPS &&
+           kernel_takes(kernel, &entry->inferred.call, one->shape, &(Error){0});
 }

@@ -16,19 +16,24 @@ typedef enum {
     FAULT_SWAPPED,
     FAULT_LOW_PRECISION,
     FAULT_MISMATCH,
+    FAULT_HOST_CODE, // no case has this: it lies around a kernel
     FAULT_COUNT
 } Fault;
 
 typedef struct {
     Shape shape;
-    Block block;    // {0, 0} unless it replaces the inferred one
-    bool multiple;  // each side is a multiple of the unit
-    bool decisive;  // the user or the file chose this size, so no class of sizes can excuse a failure
-    bool neighbour; // its block is only near the inferred one
+    Block block;      // {0, 0} unless it replaces the inferred one
+    bool multiple;    // each side is a multiple of the unit
+    bool decisive;    // the user or the file chose this size, so no class of sizes can excuse a failure
+    bool neighbour;   // its block is only near the inferred one
+    bool strides;     // its grid is smaller than the output, for a kernel that may stride over that
+    bool fills_stack; // it is the size at which the function's stack should overflow
+    double forecast;  // of a launch's seconds, from smaller cases
 
     bool tried;
     Set faults;
     RunResult run;
+    bool is_disputed; // its output is right on the GPU and wrong in the simulator, or the other way round
 } Case;
 
 typedef LIST(Case) Cases;
@@ -38,8 +43,5 @@ bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Er
 
 Call case_call(const EntryPoint *entry, const Case *one);
 
-// Runs it thoroughly, and finds its faults.
-bool case_try(EntryPoint *entry, Case *one, Error *error);
-
-// Whether its only fault is that it needs a zeroed output.
-bool case_needs_zeros(const Case *one);
+// The case at which a function whose stack grows with the size should run out of it. Fails if there is none.
+bool cases_find_stack_limit(const EntryPoint *entry, const Cases *cases, Case *one);

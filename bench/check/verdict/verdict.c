@@ -1,54 +1,73 @@
 #include "bench/check/verdict/verdict.h"
 
+#include <string.h>
+
+#include "bench/check/verdict/limits.h"
+
 static const char *const fault_codes[FAULT_COUNT] = {"launch-refused", "timeout",       "out-of-bounds", "crash",
                                                      "modified-input", "unwritten",     "race",          "transposed",
-                                                     "swapped",        "low-precision", "mismatch"};
-static const char *const limit_codes[LIMIT_COUNT] = {"square-only", "multiples-only", "needs-zeroed-output"};
+                                                     "swapped",        "low-precision", "mismatch",      "host-code"};
+static const char *const limit_codes[LIMIT_COUNT] = {"square-only", "multiples-only", "small-only",
+                                                     "needs-zeroed-output"};
 
-bool verdict_counts(const EntryPoint *entry, const Case *one) {
-    const UserKernel *kernel = &entry->kernel;
-    const bool fixed = kernel->traits.tiled && !defines_mention(&kernel->program->defines, "block");
-    return one->tried && !(one->neighbour && fixed);
-}
+// Past this, a function that has been wrong at every size at home is not tried further.
+static const double SMALL_FLOPS = 0x1p20;
 
-static Set classes_of(const Case *one) {
-    return (shape_is_square(one->shape) ? SET(LIMIT_SQUARE) : 0) | (one->multiple ? SET(LIMIT_MULTIPLES) : 0) |
-           SET(LIMIT_ZEROED);
-}
-
-// The limits that a failing case disproves.
-static Set ruled_out(const Case *one) {
-    const Set sizes = one->decisive ? SET(LIMIT_SQUARE) | SET(LIMIT_MULTIPLES) : classes_of(one) & ~SET(LIMIT_ZEROED);
-    return sizes | (case_needs_zeros(one) ? 0 : SET(LIMIT_ZEROED));
-}
-
-// Each crash or hang costs seconds, so after the first, only the cases that could still make it `limited` are tried.
-static bool try_cases(EntryPoint *entry, Verdict *verdict, Set *limits, Error *error) {
-    bool fatal = false, failed = false;
-    Set witnessed = 0;
-    FOR_EACH (one, &verdict->cases) {
-        if ((fatal && !(classes_of(one) & *limits)) || (one->neighbour && failed && !*limits)) continue;
-        if (!case_try(entry, one, error)) return false;
-        if (!verdict_counts(entry, one)) continue;
-        witnessed |= classes_of(one);
-        if (one->faults) *limits &= ~ruled_out(one);
-        failed = failed || one->faults;
-        fatal = fatal || one->run.ending != RUN_RETURNED;
+// A hang costs seconds, and a crash a new worker. So after one hang or two crashes, cases like those are left out.
+static bool is_worth_trying(const UserKernel *kernel, const Cases *cases, const Case *one) {
+    size_t losses = 0, right_at_home = 0, wrong_at_home = 0;
+    for (const Case *earlier = cases->items; earlier < one; earlier++) {
+        const bool is_square = shape_is_square(earlier->shape);
+        if (!earlier->tried || earlier->neighbour || earlier->strides) continue;
+        if ((is_square || !shape_is_square(one->shape)) && (earlier->multiple || !one->multiple))
+            losses += earlier->run.ending == RUN_TIMED_OUT ? 2 : earlier->run.ending != RUN_RETURNED;
+        if (is_square && earlier->multiple) *(case_fails(earlier) ? &wrong_at_home : &right_at_home) += 1;
     }
-    *limits &= witnessed;
-    return true;
+    const bool is_small =
+        problem_flops(kernel_problem(kernel, one->shape)) <= SMALL_FLOPS && !one->neighbour && !one->strides;
+    return one->decisive || (losses < 2 && (is_small || right_at_home > 0 || wrong_at_home < 2));
 }
 
-static void find_fault(const EntryPoint *entry, Verdict *verdict) {
-    verdict->fault = FAULT_COUNT;
+double verdict_forecast(const UserKernel *kernel, const Verdict *verdict, Shape shape) {
+    double most_flops = 0, seconds = 0;
     FOR_EACH (one, &verdict->cases) {
-        if (!verdict_counts(entry, one) || !one->faults) continue;
-        const Fault fault = (Fault)__builtin_ctz(one->faults);
-        // A case that is wrong even with a zeroed output shows a mismatch better than one that only needs zeros.
-        const Case *counterexample = verdict->counterexample;
-        const bool clearer = fault == verdict->fault && case_needs_zeros(counterexample) && !case_needs_zeros(one);
-        if (fault < verdict->fault || clearer) verdict->fault = fault, verdict->counterexample = one;
+        const double flops = problem_flops(kernel_problem(kernel, one->shape));
+        if (one->tried && !one->strides && one->run.seen.seconds > 0 && flops > most_flops)
+            most_flops = flops, seconds = one->run.seen.seconds;
     }
+    // The time of a tiny case is all overhead.
+    return most_flops < SMALL_FLOPS ? 0 : seconds * problem_flops(kernel_problem(kernel, shape)) / most_flops;
+}
+
+static bool try_cases(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
+    FOR_EACH (one, &verdict->cases) {
+        one->forecast = verdict_forecast(&entry->kernel, verdict, one->shape);
+        if (is_worth_trying(&entry->kernel, &verdict->cases, one) && !case_try(entry, one, error)) return false;
+    }
+    Case large;
+    if (!pinned->sizes.count && cases_find_stack_limit(entry, &verdict->cases, &large)) {
+        if (!case_try(entry, &large, error)) return false;
+        APPEND(&verdict->cases, large);
+    }
+    FOR_EACH (one, &verdict->cases)
+        if (one->tried) return true;
+    return fail(error, EXIT_USAGE,
+                "`%s` is too large to simulate at every size tried: give a smaller --size, or use a GPU",
+                kernel_name(&entry->kernel).text);
+}
+
+static void decide(const Filters *pinned, Verdict *verdict) {
+    static const Departure departures[LIMIT_COUNT] = {DEPARTURE_OBLONG, DEPARTURE_RAGGED, DEPARTURE_LARGE,
+                                                      DEPARTURE_FILLED};
+    const Case *const *failures = verdict->failures;
+    for (Departure departure = DEPARTURE_COUNT; departure-- > 0;)
+        if (failures[departure]) verdict->counterexample = failures[departure];
+    if (!verdict->counterexample) return;
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) verdict->limits |= failures[departures[limit]] ? SET(limit) : 0;
+    const bool is_wrong =
+        pinned->sizes.count || failures[DEPARTURE_NONE] || failures[DEPARTURE_GRID] || failures[DEPARTURE_BLOCK];
+    verdict->kind = is_wrong ? VERDICT_WRONG : VERDICT_LIMITED;
+    verdict->fault = (Fault)__builtin_ctz(verdict->counterexample->faults);
 }
 
 // OpenMP threads that share a loop's counter skip elements and overrun arrays, but that is still a race.
@@ -61,30 +80,60 @@ static bool diagnose_threads(EntryPoint *entry, Verdict *verdict, Error *error) 
     entry->kernel.one_thread = true;
     const bool ok = case_try(entry, &alone, error);
     entry->kernel.one_thread = false;
-    if (!ok || (alone.faults && !case_needs_zeros(&alone))) return ok;
+    if (!ok || case_fails(&alone)) return ok;
+    memset(verdict->failures, 0, DEPARTURE_FILLED * sizeof(Case *));
     verdict->kind = VERDICT_WRONG;
     verdict->fault = FAULT_RACE;
-    verdict->counterexample = varying;
+    verdict->counterexample = verdict->failures[DEPARTURE_NONE] = varying;
     return true;
 }
 
 bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
     const UserKernel *kernel = &entry->kernel;
     *verdict = (Verdict){0};
-    Set limits = pinned->sizes.count ? 0 : SET(LIMIT_COUNT) - 1;
-    if (!cases_list(entry, pinned, &verdict->cases, error) || !try_cases(entry, verdict, &limits, error)) return false;
-    find_fault(entry, verdict);
-    verdict->kind = !verdict->counterexample ? VERDICT_CORRECT : limits ? VERDICT_LIMITED : VERDICT_WRONG;
-    if (limits) verdict->limit = (Limit)__builtin_ctz(limits);
+    if (!cases_list(entry, pinned, &verdict->cases, error) || !try_cases(entry, pinned, verdict, error)) return false;
+    limits_find(entry, verdict);
+    decide(pinned, verdict);
     verdict->launch_untested =
         kernel->site.scope.at && entry->inferred.own.scope == OWN_NONE && !pinned->blocks.count && !kernel->file->grid;
-    return !verdict->counterexample || diagnose_threads(entry, verdict, error);
+    if ((verdict->counterexample && !diagnose_threads(entry, verdict, error)) ||
+        !host_faults_find(entry, verdict->counterexample, &verdict->host_faults, error))
+        return false;
+    // A host function's failure is put down to its host code, and so is that of a kernel that is right by itself.
+    const bool is_excused = !kernel->function->is_global || verdict->kind != VERDICT_WRONG ||
+                            host_faults_blame_launch(&verdict->host_faults);
+    if (is_excused && host_faults_are_grave(&verdict->host_faults))
+        verdict->kind = VERDICT_WRONG, verdict->fault = FAULT_HOST_CODE;
+    return true;
 }
 
-ShortText verdict_text(const Verdict *verdict) {
+String verdict_text(const Verdict *verdict) {
+    String limits = {""};
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        string_join(&limits, ", ", verdict->limits & SET(limit) ? limit_codes[limit] : "");
     if (verdict->kind == VERDICT_CORRECT)
-        return short_text("correct%s", verdict->launch_untested ? " (launch-not-tested)" : "");
-    if (verdict->kind == VERDICT_LIMITED) return short_text("limited (%s)", limit_codes[verdict->limit]);
-    if (verdict->kind == VERDICT_WRONG) return short_text("wrong (%s)", fault_codes[verdict->fault]);
-    return short_text(verdict->kind == VERDICT_NO_COMPILE ? "no-compile" : "undetermined");
+        return stringf("correct%s", verdict->launch_untested ? " (launch-not-tested)" : "");
+    if (verdict->kind == VERDICT_LIMITED) return stringf("limited (%s)", limits.text);
+    if (verdict->kind == VERDICT_WRONG) return stringf("wrong (%s)", fault_codes[verdict->fault]);
+    return stringf(verdict->kind == VERDICT_NO_COMPILE ? "no-compile" : "undetermined");
+}
+
+bool verdict_covers(const Verdict *verdict, Shape shape) {
+    bool is_witnessed = !(verdict->limits & SET(LIMIT_SMALL));
+    FOR_EACH (one, &verdict->cases) is_witnessed |= one->tried && !case_fails(one) && shape_reaches(one->shape, shape);
+    return is_witnessed && limits_allow_multiple(verdict, shape) &&
+           (shape_is_square(shape) || !(verdict->limits & SET(LIMIT_SQUARE)));
+}
+
+// Where the simulator has not run it, the text must tell.
+bool verdict_uses_library(const UserKernel *kernel, const Verdict *verdict) {
+    FOR_EACH (one, &verdict->cases)
+        if (one->run.seen.simulated.library_calls || one->run.seen.simulated.launches)
+            return one->run.seen.simulated.library_calls;
+    return kernel->traits.cublas && !kernel->traits.launches;
+}
+
+void verdict_free(Verdict *verdict) {
+    free(verdict->cases.items);
+    free(verdict->host_faults.items);
 }

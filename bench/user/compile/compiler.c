@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -72,11 +71,6 @@ static bool run_compiler(Supervisor *supervisor, const CommandLine *line, const 
     return built && !supervisor->interrupted_by;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 // The work is done in a folder of its own, so that no other process can load half a module. The result is moved to
 // `module`, or read into `output`, if either is given.
 static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *texts, const char *source_name,
@@ -96,7 +90,7 @@ static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *text
          (module ? rename(result, module) == 0 || fail_to_write(module, error)
                  : !output || read_file(result, SIZE_MAX, output, &(size_t){0}) ||
                        fail(error, EXIT_INTERNAL, "cannot read %s back (%s)", result, strerror(errno)));
-    if (made) nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    if (made) remove_folder(folder);
     free(result);
     free(folder);
     return ok;

@@ -138,6 +138,7 @@ extern "C" unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, si
     if (!gemmlab::current) return __real___cudaPushCallConfiguration(grid, block, shared_bytes, stream);
     GemmlabResult &result = gemmlab::current->result;
     if (*result.refusal) return 1;
+    if (gemmlab::current->exchanges_grid) std::swap(grid.x, grid.y);
     result.shape = {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes};
     result.launches++;
     if (size_t{block.x} * block.y * block.z > static_cast<size_t>(result.thread_limit))

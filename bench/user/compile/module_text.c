@@ -55,7 +55,7 @@ Lines module_texts(const ModuleText *parts) {
     Lines texts = rewrite_for_module(parts->outline, parts->needs, parts->defines);
     TextBuffer buffer;
     FILE *out = text_open(&buffer);
-    if (parts->function)
+    if (parts->needs)
         fprintf(out, "#line 1 \"" GLUE_NAME "\"\n%s%s%s", glue_files[GLUE_TYPES].bytes, glue_files[GLUE_MODULE].bytes,
                 glue_files[is_cuda(parts->toolchain) ? GLUE_CUDA : GLUE_C].bytes);
     // A template has had no reason to include the header of the type that it is tried in.

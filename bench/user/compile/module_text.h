@@ -9,7 +9,9 @@ typedef struct {
     const Toolchain *toolchain;
     const Defines *defines; // with plain values
 
-    // Without a function, the text is the user's whole file, which is compiled only to see its errors.
+    // With needs and no function, the module is the program itself. With neither, the text is the user's whole file,
+    // which
+    // is compiled only to see its errors.
     const Item *function;
     const Dependencies *needs;
     String template_arguments; // with their brackets, or ""

@@ -71,7 +71,13 @@ static bool start_simulated(CompileOptions options, CommandLine *line, Error *er
     if (!start_nvcc(options, line, error)) return false;
     command_add(line, "-gencode=arch=compute_%d,code=[sm_%d,compute_%d]", SIM_CAPABILITY, SIM_CAPABILITY,
                 SIM_CAPABILITY);
-    add_words(line, "-O2 -Xfatbin=-compress=false -cudart=none --no-device-link -Xlinker --wrap=exit");
+    add_words(line,
+              "-O2 -Xfatbin=-compress=false -cudart=none --no-device-link -Xcompiler -g1,-fno-optimize-sibling-calls");
+    // These are in sim/runtime/system.c.
+    add_words(
+        line,
+        "-Xlinker --wrap=exit,--wrap=system,--wrap=clock,--wrap=clock_gettime,--wrap=gettimeofday,--wrap=omp_get_wtime "
+        "-Xlinker --wrap=_ZNSt6chrono3_V212steady_clock3nowEv,--wrap=_ZNSt6chrono3_V212system_clock3nowEv");
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "bench/user/compile/module_text.h"
+#include "bench/user/infer/multiplies.h"
 #include "bench/user/inspect.h"
 #include "bench/user/load.h"
 
@@ -13,7 +14,7 @@ typedef struct {
     UserKernel kernel;
     bool secondary; // it is tried only if none of the others can be
     InferredCall inferred;
-    bool usable;
+    bool tried, usable, is_chosen;
     Error error;    // unless it is
     char *messages; // if it does not compile
 } Candidate;
@@ -107,6 +108,8 @@ static void try_candidate(Candidate *candidate, const Filters *pinned, Language 
     UserKernel *kernel = &candidate->kernel;
     Program *program = kernel->program;
     Error *error = &candidate->error;
+    if (candidate->tried) return;
+    candidate->tried = true;
     *error = (Error){.language = language};
     candidate->usable = kernel_load(kernel, &candidate->messages, error);
     if (candidate->usable && kernel->on_gpu && !kernel_is_simulated(kernel) && program->context->survey.count == 0)
@@ -174,47 +177,133 @@ static bool refuse_empty(Program *program, Error *error) {
                             program->file->path);
 }
 
-static bool conclude(Program *program, Candidates *candidates, Candidate *best, const Candidate *rival,
-                     EntryPoint *entry, Error *error) {
+// Fails if no function can be judged.
+static bool find_best(Program *program, const Filters *pinned, Type type, Candidates *candidates, Candidate **best,
+                      Candidate **rival, Error *error) {
+    list_candidates(program, pinned->ops ? (Op)__builtin_ctz(pinned->ops) : OP_GEMM, type, candidates);
+    if (candidates->count == 0) return refuse_empty(program, error), false;
+    rank(candidates, pinned->blocks.count || program->file->grid || program->file->shared);
+    *best = try_all(candidates, pinned, error->language, rival);
     Candidate *failed = worst_failure(candidates);
     // If the best function is plainly not the product, one that failed to compile is the likelier entry point.
     const bool hidden =
         failed && failed->messages && (failed->kernel.function->is_global || !is_cuda(program->toolchain));
-    if (failed && (!best || (hidden && best->inferred.score.grade < GRADE_PARTLY))) {
+    if (failed && (!*best || (hidden && (*best)->inferred.score.grade < GRADE_PARTLY))) {
         program->messages = failed->messages;
         failed->messages = NULL;
         *error = failed->error;
         return false;
     }
-    if (!best) return fail(error, EXIT_INTERNAL, "interrupted");
-    if (rival)
-        return fail(error, EXIT_USAGE,
-                    "neither `%s` nor `%s` is right, and they do equally well: choose one with --entry",
-                    kernel_name(&best->kernel).text, kernel_name(&rival->kernel).text);
-    FOR_EACH (other, candidates)
-        if (other != best && !calls(&best->kernel, &other->kernel) && !calls(&other->kernel, &best->kernel))
-            string_join(&entry->others, ", ", stringf("`%s`", kernel_name(&other->kernel).text).text);
-    entry->kernel = best->kernel;
-    entry->inferred = best->inferred;
-    best->kernel = (UserKernel){0};
-    return true;
+    return *best || fail(error, EXIT_INTERNAL, "interrupted");
 }
 
-bool entry_point_choose(Program *program, const Filters *pinned, Type type, EntryPoint *entry, Error *error) {
-    *entry = (EntryPoint){0};
-    Candidates candidates = {0};
-    Candidate *rival = NULL;
-    list_candidates(program, pinned->ops ? (Op)__builtin_ctz(pinned->ops) : OP_GEMM, type, &candidates);
-    if (candidates.count == 0) return refuse_empty(program, error);
-    rank(&candidates, pinned->blocks.count || program->file->grid || program->file->shared);
-    Candidate *best = try_all(&candidates, pinned, error->language, &rival);
-    const bool ok = conclude(program, &candidates, best, rival, entry, error);
-    FOR_EACH (candidate, &candidates) {
+static bool refuse_tie(const Candidate *best, const Candidate *rival, Error *error) {
+    return fail(error, EXIT_USAGE, "neither `%s` nor `%s` is right, and they do equally well: choose one with --entry",
+                kernel_name(&best->kernel).text, kernel_name(&rival->kernel).text);
+}
+
+// Whether it calls a chosen function, or is called by one.
+static bool is_linked_to_chosen(const Candidates *candidates, const Candidate *candidate) {
+    FOR_EACH (other, candidates)
+        if (other->is_chosen &&
+            (calls(&other->kernel, &candidate->kernel) || calls(&candidate->kernel, &other->kernel)))
+            return true;
+    return false;
+}
+
+// Hands the chosen ones over, and frees the rest.
+static EntryPoints take_chosen(Candidates *candidates) {
+    EntryPoints entries = {0};
+    String others = {""};
+    FOR_EACH (other, candidates)
+        if (!other->is_chosen && !is_linked_to_chosen(candidates, other))
+            string_join(&others, ", ", stringf("`%s`", kernel_name(&other->kernel).text).text);
+    FOR_EACH (candidate, candidates) {
+        if (candidate->is_chosen) {
+            APPEND(&entries, (EntryPoint){candidate->kernel, candidate->inferred, others,
+                                          candidate->usable ? (Error){0} : candidate->error, candidate->messages});
+            continue;
+        }
         kernel_free(&candidate->kernel);
         free(candidate->messages);
     }
-    free(candidates.items);
+    free(candidates->items);
+    return entries;
+}
+
+bool entry_point_choose(Program *program, const Filters *pinned, Type type, EntryPoint *entry, Error *error) {
+    Candidates candidates = {0};
+    Candidate *best = NULL, *rival = NULL;
+    const bool ok = find_best(program, pinned, type, &candidates, &best, &rival, error) &&
+                    (!rival || refuse_tie(best, rival, error));
+    if (ok) best->is_chosen = true;
+    EntryPoints chosen = take_chosen(&candidates);
+    *entry = chosen.count ? chosen.items[0] : (EntryPoint){0};
+    free(chosen.items);
     return ok;
 }
 
-void entry_point_free(EntryPoint *entry) { kernel_free(&entry->kernel); }
+// Kernels that one function launches are steps of its work, unless they take the same parameters and one is right by
+// itself. They are then alternatives, of which the function may keep only the last one's output.
+static bool is_alternative(Candidates *candidates, const Candidate *candidate, const Filters *pinned,
+                           Language language) {
+    const Item *function = candidate->kernel.function;
+    size_t alike = 0, right = 0;
+    FOR_EACH (other, candidates)
+        alike +=
+            other->kernel.function->is_global && span_equal(other->kernel.function->parameters, function->parameters);
+    FOR_EACH (other, candidates) {
+        if (alike < 2 || !function->is_global || !other->kernel.function->is_global ||
+            !span_equal(other->kernel.function->parameters, function->parameters))
+            continue;
+        try_candidate(other, pinned, language);
+        right += other->usable && other->inferred.score.grade == GRADE_PASSED;
+    }
+    return right > 0;
+}
+
+// Options that give a call may have been meant for another function, so one that they do not suit is left out.
+static bool choose_if_attempt(Candidate *candidate, const Filters *pinned, Error *error) {
+    UserKernel *kernel = &candidate->kernel;
+    try_candidate(candidate, pinned, error->language);
+    if (context_interrupted(kernel->context)) return fail(error, EXIT_INTERNAL, "interrupted");
+    if (candidate->usable) return kernel_multiplies(kernel, &candidate->inferred, &candidate->is_chosen, error);
+    candidate->is_chosen =
+        !kernel->file->args && !pinned->types && text_multiplies(kernel) &&
+        (candidate->messages || candidate->error.status != EXIT_USAGE || candidate->inferred.call.roles[0].text[0]) &&
+        !candidate->inferred.is_other_operation;
+    return true;
+}
+
+static bool is_called(const Candidates *candidates, const Candidate *candidate) {
+    FOR_EACH (other, candidates)
+        if (calls(&other->kernel, &candidate->kernel) && (other->usable || !other->tried)) return true;
+    return false;
+}
+
+bool entry_points_find(Program *program, const Filters *pinned, Type type, EntryPoints *entries, Error *error) {
+    Candidates candidates = {0};
+    Candidate *best = NULL, *rival = NULL;
+    bool ok = find_best(program, pinned, type, &candidates, &best, &rival, error), any = false;
+    const bool kernels_only = ok && best->kernel.function->is_global &&
+                              (pinned->blocks.count || program->file->grid || program->file->shared);
+    for (int inner = 0; ok && inner < 2 && candidates.count > 1; inner++) {
+        FOR_EACH (candidate, &candidates) {
+            if (!ok || (kernels_only && !candidate->kernel.function->is_global) || candidate->is_chosen) continue;
+            const bool called = !kernels_only && is_called(&candidates, candidate);
+            if (called && !(inner && is_alternative(&candidates, candidate, pinned, error->language))) continue;
+            if (candidate->tried && !candidate->usable && calls(&candidate->kernel, &best->kernel)) continue;
+            if (inner && !called && candidate->tried) continue;
+            ok = choose_if_attempt(candidate, pinned, error);
+            any |= candidate->is_chosen && candidate->usable;
+        }
+    }
+    if (ok && !any) ok = (best->is_chosen = !rival) || refuse_tie(best, rival, error);
+    *entries = take_chosen(&candidates);
+    return ok;
+}
+
+void entry_point_free(EntryPoint *entry) {
+    kernel_free(&entry->kernel);
+    free(entry->messages);
+}

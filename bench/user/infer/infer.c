@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "bench/user/watch/seen_launch.h"
+
 enum { LONGEST_SIDE = 8192, SIDES_COMBINED = 4 };
 
 typedef struct {
@@ -214,8 +216,9 @@ static bool infer_arguments(Inference *work, Error *error) {
     Calls roles = {0}, best = {0};
     *work->inferred = (InferredCall){0};
     work->given_passes = false;
-    bool ok = roles_first_guesses(kernel, &roles, error) && infer_operands(work, &roles, error) &&
-              infer_launch(work, &roles, &best, error);
+    bool ok = roles_first_guesses(kernel, &roles, error);
+    seen_launch_fix_numbers(kernel, &roles);
+    ok = ok && infer_operands(work, &roles, error) && infer_launch(work, &roles, &best, error);
     if (ok && outputs_tie(kernel, &best, work->inferred->score))
         ok =
             fail(error, EXIT_USAGE,
@@ -276,6 +279,25 @@ static bool rule_out_exchange(Inference *work, Error *error) {
                 kernel_name(kernel).text, roles.text);
 }
 
+// A tile may need more threads than a block can have. A smaller block then fills only a corner of it, with an element
+// for each thread, and the launch to judge is the one that the tile asks for.
+static bool find_oversized_tile(UserKernel *kernel, InferredCall *inferred, Error *error) {
+    enum { SIDE = 16 };
+    Call call = inferred->call;
+    const size_t tile = launches_oversized_tile(kernel, &call);
+    const Shape shape = call_fit(&call, &kernel->program->defines, kernel->op, shape_for(kernel->op, tile, tile, tile));
+    if (!tile || inferred->score.grade == GRADE_PASSED || !kernel_takes(kernel, &call, shape, &(Error){0})) return true;
+    RunResult run;
+    call_set_block(&call, (Block){SIDE, SIDE});
+    for (int axis = 0; axis < AXES; axis++) call.launch.grid[axis] = (String){"1"};
+    if (!kernel_examine(kernel, &call, shape, LEVEL_THOROUGH, &run, error)) return false;
+    if (run.seen.error_map.written_rows != SIDE || run.seen.error_map.written_columns != SIDE) return true;
+    launches_cover_with_tile(&call, tile);
+    inferred->call = call;
+    inferred->tile_is_oversized = true;
+    return true;
+}
+
 // An unusual kernel may need a launch that we did not guess. If ours covers the output exactly, the fault is its own.
 static bool rule_out_other_launches(UserKernel *kernel, const InferredCall *inferred, Error *error) {
     const Shape shape = search_shape(kernel, &inferred->call, TRIAL_SQUARE);
@@ -299,12 +321,15 @@ bool infer_call(UserKernel *kernel, const Filters *pinned, InferredCall *inferre
     const bool ok = infer_arguments(&work, error) && try_host_pointers(&work, error);
     if (context_interrupted(kernel->context) || kernel->program->messages) return false;
     const bool nothing_right = !ok || inferred->score.grade < GRADE_PARTLY;
-    if (nothing_right && !pinned->ops && !kernel->file->args && !rule_out_other_ops(work, error)) return false;
+    inferred->is_other_operation =
+        nothing_right && !pinned->ops && !kernel->file->args && !rule_out_other_ops(work, error);
+    if (inferred->is_other_operation) return false;
     if (!ok || (nothing_right && !rule_out_exchange(&work, error))) return false;
     if (!kernel->function->is_global) return true;
     inferred->own = own_launch(kernel, &inferred->call);
     const bool guessed = inferred->own.scope == OWN_NONE && !kernel->file->grid && !pinned->blocks.count;
-    return !guessed || rule_out_other_launches(kernel, inferred, error);
+    return !guessed || (find_oversized_tile(kernel, inferred, error) &&
+                        (inferred->tile_is_oversized || rule_out_other_launches(kernel, inferred, error)));
 }
 
 bool inferred_uses_own(const UserKernel *kernel, const InferredCall *inferred, Shape shape, Block block) {

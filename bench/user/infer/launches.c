@@ -166,11 +166,26 @@ static void add_grids(const UserKernel *kernel, const Call *call, bool oversized
         add_grid(*call, (String){"1"}, (String){"1"}, calls);
 }
 
-// A block for each row and a thread for each column, as in <<<n, n>>>.
+// A thread for each column and a block for each row, as in <<<n, n>>>, is the likeliest launch of such a kernel.
 static bool has_row_blocks(const UserKernel *kernel, Shape fixed) {
     const Traits traits = kernel->traits;
-    return operation(kernel->op)->has_k && traits.block_index && !traits.block_y && traits.thread_index &&
-           !traits.thread_y && !traits.cooperates && tiles_of(kernel, fixed).count == 0 && traits.tiled;
+    return traits.block_index && !traits.block_y && !traits.thread_y && !traits.cooperates &&
+           tiles_of(kernel, fixed).count == 0 && traits.tiled;
+}
+
+// Launches whose block is as large as a row of the output, or as all of it.
+static void add_sized_blocks(const UserKernel *kernel, Call call, Calls *calls) {
+    const Extents extents = extents_of(kernel->op);
+    const Traits traits = kernel->traits;
+    const String one = {"1"};
+    if (!traits.thread_index || (extents.is_vector && traits.block_index)) return;
+    call_set_block(&call, (Block){1, 1});
+    call.launch.block[0] = extents.is_vector ? extents.rows : extents.across;
+    if (!traits.block_index && traits.thread_y) call.launch.block[1] = extents.rows;
+    add_grid(call, traits.block_index ? extents.rows : one, one, calls);
+    if (traits.block_index || traits.thread_y || extents.is_vector) return;
+    call.launch.block[0] = stringf("%s*%s", extents.rows.text, extents.across.text);
+    add_grid(call, one, one, calls);
 }
 
 void launches_guess(const UserKernel *kernel, const Call *call, Block block, Calls *calls) {
@@ -183,17 +198,15 @@ void launches_guess(const UserKernel *kernel, const Call *call, Block block, Cal
         APPEND(&blocks, block);
     else
         list_blocks(kernel, call->fixed, &blocks);
-    if (!block.x && has_row_blocks(kernel, call->fixed)) {
-        call_set_block(&guess, (Block){1, 1});
-        guess.launch.block[0] = (String){"n"};
-        add_grid(guess, (String){"m"}, (String){"1"}, calls);
-    }
+    const bool rows_first = has_row_blocks(kernel, call->fixed);
+    if (!block.x && rows_first) add_sized_blocks(kernel, guess, calls);
     for (int oversized = 0; oversized < 2; oversized++) {
         for (size_t i = 0; i < blocks.count; i++) {
             call_set_block(&guess, blocks.items[i]);
             add_grids(kernel, &guess, oversized, calls);
         }
     }
+    if (!block.x && !rows_first) add_sized_blocks(kernel, guess, calls);
     free(blocks.items);
 }
 
@@ -274,4 +287,21 @@ size_t launches_unit(const UserKernel *kernel, const Call *call) {
 
 bool launches_are_unusual(const UserKernel *kernel, const Call *call) {
     return kernel->traits.third_axis || (kernel->named_constants > 1 && tiles_of(kernel, call->fixed).count > 1);
+}
+
+size_t launches_oversized_tile(const UserKernel *kernel, const Call *call) {
+    const Tiles tiles = tiles_of(kernel, call->fixed);
+    const bool is_tiled = operation(kernel->op)->has_k && kernel->traits.static_shared && kernel->traits.thread_y &&
+                          kernel->traits.block_y;
+    return is_tiled && tiles.count == 1 && tiles.items[0] * tiles.items[0] > MOST_THREADS ? tiles.items[0] : 0;
+}
+
+void launches_cover_with_tile(Call *call, size_t tile) {
+    call_set_block(call, (Block){(unsigned)tile, (unsigned)tile});
+    call->launch.grid[0] = over("n", "block.x");
+    call->launch.grid[1] = over("m", "block.y");
+}
+
+bool launches_block_follows_size(const Launch *launch) {
+    return expression_mentions(launch->block[0].text, "m n k") || expression_mentions(launch->block[1].text, "m n k");
 }

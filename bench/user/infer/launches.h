@@ -31,3 +31,12 @@ size_t launches_unit(const UserKernel *kernel, const Call *call);
 
 // Whether it may well need a launch that we would not guess: it has several tiles, or a third axis.
 bool launches_are_unusual(const UserKernel *kernel, const Call *call);
+
+// The side of its only tile, if that has shared memory and more elements than a block has threads; or 0.
+size_t launches_oversized_tile(const UserKernel *kernel, const Call *call);
+
+// A thread for each element of a square tile, and a block for each tile.
+void launches_cover_with_tile(Call *call, size_t tile);
+
+// Whether the block's threads grow in number with the size.
+bool launches_block_follows_size(const Launch *launch);

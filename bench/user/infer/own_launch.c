@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "bench/user/watch/seen_launch.h"
+
 // A larger size than these allow would take minutes to examine.
 static const double MOST_FLOPS = 0x1p40, MOST_BYTES = 0x1p31;
 
@@ -42,7 +44,7 @@ static Shape size_at_site(const UserKernel *kernel, const Call *call, const char
     return problem_flops(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
 }
 
-OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {
+static OwnLaunch read_launch(const UserKernel *kernel, const Call *call) {
     const char *sizes[GEMMLAB_SLOTS] = {0};
     for (size_t i = 0; i < kernel->parameters; i++)
         if (strlen(call->roles[i].text) == 1 && strchr("mnk", *call->roles[i].text) &&
@@ -62,6 +64,38 @@ OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {
         own.scope = knows_size(kernel, &launched, own.size) ? OWN_ONE_SIZE : OWN_NONE;
     else
         own.scope = merged ? OWN_SQUARES : OWN_ANY_SIZE;
+    return own;
+}
+
+static bool launches_agree(const UserKernel *kernel, Call call, const Launch *read, const Launch *seen, Shape size) {
+    GemmlabShape shapes[2] = {0};
+    call.launch = *read;
+    const bool is_known = call_shape(&call, kernel_problem(kernel, size), &shapes[0]);
+    call.launch = *seen;
+    return is_known && call_shape(&call, kernel_problem(kernel, size), &shapes[1]) &&
+           memcmp(&shapes[0], &shapes[1], sizeof *shapes) == 0;
+}
+
+// The text says how the launch follows the size. It stands unless `main` was seen to do otherwise.
+static OwnLaunch correct_by_watching(const UserKernel *kernel, const Call *call, OwnLaunch read) {
+    const HostCall *launch = seen_launch_find(kernel);
+    const Shape size = launch ? seen_launch_size(kernel, launch, call) : (Shape){0};
+    if (!size.n) return read;
+    Call launched = *call;
+    launched.launch = seen_launch_shape(launch);
+    if (read.scope != OWN_NONE && launches_agree(kernel, *call, &read.launch, &launched.launch, size)) {
+        read.size = size;
+        return read.scope == OWN_ONE_SIZE || follows_size(&read.launch) || call->fixed.n
+                   ? read
+                   : (OwnLaunch){OWN_ONE_SIZE, read.launch, size};
+    }
+    const bool is_whole = call->fixed.n || !has_frozen_side(kernel, &launched.launch) ||
+                          launch->grid[1] * launch->block[1] == 1 || knows_size(kernel, &launched, size);
+    return is_whole ? (OwnLaunch){OWN_ONE_SIZE, launched.launch, size} : (OwnLaunch){0};
+}
+
+OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {
+    const OwnLaunch own = correct_by_watching(kernel, call, read_launch(kernel, call));
     const Problem problem = kernel_problem(kernel, own.size);
     if (problem_flops(problem) <= MOST_FLOPS && problem_bytes(problem) <= MOST_BYTES) return own;
     return (OwnLaunch){own.scope == OWN_ONE_SIZE ? OWN_NONE : own.scope, own.launch};

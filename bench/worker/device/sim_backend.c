@@ -54,15 +54,15 @@ typedef struct {
     Action action;
     Error *error;
     bool ok;
-} HostCall;
+} SimulatedAction;
 
 static void call_host(void *context) {
-    HostCall *call = context;
+    SimulatedAction *call = context;
     call->ok = call->action.run(call->action.context, call->error);
 }
 
 bool simulate(Simulator *simulator, Action action, Error *error) {
-    HostCall call = {action, error};
+    SimulatedAction call = {action, error};
     sim_run(simulator, call_host, &call);
     const SimReport *report = sim_report(simulator);
     if (*report->unsupported.text)

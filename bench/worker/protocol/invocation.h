@@ -6,7 +6,8 @@
 
 #include "bench/worker/protocol/module.h"
 #include "core/operation.h"
-#include "sim/report.h"
+#include "sim/host_log.h"
+#include "sim/trace.h"
 
 typedef enum { ARGUMENT_NONE, ARGUMENT_NUMBER, ARGUMENT_OPERAND, ARGUMENT_ROWS } ArgumentKind;
 
@@ -21,12 +22,14 @@ typedef struct {
     char module[PATH_MAX]; // "" for a variant of our own
     Argument arguments[GEMMLAB_SLOTS];
     GemmlabShape shape;
-    bool is_kernel, host_pointers, zeroes_output, large_shared, is_simulated;
+    bool is_kernel, host_pointers, zeroes_output, large_shared, is_simulated, exchanges_grid;
 } Invocation;
 
 typedef enum {
     LEVEL_QUICK,    // one launch into a zeroed output, to see whether a guess at the call is any good
     LEVEL_THOROUGH, // all that a verdict needs
+    LEVEL_PRODUCT,  // whether it multiplies its inputs at all
+    LEVEL_TRACE,    // in the simulator: what went into one element of the output, and a wrong one if there is any
 } CheckLevel;
 
 // Which of a product's matrices a wrong output would be right for, were they column-major.
@@ -52,6 +55,7 @@ typedef struct {
     size_t unwritten, wrong;
     size_t written_rows, written_columns; // nothing is written beyond these
     size_t index;                         // of the first wrong element, or else the first unwritten one
+    size_t first_unwritten;
     double got, expected;
     size_t cell_rows, cell_columns; // elements in a cell of the map
     Cell map[MAP_ROWS][MAP_COLUMNS];
@@ -67,6 +71,15 @@ typedef struct {
     bool wrote;
     SimReport simulated; // of its first launch, if that was in the simulator
 
+    double seconds;     // that its quickest launch took; 0 in the simulator
+    size_t stack_bytes; // the most that its worker has used so far
+
+    bool multiplies; // with LEVEL_PRODUCT
+
+    // Only with LEVEL_TRACE. Its arrays have the numbers of the operands.
+    size_t traced_element;
+    Trace trace;
+
     // Only with LEVEL_THOROUGH:
     bool right;         // whatever the output held before
     bool reads_outside; // the output depends on what lies beside the inputs
@@ -76,3 +89,11 @@ typedef struct {
     double error; // on real numbers
     ErrorMap error_map;
 } Observation;
+
+// The file, in a request's folder, in which a worker keeps what the user's host code asks of the simulator.
+#define WATCH_FILE "gemmlab-log"
+typedef struct {
+    uint64_t operands[OPERAND_COUNT]; // the addresses that a function was given
+    bool has_ended;                   // it returned, or called exit(0)
+    HostLog log;
+} Watched;

@@ -75,7 +75,7 @@ typedef struct {
     GemmlabValue zeroed; // an output to fill with zeros first, if it is given
     void *stream;
     int gpu; // or -1
-    GemmlabBool wants_resources, wants_large_shared;
+    GemmlabBool wants_resources, wants_large_shared, exchanges_grid;
     GemmlabResult result;
 } GemmlabCall;
 

@@ -43,6 +43,7 @@ typedef enum {
     REQUEST_MEASURE,  // measure the point
     REQUEST_DESCRIBE, // give a user kernel's signature
     REQUEST_EXAMINE,  // observe a user kernel at the point
+    REQUEST_MAIN,     // run the `main` of a user's file in the simulator
 } RequestKind;
 
 typedef struct {
@@ -54,6 +55,9 @@ typedef struct {
     CheckLevel level;
     bool runs_all_blocks; // in the simulator, if its limit allows
     size_t largest_side;  // of any matrix that the user kernel might take its operands for
+
+    char folder[PATH_MAX]; // if the user's host code is watched, an empty one for it to run in; or ""
+    char main_arguments[MESSAGE_SIZE];
 } Request;
 
 typedef enum { SIGNAL_LAUNCHING, SIGNAL_CHECKING, SIGNAL_BAD_ADDRESS, SIGNAL_REPLY } Signal;

@@ -58,6 +58,7 @@ static void note_element(ErrorMap *error_map, size_t index, size_t columns, Cell
     const size_t row = index / columns, column = index % columns;
     if (cell == CELL_WRONG ? !error_map->wrong : cell == CELL_UNWRITTEN && !error_map->wrong && !error_map->unwritten)
         error_map->index = index;
+    if (cell == CELL_UNWRITTEN && !error_map->unwritten) error_map->first_unwritten = index;
     error_map->wrong += cell == CELL_WRONG;
     error_map->unwritten += cell == CELL_UNWRITTEN;
     if (cell != CELL_UNWRITTEN) {

@@ -1,11 +1,14 @@
 #include "bench/worker/user_kernel/examine.h"
 
+#include <dlfcn.h>
+
 #include "bench/host/quota.h"
 #include "bench/verify/checksums.h"
 #include "bench/worker/device/sim_backend.h"
 #include "bench/worker/measure/buffers.h"
 #include "bench/worker/user_kernel/error_map.h"
 #include "bench/worker/user_kernel/simulation.h"
+#include "bench/worker/user_kernel/watch.h"
 #include "core/clock.h"
 
 enum { RACE_RUNS = 20, SMALL_PRECISION = 4, LARGEST_GUARD = 32 << 20 };
@@ -22,6 +25,7 @@ typedef struct {
     Observation *seen;
     Simulator *simulator; // or NULL
     SimSettings settings;
+    const Request *request;
 } Examination;
 
 // Two small, finite values. A NaN would survive `+=`, and would spoil `0 * C`.
@@ -35,14 +39,31 @@ static bool launch(void *context, Error *error) {
     return exam->loaded->code.launch(&exam->job, error);
 }
 
+static bool launch_simulated(Examination *exam, Action action, Error *error) {
+    Watched *watched = NULL;
+    sim_begin(exam->simulator, exam->settings);
+    if (exam->request->level == LEVEL_TRACE)
+        simulation_trace_operands(exam->simulator, &exam->job, exam->loaded->problem);
+    if (!*exam->request->folder) return simulate(exam->simulator, action, error);
+
+    if (!watch_begin(exam->request, exam->simulator, dlsym(exam->loaded->module, "gemmlab_call"), &watched, error))
+        return false;
+    const uint64_t addresses[] = {(uintptr_t)exam->job.first, (uintptr_t)exam->job.second, (uintptr_t)exam->job.out};
+    memcpy(watched->operands, addresses, sizeof addresses);
+    const bool ok = simulate(exam->simulator, action, error);
+    watched->has_ended = !sim_report(exam->simulator)->exited;
+    return ok;
+}
+
 static bool launch_into(Examination *exam, const Inputs *inputs, uint32_t fill, Start start, Error *error) {
     Backend *backend = exam->worker->backend;
     if (!buffers_reset_output(&exam->buffers, inputs, fill, error)) return false;
     worker_signal(exam->worker, SIGNAL_LAUNCHING);
     const Action action = {launch, exam, .waits = true};
-    if (exam->simulator) sim_begin(exam->simulator, exam->settings);
-    const bool ok = exam->simulator ? simulate(exam->simulator, action, error)
-                                    : backend->time(backend, action, start, &(LaunchTime){0}, error);
+    LaunchTime time = {0};
+    const bool ok =
+        exam->simulator ? launch_simulated(exam, action, error) : backend->time(backend, action, start, &time, error);
+    if (!exam->seen->seconds || 1e-3 * time.ms < exam->seen->seconds) exam->seen->seconds = 1e-3 * time.ms;
     worker_signal(exam->worker, SIGNAL_CHECKING);
     exam->seen->result = exam->loaded->result;
     return ok;
@@ -173,6 +194,15 @@ static bool confirm_unchanged(Examination *exam, uint32_t fill, bool *unchanged,
     return ok;
 }
 
+// Adding a sum that is 0 leaves an element as it was. On real numbers, no sum is.
+static bool confirm_nothing_added(Examination *exam, bool *unchanged, Error *error) {
+    const Problem problem = exam->loaded->problem;
+    if (!exam->seen->reads_output || exam->seen->right_when_zeroed || operation(problem.op)->accumulates) return true;
+    if (!run(exam, INPUTS_REAL, 0, STRAY_POISON, error)) return false;
+    for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT); i++) unchanged[i] &= is_unchanged(exam, 0, i);
+    return true;
+}
+
 static bool try_fills(Examination *exam, Error *error) {
     const Problem problem = exam->loaded->problem;
     const size_t elements = problem_elements(problem, OPERAND_OUT), size = type_size(problem.type);
@@ -185,13 +215,14 @@ static bool try_fills(Examination *exam, Error *error) {
     bool *unchanged = allocate(elements, sizeof *unchanged);
     for (size_t i = 0; i < elements; i++) unchanged[i] = is_unchanged(exam, fills[0], i);
 
-    const bool ok =
+    bool ok =
         run(exam, INPUTS_EXACT, fills[1], STRAY_POISON, error) && confirm_unchanged(exam, fills[1], unchanged, error);
     seen->right = ok && first_right && is_right(exam) && seen->right_when_zeroed;
     for (size_t i = 0; ok && i < elements; i++) {
         unchanged[i] = unchanged[i] && is_unchanged(exam, fills[1], i);
         seen->reads_output |= !unchanged[i] && !seen->varies && memcmp(first + i * size, got + i * size, size) != 0;
     }
+    ok = ok && confirm_nothing_added(exam, unchanged, error);
     if (ok && (!seen->right || elements <= (size_t)SHOWN_SIDE * SHOWN_SIDE))
         error_map_make(&exam->fixture->inputs[INPUTS_EXACT], first_right ? got : first, unchanged, seen->reads_output,
                        &seen->error_map);
@@ -226,8 +257,48 @@ static bool judge_sample(Examination *exam, CheckLevel level, Error *error) {
     return ok;
 }
 
+static bool trace(Examination *exam, Error *error) {
+    if (!run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
+    exam->seen->traced_element = simulation_telling_element(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got);
+    exam->seen->trace = sim_trace_element(exam->simulator, OPERAND_OUT, exam->seen->traced_element);
+    return true;
+}
+
+// With either input all zeros, a product adds nothing to the output. So does a product of elements alone, which the
+// first run shows.
+static bool look_for_product(Examination *exam, Error *error) {
+    Inputs *inputs = &exam->fixture->inputs[INPUTS_EXACT];
+    const Problem problem = inputs->problem;
+    const size_t elements = problem_elements(problem, OPERAND_OUT);
+    const bool alike =
+        problem_elements(problem, OPERAND_FIRST) == elements && problem_elements(problem, OPERAND_SECOND) == elements;
+    size_t written = 0, elementwise = 0, added = 0;
+    bool ok = true;
+    for (size_t i = 0; i < elements; i++) {
+        written += !is_unchanged(exam, 0, i);
+        elementwise +=
+            alike && value_at(problem.type, exam->fixture->got, i) ==
+                         value_at(problem.type, inputs->data[0], i) * value_at(problem.type, inputs->data[1], i);
+    }
+    for (Operand operand = 0; ok && operand < OPERAND_OUT; operand++) {
+        void *kept = inputs->data[operand];
+        inputs->data[operand] = allocate(problem_operand_bytes(problem, operand), 1);
+        ok = run(exam, INPUTS_EXACT, 0, 0, error);
+        free(inputs->data[operand]);
+        inputs->data[operand] = kept;
+        for (size_t i = 0; ok && i < elements; i++) {
+            const double value = value_at(problem.type, exam->fixture->got, i);
+            added += !is_unchanged(exam, 0, i) && value != 0 && fabs(value) < 100; // the rest is from stray reads
+        }
+    }
+    exam->seen->multiplies = 4 * added < written && 2 * elementwise < written;
+    return ok;
+}
+
 static bool examine(Examination *exam, CheckLevel level, Error *error) {
+    if (level == LEVEL_TRACE) return trace(exam, error);
     if (!quick_run(exam, error)) return false;
+    if (level == LEVEL_PRODUCT) return exam->settings.spoils_undefined = false, look_for_product(exam, error);
     if (exam->seen->simulated.sampled) return judge_sample(exam, level, error);
     return level == LEVEL_QUICK || ((exam->simulator ? repeat_in_reverse : repeat)(exam, error) &&
                                     try_fills(exam, error) && try_reals(exam, error));
@@ -266,13 +337,15 @@ bool observe_kernel(Worker *worker, LoadedKernel *loaded, const Request *request
                         worker_job(worker, &request->point, loaded),
                         .seen = observation,
                         loaded->simulator,
-                        simulation_settings(request)};
+                        simulation_settings(request),
+                        request};
     exam.buffers = buffers_for(worker->backend, loaded->problem, 0);
     exam.buffers.guard_bytes =
         exam.simulator && !request->invocation.host_pointers ? 0 : guard_bytes(loaded->problem, request);
     const bool ready = make_ready(&exam, error), ok = ready && examine(&exam, request->level, error);
     if (ready && !ok && exam.simulator) take_report(&exam);
     buffers_release(&exam.buffers);
+    observation->stack_bytes = stack_bytes_used();
     // A refused launch is an observation, and leaves the worker usable. So does a fault in the simulator.
     return ok || observation->simulated.fault || observation->simulated.too_large ||
            (*observation->result.refusal && !*observation->result.failure);

@@ -50,7 +50,8 @@ static bool launch(const Job *job, Error *error) {
                         .stream = job->stream,
                         .gpu = job->card.capability ? job->gpu : -1,
                         .wants_resources = job->resources && invocation->is_kernel,
-                        .wants_large_shared = invocation->large_shared};
+                        .wants_large_shared = invocation->large_shared,
+                        .exchanges_grid = invocation->exchanges_grid};
     for (size_t i = 0; i < GEMMLAB_SLOTS; i++) call.values[i] = value_of(loaded, job, invocation->arguments[i]);
     const GemmlabValue output = value_of(loaded, job, (Argument){ARGUMENT_OPERAND, OPERAND_OUT});
     if (invocation->zeroes_output && invocation->host_pointers) memset(output.pointer, 0, output.bytes);
@@ -66,7 +67,7 @@ bool loaded_kernel_open(LoadedKernel *loaded, const Invocation *invocation, Prob
     *loaded = (LoadedKernel){
         invocation, problem,
         .code = {.prepare = prepare, .launch = launch, .waits = !invocation->is_kernel, .may_remember = true}};
-    void *module = dlopen(invocation->module, RTLD_NOW);
+    void *module = loaded->module = dlopen(invocation->module, RTLD_NOW);
     if (module && invocation->is_simulated) loaded->simulator = module_simulator(module);
     return (module && load_function(module, "gemmlab_describe", &loaded->describe) &&
             load_function(module, "gemmlab_call", &loaded->call)) ||

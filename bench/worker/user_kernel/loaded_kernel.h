@@ -9,6 +9,7 @@ typedef struct {
     Problem problem;
     void (*describe)(GemmlabSignature *signature);
     void (*call)(GemmlabCall *call);
+    void *module;
     Simulator *simulator;       // if the module is linked to it
     GemmlabResult result;       // of the last call
     void **rows[OPERAND_COUNT]; // for a function that takes pointers to rows

@@ -17,6 +17,38 @@ SimSettings simulation_settings(const Request *request) {
                          .checks_races = request->level == LEVEL_THOROUGH};
 }
 
+SimSettings simulation_settings_for_main(void) {
+    return (SimSettings){.warp_steps = MOST_STEPS, .sample_steps = SAMPLE_STEPS, .steps = USUAL_STEPS};
+}
+
+void simulation_trace_operands(Simulator *simulator, const Job *job, Problem problem) {
+    const void *const addresses[] = {job->first, job->second, job->out};
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
+        sim_trace_array(simulator, addresses[operand], addresses[operand] ? problem_elements(problem, operand) : 0,
+                        type_size(problem.type));
+}
+
+// In the first row or column, or on the diagonal, a wrong index may look like the right one.
+size_t simulation_telling_element(const Inputs *inputs, const void *got) {
+    enum { MOST_TERMS = 1 << 26, IS_PLAIN = 1, IS_WRONG = 2, IS_STORED = 4, BEST = 7 };
+    const Product product = problem_product(inputs->problem);
+    size_t best = 0, judged = 0;
+    int best_rank = -1;
+    for (size_t i = 0; i < product.rows * product.columns && judged * product.depth < MOST_TERMS && best_rank < BEST;
+         i++) {
+        const size_t row = i / product.columns, column = i % product.columns;
+        const double value = value_at(inputs->problem.type, got, i);
+        const bool is_plain = row > 1 && (product.columns == 1 || (column > 0 && column != row));
+        const int rank =
+            (is_plain ? IS_PLAIN : 0) | (value == 0                                 ? 0
+                                         : value == (double)reference_at(inputs, i) ? IS_STORED
+                                                                                    : IS_STORED | IS_WRONG);
+        judged += value != 0;
+        if (rank > best_rank) best = i, best_rank = rank;
+    }
+    return best;
+}
+
 static bool is_untouched(const Inputs *inputs, const void *got, uint32_t fill, size_t index) {
     const size_t size = type_size(inputs->problem.type);
     const uint32_t words[] = {fill, fill};

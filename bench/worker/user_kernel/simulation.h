@@ -5,6 +5,13 @@
 #include "bench/worker/protocol/protocol.h"
 
 SimSettings simulation_settings(const Request *request);
+SimSettings simulation_settings_for_main(void);
+
+// Starts tracing, with each operand as the array of its own number.
+void simulation_trace_operands(Simulator *simulator, const Job *job, Problem problem);
+
+// The element whose trace would teach the most. `got` started as zeros.
+size_t simulation_telling_element(const Inputs *inputs, const void *got);
 
 // Judges the elements that a sample of blocks has changed. `zeroed` and `filled` are the outputs of two runs, the first
 // into zeros and the second into `fill`; the second may be NULL. A sample that leaves a corner of the output alone

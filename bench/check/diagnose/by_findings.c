@@ -1,0 +1,210 @@
+// Puts the simulator's findings into words.
+#include <string.h>
+
+#include "bench/check/diagnose/causes.h"
+#include "bench/check/diagnose/places.h"
+
+typedef struct {
+    const Diagnosis *diag;
+    const Case *one;
+    const SimReport *report;
+    Problem problem;
+} Scene;
+
+static Scene scene_of(const Diagnosis *diag, const Case *one) {
+    return (Scene){diag, one, &one->run.seen.simulated, kernel_problem(&diag->entry->kernel, one->shape)};
+}
+
+static const char *verb(const Scene *scene, AccessKind access) {
+    return tr(scene->diag->language, access == ACCESS_LOAD ? TR("reads") : TR("writes"));
+}
+
+static String access_text(const Scene *scene, const Finding *finding) {
+    const String who =
+        *finding->text.text ? stringf("%s", finding->text.text) : thread_text(scene->diag, &finding->site);
+    return stringf("%s %s %s", who.text, verb(scene, finding->site.access),
+                   place_text(scene->diag, scene->problem, &finding->place, finding->place.offset).text);
+}
+
+static const Finding *find_stray(const Scene *scene, bool in_global) {
+    for (const Finding *finding = scene->report->findings;
+         finding < scene->report->findings + scene->report->finding_count; finding++)
+        if (finding->kind == FINDING_OUT_OF_BOUNDS && (finding->place.space == SPACE_GLOBAL) == in_global)
+            return finding;
+    return NULL;
+}
+
+static void print_other_strays(const Scene *scene, const Finding *told) {
+    for (const Finding *finding = told + 1; finding < scene->report->findings + scene->report->finding_count; finding++)
+        if (finding->kind == FINDING_OUT_OF_BOUNDS)
+            print_line(scene->diag, "Likewise, %s (%s).", access_text(scene, finding).text,
+                       cite(scene->diag, finding->site.source).text);
+}
+
+static void tell_stray(const Scene *scene, const Finding *finding) {
+    const Diagnosis *diag = scene->diag;
+    tell_cause(diag, finding->site.source, "%s, and %s", access_text(scene, finding).text,
+               place_extent_text(diag, scene->problem, &finding->place).text);
+    if (finding->last_offset > finding->place.offset && finding->place.space != SPACE_GLOBAL)
+        print_line(diag, "Other threads go as far as %s.",
+                   place_text(diag, scene->problem, &finding->place, finding->last_offset).text);
+    print_other_strays(scene, finding);
+    if (scene->one->run.seen.right_when_zeroed && finding->site.access == ACCESS_LOAD)
+        print_line(diag, "Those values reach no output, but the reads may crash it on a GPU.");
+}
+
+// The threads along x and y that have an element of the output, if it is plain which those are.
+static bool find_edges(const Scene *scene, uint64_t launched[2], uint64_t edges[2]) {
+    const GemmlabShape *shape = &scene->one->run.seen.result.shape;
+    const Product product = problem_product(scene->problem);
+    const bool is_flat = !scene->diag->entry->kernel.traits.thread_y && !scene->diag->entry->kernel.traits.block_y;
+    for (int axis = 0; axis < 2; axis++) launched[axis] = (uint64_t)shape->grid[axis] * shape->block[axis];
+    edges[0] = !is_flat                                        ? product.columns
+               : launched[0] >= product.rows * product.columns ? product.rows * product.columns
+                                                               : product.rows;
+    edges[1] = is_flat ? 1 : product.rows;
+    return scene->one->run.seen.result.launches == 1 && (is_flat || product.rows == product.columns);
+}
+
+static bool tell_past_edge(const Scene *scene, const Finding *finding) {
+    const Diagnosis *diag = scene->diag;
+    const unsigned *block = scene->one->run.seen.result.shape.block;
+    uint64_t launched[2], edges[2], inside = 1;
+    bool is_past = false, is_loose = true, has_spare = false;
+    if (!find_edges(scene, launched, edges) || diag->entry->kernel.traits.static_shared ||
+        diag->entry->kernel.traits.dynamic_shared)
+        return false;
+    for (int axis = 0; axis < 2; axis++) {
+        is_past |= (uint64_t)finding->site.block[axis] * block[axis] + finding->site.thread[axis] >= edges[axis];
+        has_spare |= launched[axis] > edges[axis] + 1;
+        inside *= launched[axis] < edges[axis] ? launched[axis] : edges[axis];
+        for (size_t i = 0; i < scene->report->finding_count; i++)
+            is_loose &= scene->report->findings[i].furthest[axis] <= edges[axis];
+    }
+    if (!is_past) return false;
+    if (is_loose && has_spare)
+        tell_cause(diag, finding->site.source,
+                   "the threads at index %zu get past the guard, though those beyond them do not: %s", (size_t)edges[0],
+                   access_text(scene, finding).text);
+    else
+        tell_cause(diag, finding->site.source,
+                   "%zu of its %zu threads are past the edge, and no guard stops this one: %s",
+                   (size_t)(launched[0] * launched[1] - inside), (size_t)(launched[0] * launched[1]),
+                   access_text(scene, finding).text);
+    print_other_strays(scene, finding);
+    print_line(diag, is_loose && has_spare ? TR("Look for <= where < is meant, or > where >= is.")
+                                           : TR("Compare each index with its size before it is used."));
+    return true;
+}
+
+// The same launch, with sums no longer than a block.
+static void print_one_block(const Scene *scene) {
+    UserKernel *kernel = &scene->diag->entry->kernel;
+    if (!kernel->function->is_global || operation(kernel->op)->has_k || !operation(kernel->op)->has_m) return;
+    const Call call = case_call(scene->diag->entry, scene->one);
+    const size_t side = search_shape(kernel, &call, TRIAL_ONE_BLOCK).n;
+    const bool over_rows = problem_product(kernel_problem(kernel, shape_for(kernel->op, 2, 3, 4))).depth == 2;
+    const Shape shape =
+        shape_for(kernel->op, over_rows ? side : scene->one->shape.m, over_rows ? scene->one->shape.n : side, 0);
+    bool passes = false;
+    if (call_passes(kernel, &call, shape, &passes, &(Error){0}) && passes)
+        print_line(scene->diag, over_rows ? TR("It is right when one block covers all rows.")
+                                          : TR("It is right when one block covers all columns."));
+}
+
+static void tell_race(const Scene *scene, const Finding *race) {
+    const Diagnosis *diag = scene->diag;
+    const bool both_write = race->site.access != ACCESS_LOAD && race->other.access != ACCESS_LOAD;
+    const bool same_block = memcmp(race->site.block, race->other.block, sizeof race->site.block) == 0;
+    tell_cause(diag, race->site.source, "%s, which %s %s at %s, and nothing orders the two",
+               access_text(scene, race).text, thread_text(diag, &race->other).text, verb(scene, race->other.access),
+               cite(diag, race->other.source).text);
+    if (race->place.space == SPACE_SHARED && !both_write && race->site.source.line != race->other.source.line)
+        print_line(diag, "Between those lines, look for a missing __syncthreads(). One is needed after shared memory "
+                         "is filled, and another before it is filled again.");
+    else if (!same_block && both_write)
+        print_line(diag, "Blocks store over each other's elements, and the last one wins. Give each element to one "
+                         "thread, or zero the output and use atomicAdd.");
+    else
+        print_line(diag, "Give each element to one thread, or add to it with atomicAdd.");
+    if (race->place.space == SPACE_GLOBAL) print_one_block(scene);
+}
+
+static void tell_undefined(const Scene *scene, const Finding *finding) {
+    const Diagnosis *diag = scene->diag;
+    const Site *left = &scene->report->early_exit, *read = &finding->other;
+    const String what = place_text(diag, scene->problem, &finding->place, finding->place.offset),
+                 who = thread_text(diag, read);
+    if (finding->place.space == SPACE_SHARED && left->source.line) {
+        tell_cause(diag, left->source,
+                   "threads that return here never fill their part of shared memory, and %s then reads %s at %s",
+                   who.text, what.text, cite(diag, read->source).text);
+        print_line(diag, "No barrier is missing. Let every thread load and wait, with 0 for an element past the edge, "
+                         "and guard only the store.");
+    } else if (finding->place.space == SPACE_REGISTER) {
+        tell_cause(diag, read->source, "%s uses a variable that was never given a value", who.text);
+    } else {
+        tell_cause(diag, read->source, "%s reads %s, which nobody wrote",
+                   *finding->text.text ? finding->text.text : who.text, what.text);
+    }
+}
+
+static void tell_stop(const Scene *scene, const Finding *finding) {
+    const Diagnosis *diag = scene->diag;
+    const SourceLine line = finding->site.source;
+    const String who = thread_text(diag, &finding->site);
+    switch (finding->kind) {
+    case FINDING_BAD_ADDRESS:
+        tell_cause(diag, line, "%s %s an address outside any buffer of the GPU's",
+                   *finding->text.text ? finding->text.text : who.text, verb(scene, finding->site.access));
+        break;
+    case FINDING_MISALIGNED:
+        tell_cause(diag, line, "%s, %u bytes at once, at an address that is not a multiple of that",
+                   access_text(scene, finding).text, finding->place.bytes);
+        break;
+    case FINDING_BARRIER:
+        tell_cause(diag, line, "%s waits at this barrier while %s waits at the one at %s", who.text,
+                   thread_text(diag, &finding->other).text, cite(diag, finding->other.source).text);
+        print_line(diag, "All threads of a block must reach the same __syncthreads(), so move it out of the branch.");
+        break;
+    case FINDING_ENDLESS: tell_cause(diag, line, "%s never leaves this loop", who.text); break;
+    case FINDING_ASSERTION:
+        tell_cause(diag, line, "the assertion `%s` fails in %s", finding->text.text, who.text);
+        break;
+    default: tell_cause(diag, line, "%s stops the kernel with a trap", who.text);
+    }
+}
+
+// A fault that comes earlier here may cause those that come later, so only the first is told.
+bool explain_by_findings(const Diagnosis *diag, const Case *one, Departure departure) {
+    static const FindingKind order[] = {
+        FINDING_ASSERTION,        FINDING_TRAP,        FINDING_BARRIER,    FINDING_RACE,    FINDING_UNDEFINED_ADDRESS,
+        FINDING_UNDEFINED_BRANCH, FINDING_BAD_ADDRESS, FINDING_MISALIGNED, FINDING_ENDLESS, FINDING_UNDEFINED_OUTPUT};
+    const Scene scene = scene_of(diag, one);
+    const Finding *in_variable = find_stray(&scene, false), *in_global = find_stray(&scene, true);
+    if (in_variable) return tell_stray(&scene, in_variable), true;
+    if (in_global && tell_past_edge(&scene, in_global)) return true;
+    if (in_global && (departure == DEPARTURE_RAGGED || in_global->site.access != ACCESS_LOAD) &&
+        !report_find(scene.report, FINDING_ENDLESS)) {
+        tell_stray(&scene, in_global);
+        if (departure == DEPARTURE_RAGGED)
+            print_line(diag, "The last tile overhangs the edge. Compare each index with its size before it is used.");
+        return true;
+    }
+    for (size_t i = 0; i < COUNT(order); i++) {
+        const Finding *finding = report_find(scene.report, order[i]);
+        if (finding)
+            (order[i] == FINDING_RACE               ? tell_race
+             : order[i] >= FINDING_UNDEFINED_OUTPUT ? tell_undefined
+                                                    : tell_stop)(&scene, finding);
+        if (finding) return true;
+    }
+    return false;
+}
+
+bool explain_by_stray_access(const Diagnosis *diag, const Case *one) {
+    const Scene scene = scene_of(diag, one);
+    const Finding *finding = find_stray(&scene, true);
+    if (finding && !tell_past_edge(&scene, finding)) tell_stray(&scene, finding);
+    return finding;
+}

@@ -1,0 +1,25 @@
+// The sources of a failing case's cause, in the order in which they are asked. Each says whether it has told one, and
+// tells only what was observed.
+#pragma once
+
+#include "bench/check/diagnose/diagnosis.h"
+
+// The launch, by running the function again with another.
+bool explain_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error);
+
+// What the simulator's checkers found. A stray access in global memory is left out unless it is a thread past the edge,
+// since the trace tells more of a wrong index.
+bool explain_by_findings(const Diagnosis *diag, const Case *one, Departure departure);
+
+// What went into a wrong element.
+bool explain_by_trace(const Diagnosis *diag, const Case *one, Departure departure, bool *told, Error *error);
+
+bool explain_by_stray_access(const Diagnosis *diag, const Case *one);
+
+// The output alone, for code that the simulator cannot follow. This always tells something.
+void explain_by_output(const Diagnosis *diag, const Case *one, Departure departure);
+
+// The options with which a transposed function is right, if there are any.
+void print_layout(const Diagnosis *diag, const Case *one);
+
+void print_host_faults(const Diagnosis *diag);

@@ -1,0 +1,35 @@
+#include "bench/check/diagnose/diagnosis.h"
+
+#include <string.h>
+
+void print_line(const Diagnosis *diag, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vprintf(tr(diag->language, format), arguments);
+    va_end(arguments);
+    putchar('\n');
+}
+
+ShortText sides_text(const unsigned sides[AXES]) {
+    return size_text((Size){{sides[0], sides[1], sides[2]}, sides[2] == 1 ? 2 : 3});
+}
+
+String cite(const Diagnosis *diag, SourceLine place) {
+    const UserKernel *kernel = &diag->entry->kernel;
+    if (!place.line) place = kernel_line_of(kernel, kernel->function->name);
+    // The compiler may have made the path absolute.
+    FOR_EACH (file, &kernel->program->source)
+        if (strcmp(basename(file->path), basename(place.file)) == 0) return stringf("%s:%u", file->path, place.line);
+    return stringf("%s:%u", place.file, place.line);
+}
+
+void tell_cause(const Diagnosis *diag, SourceLine place, const char *format, ...) {
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, tr(diag->language, format), arguments);
+    va_end(arguments);
+    const String where = cite(diag, place);
+    print_line(diag, "Cause: %s (%s).", text, where.text);
+    if (!*diag->first_cause->text) *diag->first_cause = stringf("%s (%s)", text, where.text);
+}

@@ -1,0 +1,90 @@
+// Each distinct fault in turn, and the sizes at which the function is right.
+#include "bench/check/diagnose/causes.h"
+#include "bench/check/verdict/limits.h"
+#include "bench/user/simulate.h"
+
+static bool explain(const Diagnosis *diag, const Case *one, Departure departure, Error *error) {
+    bool told = false;
+    if (departure != DEPARTURE_FILLED) {
+        if (!explain_by_launch(diag, one, &told, error)) return false;
+        // With no other launch that is right, its threads past the edge are a fault of their own.
+        if (told && departure == DEPARTURE_NONE && !diag->entry->inferred.guess_passes)
+            explain_by_stray_access(diag, one);
+        told = told || explain_by_findings(diag, one, departure);
+    }
+    if (!told && !explain_by_trace(diag, one, departure, &told, error)) return false;
+    if (!told && (departure == DEPARTURE_FILLED || !explain_by_stray_access(diag, one)))
+        explain_by_output(diag, one, departure);
+    if (departure == DEPARTURE_NONE) print_layout(diag, one);
+    return true;
+}
+
+// The largest square size below a failing one at which it is right, found by halving; or 0 if the cases do not part
+// there.
+static bool find_largest(const Diagnosis *diag, const Case *failure, size_t *largest, Error *error) {
+    UserKernel *kernel = &diag->entry->kernel;
+    size_t right = 0, wrong = failure->shape.n;
+    *largest = 0;
+    FOR_EACH (one, &diag->verdict->cases) {
+        if (!one->tried || one->neighbour || one->strides || !shape_is_square(one->shape) ||
+            !limits_allow_multiple(diag->verdict, one->shape))
+            continue;
+        if (!case_fails(one) && one->shape.n > right) right = one->shape.n;
+        if (case_fails(one) && one->shape.n < wrong) wrong = one->shape.n;
+    }
+    if (right < 4 || right > wrong || !shape_is_square(failure->shape) || diag->verdict->factor > 1 ||
+        failure->run.ending != RUN_RETURNED)
+        return true;
+    while (wrong - right > 1) {
+        const size_t side = (right + wrong) / 2;
+        const Shape shape = shape_for(kernel->op, side, side, side);
+        const Call call = inferred_call(kernel, &diag->entry->inferred, shape, failure->block);
+        bool passes = false;
+        if (!call_passes(kernel, &call, shape, &passes, error)) return false;
+        *(passes ? &right : &wrong) = side;
+    }
+    *largest = right;
+    return true;
+}
+
+static bool print_limit(const Diagnosis *diag, const Case *one, Departure departure, Error *error) {
+    const Verdict *verdict = diag->verdict;
+    const bool fails_at_home = verdict->failures[DEPARTURE_NONE];
+    size_t largest = 0;
+    if ((departure == DEPARTURE_NONE || departure == DEPARTURE_LARGE) && !one->decisive &&
+        !find_largest(diag, one, &largest, error))
+        return false;
+    if (largest) print_line(diag, "It is right up to size %zu.", largest);
+    if (departure == DEPARTURE_GRID)
+        print_line(diag, "It is right only while the grid covers the output, so that no thread strides.");
+    if (fails_at_home || departure != DEPARTURE_RAGGED) return true;
+    if (verdict->powers_of_two)
+        print_line(diag, "It is right at powers of two.");
+    else if (verdict->factor == 2)
+        print_line(diag, "It is right at even sizes.");
+    else if (verdict->factor > 2)
+        print_line(diag, "It is right at sizes that are multiples of %zu.", verdict->factor);
+    return true;
+}
+
+bool print_faults(const Diagnosis *diag, Error *error) {
+    const Verdict *verdict = diag->verdict;
+    const UserKernel *kernel = &diag->entry->kernel;
+    const InferredCall *inferred = &diag->entry->inferred;
+    const bool host_first = verdict->fault == FAULT_HOST_CODE && verdict->kind == VERDICT_WRONG;
+    if (host_first) print_host_faults(diag);
+    if (host_first && (!kernel->function->is_global || host_faults_blame_launch(&verdict->host_faults))) return true;
+    const Case *last = NULL;
+    for (Departure departure = 0; departure < DEPARTURE_COUNT; departure++) {
+        const Case *one = verdict->failures[departure];
+        if (!one) continue;
+        if (departure != DEPARTURE_FILLED || !last) print_symptom(diag, one, !last);
+        if (!explain(diag, one, departure, error) || !print_limit(diag, one, departure, error)) return false;
+        last = one;
+    }
+    if (last && kernel->function->is_global && inferred->score.grade < GRADE_PARTLY &&
+        inferred->own.scope == OWN_NONE && !kernel->file->grid && !kernel_can_simulate(kernel))
+        print_line(diag, "None of the usual launches made it right. If it needs another, give --block and --grid.");
+    if (!host_first) print_host_faults(diag);
+    return true;
+}

@@ -1,0 +1,77 @@
+// Puts the faults around a kernel into words.
+#include "bench/check/diagnose/causes.h"
+
+static void advise_bytes(const Diagnosis *diag, const HostFault *fault) {
+    const size_t element = type_size(diag->entry->kernel.type);
+    if (fault->bytes * element == fault->needed)
+        print_line(diag,
+                   "That is its number of elements. CUDA counts bytes, so multiply by the size of one, which is %zu.",
+                   element);
+}
+
+static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
+    const char *name =
+        fault->operand < OPERAND_COUNT ? operation(diag->entry->kernel.op)->operands[fault->operand] : "";
+    const bool is_output = fault->operand == OPERAND_OUT;
+    switch (fault->kind) {
+    case HOST_POINTER:
+        tell_cause(diag, fault->line, "the kernel's `%s` is given an address on the host, which the GPU cannot reach",
+                   fault->text.text);
+        print_line(diag, "Pass the pointer that cudaMalloc gave for %s.", name);
+        break;
+    case HOST_SMALL_BUFFER:
+        tell_cause(diag, fault->line, "the buffer for %s has %zu bytes, and needs %zu", name, fault->bytes,
+                   fault->needed);
+        advise_bytes(diag, fault);
+        break;
+    case HOST_SHORT_COPY:
+        tell_cause(diag, fault->line,
+                   is_output ? TR("only %zu of the %zu bytes of %s are copied back")
+                             : TR("only %zu of the %zu bytes of %s are uploaded"),
+                   fault->bytes, fault->needed, name);
+        advise_bytes(diag, fault);
+        break;
+    case HOST_FAILED_COPY:
+        if (fault->needed && fault->bytes > fault->needed)
+            tell_cause(diag, fault->line, "a copy of %zu bytes fails, since the buffer on the GPU has %zu",
+                       fault->bytes, fault->needed);
+        else
+            tell_cause(diag, fault->line, "a copy fails with \"%s\", since its pointers do not go with its direction",
+                       fault->text.text);
+        print_line(diag,
+                   "cudaMemcpy takes the destination, the source, the bytes and the direction. Test what it returns.");
+        break;
+    case HOST_NO_COPY:
+        tell_cause(diag, fault->line,
+                   is_output ? TR("%s is never copied back after this launch")
+                             : TR("%s is never uploaded before this launch"),
+                   name);
+        break;
+    case HOST_TOUCH:
+        tell_cause(diag, fault->line, "the host follows a pointer into the GPU's memory, which crashes it");
+        print_line(diag, "Use cudaMemcpy, and an array on the host.");
+        break;
+    case HOST_EARLY_READ:
+        tell_cause(diag, fault->line, "the host uses %s while the kernel may still be running", name);
+        print_line(diag, "Call cudaDeviceSynchronize() after the launch.");
+        break;
+    case HOST_EXCHANGED:
+        tell_cause(diag, fault->line, "the grid and the block are exchanged");
+        print_line(diag, "The grid comes first: <<<grid, block>>>.");
+        break;
+    case HOST_EARLY_CLOCK:
+        print_line(
+            diag,
+            "Warning: the clock is read before the kernel can have finished (%s). Call cudaDeviceSynchronize() first.",
+            cite(diag, fault->line).text);
+    }
+}
+
+void print_host_faults(const Diagnosis *diag) {
+    const Verdict *verdict = diag->verdict;
+    if (verdict->host_faults.count) putchar('\n');
+    FOR_EACH (fault, &verdict->host_faults) print_host_fault(diag, fault);
+    if (verdict->fault == FAULT_HOST_CODE && diag->entry->kernel.function->is_global &&
+        (!verdict->counterexample || host_faults_blame_launch(&verdict->host_faults)))
+        print_line(diag, "The kernel itself is right.");
+}

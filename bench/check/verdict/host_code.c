@@ -1,0 +1,204 @@
+#include "bench/check/verdict/host_code.h"
+
+#include <string.h>
+
+#include "bench/check/verdict/trial.h"
+#include "bench/user/watch/seen_launch.h"
+
+typedef struct {
+    const UserKernel *kernel;
+    const HostRun *run;
+    Problem problem;
+    const HostCall *launch;
+    HostFaults *faults;
+} Audit;
+
+static void add_fault(const Audit *audit, const HostCall *call, HostFault fault) {
+    fault.line = host_call_line(audit->run, audit->kernel->program, call);
+    FOR_EACH (other, audit->faults)
+        if (other->kind == fault.kind && other->line.line == fault.line.line && other->operand == fault.operand) return;
+    APPEND(audit->faults, fault);
+}
+
+static bool holds(const HostCall *buffer, uint64_t address) { return address - buffer->to < buffer->bytes; }
+
+static bool is_passed(const HostCall *call, const HostCall *buffer) {
+    for (size_t i = 0; call->kind == SIM_LAUNCH && i < call->argument_count && i < MAX_ARGUMENTS; i++)
+        if (holds(buffer, call->arguments[i])) return true;
+    return call->kind == SIM_LIBRARY;
+}
+
+// A program that copies nothing is only a way to launch its kernel.
+static bool copies_anything(const HostRun *run) {
+    FOR_EACH (call, &run->calls)
+        if (call->kind == SIM_COPY) return true;
+    return false;
+}
+
+// An input must arrive before the launch, and the output must leave after it, unless other kernels have a part in that.
+static void audit_copies(const Audit *audit, const HostCall *buffer, Operand operand, size_t needed) {
+    const bool is_output = operand == OPERAND_OUT;
+    const HostCall *begin = is_output ? audit->launch + 1 : buffer, *last = NULL;
+    const HostCall *end = is_output ? audit->run->calls.items + audit->run->calls.count : audit->launch;
+    size_t bytes = 0;
+    for (const HostCall *call = begin; call < end; call++) {
+        const bool repeats = call->kind == SIM_LAUNCH && strcmp(call->kernel, audit->launch->kernel) == 0;
+        if ((is_passed(call, buffer) && !repeats) || (call->kind == SIM_FILL && !is_output && holds(buffer, call->to)))
+            return;
+        if (call->kind == SIM_COPY && *call->failure.text) return;
+        if (call->kind == SIM_COPY && holds(buffer, is_output ? call->from : call->to))
+            bytes += call->bytes, last = call;
+    }
+    // A few elements may be fetched only to be printed.
+    const size_t element = type_size(audit->problem.type), row = problem_row_length(audit->problem, operand) * element;
+    const bool is_glance = is_output && bytes < row && bytes != sizeof(void *) && bytes * element != needed;
+    if (bytes >= needed || (is_output && !audit->run->is_whole) || (last && is_glance)) return;
+    if (last)
+        add_fault(audit, last, (HostFault){HOST_SHORT_COPY, .operand = operand, bytes, needed});
+    else if (buffer->memory == SIM_ON_DEVICE && copies_anything(audit->run))
+        add_fault(audit, audit->launch, (HostFault){HOST_NO_COPY, .operand = operand});
+}
+
+static void audit_buffer(const Audit *audit, const HostCall *buffer, Operand operand) {
+    const size_t needed = problem_operand_bytes(audit->problem, operand);
+    if (buffer->bytes < needed) {
+        add_fault(audit, buffer, (HostFault){HOST_SMALL_BUFFER, .operand = operand, buffer->bytes, needed});
+        return;
+    }
+    if (buffer->memory == SIM_ON_DEVICE || operand != OPERAND_OUT) audit_copies(audit, buffer, operand, needed);
+    FOR_EACH (call, &audit->run->calls)
+        if (operand == OPERAND_OUT && call->kind == SIM_TOUCH && call->memory == SIM_MANAGED && call > audit->launch &&
+            holds(buffer, call->to))
+            add_fault(audit, call, (HostFault){HOST_EARLY_READ, .operand = operand});
+}
+
+// These need no knowledge of the operands.
+static void audit_calls(const Audit *audit) {
+    const HostCall *end = audit->run->calls.items + audit->run->calls.count;
+    bool has_clock = false;
+    for (const HostCall *call = audit->run->calls.items; call < end && audit->faults->count < MAX_FINDINGS; call++) {
+        const HostCall *buffer = host_run_allocation(audit->run, call, call->to);
+        if (!buffer) buffer = host_run_allocation(audit->run, call, call->from);
+        if (call->kind == SIM_COPY && *call->failure.text)
+            add_fault(audit, call,
+                      (HostFault){HOST_FAILED_COPY, .operand = OPERAND_COUNT, call->bytes, buffer ? buffer->bytes : 0,
+                                  call->failure});
+        if (call->kind == SIM_TOUCH && call->memory == SIM_ON_DEVICE)
+            add_fault(audit, call, (HostFault){HOST_TOUCH, .operand = OPERAND_COUNT});
+        if (call->kind == SIM_CLOCK && has_clock && call[-1].kind == SIM_LAUNCH &&
+            strcmp(call[-1].kernel, audit->launch->kernel) == 0)
+            add_fault(audit, call, (HostFault){HOST_EARLY_CLOCK, .operand = OPERAND_COUNT});
+        has_clock |= call->kind == SIM_CLOCK;
+    }
+}
+
+// A grid of the size of a usual block, which stays so at any size, may be meant as the block.
+static bool audit_shape(EntryPoint *entry, const Case *failure, HostFaults *faults, Error *error) {
+    UserKernel *kernel = &entry->kernel;
+    Call call = case_call(entry, failure), exchanged = call;
+    GemmlabShape shape;
+    memcpy(exchanged.launch.grid, call.launch.block, sizeof call.launch.grid);
+    memcpy(exchanged.launch.block, call.launch.grid, sizeof call.launch.grid);
+    if (!inferred_uses_own(kernel, &entry->inferred, failure->shape, failure->block) ||
+        launches_block_follows_size(&exchanged.launch) ||
+        !call_shape(&call, kernel_problem(kernel, failure->shape), &shape) ||
+        (double)shape.grid[0] * shape.grid[1] < 32 || !case_fails(failure))
+        return true;
+    bool passes = false;
+    if (!call_passes(kernel, &exchanged, failure->shape, &passes, error)) return false;
+    if (passes) APPEND(faults, (HostFault){HOST_EXCHANGED, kernel_launch_line(kernel), OPERAND_COUNT});
+    return true;
+}
+
+static void audit_main(const EntryPoint *entry, HostFaults *faults) {
+    const UserKernel *kernel = &entry->kernel;
+    const Call *call = &entry->inferred.call;
+    Audit audit = {kernel, kernel->program->main_run, .launch = seen_launch_find(kernel), faults};
+    if (!audit.launch) return;
+    audit.problem = kernel_problem(kernel, seen_launch_size(kernel, audit.launch, call));
+    // A kernel that is told one size may take the others from its grid.
+    const bool knows_size =
+        audit.problem.shape.n && entry->inferred.own.scope != OWN_NONE && entry->inferred.score.grade == GRADE_PASSED;
+    for (size_t i = 0; i < kernel->parameters; i++) {
+        const Operand operand = role_operand(kernel->op, call->roles[i].text);
+        const uint64_t address = audit.launch->arguments[i];
+        if (operand == OPERAND_COUNT || kernel->signature.slots[i].kind != GEMMLAB_POINTER) continue;
+        const HostCall *buffer = host_run_allocation(audit.run, audit.launch, address);
+        if (buffer && knows_size) audit_buffer(&audit, buffer, operand);
+        if (!buffer && address < SIM_DEVICE_BASE &&
+            (copies_anything(audit.run) || (audit.launch->host_arguments >> i & 1)))
+            add_fault(
+                &audit, audit.launch,
+                (HostFault){HOST_POINTER, .operand = operand, .text = short_text("%.60s", kernel->names[i].text)});
+    }
+    audit_calls(&audit);
+}
+
+// Whether a function copies to or from host memory of its own, through which an operand may pass.
+static bool copies_elsewhere(const Audit *audit) {
+    FOR_EACH (call, &audit->run->calls) {
+        const uint64_t on_host = call->memory == SIM_ON_DEVICE ? call->from : call->to;
+        bool is_operand = call->kind != SIM_COPY;
+        for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
+            is_operand |= on_host - audit->run->operands[operand] < problem_operand_bytes(audit->problem, operand);
+        if (!is_operand) return true;
+    }
+    return false;
+}
+
+// The buffer that a function copies an operand to or from, or NULL.
+static const HostCall *buffer_of(const Audit *audit, Operand operand) {
+    const HostCall own = {.to = audit->run->operands[operand], .bytes = problem_operand_bytes(audit->problem, operand)};
+    FOR_EACH (call, &audit->run->calls)
+        if (call->kind == SIM_COPY && holds(&own, operand == OPERAND_OUT ? call->to : call->from))
+            return host_run_allocation(audit->run, call, operand == OPERAND_OUT ? call->from : call->to);
+    return NULL;
+}
+
+static void audit_function(Audit *audit) {
+    FOR_EACH (call, &audit->run->calls)
+        if (!audit->launch && (call->kind == SIM_LAUNCH || call->kind == SIM_LIBRARY)) audit->launch = call;
+    if (!audit->launch) audit->launch = audit->run->calls.items + audit->run->calls.count - 1;
+    bool uses_managed = false, copy_failed = false;
+    FOR_EACH (call, &audit->run->calls) {
+        uses_managed |= call->kind == SIM_ALLOCATE && call->memory != SIM_ON_DEVICE;
+        copy_failed |= call->kind == SIM_COPY && *call->failure.text;
+    }
+    for (Operand operand = 0; operand < OPERAND_COUNT && audit->kernel->host_pointers; operand++) {
+        const HostCall *buffer = buffer_of(audit, operand), own = {.to = audit->run->operands[operand], .bytes = 1};
+        if (!own.to) continue;
+        if (audit->launch->kind == SIM_LAUNCH && is_passed(audit->launch, &own))
+            add_fault(audit, audit->launch,
+                      (HostFault){HOST_POINTER, .operand = operand,
+                                  .text = short_text("%s", operation(audit->problem.op)->operands[operand])});
+        else if (buffer)
+            audit_buffer(audit, buffer, operand);
+        else if (!uses_managed && !copy_failed && audit->run->is_whole && !copies_elsewhere(audit))
+            add_fault(audit, audit->launch, (HostFault){HOST_NO_COPY, .operand = operand});
+    }
+    audit_calls(audit);
+}
+
+bool host_faults_find(EntryPoint *entry, const Case *failure, HostFaults *faults, Error *error) {
+    UserKernel *kernel = &entry->kernel;
+    if (kernel->function->is_global)
+        return audit_main(entry, faults), !failure || audit_shape(entry, failure, faults, error);
+    if (!failure || !case_fails(failure)) return true;
+    const Call call = case_call(entry, failure);
+    HostRun run;
+    const bool ok = host_run_function(kernel, &call, failure->shape, &run, error);
+    if (ok && run.calls.count)
+        audit_function(&(Audit){kernel, &run, kernel_problem(kernel, failure->shape), .faults = faults});
+    host_run_free(&run);
+    return ok;
+}
+
+bool host_faults_are_grave(const HostFaults *faults) {
+    FOR_EACH (fault, faults)
+        if (fault->kind != HOST_EARLY_CLOCK) return true;
+    return false;
+}
+
+bool host_faults_blame_launch(const HostFaults *faults) {
+    return faults->count > 0 && faults->items[faults->count - 1].kind == HOST_EXCHANGED;
+}

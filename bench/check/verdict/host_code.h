@@ -1,0 +1,32 @@
+// Faults in the program around a kernel, from the log of what that asked of the simulator.
+#pragma once
+
+#include "bench/check/verdict/cases.h"
+
+typedef enum {
+    HOST_POINTER, // a kernel is given memory that the GPU cannot reach
+    HOST_SMALL_BUFFER,
+    HOST_FAILED_COPY,
+    HOST_SHORT_COPY,
+    HOST_NO_COPY,     // an input is never uploaded, or the output never downloaded
+    HOST_TOUCH,       // the host follows a device pointer
+    HOST_EARLY_READ,  // of managed memory, before the kernel has finished
+    HOST_EXCHANGED,   // the grid and the block
+    HOST_EARLY_CLOCK, // only a warning
+} HostFaultKind;
+
+typedef struct {
+    HostFaultKind kind;
+    SourceLine line;
+    Operand operand; // or OPERAND_COUNT
+    size_t bytes, needed;
+    ShortText text; // the parameter's name, or why a copy failed
+} HostFault;
+
+typedef LIST(HostFault) HostFaults;
+
+// A kernel's are those of the file's `main`. A host function's are its own, at the case that it fails, if there is one.
+bool host_faults_find(EntryPoint *entry, const Case *failure, HostFaults *faults, Error *error);
+
+bool host_faults_are_grave(const HostFaults *faults);
+bool host_faults_blame_launch(const HostFaults *faults);

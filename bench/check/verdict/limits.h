@@ -1,0 +1,17 @@
+// Sorts the failing cases by how they depart from home, and finds the classes of sizes at which a function is right.
+#pragma once
+
+#include "bench/check/verdict/verdict.h"
+
+// Whether the case's failure counts. It does not with a block that a constant rules out, nor with a small grid that the
+// kernel turns out not to stride over.
+bool case_counts(const EntryPoint *entry, const Case *one);
+
+// Fills in the verdict's `failures`, `factor` and `powers_of_two`.
+void limits_find(const EntryPoint *entry, Verdict *verdict);
+
+bool limits_allow_multiple(const Verdict *verdict, Shape shape);
+
+static inline bool shape_reaches(Shape shape, Shape other) {
+    return shape.m >= other.m && shape.n >= other.n && shape.k >= other.k;
+}

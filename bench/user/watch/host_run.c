@@ -1,0 +1,151 @@
+#include "bench/user/watch/host_run.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "bench/user/compile/cache.h"
+#include "bench/user/compile/module_text.h"
+#include "bench/user/simulate.h"
+#include "core/files.h"
+#include "core/process.h"
+
+static bool make_scratch_folder(Request *request, Error *error) {
+    char *path = NULL;
+    const bool ok = cache_path("run-XXXXXX", &path, error) && (mkdtemp(path) || fail_to_write(path, error));
+    if (ok) snprintf(request->folder, sizeof request->folder, "%s", path);
+    free(path);
+    return ok;
+}
+
+// The worker has moved to the folder, and the program may have damaged it, so both go.
+static void collect(CheckContext *context, const Request *request, HostRun *run, Language language) {
+    context_replace_worker(context);
+    char *path = new_string("%s/" WATCH_FILE, request->folder);
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const bool is_sized = file >= 0 && lseek(file, 0, SEEK_END) == sizeof(Watched);
+    Watched *watched = is_sized ? mmap(NULL, sizeof *watched, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
+    if (watched != MAP_FAILED) {
+        const HostLog *log = &watched->log;
+        for (size_t i = 0; i < log->count && i < MAX_HOST_CALLS; i++) APPEND(&run->calls, log->calls[i]);
+        memcpy(run->operands, watched->operands, sizeof run->operands);
+        run->is_whole = watched->has_ended && !log->is_full && !log->wanted_input;
+        if (log->wanted_input) run->trouble = stringf("%s", tr(language, "it reads its input"));
+        munmap(watched, sizeof *watched);
+    }
+    if (file >= 0) close(file);
+    free(path);
+    remove_folder(request->folder);
+}
+
+static const Item *find_main(const Outline *outline) {
+    FOR_EACH (item, &outline->items)
+        if (item->name && token_is(item->name, "main") && !*item->namespaces) return item;
+    return NULL;
+}
+
+static String first_error(const char *messages) {
+    const char *line = strstr(messages, "error");
+    if (!line) line = messages;
+    while (line > messages && line[-1] != '\n') line--;
+    return stringf("%.*s", (int)strcspn(line, "\n"), line);
+}
+
+static bool build_main(Program *program, const Dependencies *needs, HostRun *run, Language language) {
+    CompileOptions options = program->options;
+    options.toolchain = &toolchains[TOOLCHAIN_SIMULATED];
+    Lines texts = module_texts(&(ModuleText){&program->outline, options.toolchain, &program->defines, .needs = needs});
+    Error error = {.language = language};
+    char *messages = NULL;
+    const bool ok = compiler_build(program->context->supervisor, &texts, options, &run->module, &messages, &error);
+    if (!ok) run->trouble = messages ? first_error(messages) : stringf("%s", error.message);
+    free(messages);
+    lines_free(&texts);
+    return run->is_built = ok;
+}
+
+static void run_main(Program *program, const char *arguments, HostRun *run, Language language) {
+    Request request = {REQUEST_MAIN, {.device = DEVICE_CPU}, .language = language};
+    Reply reply = {.error.language = language};
+    snprintf(request.invocation.module, sizeof request.invocation.module, "%s", run->module);
+    snprintf(request.main_arguments, sizeof request.main_arguments, "%s", arguments ? arguments : "");
+    const bool has_folder = make_scratch_folder(&request, &reply.error);
+    if (!has_folder || context_ask(program->context, &request, &reply) != REQUEST_OK)
+        run->trouble = stringf("%s", reply.error.message);
+    if (has_folder) collect(program->context, &request, run, language);
+}
+
+bool host_run_main(Program *program, const char *arguments, HostRun *run, Error *error) {
+    const Item *function = find_main(&program->outline);
+    *run = (HostRun){0};
+    if (!function || !is_cuda(program->toolchain) || defines_mention(&program->defines, POINT_NAMES)) return true;
+    Dependencies needs = dependencies_of(&program->outline, function, "");
+    if (traits_of(&program->outline, &needs).launches && build_main(program, &needs, run, error->language))
+        run_main(program, arguments, run, error->language);
+    dependencies_free(&needs);
+    return !context_interrupted(program->context) || fail(error, EXIT_INTERNAL, "interrupted");
+}
+
+bool host_run_function(UserKernel *kernel, const Call *call, Shape shape, HostRun *run, Error *error) {
+    Request request = {.level = LEVEL_QUICK};
+    RunResult result;
+    *run = (HostRun){0};
+    if (!kernel_can_simulate(kernel) || !make_scratch_folder(&request, &(Error){0})) return true;
+    const bool ok = kernel_simulate(kernel, call, shape, &request, &result, error);
+    run->module = new_string("%s", request.invocation.module);
+    collect(kernel->context, &request, run, error->language);
+    return ok;
+}
+
+// The host's side of a kernel is a stub, which has the kernel's own lines.
+static bool is_in_kernel(const Outline *outline, size_t file, unsigned line) {
+    FOR_EACH (item, &outline->items)
+        if (item->is_global && item->name && item->name->file == file && item->whole.begin->line <= line &&
+            line <= item->whole.end[-1].line)
+            return true;
+    return false;
+}
+
+// A line of addr2line's is like "/lab/mine.cu:12 (discriminator 1)".
+static SourceLine read_frame(const Program *program, char *frame) {
+    char *colon = strrchr(frame, ':');
+    SourceLine place = {.line = colon ? (unsigned)strtoul(colon + 1, NULL, 10) : 0};
+    if (colon) *colon = '\0';
+    FOR_EACH (file, &program->source) {
+        if (strcmp(basename(file->path), basename(frame)) != 0 ||
+            is_in_kernel(&program->outline, (size_t)(file - program->source.items), place.line))
+            continue;
+        snprintf(place.file, sizeof place.file, "%s", file->path);
+        return place;
+    }
+    return (SourceLine){0};
+}
+
+// addr2line comes with the linker, so it is wherever a module can be built.
+SourceLine host_call_line(const HostRun *run, const Program *program, const HostCall *call) {
+    CommandLine command = {0};
+    command_add_all(&command, (const char *const[]){"addr2line", "--inlines", "-e", run->module, NULL});
+    for (size_t i = 0; i < MAX_FRAMES && call->frames[i]; i++) command_add(&command, "%x", (unsigned)call->frames[i]);
+    FILE *frames = tmpfile();
+    pid_t child = 0;
+    SourceLine place = {0};
+    if (frames && process_start(&(Command){command_words(&command), .output = fileno(frames)}, &child, &(Error){0}) &&
+        process_wait(child) == 0 && fseek(frames, 0, SEEK_SET) == 0)
+        for (char frame[PATH_MAX + 64]; !place.line && fgets(frame, sizeof frame, frames);)
+            place = read_frame(program, frame);
+    if (frames) fclose(frames);
+    lines_free(&command);
+    return place;
+}
+
+const HostCall *host_run_allocation(const HostRun *run, const HostCall *before, uint64_t address) {
+    for (const HostCall *call = before; call-- > run->calls.items;)
+        if (call->kind == SIM_ALLOCATE && address - call->to < call->bytes && call->to) return call;
+    return NULL;
+}
+
+void host_run_free(HostRun *run) {
+    free(run->calls.items);
+    free(run->module);
+}

@@ -1,0 +1,108 @@
+#include "bench/user/watch/seen_launch.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// What follows the kernel's name in a launch's, which is mangled unless the kernel is extern "C"; or NULL.
+static const char *after_name(const UserKernel *kernel, const HostCall *call) {
+    const String name = kernel_name(kernel), counted = stringf("%zu%s", strlen(name.text), name.text);
+    if (call->kind != SIM_LAUNCH || call->argument_count != kernel->parameters) return NULL;
+    if (strcmp(call->kernel, name.text) == 0) return "";
+    const char *found = strstr(call->kernel, counted.text);
+    return found && !isdigit((unsigned char)found[-1]) ? found + strlen(counted.text) : NULL;
+}
+
+static double threads_of(const HostCall *launch) {
+    double threads = 1;
+    for (int axis = 0; axis < AXES; axis++) threads *= (double)launch->grid[axis] * launch->block[axis];
+    return threads;
+}
+
+const HostCall *seen_launch_find(const UserKernel *kernel) {
+    const HostRun *run = kernel->program->main_run;
+    const HostCall *largest = NULL;
+    if (!run || !kernel->function->is_global || kernel->parameters > MAX_ARGUMENTS) return NULL;
+    FOR_EACH (call, &run->calls)
+        if (after_name(kernel, call) && (!largest || threads_of(call) > threads_of(largest))) largest = call;
+    return largest;
+}
+
+Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const Call *call) {
+    enum { LARGEST = 1 << 28 };
+    Shape passed = {0};
+    for (size_t i = 0; i < kernel->parameters; i++) {
+        const char *role = call->roles[i].text;
+        if (strlen(role) != 1 || !strchr("mnk", *role) || kernel->signature.slots[i].kind != GEMMLAB_INTEGER) continue;
+        if (launch->arguments[i] < 1 || launch->arguments[i] > LARGEST) return (Shape){0};
+        *(*role == 'm' ? &passed.m : *role == 'n' ? &passed.n : &passed.k) = launch->arguments[i];
+    }
+    const Shape size = call_fit(call, &kernel->program->defines, kernel->op, passed);
+    return problem_flops(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
+}
+
+Launch seen_launch_shape(const HostCall *launch) {
+    Launch shape = {.shared = stringf("%zu", launch->bytes)};
+    for (int axis = 0; axis < AXES; axis++) {
+        shape.grid[axis] = stringf("%u", launch->grid[axis]);
+        shape.block[axis] = stringf("%u", launch->block[axis]);
+    }
+    return shape;
+}
+
+// Whether some buffer has this argument as one side, and as its other side an argument, or else 1 or 4.
+static bool is_a_side(const UserKernel *kernel, const HostCall *launch, size_t slot) {
+    for (size_t i = 0; i < kernel->parameters; i++) {
+        const HostCall *buffer = host_run_allocation(kernel->program->main_run, launch, launch->arguments[i]);
+        const uint64_t row = launch->arguments[slot] * type_size(kernel->type);
+        if (!buffer || !row || buffer->bytes % row != 0) continue;
+        if (!operation(kernel->op)->has_k && (buffer->bytes == row || buffer->bytes == 4 * row)) return true;
+        for (size_t other = 0; other < kernel->parameters; other++)
+            if (launch->arguments[other] == buffer->bytes / row) return true;
+    }
+    return false;
+}
+
+static bool is_always_passed(const UserKernel *kernel, const HostCall *launch, size_t slot) {
+    FOR_EACH (call, &kernel->program->main_run->calls)
+        if (after_name(kernel, call) && call->arguments[slot] != launch->arguments[slot]) return false;
+    return true;
+}
+
+// The buffers may be what is wrong. So they must account for all of the operation's sizes, or for the one of a square.
+static bool buffers_have_sides(const UserKernel *kernel, const HostCall *launch, const Call *call) {
+    size_t sides = 0, taken = 0;
+    for (size_t i = 0; i < kernel->parameters; i++) {
+        if (strcmp(call->roles[i].text, "n") != 0) continue;
+        taken++;
+        sides += is_a_side(kernel, launch, i);
+    }
+    const size_t most = 1u + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
+    return sides >= most || (sides == 1 && taken != most);
+}
+
+void seen_launch_fix_numbers(const UserKernel *kernel, Calls *calls) {
+    const HostCall *launch = kernel->file->args ? NULL : seen_launch_find(kernel);
+    FOR_EACH (call, calls) {
+        if (!launch || !buffers_have_sides(kernel, launch, call)) continue;
+        for (size_t i = 0; i < kernel->parameters; i++)
+            if (strcmp(call->roles[i].text, "n") == 0 && !is_a_side(kernel, launch, i) &&
+                is_always_passed(kernel, launch, i))
+                call->roles[i] = stringf("%d", (int)launch->arguments[i]);
+    }
+}
+
+// The arguments follow an I. A number is L, its type's letter, its digits and E; a built-in type is one letter, and a
+// class is its name's length and its name.
+bool seen_launch_template_value(const UserKernel *kernel, size_t index, double *value) {
+    const HostCall *launch = seen_launch_find(kernel);
+    const char *next = launch ? after_name(kernel, launch) : "";
+    for (size_t i = 0; *next && (i > 0 || *next++ == 'I') && *next && *next != 'E'; i++) {
+        const bool is_number = *next == 'L' && next[1];
+        char *end = NULL;
+        const size_t number = strtoul(next + (is_number ? 2 : 0), &end, 10);
+        if (is_number && *end != 'E') return false;
+        if (i == index) return *value = (double)number, is_number;
+        next = end + (is_number || end == next ? 1 : strnlen(end, number));
+    }
+    return false;
+}

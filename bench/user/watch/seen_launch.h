@@ -1,0 +1,19 @@
+// What a kernel's launch by the file's own `main` says of how it is meant to be called.
+#pragma once
+
+#include "bench/user/infer/roles.h"
+#include "bench/user/watch/host_run.h"
+
+// The first of its launches that has the most threads, since a smaller may be a warm-up; or NULL.
+const HostCall *seen_launch_find(const UserKernel *kernel);
+
+// The size that it passes, given the call's roles; or all zeros.
+Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const Call *call);
+
+Launch seen_launch_shape(const HostCall *launch);
+
+// A whole number that was taken for a size gets the launch's value instead, if no buffer has it as a side.
+void seen_launch_fix_numbers(const UserKernel *kernel, Calls *calls);
+
+// The value of a template's parameter.
+bool seen_launch_template_value(const UserKernel *kernel, size_t index, double *value);

@@ -1,0 +1,36 @@
+// What host code asks of the GPU, call by call. The log holds no pointers, so it can lie in memory that another process
+// reads once this one has crashed or been stopped.
+#pragma once
+
+#include "sim/report.h"
+
+enum { MAX_HOST_CALLS = 8192, MAX_FRAMES = 6, MAX_ARGUMENTS = 24 };
+
+typedef struct {
+    SimCallKind kind;
+    uint64_t to, from;
+    size_t bytes;         // of a launch, its dynamic shared memory
+    SimMemoryKind memory; // at `to`
+    ShortText failure;    // or ""
+
+    // Where it was called from, innermost first, as offsets into the program's shared object. The unused ones are 0.
+    uint32_t frames[MAX_FRAMES];
+
+    // A launch's:
+    char kernel[256]; // as the linker names it
+    unsigned grid[3], block[3];
+    size_t argument_count;
+    uint64_t arguments[MAX_ARGUMENTS]; // the first 8 bytes of each
+    uint32_t host_arguments;           // a bit for each that is an address in the host's own memory
+} HostCall;
+
+typedef struct {
+    size_t count;
+    bool is_full;
+    bool wanted_input; // it read its input, which is empty, so the calls that followed were left out
+    HostCall calls[MAX_HOST_CALLS];
+} HostLog;
+
+// Keeps a log until the next sim_begin. `code` is any address in the program's shared object. Meanwhile a launch that
+// is too large runs in part or not at all, and the program goes on.
+void sim_keep_log(Simulator *simulator, HostLog *log, const void *code);
