@@ -138,7 +138,7 @@ static void tell_undefined(const Scene *scene, const Finding *finding) {
     if (finding->place.space == SPACE_SHARED && left->source.line) {
         tell_cause(diag, left->source,
                    "threads that return here never fill their part of shared memory, and %s then reads %s at %s",
-                   who.text, what.text, cite(diag, read->source).text);
+                   who.text, what.text, cite_beside(diag, read->source, left->source).text);
         print_line(diag, "No barrier is missing. Let every thread load and wait, with 0 for an element past the edge, "
                          "and guard only the store.");
     } else if (finding->place.space == SPACE_REGISTER) {

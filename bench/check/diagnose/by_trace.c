@@ -129,7 +129,8 @@ static void tell_strange_run(const Comparison *work, const TermRun *run) {
                      own = factor_text(work->diag, work->problem, run, number, first);
         tell_cause(work->diag, factor->reloaded,
                    "%s multiplies %s by %s, which is loaded at %s and then read from shared memory here",
-                   work->name.text, other.text, own.text, cite(work->diag, factor->loaded).text);
+                   work->name.text, other.text, own.text,
+                   cite_beside(work->diag, factor->loaded, factor->reloaded).text);
         print_line(work->diag, "It should be %s.", run_text(work->diag, work->problem, &work->expected).text);
     } else {
         tell_difference(work, factor->loaded);

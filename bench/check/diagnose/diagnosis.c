@@ -23,6 +23,10 @@ String cite(const Diagnosis *diag, SourceLine place) {
     return stringf("%s:%u", place.file, place.line);
 }
 
+String cite_beside(const Diagnosis *diag, SourceLine place, SourceLine cause) {
+    return strcmp(place.file, cause.file) == 0 ? trf(diag->language, "line %u", place.line) : cite(diag, place);
+}
+
 void tell_cause(const Diagnosis *diag, SourceLine place, const char *format, ...) {
     char text[MESSAGE_SIZE];
     va_list arguments;

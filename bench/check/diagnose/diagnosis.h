@@ -20,6 +20,9 @@ __attribute__((format(printf, 3, 4))) void tell_cause(const Diagnosis *diag, Sou
 // As in "mine.cu:7".
 String cite(const Diagnosis *diag, SourceLine place);
 
+// As in "line 7", if it is in the same file as a cause that is cited in full.
+String cite_beside(const Diagnosis *diag, SourceLine place, SourceLine cause);
+
 // "16x16", or "16x16x2" with a third side.
 ShortText sides_text(const unsigned sides[AXES]);
 

@@ -24,17 +24,20 @@ static void add_case(Lister *lister, Case one) {
     APPEND(lister->cases, one);
 }
 
-// Leaves out a size that the function cannot be told of, or that we know no launch for.
+bool cases_can_launch(const EntryPoint *entry, Shape shape, Block block) {
+    const UserKernel *kernel = &entry->kernel;
+    const InferredCall *inferred = &entry->inferred;
+    const bool has_launch = inferred->own.scope == OWN_NONE || inferred->guess_passes || block.x ||
+                            kernel->file->grid || inferred_uses_own(kernel, inferred, shape, block);
+    return has_launch && (shape_is_square(shape) || inferred->sizes_known || inferred->call.fixed.n) &&
+           kernel_takes(kernel, &inferred->call, shape, &(Error){0});
+}
+
 static void add_size(Lister *lister, Block block, size_t m, size_t n, size_t k) {
     const UserKernel *kernel = &lister->entry->kernel;
-    const InferredCall *inferred = &lister->entry->inferred;
     const Shape shape =
-        call_fit(&inferred->call, &kernel->program->defines, kernel->op, shape_for(kernel->op, m, n, k));
-    const bool launchable = inferred->own.scope == OWN_NONE || inferred->guess_passes || block.x ||
-                            kernel->file->grid || inferred_uses_own(kernel, inferred, shape, block);
-    if (launchable && (shape_is_square(shape) || inferred->sizes_known || inferred->call.fixed.n) &&
-        kernel_takes(kernel, &inferred->call, shape, &(Error){0}))
-        add_case(lister, (Case){shape, block});
+        call_fit(&lister->entry->inferred.call, &kernel->program->defines, kernel->op, shape_for(kernel->op, m, n, k));
+    if (cases_can_launch(lister->entry, shape, block)) add_case(lister, (Case){shape, block});
 }
 
 static void add_usual_sizes(Lister *lister, Block block) {

@@ -41,6 +41,9 @@ typedef LIST(Case) Cases;
 // The smallest first. It fails if the function cannot take a size that is pinned.
 bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Error *error);
 
+// Whether the function can be told of this size, and we know a launch for it.
+bool cases_can_launch(const EntryPoint *entry, Shape shape, Block block);
+
 Call case_call(const EntryPoint *entry, const Case *one);
 
 // The case at which a function whose stack grows with the size should run out of it. Fails if there is none.

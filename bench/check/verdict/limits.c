@@ -1,5 +1,9 @@
 #include "bench/check/verdict/limits.h"
 
+#include <string.h>
+
+#include "core/counts.h"
+
 enum { LARGEST_FACTOR = 1024, FEWEST_WITNESSES = 3 };
 
 bool case_counts(const EntryPoint *entry, const Case *one) {
@@ -113,7 +117,33 @@ static void consider(Verdict *verdict, const Case *one, Departure departure) {
     if (!*kept || clarity(one, departure) > clarity(*kept, departure)) *kept = one;
 }
 
+static bool is_listed(const Verdict *verdict, size_t side) {
+    FOR_EACH (one, &verdict->cases)
+        if (!one->neighbour && !one->strides && shape_is_square(one->shape) && one->shape.n == side) return true;
+    return false;
+}
+
+// A class of multiples may only seem to hold: its members may all be powers of two, or smaller than any failure.
+size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict) {
+    size_t first_failure = 0, largest = 0;
+    bool has_odd_part = false;
+    if (verdict->factor < 2) return 0;
+    FOR_EACH (one, &verdict->cases) {
+        if (!is_usual(one) || !shape_is_square(one->shape) || is_past_limit(entry, &verdict->cases, one)) continue;
+        if (case_fails(one) && (!first_failure || one->shape.n < first_failure)) first_failure = one->shape.n;
+        if (case_fails(one) || !limits_allow_multiple(verdict, one->shape)) continue;
+        largest = one->shape.n > largest ? one->shape.n : largest;
+        has_odd_part |= !is_power_of_two(one->shape.n / verdict->factor);
+    }
+    const size_t unit = launches_unit(&entry->kernel, &entry->inferred.call);
+    const size_t step = unit % verdict->factor == 0 ? unit : verdict->factor;
+    const size_t side = first_failure > largest ? divide_up(first_failure, step) * step : has_odd_part ? 0 : 3 * step;
+    return is_listed(verdict, side) ? 0 : side;
+}
+
 void limits_find(const EntryPoint *entry, Verdict *verdict) {
+    memset(verdict->failures, 0, sizeof verdict->failures);
+    verdict->powers_of_two = false;
     find_class(entry, verdict);
     FOR_EACH (one, &verdict->cases)
         if (case_counts(entry, one) && case_fails(one) && departure_of(entry, verdict, one) == DEPARTURE_NONE)

@@ -56,6 +56,22 @@ static bool try_cases(EntryPoint *entry, const Filters *pinned, Verdict *verdict
                 kernel_name(&entry->kernel).text);
 }
 
+static bool find_limits(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
+    enum { MOST_ROUNDS = 3 };
+    const UserKernel *kernel = &entry->kernel;
+    limits_find(entry, verdict);
+    for (int round = 0; round < MOST_ROUNDS && !pinned->sizes.count; round++) {
+        const size_t side = limits_doubtful_side(entry, verdict);
+        Case one = {shape_for(kernel->op, side, side, side), verdict->cases.items[0].block, .multiple = true};
+        if (!side || !cases_can_launch(entry, one.shape, one.block)) break;
+        one.forecast = verdict_forecast(kernel, verdict, one.shape);
+        if (!case_try(entry, &one, error)) return false;
+        APPEND(&verdict->cases, one);
+        limits_find(entry, verdict);
+    }
+    return true;
+}
+
 static void decide(const Filters *pinned, Verdict *verdict) {
     static const Departure departures[LIMIT_COUNT] = {DEPARTURE_OBLONG, DEPARTURE_RAGGED, DEPARTURE_LARGE,
                                                       DEPARTURE_FILLED};
@@ -64,8 +80,9 @@ static void decide(const Filters *pinned, Verdict *verdict) {
         if (failures[departure]) verdict->counterexample = failures[departure];
     if (!verdict->counterexample) return;
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) verdict->limits |= failures[departures[limit]] ? SET(limit) : 0;
-    const bool is_wrong =
-        pinned->sizes.count || failures[DEPARTURE_NONE] || failures[DEPARTURE_GRID] || failures[DEPARTURE_BLOCK];
+    const bool is_unexcused = failures[DEPARTURE_RAGGED] && !verdict->factor && !verdict->powers_of_two;
+    const bool is_wrong = pinned->sizes.count || failures[DEPARTURE_NONE] || failures[DEPARTURE_GRID] ||
+                          failures[DEPARTURE_BLOCK] || is_unexcused;
     verdict->kind = is_wrong ? VERDICT_WRONG : VERDICT_LIMITED;
     verdict->fault = (Fault)__builtin_ctz(verdict->counterexample->faults);
 }
@@ -91,8 +108,9 @@ static bool diagnose_threads(EntryPoint *entry, Verdict *verdict, Error *error) 
 bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
     const UserKernel *kernel = &entry->kernel;
     *verdict = (Verdict){0};
-    if (!cases_list(entry, pinned, &verdict->cases, error) || !try_cases(entry, pinned, verdict, error)) return false;
-    limits_find(entry, verdict);
+    if (!cases_list(entry, pinned, &verdict->cases, error) || !try_cases(entry, pinned, verdict, error) ||
+        !find_limits(entry, pinned, verdict, error))
+        return false;
     decide(pinned, verdict);
     verdict->launch_untested =
         kernel->site.scope.at && entry->inferred.own.scope == OWN_NONE && !pinned->blocks.count && !kernel->file->grid;

@@ -243,17 +243,24 @@ static bool try_host_pointers(Inference *work, Error *error) {
     return ok;
 }
 
-// A function that gets nothing right may have been taken for the wrong operation.
+static size_t output_elements(Op op) {
+    return problem_elements((Problem){op, TYPE_F32, shape_for(op, 64, 64, 64)}, OPERAND_OUT);
+}
+
+// A function that gets nothing right may have been taken for the wrong operation, if that one's output has room for
+// what it wrote.
 static bool rule_out_other_ops(Inference work, Error *error) {
     UserKernel *kernel = work.kernel;
     const Op status = kernel->op;
+    const size_t written = output_elements(status) * (size_t)work.inferred->score.quarters_written / 4;
     InferredCall other = {0};
     work.inferred = &other;
     work.pinned = &(Filters){0};
     for (kernel->op = OP_GEMM; kernel->op < OP_COUNT; kernel->op++) {
         Error ignored = {.language = error->language};
         if (kernel->op != status && (operation(kernel->op)->types & SET(kernel->type)) &&
-            infer_arguments(&work, &ignored) && other.score.grade == GRADE_PASSED)
+            output_elements(kernel->op) >= written && infer_arguments(&work, &ignored) &&
+            other.score.grade == GRADE_PASSED)
             break;
     }
     const Op found = kernel->op;

@@ -122,7 +122,7 @@ static void add_plane_grids(const UserKernel *kernel, const Call *call, bool ove
     const Block block = call_block(call);
     const bool smaller_than_tile = matrix && tiles.count > 0 && (block.x < tiles.items[0] || block.y < tiles.items[0]);
     if (oversized == smaller_than_tile) add_grid(*call, over(x.text, "block.x"), over(y.text, "block.y"), calls);
-    if (oversized && kernel->traits.cooperates) add_grid(*call, x, y, calls);
+    if (oversized && kernel->traits.cooperates && !(matrix && kernel->traits.thread_y)) add_grid(*call, x, y, calls);
     if (oversized) return;
     if (!operation(kernel->op)->has_m) add_grid(*call, over(y.text, "block.x"), over(x.text, "block.y"), calls);
     for (size_t i = 0; i < tiles.count * tiles.count; i++)

@@ -15,6 +15,7 @@ Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial) 
     const size_t large = (operation(op)->has_m ? 1024 : 1 << 16) / unit * unit;
     const Shape shapes[] = {
         [TRIAL_SQUARE] = shape_for(op, side, side, side),
+        [TRIAL_HALF] = shape_for(op, unit, unit, unit),
         [TRIAL_ONE_BLOCK] = shape_for(op, one_block, one_block, one_block),
         [TRIAL_WIDE] = shape_for(op, unit, 3 * unit, 2 * unit),
         [TRIAL_TALL] = shape_for(op, 3 * unit, 2 * unit, unit),
@@ -24,7 +25,7 @@ Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial) 
     if (trial == TRIAL_OWN) return own_launch(kernel, call).size;
     // A block that follows the size must stay legal.
     const bool capped = kernel->function->is_global && !block.x;
-    return call_fit(call, defines, op, shapes[capped && trial == TRIAL_SQUARE ? TRIAL_ONE_BLOCK : trial]);
+    return call_fit(call, defines, op, shapes[capped && trial <= TRIAL_HALF ? TRIAL_ONE_BLOCK : trial]);
 }
 
 static Score score_of(const RunResult *run) {
@@ -43,6 +44,7 @@ static Score score_of(const RunResult *run) {
 
 int score_compare(Score a, Score b) {
     if (a.grade != b.grade) return a.grade < b.grade ? -1 : 1;
+    if (a.is_lucky != b.is_lucky) return a.is_lucky ? -1 : 1;
     if (a.twentieths_right != b.twentieths_right) return a.twentieths_right - b.twentieths_right;
     return a.rules_kept != b.rules_kept ? a.rules_kept - b.rules_kept : a.quarters_written - b.quarters_written;
 }
@@ -61,12 +63,26 @@ bool search_score(Search *search, const Call *call, TrialSize trial, Score *scor
     return true;
 }
 
+// A launch may cover one size by luck, as 8x8 blocks of 8x8 threads do for a kernel that wants 64 blocks of 64.
+static bool confirm_pass(Search *search, const Call *call, Score *score, Error *error) {
+    const UserKernel *kernel = search->kernel;
+    Score second = *score;
+    if (kernel->function->is_global && !defines_mention(&kernel->program->defines, "m n k") &&
+        !search_score(search, call, TRIAL_HALF, &second, error))
+        return false;
+    score->is_lucky = second.grade < GRADE_PASSED;
+    return true;
+}
+
 bool search_keep_best(Search *search, Calls *calls, TrialSize trial, bool first_pass_wins, Score *best, Error *error) {
     size_t kept = 0;
     *best = (Score){GRADE_FAILED};
-    for (size_t i = 0; i < calls->count && !(first_pass_wins && best->grade == GRADE_PASSED); i++) {
+    for (size_t i = 0; i < calls->count && !(first_pass_wins && best->grade == GRADE_PASSED && !best->is_lucky); i++) {
         Score score = {0};
-        if (!search_score(search, &calls->items[i], trial, &score, error)) return false;
+        if (!search_score(search, &calls->items[i], trial, &score, error) ||
+            (trial == TRIAL_SQUARE && score.grade == GRADE_PASSED &&
+             !confirm_pass(search, &calls->items[i], &score, error)))
+            return false;
         if (score_compare(score, *best) > 0) *best = score, kept = 0;
         if (score_compare(score, *best) == 0) calls->items[kept++] = calls->items[i];
     }

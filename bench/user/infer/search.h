@@ -25,6 +25,7 @@ typedef struct {
     int twentieths_right;
     int rules_kept; // of two: it stays within its buffers, and leaves its inputs alone
     int quarters_written;
+    bool is_lucky; // it passed at one size and not at another, which ranks it below any other pass
 } Score;
 
 int score_compare(Score a, Score b);
@@ -33,6 +34,7 @@ static inline Score score_max(Score a, Score b) { return score_compare(a, b) >= 
 
 typedef enum {
     TRIAL_SQUARE,    // a few blocks each way
+    TRIAL_HALF,      // a smaller square
     TRIAL_ONE_BLOCK, // for a kernel that goes wrong between blocks
     TRIAL_WIDE,      // these have sides that all differ
     TRIAL_TALL,
