@@ -86,6 +86,13 @@ class Race(CheckTest):
         self.write("mine.c", REMEMBERS.replace("kept[i].key != key || ", ""))
         self.assertEqual(self.race("mine.c", "--size", "40", status=1)[1]["status"], "wrong")
 
+    def test_an_answer_kept_in_a_file_earns_no_time_in_a_second_run(self):
+        for _ in range(2):
+            row = self.race(CASES.parent / "faults" / "remembers.c", "--size", "640")[1]
+            self.assertEqual(row["status"], "ok")
+            self.assertIn("timed on new inputs", row["note"])
+        self.assertTrue(list(self.folder.glob("memo-*")))
+
     def test_resume(self):
         path = self.write("it's mine.c", gemm())
         self.race(path, "--args", "a,b,c,(n + 0)", "--size", "4,5")

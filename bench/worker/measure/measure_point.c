@@ -1,5 +1,7 @@
 #include "bench/worker/measure/measure_point.h"
 
+#include <sys/random.h>
+
 #include "bench/host/quota.h"
 #include "bench/worker/measure/buffers.h"
 #include "bench/worker/measure/sampler.h"
@@ -201,12 +203,18 @@ static bool time_repeatedly(Measurement *task, double first_ms, Error *error) {
     return true;
 }
 
+// A seed that no earlier run has used: code can keep its answers in files.
+static uint32_t unseen_seed(void) {
+    uint32_t seed = 0;
+    return getrandom(&seed, sizeof seed, 0) == sizeof seed ? seed : (uint32_t)(uint64_t)(1e9 * clock_seconds());
+}
+
 static bool launch_on_new_inputs(Measurement *task, double *ms, Error *error) {
     Worker *worker = task->worker;
     Buffers *buffers = &task->buffers;
     LaunchTime timing = {0};
     fixture_free(&worker->fixture);
-    if (!fixture_make(&worker->fixture, &worker->team, task->point->problem, task->method.seed + ++worker->fresh_seeds))
+    if (!fixture_make(&worker->fixture, &worker->team, task->point->problem, unseen_seed()))
         return outcome_refuse(task->outcome, REASON_HOST_MEMORY, "the system refused memory for new inputs");
     task->inputs = &worker->fixture.inputs[INPUTS_REAL];
     buffers_attach(buffers, task->inputs, &task->job);
@@ -224,7 +232,8 @@ static bool launch_on_new_inputs(Measurement *task, double *ms, Error *error) {
 static bool confirm_time(Measurement *task, Error *error) {
     const double near_ms = 2 * task->outcome->time.median + 0.02;
     double samples[INTERVAL_MIN_SAMPLES] = {0};
-    for (size_t i = 0; i < COUNT(samples); i++) {
+    const size_t count = task->outcome->single ? 1 : COUNT(samples);
+    for (size_t i = 0; i < count; i++) {
         if (!launch_on_new_inputs(task, &samples[i], error)) return false;
         if (samples[i] <= near_ms) return true;
     }
@@ -232,13 +241,15 @@ static bool confirm_time(Measurement *task, Error *error) {
     snprintf(outcome->note, sizeof outcome->note, "timed on new inputs each launch: on repeated ones it took %.3g ms",
              outcome->time.median);
     memcpy(outcome->samples, samples, sizeof samples);
-    outcome->time = summarise(samples, COUNT(samples));
+    outcome->time = summarise(samples, count);
     outcome->energy_j = 0;
     return true;
 }
 
 static bool measure(Measurement *task, Error *error) {
     LaunchTime first = {0}, later = {0};
+    const bool may_remember = task->code->may_remember, confirms = may_remember && !task->method.once;
+    if (may_remember && !confirms) task->method.seed = unseen_seed();
     if (!admit(task, error) || !find_room(task)) return false;
     record_path(task);
     fixture_set_precision(&task->worker->fixture, task->code->precision);
@@ -249,13 +260,12 @@ static bool measure(Measurement *task, Error *error) {
     if (single) sample_single(task->worker, first.ms, task->outcome);
     if (!check(task, "", error)) return false;
     if (!single && !time_repeatedly(task, first.ms, error)) return false;
-    if (single && !verify_needs_exact_inputs(task->point->problem)) return true;
+    if (single && !verify_needs_exact_inputs(task->point->problem)) return !confirms || confirm_time(task, error);
 
     // The exact launch also gives the end-to-end time, now that nothing is happening for the first time.
-    const bool may_remember = task->code->may_remember && !single;
     const size_t runs = task->point->device == DEVICE_GPU && !single && !may_remember ? MAX_END_TO_END_RUNS : 1;
     return time_end_to_end(task, INPUTS_EXACT, runs, &later, error) && check(task, "on integer inputs, ", error) &&
-           (!may_remember || confirm_time(task, error));
+           (!confirms || confirm_time(task, error));
 }
 
 bool measure_point(Worker *worker, const Point *point, Method method, TimedCode timed, Outcome *outcome, Error *error) {

@@ -21,8 +21,7 @@ typedef struct {
     Backend *backend; // a worker serves one device
     LIST(OpenLibrary) libraries;
     Fixture fixture;
-    Fixture examined;     // a user kernel's, whose inputs are not those that get timed
-    uint32_t fresh_seeds; // how many have been used
+    Fixture examined; // a user kernel's, whose inputs are not those that get timed
 } Worker;
 
 // Tells the parent whose code is about to run, so that it can hold a variant's launches to --timeout.
