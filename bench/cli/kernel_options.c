@@ -8,7 +8,10 @@ const Option kernel_options[KERNEL_OPTION_COUNT] = {
     [KERNEL_ARGS] = {"args", "ROLES", TR("its parameters in order, as in a,b,c,m,n,k or a,y,m,n,x=@weights")},
     [KERNEL_GRID] = {"grid", "X,Y", TR("its grid, as in '(n+15)/16,(m+15)/16'")},
     [KERNEL_SHARED] = {"shared", "BYTES", TR("its dynamic shared memory, as in '2*block.x*block.y*4'")},
+    [KERNEL_LAYOUT] = {"layout", "row|col", TR("how its matrices are stored; or one for each, as in row,col,row")},
     [KERNEL_DEFINE] = {"define", "NAME=LIST", TR("values for a macro, as in TILE=8,16,32, N=n or TILE=block.x")},
+    [KERNEL_WITH] = {"with", "FILE|-ARG", TR("a further source file, or an argument for the compiler, as in -lopenblas"),
+                     .passed_on = true},
     [KERNEL_HOST_POINTERS] = {"host-pointers", NULL, TR("give a host function pointers to host memory")},
 };
 
@@ -24,9 +27,11 @@ static void give_define(KernelFile *file, const char *define) {
 }
 
 static void give(KernelFile *file, KernelOption option, const char *value) {
-    const char **const texts[] = {&file->entry, &file->name, &file->args, &file->grid, &file->shared};
+    const char **const texts[] = {&file->entry, &file->name, &file->args, &file->grid, &file->shared, &file->layout};
     if (option == KERNEL_DEFINE)
         give_define(file, value);
+    else if (option == KERNEL_WITH)
+        APPEND(&file->extras, value);
     else if (option == KERNEL_HOST_POINTERS)
         file->host_pointers = true;
     else
@@ -38,6 +43,8 @@ static KernelFile file_like(const KernelFile *common, const char *path) {
     file.path = path;
     file.defines = (__typeof__(file.defines)){0};
     for (size_t i = 0; i < common->defines.count; i++) APPEND(&file.defines, common->defines.items[i]);
+    file.extras = (__typeof__(file.extras)){0};
+    for (size_t i = 0; i < common->extras.count; i++) APPEND(&file.extras, common->extras.items[i]);
     return file;
 }
 
@@ -52,6 +59,7 @@ bool kernel_files_read(const Arguments *arguments, size_t first, size_t naming, 
         stray = kernel_options[given->option - first].name;
     }
     free(common.defines.items);
+    free(common.extras.items);
     if (stray && files->count == 0 && naming != GIVEN_OPERAND)
         return fail(error, EXIT_USAGE, "--%s belongs to a file: put --kernel FILE before it", stray);
     FOR_EACH (file, files)

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "core/counts.h"
+
 const char *operand_role(Op op, Operand operand) {
     static const char *const matrices[] = {"a", "b", "c"}, *const others[] = {"a", "x", "y"};
     return (operation(op)->has_k ? matrices : others)[operand];
@@ -16,14 +18,24 @@ Operand role_operand(Op op, const char *role) {
     return operand;
 }
 
-static bool value_with(const char *expression, Problem problem, const double block[AXES], double *value) {
+String start_role(Op op) { return stringf("%s0", operand_role(op, OPERAND_OUT)); }
+
+bool role_is_start(Op op, const char *role) { return strcasecmp(role, start_role(op).text) == 0; }
+
+static double leading_dimension(const Call *call, Problem problem, Operand operand) {
+    const size_t columns = problem_row_length(problem, operand);
+    const size_t rows = columns ? problem_elements(problem, operand) / columns : 0;
+    return (double)(call->column_major & SET(operand) ? rows : columns);
+}
+
+static bool value_with(const Call *call, const char *expression, Problem problem, const double block[AXES], double *value) {
     const Variable variables[] = {
         {"m", (double)problem.shape.m},
         {"n", (double)problem.shape.n},
         {"k", (double)problem.shape.k},
-        {"lda", (double)problem_row_length(problem, OPERAND_FIRST)},
-        {"ldb", (double)problem_row_length(problem, OPERAND_SECOND)},
-        {"ldc", (double)problem_row_length(problem, OPERAND_OUT)},
+        {"lda", leading_dimension(call, problem, OPERAND_FIRST)},
+        {"ldb", leading_dimension(call, problem, OPERAND_SECOND)},
+        {"ldc", leading_dimension(call, problem, OPERAND_OUT)},
         {"alpha", 1},
         {"beta", 0},
         {"block.x", block[0]},
@@ -37,20 +49,20 @@ static bool value_with(const char *expression, Problem problem, const double blo
 
 bool call_understands(const char *expression) {
     const Problem any = {OP_GEMM, TYPE_F32, {1 << 20, 1 << 21, 1 << 19}};
-    return value_with(expression, any, (double[]){32, 16, 1}, &(double){0});
+    return value_with(&(Call){0}, expression, any, (double[]){32, 16, 1}, &(double){0});
 }
 
 static bool block_sides(const Call *call, Problem problem, double block[AXES]) {
     for (int axis = 0; axis < AXES; axis++) {
         const char *side = call->launch.block[axis].text;
-        if (!value_with(*side ? side : "1", problem, (double[]){NAN, NAN, NAN}, &block[axis])) return false;
+        if (!value_with(call, *side ? side : "1", problem, (double[]){NAN, NAN, NAN}, &block[axis])) return false;
     }
     return true;
 }
 
 bool call_value(const Call *call, const char *expression, Problem problem, double *value) {
     double block[AXES];
-    return block_sides(call, problem, block) && value_with(expression, problem, block, value);
+    return block_sides(call, problem, block) && value_with(call, expression, problem, block, value);
 }
 
 String define_value(const Define *define, const Call *call, Problem problem) {
@@ -65,11 +77,11 @@ bool call_shape(const Call *call, Problem problem, GemmlabShape *shape) {
     double block[AXES], value = 0;
     if (!block_sides(call, problem, block)) return false;
     for (int axis = 0; axis < AXES; axis++) {
-        if (!value_with(call->launch.grid[axis].text, problem, block, &value)) return false;
+        if (!value_with(call, call->launch.grid[axis].text, problem, block, &value)) return false;
         shape->grid[axis] = as_side(value);
         shape->block[axis] = as_side(block[axis]);
     }
-    if (!value_with(call->launch.shared.text, problem, block, &value)) return false;
+    if (!value_with(call, call->launch.shared.text, problem, block, &value)) return false;
     shape->shared_bytes = as_side(value);
     return true;
 }
@@ -77,7 +89,7 @@ bool call_shape(const Call *call, Problem problem, GemmlabShape *shape) {
 bool roles_mention(const Call *call, const char *names) {
     for (size_t i = 0; i < GEMMLAB_SLOTS; i++)
         if (*call->roles[i].text && expression_mentions(call->roles[i].text, names)) return true;
-    return false;
+    return call->is_sized_by_vectors && expression_mentions("m n k", names);
 }
 
 bool defines_mention(const Defines *defines, const char *names) {
@@ -90,8 +102,18 @@ bool call_mentions(const Call *call, const Defines *defines, const char *names) 
     return roles_mention(call, names) || defines_mention(defines, names);
 }
 
+static Shape scale_down(Shape shape, size_t widest) {
+    size_t *const sides[] = {&shape.m, &shape.n, &shape.k}, longest = 0;
+    for (size_t i = 0; i < COUNT(sides); i++)
+        if (*sides[i] > longest) longest = *sides[i];
+    for (size_t i = 0; i < COUNT(sides) && widest && longest > widest; i++)
+        *sides[i] = divide_up(*sides[i] * widest, longest);
+    return shape;
+}
+
 Shape call_fit(const Call *call, const Defines *defines, Op op, Shape shape) {
     if (call->fixed.n) return call->fixed;
+    shape = scale_down(shape, call->widest);
     const bool m = call_mentions(call, defines, "m"), n = call_mentions(call, defines, "n");
     const bool k = call_mentions(call, defines, "k");
     const size_t common = n || !(m || k) ? shape.n : m ? shape.m : shape.k;

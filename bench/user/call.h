@@ -12,6 +12,10 @@ typedef struct {
     String roles[GEMMLAB_SLOTS]; // as --args spells them: an operand, or an expression; "" leaves a variable alone
     Launch launch;
     Shape fixed; // the only size that it takes, or all zeros
+    size_t widest; // no side is longer, since its arrays have rows of a fixed width; or 0
+    Set column_major; // of operands
+    Set invented; // of slots, whose meaning or value nothing in the file or the options vouches for
+    bool is_sized_by_vectors; // it asks its operands for their sizes
 } Call;
 
 // How --args spells an operand.
@@ -19,6 +23,13 @@ const char *operand_role(Op op, Operand operand);
 
 // The operand that a role names, or OPERAND_COUNT.
 Operand role_operand(Op op, const char *role);
+
+// The role of a further input that holds the output's starting value: c0, or y0.
+String start_role(Op op);
+bool role_is_start(Op op, const char *role);
+
+// The role of a cuBLAS handle.
+#define HANDLE_ROLE "handle"
 
 // Whether an expression uses only names that a call can give values to.
 bool call_understands(const char *expression);
@@ -37,7 +48,8 @@ bool roles_mention(const Call *call, const char *names);
 bool defines_mention(const Defines *defines, const char *names);
 bool call_mentions(const Call *call, const Defines *defines, const char *names);
 
-// The nearest shape that the call can express: sizes that it is not told are taken to equal one that it is.
+// The nearest shape that the call can express. Sizes that it is not told are taken to equal one that it is, and a
+// shape that is too wide is scaled down.
 Shape call_fit(const Call *call, const Defines *defines, Op op, Shape shape);
 
 // The block, if it does not depend on the size; or else {0, 0}.

@@ -2,72 +2,41 @@
 
 #include <string.h>
 
-enum { DEFAULT_TILE = 16, LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
+enum { LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
 
 // Looking a name up may search the whole file, so only so many are tried as constants.
 enum { MAX_NAMES_RESOLVED = 256 };
 
-static void add_slot(UserKernel *kernel, String name) {
-    if (kernel->slots < GEMMLAB_SLOTS) kernel->names[kernel->slots] = name;
-    kernel->slots++;
+// The variables that --args gives values to, as in `x=@weights`.
+static StringSet variables_in(const char *args) {
+    StringSet names = {0};
+    for (const char *sign = args; sign && (sign = strchr(sign, '@')); sign++)
+        string_set_take(&names, new_string("%.*s", (int)strcspn(sign + 1, ", "), sign + 1));
+    return names;
 }
 
-static String full_name(const Item *item, const Token *name) {
-    return stringf("%s%s", item->namespaces, token_string(name).text);
-}
-
-// Whether one of the roles in --args ends with `=@variable`.
-static bool args_give(const char *args, String variable) {
-    Strings roles = split_list(args);
-    bool given = false;
-    for (size_t i = 0; i < roles.count && !given; i++) {
-        const char *sign = strchr(roles.items[i].text, '@');
-        given = sign && strcmp(sign + 1, variable.text) == 0;
-    }
-    free(roles.items);
-    return given;
-}
-
-// Whether the host would have given the variable its value, which is now for us to do.
-static bool needs_value(const UserKernel *kernel, const Item *item, const Token *name) {
-    const char *args = kernel->file->args;
-    if (args) return args_give(args, full_name(item, name));
-    if (!kernel->function->is_global || !token_in_set(name, &kernel->needs.names)) return false;
-    if (name_index_find(&kernel->program->outline.uploaded, name, &(const IndexEntry *){NULL})) return true;
-    return span_find(item->whole, "__constant__") && !span_find(item->whole, "=");
-}
-
-static bool has_fixed_rows(const UserKernel *kernel, Span parameter) {
-    const Scope before = {&kernel->program->outline, NULL, kernel->function->whole.begin};
-    for (const Token *token = parameter.begin; token < parameter.end && operation(kernel->op)->has_m; token++)
-        if (token_is(token, "[") && token_is(token - 1, "] )"))
-            return resolve_constant(before, token_inside(token, parameter.end), &(double){0});
-    return false;
-}
-
+// --args has the last word on which of the GPU's variables get values. A --define changes one where it is declared.
 static void find_slots(UserKernel *kernel) {
-    Spans parameters = span_split(kernel->function->parameters);
-    for (size_t i = 0; i < parameters.count; i++) {
-        const Token *name = parameter_name(parameters.items[i]);
-        kernel->has_fixed_rows |= has_fixed_rows(kernel, parameters.items[i]);
-        if (span_length(parameters.items[i]) != 1 || !token_is(parameters.items[i].begin, "void"))
-            add_slot(kernel, name ? token_string(name) : stringf("#%zu", i + 1));
+    const Program *program = kernel->program;
+    StringSet in_args = variables_in(kernel->file->args), named = variables_in(kernel->file->args);
+    FOR_EACH (define, &program->defines) string_set_add(&named, define->name.text);
+    Slots found = slots_of(&program->outline, kernel->function, &kernel->needs, &named, GEMMLAB_SLOTS);
+    FOR_EACH (slot, &found) {
+        const String name = slot_name(slot);
+        if (slot->kind == SLOT_DEVICE && !string_set_has(&in_args, name.text) &&
+            (kernel->file->args || string_set_has(&named, name.text)))
+            continue;
+        if (kernel->slots < GEMMLAB_SLOTS) kernel->names[kernel->slots] = name;
+        kernel->slots++;
+        kernel->parameters += slot->kind == SLOT_PARAMETER;
+        APPEND(&kernel->places, *slot);
     }
-    free(parameters.items);
-    kernel->parameters = kernel->slots;
-
-    for (size_t i = 0; i < kernel->needs.items.count && kernel->slots <= GEMMLAB_SLOTS; i++) {
-        const Item *item = kernel->needs.items.items[i];
-        if (item->name || span_find_outer(item->whole, "__constant__ __device__") == item->whole.end) continue;
-        Names names = item_names(item);
-        for (size_t n = 0; n < names.count; n++)
-            if (!token_is(names.items[n] + 1, "(") && needs_value(kernel, item, names.items[n]))
-                add_slot(kernel, full_name(item, names.items[n]));
-        free(names.items);
-    }
+    free(found.items);
+    string_set_free(&in_args);
+    string_set_free(&named);
 }
 
-// From --define, or the file's own launch, or the default, or else a guess.
+// From --define, or the file's own launch, or the default. Otherwise the value is left empty.
 static Define template_value(const UserKernel *kernel, Span parameter, size_t index) {
     const Token *name = parameter_name(parameter), *sign = span_find_outer(parameter, "=");
     const Define *given = name ? defines_find(&kernel->program->defines, name) : NULL;
@@ -77,9 +46,9 @@ static Define template_value(const UserKernel *kernel, Span parameter, size_t in
     double value = 0;
     if (!(index < arguments.count && resolve_constant(kernel->site.scope, arguments.items[index], &value)) &&
         !(sign < parameter.end && resolve_constant(before, (Span){sign + 1, parameter.end}, &value)))
-        value = span_find(parameter, "bool") ? 0 : DEFAULT_TILE;
+        value = NAN;
     free(arguments.items);
-    return (Define){name ? token_string(name) : (String){""}, stringf("%.0f", value)};
+    return (Define){name ? token_string(name) : (String){""}, isnan(value) ? (String){""} : stringf("%.0f", value)};
 }
 
 static void find_template(UserKernel *kernel) {
@@ -101,18 +70,28 @@ static void add_constant(UserKernel *kernel, double value) {
     APPEND(&kernel->constants, (size_t)value);
 }
 
+static bool is_factor(const UserKernel *kernel, const Token *name) {
+    FOR_EACH (span, &kernel->needs.spans)
+        for (const Token *token = span->begin; token < span->end; token++)
+            if (token_equal(token, name) && (token_is(token - 1, "* [") || token_is(token + 1, "*"))) return true;
+    return false;
+}
+
 static void add_named_constants(UserKernel *kernel, const Item *item, StringSet *seen) {
     const Scope scope = {&kernel->program->outline, item, item->body.end};
     for (const Token *token = item->whole.begin; token < item->whole.end && seen->count < MAX_NAMES_RESOLVED; token++) {
         if (token->kind != TOKEN_NAME || token_is(token - 1, ".") || token_in_set(token, seen)) continue;
         string_set_take(seen, token_text(token));
         double value = 0;
-        if (resolve_constant(scope, (Span){token, token + 1}, &value)) add_constant(kernel, value);
+        if (!resolve_constant(scope, (Span){token, token + 1}, &value)) continue;
+        add_constant(kernel, value);
+        for (size_t i = 0; i < kernel->constants.count; i++)
+            if ((double)kernel->constants.items[i] == value && is_factor(kernel, token)) kernel->factors |= SET(i);
     }
 }
 
 static void find_constants(UserKernel *kernel) {
-
+    kernel->constants.count = kernel->factors = 0;
     for (size_t i = 0; i < kernel->template_values.count; i++)
         add_constant(kernel, strtod(kernel->template_values.items[i].value.text, NULL));
     StringSet seen = {0};
@@ -132,18 +111,33 @@ static void find_constants(UserKernel *kernel) {
     }
 }
 
+// Those that the sources of --with use, and those that --args gives values to. The caller frees them.
+static char *further_names(const Program *program) {
+    TextBuffer buffer;
+    FILE *out = text_open(&buffer);
+    extras_write_names(out, &program->extras);
+    for (const char *sign = program->file->args; sign && (sign = strchr(sign, '@')); sign++)
+        fprintf(out, " %.*s", (int)strcspn(sign + 1, ", "), sign + 1);
+    return text_close(&buffer);
+}
+
 UserKernel kernel_inspect(Program *program, const Item *function, Op op, Type type) {
-    const char *args = program->file->args, *variable = args ? strchr(args, '@') : NULL;
-    const String also = stringf("%.*s", variable ? (int)strcspn(variable + 1, ", ") : 0, variable ? variable + 1 : "");
+    char *also = further_names(program);
     UserKernel kernel = {program,
                          program->context,
                          program->file,
                          function,
-                         dependencies_of(&program->outline, function, also.text),
+                         dependencies_of(&program->outline, function, also),
                          .op = op,
                          .type = type,
                          .toolchain = program->toolchain};
+    free(also);
     kernel.traits = traits_of(&program->outline, &kernel.needs);
+    // What the further sources do, it may do through them.
+    kernel.traits.openmp |= extras_contain(&program->extras, "pragma omp");
+    kernel.traits.launches |= extras_contain(&program->extras, "<<<");
+    kernel.traits.cublas |= extras_contain(&program->extras, "cublasCreate");
+    kernel.traits.uploads |= extras_contain(&program->extras, "cudaMemcpyHostToDevice");
     find_slots(&kernel);
 
     const Traits traits = kernel.traits;
@@ -152,9 +146,31 @@ UserKernel kernel_inspect(Program *program, const Item *function, Op op, Type ty
     return kernel;
 }
 
+// A tile's two sides usually come first. The steps along k, and each thread's share, come after them.
+bool kernel_invent_values(UserKernel *kernel, size_t attempt) {
+    static const struct {
+        int side, step;
+    } several[] = {{16, 16}, {32, 4}, {64, 8}, {128, 8}}, few[] = {{16, 16}, {32, 32}, {8, 8}};
+    const bool has_steps = __builtin_popcount(kernel->invented_values) > 2;
+    if (attempt >= (has_steps ? COUNT(several) : kernel->invented_values ? COUNT(few) : 1)) return false;
+    const int side = (has_steps ? several : few)[attempt].side, step = (has_steps ? several : few)[attempt].step;
+    size_t place = 0;
+    for (size_t i = 0; i < kernel->template_values.count && i < GEMMLAB_SLOTS; i++) {
+        Define *value = &kernel->template_values.items[i];
+        const Token *name = span_find(kernel->function->template_parameters, value->name.text);
+        if (!(kernel->invented_values & SET(i))) continue;
+        value->value = stringf("%d", name && token_is(name - 1, "bool") ? 0 : place++ < 2 ? side : step);
+    }
+    kernel->invention = attempt;
+    find_constants(kernel);
+    return true;
+}
+
 void kernel_find_constants(UserKernel *kernel) {
     if (kernel->function->is_global) kernel->site = site_find(&kernel->program->outline, kernel->function);
     find_template(kernel);
-    find_constants(kernel);
+    for (size_t i = 0; i < kernel->template_values.count && i < GEMMLAB_SLOTS; i++)
+        if (!*kernel->template_values.items[i].value.text) kernel->invented_values |= SET(i);
+    kernel_invent_values(kernel, 0);
     if (!kernel->type && kernel->any_type) kernel->type = TYPE_F32;
 }

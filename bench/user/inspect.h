@@ -8,3 +8,7 @@ UserKernel kernel_inspect(Program *program, const Item *function, Op op, Type ty
 
 // Finds its launch, its template's values and its constants. This searches the whole file.
 void kernel_find_constants(UserKernel *kernel);
+
+// Gives another guess to the template's parameters that have no value from the file or the options. Returns false if
+// there are not so many guesses.
+bool kernel_invent_values(UserKernel *kernel, size_t attempt);

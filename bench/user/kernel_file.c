@@ -8,7 +8,10 @@
 enum { MAX_SETTINGS = 256, MAX_VALUE_LENGTH = 512 };
 
 void kernel_files_free(KernelFiles *files) {
-    FOR_EACH (file, files) free(file->defines.items);
+    FOR_EACH (file, files) {
+        free(file->defines.items);
+        free(file->extras.items);
+    }
     free(files->items);
     *files = (KernelFiles){0};
 }
@@ -50,7 +53,30 @@ static bool check_define(const char *define, Error *error) {
     return ok || fail(error, EXIT_USAGE, "--define '%s' is not understood: write TILE=8,16,32 or N=n", define);
 }
 
+static bool read_layout(const char *layout, Set *column_major) {
+    Strings items = split_list(layout);
+    bool ok = items.count == 1 || items.count == OPERAND_COUNT;
+    for (Operand operand = 0; ok && operand < OPERAND_COUNT; operand++) {
+        const char *order = items.items[operand % items.count].text;
+        if (strcmp(order, "col") == 0)
+            *column_major |= SET(operand);
+        else
+            ok = strcmp(order, "row") == 0;
+    }
+    free(items.items);
+    return ok;
+}
+
+Set kernel_file_column_major(const KernelFile *file) {
+    Set column_major = 0;
+    return file->layout && read_layout(file->layout, &column_major) ? column_major : 0;
+}
+
 bool kernel_file_check(const KernelFile *file, Error *error) {
+    if (file->layout && !read_layout(file->layout, &(Set){0}))
+        return fail(error, EXIT_USAGE,
+                    "--layout '%s' is not understood: write col, or row or col for each operand, as in row,col,row",
+                    file->layout);
     for (size_t i = 0; i < file->defines.count; i++)
         if (!check_define(file->defines.items[i], error)) return false;
     if (kernel_file_setting_count(file) > MAX_SETTINGS)

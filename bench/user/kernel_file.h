@@ -6,8 +6,9 @@
 
 typedef struct {
     const char *path;
-    const char *entry, *name, *args, *grid, *shared; // each NULL unless it was given
+    const char *entry, *name, *args, *grid, *shared, *layout; // each NULL unless it was given
     LIST(const char *) defines;                      // as in "TILE=8,16,32"
+    LIST(const char *) extras; // each --with
     bool host_pointers;
 } KernelFile;
 
@@ -26,6 +27,9 @@ size_t kernel_file_setting_count(const KernelFile *file);
 
 // One of those ways. Free `items` afterwards.
 Defines kernel_file_setting(const KernelFile *file, size_t number);
+
+// The operands that --layout makes column-major.
+Set kernel_file_column_major(const KernelFile *file);
 
 // What --name gives, or else the file's name without its folder and ending.
 String kernel_file_label(const KernelFile *file);

@@ -1,6 +1,6 @@
 # compile/module_text.c expects these in this order.
-glue = custom_target('glue', input: files('../../core/types.h', '../worker/protocol/module.h', 'compile/glue.cuh',
-                                          'compile/glue.inc'),
+glue = custom_target('glue', input: files('../../core/types.h', '../worker/protocol/module.h', 'compile/glue.inc',
+                                          'compile/glue_c.inc', 'compile/glue_cpp.inc', 'compile/glue.cuh'),
                      output: 'glue.c', command: [embed, 'glue_files', meson.project_source_root(), '@INPUT@'])
 
 user_sources = [glue, runtime_text] + files(
@@ -10,4 +10,9 @@ user_sources = [glue, runtime_text] + files(
     'kernel_file.c', 'load.c', 'modules.c', 'program.c', 'run.c', 'scan/dependencies.c', 'scan/expression.c',
     'scan/launch_site.c', 'scan/macros.c', 'scan/name_index.c', 'scan/outline.c', 'scan/resolve.c', 'scan/source.c',
     'scan/tokens.c', 'user_kernel.c',
+)
+
+user_sources += files(
+    'compile/extras.c', 'compile/failure.c', 'infer/integers.c', 'infer/invented.c', 'infer/members.c', 'infer/names.c',
+    'obstacle.c', 'scan/slots.c', 'scan/structs.c', 'scan/uses.c', 'storage.c',
 )

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "bench/user/compile/failure.h"
 #include "bench/user/compile/module_text.h"
+#include "bench/user/obstacle.h"
 #include "core/type_facts.h"
 
 static String template_arguments(const UserKernel *kernel, const Call *call, Problem problem) {
@@ -20,14 +22,27 @@ static String template_arguments(const UserKernel *kernel, const Call *call, Pro
     return arguments;
 }
 
-// Those that are macros or constants, and not a template's parameters.
+static bool is_global_slot(const UserKernel *kernel, const Define *define) {
+    FOR_EACH (slot, &kernel->places)
+        if (slot->kind == SLOT_GLOBAL && token_is(slot->name, define->name.text)) return true;
+    return false;
+}
+
+// Those that are macros or constants, and not a template's parameters or variables that are set before each call.
 static Defines plain_defines(const UserKernel *kernel, const Call *call, Problem problem) {
     const Defines *given = &kernel->program->defines;
     Defines plain = {0};
     FOR_EACH (define, given)
-        if (!span_find(kernel->function->template_parameters, define->name.text))
+        if (!span_find(kernel->function->template_parameters, define->name.text) && !is_global_slot(kernel, define))
             APPEND(&plain, (Define){define->name, define_value(define, call, problem)});
     return plain;
+}
+
+// A module that is examined, and not timed, is built so that faults show.
+static bool is_unoptimised(const UserKernel *kernel) { return kernel->traits.openmp && kernel->toolchain->offloading; }
+
+static bool checks_indices(const UserKernel *kernel) {
+    return kernel->toolchain == &toolchains[TOOLCHAIN_CPP] && string_set_has(&kernel->needs.names, "vector");
 }
 
 // Whether the first error is in our lines, and so not the user's to see.
@@ -37,23 +52,33 @@ static bool blames_glue(const char *messages) {
     return line && strncmp(line, GLUE_NAME, strlen(GLUE_NAME)) == 0;
 }
 
-static bool build(UserKernel *kernel, const ModuleText *parts, int capability, bool unoptimised, char **path,
+// Code that calls what another file defines is not at fault, if it declares that.
+static bool refuse_unlinked(const UserKernel *kernel, char **messages, Error *error) {
+    const String name = failure_undefined_name(*messages);
+    const Token token = {TOKEN_NAME, name.text, strlen(name.text)};
+    if (outline_declares(&kernel->program->outline, &token)) free(*messages), *messages = NULL;
+    return fail(error, EXIT_USAGE, "`%s` is not defined in %s: give its source file or library with --with", name.text,
+                kernel->file->path);
+}
+
+static bool build(UserKernel *kernel, const ModuleText *parts, int capability, bool examined, char **path,
                   char **messages, Error *error) {
     CompileOptions options = kernel->program->options;
     options.toolchain = kernel->toolchain;
     options.capability = capability;
     options.cublas = kernel->traits.cublas;
     options.openmp |= kernel->traits.openmp;
-
-    options.unoptimised = unoptimised;
+    options.unoptimised = examined && is_unoptimised(kernel);
+    options.checks_indices = examined && checks_indices(kernel);
     Lines texts = module_texts(parts);
     const bool ok = compiler_build(kernel->context->supervisor, &texts, options, path, messages, error);
     lines_free(&texts);
-    if (ok || !*messages || !blames_glue(*messages)) return ok;
+    if (ok || !*messages) return ok;
+    if (*failure_undefined_name(*messages).text) return refuse_unlinked(kernel, messages, error);
+    if (!blames_glue(*messages) || kernel->invented_values) return false;
     free(*messages);
     *messages = NULL;
-    return fail(error, EXIT_USAGE, "`%s` cannot be called with pointers and numbers alone: add a function that can",
-                kernel_name(kernel).text);
+    return obstacle_refuse_unknown(kernel, error);
 }
 
 bool modules_find(UserKernel *kernel, const Call *call, Problem problem, int capability, Request *request,
@@ -61,22 +86,31 @@ bool modules_find(UserKernel *kernel, const Call *call, Problem problem, int cap
     Defines defines = plain_defines(kernel, call, problem);
     ModuleText parts = {&kernel->program->outline, kernel->toolchain, &defines, kernel->function, &kernel->needs};
     parts.template_arguments = template_arguments(kernel, call, problem);
-    parts.variables = kernel->names + kernel->parameters;
-    parts.variable_count = kernel->slots - kernel->parameters;
-    const bool unoptimised =
-        request->kind != REQUEST_MEASURE && kernel->traits.openmp && kernel->toolchain == &toolchains[TOOLCHAIN_C];
+    parts.slots = &kernel->places;
+    const bool examined = request->kind != REQUEST_MEASURE && (is_unoptimised(kernel) || checks_indices(kernel));
     char key[MESSAGE_SIZE];
-    snprintf(key, sizeof key, "%d %td %d %s", unoptimised, kernel->toolchain - toolchains, capability,
+    snprintf(key, sizeof key, "%d %td %d %s", examined, kernel->toolchain - toolchains, capability,
              parts.template_arguments.text);
     FOR_EACH (define, &defines) append_text(key, sizeof key, " %s", define->value.text);
 
     Module module = {0};
     for (size_t i = 0; i < kernel->modules.count; i++)
         if (strcmp(kernel->modules.items[i].key, key) == 0) module = kernel->modules.items[i];
-    const bool ok = module.key || build(kernel, &parts, capability, unoptimised, &module.path, messages, error);
+    const bool ok = module.key || build(kernel, &parts, capability, examined, &module.path, messages, error);
     if (ok) snprintf(request->invocation.module, sizeof request->invocation.module, "%s", module.path);
     if (ok && !module.key) APPEND(&kernel->modules, (Module){new_string("%s", key), module.path});
     if (!ok) free(module.path);
+    free(defines.items);
+    return ok;
+}
+
+bool modules_compile_uninstantiated(UserKernel *kernel, Error *error) {
+    Defines defines = plain_defines(kernel, &(Call){0}, (Problem){OP_GEMM, TYPE_F32, {64, 64, 64}});
+    Lines texts = module_texts(&(ModuleText){&kernel->program->outline, kernel->toolchain, &defines, NULL, &kernel->needs});
+    char *messages = NULL;
+    const bool ok = compiler_front_end(kernel->context->supervisor, &texts, kernel->program->options, NULL, &messages, error);
+    free(messages);
+    lines_free(&texts);
     free(defines.items);
     return ok;
 }

@@ -7,3 +7,6 @@
 // Puts the module's path in the request, whose kind must be set. `messages` gets the compiler's if it does not compile.
 bool modules_find(UserKernel *kernel, const Call *call, Problem problem, int capability, Request *request,
                   char **messages, Error *error);
+
+// Whether what it needs compiles, short of giving its template any values.
+bool modules_compile_uninstantiated(UserKernel *kernel, Error *error);

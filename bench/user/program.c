@@ -1,7 +1,6 @@
 #include "bench/user/program.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "bench/user/call.h"
 #include "bench/user/compile/rewrite.h"
@@ -21,8 +20,10 @@ static bool choose_device(Program *program, Error *error) {
 static bool preprocess(Program *program, Error *error) {
     const Source *source = &program->source;
     program->options = (CompileOptions){
-        program->toolchain, .openmp = source_contains(source, "pragma omp") || source_contains(source, "omp.h"),
-        .native = source_contains(source, "intrin.h") ? program->context->host.cpu : NULL};
+        program->toolchain, .openmp = source_contains(source, "pragma omp") || source_contains(source, "omp.h") ||
+ extras_contain(&program->extras, "pragma omp"),
+        .native = source_contains(source, "intrin.h") ? program->context->host.cpu : NULL,
+        .cublas = !is_cuda(program->toolchain) && source_contains(source, "cublas"), .extras = &program->extras};
     if (is_cuda(program->toolchain) && !choose_device(program, error)) return false;
     Call typical = {0};
     call_set_block(&typical, (Block){16, 16});
@@ -44,14 +45,18 @@ static bool preprocess(Program *program, Error *error) {
 }
 
 bool program_open(Program *program, CheckContext *context, const KernelFile *file, size_t setting, Error *error) {
-    const char *dot = strrchr(file->path, '.'), *ending = dot ? dot : "";
-    const bool cuda = strcasecmp(ending, ".cu") == 0 || strcasecmp(ending, ".cuh") == 0;
-    *program =
-        (Program){context, file, &toolchains[cuda ? TOOLCHAIN_CUDA : TOOLCHAIN_C], kernel_file_setting(file, setting)};
-    if (!source_read(&program->source, file->path, error)) return false;
-    if (!cuda && strcmp(ending, ".c") != 0)
-        return fail(error, EXIT_USAGE, "%s is neither CUDA (.cu) nor C (.c): if it is one of those, rename it",
+    *program = (Program){context, file, toolchain_for(file->path), kernel_file_setting(file, setting)};
+    program->source.folders = &program->extras.folders;
+    if (!extras_read(&program->extras, file->extras.items, file->extras.count, error) ||
+        !source_read(&program->source, file->path, error))
+        return false;
+    if (!program->toolchain)
+        return fail(error, EXIT_USAGE, "%s is not CUDA (.cu), C (.c) or C++ (.cpp): if it is one of those, rename it",
                     file->path);
+    // Some courses keep kernels in .cpp files, and compile them with `nvcc -x cu`.
+    if (program->toolchain->dialect == DIALECT_CPP &&
+        span_find(tokens_span(&program->source.items[0].tokens), "__global__"))
+        program->toolchain = &toolchains[TOOLCHAIN_CUDA];
     FOR_EACH (define, &program->defines)
         if (!source_contains(&program->source, define->name.text))
             return fail(error, EXIT_USAGE, "%s never mentions %s: correct the --define", file->path, define->name.text);
@@ -73,5 +78,6 @@ void program_close(Program *program) {
     outline_free(&program->outline);
     free(program->defines.items);
     source_free(&program->source);
+    extras_free(&program->extras);
     free(program->messages);
 }

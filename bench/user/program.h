@@ -11,6 +11,7 @@ typedef struct {
     const KernelFile *file;
     const Toolchain *toolchain;
     Defines defines;
+    Extras extras;
     Source source;
     CompileOptions options; // those that all of its modules share
     Outline outline;

@@ -3,18 +3,27 @@
 #include <string.h>
 
 #include "bench/user/modules.h"
+#include "bench/user/storage.h"
 
 // The same on every machine, so that a verdict is too.
 enum { EXAMINED_THREADS = 4 };
 
 static bool bind_argument(const UserKernel *kernel, const Call *call, Problem problem, size_t slot,
-                          Argument *argument) {
+                          Invocation *invocation) {
     const char *role = call->roles[slot].text;
-    const Operand operand = role_operand(kernel->op, role);
-    const bool rows = kernel->signature.slots[slot].kind == GEMMLAB_ROWS;
-    *argument = (Argument){rows ? ARGUMENT_ROWS : ARGUMENT_OPERAND, operand};
-    if (operand == OPERAND_COUNT) argument->kind = *role ? ARGUMENT_NUMBER : ARGUMENT_NONE;
-    return argument->kind != ARGUMENT_NUMBER || call_value(call, role, problem, &argument->number);
+    const GemmlabSlot type = kernel->signature.slots[slot];
+    const Operand operand = role_storage_operand(kernel->op, role);
+    Argument *argument = &invocation->arguments[slot];
+    if (operand == OPERAND_COUNT) {
+        *argument = (Argument){*role ? ARGUMENT_NUMBER : ARGUMENT_NONE, operand};
+        return !*role || type.kind == GEMMLAB_HANDLE || call_value(call, role, problem, &argument->number);
+    }
+    *argument = (Argument){type.kind == GEMMLAB_ROWS ? ARGUMENT_ROWS : ARGUMENT_OPERAND, operand,
+                           .is_start = role_is_start(kernel->op, role)};
+    *(argument->is_start ? &invocation->start : &invocation->storage[operand]) = storage_for(call, problem, operand, type);
+    // Where beta is 0 the starting value must not matter. Without a beta, it is added as it is.
+    if (argument->is_start && roles_mention(call, "beta")) invocation->start_value = 3;
+    return true;
 }
 
 bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, Request *request, Error *error) {
@@ -31,7 +40,7 @@ bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, 
                      .large_shared = source_contains(&program->source, "cudaFuncAttributeMaxDynamicSharedMemorySize")};
     bool ok = !invocation->is_kernel || call_shape(call, problem, &invocation->shape);
     for (size_t i = 0; ok && i < kernel->slots; i++)
-        ok = bind_argument(kernel, call, problem, i, &invocation->arguments[i]);
+        ok = bind_argument(kernel, call, problem, i, invocation);
     if (!ok)
         return fail(error, EXIT_USAGE,
                     "the launch or an argument divides by zero at size %s: correct it, or give --size",
@@ -71,7 +80,8 @@ static bool examine(UserKernel *kernel, const Call *call, Shape shape, Request r
         return true;
     }
     snprintf(run->message, sizeof run->message, "%.*s", NOTE_SIZE - 1, reply.error.message);
-    run->ending = status == REQUEST_TIMED_OUT ? RUN_TIMED_OUT : reply.bad_address ? RUN_BAD_ADDRESS : RUN_CRASHED;
+    const bool strayed = reply.bad_address || strstr(reply.error.message, "'__n < this->size()' failed"); // std::vector
+    run->ending = status == REQUEST_TIMED_OUT ? RUN_TIMED_OUT : strayed ? RUN_BAD_ADDRESS : RUN_CRASHED;
     return true;
 }
 

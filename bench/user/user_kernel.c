@@ -1,9 +1,53 @@
 #include "bench/user/user_kernel.h"
 
+#include <string.h>
+
+#include "bench/user/storage.h"
+
 String kernel_name(const UserKernel *kernel) { return token_string(kernel->function->name); }
 
+String kernel_given_role(const UserKernel *kernel, size_t slot) {
+    const Slot *place = &kernel->places.items[slot];
+    const Define *define = place->kind == SLOT_GLOBAL ? defines_find(&kernel->program->defines, place->name) : NULL;
+    String role = define ? define->value : (String){""};
+    Strings items = kernel->file->args ? split_list(kernel->file->args) : (Strings){0};
+    size_t position = 0;
+    FOR_EACH (item, &items) {
+        const char *sign = strstr(item->text, "=@");
+        if (!sign && position++ == slot && slot < kernel->parameters) role = *item;
+        if (sign && slot >= kernel->parameters && strcmp(sign + 2, kernel->names[slot].text) == 0)
+            role = stringf("%.*s", (int)(sign - item->text), item->text);
+    }
+    free(items.items);
+    return role;
+}
+
+bool kernel_follows_block(const UserKernel *kernel, const Call *call) {
+    return kernel->function->is_global || call_mentions(call, &kernel->program->defines, "block");
+}
+
+static bool operands_fit(const UserKernel *kernel, const Call *call, Shape shape, Error *error) {
+    const Problem problem = kernel_problem(kernel, shape);
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const GemmlabSlot slot = kernel->signature.slots[i];
+        const Operand operand = role_storage_operand(kernel->op, call->roles[i].text);
+        if (operand == OPERAND_COUNT || !slot_holds_operand(slot)) continue;
+        const Storage storage = storage_for(call, problem, operand, slot);
+        if (!storage_suits_width(call, problem, operand, slot))
+            return fail(error, EXIT_USAGE, "`%s` has rows of %zu elements, which do not suit size %s: change --size",
+                        kernel->names[i].text, slot.width, shape_text(shape).text);
+        const size_t unit = slot.kind == GEMMLAB_ROWS ? sizeof(void *) : type_size(storage.type);
+        if (slot.capacity && storage.lines * (slot.kind == GEMMLAB_ROWS ? 1 : storage.pitch) * unit > slot.capacity)
+            return fail(error, EXIT_USAGE, "`%s` has room for %zu elements, which is too few at size %s: lower --size",
+                        kernel->names[i].text, slot.capacity / unit, shape_text(shape).text);
+    }
+    return true;
+}
+
 bool kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error *error) {
-    const Shape fitted = call_fit(call, &kernel->program->defines, kernel->op, shape);
+    Call unscaled = *call;
+    unscaled.widest = 0;
+    const Shape fitted = call_fit(&unscaled, &kernel->program->defines, kernel->op, shape);
     if (!shape_equal(fitted, shape) && call->fixed.n)
         return fail(error, EXIT_USAGE,
                     "`%s` is compiled for size %s: use that --size, or tie its macro, as in --define N=n",
@@ -11,15 +55,7 @@ bool kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error
     if (!shape_equal(fitted, shape))
         return fail(error, EXIT_USAGE, "`%s` has too few sizes among its parameters for %s: give a square --size",
                     kernel_name(kernel).text, shape_text(shape).text);
-    for (size_t i = kernel->parameters; i < kernel->slots; i++) {
-        const Operand operand = role_operand(kernel->op, call->roles[i].text);
-        const GemmlabSlot slot = kernel->signature.slots[i];
-        if (operand < OPERAND_COUNT && slot.kind == GEMMLAB_POINTER &&
-            problem_operand_bytes(kernel_problem(kernel, shape), operand) > slot.capacity)
-            return fail(error, EXIT_USAGE, "`%s` has room for %zu elements, which is too few at size %s: lower --size",
-                        kernel->names[i].text, slot.capacity / type_size(kernel->type), shape_text(shape).text);
-    }
-    return true;
+    return operands_fit(kernel, call, shape, error);
 }
 
 void kernel_free(UserKernel *kernel) {
@@ -29,6 +65,7 @@ void kernel_free(UserKernel *kernel) {
         free(module->path);
     }
     free(kernel->modules.items);
+    free(kernel->places.items);
     free(kernel->constants.items);
     free(kernel->template_values.items);
 }

@@ -3,7 +3,7 @@
 
 #include "bench/user/call.h"
 #include "bench/user/program.h"
-#include "bench/user/scan/dependencies.h"
+#include "bench/user/scan/slots.h"
 
 typedef struct {
     char *key, *path;
@@ -19,14 +19,17 @@ typedef struct {
     LaunchSite site;
     LIST(size_t) constants; // whole numbers in its code, from 2 up: first those with names
     size_t named_constants;
+    Set factors; // those of the named ones that it multiplies by, as it would by the length of a row
 
     Op op;
     Type type;
     bool any_type;               // it is a template on its elements' type
     Defines template_values;     // for its template's other parameters
-    String names[GEMMLAB_SLOTS]; // of its parameters, and then of the variables that need values
+    Set invented_values; // those of them that neither the file nor the options give
+    size_t invention;    // which of our guesses at those is in use
+    Slots places;        // of its slots
+    String names[GEMMLAB_SLOTS]; // likewise
     size_t parameters, slots;
-    bool has_fixed_rows; // a parameter is like `int a[MAX][MAX]`
     GemmlabSignature signature;
     const Toolchain *toolchain;
     bool on_gpu, host_pointers; // the GPU may be the simulator
@@ -44,6 +47,12 @@ static inline Problem kernel_problem(const UserKernel *kernel, Shape shape) {
 static inline bool kernel_is_simulated(const UserKernel *kernel) {
     return kernel->on_gpu && kernel->toolchain->is_simulated;
 }
+
+// What --args, or for a global --define, says that a slot is; or "".
+String kernel_given_role(const UserKernel *kernel, size_t slot);
+
+// Whether a --block changes the call. It does for a host function whose arguments or macros are tied to the block.
+bool kernel_follows_block(const UserKernel *kernel, const Call *call);
 
 // Says why the call cannot express this size.
 bool kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error *error);

@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "bench/user/compile/cache.h"
+#include "bench/user/compile/failure.h"
 #include "bench/user/compile/rewrite.h"
 #include "bench/user/compile/simulator_runtime.h"
 #include "core/files.h"
@@ -22,6 +24,7 @@ static uint64_t fingerprint(const CommandLine *line, const Lines *texts, Compile
     struct stat compiler = {0};
     stat(line->items[0], &compiler);
     uint64_t hash = mix(mix(hash_text(options.native ? options.native : ""), compiler.st_mtime), compiler.st_size);
+    if (options.extras) hash = mix(hash, options.extras->fingerprint);
     for (size_t i = 0; i < line->count; i++) hash = mix(hash, hash_text(line->items[i]));
     for (size_t i = 0; i < texts->count; i++) hash = mix(hash, hash_text(texts->items[i]));
     return hash;
@@ -39,8 +42,8 @@ static bool listen_to(Supervisor *supervisor, int pipe, char *messages) {
     return false;
 }
 
-static bool run_compiler(Supervisor *supervisor, const CommandLine *line, const char *folder, char **messages,
-                         Error *error) {
+static bool run_compiler(Supervisor *supervisor, const CommandLine *line, CompileOptions options, const char *folder,
+                         char **messages, Error *error) {
     const String temporary = stringf("TMPDIR=%s", folder); // so that a compiler that is killed leaves nothing behind
     int ends[2];
     pid_t compiler = 0;
@@ -56,18 +59,10 @@ static bool run_compiler(Supervisor *supervisor, const CommandLine *line, const 
     if (started && !finished) kill(-compiler, SIGKILL); // with the programs that it has started
     const bool built = started && process_wait(compiler) == 0;
 
-    // These are no fault of the file's.
-    const bool broken = strstr(said, "nvcc fatal") || strstr(said, "unsupported GNU version") ||
-                        strstr(said, "No space left") || strstr(said, "cannot find -l");
-    if (supervisor->interrupted_by) {
+    if (supervisor->interrupted_by)
         error_set(error, EXIT_INTERNAL, "interrupted");
-    } else if (started && !built && (broken || !finished)) {
-        error_set(error, EXIT_MISSING, "%s does not work here (%.*s): check its installation", line->items[0],
-                  (int)strcspn(said, "\n"), said);
-    } else if (started && !built) {
-        error_set(error, EXIT_USAGE, "it does not compile");
+    else if (started && !built && failure_explain(line->items[0], finished ? said : "timeout", folder, options, error))
         *messages = new_string("%s", said);
-    }
     free(said);
     return built && !supervisor->interrupted_by;
 }
@@ -77,9 +72,22 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
+// nvcc refuses the host compiler's and the linker's options unless it is told whose they are.
+static void add_extras(CommandLine *line, CompileOptions options, bool links) {
+    const bool nvcc = is_cuda(options.toolchain);
+    FOR_EACH (flag, &options.extras->flags) {
+        const bool hosts = fnmatch("-@(f!(mad*|tz*)|m@(arch|tune|avx|sse|fma)*|pthread)", *flag, FNM_EXTMATCH) == 0;
+        command_add(line, nvcc && hosts ? "-Xcompiler=%s" : "%s", *flag);
+    }
+    FOR_EACH (word, &options.extras->linked) {
+        const bool linkers = nvcc && strncmp(*word, "-Wl,", strlen("-Wl,")) == 0;
+        if (links) command_add(line, linkers ? "-Xlinker=%s" : "%s", *word + (linkers ? strlen("-Wl,") : 0));
+    }
+}
+
 // The work is done in a folder of its own, so that no other process can load half a module. The result is moved to
 // `module`, or read into `output`, if either is given.
-static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *texts, const char *source_name,
+static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *texts, CompileOptions options,
                     const char *module, char **output, char **messages, Error *error) {
     char *folder = NULL;
     if (!cache_path("work-XXXXXX", &folder, error)) return false;
@@ -87,12 +95,14 @@ static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *text
     char *result = new_string("%s/result", folder);
     bool ok = made;
     for (size_t i = 0; ok && i < texts->count; i++) {
-        char *path = i ? new_string("%s/" HEADER_NAME, folder, i) : new_string("%s/%s", folder, source_name);
+        char *path = i ? new_string("%s/" HEADER_NAME, folder, i) : new_string("%s/%s", folder, options.toolchain->source_name);
         ok = write_file(path, O_EXCL, 0600, texts->items[i], error);
-        if (i == 0) command_add_all(line, (const char *const[]){path, "-o", result, "-lm", NULL});
+        if (i == 0) command_add_all(line, (const char *const[]){path, "-o", result, NULL});
         free(path);
     }
-    ok = ok && run_compiler(supervisor, line, folder, messages, error) &&
+    if (options.extras) add_extras(line, options, module);
+    command_add(line, "-lm");
+    ok = ok && run_compiler(supervisor, line, options, folder, messages, error) &&
          (module ? rename(result, module) == 0 || fail_to_write(module, error)
                  : !output || read_file(result, SIZE_MAX, output, &(size_t){0}) ||
                        fail(error, EXIT_INTERNAL, "cannot read %s back (%s)", result, strerror(errno)));
@@ -108,7 +118,7 @@ bool compiler_front_end(Supervisor *supervisor, const Lines *texts, CompileOptio
     CommandLine line = {0};
     bool ok = toolchain->start_command(options, &line, error);
     command_add(&line, "%s", output ? "-E" : toolchain->syntax_check);
-    ok = ok && compile(supervisor, &line, texts, toolchain->source_name, NULL, output, messages, error);
+    ok = ok && compile(supervisor, &line, texts, options, NULL, output, messages, error);
     lines_free(&line);
     return ok;
 }
@@ -119,7 +129,7 @@ static bool build_shared(Supervisor *supervisor, CommandLine *line, const Lines 
     return cache_path(short_text("%016llx.so", (unsigned long long)fingerprint(line, texts, options)).text, module,
                       error) &&
            (access(*module, R_OK) == 0 ||
-            compile(supervisor, line, texts, options.toolchain->source_name, *module, NULL, messages, error));
+            compile(supervisor, line, texts, options, *module, NULL, messages, error));
 }
 
 static bool link_simulator(Supervisor *supervisor, CommandLine *linking, Error *error) {

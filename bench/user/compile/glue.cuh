@@ -1,54 +1,7 @@
-// Goes after module.h and before the user's text in a CUDA module, where none of the user's macros can reach it.
-// Templates let the compiler say what each parameter is, and give it its value.
+// Goes after glue_cpp.inc in a CUDA module. It launches kernels, and watches the launches that a host function makes.
 #include <cstdio>
-#include <type_traits>
-#include <utility>
-
-// The classes in core/types.h. Their headers take long to compile, and most files need none of them.
-struct __half;
-struct __half2;
-struct __nv_bfloat16;
-struct __nv_bfloat162;
 
 namespace gemmlab {
-
-template <typename T, typename... Others>
-constexpr bool is_any = (std::is_same_v<T, Others> || ...);
-
-template <typename T>
-constexpr GemmlabElement element_of() {
-    using Plain = std::remove_cv_t<std::remove_all_extents_t<T>>;
-#define GEMMLAB_LIST(...) __VA_ARGS__
-#define GEMMLAB_MATCH(ID, name, storage, bits, range, summed_in, tensor_from, header, cuda_types, ...)                 \
-    if (is_any<Plain, GEMMLAB_LIST cuda_types>) return GEMMLAB_##ID;
-    GEMMLAB_TYPES(GEMMLAB_MATCH, )
-    return std::is_void_v<Plain> || std::is_class_v<Plain> ? GEMMLAB_UNTYPED : GEMMLAB_UNSUPPORTED;
-}
-
-template <typename T>
-GemmlabSlot slot_of(size_t capacity = 0) {
-    using Target = std::remove_pointer_t<T>;
-    using Innermost = std::remove_pointer_t<Target>;
-    GemmlabKind kind = GEMMLAB_OTHER;
-    if (std::is_arithmetic_v<T>) kind = std::is_integral_v<T> ? GEMMLAB_INTEGER : GEMMLAB_REAL;
-    if (std::is_pointer_v<T>) kind = std::is_pointer_v<Target> ? GEMMLAB_ROWS : GEMMLAB_POINTER;
-    if (std::is_same_v<T, cudaStream_t>) kind = GEMMLAB_STREAM;
-    return {kind, element_of<Innermost>(), std::is_const_v<std::remove_all_extents_t<Innermost>>, capacity};
-}
-
-template <typename Result, typename... Parameters, typename... Variables>
-void describe(GemmlabSignature *signature, Result (*)(Parameters...), Variables &...) {
-    GemmlabSlot *slot = signature->slots;
-    ((*slot++ = slot_of<std::decay_t<Parameters>>()), ...);
-    ((*slot++ = slot_of<std::decay_t<Variables>>(sizeof(Variables))), ...);
-}
-
-template <typename T>
-T value_as(const GemmlabValue &value) {
-    if constexpr (std::is_pointer_v<T>) return static_cast<T>(value.pointer);
-    if constexpr (std::is_arithmetic_v<T>) return static_cast<T>(value.number);
-    if constexpr (!std::is_pointer_v<T> && !std::is_arithmetic_v<T>) return T{};
-}
 
 // The call in progress, for the launches that it makes.
 inline GemmlabCall *current = nullptr;
@@ -61,15 +14,30 @@ void note(char (&text)[SIZE], cudaError_t status) {
         std::snprintf(text, SIZE, "%s: %s", cudaGetErrorName(status), cudaGetErrorString(status));
 }
 
+inline bool variables_are_queued = false;
+
+// A slot that is a __constant__ or __device__ variable.
 template <typename T>
-void set_variable(T &variable, const GemmlabValue &value) {
-    if (!value.is_given) return;
-    const auto given = value_as<std::decay_t<T>>(value);
-    const bool array = std::is_array_v<T>;
-    note(current->result.failure,
-         cudaMemcpyToSymbolAsync(variable, array ? value.pointer : static_cast<const void *>(&given),
-                                 array ? value.bytes : sizeof given, 0, cudaMemcpyDefault, stream()));
-}
+struct OnDevice {
+    T &variable;
+
+    explicit OnDevice(T &variable) : variable(variable) {}
+    static GemmlabSlot describe() { return slot_of<T>(); }
+
+    void give(const GemmlabValue &value) const {
+        if (!value.is_given) return;
+        std::decay_t<T> given = {};
+        gemmlab::give(given, value);
+        const bool array = std::is_array_v<T>;
+        note(current->result.failure,
+             cudaMemcpyToSymbolAsync(variable, array ? value.pointer : static_cast<const void *>(&given),
+                                     array ? gemmlab_smaller(value.bytes, sizeof(T)) : sizeof given, 0,
+                                     cudaMemcpyDefault, stream()));
+        variables_are_queued = true;
+    }
+
+    void take(const GemmlabValue &) const {}
+};
 
 inline void begin(GemmlabCall *call) {
     current = call;
@@ -89,44 +57,60 @@ inline void measure_resources(const void *kernel, GemmlabCall *call) {
     cudaGetLastError();
 }
 
-template <typename... Parameters, size_t... INDEX>
-void launch_with(const GemmlabCall *call, void (*kernel)(Parameters...), std::index_sequence<INDEX...>) {
-    const GemmlabShape &shape = call->shape;
-    const dim3 grid(shape.grid[0], shape.grid[1], shape.grid[2]), block(shape.block[0], shape.block[1], shape.block[2]);
-    kernel<<<grid, block, shape.shared_bytes, stream()>>>(value_as<Parameters>(call->values[INDEX])...);
+// A kernel that takes the address of a struct needs it in the GPU's memory.
+template <size_t INDEX, typename Parameter>
+decltype(auto) for_kernel(Argument<INDEX, Parameter> &argument) {
+    using Held = typename Argument<INDEX, Parameter>::Held;
+    const auto upload = [&argument](const void *object, size_t bytes) {
+        if (!argument.on_device) note(current->result.failure, cudaMalloc(&argument.on_device, bytes));
+        note(current->result.failure,
+             cudaMemcpyAsync(argument.on_device, object, bytes, cudaMemcpyHostToDevice, stream()));
+        return argument.on_device;
+    };
+    if constexpr (std::is_reference_v<Parameter> && !std::is_array_v<Plain<Parameter>>)
+        return *static_cast<Held *>(upload(argument.held, sizeof(Held)));
+    else if constexpr (std::is_pointer_v<Parameter>)
+        return argument.struct_bytes ? (Held)upload((const void *)*argument.held, argument.struct_bytes)
+                                     : Held{*argument.held};
+    else
+        return argument.passed();
 }
 
-template <typename... Parameters, typename... Variables>
-void launch(GemmlabCall *call, void (*kernel)(Parameters...), Variables &...variables) {
-    begin(call);
-    const GemmlabValue *value = call->values + sizeof...(Parameters);
-    (set_variable(variables, *value++), ...);
-    if (call->wants_large_shared)
-        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             static_cast<int>(call->shape.shared_bytes));
-    if (call->wants_resources) measure_resources(reinterpret_cast<const void *>(kernel), call);
-    launch_with(call, kernel, std::index_sequence_for<Parameters...>{});
-    note(call->result.refusal, cudaGetLastError());
-}
+struct Launch {
+    static void begin(GemmlabCall *call) { gemmlab::begin(call); }
 
-template <typename Result, typename... Parameters, size_t... INDEX>
-void invoke_with(const GemmlabCall *call, Result (*function)(Parameters...), std::index_sequence<INDEX...>) {
-    function(value_as<std::decay_t<Parameters>>(call->values[INDEX])...);
-}
+    template <typename Frame>
+    static void run(GemmlabCall *call, Frame &frame) {
+        const GemmlabShape &shape = call->shape;
+        const dim3 grid(shape.grid[0], shape.grid[1], shape.grid[2]);
+        const dim3 block(shape.block[0], shape.block[1], shape.block[2]);
+        const auto kernel = frame.function;
+        if (call->wants_large_shared)
+            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 static_cast<int>(shape.shared_bytes));
+        if (call->wants_resources) measure_resources(reinterpret_cast<const void *>(kernel), call);
+        const auto launch = [&](auto &&...values) { kernel<<<grid, block, shape.shared_bytes, stream()>>>(values...); };
+        frame.apply([&](auto &...arguments) { launch(gemmlab::for_kernel(arguments)...); });
+        note(call->result.refusal, cudaGetLastError());
+    }
+};
 
 // A host function may use any stream, so its work is over only when the whole GPU's is.
-template <typename Result, typename... Parameters, typename... Variables>
-void invoke(GemmlabCall *call, Result (*function)(Parameters...), Variables &...variables) {
-    if (call->gpu < 0) return invoke_with(call, function, std::index_sequence_for<Parameters...>{}); // it needs none
-    begin(call);
-    const GemmlabValue *value = call->values + sizeof...(Parameters);
-    (set_variable(variables, *value++), ...);
-    if (call->zeroed.is_given || sizeof...(Variables) > 0) cudaStreamSynchronize(stream());
-    invoke_with(call, function, std::index_sequence_for<Parameters...>{});
-    const cudaError_t unheeded = cudaGetLastError();
-    note(call->result.failure, cudaDeviceSynchronize());
-    if (call->result.launches > 0) note(call->result.refusal, unheeded);
-}
+struct InvokeAndWait {
+    static void begin(GemmlabCall *call) {
+        if (call->gpu >= 0) gemmlab::begin(call);
+    }
+
+    template <typename Frame>
+    static void run(GemmlabCall *call, Frame &frame) {
+        if (call->gpu < 0) return frame.run(); // it needs none
+        if (call->zeroed.is_given || std::exchange(variables_are_queued, false)) cudaStreamSynchronize(stream());
+        frame.run();
+        const cudaError_t unheeded = cudaGetLastError();
+        note(call->result.failure, cudaDeviceSynchronize());
+        if (call->result.launches > 0) note(call->result.refusal, unheeded);
+    }
+};
 
 } // namespace gemmlab
 

@@ -6,48 +6,101 @@
 #include "core/type_facts.h"
 
 // In the order of bench/user/meson.build.
-enum { GLUE_TYPES, GLUE_MODULE, GLUE_CUDA, GLUE_C };
+enum { GLUE_TYPES, GLUE_MODULE, GLUE_COMMON, GLUE_C, GLUE_CPP, GLUE_CUDA };
 extern const Embedded glue_files[];
 
-static void write_cuda_arguments(FILE *out, const ModuleText *parts) {
+#define ENTER "static void gemmlab_enter(GemmlabSignature *gemmlab_out, GemmlabCall *gemmlab_in) {\n"
+
+static void write_glue(FILE *out, Dialect dialect) {
+    fputs("#line 1 \"" GLUE_NAME "\"\n", out);
+    for (int file = GLUE_TYPES; file <= GLUE_COMMON; file++) fputs(glue_files[file].bytes, out);
+    fputs(glue_files[dialect == DIALECT_C ? GLUE_C : GLUE_CPP].bytes, out);
+    if (dialect == DIALECT_CUDA) fputs(glue_files[GLUE_CUDA].bytes, out);
+}
+
+// The C++ expression for a slot.
+static String cpp_place(const Slot *slot) {
+    if (slot->kind == SLOT_DEVICE || slot->kind == SLOT_GLOBAL) return stringf("::%s", slot_name(slot).text);
+    const String member = slot->member ? stringf(".%s", token_string(slot->member).text) : (String){""};
+    const String index = slot->kind == SLOT_RESULT ? (String){"GEMMLAB_SLOTS"} : stringf("%zu", slot->parameter);
+    return stringf("gemmlab::%s<%s>(gemmlab_frame)%s", slot->member ? "struct_at" : "at", index.text, member.text);
+}
+
+static void join_cpp(FILE *out, const ModuleText *parts) {
     const Item *function = parts->function;
-    fprintf(out, ", ::%s%.*s%s", function->namespaces, (int)function->name->length, function->name->text,
-            parts->template_arguments.text);
-    for (size_t i = 0; i < parts->variable_count; i++) fprintf(out, ", ::%s", parts->variables[i].text);
-    fputs("); }\n", out);
-}
-
-static void join_cuda(FILE *out, const ModuleText *parts) {
-    fputs("void gemmlab_describe(GemmlabSignature *gemmlab_out) { gemmlab::describe(gemmlab_out", out);
-    write_cuda_arguments(out, parts);
-    fprintf(out, "void gemmlab_call(GemmlabCall *gemmlab_in) { gemmlab::%s(gemmlab_in",
-            parts->function->is_global ? "launch" : "invoke");
-    write_cuda_arguments(out, parts);
-}
-
-// A literal 0 converts to any number and any pointer, so the relay can be called without knowing its types.
-static void join_c(FILE *out, const Item *function) {
-    Spans parameters = span_split(function->parameters);
-    fputs("static void gemmlab_relay(GemmlabSlot *gemmlab_out, const GemmlabCall *gemmlab_in,", out);
-    for (const Token *token = function->parameters.begin; token < function->parameters.end; token++)
-        fprintf(out, " %.*s", (int)token->length, token->text);
-    fputs(") {\n", out);
-    for (size_t i = 0; i < parameters.count; i++) {
-        const Token *name = parameter_name(parameters.items[i]);
-        fprintf(out, "if (gemmlab_out) gemmlab_out[%zu] = GEMMLAB_SLOT(%.*s);\n", i, name ? (int)name->length : 1,
-                name ? name->text : "0");
-    }
-    fprintf(out, "if (gemmlab_in) %.*s(", (int)function->name->length, function->name->text);
-    for (size_t i = 0; i < parameters.count; i++) {
-        const Token *name = parameter_name(parameters.items[i]);
-        fprintf(out, "%sGEMMLAB_VALUE(%.*s, %zu)", i ? ", " : "", name ? (int)name->length : 1, name ? name->text : "0",
-                i);
-    }
-    fputs(");\n}\nstatic void gemmlab_enter(GemmlabSlot *gemmlab_out, const GemmlabCall *gemmlab_in) {\n"
-          "gemmlab_relay(gemmlab_out, gemmlab_in",
-          out);
-    for (size_t i = 0; i < parameters.count; i++) fputs(", 0", out);
+    const char *caller = function->is_global ? "Launch" : is_cuda(parts->toolchain) ? "InvokeAndWait" : "Invoke";
+    fprintf(out, ENTER "static auto gemmlab_frame = gemmlab::frame_of(::%s%s%s);\n", function->namespaces,
+            token_string(function->name).text, parts->template_arguments.text);
+    fprintf(out, "gemmlab::enter<gemmlab::%s>(gemmlab_out, gemmlab_in, gemmlab_frame", caller);
+    FOR_EACH (slot, parts->slots)
+        fprintf(out, ",\n[] { return gemmlab::%s(%s); }", slot->kind == SLOT_DEVICE ? "OnDevice" : "OnHost",
+                cpp_place(slot).text);
     fputs(");\n}\n", out);
+}
+
+// The same in C.
+static String c_place(const Slot *slot) {
+    const String member = slot->member ? token_string(slot->member) : (String){""};
+    if (slot->kind == SLOT_RESULT)
+        return slot->member ? stringf("GEMMLAB_AS_POINTER(gemmlab_result)->%s", member.text) : (String){"gemmlab_result"};
+    return slot->member ? stringf("gemmlab_%zu.%s", slot->parameter, member.text) : slot_name(slot);
+}
+
+static bool is_plain_parameter(const Slot *slot) { return slot->kind == SLOT_PARAMETER && !slot->member; }
+
+static void write_span(FILE *out, Span span) {
+    for (const Token *token = span.begin; token < span.end; token++) fprintf(out, " %.*s", (int)token->length, token->text);
+}
+
+static void write_c_call(FILE *out, const ModuleText *parts) {
+    fprintf(out, "%s(", token_string(parts->function->name).text);
+    FOR_EACH (slot, parts->slots) {
+        if (slot->kind != SLOT_PARAMETER) continue;
+        fprintf(out, slot->member ? "%sGEMMLAB_STRUCT_VALUE(%s, gemmlab_%zu)" : "%sGEMMLAB_VALUE(%s, %zu)",
+                slot->parameter ? ", " : "", slot_name(slot).text, slot->parameter);
+    }
+    fputs(")", out);
+}
+
+static void write_relay(FILE *out, const ModuleText *parts) {
+    const Slots *slots = parts->slots;
+    const Slot *last = slots->count ? &slots->items[slots->count - 1] : NULL;
+    const bool returns = last && last->kind == SLOT_RESULT;
+    FOR_EACH (slot, slots)
+        if (slot->kind == SLOT_PARAMETER && slot->member)
+            fprintf(out, "GEMMLAB_STRUCT(%s, gemmlab_%zu);\n", slot_name(slot).text, slot->parameter);
+    if (returns) fputs("static __typeof__(", out), write_c_call(out, parts), fputs(") gemmlab_result;\n", out);
+    fputs("if (gemmlab_out) {\n", out);
+    FOR_EACH (slot, slots)
+        fprintf(out, "*gemmlab_slot(gemmlab_out, %td) = %s(%s);\n", slot - slots->items,
+                is_plain_parameter(slot) ? "GEMMLAB_SLOT" : "GEMMLAB_OBJECT_SLOT", c_place(slot).text);
+    fputs("return;\n}\n", out);
+    FOR_EACH (slot, slots)
+        if (!is_plain_parameter(slot) && slot->kind != SLOT_RESULT)
+            fprintf(out, "GEMMLAB_GIVE(%s, %td);\n", c_place(slot).text, slot - slots->items);
+    fputs(returns ? "gemmlab_result = " : "", out);
+    write_c_call(out, parts);
+    fputs(";\n", out);
+    FOR_EACH (slot, slots)
+        if (!is_plain_parameter(slot)) fprintf(out, "GEMMLAB_TAKE(%s, %td);\n", c_place(slot).text, slot - slots->items);
+}
+
+// The relay's own arguments are never used. An array gets 0, and any other a static variable of its type.
+static void join_c(FILE *out, const ModuleText *parts) {
+    Spans parameters = span_split(parts->function->parameters);
+    if (parameters.count == 1 && !parameter_name(parameters.items[0])) parameters.count = 0;
+    fputs("static void gemmlab_relay(GemmlabSignature *gemmlab_out, const GemmlabCall *gemmlab_in", out);
+    FOR_EACH (parameter, &parameters) fputs(",", out), write_span(out, *parameter);
+    fputs(") {\n", out);
+    write_relay(out, parts);
+    fputs("}\n" ENTER, out);
+    String arguments = {""};
+    FOR_EACH (parameter, &parameters) {
+        const bool is_zero = span_find(*parameter, "* [ ( register") || !parameter_name(*parameter);
+        if (!is_zero) fputs("static", out), write_span(out, *parameter), fputs(";\n", out);
+        arguments = stringf("%s, %s", arguments.text, is_zero ? "0" : token_string(parameter_name(*parameter)).text);
+    }
+    fprintf(out, "gemmlab_relay(gemmlab_out, gemmlab_in%s);\n}\n", arguments.text);
     free(parameters.items);
 }
 
@@ -55,13 +108,11 @@ Lines module_texts(const ModuleText *parts) {
     Lines texts = rewrite_for_module(parts->outline, parts->needs, parts->defines);
     TextBuffer buffer;
     FILE *out = text_open(&buffer);
-    if (parts->function)
-        fprintf(out, "#line 1 \"" GLUE_NAME "\"\n%s%s%s", glue_files[GLUE_TYPES].bytes, glue_files[GLUE_MODULE].bytes,
-                glue_files[is_cuda(parts->toolchain) ? GLUE_CUDA : GLUE_C].bytes);
+    if (parts->needs) write_glue(out, parts->toolchain->dialect);
     // A template has had no reason to include the header of the type that it is tried in.
     for (Type type = TYPE_F32; type < TYPE_COUNT; type++) {
         const TypeFacts *facts = type_facts(type);
-        if (*facts->cuda_header && expression_mentions(parts->template_arguments.text, facts->cuda_type))
+        if (is_cuda(parts->toolchain) && *facts->cuda_header && expression_mentions(parts->template_arguments.text, facts->cuda_type))
             fprintf(out, "#include <%s>\n", facts->cuda_header);
     }
     const Source *source = parts->outline->source;
@@ -69,8 +120,8 @@ Lines module_texts(const ModuleText *parts) {
         fputs(simulator_cublas_header(), out);
     fputs(texts.items[0], out);
     if (parts->function) fputs("\n#line 1 \"" GLUE_NAME "\"\n", out);
-    if (parts->function && is_cuda(parts->toolchain)) join_cuda(out, parts);
-    if (parts->function && !is_cuda(parts->toolchain)) join_c(out, parts->function);
+    if (parts->function) (parts->toolchain->dialect == DIALECT_C ? join_c : join_cpp)(out, parts);
+    if (parts->needs && !parts->function) fputs("\n" ENTER "}\n", out);
     free(texts.items[0]);
     texts.items[0] = text_close(&buffer);
     return texts;

@@ -2,19 +2,19 @@
 #pragma once
 
 #include "bench/user/compile/toolchain.h"
-#include "bench/user/scan/dependencies.h"
+#include "bench/user/scan/slots.h"
 
 typedef struct {
     const Outline *outline;
     const Toolchain *toolchain;
     const Defines *defines; // with plain values
 
-    // Without a function, the text is the user's whole file, which is compiled only to see its errors.
+    // With needs and no function, the module is the program itself. With neither, the text is the user's whole file,
+    // which is compiled only to see its errors.
     const Item *function;
     const Dependencies *needs;
     String template_arguments; // with their brackets, or ""
-    const String *variables;   // the __constant__ and __device__ ones that get values
-    size_t variable_count;
+    const Slots *slots;
 } ModuleText;
 
 // The file that a compiler blames for an error in the joining lines.

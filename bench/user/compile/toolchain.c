@@ -1,5 +1,6 @@
 #include "bench/user/compile/toolchain.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "build_facts.h"
@@ -12,27 +13,6 @@ static void add_words(CommandLine *line, const char *words) {
     for (char *rest = copy.text, *word; (word = shell_next_word(&rest));) command_add(line, "%s", word);
 }
 
-static bool start_cc(CompileOptions options, CommandLine *line, Error *error) {
-    const char *named = getenv("CC");
-    char *cc = named ? program_find(named) : NULL;
-    if (!cc) cc = program_find("cc");
-    if (!cc) return fail(error, EXIT_MISSING, "a .c file needs a C compiler: install gcc, or name one in CC");
-    APPEND(line, cc);
-    add_words(line, "-std=gnu17 -fgnu89-inline -w -fPIC -Wl,-z,defs,-Bsymbolic");
-    add_words(line, options.unoptimised ? "-O0" : "-O3");
-    if (options.native) add_words(line, "-march=native");
-    return true;
-}
-
-static bool start_c(CompileOptions options, CommandLine *line, Error *error) {
-    return start_cc(options, line, error) && (add_words(line, "-fopenmp"), true);
-}
-
-// GCC cannot offload with OpenMP as well.
-static bool start_openacc(CompileOptions options, CommandLine *line, Error *error) {
-    return start_cc(options, line, error) && (add_words(line, BUILD_OPENACC_FLAGS), true);
-}
-
 static bool add_nvcc(CommandLine *line, Error *error) {
     static const char *const places[] = {"nvcc", BUILD_CUDA_LIBRARIES "/../bin/nvcc",
                                          BUILD_SOURCE "/.venv/cuda/bin/nvcc", "/usr/local/cuda/bin/nvcc"};
@@ -43,6 +23,60 @@ static bool add_nvcc(CommandLine *line, Error *error) {
     return fail(error, EXIT_MISSING,
                 "a .cu file needs nvcc: `%s/bootstrap cuda` gets it without root, or put a toolkit's on PATH",
                 BUILD_SOURCE);
+}
+
+// The folder that has the toolkit's bin, include and lib64.
+static String toolkit_of(const char *nvcc) {
+    char *real = realpath(nvcc, NULL), *slash = real ? strrchr(real, '/') : NULL;
+    const String folder = stringf("%.*s/..", slash ? (int)(slash - real) : 0, slash ? real : "");
+    free(real);
+    return folder;
+}
+
+static bool add_cublas(CommandLine *line, Error *error) {
+    CommandLine nvcc = {0};
+    if (!add_nvcc(&nvcc, error))
+        return fail(error, EXIT_MISSING, "cuBLAS needs a CUDA toolkit: put the nvcc of one that has it on PATH");
+    const String toolkit = toolkit_of(nvcc.items[0]);
+    lines_free(&nvcc);
+    command_add(line, "-isystem%s/include", toolkit.text);
+    command_add(line, "-L%s/lib64", toolkit.text);
+    command_add(line, "-Wl,-rpath,%s/lib64", toolkit.text);
+    add_words(line, "-Wl,--push-state,--no-as-needed -lcublas -lcudart -Wl,--pop-state");
+    return true;
+}
+
+// The compiler that the variable names, or else the usual one.
+static bool add_compiler(CommandLine *line, const char *variable, const char *usual) {
+    const char *named = getenv(variable);
+    char *compiler = named ? program_find(named) : NULL;
+    if (!compiler) compiler = program_find(usual);
+    if (compiler) APPEND(line, compiler);
+    return compiler;
+}
+
+static bool start_host(CompileOptions options, CommandLine *line, Error *error) {
+    const bool is_c = options.toolchain->dialect == DIALECT_C;
+    if (is_c && !add_compiler(line, "CC", "cc"))
+        return fail(error, EXIT_MISSING, "a .c file needs a C compiler: install gcc, or name one in CC");
+    if (!is_c && !add_compiler(line, "CXX", "c++"))
+        return fail(error, EXIT_MISSING, "a C++ file needs a C++ compiler: install g++, or name one in CXX");
+    // The glue sets the sizes in a matrix class, which are often private.
+    add_words(line, is_c ? "-std=gnu17 -fgnu89-inline -fcommon" : "-std=gnu++17 -fno-access-control");
+    add_words(line, "-w -fPIC -Wl,-z,defs,-Bsymbolic");
+    add_words(line, options.unoptimised ? "-O0" : "-O3");
+    if (options.checks_indices) add_words(line, "-D_GLIBCXX_ASSERTIONS");
+    if (options.native) add_words(line, "-march=native");
+    return !options.cublas || add_cublas(line, error);
+}
+
+static bool start_openmp(CompileOptions options, CommandLine *line, Error *error) {
+    return start_host(options, line, error) && (add_words(line, "-fopenmp"), true);
+}
+
+// GCC cannot offload with OpenMP as well.
+static bool start_openacc(CompileOptions options, CommandLine *line, Error *error) {
+    return start_host(options, line, error) && (add_words(line, BUILD_OPENACC_FLAGS), true);
 }
 
 static bool start_nvcc(CompileOptions options, CommandLine *line, Error *error) {
@@ -59,10 +93,8 @@ static bool start_cuda(CompileOptions options, CommandLine *line, Error *error) 
     if (options.capability)
         command_add(line, "-gencode=arch=compute_%d,code=sm_%d", options.capability, options.capability);
     if (!options.cublas) return true;
-    char *real = realpath(line->items[0], NULL), *slash = real ? strrchr(real, '/') : NULL;
-    if (slash) command_add(line, "-Xlinker=-rpath,%.*s/../lib64", (int)(slash - real), real);
+    command_add(line, "-Xlinker=-rpath,%s/lib64", toolkit_of(line->items[0]).text);
     add_words(line, "-lcublas");
-    free(real);
     return true;
 }
 
@@ -81,8 +113,17 @@ bool start_stand_in_command(CommandLine *line, Error *error) {
 }
 
 const Toolchain toolchains[TOOLCHAIN_COUNT] = {
-    [TOOLCHAIN_C] = {DIALECT_C, false, "gemmlab.c", "-fsyntax-only", start_c},
+    [TOOLCHAIN_C] = {DIALECT_C, false, "gemmlab.c", "-fsyntax-only", start_openmp, "c", &toolchains[TOOLCHAIN_OPENACC]},
     [TOOLCHAIN_OPENACC] = {DIALECT_C, false, "gemmlab.c", "-fsyntax-only", start_openacc},
-    [TOOLCHAIN_CUDA] = {DIALECT_CUDA, false, "gemmlab.cu", "--ptx", start_cuda},
+    [TOOLCHAIN_CPP] = {DIALECT_CPP, false, "gemmlab.cpp", "-fsyntax-only", start_openmp, "cpp|cc|cxx|hpp|CPP|C",
+                       &toolchains[TOOLCHAIN_CPP_OPENACC]},
+    [TOOLCHAIN_CPP_OPENACC] = {DIALECT_CPP, false, "gemmlab.cpp", "-fsyntax-only", start_openacc},
+    [TOOLCHAIN_CUDA] = {DIALECT_CUDA, false, "gemmlab.cu", "--ptx", start_cuda, "[cC][uU]?([hH])"},
     [TOOLCHAIN_SIMULATED] = {DIALECT_CUDA, true, "gemmlab.cu", "-c", start_simulated},
 };
+
+const Toolchain *toolchain_for(const char *path) {
+    for (const Toolchain *row = toolchains; row < toolchains + TOOLCHAIN_COUNT; row++)
+        if (row->endings && fnmatch(stringf("*.@(%s)", row->endings).text, path, FNM_EXTMATCH) == 0) return row;
+    return NULL;
+}

@@ -1,11 +1,21 @@
 // The ways to compile and run a user's file. Each is a row of one table.
 #pragma once
 
+#include "bench/user/compile/extras.h"
 #include "core/command_line.h"
 #include "core/error.h"
 
-typedef enum { TOOLCHAIN_C, TOOLCHAIN_OPENACC, TOOLCHAIN_CUDA, TOOLCHAIN_SIMULATED, TOOLCHAIN_COUNT } ToolchainKind;
-typedef enum { DIALECT_C, DIALECT_CUDA } Dialect;
+typedef enum {
+    TOOLCHAIN_C,
+    TOOLCHAIN_OPENACC,
+    TOOLCHAIN_CPP,
+    TOOLCHAIN_CPP_OPENACC,
+    TOOLCHAIN_CUDA,
+    TOOLCHAIN_SIMULATED,
+    TOOLCHAIN_COUNT
+} ToolchainKind;
+
+typedef enum { DIALECT_C, DIALECT_CPP, DIALECT_CUDA } Dialect;
 
 typedef struct Toolchain Toolchain;
 
@@ -14,7 +24,9 @@ typedef struct {
     int capability; // of the GPU, or 0 if there is none
     bool cublas, openmp;
     bool unoptimised;   // so that a variable that threads share lives in memory, where their race shows
+    bool checks_indices; // of std::vector, which has no guard zones
     const char *native; // the CPU's name, for code that uses its intrinsics; or NULL
+    const Extras *extras; // or NULL
 } CompileOptions;
 
 struct Toolchain {
@@ -23,9 +35,14 @@ struct Toolchain {
     const char *source_name;  // of the text that the compiler is given
     const char *syntax_check; // the flag that stops the compiler once it has seen any errors
     bool (*start_command)(CompileOptions options, CommandLine *line, Error *error); // the compiler, and its flags
+    const char *endings;          // of the files that it is the first choice for, or NULL
+    const Toolchain *offloading;  // the one to try first if the file has OpenACC directives, or NULL
 };
 
 extern const Toolchain toolchains[TOOLCHAIN_COUNT];
+
+// By the file's ending; or NULL.
+const Toolchain *toolchain_for(const char *path);
 
 static inline bool is_cuda(const Toolchain *toolchain) { return toolchain->dialect == DIALECT_CUDA; }
 

@@ -27,7 +27,7 @@ static size_t count_operands(const Item *function) {
     bool real = false;
     for (size_t i = 0; i < parameters.count; i++) {
         const Span parameter = parameters.items[i];
-        const bool pointer = span_find(parameter, "* [");
+        const bool pointer = span_find(parameter, "* [ <");
         real = real || (!pointer && span_find(parameter, "float double"));
         arrays += pointer || !span_find(parameter, "int unsigned long size_t float double char bool");
     }

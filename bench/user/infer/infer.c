@@ -4,7 +4,10 @@
 
 #include <string.h>
 
-enum { LONGEST_SIDE = 8192, SIDES_COMBINED = 4 };
+#include "bench/user/infer/integers.h"
+#include "bench/user/infer/invented.h"
+
+enum { LONGEST_SIDE = 8192, SIDES_COMBINED = 4, MOST_SIDES = 7 };
 
 typedef struct {
     Search search;
@@ -16,14 +19,6 @@ typedef struct {
 
 static Block pinned_block(const Inference *work) {
     return work->pinned->blocks.count ? work->pinned->blocks.items[0] : (Block){0};
-}
-
-static Call with_first_launch(const UserKernel *kernel, const Call *call) {
-    Calls guesses = {0};
-    if (kernel->function->is_global) launches_guess(kernel, call, (Block){0}, &guesses);
-    const Call first = guesses.count ? guesses.items[0] : *call;
-    free(guesses.items);
-    return first;
 }
 
 // The call with the launch that its file or --grid gives. Returns false if there is none.
@@ -67,10 +62,14 @@ static void list_fixed_sizes(const Inference *work, const Call *call, Calls *cal
     const size_t first = calls->count;
     for (size_t i = 0; i < kernel->constants.count; i++)
         add_fixed(kernel, *call, shape_for(kernel->op, sides[i], sides[i], sides[i]), calls);
-    const size_t count = kernel->named_constants < SIDES_COMBINED ? kernel->named_constants : SIDES_COMBINED;
+    const size_t count = kernel->named_constants < MOST_SIDES ? kernel->named_constants : MOST_SIDES;
     for (size_t i = 0; entry->has_m && i < count * count * (entry->has_k ? count : 1); i++) {
-        shape = shape_for(kernel->op, sides[i % count], sides[i / count % count], sides[i / count / count]);
-        if (!shape_is_square(shape)) add_fixed(kernel, *call, shape, calls);
+        const size_t m = i % count, n = i / count % count, k = i / count / count;
+        // Beyond the first few constants, n and k must look like the lengths of rows.
+        const bool early = m < SIDES_COMBINED && n < SIDES_COMBINED && k < SIDES_COMBINED;
+        const bool lengths = (kernel->factors & SET(n)) && (!entry->has_k || (kernel->factors & SET(k)));
+        shape = shape_for(kernel->op, sides[m], sides[n], sides[k]);
+        if (!shape_is_square(shape) && (early || lengths)) add_fixed(kernel, *call, shape, calls);
     }
     // The largest comes first: a size with too few rows would pass too, since our grid would cover only those.
     if (calls->count > first) qsort(calls->items + first, calls->count - first, sizeof(Call), compare_larger_first);
@@ -82,12 +81,12 @@ static bool infer_operands(Inference *work, Calls *roles, Error *error) {
     Calls tried = {0};
     for (size_t i = 0; i < roles->count; i++) {
         const Call call = roles->items[i];
-        if (call_mentions(&call, &kernel->program->defines, "m n k") && !kernel->has_fixed_rows)
+        if (!roles_leave_size_fixed(kernel, &call))
             APPEND(&tried, call);
         else
             list_fixed_sizes(work, &call, &tried);
     }
-    for (size_t i = 0; i < tried.count; i++) tried.items[i] = with_first_launch(kernel, &tried.items[i]);
+    for (size_t i = 0; i < tried.count; i++) tried.items[i] = launches_first(kernel, &tried.items[i]);
     free(roles->items);
     *roles = tried;
     if (tried.count == 0)
@@ -214,7 +213,8 @@ static bool infer_arguments(Inference *work, Error *error) {
     Calls roles = {0}, best = {0};
     *work->inferred = (InferredCall){0};
     work->given_passes = false;
-    bool ok = roles_first_guesses(kernel, &roles, error) && infer_operands(work, &roles, error) &&
+    bool ok = roles_first_guesses(kernel, &roles, error) &&
+ integers_infer(kernel, pinned_block(work), &roles, error) && infer_operands(work, &roles, error) &&
               infer_launch(work, &roles, &best, error);
     if (ok && outputs_tie(kernel, &best, work->inferred->score))
         ok =
@@ -296,11 +296,16 @@ bool infer_call(UserKernel *kernel, const Filters *pinned, InferredCall *inferre
         return fail(error, EXIT_USAGE, "`%s` works in %s, and %s is for %s only: change the type, or --op",
                     kernel_name(kernel).text, word_name(&type_words, kernel->type), word_name(&op_words, kernel->op),
                     words_join(&type_words, operation(kernel->op)->types, ", ").text);
-    const bool ok = infer_arguments(&work, error) && try_host_pointers(&work, error);
+    bool ok = true;
+    do {
+        work.search.crash_count = 0;
+        ok = infer_arguments(&work, error) && try_host_pointers(&work, error);
+    } while (ok && inferred->score.grade < GRADE_PASSED && invented_try_next(kernel));
     if (context_interrupted(kernel->context) || kernel->program->messages) return false;
     const bool nothing_right = !ok || inferred->score.grade < GRADE_PARTLY;
     if (nothing_right && !pinned->ops && !kernel->file->args && !rule_out_other_ops(work, error)) return false;
     if (!ok || (nothing_right && !rule_out_exchange(&work, error))) return false;
+    if (inferred->score.grade < GRADE_PASSED && !invented_rule_out(kernel, &inferred->call, error)) return false;
     if (!kernel->function->is_global) return true;
     inferred->own = own_launch(kernel, &inferred->call);
     const bool guessed = inferred->own.scope == OWN_NONE && !kernel->file->grid && !pinned->blocks.count;
@@ -317,6 +322,7 @@ bool inferred_uses_own(const UserKernel *kernel, const InferredCall *inferred, S
 Call inferred_call(const UserKernel *kernel, const InferredCall *inferred, Shape shape, Block block) {
     Call call = inferred->call;
     const OwnLaunch *own = &inferred->own;
+    if (block.x && kernel_follows_block(kernel, &call)) call_set_block(&call, block);
     if (!kernel->function->is_global) return call;
     if (inferred_uses_own(kernel, inferred, shape, block) || (own->scope != OWN_NONE && !block.x && kernel->file->grid))
         call.launch = own->launch;

@@ -197,6 +197,14 @@ void launches_guess(const UserKernel *kernel, const Call *call, Block block, Cal
     free(blocks.items);
 }
 
+Call launches_first(const UserKernel *kernel, const Call *call) {
+    Calls guesses = {0};
+    if (kernel->function->is_global) launches_guess(kernel, call, (Block){0}, &guesses);
+    const Call first = guesses.count ? guesses.items[0] : *call;
+    free(guesses.items);
+    return first;
+}
+
 // The sides of our own launches have no other m or n in them.
 static void rename_in(String *side, char for_m, char for_n) {
     for (char *letter = side->text; (letter = strpbrk(letter, "mn")); letter++)
@@ -263,7 +271,7 @@ static size_t widen(size_t unit, size_t side, size_t limit) {
 
 size_t launches_unit(const UserKernel *kernel, const Call *call) {
     const size_t limit = !operation(kernel->op)->has_k ? 1024 : kernel->on_gpu ? 256 : 128;
-    const Block block = kernel->function->is_global ? call_block(call) : (Block){0};
+    const Block block = kernel_follows_block(kernel, call) ? call_block(call) : (Block){0};
     size_t unit = widen(widen(1, block.x, limit), block.y, limit);
     for (size_t i = 0; i < kernel->constants.count; i++) {
         const size_t side = kernel->constants.items[i];

@@ -8,6 +8,9 @@ typedef LIST(Block) Blocks;
 // Adds the call with each usual launch, the likeliest first. `block` is the only block to use, or {0, 0}.
 void launches_guess(const UserKernel *kernel, const Call *call, Block block, Calls *calls);
 
+// The call with the likeliest of those, if it is a kernel's.
+Call launches_first(const UserKernel *kernel, const Call *call);
+
 // The same launch with rows and columns exchanged, which a square size cannot tell from it.
 Call launches_mirror(Call call);
 

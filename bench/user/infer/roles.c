@@ -1,78 +1,85 @@
 #include "bench/user/infer/roles.h"
 
-#include <ctype.h>
 #include <string.h>
+
+#include "bench/user/infer/members.h"
+#include "bench/user/infer/names.h"
+#include "bench/user/obstacle.h"
+#include "bench/user/scan/uses.h"
+#include "bench/user/storage.h"
 
 enum { MAX_SIZES = 6 };
 typedef enum { SIZE_M, SIZE_N, SIZE_K, SIZE_COUNT } SizeName;
 
 static const struct {
     const char *role, *words;
-} size_names[SIZE_COUNT] = {
-    {"m", "m rows row height h"}, {"n", "n cols col columns width w"}, {"k", "k p inner depth"}};
+} size_names[SIZE_COUNT] = {{"m", "m " ROW_WORDS}, {"n", "n " COLUMN_WORDS}, {"k", "k p inner depth"}};
 
+// Slots, in their order.
 typedef struct {
     size_t items[GEMMLAB_SLOTS], count;
-} Slots;
+} Indices;
 
-// Whether one of a name's words is among `words`: d_matA2 has d, mat, a and 2.
-static bool name_has(const String *name, const char *words) {
-    String spaced = {""};
-    for (const char *at = name->text; *at; at++) {
-        const unsigned char now = *at, before = at > name->text ? at[-1] : '_', after = at[1];
-        const bool starts = isupper(now) ? !isupper(before) || islower(after) : !isdigit(now) != !isdigit(before);
-        append_text(spaced.text, sizeof spaced.text, "%s%c", starts ? " " : "", now == '_' ? ' ' : tolower(now));
-    }
-    return expression_mentions(spaced.text, words);
+static Indices indices_of(Set slots) {
+    Indices indices = {0};
+    for (size_t i = 0; i < GEMMLAB_SLOTS; i++)
+        if (slots & SET(i)) indices.items[indices.count++] = i;
+    return indices;
 }
 
-static bool holds_operand(GemmlabKind kind) { return kind == GEMMLAB_POINTER || kind == GEMMLAB_ROWS; }
+static bool is_given(const UserKernel *kernel, size_t slot) { return *kernel_given_role(kernel, slot).text; }
 
-static bool check_roles(const UserKernel *kernel, const Call *call, Error *error) {
-    size_t uses[OPERAND_COUNT + 1] = {0};
+static bool check_role(const UserKernel *kernel, size_t slot, const char *role, Error *error) {
+    const char *name = kernel->names[slot].text;
+    const GemmlabSlot type = kernel->signature.slots[slot];
+    const Operand operand = role_storage_operand(kernel->op, role);
+    const bool array = operand < OPERAND_COUNT && (operand != OPERAND_FIRST || !operation(kernel->op)->first_is_scalar);
+    const bool handle = strcmp(role, HANDLE_ROLE) == 0;
+    if (operand == OPERAND_COUNT && !handle && !call_understands(role))
+        return fail(error, EXIT_USAGE,
+                    "--args has no '%s': use %s, %s, %s, m, n, k, lda, ldb, ldc, alpha, beta, block.x or a number", role,
+                    operand_role(kernel->op, 0), operand_role(kernel->op, 1), operand_role(kernel->op, 2));
+    if ((array != slot_holds_operand(type) || handle != (type.kind == GEMMLAB_HANDLE)) && strcmp(role, "0") != 0)
+        return fail(error, EXIT_USAGE,
+                    "--args gives '%s' to `%s`, whose type does not suit it: list the parameters in order", role, name);
+    return role_operand(kernel->op, role) != OPERAND_OUT || kernel->places.items[slot].kind != SLOT_DEVICE ||
+           fail(error, EXIT_USAGE, "the output cannot be in `%s`: pass it as a parameter", name);
+}
+
+static bool check_list(const UserKernel *kernel, Error *error) {
+    Strings items = split_list(kernel->file->args);
+    size_t positions = 0;
+    bool ok = true;
+    for (const String *item = items.items; ok && item < items.items + items.count; item++) {
+        const char *sign = strstr(item->text, "=@");
+        size_t slot = kernel->parameters;
+        while (sign && slot < kernel->slots && strcmp(kernel->names[slot].text, sign + 2) != 0) slot++;
+        positions += !sign;
+        ok = !sign || slot < kernel->slots ||
+             fail(error, EXIT_USAGE, "`%s` uses no variable or member called '%s': correct --args",
+                  kernel_name(kernel).text, sign + 2);
+    }
+    free(items.items);
+    return ok && (positions == kernel->parameters ||
+                  fail(error, EXIT_USAGE, "--args lists %zu parameters, and `%s` has %zu: give each one, in order",
+                       positions, kernel_name(kernel).text, kernel->parameters));
+}
+
+static bool read_args(const UserKernel *kernel, Call *call, Error *error) {
+    size_t uses[OPERAND_COUNT + 1] = {0}, starts = 0;
+    if (!check_list(kernel, error)) return false;
     for (size_t i = 0; i < kernel->slots; i++) {
-        const char *role = call->roles[i].text, *name = kernel->names[i].text;
-        const Operand operand = role_operand(kernel->op, role);
-        const bool array =
-            operand < OPERAND_COUNT && (operand != OPERAND_FIRST || !operation(kernel->op)->first_is_scalar);
-        uses[operand]++;
-        if (operand == OPERAND_COUNT && !call_understands(role))
-            return fail(error, EXIT_USAGE,
-                        "--args has no '%s': use %s, %s, %s, m, n, k, lda, ldb, ldc, alpha, beta, block.x or a number",
-                        role, operand_role(kernel->op, 0), operand_role(kernel->op, 1), operand_role(kernel->op, 2));
-        if (array != holds_operand(kernel->signature.slots[i].kind) && strcmp(role, "0") != 0)
-            return fail(error, EXIT_USAGE,
-                        "--args gives '%s' to `%s`, whose type does not suit it: list the parameters in order", role,
-                        name);
-        if (operand == OPERAND_OUT && i >= kernel->parameters)
-            return fail(error, EXIT_USAGE, "the output cannot be in `%s`: pass it as a parameter", name);
+        call->roles[i] = kernel_given_role(kernel, i);
+        const char *role = call->roles[i].text;
+        if ((*role || i < kernel->parameters) && !check_role(kernel, i, role, error)) return false;
+        uses[role_operand(kernel->op, role)]++;
+        starts += role_is_start(kernel->op, role);
     }
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
         if (uses[operand] != 1)
             return fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op",
                         operand_role(kernel->op, operand));
-    return true;
-}
-
-static bool read_args(const UserKernel *kernel, Call *call, Error *error) {
-    Strings items = split_list(kernel->file->args);
-    size_t position = 0;
-    bool ok = true;
-    for (const String *item = items.items; ok && item < items.items + items.count; item++) {
-        const char *sign = strstr(item->text, "=@");
-        size_t slot = sign ? kernel->parameters : position++;
-        while (sign && slot < kernel->slots && strcmp(kernel->names[slot].text, sign + 2) != 0) slot++;
-        if (sign && slot == kernel->slots)
-            ok = fail(error, EXIT_USAGE, "`%s` uses no __constant__ or __device__ variable called '%s': correct --args",
-                      kernel_name(kernel).text, sign + 2);
-        else if (sign || slot < kernel->parameters)
-            call->roles[slot] = sign ? stringf("%.*s", (int)(sign - item->text), item->text) : *item;
-    }
-    free(items.items);
-    if (ok && position != kernel->parameters)
-        return fail(error, EXIT_USAGE, "--args lists %zu parameters, and `%s` has %zu: give each one, in order",
-                    position, kernel_name(kernel).text, kernel->parameters);
-    return ok && check_roles(kernel, call, error);
+    return starts <= 1 || fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op", start_role(kernel->op).text);
 }
 
 // Whether the names put the second input before the first.
@@ -86,18 +93,16 @@ static bool names_reverse(Op op, const String *earlier, const String *later) {
     return (earlier_is_second || later_is_first) && !name_has(earlier, first) && !name_has(later, second);
 }
 
-static void give_operands(const UserKernel *kernel, Slots arrays, size_t output, Call *call) {
-    Slots inputs = {0};
-    for (size_t i = 0; i < arrays.count; i++)
-        if (i != output) inputs.items[inputs.count++] = arrays.items[i];
-    call->roles[arrays.items[output]] = stringf("%s", operand_role(kernel->op, OPERAND_OUT));
+static void give_operands(const UserKernel *kernel, Set arrays, size_t output, Call *call) {
+    const Indices inputs = indices_of(arrays & ~SET(output));
+    call->roles[output] = stringf("%s", operand_role(kernel->op, OPERAND_OUT));
 
     // An input that is in a __constant__ or __device__ variable is the smaller of the two.
     const Problem problem = kernel_problem(kernel, shape_for(kernel->op, 64, 64, 64));
     const bool small_first = problem_elements(problem, OPERAND_FIRST) < problem_elements(problem, OPERAND_SECOND);
     const bool reverse =
         inputs.count == 1 ||
-        (inputs.items[0] < kernel->parameters && inputs.items[1] >= kernel->parameters && small_first) ||
+        (inputs.items[0] < kernel->parameters && kernel->places.items[inputs.items[1]].kind == SLOT_DEVICE && small_first) ||
         names_reverse(kernel->op, &kernel->names[inputs.items[0]], &kernel->names[inputs.items[1]]);
     const Operand order[] = {reverse ? OPERAND_SECOND : OPERAND_FIRST, reverse ? OPERAND_FIRST : OPERAND_SECOND};
     for (size_t i = 0; i < inputs.count; i++)
@@ -105,39 +110,82 @@ static void give_operands(const UserKernel *kernel, Slots arrays, size_t output,
 }
 
 static bool counts_threads(const UserKernel *kernel, const String *name) {
-
     return name_has(name, "threads nthreads") ||
            source_contains(&kernel->program->source, stringf("num_threads(%s)", name->text).text);
 }
 
-// A whole number is a size unless its name says plainly that it is something else.
+static bool is_guessed_integer(const UserKernel *kernel, size_t slot) {
+    return kernel->signature.slots[slot].kind == GEMMLAB_INTEGER && kernel->places.items[slot].kind != SLOT_MEMBER &&
+           !is_given(kernel, slot);
+}
+
+// A whole number is a size unless its name says plainly that it is something else. A tile gets its value later.
 static String integer_role(const UserKernel *kernel, size_t slot) {
     const String *name = &kernel->names[slot];
+    const bool launches = kernel->on_gpu && is_cuda(kernel->toolchain);
     static const char *const as_named[] = {"lda", "ldb", "ldc", "alpha", "beta"};
     for (size_t i = 0; i < COUNT(as_named); i++)
         if (name_has(name, as_named[i])) return stringf("%s", as_named[i]);
     if (name_has(name, "incx incy inc")) return (String){"1"};
-    if (name_has(name, "start begin first from offset")) return (String){"0"};
-    if (!kernel->function->is_global && counts_threads(kernel, name)) return stringf("%d", kernel->context->host.cores);
-    if (name_has(name, "tile block bs blocksize tilesize"))
-        return stringf(kernel->function->is_global ? "block.x" : "32");
+    if (name_has(name, "start begin first from offset verbose debug")) return (String){"0"};
+    if (!launches && counts_threads(kernel, name)) return stringf("%d", kernel->context->host.cores);
+    if (name_has(name, TILE_WORDS) || (!kernel->function->is_global && name_has(name, "threads nthreads")))
+        return (String){"block.x"};
     return (String){"n"};
 }
 
-static bool give_numbers(const UserKernel *kernel, bool beta_first, Call *call) {
-    const bool scalar = operation(kernel->op)->first_is_scalar;
-    size_t reals = 0;
+bool roles_is_tile(const UserKernel *kernel, size_t slot) {
+    return is_guessed_integer(kernel, slot) && !kernel->places.items[slot].is_optional &&
+           strcmp(integer_role(kernel, slot).text, "block.x") == 0;
+}
+
+// A global with an initialiser keeps it, unless it is a size. One without has only our value, unless it is a size or
+// a count of threads.
+static void give_integer(const UserKernel *kernel, size_t slot, Call *call) {
+    const Slot *place = &kernel->places.items[slot];
+    const String *name = &kernel->names[slot], role = integer_role(kernel, slot);
+    const bool is_size = strcmp(role.text, "n") == 0 && (name_is_side(name) || name_has(name, COUNT_WORDS));
+    const bool is_threads = counts_threads(kernel, name);
+    if (!place->is_optional || is_size || is_threads) call->roles[slot] = role;
+    if (place->kind == SLOT_GLOBAL && !place->is_optional && !is_size && !is_threads) call->invented |= SET(slot);
+}
+
+// Those that are no operand, size or scalar.
+static void give_others(const UserKernel *kernel, Call *call) {
     for (size_t i = 0; i < kernel->slots; i++) {
         const GemmlabKind kind = kernel->signature.slots[i].kind;
-        if (kind == GEMMLAB_INTEGER) call->roles[i] = integer_role(kernel, i);
-        if (kind == GEMMLAB_STREAM) call->roles[i] = (String){"0"};
-        if (kind != GEMMLAB_REAL) continue;
-        const bool beta = name_has(&kernel->names[i], "beta") ||
-                          (!name_has(&kernel->names[i], "alpha") && (reals == 1) != beta_first);
-        call->roles[i] = stringf(scalar ? "a" : beta ? "beta" : "alpha");
-        reals++;
+        const Slot *place = &kernel->places.items[i];
+        if (is_guessed_integer(kernel, i)) give_integer(kernel, i, call);
+        if (is_given(kernel, i)) call->roles[i] = kernel_given_role(kernel, i);
+        if (is_given(kernel, i) || place->kind == SLOT_MEMBER) continue;
+        if (kind == GEMMLAB_HANDLE) call->roles[i] = (String){HANDLE_ROLE};
+        if (kind == GEMMLAB_STREAM || (kind == GEMMLAB_FLAG && !place->is_optional)) call->roles[i] = (String){"0"};
+        if (kind == GEMMLAB_FLAG && !name_has(&kernel->names[i], "verbose debug print")) call->invented |= SET(i);
     }
-    return scalar ? reals == 1 && !beta_first : reals <= 2 && (!beta_first || reals > 0);
+}
+
+// The real numbers that are alpha, beta or the operation's scalar. A variable that can do without is one only by its
+// name, or for want of any other.
+static Set scalar_slots(const UserKernel *kernel) {
+    Set plain = 0, spare = 0;
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const Slot *place = &kernel->places.items[i];
+        if (kernel->signature.slots[i].kind != GEMMLAB_REAL || place->kind == SLOT_MEMBER || is_given(kernel, i)) continue;
+        const bool can_do_without = place->is_optional || place->kind == SLOT_GLOBAL;
+        *(can_do_without && !name_has(&kernel->names[i], "alpha beta") ? &spare : &plain) |= SET(i);
+    }
+    return plain || !operation(kernel->op)->first_is_scalar ? plain : spare & -spare;
+}
+
+static bool give_scalars(const UserKernel *kernel, bool beta_first, Call *call) {
+    const bool scalar = operation(kernel->op)->first_is_scalar;
+    const Indices reals = indices_of(scalar_slots(kernel));
+    for (size_t i = 0; i < reals.count; i++) {
+        const String *name = &kernel->names[reals.items[i]];
+        const bool beta = name_has(name, "beta") || (!name_has(name, "alpha") && (i == 1) != beta_first);
+        call->roles[reals.items[i]] = stringf(scalar ? "a" : beta ? "beta" : "alpha");
+    }
+    return scalar ? reals.count == 1 && !beta_first : reals.count <= 2 && (!beta_first || reals.count > 0);
 }
 
 static bool is_listed(const Calls *calls, const Call *call) {
@@ -150,69 +198,134 @@ static bool is_listed(const Calls *calls, const Call *call) {
     return false;
 }
 
-static Slots size_slots(const UserKernel *kernel, const Call *call) {
-    Slots sizes = {0};
+Set roles_size_slots(const UserKernel *kernel, const Call *call) {
+    Set sizes = 0;
     for (size_t i = 0; i < kernel->slots; i++)
-        if (strcmp(call->roles[i].text, "n") == 0) sizes.items[sizes.count++] = i;
+        if (strcmp(call->roles[i].text, "n") == 0 && is_guessed_integer(kernel, i)) sizes |= SET(i);
     return sizes;
 }
 
-// Beside a size, a flat kernel may take the number of its outputs.
-static void add_totals(const UserKernel *kernel, Calls *calls) {
-    const size_t plain = calls->count;
-    for (size_t c = 0; c < plain && operation(kernel->op)->has_k && !kernel->traits.thread_y; c++) {
-        for (size_t i = 0; i < kernel->slots; i++) {
-            Call call = calls->items[c];
-            if (strcmp(call.roles[i].text, "n") != 0 ||
-                !name_has(&kernel->names[i], "total size count elements len length num"))
-                continue;
-            const size_t others = size_slots(kernel, &call).count - 1;
-            call.roles[i] = stringf(others == 1 ? "n*n" : "m*n");
-            if (others > 0) APPEND(calls, call);
-        }
+bool roles_leave_size_fixed(const UserKernel *kernel, const Call *call) {
+    if (!call_mentions(call, &kernel->program->defines, "m n k")) return true;
+    if (!call->widest || defines_mention(&kernel->program->defines, "m n k")) return false;
+    for (size_t i = 0; i < kernel->slots; i++) {
+        if (!expression_mentions(call->roles[i].text, "m n k")) continue;
+        const bool is_read = i >= kernel->parameters || parameter_matters(&kernel->program->outline, kernel->function, i);
+        if (is_read && !name_has(&kernel->names[i], ROW_WORDS " end stop last")) return false;
     }
+    return true;
+}
+
+// What follows from the operands: their layout, the sizes that they carry, and the room that they have.
+static void complete(const UserKernel *kernel, Call *call) {
+    bool carries_sizes = false;
+    call->column_major = kernel_file_column_major(kernel->file);
+    give_others(kernel, call);
+    members_give_roles(kernel, false, call);
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const GemmlabSlot slot = kernel->signature.slots[i];
+        const Operand operand = role_storage_operand(kernel->op, call->roles[i].text);
+        if (operand == OPERAND_COUNT || !slot_holds_operand(slot)) continue;
+        const bool is_matrix = !operand_sides(kernel->op, operand).is_vector && operation(kernel->op)->has_m;
+        const size_t widest = slot.width || kernel->places.items[i].kind != SLOT_DEVICE ? storage_widest(slot) : 0;
+        if (is_matrix && widest && (!call->widest || widest < call->widest)) call->widest = widest;
+        carries_sizes |= slot.is_vector && operand != OPERAND_OUT && (slot.kind == GEMMLAB_ROWS || !is_matrix);
+    }
+    call->is_sized_by_vectors = carries_sizes && string_set_has(&kernel->needs.names, "size") &&
+                                !call_mentions(call, &kernel->program->defines, "m n k");
 }
 
 // An output that is added to is an input too, so behaviour cannot pick it out. Its name or its place decides.
-static bool may_be_output(const UserKernel *kernel, Slots arrays, size_t output) {
-    const size_t slot = arrays.items[output], other = arrays.items[output == 0];
-    if (kernel->signature.slots[slot].is_const || slot >= kernel->parameters) return false;
-    if (!operation(kernel->op)->accumulates || kernel->signature.slots[other].is_const) return true;
-    return name_has(&kernel->names[arrays.items[0]], "y dy out dst result") == (output == 0);
+static bool may_be_output(const UserKernel *kernel, Set arrays, size_t output) {
+    const Indices all = indices_of(arrays);
+    const size_t last = all.items[all.count - 1], other = all.items[output == all.items[0]];
+    if (kernel->places.items[last].kind == SLOT_RESULT) return output == last;
+    if (kernel->signature.slots[output].is_const || kernel->places.items[output].kind == SLOT_DEVICE) return false;
+    if (!operation(kernel->op)->accumulates || all.count > 2 || kernel->signature.slots[other].is_const) return true;
+    return name_has(&kernel->names[all.items[0]], "y dy out dst result") == (output == all.items[0]);
 }
 
-static void guess_roles(const UserKernel *kernel, Slots arrays, Calls *calls) {
-    // The output is usually the last, and otherwise the first.
-    for (size_t turn = 0; turn < arrays.count; turn++) {
-        const size_t output = (arrays.count - 1 + turn) % arrays.count;
-        for (int beta_first = 0; beta_first < 2 && may_be_output(kernel, arrays, output); beta_first++) {
-            Call call = {0};
-            give_operands(kernel, arrays, output, &call);
-            if (give_numbers(kernel, beta_first, &call) && !is_listed(calls, &call)) APPEND(calls, call);
-        }
+// `start` is the slot, if any, that has the output's starting value.
+static void add_guesses(const UserKernel *kernel, Set arrays, size_t output, Set start, Calls *calls) {
+    for (int beta_first = 0; beta_first < 2; beta_first++) {
+        Call call = {0};
+        give_operands(kernel, arrays & ~start, output, &call);
+        if (start) call.roles[__builtin_ctz(start)] = start_role(kernel->op);
+        if (!give_scalars(kernel, beta_first, &call)) continue;
+        complete(kernel, &call);
+        if (!operation(kernel->op)->accumulates && !roles_mention(&call, "beta")) call.invented |= start;
+        if (!is_listed(calls, &call)) APPEND(calls, call);
     }
-    add_totals(kernel, calls);
+}
+
+// The output is usually the last, and otherwise the first. One array more than the operation has is the output's
+// starting value: the last of the inputs, unless the first is called y.
+static void guess_roles(const UserKernel *kernel, Set arrays, Calls *calls) {
+    const Indices all = indices_of(arrays);
+    const size_t operands = all.count + operation(kernel->op)->first_is_scalar;
+    for (size_t turn = 0; turn < all.count && (operands == OPERAND_COUNT || operands == OPERAND_COUNT + 1); turn++) {
+        const size_t output = all.items[(all.count - 1 + turn) % all.count];
+        const Indices inputs = indices_of(arrays & ~SET(output));
+        const size_t start = inputs.items[name_has(&kernel->names[inputs.items[0]], "y dy") ? 0 : inputs.count - 1];
+        if (may_be_output(kernel, arrays, output))
+            add_guesses(kernel, arrays, output, operands > OPERAND_COUNT ? SET(start) : 0, calls);
+    }
+}
+
+// The slots that we could give nothing to.
+static Set find_obstacles(const UserKernel *kernel) {
+    Set obstacles = 0;
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const GemmlabSlot slot = kernel->signature.slots[i];
+        const Slot *place = &kernel->places.items[i];
+        const bool on_host = slot.kind == GEMMLAB_ROWS || slot.is_vector || (slot.capacity && place->kind != SLOT_DEVICE);
+        if (!place->is_optional && place->kind != SLOT_MEMBER &&
+            (slot.kind == GEMMLAB_OTHER || (on_host && !kernel->host_pointers)))
+            obstacles |= SET(i);
+    }
+    return obstacles;
+}
+
+// All but the first few.
+static Set surplus(Set slots, size_t kept) {
+    for (size_t i = 0; i < kept; i++) slots &= slots - 1;
+    return slots;
 }
 
 bool roles_first_guesses(const UserKernel *kernel, Calls *calls, Error *error) {
-    Slots arrays = {0};
-    for (size_t i = 0; i < kernel->slots; i++) {
-        const GemmlabKind kind = kernel->signature.slots[i].kind;
-        if (kind == GEMMLAB_OTHER || (kind == GEMMLAB_ROWS && !kernel->host_pointers))
-            return fail(
-                error, EXIT_USAGE,
-                "`%s` of `%s` is neither a number nor a pointer to numbers: add a function that takes only those",
-                kernel->names[i].text, kernel_name(kernel).text);
-        if (holds_operand(kind)) arrays.items[arrays.count++] = i;
-    }
+    if (find_obstacles(kernel)) return obstacle_refuse(kernel, find_obstacles(kernel), error);
     if (kernel->file->args) {
         APPEND(calls, (Call){0});
-        return read_args(kernel, calls->items, error);
+        return read_args(kernel, calls->items, error) && (complete(kernel, calls->items), true);
     }
-    if (arrays.count + operation(kernel->op)->first_is_scalar == OPERAND_COUNT) guess_roles(kernel, arrays, calls);
-    return calls->count > 0 ||
-           fail(error, EXIT_USAGE, "the parameters of `%s` do not suit %s: give --op, --entry or --args",
+    Set arrays = 0, optional = 0;
+    for (size_t i = 0; i < kernel->slots; i++)
+        if (slot_holds_operand(kernel->signature.slots[i]) && kernel->places.items[i].kind != SLOT_MEMBER)
+            *(kernel->places.items[i].is_optional ? &optional : &arrays) |= SET(i);
+    const size_t wanted = OPERAND_COUNT - operation(kernel->op)->first_is_scalar;
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const bool starts_apart = kernel->places.items[i].kind == SLOT_RESULT && operation(kernel->op)->accumulates;
+        if ((optional & SET(i)) && indices_of(arrays).count + !starts_apart == wanted)
+            guess_roles(kernel, arrays | SET(i), calls);
+    }
+    guess_roles(kernel, arrays, calls);
+    if (calls->count > 0) return true;
+    const Set too_many = surplus(arrays, OPERAND_COUNT) | surplus(scalar_slots(kernel), 2);
+    if (too_many && indices_of(arrays).count >= wanted) return obstacle_refuse(kernel, too_many, error);
+    return fail(error, EXIT_USAGE, "the parameters of `%s` do not suit %s: give --op, --entry or --args",
                 kernel_name(kernel).text, operation(kernel->op)->formula);
+}
+
+// Four sizes are the sides of both inputs, which share k. Any other fit would be luck, and might hide a fault. Only a
+// name can say that one of them is a stride.
+static bool four_make_sense(const UserKernel *kernel, Indices slots, const SizeName *sizes) {
+    size_t depths = 0;
+    bool has_stride = false;
+    for (size_t i = 0; i < slots.count; i++) {
+        depths += sizes[i] == SIZE_K;
+        has_stride |= name_has(&kernel->names[slots.items[i]], "stride ld pitch step");
+    }
+    return depths == 2 || has_stride;
 }
 
 // Six sizes are the sides of each matrix in turn, or three sizes and then the length of each matrix's rows.
@@ -227,7 +340,7 @@ static bool six_make_sense(const SizeName *sizes) {
 
 // Gives the sizes the `number`-th assignment of the operation's first `letters` names. Returns how many of the
 // parameters' own names agree with it, or -1 if it makes no sense.
-static int give_sizes(const UserKernel *kernel, Slots sizes, int letters, size_t number, Call *call) {
+static int give_sizes(const UserKernel *kernel, Indices sizes, int letters, size_t number, Call *call) {
     SizeName given[MAX_SIZES];
     int agreeing = 0;
     Set used = 0;
@@ -239,17 +352,21 @@ static int give_sizes(const UserKernel *kernel, Slots sizes, int letters, size_t
     }
     const int wanted = (int)sizes.count < letters ? (int)sizes.count : letters;
     const bool sensible = __builtin_popcount(used) == wanted &&
-                          (sizes.count < MAX_SIZES || letters < SIZE_COUNT || six_make_sense(given));
-    // Some of six sizes go unused, so behaviour cannot tell what they are. Most such functions have them in this order.
+                          (sizes.count < MAX_SIZES || letters < SIZE_COUNT || six_make_sense(given)) &&
+ (sizes.count != 4 || letters < SIZE_COUNT || four_make_sense(kernel, sizes, given));
+    // Some of four or six sizes go unused, so behaviour cannot tell what they are. Most such functions have them in this order.
     static const SizeName usual[MAX_SIZES] = {SIZE_M, SIZE_K, SIZE_K, SIZE_N, SIZE_M, SIZE_N};
-    if (sizes.count == MAX_SIZES && memcmp(given, usual, sizeof usual) == 0) return MAX_SIZES;
+    if ((sizes.count == 4 || sizes.count == MAX_SIZES) && memcmp(given, usual, sizes.count * sizeof *usual) == 0)
+ return (int)sizes.count;
     return sensible ? agreeing : -1;
 }
 
 void roles_size_guesses(const UserKernel *kernel, const Call *call, Calls *calls) {
-    const Slots sizes = size_slots(kernel, call);
+    const Indices sizes = indices_of(roles_size_slots(kernel, call));
     const int letters = 1 + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
-    if (kernel->file->args || sizes.count < 2 || sizes.count > MAX_SIZES || letters == 1) return;
+    Call exchanged = *call;
+    if (members_give_roles(kernel, true, &exchanged)) APPEND(calls, *call), APPEND(calls, exchanged);
+    if (calls->count > 0 || sizes.count < 2 || sizes.count > MAX_SIZES || letters == 1) return;
     size_t ways = 1;
     for (size_t i = 0; i < sizes.count; i++) ways *= letters;
     for (int agreeing = (int)sizes.count; agreeing >= 0; agreeing--) {
@@ -267,13 +384,16 @@ Call roles_exchange_inputs(const UserKernel *kernel, Call call) {
             call.roles[i] =
                 stringf("%s", operand_role(kernel->op, operand == OPERAND_FIRST ? OPERAND_SECOND : OPERAND_FIRST));
     }
+    members_give_roles(kernel, false, &call);
     return call;
 }
 
 String roles_text(const UserKernel *kernel, const Call *call) {
     String text = {""};
-    for (size_t i = 0; i < kernel->slots; i++)
-        string_join(&text, ",",
-                    stringf(i < kernel->parameters ? "%s" : "%s=@%s", call->roles[i].text, kernel->names[i].text).text);
+    for (size_t i = 0; i < kernel->slots; i++) {
+        const char *role = call->roles[i].text;
+        if (!*role || (kernel->places.items[i].kind == SLOT_MEMBER && !is_given(kernel, i))) continue;
+        string_join(&text, ",", stringf(i < kernel->parameters ? "%s" : "%s=@%s", role, kernel->names[i].text).text);
+    }
     return text;
 }

@@ -62,12 +62,29 @@ static void add_host_branches(const Outline *outline, const Item *item, Spans *s
     }
 }
 
+// A pragma may be all that mentions a variable, as in num_threads(count).
+static void mention_pragmas(Traversal *walk, const Item *item, const StringSet *hidden) {
+    for (const Token *token = item->body.begin; token < item->body.end && (item->openmp || item->openacc); token++) {
+        const Span extent = outline_extent(walk->outline, token);
+        for (const Token *between = extent.begin; between < extent.end; between++) {
+            if (between->kind != TOKEN_DIRECTIVE) continue;
+            Tokens words = tokens_of_directive(between);
+            const Span all = tokens_span(&words);
+            for (const Token *word = all.begin; word < all.end && token_is(all.begin, "pragma"); word++)
+                if (word->kind == TOKEN_NAME && !token_is(word + 1, "(") && !token_in_set(word, hidden))
+                    mention(walk, word, false);
+            free(words.items);
+        }
+    }
+}
+
 static void visit(Traversal *walk, const Item *item) {
     Spans *spans = &walk->found.spans;
     StringSet hidden = hidden_by(item);
     size_t next = spans->count;
     APPEND(spans, item->whole);
     add_host_branches(walk->outline, item, spans);
+    mention_pragmas(walk, item, &hidden);
     for (; next < spans->count; next++) {
         const Span span = spans->items[next];
         for (const Token *token = span.begin; token < span.end; token++)
@@ -75,6 +92,17 @@ static void visit(Traversal *walk, const Item *item) {
                 mention(walk, token, token_is(token + 1, "( < <<") || token + 1 == span.end);
     }
     string_set_free(&hidden);
+}
+
+// An operator is called with no mention of its name. It is needed if the first class that it takes is.
+static void need_operators(Traversal *walk) {
+    const Outline *outline = walk->outline;
+    FOR_EACH (entry, &outline->operators) {
+        const Span parameters = outline->items.items[entry->position].parameters;
+        const Token *type = parameters.begin;
+        while (type < parameters.end && token_is(type, "const std :: struct class")) type++;
+        if (type < parameters.end && token_in_set(type, &walk->found.names)) need(walk, entry->position);
+    }
 }
 
 static int compare_items(const void *left, const void *right) {
@@ -87,9 +115,15 @@ Dependencies dependencies_of(const Outline *outline, const Item *function, const
     Dependencies *found = &walk.found;
     walk.is_found[function - outline->items.items] = true;
     APPEND(&found->items, function);
-    mention(&walk, &(Token){TOKEN_NAME, also, strlen(also)}, false);
+    Tokens words = tokenize(also, strlen(also));
+    for (const Token *word = tokens_span(&words).begin; word->kind != TOKEN_EDGE; word++)
+        if (word->kind == TOKEN_NAME) mention(&walk, word, false);
+    free(words.items);
     for (size_t i = 0; i < outline->implicit.count; i++) need(&walk, outline->implicit.items[i].position);
-    for (size_t i = 0; i < found->items.count; i++) visit(&walk, found->items.items[i]);
+    for (size_t i = 0; i < found->items.count;) {
+        for (; i < found->items.count; i++) visit(&walk, found->items.items[i]);
+        if (!function->is_global) need_operators(&walk);
+    }
     qsort(found->items.items, found->items.count, sizeof(const Item *), compare_items);
     string_set_free(&walk.called);
     free(walk.is_found);

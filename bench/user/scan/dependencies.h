@@ -9,7 +9,7 @@ typedef struct {
     Spans spans;              // its code, and the bodies of its macros
 } Dependencies;
 
-// `also` is a name that it needs besides, or "".
+// `also` is a text with further names that it needs, or "".
 Dependencies dependencies_of(const Outline *outline, const Item *function, const char *also);
 
 bool dependencies_include(const Dependencies *needs, const Item *item);

@@ -41,23 +41,26 @@ static const Token *next_kernel(const Token *begin, const Token *end) {
     return kernel;
 }
 
-static Item read_item(Span rest) {
+Item item_read(Span rest) {
     Item item = {.whole = rest};
     const Token *token = rest.begin;
     if (tokens_read(token, "template <")) {
         item.template_parameters = token_inside(token + 1, rest.end);
         token = item.template_parameters.end;
     }
+    bool initialises = false; // a constructor's members, after its colon
     for (bool assigned = false; token < rest.end && !token_is(token, "; }"); token++) {
         assigned = assigned || (token_is(token, "=") && !span_find((Span){rest.begin, token}, "operator"));
         item.is_global = item.is_global || token_is(token, "__global__");
+        initialises = initialises || (item.name && tokens_read(token - 1, ") :"));
         if (!token_is(token, "( [ {")) continue;
         const Span inside = token_inside(token, rest.end);
         const Token *kernel = next_kernel(inside.begin, inside.end);
-        if (token_is(token, "(") && !assigned && token > rest.begin && !token_is(token - 1, NOT_FUNCTIONS)) {
+        const bool named = !assigned && !initialises && token > rest.begin && !token_is(token - 1, NOT_FUNCTIONS);
+        if (token_is(token, "(") && named) {
             item.name = token - 1;
             item.parameters = inside;
-        } else if (token_is(token, "{") && item.name && !assigned) {
+        } else if (token_is(token, "{") && item.name && !assigned && !(initialises && token[-1].kind == TOKEN_NAME)) {
             item.body = (Span){inside.begin, kernel ? kernel : inside.end};
             item.whole.end = kernel ? kernel : inside.end + (inside.end < rest.end);
             return item;
@@ -86,7 +89,7 @@ static void list_items(Outline *outline) {
             scopes.count -= !stray;
             rest.begin++;
         } else {
-            Item item = read_item(rest);
+            Item item = item_read(rest);
             item.namespaces = scope;
             APPEND(&outline->items, item);
             rest.begin = item.whole.end;
@@ -113,6 +116,8 @@ static void index_items(Outline *outline, const Pragmas *pragmas) {
         for (size_t n = 0; n < names.count; n++) APPEND(&outline->declarations, (IndexEntry){names.items[n], i});
         free(names.items);
         if (is_implicit(outline, item)) APPEND(&outline->implicit, (IndexEntry){item->whole.begin, i});
+        if (item->name && !item_class(item) && span_find((Span){item->whole.begin, item->name}, "operator"))
+            APPEND(&outline->operators, (IndexEntry){item->name, i});
         for (; next < pragmas->count && outline->code.items + pragmas->items[next].position < item->whole.end; next++) {
             if (outline->code.items + pragmas->items[next].position <= item->whole.begin) continue;
             item->openmp |= pragmas->items[next].openmp;
@@ -160,11 +165,21 @@ const Token *parameter_name(Span parameter) {
 
 bool parameter_is_type(Span parameter) { return token_is(parameter.begin, "typename class"); }
 
+const Token *item_class(const Item *function) {
+    const Token *first = span_find((Span){function->whole.begin, function->name}, "operator");
+    if (!first) first = function->name - token_is(function->name - 1, "~");
+    if (first - function->whole.begin < 2 || !token_is(first - 1, "::")) return NULL;
+    const Token *name = first - 2;
+    if (!token_is(name, ">")) return name;
+    while (name > function->whole.begin + 1 && !token_is(name, "<")) name--;
+    return name - 1;
+}
+
 Names item_names(const Item *item) {
     Names names = {0};
     if (item->name) {
         // A member goes with its class.
-        APPEND(&names, token_is(item->name - 1, "::") ? item->name - 2 : item->name);
+        APPEND(&names, item_class(item) ? item_class(item) : item->name);
         return names;
     }
     const Span whole = item->whole;
@@ -191,6 +206,7 @@ void outline_free(Outline *outline) {
     free(outline->items.items);
     free(outline->declarations.items);
     free(outline->implicit.items);
+    free(outline->operators.items);
     free(outline->uploaded.items);
     string_set_free(&outline->strings);
     macros_free(&outline->macros);

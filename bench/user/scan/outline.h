@@ -24,7 +24,8 @@ typedef struct {
     Macros macros;
     LIST(Item) items;
     NameIndex declarations; // the items, by the names that they declare
-    NameIndex implicit;     // the items that take effect with no mention of a name: operators and using-directives
+    NameIndex implicit;     // the items that take effect with no mention of a name: device operators and using-directives
+    NameIndex operators;    // the host's operator functions, outside any class
     NameIndex uploaded;     // the variables that are passed to cudaMemcpyToSymbol
     StringSet strings;
 } Outline;
@@ -35,6 +36,12 @@ Outline outline_make(const Source *source, const Spans *active, const Defines *d
 
 // Whether the file defines or declares the name, outside any function.
 bool outline_declares(const Outline *outline, const Token *name);
+
+// The item that starts `rest`, which may also be the inside of a class.
+Item item_read(Span rest);
+
+// The class that a function is defined as a member of, as in `Matrix::at`; or NULL.
+const Token *item_class(const Item *function);
 
 // The name that a parameter declares, or NULL.
 const Token *parameter_name(Span parameter);

@@ -51,15 +51,24 @@ Token directive_header(const Token *directive) {
     return name;
 }
 
-// Where the directive's header would be if it lay beside its file, or "". Windows writes paths with backslashes.
+// A program beside the file may share its name with a standard header, such as <array>.
+static bool is_header(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && strchr(basename(path), '.');
+}
+
+// Where the directive's header is, beside its file or in one of the folders; or "". Windows writes paths with
+// backslashes.
 static String header_path(const Source *source, const Token *directive) {
-    const Token name = directive_header(directive);
-    if (name.length < 3) return (String){""};
+    const Token quoted = directive_header(directive);
+    if (quoted.length < 3) return (String){""};
+    String name = stringf("%.*s", (int)quoted.length - 2, quoted.text + 1);
+    for (char *sign = name.text; (sign = strchr(sign, '\\'));) *sign = '/';
     const char *path = source->items[directive->file].path, *slash = strrchr(path, '/');
-    const int folder = slash && name.text[1] != '/' ? (int)(slash + 1 - path) : 0;
-    String header = stringf("%.*s%.*s", folder, path, (int)name.length - 2, name.text + 1);
-    for (char *sign = header.text; (sign = strchr(sign, '\\'));) *sign = '/';
-    return header;
+    String header = stringf("%.*s%s", slash && *name.text != '/' ? (int)(slash + 1 - path) : 0, path, name.text);
+    for (size_t i = 0; source->folders && i < source->folders->count && !is_header(header.text); i++)
+        header = stringf("%s/%s", source->folders->items[i], name.text);
+    return is_header(header.text) ? header : (String){""};
 }
 
 // The number of the file at a path, or the count of files if it has not been read.
@@ -102,11 +111,7 @@ bool source_read(Source *source, const char *path, Error *error) {
         for (const Token *token = tokens.begin; token < tokens.end; token++) {
             if (token->kind != TOKEN_DIRECTIVE) continue;
             const String header = header_path(source, token);
-            // A program beside the file may share its name with a standard header, such as <array>.
-            struct stat status;
-            const bool is_text =
-                stat(header.text, &status) == 0 && S_ISREG(status.st_mode) && strchr(basename(header.text), '.');
-            if (is_text && find_file(source, header.text) == source->count && !add_file(source, header.text, error))
+            if (*header.text && find_file(source, header.text) == source->count && !add_file(source, header.text, error))
                 return false;
         }
     }

@@ -11,7 +11,11 @@ typedef struct {
 } SourceFile;
 
 // The user's own file comes first. Start it as {0}.
-typedef LIST(SourceFile) Source;
+typedef struct {
+    SourceFile *items;
+    size_t count, capacity;
+    const Lines *folders; // where else its headers may be, as -I says; or NULL
+} Source;
 
 // Free the source whether or not this succeeds.
 bool source_read(Source *source, const char *path, Error *error);

@@ -197,7 +197,9 @@ const Token *token_closer(const Token *open, const Token *end) {
     size_t depth = 0;
     for (const Token *token = open; token < end; token++) {
         depth += token_equal(token, open);
-        if (token_is(token, closing) && --depth == 0) return token;
+        const size_t closed = token_is(token, closing) ? 1 : *closing == '>' && token_is(token, ">>") ? 2 : 0;
+        if (closed >= depth) return token;
+        depth -= closed;
     }
     return end;
 }

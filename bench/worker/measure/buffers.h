@@ -4,6 +4,9 @@
 #include "bench/verify/verify.h"
 #include "bench/worker/device/backend.h"
 
+// A user kernel has no scratch memory. If it takes the output's starting value apart from the output, that lies there.
+enum { BUFFER_START = BUFFER_SCRATCH };
+
 typedef struct {
     Backend *backend;
     Problem problem;
@@ -11,11 +14,19 @@ typedef struct {
     size_t bytes[BUFFER_COUNT];       // 0 for one that is not needed
     char *allocation[BUFFER_COUNT];   // the guard before it comes first
     uint64_t guards[BUFFER_COUNT][2]; // fingerprints
-    uint64_t contents[OPERAND_OUT];   // of the inputs
+    uint64_t contents[BUFFER_COUNT];  // of the inputs
+    Storage storage[BUFFER_COUNT];    // scratch memory has none
+    double start_value;               // see Invocation
+    const void *start;                // the values in BUFFER_START, if they are the operation's
 } Buffers;
 
 // Works out the sizes, and allocates nothing.
 Buffers buffers_for(Backend *backend, Problem problem, size_t scratch_bytes);
+
+// The same with the operands laid out as a user kernel wants them. Uploads and downloads convert them.
+Buffers buffers_for_invocation(Backend *backend, Problem problem, const Invocation *invocation);
+
+bool buffers_are_converted(const Buffers *buffers);
 
 size_t buffers_total_bytes(const Buffers *buffers);
 

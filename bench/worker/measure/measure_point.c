@@ -23,6 +23,7 @@ typedef struct {
     Buffers buffers;
     const Inputs *inputs; // those in the buffers
     Outcome *outcome;
+    const Invocation *invocation;
 } Measurement;
 
 static bool launch(void *context, Error *error) {
@@ -67,7 +68,8 @@ static bool find_room(Measurement *task) {
     if (!reuse) fixture_free(&worker->fixture);
 
     const size_t scratch = task->code->scratch_bytes ? task->code->scratch_bytes(&task->job) : 0;
-    task->buffers = buffers_for(worker->backend, problem, scratch);
+    task->buffers = task->invocation ? buffers_for_invocation(worker->backend, problem, task->invocation)
+                                     : buffers_for(worker->backend, problem, scratch);
     const size_t on_device = buffers_total_bytes(&task->buffers);
     const size_t on_host = (reuse ? 0 : fixture_bytes(problem)) + (task->point->device == DEVICE_CPU ? on_device : 0);
     if (task->point->device == DEVICE_GPU) {
@@ -83,8 +85,8 @@ static bool find_room(Measurement *task) {
 // The host's side of the transfers, in a fixed order so that it can be pinned and unpinned alike.
 static void *host_buffer(const Measurement *task, int index, size_t *bytes) {
     const Operand operand = index < OPERAND_COUNT ? (Operand)index : OPERAND_OUT;
-    *bytes = task->buffers.bytes[operand];
-    if (*bytes == 0) return NULL;
+    *bytes = problem_operand_bytes(task->point->problem, operand);
+    if (task->buffers.bytes[operand] == 0) return NULL;
     return index < OPERAND_COUNT ? task->inputs->data[operand] : task->worker->fixture.got;
 }
 
@@ -186,7 +188,8 @@ static bool time_end_to_end(Measurement *task, InputsKind kind, size_t most, Lau
         runs[place] = end_to_end;
     }
     set_pinned(task, false);
-    if (ok) task->outcome->end_to_end = runs[(count - 1) / 2];
+    // Our own rearranging of the operands is no part of anyone's transfers.
+    if (ok && !buffers_are_converted(&task->buffers)) task->outcome->end_to_end = runs[(count - 1) / 2];
     return ok;
 }
 
@@ -271,7 +274,7 @@ static bool measure(Measurement *task, Error *error) {
 bool measure_point(Worker *worker, const Point *point, Method method, TimedCode timed, Outcome *outcome, Error *error) {
     const Code *code = timed.code;
     Measurement task = {
-        worker, point, timed.name, code, method, worker_job(worker, point, timed.library), .outcome = outcome};
+        worker, point, timed.name, code, method, worker_job(worker, point, timed.library), .outcome = outcome, timed.invocation};
     task.job.resources = &outcome->resources;
 
     worker->backend->region = code->region;

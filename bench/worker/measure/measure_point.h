@@ -9,6 +9,7 @@ typedef struct {
     const char *name;
     const Code *code;
     void *library;
+    const Invocation *invocation; // of a user kernel, or NULL
 } TimedCode;
 
 // A wrong or skipped point is an outcome too. This fails if the device or the launch does.

@@ -14,12 +14,26 @@ typedef struct {
     ArgumentKind kind;
     Operand operand;
     double number;
+    bool is_start; // it is the output's starting value, in a buffer of its own
 } Argument;
+
+// How an operand lies in its buffer. Element (i, j) is at i * pitch + j, or if it is column-major, at j * pitch + i.
+// A vector has one column.
+typedef struct {
+    Type type; // the problem's, or a wider one
+    bool column_major;
+    size_t pitch, lines; // the buffer has lines * pitch elements, and may have padding beyond the operand both ways
+} Storage;
+
+static inline size_t storage_bytes(Storage storage) { return storage.lines * storage.pitch * type_size(storage.type); }
 
 // All is in numbers by now, for one size and one block.
 typedef struct {
     char module[PATH_MAX]; // "" for a variant of our own
     Argument arguments[GEMMLAB_SLOTS];
+    Storage storage[OPERAND_COUNT];
+    Storage start;      // of the output's starting value, if the function takes that apart; otherwise it has no lines
+    double start_value; // fills that, unless the operation gives the output a starting value
     GemmlabShape shape;
     bool is_kernel, host_pointers, zeroes_output, large_shared, is_simulated;
 } Invocation;

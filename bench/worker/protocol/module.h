@@ -15,7 +15,7 @@ using GemmlabBool = bool;
 typedef _Bool GemmlabBool;
 #endif
 
-enum { GEMMLAB_SLOTS = 24 };
+enum { GEMMLAB_SLOTS = 32 };
 
 typedef enum {
     GEMMLAB_OTHER,
@@ -24,6 +24,8 @@ typedef enum {
     GEMMLAB_POINTER,
     GEMMLAB_ROWS, // a pointer to pointers to rows
     GEMMLAB_STREAM,
+    GEMMLAB_HANDLE, // of cuBLAS
+    GEMMLAB_FLAG,   // a bool or an enumeration
 } GemmlabKind;
 
 // GEMMLAB_F32 and so on have the values of Type.
@@ -33,16 +35,18 @@ typedef enum {
     GEMMLAB_TYPES(GEMMLAB_ELEMENT, ) GEMMLAB_UNSUPPORTED,
 } GemmlabElement;
 
-// A parameter, or a __constant__ or __device__ variable, as the compiler sees it.
+// A parameter, a struct's member, a variable or a function's result, as the compiler sees it.
 typedef struct {
     GemmlabKind kind;
     GemmlabElement element; // what a pointer points to
     GemmlabBool is_const;   // likewise
-    size_t capacity;        // of a variable, in bytes
+    size_t width;           // of a row, in elements, if the type fixes it as `int a[][10]` does
+    size_t capacity;        // in bytes, if it is itself an array
+    GemmlabBool is_vector;  // a container such as std::vector, which knows its size
 } GemmlabSlot;
 
 typedef struct {
-    GemmlabSlot slots[GEMMLAB_SLOTS]; // the parameters, and then the variables
+    GemmlabSlot slots[GEMMLAB_SLOTS]; // the parameters come first
     GemmlabBool offloads;             // its OpenACC loops would run on a GPU
 } GemmlabSignature;
 
@@ -50,7 +54,10 @@ typedef struct {
     void *pointer;
     size_t bytes; // that it points to
     double number;
-    GemmlabBool is_given; // a variable is otherwise left alone
+    GemmlabBool is_given; // it is otherwise left alone
+    GemmlabBool is_host_output; // it is the output, and in the host's memory
+    void **rows; // pointers to each row, where the slot wants them
+    size_t row_count;
 } GemmlabValue;
 
 typedef struct {

@@ -267,7 +267,7 @@ bool observe_kernel(Worker *worker, LoadedKernel *loaded, const Request *request
                         .seen = observation,
                         loaded->simulator,
                         simulation_settings(request)};
-    exam.buffers = buffers_for(worker->backend, loaded->problem, 0);
+    exam.buffers = buffers_for_invocation(worker->backend, loaded->problem, loaded->invocation);
     exam.buffers.guard_bytes =
         exam.simulator && !request->invocation.host_pointers ? 0 : guard_bytes(loaded->problem, request);
     const bool ready = make_ready(&exam, error), ok = ready && examine(&exam, request->level, error);

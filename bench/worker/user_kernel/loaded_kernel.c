@@ -7,8 +7,14 @@
 #include "core/dynamic.h"
 #include "core/list.h"
 
-static void *operand_of(const Job *job, Operand operand) {
-    return operand == OPERAND_OUT ? job->out : (void *)(operand == OPERAND_FIRST ? job->first : job->second);
+static void *buffer_of(const Job *job, Argument argument) {
+    if (argument.is_start) return job->scratch;
+    return argument.operand == OPERAND_OUT ? job->out
+                                           : (void *)(argument.operand == OPERAND_FIRST ? job->first : job->second);
+}
+
+static Storage storage_of(const LoadedKernel *loaded, Argument argument) {
+    return argument.is_start ? loaded->invocation->start : loaded->invocation->storage[argument.operand];
 }
 
 static bool prepare(const Job *job, Error *error) {
@@ -18,22 +24,27 @@ static bool prepare(const Job *job, Error *error) {
     for (size_t i = 0; i < GEMMLAB_SLOTS; i++) {
         const Argument argument = loaded->invocation->arguments[i];
         if (argument.kind != ARGUMENT_ROWS) continue;
-        const size_t length = problem_row_length(loaded->problem, argument.operand);
-        const size_t count = problem_elements(loaded->problem, argument.operand) / length;
-        free(loaded->rows[argument.operand]);
-        void **rows = loaded->rows[argument.operand] = allocate(count, sizeof *rows);
-        for (size_t row = 0; row < count; row++)
-            rows[row] = (char *)operand_of(job, argument.operand) + row * length * type_size(loaded->problem.type);
+        const Storage storage = storage_of(loaded, argument);
+        free(loaded->rows[i]);
+        loaded->rows[i] = allocate(storage.lines, sizeof(void *));
+        for (size_t row = 0; row < storage.lines; row++)
+            loaded->rows[i][row] = (char *)buffer_of(job, argument) + row * storage.pitch * type_size(storage.type);
     }
     return true;
 }
 
-static GemmlabValue value_of(const LoadedKernel *loaded, const Job *job, Argument argument) {
-    if (argument.kind == ARGUMENT_ROWS) return (GemmlabValue){loaded->rows[argument.operand], .is_given = true};
-    if (argument.kind != ARGUMENT_OPERAND)
+static GemmlabValue value_of(const LoadedKernel *loaded, const Job *job, Argument argument, void **rows) {
+    if (argument.kind == ARGUMENT_NONE || argument.kind == ARGUMENT_NUMBER)
         return (GemmlabValue){.number = argument.number, .is_given = argument.kind == ARGUMENT_NUMBER};
-    return (GemmlabValue){operand_of(job, argument.operand), problem_operand_bytes(loaded->problem, argument.operand),
-                          job->scalar, true};
+    const Storage storage = storage_of(loaded, argument);
+    return (GemmlabValue){.pointer = buffer_of(job, argument),
+                          .bytes = storage_bytes(storage),
+                          .number = job->scalar,
+                          .is_given = true,
+                          .is_host_output = argument.operand == OPERAND_OUT && !argument.is_start &&
+ loaded->invocation->host_pointers,
+                          .rows = rows,
+                          .row_count = storage.lines};
 }
 
 static void record_resources(const Job *job, const GemmlabResult *result) {
@@ -51,8 +62,8 @@ static bool launch(const Job *job, Error *error) {
                         .gpu = job->card.capability ? job->gpu : -1,
                         .wants_resources = job->resources && invocation->is_kernel,
                         .wants_large_shared = invocation->large_shared};
-    for (size_t i = 0; i < GEMMLAB_SLOTS; i++) call.values[i] = value_of(loaded, job, invocation->arguments[i]);
-    const GemmlabValue output = value_of(loaded, job, (Argument){ARGUMENT_OPERAND, OPERAND_OUT});
+    for (size_t i = 0; i < GEMMLAB_SLOTS; i++) call.values[i] = value_of(loaded, job, invocation->arguments[i], loaded->rows[i]);
+    const GemmlabValue output = value_of(loaded, job, (Argument){ARGUMENT_OPERAND, OPERAND_OUT}, NULL);
     if (invocation->zeroes_output && invocation->host_pointers) memset(output.pointer, 0, output.bytes);
     if (invocation->zeroes_output && !invocation->host_pointers) call.zeroed = output;
     loaded->call(&call);
@@ -74,5 +85,5 @@ bool loaded_kernel_open(LoadedKernel *loaded, const Invocation *invocation, Prob
 }
 
 void loaded_kernel_close(LoadedKernel *loaded) {
-    for (Operand operand = 0; operand < OPERAND_COUNT; operand++) free(loaded->rows[operand]);
+    for (size_t i = 0; i < GEMMLAB_SLOTS; i++) free(loaded->rows[i]);
 }

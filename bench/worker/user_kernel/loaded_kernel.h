@@ -11,7 +11,7 @@ typedef struct {
     void (*call)(GemmlabCall *call);
     Simulator *simulator;       // if the module is linked to it
     GemmlabResult result;       // of the last call
-    void **rows[OPERAND_COUNT]; // for a function that takes pointers to rows
+    void **rows[GEMMLAB_SLOTS]; // for each slot that takes pointers to rows
     Code code;                  // whose job must have this struct as its `library`
 } LoadedKernel;
 

@@ -1,0 +1,11 @@
+// Whose fault it is that a compiler failed: the file's, the options', or the machine's.
+#pragma once
+
+#include "bench/user/compile/toolchain.h"
+#include "core/string_value.h"
+
+// Sets the error from what the compiler `said` while it worked in `folder`. Returns true if the file is to blame.
+bool failure_explain(const char *compiler, const char *said, const char *folder, CompileOptions options, Error *error);
+
+// The first function or variable that the linker's messages say is defined nowhere, or "".
+String failure_undefined_name(const char *said);

@@ -1,0 +1,179 @@
+#include "bench/user/infer/integers.h"
+
+#include <string.h>
+
+#include "bench/user/infer/launches.h"
+#include "bench/user/infer/names.h"
+#include "bench/user/scan/uses.h"
+#include "bench/user/storage.h"
+
+enum { MOST_DOUBTFUL = 6, MOST_TRIALS = 48, MOST_TILES = 6 };
+
+typedef enum { AS_TILE, AS_FIXED_SIDE, AS_OUTPUTS, AS_OUTPUT_BYTES, AS_INPUTS, AS_INPUT_BYTES, AS_COUNT } Meaning;
+
+// The words in a name that vouch for each.
+static const char *const meaning_words[AS_COUNT] = {
+    TILE_WORDS, ROW_WORDS " " COLUMN_WORDS " dim", COUNT_WORDS, "bytes nbytes size", COUNT_WORDS, "bytes nbytes size"};
+
+typedef struct {
+    Search search; // its own, so that its crashes do not use up the main search's
+    UserKernel *kernel;
+    Block pinned;
+    Set sizes, doubtful, tiles; // of slots: all that are taken for sizes, those that may not be, and named tiles
+    bool has_extras;            // there are too many sizes for all to be what they are taken for
+    size_t trials;
+    Call best; // of those that pass, or whose names vouch for them
+    Score best_score;
+} Work;
+
+static int count_of(Set set) { return __builtin_popcount(set); }
+
+static int letters_of(Op op) { return 1 + operation(op)->has_m + operation(op)->has_k; }
+
+// One size, or each once; or for gemm the sides of both inputs, or of all three matrices.
+static bool is_usual_count(Op op, int count) {
+    return count == 1 || count == letters_of(op) || (operation(op)->has_k && (count == 4 || count == 6));
+}
+
+static void sort_slots(Work *work, const Call *call) {
+    const UserKernel *kernel = work->kernel;
+    work->sizes = roles_size_slots(kernel, call);
+    for (size_t i = 0; i < kernel->slots; i++) {
+        if (roles_is_tile(kernel, i)) work->tiles |= SET(i);
+        if (!(work->sizes & SET(i)) || (letters_of(kernel->op) > 1 && name_is_side(&kernel->names[i]))) continue;
+        // A size that is ignored is a fault, and any value would pass for it.
+        if (i >= kernel->parameters || parameter_matters(&kernel->program->outline, kernel->function, i))
+            work->doubtful |= SET(i);
+    }
+    if (count_of(work->sizes) < 2 || count_of(work->doubtful) > MOST_DOUBTFUL) work->doubtful = 0;
+    work->has_extras = work->doubtful && (!is_usual_count(kernel->op, count_of(work->sizes)) ||
+                                          count_of(work->sizes & ~work->doubtful) >= letters_of(kernel->op));
+}
+
+// The values to try for a block's side, the likeliest first.
+static size_t list_tiles(const Work *work, unsigned *tiles) {
+    const UserKernel *kernel = work->kernel;
+    const bool launches = kernel->on_gpu && is_cuda(kernel->toolchain);
+    const bool is_flat = launches && !kernel->traits.thread_y;
+    const unsigned usual[] = {launches ? 16 : 32, launches ? 32 : 16, is_flat ? 256 : 8, 2};
+    size_t count = 0;
+    if (work->pinned.x) tiles[count++] = work->pinned.x;
+    for (size_t i = 0; i < COUNT(usual); i++) tiles[count++] = usual[i];
+    if (kernel->named_constants && kernel->constants.items[0] <= 1024) tiles[count++] = (unsigned)kernel->constants.items[0];
+    return kernel->function->is_global ? 1 : count; // a kernel's block is found with its launch
+}
+
+static void give_tiles(const Work *work, Set slots, unsigned side, Call *call) {
+    const UserKernel *kernel = work->kernel;
+    const bool launches = kernel->on_gpu && is_cuda(kernel->toolchain);
+    for (size_t i = 0; i < kernel->slots; i++) {
+        if (!(slots & SET(i))) continue;
+        const bool is_height = count_of(slots) == 2 && slots >> i == 1 && kernel->traits.thread_y;
+        call->roles[i] = launches ? stringf("block.%c", is_height ? 'y' : 'x') : stringf("%u", side);
+    }
+    if (kernel->function->is_global || !kernel_follows_block(kernel, call)) return;
+    call_set_block(call, side == work->pinned.x ? work->pinned : (Block){side, kernel->traits.thread_y ? side : 1});
+}
+
+// Several counts belong to the operands in turn.
+static void give_meaning(const Work *work, Set slots, Meaning meaning, Call *call) {
+    const UserKernel *kernel = work->kernel;
+    const Operand first = operation(kernel->op)->first_is_scalar ? OPERAND_SECOND : OPERAND_FIRST;
+    const bool bytes = meaning == AS_OUTPUT_BYTES || meaning == AS_INPUT_BYTES;
+    Operand operand = meaning <= AS_OUTPUT_BYTES && count_of(slots) == 1 ? OPERAND_OUT : first;
+    for (size_t i = 0; i < kernel->slots; i++) {
+        if (!(slots & SET(i))) continue;
+        String *role = &call->roles[i];
+        *role = operand_sides(kernel->op, operand).elements;
+        if (meaning == AS_FIXED_SIDE) *role = operand_sides(kernel->op, OPERAND_FIRST).columns;
+        if (bytes) *role = stringf("%s*%zu", role->text, type_size(kernel->type));
+        for (char *letter = role->text; count_of(work->sizes & ~slots) == 1 && (letter = strpbrk(letter, "mk"));)
+            *letter = 'n';
+        if (operand < OPERAND_OUT) operand++;
+    }
+}
+
+static bool has_passed(const Work *work) { return work->best_score.grade == GRADE_PASSED; }
+
+static bool try_call(Work *work, const Call *call, bool vouched, Error *error) {
+    const Call launched = launches_first(work->kernel, call);
+    Score score = {0};
+    if (has_passed(work) || work->trials++ >= MOST_TRIALS) return true;
+    if (!search_score(&work->search, &launched, TRIAL_SQUARE, &score, error)) return false;
+    const bool first_vouched = vouched && !*work->best.roles[0].text;
+    if (score.grade == GRADE_PASSED || first_vouched || (vouched && score_compare(score, work->best_score) > 0))
+        work->best = *call, work->best_score = score;
+    return true;
+}
+
+static bool names_vouch(const Work *work, Set slots, Meaning meaning) {
+    for (size_t i = 0; i < work->kernel->slots; i++)
+        if ((slots & SET(i)) && !name_has(&work->kernel->names[i], meaning_words[meaning])) return false;
+    return true;
+}
+
+// A block as large as the size would pass for the size itself.
+static bool try_tiles(Work *work, Call call, Set slots, bool every_value, Error *error) {
+    unsigned tiles[MOST_TILES];
+    const size_t count = list_tiles(work, tiles), size = search_shape(work->kernel, &call, TRIAL_SQUARE).n;
+    for (size_t i = 0; i < count; i++) {
+        if (slots && tiles[i] == size && !work->kernel->function->is_global) continue;
+        give_tiles(work, slots | work->tiles, tiles[i], &call);
+        if (!try_call(work, &call, false, error)) return false;
+        if (!every_value) break;
+    }
+    return true;
+}
+
+// Tries one meaning for each set of the doubtful numbers that leaves a usual count of sizes, the last numbers first.
+static bool try_meaning(Work *work, const Call *call, Meaning meaning, Error *error) {
+    const Op op = work->kernel->op;
+    if (meaning == AS_FIXED_SIDE && operation(op)->has_m) return true;
+    for (Set slots = work->doubtful; slots; slots = (slots - 1) & work->doubtful) {
+        const Set left = work->sizes & ~slots;
+        const bool named = names_vouch(work, slots, meaning);
+        if (!left || !(is_usual_count(op, count_of(left)) || (named && !(left & work->doubtful)))) continue;
+        Call changed = *call;
+        if (meaning != AS_TILE) give_meaning(work, slots, meaning, &changed);
+        const bool ok = meaning == AS_TILE
+                            ? try_tiles(work, changed, slots, work->has_extras, error)
+                            : !(work->has_extras || named) || try_call(work, &changed, named && work->has_extras, error);
+        if (!ok) return false;
+    }
+    return true;
+}
+
+// Small numbers do no harm, so tiles come first. That also finds a tile that would pass for a size on square cases.
+static bool try_all(Work *work, const Calls *calls, Error *error) {
+    bool ok = true;
+    FOR_EACH (call, calls) ok = ok && try_meaning(work, call, AS_TILE, error);
+    FOR_EACH (call, calls)
+        ok = ok && try_tiles(work, *call, 0, work->tiles || kernel_follows_block(work->kernel, call), error);
+    for (Meaning meaning = AS_TILE + 1; meaning < AS_COUNT; meaning++)
+        FOR_EACH (call, calls) ok = ok && try_meaning(work, call, meaning, error);
+    return ok;
+}
+
+bool integers_infer(UserKernel *kernel, Block pinned, Calls *calls, Error *error) {
+    Work work = {{kernel}, kernel, pinned};
+    unsigned tiles[MOST_TILES];
+    sort_slots(&work, calls->items);
+    list_tiles(&work, tiles);
+    FOR_EACH (call, calls) give_tiles(&work, work.tiles, tiles[0], call);
+    const bool chooses_tile = !kernel->function->is_global && (work.tiles || kernel_follows_block(kernel, calls->items));
+    if (!work.sizes && !call_mentions(calls->items, &kernel->program->defines, "m n k")) return true; // its size is fixed
+    if (!work.doubtful && !chooses_tile) return true;
+    if (!try_all(&work, calls, error)) return false;
+    if (has_passed(&work)) {
+        calls->items[0] = work.best;
+        calls->count = 1;
+        return true;
+    }
+    // The output is still to be found, so each call gets the meanings that the names vouch for.
+    FOR_EACH (call, calls) {
+        for (size_t i = 0; i < kernel->slots && *work.best.roles[0].text; i++)
+            if (work.doubtful & SET(i)) call->roles[i] = work.best.roles[i];
+        if (work.has_extras && !*work.best.roles[0].text) call->invented |= work.doubtful;
+    }
+    return true;
+}

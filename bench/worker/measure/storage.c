@@ -1,0 +1,52 @@
+#include "bench/worker/measure/storage.h"
+
+#include <string.h>
+
+#include "bench/verify/verify.h"
+
+Storage storage_dense(Problem problem, Operand operand) {
+    const size_t columns = problem_row_length(problem, operand);
+    return (Storage){problem.type, false, columns, problem_elements(problem, operand) / columns};
+}
+
+bool storage_is_dense(Storage storage, Problem problem, Operand operand) {
+    const Storage dense = storage_dense(problem, operand);
+    return storage.type == dense.type && !storage.column_major && storage.pitch == dense.pitch &&
+           storage.lines == dense.lines;
+}
+
+static size_t place_of(Storage storage, size_t row, size_t column) {
+    return storage.column_major ? column * storage.pitch + row : row * storage.pitch + column;
+}
+
+// Within one type the bits are kept, which for a NaN a conversion would not promise.
+static void move_element(Type to_type, void *to, size_t to_index, Type from_type, const void *from, size_t from_index) {
+    const size_t size = type_size(to_type);
+    if (to_type == from_type)
+        memcpy((char *)to + to_index * size, (const char *)from + from_index * size, size);
+    else
+        put_value(to_type, to, to_index, value_at(from_type, from, from_index));
+}
+
+void storage_pack(Storage storage, Problem problem, Operand operand, void *stored, const void *dense) {
+    const Storage plain = storage_dense(problem, operand);
+    for (size_t row = 0; row < plain.lines; row++)
+        for (size_t column = 0; column < plain.pitch; column++)
+            move_element(storage.type, stored, place_of(storage, row, column), plain.type, dense,
+                         place_of(plain, row, column));
+}
+
+void storage_unpack(Storage storage, Problem problem, void *dense, const void *stored, const void *unwritten) {
+    static const uint32_t poison[] = {POISON, POISON};
+    const Storage plain = storage_dense(problem, OPERAND_OUT);
+    const size_t size = type_size(storage.type);
+    for (size_t row = 0; row < plain.lines; row++) {
+        for (size_t column = 0; column < plain.pitch; column++) {
+            const size_t from = place_of(storage, row, column), to = place_of(plain, row, column);
+            if (memcmp((const char *)stored + from * size, poison, size) != 0)
+                move_element(plain.type, dense, to, storage.type, stored, from);
+            else
+                move_element(plain.type, dense, to, plain.type, unwritten ? unwritten : poison, unwritten ? to : 0);
+        }
+    }
+}
