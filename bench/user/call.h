@@ -16,6 +16,7 @@ typedef struct {
     Set column_major; // of operands
     Set invented; // of slots, whose meaning or value nothing in the file or the options vouches for
     bool is_sized_by_vectors; // it asks its operands for their sizes
+    bool exchanges_grid; // a host function's grids have their x and y exchanged, to see whether that mends it
 } Call;
 
 // How --args spells an operand.

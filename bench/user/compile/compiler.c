@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <ftw.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -67,11 +66,6 @@ static bool run_compiler(Supervisor *supervisor, const CommandLine *line, Compil
     return built && !supervisor->interrupted_by;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 // nvcc refuses the host compiler's and the linker's options unless it is told whose they are.
 static void add_extras(CommandLine *line, CompileOptions options, bool links) {
     const bool nvcc = is_cuda(options.toolchain);
@@ -106,7 +100,7 @@ static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *text
          (module ? rename(result, module) == 0 || fail_to_write(module, error)
                  : !output || read_file(result, SIZE_MAX, output, &(size_t){0}) ||
                        fail(error, EXIT_INTERNAL, "cannot read %s back (%s)", result, strerror(errno)));
-    if (made) nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    if (made) remove_folder(folder);
     free(result);
     free(folder);
     return ok;
