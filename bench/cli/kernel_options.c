@@ -10,8 +10,8 @@ const Option kernel_options[KERNEL_OPTION_COUNT] = {
     [KERNEL_SHARED] = {"shared", "BYTES", TR("its dynamic shared memory, as in '2*block.x*block.y*4'")},
     [KERNEL_LAYOUT] = {"layout", "row|col", TR("how its matrices are stored; or one for each, as in row,col,row")},
     [KERNEL_DEFINE] = {"define", "NAME=LIST", TR("values for a macro, as in TILE=8,16,32, N=n or TILE=block.x")},
-    [KERNEL_WITH] = {"with", "FILE|-ARG", TR("a further source file, or an argument for the compiler, as in -lopenblas"),
-                     .passed_on = true},
+    [KERNEL_WITH] = {"with", "FILE|-ARG",
+                     TR("a further source file, or an argument for the compiler, as in -lopenblas"), .passed_on = true},
     [KERNEL_HOST_POINTERS] = {"host-pointers", NULL, TR("give a host function pointers to host memory")},
 };
 

@@ -28,7 +28,8 @@ static double leading_dimension(const Call *call, Problem problem, Operand opera
     return (double)(call->column_major & SET(operand) ? rows : columns);
 }
 
-static bool value_with(const Call *call, const char *expression, Problem problem, const double block[AXES], double *value) {
+static bool value_with(const Call *call, const char *expression, Problem problem, const double block[AXES],
+                       double *value) {
     const Variable variables[] = {
         {"m", (double)problem.shape.m},
         {"n", (double)problem.shape.n},

@@ -11,12 +11,12 @@
 typedef struct {
     String roles[GEMMLAB_SLOTS]; // as --args spells them: an operand, or an expression; "" leaves a variable alone
     Launch launch;
-    Shape fixed; // the only size that it takes, or all zeros
-    size_t widest; // no side is longer, since its arrays have rows of a fixed width; or 0
-    Set column_major; // of operands
-    Set invented; // of slots, whose meaning or value nothing in the file or the options vouches for
+    Shape fixed;              // the only size that it takes, or all zeros
+    size_t widest;            // no side is longer, since its arrays have rows of a fixed width; or 0
+    Set column_major;         // of operands
+    Set invented;             // of slots, whose meaning or value nothing in the file or the options vouches for
     bool is_sized_by_vectors; // it asks its operands for their sizes
-    bool exchanges_grid; // a host function's grids have their x and y exchanged, to see whether that mends it
+    bool exchanges_grid;      // a host function's grids have their x and y exchanged, to see whether that mends it
 } Call;
 
 // How --args spells an operand.

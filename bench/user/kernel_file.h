@@ -7,8 +7,8 @@
 typedef struct {
     const char *path;
     const char *entry, *name, *args, *grid, *shared, *layout; // each NULL unless it was given
-    LIST(const char *) defines;                      // as in "TILE=8,16,32"
-    LIST(const char *) extras; // each --with
+    LIST(const char *) defines;                               // as in "TILE=8,16,32"
+    LIST(const char *) extras;                                // each --with
     bool host_pointers;
 } KernelFile;
 

@@ -94,13 +94,15 @@ static bool infer_type(UserKernel *kernel, Error *error) {
     for (size_t i = 0; i < kernel->slots; i++) {
         const GemmlabSlot slot = kernel->signature.slots[i];
         if (is_operand(kernel, i) && slot_has_type(slot) &&
-            (!found || __builtin_popcount(misfits(kernel, (Type)slot.element)) < __builtin_popcount(misfits(kernel, found))))
+            (!found ||
+             __builtin_popcount(misfits(kernel, (Type)slot.element)) < __builtin_popcount(misfits(kernel, found))))
             found = (Type)slot.element;
     }
     if (!found && misfits(kernel, TYPE_F32))
         return fail(error, EXIT_USAGE, "the operands of `%s` must all be of one of these types: %s",
                     kernel_name(kernel).text, cuda_type_names().text);
-    if (found && misfits(kernel, found)) return kernel->type = found, obstacle_refuse(kernel, misfits(kernel, found), error);
+    if (found && misfits(kernel, found))
+        return kernel->type = found, obstacle_refuse(kernel, misfits(kernel, found), error);
     kernel->type = found ? found : status;
     if (!kernel->type && !has_operands(kernel)) return obstacle_refuse_unknown(kernel, error);
     if (!kernel->type)
@@ -146,7 +148,8 @@ bool kernel_load(UserKernel *kernel, char **messages, Error *error) {
                     kernel_name(kernel).text, GEMMLAB_SLOTS);
     const Toolchain *toolchain = kernel->program->toolchain;
     if (kernel->traits.cublas && !kernel->traits.openacc && !is_cuda(toolchain))
-        return fail(error, EXIT_USAGE, "`%s` calls cuBLAS without OpenACC, so it is CUDA: rename the file to end in .cu",
+        return fail(error, EXIT_USAGE,
+                    "`%s` calls cuBLAS without OpenACC, so it is CUDA: rename the file to end in .cu",
                     kernel_name(kernel).text);
     if (!(kernel->traits.openacc && toolchain->offloading ? load_openacc : load_template)(kernel, messages, error))
         return false;

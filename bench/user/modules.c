@@ -106,9 +106,11 @@ bool modules_find(UserKernel *kernel, const Call *call, Problem problem, int cap
 
 bool modules_compile_uninstantiated(UserKernel *kernel, Error *error) {
     Defines defines = plain_defines(kernel, &(Call){0}, (Problem){OP_GEMM, TYPE_F32, {64, 64, 64}});
-    Lines texts = module_texts(&(ModuleText){&kernel->program->outline, kernel->toolchain, &defines, NULL, &kernel->needs});
+    Lines texts =
+        module_texts(&(ModuleText){&kernel->program->outline, kernel->toolchain, &defines, NULL, &kernel->needs});
     char *messages = NULL;
-    const bool ok = compiler_front_end(kernel->context->supervisor, &texts, kernel->program->options, NULL, &messages, error);
+    const bool ok =
+        compiler_front_end(kernel->context->supervisor, &texts, kernel->program->options, NULL, &messages, error);
     free(messages);
     lines_free(&texts);
     free(defines.items);

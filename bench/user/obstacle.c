@@ -36,7 +36,8 @@ static void write_parameters(FILE *out, const UserKernel *kernel, const Spans *p
         comma = ", ";
     }
     if (*comma) return;
-    fprintf(out, entry->first_is_scalar ? "%s %s_in, " : "const %s *%s_in, ", type, operand_role(kernel->op, OPERAND_FIRST));
+    fprintf(out, entry->first_is_scalar ? "%s %s_in, " : "const %s *%s_in, ", type,
+            operand_role(kernel->op, OPERAND_FIRST));
     fprintf(out, "const %s *%s_in, %s *%s_out, %sint n%s", type, operand_role(kernel->op, OPERAND_SECOND), type,
             operand_role(kernel->op, OPERAND_OUT), entry->has_m ? "int m, " : "", entry->has_k ? ", int k" : "");
 }
@@ -72,9 +73,10 @@ bool obstacle_refuse(const UserKernel *kernel, Set slots, Error *error) {
     for (size_t i = 0; i < kernel->slots; i++)
         if (slots & SET(i)) string_join(&names, ", ", stringf("`%s`", kernel->names[i].text).text);
     char *wrapper = wrapper_text(kernel, slots, error->language);
-    error_set(error, EXIT_USAGE,
-              "it is not known what to pass to `%s` as %s: add a wrapper like this one, and give --entry call_%s\n\n%s\n",
-              kernel_name(kernel).text, names.text, kernel_name(kernel).text, wrapper);
+    error_set(
+        error, EXIT_USAGE,
+        "it is not known what to pass to `%s` as %s: add a wrapper like this one, and give --entry call_%s\n\n%s\n",
+        kernel_name(kernel).text, names.text, kernel_name(kernel).text, wrapper);
     free(wrapper);
     return false;
 }

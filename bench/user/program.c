@@ -20,8 +20,9 @@ static bool choose_device(Program *program, Error *error) {
 static bool preprocess(Program *program, Error *error) {
     const Source *source = &program->source;
     program->options = (CompileOptions){
-        program->toolchain, .openmp = source_contains(source, "pragma omp") || source_contains(source, "omp.h") ||
- extras_contain(&program->extras, "pragma omp"),
+        program->toolchain,
+        .openmp = source_contains(source, "pragma omp") || source_contains(source, "omp.h") ||
+                  extras_contain(&program->extras, "pragma omp"),
         .native = source_contains(source, "intrin.h") ? program->context->host.cpu : NULL,
         .cublas = !is_cuda(program->toolchain) && source_contains(source, "cublas"), .extras = &program->extras};
     if (is_cuda(program->toolchain) && !choose_device(program, error)) return false;

@@ -20,7 +20,8 @@ static bool bind_argument(const UserKernel *kernel, const Call *call, Problem pr
     }
     *argument = (Argument){type.kind == GEMMLAB_ROWS ? ARGUMENT_ROWS : ARGUMENT_OPERAND, operand,
                            .is_start = role_is_start(kernel->op, role)};
-    *(argument->is_start ? &invocation->start : &invocation->storage[operand]) = storage_for(call, problem, operand, type);
+    *(argument->is_start ? &invocation->start : &invocation->storage[operand]) =
+        storage_for(call, problem, operand, type);
     // Where beta is 0 the starting value must not matter. Without a beta, it is added as it is.
     if (argument->is_start && roles_mention(call, "beta")) invocation->start_value = 3;
     return true;
@@ -40,8 +41,7 @@ bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, 
                      .large_shared = source_contains(&program->source, "cudaFuncAttributeMaxDynamicSharedMemorySize")};
     invocation->exchanges_grid = call->exchanges_grid;
     bool ok = !invocation->is_kernel || call_shape(call, problem, &invocation->shape);
-    for (size_t i = 0; ok && i < kernel->slots; i++)
-        ok = bind_argument(kernel, call, problem, i, invocation);
+    for (size_t i = 0; ok && i < kernel->slots; i++) ok = bind_argument(kernel, call, problem, i, invocation);
     if (!ok)
         return fail(error, EXIT_USAGE,
                     "the launch or an argument divides by zero at size %s: correct it, or give --size",

@@ -13,7 +13,8 @@ static String side_name(size_t side) {
 Sides operand_sides(Op op, Operand operand) {
     const Problem problem = {op, TYPE_F32, shape_for(op, DISTINCT.m, DISTINCT.n, DISTINCT.k)};
     const size_t columns = problem_row_length(problem, operand);
-    Sides sides = {side_name(problem_elements(problem, operand) / columns), side_name(columns), .is_vector = columns == 1};
+    Sides sides = {side_name(problem_elements(problem, operand) / columns), side_name(columns),
+                   .is_vector = columns == 1};
     sides.elements = sides.is_vector ? sides.rows : stringf("%s*%s", sides.rows.text, sides.columns.text);
     return sides;
 }
@@ -38,7 +39,8 @@ Storage storage_for(const Call *call, Problem problem, Operand operand, GemmlabS
     return storage;
 }
 
-// A fixed size is a guess from the file's constants. With padding, a loop that stops short would pass for a smaller one.
+// A fixed size is a guess from the file's constants. With padding, a loop that stops short would pass for a smaller
+// one.
 bool storage_suits_width(const Call *call, Problem problem, Operand operand, GemmlabSlot slot) {
     const size_t needed = without_padding(call, problem, operand).pitch;
     const bool may_pad = !call->fixed.n || shape_is_square(call->fixed);

@@ -25,9 +25,9 @@ typedef struct {
     Type type;
     bool any_type;               // it is a template on its elements' type
     Defines template_values;     // for its template's other parameters
-    Set invented_values; // those of them that neither the file nor the options give
-    size_t invention;    // which of our guesses at those is in use
-    Slots places;        // of its slots
+    Set invented_values;         // those of them that neither the file nor the options give
+    size_t invention;            // which of our guesses at those is in use
+    Slots places;                // of its slots
     String names[GEMMLAB_SLOTS]; // likewise
     size_t parameters, slots;
     GemmlabSignature signature;

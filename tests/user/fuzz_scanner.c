@@ -15,8 +15,8 @@ static void read_function(Program *program, const Item *function) {
     Launch launch;
     site_launch(&kernel.site, sizes, COUNT(sizes), &launch, &(bool){false});
     site_argument(&kernel.site, 3, &(double){0});
-    Lines texts =
-        module_texts(&(ModuleText){&program->outline, program->toolchain, &program->defines, function, &kernel.needs, .slots = &kernel.places});
+    Lines texts = module_texts(&(ModuleText){&program->outline, program->toolchain, &program->defines, function,
+                                             &kernel.needs, .slots = &kernel.places});
     lines_free(&texts);
     kernel_free(&kernel);
 }

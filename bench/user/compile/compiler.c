@@ -89,7 +89,8 @@ static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *text
     char *result = new_string("%s/result", folder);
     bool ok = made;
     for (size_t i = 0; ok && i < texts->count; i++) {
-        char *path = i ? new_string("%s/" HEADER_NAME, folder, i) : new_string("%s/%s", folder, options.toolchain->source_name);
+        char *path =
+            i ? new_string("%s/" HEADER_NAME, folder, i) : new_string("%s/%s", folder, options.toolchain->source_name);
         ok = write_file(path, O_EXCL, 0600, texts->items[i], error);
         if (i == 0) command_add_all(line, (const char *const[]){path, "-o", result, NULL});
         free(path);
@@ -122,8 +123,7 @@ static bool build_shared(Supervisor *supervisor, CommandLine *line, const Lines 
     command_add(line, "-shared");
     return cache_path(short_text("%016llx.so", (unsigned long long)fingerprint(line, texts, options)).text, module,
                       error) &&
-           (access(*module, R_OK) == 0 ||
-            compile(supervisor, line, texts, options, *module, NULL, messages, error));
+           (access(*module, R_OK) == 0 || compile(supervisor, line, texts, options, *module, NULL, messages, error));
 }
 
 static bool link_simulator(Supervisor *supervisor, CommandLine *linking, Error *error) {

@@ -8,21 +8,24 @@
 #include "core/command_line.h"
 #include "core/hash.h"
 
-static void note_text(Extras *extras, const char *text) { extras->fingerprint = mix(extras->fingerprint, hash_text(text)); }
+static void note_text(Extras *extras, const char *text) {
+    extras->fingerprint = mix(extras->fingerprint, hash_text(text));
+}
 
 // A library may be large, so its size and time stand for its contents.
 static bool note_binary(Extras *extras, const char *path) {
     struct stat status;
     if (stat(path, &status) != 0) return false;
-    extras->fingerprint = mix(mix(mix(extras->fingerprint, status.st_size), status.st_mtim.tv_sec), status.st_mtim.tv_nsec);
+    extras->fingerprint =
+        mix(mix(mix(extras->fingerprint, status.st_size), status.st_mtim.tv_sec), status.st_mtim.tv_nsec);
     return true;
 }
 
 // The module is loaded from the cache, so what it needs at run time has its full path.
 static bool add_flag(Extras *extras, const char *flag, Error *error) {
     if (strchr("ILlD", flag[1]) && strlen(flag) <= 2)
-        return fail(error, EXIT_USAGE, "--with %s lacks its value: write them as one word, as in -lopenblas or -Iinclude",
-                    flag);
+        return fail(error, EXIT_USAGE,
+                    "--with %s lacks its value: write them as one word, as in -lopenblas or -Iinclude", flag);
     const bool links = strchr("lL", flag[1]) || strncmp(flag, "-Wl,", strlen("-Wl,")) == 0;
     command_add(links ? &extras->linked : &extras->flags, "%s", flag);
     if (flag[1] == 'I') command_add(&extras->folders, "%s", flag + 2);

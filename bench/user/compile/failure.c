@@ -43,8 +43,8 @@ bool failure_explain(const char *compiler, const char *said, const char *folder,
                     "there is no room to compile it (%.300s): free some, or set XDG_CACHE_HOME to another disk",
                     *no_room.text ? no_room.text : first.text);
     if (*no_memory.text)
-        return fail(error, EXIT_INTERNAL, "there is too little memory to compile it (%.300s): free some, or raise the limit",
-                    no_memory.text);
+        return fail(error, EXIT_INTERNAL,
+                    "there is too little memory to compile it (%.300s): free some, or raise the limit", no_memory.text);
     if (!*unsupported.text && *find_match(said, FAULT_IN_TEXT, 0).text) {
         error_set(error, EXIT_USAGE, "it does not compile");
         return true;
@@ -52,8 +52,10 @@ bool failure_explain(const char *compiler, const char *said, const char *folder,
     if (!*unsupported.text && options.extras && options.extras->fingerprint)
         return fail(error, EXIT_USAGE, "%s fails (%.300s): check each --with", compiler, first.text);
     const char *line = *unsupported.text ? unsupported.text : first.text;
-    return fail(error, EXIT_MISSING, "%s does not work here (%.*s): check its installation", compiler, (int)strlen(line),
-                line);
+    return fail(error, EXIT_MISSING, "%s does not work here (%.*s): check its installation", compiler,
+                (int)strlen(line), line);
 }
 
-String failure_undefined_name(const char *said) { return find_match(said, "undefined reference to .([[:alnum:]_:]+)", 1); }
+String failure_undefined_name(const char *said) {
+    return find_match(said, "undefined reference to .([[:alnum:]_:]+)", 1);
+}

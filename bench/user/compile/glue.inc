@@ -35,8 +35,9 @@ static void gemmlab_give_array(void *place, GemmlabSlot slot, const GemmlabValue
     if (!slot.capacity)
         __builtin_memcpy(place, &pointer, sizeof pointer);
     else if (pointer)
-        __builtin_memcpy(place, pointer,
-                         gemmlab_smaller(slot.capacity, value->rows ? value->row_count * sizeof pointer : value->bytes));
+        __builtin_memcpy(
+            place, pointer,
+            gemmlab_smaller(slot.capacity, value->rows ? value->row_count * sizeof pointer : value->bytes));
 }
 
 // A function may have allocated the output, or its rows, afresh.
@@ -44,7 +45,8 @@ static void gemmlab_take_array(const void *place, GemmlabSlot slot, const Gemmla
     const void *now = slot.capacity ? place : *(const void *const *)place;
     if (!now || !value->pointer || !(value->is_host_output || slot.capacity)) return;
     const size_t count = value->rows ? value->row_count : 1;
-    const size_t bytes = value->rows || !slot.capacity ? value->bytes / count : gemmlab_smaller(slot.capacity, value->bytes);
+    const size_t bytes =
+        value->rows || !slot.capacity ? value->bytes / count : gemmlab_smaller(slot.capacity, value->bytes);
     for (size_t i = 0; i < count; i++) {
         char *ours = (char *)value->pointer + i * bytes;
         const void *theirs = value->rows ? ((const void *const *)now)[i] : now;

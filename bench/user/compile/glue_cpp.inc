@@ -115,7 +115,7 @@ void take(T &place, const GemmlabValue &value) {
 // starts as zeros, which is also how an empty std::vector looks.
 template <typename T>
 T *new_object() {
-    void *memory = ::operator new(sizeof(T), std::align_val_t{alignof(T)});
+    void *memory = ::operator new (sizeof(T), std::align_val_t{alignof(T)});
     __builtin_memset(memory, 0, sizeof(T));
     if constexpr (std::is_default_constructible_v<T>) new (memory) T();
     return static_cast<T *>(memory);

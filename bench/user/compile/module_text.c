@@ -42,14 +42,16 @@ static void join_cpp(FILE *out, const ModuleText *parts) {
 static String c_place(const Slot *slot) {
     const String member = slot->member ? token_string(slot->member) : (String){""};
     if (slot->kind == SLOT_RESULT)
-        return slot->member ? stringf("GEMMLAB_AS_POINTER(gemmlab_result)->%s", member.text) : (String){"gemmlab_result"};
+        return slot->member ? stringf("GEMMLAB_AS_POINTER(gemmlab_result)->%s", member.text)
+                            : (String){"gemmlab_result"};
     return slot->member ? stringf("gemmlab_%zu.%s", slot->parameter, member.text) : slot_name(slot);
 }
 
 static bool is_plain_parameter(const Slot *slot) { return slot->kind == SLOT_PARAMETER && !slot->member; }
 
 static void write_span(FILE *out, Span span) {
-    for (const Token *token = span.begin; token < span.end; token++) fprintf(out, " %.*s", (int)token->length, token->text);
+    for (const Token *token = span.begin; token < span.end; token++)
+        fprintf(out, " %.*s", (int)token->length, token->text);
 }
 
 static void write_c_call(FILE *out, const ModuleText *parts) {
@@ -82,7 +84,8 @@ static void write_relay(FILE *out, const ModuleText *parts) {
     write_c_call(out, parts);
     fputs(";\n", out);
     FOR_EACH (slot, slots)
-        if (!is_plain_parameter(slot)) fprintf(out, "GEMMLAB_TAKE(%s, %td);\n", c_place(slot).text, slot - slots->items);
+        if (!is_plain_parameter(slot))
+            fprintf(out, "GEMMLAB_TAKE(%s, %td);\n", c_place(slot).text, slot - slots->items);
 }
 
 // The relay's own arguments are never used. An array gets 0, and any other a static variable of its type.
@@ -112,7 +115,8 @@ Lines module_texts(const ModuleText *parts) {
     // A template has had no reason to include the header of the type that it is tried in.
     for (Type type = TYPE_F32; type < TYPE_COUNT; type++) {
         const TypeFacts *facts = type_facts(type);
-        if (is_cuda(parts->toolchain) && *facts->cuda_header && expression_mentions(parts->template_arguments.text, facts->cuda_type))
+        if (is_cuda(parts->toolchain) && *facts->cuda_header &&
+            expression_mentions(parts->template_arguments.text, facts->cuda_type))
             fprintf(out, "#include <%s>\n", facts->cuda_header);
     }
     const Source *source = parts->outline->source;

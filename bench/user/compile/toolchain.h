@@ -23,9 +23,9 @@ typedef struct {
     const Toolchain *toolchain;
     int capability; // of the GPU, or 0 if there is none
     bool cublas, openmp;
-    bool unoptimised;   // so that a variable that threads share lives in memory, where their race shows
-    bool checks_indices; // of std::vector, which has no guard zones
-    const char *native; // the CPU's name, for code that uses its intrinsics; or NULL
+    bool unoptimised;     // so that a variable that threads share lives in memory, where their race shows
+    bool checks_indices;  // of std::vector, which has no guard zones
+    const char *native;   // the CPU's name, for code that uses its intrinsics; or NULL
     const Extras *extras; // or NULL
 } CompileOptions;
 
@@ -35,8 +35,8 @@ struct Toolchain {
     const char *source_name;  // of the text that the compiler is given
     const char *syntax_check; // the flag that stops the compiler once it has seen any errors
     bool (*start_command)(CompileOptions options, CommandLine *line, Error *error); // the compiler, and its flags
-    const char *endings;          // of the files that it is the first choice for, or NULL
-    const Toolchain *offloading;  // the one to try first if the file has OpenACC directives, or NULL
+    const char *endings;         // of the files that it is the first choice for, or NULL
+    const Toolchain *offloading; // the one to try first if the file has OpenACC directives, or NULL
 };
 
 extern const Toolchain toolchains[TOOLCHAIN_COUNT];

@@ -216,7 +216,8 @@ static bool infer_arguments(Inference *work, Error *error) {
     work->given_passes = false;
     bool ok = roles_first_guesses(kernel, &roles, error);
     seen_launch_fix_numbers(kernel, &roles);
-    ok = ok && integers_infer(kernel, pinned_block(work), &roles, error) && infer_operands(work, &roles, error) && infer_launch(work, &roles, &best, error);
+    ok = ok && integers_infer(kernel, pinned_block(work), &roles, error) && infer_operands(work, &roles, error) &&
+         infer_launch(work, &roles, &best, error);
     if (ok && outputs_tie(kernel, &best, work->inferred->score))
         ok =
             fail(error, EXIT_USAGE,

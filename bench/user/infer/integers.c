@@ -59,7 +59,8 @@ static size_t list_tiles(const Work *work, unsigned *tiles) {
     size_t count = 0;
     if (work->pinned.x) tiles[count++] = work->pinned.x;
     for (size_t i = 0; i < COUNT(usual); i++) tiles[count++] = usual[i];
-    if (kernel->named_constants && kernel->constants.items[0] <= 1024) tiles[count++] = (unsigned)kernel->constants.items[0];
+    if (kernel->named_constants && kernel->constants.items[0] <= 1024)
+        tiles[count++] = (unsigned)kernel->constants.items[0];
     return kernel->function->is_global ? 1 : count; // a kernel's block is found with its launch
 }
 
@@ -135,9 +136,9 @@ static bool try_meaning(Work *work, const Call *call, Meaning meaning, Error *er
         if (!left || !(is_usual_count(op, count_of(left)) || (named && !(left & work->doubtful)))) continue;
         Call changed = *call;
         if (meaning != AS_TILE) give_meaning(work, slots, meaning, &changed);
-        const bool ok = meaning == AS_TILE
-                            ? try_tiles(work, changed, slots, work->has_extras, error)
-                            : !(work->has_extras || named) || try_call(work, &changed, named && work->has_extras, error);
+        const bool ok = meaning == AS_TILE ? try_tiles(work, changed, slots, work->has_extras, error)
+                                           : !(work->has_extras || named) ||
+                                                 try_call(work, &changed, named && work->has_extras, error);
         if (!ok) return false;
     }
     return true;
@@ -160,8 +161,10 @@ bool integers_infer(UserKernel *kernel, Block pinned, Calls *calls, Error *error
     sort_slots(&work, calls->items);
     list_tiles(&work, tiles);
     FOR_EACH (call, calls) give_tiles(&work, work.tiles, tiles[0], call);
-    const bool chooses_tile = !kernel->function->is_global && (work.tiles || kernel_follows_block(kernel, calls->items));
-    if (!work.sizes && !call_mentions(calls->items, &kernel->program->defines, "m n k")) return true; // its size is fixed
+    const bool chooses_tile =
+        !kernel->function->is_global && (work.tiles || kernel_follows_block(kernel, calls->items));
+    if (!work.sizes && !call_mentions(calls->items, &kernel->program->defines, "m n k"))
+        return true; // its size is fixed
     if (!work.doubtful && !chooses_tile) return true;
     if (!try_all(&work, calls, error)) return false;
     if (has_passed(&work)) {

@@ -1,4 +1,5 @@
-// The sizes inside a struct that holds a matrix. They follow from the operand that the struct is given, and their names.
+// The sizes inside a struct that holds a matrix. They follow from the operand that the struct is given, and their
+// names.
 #pragma once
 
 #include "bench/user/user_kernel.h"

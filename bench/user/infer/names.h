@@ -1,6 +1,8 @@
 // What the name of a parameter, a member or a variable suggests.
 #pragma once
 
+#include <stdbool.h>
+
 #include "core/string_value.h"
 
 #define ROW_WORDS "rows row nrows numrows height h"

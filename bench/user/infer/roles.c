@@ -37,8 +37,8 @@ static bool check_role(const UserKernel *kernel, size_t slot, const char *role, 
     const bool handle = strcmp(role, HANDLE_ROLE) == 0;
     if (operand == OPERAND_COUNT && !handle && !call_understands(role))
         return fail(error, EXIT_USAGE,
-                    "--args has no '%s': use %s, %s, %s, m, n, k, lda, ldb, ldc, alpha, beta, block.x or a number", role,
-                    operand_role(kernel->op, 0), operand_role(kernel->op, 1), operand_role(kernel->op, 2));
+                    "--args has no '%s': use %s, %s, %s, m, n, k, lda, ldb, ldc, alpha, beta, block.x or a number",
+                    role, operand_role(kernel->op, 0), operand_role(kernel->op, 1), operand_role(kernel->op, 2));
     if ((array != slot_holds_operand(type) || handle != (type.kind == GEMMLAB_HANDLE)) && strcmp(role, "0") != 0)
         return fail(error, EXIT_USAGE,
                     "--args gives '%s' to `%s`, whose type does not suit it: list the parameters in order", role, name);
@@ -79,7 +79,8 @@ static bool read_args(const UserKernel *kernel, Call *call, Error *error) {
         if (uses[operand] != 1)
             return fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op",
                         operand_role(kernel->op, operand));
-    return starts <= 1 || fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op", start_role(kernel->op).text);
+    return starts <= 1 ||
+           fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op", start_role(kernel->op).text);
 }
 
 // Whether the names put the second input before the first.
@@ -100,10 +101,10 @@ static void give_operands(const UserKernel *kernel, Set arrays, size_t output, C
     // An input that is in a __constant__ or __device__ variable is the smaller of the two.
     const Problem problem = kernel_problem(kernel, shape_for(kernel->op, 64, 64, 64));
     const bool small_first = problem_elements(problem, OPERAND_FIRST) < problem_elements(problem, OPERAND_SECOND);
-    const bool reverse =
-        inputs.count == 1 ||
-        (inputs.items[0] < kernel->parameters && kernel->places.items[inputs.items[1]].kind == SLOT_DEVICE && small_first) ||
-        names_reverse(kernel->op, &kernel->names[inputs.items[0]], &kernel->names[inputs.items[1]]);
+    const bool reverse = inputs.count == 1 ||
+                         (inputs.items[0] < kernel->parameters &&
+                          kernel->places.items[inputs.items[1]].kind == SLOT_DEVICE && small_first) ||
+                         names_reverse(kernel->op, &kernel->names[inputs.items[0]], &kernel->names[inputs.items[1]]);
     const Operand order[] = {reverse ? OPERAND_SECOND : OPERAND_FIRST, reverse ? OPERAND_FIRST : OPERAND_SECOND};
     for (size_t i = 0; i < inputs.count; i++)
         call->roles[inputs.items[i]] = stringf("%s", operand_role(kernel->op, order[i]));
@@ -170,7 +171,8 @@ static Set scalar_slots(const UserKernel *kernel) {
     Set plain = 0, spare = 0;
     for (size_t i = 0; i < kernel->slots; i++) {
         const Slot *place = &kernel->places.items[i];
-        if (kernel->signature.slots[i].kind != GEMMLAB_REAL || place->kind == SLOT_MEMBER || is_given(kernel, i)) continue;
+        if (kernel->signature.slots[i].kind != GEMMLAB_REAL || place->kind == SLOT_MEMBER || is_given(kernel, i))
+            continue;
         const bool can_do_without = place->is_optional || place->kind == SLOT_GLOBAL;
         *(can_do_without && !name_has(&kernel->names[i], "alpha beta") ? &spare : &plain) |= SET(i);
     }
@@ -210,7 +212,8 @@ bool roles_leave_size_fixed(const UserKernel *kernel, const Call *call) {
     if (!call->widest || defines_mention(&kernel->program->defines, "m n k")) return false;
     for (size_t i = 0; i < kernel->slots; i++) {
         if (!expression_mentions(call->roles[i].text, "m n k")) continue;
-        const bool is_read = i >= kernel->parameters || parameter_matters(&kernel->program->outline, kernel->function, i);
+        const bool is_read =
+            i >= kernel->parameters || parameter_matters(&kernel->program->outline, kernel->function, i);
         if (is_read && !name_has(&kernel->names[i], ROW_WORDS " end stop last")) return false;
     }
     return true;
@@ -278,7 +281,8 @@ static Set find_obstacles(const UserKernel *kernel) {
     for (size_t i = 0; i < kernel->slots; i++) {
         const GemmlabSlot slot = kernel->signature.slots[i];
         const Slot *place = &kernel->places.items[i];
-        const bool on_host = slot.kind == GEMMLAB_ROWS || slot.is_vector || (slot.capacity && place->kind != SLOT_DEVICE);
+        const bool on_host =
+            slot.kind == GEMMLAB_ROWS || slot.is_vector || (slot.capacity && place->kind != SLOT_DEVICE);
         if (!place->is_optional && place->kind != SLOT_MEMBER &&
             (slot.kind == GEMMLAB_OTHER || (on_host && !kernel->host_pointers)))
             obstacles |= SET(i);
@@ -353,11 +357,12 @@ static int give_sizes(const UserKernel *kernel, Indices sizes, int letters, size
     const int wanted = (int)sizes.count < letters ? (int)sizes.count : letters;
     const bool sensible = __builtin_popcount(used) == wanted &&
                           (sizes.count < MAX_SIZES || letters < SIZE_COUNT || six_make_sense(given)) &&
- (sizes.count != 4 || letters < SIZE_COUNT || four_make_sense(kernel, sizes, given));
-    // Some of four or six sizes go unused, so behaviour cannot tell what they are. Most such functions have them in this order.
+                          (sizes.count != 4 || letters < SIZE_COUNT || four_make_sense(kernel, sizes, given));
+    // Some of four or six sizes go unused, so behaviour cannot tell what they are. Most such functions have them in
+    // this order.
     static const SizeName usual[MAX_SIZES] = {SIZE_M, SIZE_K, SIZE_K, SIZE_N, SIZE_M, SIZE_N};
     if ((sizes.count == 4 || sizes.count == MAX_SIZES) && memcmp(given, usual, sizes.count * sizeof *usual) == 0)
- return (int)sizes.count;
+        return (int)sizes.count;
     return sensible ? agreeing : -1;
 }
 

@@ -24,9 +24,9 @@ typedef struct {
     Macros macros;
     LIST(Item) items;
     NameIndex declarations; // the items, by the names that they declare
-    NameIndex implicit;     // the items that take effect with no mention of a name: device operators and using-directives
-    NameIndex operators;    // the host's operator functions, outside any class
-    NameIndex uploaded;     // the variables that are passed to cudaMemcpyToSymbol
+    NameIndex implicit;  // the items that take effect with no mention of a name: device operators and using-directives
+    NameIndex operators; // the host's operator functions, outside any class
+    NameIndex uploaded;  // the variables that are passed to cudaMemcpyToSymbol
     StringSet strings;
 } Outline;
 

@@ -23,7 +23,8 @@ String slot_name(const Slot *slot) {
 static const Token *elements_member(const Members *members, const StringSet *mentioned, bool by_pointer) {
     const Member *found = NULL;
     FOR_EACH (member, members) {
-        if (member->kind == MEMBER_SCALAR || (members->count > 1 && mentioned && !token_in_set(member->name, mentioned)))
+        if (member->kind == MEMBER_SCALAR ||
+            (members->count > 1 && mentioned && !token_in_set(member->name, mentioned)))
             continue;
         if (found) return NULL;
         found = member;

@@ -111,7 +111,8 @@ bool source_read(Source *source, const char *path, Error *error) {
         for (const Token *token = tokens.begin; token < tokens.end; token++) {
             if (token->kind != TOKEN_DIRECTIVE) continue;
             const String header = header_path(source, token);
-            if (*header.text && find_file(source, header.text) == source->count && !add_file(source, header.text, error))
+            if (*header.text && find_file(source, header.text) == source->count &&
+                !add_file(source, header.text, error))
                 return false;
         }
     }

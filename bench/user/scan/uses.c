@@ -14,7 +14,8 @@ static const Token *name_of_parameter(const Item *function, size_t index) {
 static bool is_parameter(const Item *function, const Token *name) {
     Spans parameters = span_split(function->parameters);
     bool found = false;
-    FOR_EACH (parameter, &parameters) found |= parameter_name(*parameter) && token_equal(parameter_name(*parameter), name);
+    FOR_EACH (parameter, &parameters)
+        found |= parameter_name(*parameter) && token_equal(parameter_name(*parameter), name);
     free(parameters.items);
     return found;
 }

@@ -140,7 +140,8 @@ bool buffers_seal(Buffers *buffers, Error *error) {
         if (gap && !backend->copy(backend, &in_gap, start + bytes - gap, gap, error)) return false;
         if (!backend->fingerprint(backend, start - guard, guard, &buffers->guards[buffer][0], error) ||
             !backend->fingerprint(backend, start + bytes, guard, &buffers->guards[buffer][1], error) ||
-            (is_input(buffers, buffer) && !backend->fingerprint(backend, start, bytes, &buffers->contents[buffer], error)))
+            (is_input(buffers, buffer) &&
+             !backend->fingerprint(backend, start, bytes, &buffers->contents[buffer], error)))
             return false;
         buffers->guards[buffer][1] += in_gap;
     }

@@ -274,7 +274,8 @@ static bool measure(Measurement *task, Error *error) {
 bool measure_point(Worker *worker, const Point *point, Method method, TimedCode timed, Outcome *outcome, Error *error) {
     const Code *code = timed.code;
     Measurement task = {
-        worker, point, timed.name, code, method, worker_job(worker, point, timed.library), .outcome = outcome, timed.invocation};
+        worker,          point, timed.name, code, method, worker_job(worker, point, timed.library), .outcome = outcome,
+        timed.invocation};
     task.job.resources = &outcome->resources;
 
     worker->backend->region = code->region;

@@ -54,9 +54,9 @@ typedef struct {
     void *pointer;
     size_t bytes; // that it points to
     double number;
-    GemmlabBool is_given; // it is otherwise left alone
+    GemmlabBool is_given;       // it is otherwise left alone
     GemmlabBool is_host_output; // it is the output, and in the host's memory
-    void **rows; // pointers to each row, where the slot wants them
+    void **rows;                // pointers to each row, where the slot wants them
     size_t row_count;
 } GemmlabValue;
 

@@ -42,7 +42,7 @@ static GemmlabValue value_of(const LoadedKernel *loaded, const Job *job, Argumen
                           .number = job->scalar,
                           .is_given = true,
                           .is_host_output = argument.operand == OPERAND_OUT && !argument.is_start &&
- loaded->invocation->host_pointers,
+                                            loaded->invocation->host_pointers,
                           .rows = rows,
                           .row_count = storage.lines};
 }
@@ -63,7 +63,8 @@ static bool launch(const Job *job, Error *error) {
                         .wants_resources = job->resources && invocation->is_kernel,
                         .wants_large_shared = invocation->large_shared,
                         .exchanges_grid = invocation->exchanges_grid};
-    for (size_t i = 0; i < GEMMLAB_SLOTS; i++) call.values[i] = value_of(loaded, job, invocation->arguments[i], loaded->rows[i]);
+    for (size_t i = 0; i < GEMMLAB_SLOTS; i++)
+        call.values[i] = value_of(loaded, job, invocation->arguments[i], loaded->rows[i]);
     const GemmlabValue output = value_of(loaded, job, (Argument){ARGUMENT_OPERAND, OPERAND_OUT}, NULL);
     if (invocation->zeroes_output && invocation->host_pointers) memset(output.pointer, 0, output.bytes);
     if (invocation->zeroes_output && !invocation->host_pointers) call.zeroed = output;

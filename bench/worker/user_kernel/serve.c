@@ -8,7 +8,8 @@ static bool serve_call(Worker *worker, LoadedKernel *loaded, const Request *requ
     const bool ok = request->kind == REQUEST_EXAMINE
                         ? observe_kernel(worker, loaded, request, &reply->observation, &reply->error)
                         : measure_point(worker, &request->point, request->method,
-                                        (TimedCode){"kernel", &loaded->code, loaded, loaded->invocation}, &reply->outcome, &reply->error);
+                                        (TimedCode){"kernel", &loaded->code, loaded, loaded->invocation},
+                                        &reply->outcome, &reply->error);
     worker_rest(worker);
     return ok;
 }
