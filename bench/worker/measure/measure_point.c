@@ -1,5 +1,7 @@
 #include "bench/worker/measure/measure_point.h"
 
+#include <sys/random.h>
+
 #include "bench/host/quota.h"
 #include "bench/worker/measure/buffers.h"
 #include "bench/worker/measure/sampler.h"
@@ -21,6 +23,7 @@ typedef struct {
     Buffers buffers;
     const Inputs *inputs; // those in the buffers
     Outcome *outcome;
+    const Invocation *invocation;
 } Measurement;
 
 static bool launch(void *context, Error *error) {
@@ -65,7 +68,8 @@ static bool find_room(Measurement *task) {
     if (!reuse) fixture_free(&worker->fixture);
 
     const size_t scratch = task->code->scratch_bytes ? task->code->scratch_bytes(&task->job) : 0;
-    task->buffers = buffers_for(worker->backend, problem, scratch);
+    task->buffers = task->invocation ? buffers_for_invocation(worker->backend, problem, task->invocation)
+                                     : buffers_for(worker->backend, problem, scratch);
     const size_t on_device = buffers_total_bytes(&task->buffers);
     const size_t on_host = (reuse ? 0 : fixture_bytes(problem)) + (task->point->device == DEVICE_CPU ? on_device : 0);
     if (task->point->device == DEVICE_GPU) {
@@ -81,8 +85,8 @@ static bool find_room(Measurement *task) {
 // The host's side of the transfers, in a fixed order so that it can be pinned and unpinned alike.
 static void *host_buffer(const Measurement *task, int index, size_t *bytes) {
     const Operand operand = index < OPERAND_COUNT ? (Operand)index : OPERAND_OUT;
-    *bytes = task->buffers.bytes[operand];
-    if (*bytes == 0) return NULL;
+    *bytes = problem_operand_bytes(task->point->problem, operand);
+    if (task->buffers.bytes[operand] == 0) return NULL;
     return index < OPERAND_COUNT ? task->inputs->data[operand] : task->worker->fixture.got;
 }
 
@@ -184,7 +188,8 @@ static bool time_end_to_end(Measurement *task, InputsKind kind, size_t most, Lau
         runs[place] = end_to_end;
     }
     set_pinned(task, false);
-    if (ok) task->outcome->end_to_end = runs[(count - 1) / 2];
+    // Our own rearranging of the operands is no part of anyone's transfers.
+    if (ok && !buffers_are_converted(&task->buffers)) task->outcome->end_to_end = runs[(count - 1) / 2];
     return ok;
 }
 
@@ -201,12 +206,18 @@ static bool time_repeatedly(Measurement *task, double first_ms, Error *error) {
     return true;
 }
 
+// A seed that no earlier run has used: code can keep its answers in files.
+static uint32_t unseen_seed(void) {
+    uint32_t seed = 0;
+    return getrandom(&seed, sizeof seed, 0) == sizeof seed ? seed : (uint32_t)(uint64_t)(1e9 * clock_seconds());
+}
+
 static bool launch_on_new_inputs(Measurement *task, double *ms, Error *error) {
     Worker *worker = task->worker;
     Buffers *buffers = &task->buffers;
     LaunchTime timing = {0};
     fixture_free(&worker->fixture);
-    if (!fixture_make(&worker->fixture, &worker->team, task->point->problem, task->method.seed + ++worker->fresh_seeds))
+    if (!fixture_make(&worker->fixture, &worker->team, task->point->problem, unseen_seed()))
         return outcome_refuse(task->outcome, REASON_HOST_MEMORY, "the system refused memory for new inputs");
     task->inputs = &worker->fixture.inputs[INPUTS_REAL];
     buffers_attach(buffers, task->inputs, &task->job);
@@ -224,7 +235,8 @@ static bool launch_on_new_inputs(Measurement *task, double *ms, Error *error) {
 static bool confirm_time(Measurement *task, Error *error) {
     const double near_ms = 2 * task->outcome->time.median + 0.02;
     double samples[INTERVAL_MIN_SAMPLES] = {0};
-    for (size_t i = 0; i < COUNT(samples); i++) {
+    const size_t count = task->outcome->single ? 1 : COUNT(samples);
+    for (size_t i = 0; i < count; i++) {
         if (!launch_on_new_inputs(task, &samples[i], error)) return false;
         if (samples[i] <= near_ms) return true;
     }
@@ -232,13 +244,15 @@ static bool confirm_time(Measurement *task, Error *error) {
     snprintf(outcome->note, sizeof outcome->note, "timed on new inputs each launch: on repeated ones it took %.3g ms",
              outcome->time.median);
     memcpy(outcome->samples, samples, sizeof samples);
-    outcome->time = summarise(samples, COUNT(samples));
+    outcome->time = summarise(samples, count);
     outcome->energy_j = 0;
     return true;
 }
 
 static bool measure(Measurement *task, Error *error) {
     LaunchTime first = {0}, later = {0};
+    const bool may_remember = task->code->may_remember, confirms = may_remember && !task->method.once;
+    if (may_remember && !confirms) task->method.seed = unseen_seed();
     if (!admit(task, error) || !find_room(task)) return false;
     record_path(task);
     fixture_set_precision(&task->worker->fixture, task->code->precision);
@@ -249,19 +263,19 @@ static bool measure(Measurement *task, Error *error) {
     if (single) sample_single(task->worker, first.ms, task->outcome);
     if (!check(task, "", error)) return false;
     if (!single && !time_repeatedly(task, first.ms, error)) return false;
-    if (single && !verify_needs_exact_inputs(task->point->problem)) return true;
+    if (single && !verify_needs_exact_inputs(task->point->problem)) return !confirms || confirm_time(task, error);
 
     // The exact launch also gives the end-to-end time, now that nothing is happening for the first time.
-    const bool may_remember = task->code->may_remember && !single;
     const size_t runs = task->point->device == DEVICE_GPU && !single && !may_remember ? MAX_END_TO_END_RUNS : 1;
     return time_end_to_end(task, INPUTS_EXACT, runs, &later, error) && check(task, "on integer inputs, ", error) &&
-           (!may_remember || confirm_time(task, error));
+           (!confirms || confirm_time(task, error));
 }
 
 bool measure_point(Worker *worker, const Point *point, Method method, TimedCode timed, Outcome *outcome, Error *error) {
     const Code *code = timed.code;
     Measurement task = {
-        worker, point, timed.name, code, method, worker_job(worker, point, timed.library), .outcome = outcome};
+        worker,          point, timed.name, code, method, worker_job(worker, point, timed.library), .outcome = outcome,
+        timed.invocation};
     task.job.resources = &outcome->resources;
 
     worker->backend->region = code->region;
