@@ -11,9 +11,9 @@ worker_sources = files(
     'worker/device/cpu_backend.c', 'worker/device/nvml.c', 'worker/device/sim_backend.c', 'worker/measure/buffers.c',
     'worker/measure/measure_point.c', 'worker/measure/measure_probe.c', 'worker/measure/sampler.c',
     'worker/measure/storage.c', 'worker/measure/worker.c', 'worker/protocol/registry.c', 'worker/serve.c',
-    'worker/supervisor.c',
-    'worker/user_kernel/error_map.c', 'worker/user_kernel/examine.c', 'worker/user_kernel/loaded_kernel.c',
-    'worker/user_kernel/serve.c', 'worker/user_kernel/simulation.c', 'worker/user_kernel/watch.c',
+    'worker/supervisor.c', 'worker/user_kernel/error_map.c', 'worker/user_kernel/examine.c',
+    'worker/user_kernel/loaded_kernel.c', 'worker/user_kernel/serve.c', 'worker/user_kernel/simulation.c',
+    'worker/user_kernel/watch.c',
 )
 if has_cuda
     worker_sources += files('worker/device/gpu_backend.c', 'worker/device/gpu_clock.c', 'worker/device/gpu_survey.c',

@@ -3,6 +3,7 @@
 import csv
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -20,6 +21,15 @@ def environment(**changes):
     return {**os.environ, "LC_ALL": "C", **changes}
 
 
+def require_gpu():
+    """Exit with 77, which Meson shows as skipped, where there is no GPU."""
+    info = subprocess.run([PROGRAM, "run", "--dry-run", "--size", "1", "--variant", "naive"], env=environment(),
+                          capture_output=True, encoding="utf-8")
+    if info.returncode == 3 and "GEMMLAB_REQUIRE_GPU" not in os.environ:
+        print(f"skipped: {info.stderr}")
+        sys.exit(77)
+
+
 class ProgramTest(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -27,10 +37,11 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(folder.name)
 
     def gemmlab(self, *arguments, status=0, env=None, **options):
-        """Run the program, and check its exit status."""
+        """Run the program, and check its exit status unless that is None."""
         result = subprocess.run([PROGRAM, *map(str, arguments)], cwd=self.folder, env=environment(**(env or {})),
                                 capture_output=True, encoding="utf-8", timeout=580, **options)
-        self.assertEqual(result.returncode, status, f"{arguments}\n{result.stdout}\n{result.stderr}")
+        if status is not None:
+            self.assertEqual(result.returncode, status, f"{arguments}\n{result.stdout}\n{result.stderr}")
         return result
 
     def sweep(self, *arguments, **options):

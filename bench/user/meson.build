@@ -4,12 +4,14 @@ glue = custom_target('glue', input: files('../../core/types.h', '../worker/proto
                      output: 'glue.c', command: [embed, 'glue_files', meson.project_source_root(), '@INPUT@'])
 
 user_sources = [glue, runtime_text] + files(
-    'call.c', 'compile/cache.c', 'compile/compiler.c', 'compile/module_text.c', 'compile/rewrite.c',
-    'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c', 'context.c', 'infer/entry_point.c',
-    'infer/infer.c', 'infer/launches.c', 'infer/multiplies.c', 'infer/own_launch.c', 'infer/roles.c', 'infer/search.c',
-    'inspect.c', 'kernel_file.c', 'load.c', 'modules.c', 'program.c', 'run.c', 'scan/dependencies.c',
+    'call.c', 'compile/cache.c', 'compile/compiler.c', 'compile/extras.c', 'compile/failure.c', 'compile/module_text.c',
+    'compile/rewrite.c', 'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c', 'context.c',
+    'infer/entry_point.c', 'infer/infer.c', 'infer/integers.c', 'infer/invented.c', 'infer/launches.c',
+    'infer/members.c', 'infer/multiplies.c', 'infer/names.c', 'infer/own_launch.c', 'infer/roles.c', 'infer/search.c',
+    'inspect.c', 'kernel_file.c', 'load.c', 'modules.c', 'obstacle.c', 'program.c', 'run.c', 'scan/dependencies.c',
     'scan/expression.c', 'scan/launch_site.c', 'scan/macros.c', 'scan/name_index.c', 'scan/outline.c', 'scan/resolve.c',
-    'scan/source.c', 'scan/tokens.c', 'simulate.c', 'user_kernel.c', 'watch/host_run.c', 'watch/seen_launch.c',
+    'scan/slots.c', 'scan/source.c', 'scan/structs.c', 'scan/tokens.c', 'scan/uses.c', 'simulate.c', 'storage.c',
+    'user_kernel.c', 'watch/host_run.c', 'watch/seen_launch.c',
 )
 
 user_sources += files(

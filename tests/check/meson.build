@@ -1,6 +1,16 @@
-foreach name : ['c', 'race', 'toolkit']
-    test(name, python, args: files('test_' + name + '.py'), env: test_environment, depends: gemmlab, suite: 'check',
-         timeout: 300)
+# The GPU suite runs some of these again, on a card.
+check_tests = {
+    'c': files('test_c.py'),
+    'cases': [files('test_expected.py'), 'Cases'],
+    'cuda': files('test_cuda.py'),
+    'faults': [files('test_expected.py'), 'Faults'],
+    'marking': files('test_marking.py'),
+    'race': files('test_race.py'),
+    'toolkit': files('test_toolkit.py'),
+    'watching': files('test_watching.py'),
+}
+foreach name, arguments : check_tests
+    test(name, python, args: arguments, env: test_environment, depends: gemmlab, suite: 'check', timeout: 600)
 endforeach
 
 test('calls', executable('test_calls', 'test_calls.c', dependencies: [bench, cmocka]), suite: 'check')

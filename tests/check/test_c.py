@@ -3,15 +3,8 @@
 import os
 import unittest
 
-from check_support import CASES, SQUARE, THREE, CheckTest, add_expected_tests, gemm
+from check_support import CASES, SQUARE, THREE, CheckTest, gemm
 from support import read_rows
-
-
-class Expected(CheckTest):
-    pass
-
-
-add_expected_tests(Expected, ".c")
 
 
 class Verdicts(CheckTest):
@@ -27,7 +20,7 @@ class Verdicts(CheckTest):
         )
 
     def test_write_out_of_bounds(self):
-        self.verdict(gemm(before="c[n * n] = 0;"), "wrong (out-of-bounds)", "size 1\\.", "writes past the output")
+        self.verdict(gemm(before="c[n * n] = 0;"), "wrong (out-of-bounds)", "writes past the output")
 
     def test_read_out_of_bounds(self):
         self.verdict(
@@ -48,7 +41,7 @@ class Verdicts(CheckTest):
         )
 
     def test_unwritten(self):
-        self.verdict(gemm(rows="n - 1"), "wrong (unwritten)", "size 1\\.")
+        self.verdict(gemm(rows="n - 1"), "wrong (unwritten)", "size 32", "the last row")
 
     def test_race(self):
         self.verdict(
@@ -70,7 +63,9 @@ class Verdicts(CheckTest):
         self.verdict(head + text, "limited (multiples-only)", "multiples of 4")
 
     def test_two_limits_are_both_named(self):
-        self.verdict(gemm(rows="n / 8 * 8", store="c[i * n + j] += sum;"), "wrong (unwritten)", "multiples of 8 if")
+        self.verdict(gemm(rows="n / 8 * 8", store="c[i * n + j] += sum;"),
+                     "limited (multiples-only, needs-zeroed-output)", r"17 of 289 elements, the last row\.\n\n",
+                     "multiples of 8", "adds to what the output already holds")
 
     def test_axpy_keeps_its_roles(self):
         axpy = "void f(int n, float s, float *x, float *y) { for (int i = 0; i < n; i++) %s; }"
@@ -91,7 +86,7 @@ class Verdicts(CheckTest):
         self.verdict(gemm(term="b[i * n + p] * a[p * n + j]"), "wrong (swapped)", "computes B·A")
 
     def test_low_precision(self):
-        self.verdict(gemm(SQUARE.replace("float", "double")), "wrong (low-precision)", "narrower type than f64")
+        self.verdict(gemm(SQUARE.replace("float", "double")), "wrong (low-precision)", r"loses \d+ bits of f64", "a narrower type")
 
     def test_mismatch(self):
         self.verdict(gemm(start="int sum = 0;"), "wrong (mismatch)", "fractions are lost")
@@ -197,16 +192,18 @@ class Forms(CheckTest):
         )
         self.check("mine.c", "--op gemv", "undetermined", "--args x,a,y,n")
 
-    def test_the_parallel_function_is_judged_and_not_its_reference(self):
+    def test_a_right_reference_does_not_excuse_the_parallel_function(self):
         self.write(
             "mine.c", gemm(name="reference") + gemm(name="fast", rows="n - 1", before="\n#pragma omp parallel for")
         )
-        self.check("mine.c", "", "wrong (unwritten)", "`fast`", "also has `reference`")
+        self.check("mine.c", "", "wrong (unwritten)", "=> fast: wrong", "=> reference: correct")
         self.check("mine.c", "--entry reference", "correct")
 
-    def test_a_tie_is_asked_about(self):
+    def test_two_wrong_functions_are_both_told(self):
         self.write("mine.c", gemm(name="one", rows="n / 2") + gemm(name="two", rows="n / 2"))
-        self.check("mine.c", "", "undetermined", "`one` nor `two`.*--entry")
+        self.check("mine.c", "", "wrong (unwritten)", r"=> one: wrong \(unwritten\)", r"=> two: wrong \(unwritten\)")
+        self.assertRegex(self.gemmlab("run", "--kernel", "mine.c", "--out", "out.csv", status=2).stderr,
+                         "`one` nor `two`.*--entry")
 
     def test_a_whole_program_from_windows(self):
         self.write("sizes.h", "#pragma once\n#include <conio.h>\n#define cell float\nHANDLE timer;\n")

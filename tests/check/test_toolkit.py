@@ -10,17 +10,7 @@ NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
 
 class Toolkit(CheckTest):
-    def test_it_is_compiled_and_cannot_be_run(self):
-        for name, options, entry in (
-            ("whole_program.cu", "", "product"),
-            ("template_output_first.cu", "--type f64", "mm"),
-            ("constant_weights.cu", "--op gemv-t", "weighted_sums"),
-        ):
-            self.check(
-                CASES / name, options, "undetermined", f"`{entry}` compiles, but cannot be run", status=3, env=NO_GPU
-            )
-
-    def test_an_error_in_the_kernel_has_its_own_line(self):
+        def test_an_error_in_the_kernel_has_its_own_line(self):
         text = (CASES / "whole_program.cu").read_bytes().replace(b"total +=", b"totl +=")
         self.check(
             self.write("mine.cu", text), "", "no-compile", r'mine\.cu\(16\): error: identifier "totl"', env=NO_GPU

@@ -1,12 +1,9 @@
 """What the GPU suite shares. Each of its files exits with 77, which Meson shows as skipped, where there is no GPU."""
 
-import os
-import subprocess
-import sys
 import unittest
 from pathlib import Path
 
-from support import PROGRAM, environment
+from support import PROGRAM, require_gpu
 
 PLANTED = {"GEMMLAB_PLUGIN": str(Path(PROGRAM).parent / "tests" / "gpu" / "libplant_gpu.so")}
 
@@ -30,9 +27,5 @@ TENSOR_TILES = "8,131x72x520,1100x2056x200,1500x2808x264,2700x2808x72,1499x2809x
 
 
 def main():
-    info = subprocess.run([PROGRAM, "run", "--dry-run", "--size", "1", "--variant", "naive"], env=environment(),
-                          capture_output=True, encoding="utf-8")
-    if info.returncode == 3 and "GEMMLAB_REQUIRE_GPU" not in os.environ:
-        print(f"skipped: {info.stderr}")
-        sys.exit(77)
+    require_gpu()
     unittest.main()

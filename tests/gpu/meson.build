@@ -8,7 +8,14 @@ if has_cuda
          is_parallel: false)
 endif
 
-foreach name : ['kernels', 'tensor', 'measuring', 'huge', 'check', 'sanitizers', 'simulator']
-    test(name, python, args: files('test_' + name + '.py'), suite: 'gpu', env: test_environment,
+on_gpu = test_environment + {'GEMMLAB_TEST_ON_GPU': '1'}
+
+foreach name : ['kernels', 'tensor', 'measuring', 'huge', 'race', 'sanitizers', 'simulator']
+    test(name, python, args: files('test_' + name + '.py'), suite: 'gpu', env: on_gpu,
          depends: [gemmlab, gpu_plugins, programs_on_card, programs_simulated], is_parallel: false, timeout: 1200)
+endforeach
+
+foreach name : ['cases', 'cuda', 'faults', 'watching']
+    test(name, python, args: check_tests[name], suite: 'gpu', env: on_gpu, depends: gemmlab, is_parallel: false,
+         timeout: 1200)
 endforeach

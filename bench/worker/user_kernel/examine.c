@@ -223,9 +223,12 @@ static bool try_fills(Examination *exam, Error *error) {
         seen->reads_output |= !unchanged[i] && !seen->varies && memcmp(first + i * size, got + i * size, size) != 0;
     }
     ok = ok && confirm_nothing_added(exam, unchanged, error);
+    // Adding to the output is told apart, and must not hide another fault.
+    const bool maps_zeroed = seen->reads_output && !seen->right_when_zeroed;
+    ok = ok && (!maps_zeroed || run(exam, INPUTS_EXACT, 0, STRAY_POISON, error));
     if (ok && (!seen->right || elements <= (size_t)SHOWN_SIDE * SHOWN_SIDE))
-        error_map_make(&exam->fixture->inputs[INPUTS_EXACT], first_right ? got : first, unchanged, seen->reads_output,
-                       &seen->error_map);
+        error_map_make(&exam->fixture->inputs[INPUTS_EXACT], first_right || maps_zeroed ? got : first, unchanged,
+                       seen->reads_output, &seen->error_map);
     free(unchanged);
     free(first);
     return ok;

@@ -1,49 +1,17 @@
-"""`gemmlab check` and `run --kernel` on CUDA files."""
+"""The verdicts of `gemmlab check` on CUDA kernels, and the launches that it reads or finds."""
 
 import re
-import shutil
-import sys
-from pathlib import Path
 
-import gpu_support
+from check_support import CASES, INDICES, ON_GPU, SQUARE, THREE, CudaTest, kernel, main_with_nvcc, program
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "check"))
-from check_support import CASES, SQUARE, THREE, CheckTest, add_expected_tests  # noqa: E402
-
-INDICES = "int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;"
 TILED = (CASES / "two_barriers.cu").read_text(encoding="utf-8")
-HAS_SANITIZER = shutil.which("compute-sanitizer")
-
-
-def kernel(parameters=SQUARE, rows="n", depth="n", indices=INDICES, store="c[row * n + col] = sum;", name="multiply"):
-    return f"""__global__ void {name}({parameters}) {{
-    {indices}
-    if (row >= {rows} || col >= n) return;
-    float sum = 0;
-    for (int p = 0; p < {depth}; p++) sum += a[row * {depth} + p] * b[p * n + col];
-    {store}
-}}
-"""
-
-
-def program(body, **options):
-    return kernel(**options) + f"int main(int argc, char **argv) {{\n    float *a, *b, *c;\n{body}\n}}\n"
-
-
-class CudaTest(CheckTest):
-    def verdict(self, text, verdict, *patterns, options=""):
-        self.check(self.write("mine.cu", text), options, verdict, *patterns)
-
-
-class Expected(CheckTest):
-    pass
-
-
-add_expected_tests(Expected, ".cu")
 
 
 class Verdicts(CudaTest):
     def test_timeout(self):
+        if not ON_GPU:
+            return self.verdict(kernel(store="for (volatile int left = 3; left != 0; left -= 2) {}"), "wrong (timeout)",
+                                r"never leaves this loop \(mine\.cu:6\)", options="--size 8")
         wait = "for (long long start = clock64(); n > 100 && row + col == 0 && clock64() - start < 4000000000;) {}"
         self.verdict(kernel(indices=INDICES + wait), "wrong (timeout)", options="--size 128 --timeout 0.5")
 
@@ -52,7 +20,7 @@ class Verdicts(CudaTest):
             kernel(store="c[row * n + col + (n == 7 ? 1L << 36 : 0)] = sum;"),
             "wrong (out-of-bounds)",
             "outside any buffer",
-            *([r"mine\.cu:6\b"] if HAS_SANITIZER else []),
+            r"mine\.cu:6\b",
             options="--size 7",
         )
 
@@ -84,11 +52,9 @@ class Verdicts(CudaTest):
     def test_mismatch(self):
         self.verdict(kernel(store="c[row * n + col] = sum + 1;"), "wrong (mismatch)")
 
-    def test_a_race_that_only_the_sanitizer_sees(self):
-        if not HAS_SANITIZER:
-            self.skipTest("it needs compute-sanitizer")
+    def test_a_race_that_leaves_the_output_right(self):
         harmless = "__shared__ volatile float last; last = row; if (last < 0) __trap();"
-        self.verdict(kernel(indices=INDICES + harmless), "wrong (race)", r"race in shared memory between .*mine\.cu:2")
+        self.verdict(kernel(indices=INDICES + harmless), "wrong (race)", r"nothing orders the two \(mine\.cu:2\)")
 
     def test_atomic_add_is_no_race(self):
         self.verdict(
@@ -276,48 +242,5 @@ class Forms(CudaTest):
         )
 
 
-class Race(CheckTest):
-    def race(self, *arguments, **options):
-        return [
-            row
-            for row in self.sweep("--variant", "naive", "--kernel", *arguments, **options)
-            if row["variant"] != "naive"
-        ]
-
-    def test_blocks_follow_a_swept_tile(self):
-        rows = self.race(CASES / "two_barriers.cu", "--define", "TILE=8,16", "--size", "100")
-        self.assertEqual(
-            [(row["params"], row["block"], row["status"]) for row in rows],
-            [("TILE=8", "8x8", "ok"), ("TILE=16", "16x16", "ok")],
-        )
-        self.assertEqual(rows[1]["shared_bytes"], "2048")
-
-    def test_a_tile_follows_swept_blocks(self):
-        self.assert_all_ok(
-            self.race(CASES / "two_barriers.cu", "--define", "TILE=block.x", "--block", "8x8,16x16", "--size", "100"), 2
-        )
-
-    def test_it_is_timed_only_where_it_is_right(self):
-        rows = self.race(CASES / "no_guard.cu", "--size", "64,70", "--block", "16x16", status=1)
-        self.assertEqual([(row["type"], row["status"]) for row in rows], [("f64", "ok"), ("f64", "wrong")])
-
-    def test_work_on_another_stream_is_timed(self):
-        """The kernel waits 5 ms by the GPU's own clock, so no honest time can be less."""
-        wait = """unsigned long long start, now;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
-    do asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now)); while (now - start < 5000000);"""
-        self.write(
-            "mine.cu",
-            kernel(indices=INDICES + wait)
-            + f"""void solve({SQUARE}) {{
-    static cudaStream_t aside;
-    if (!aside) cudaStreamCreateWithFlags(&aside, cudaStreamNonBlocking);
-    multiply<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16), 0, aside>>>(a, b, c, n);
-}}""",
-        )
-        [row] = self.race("mine.cu", "--size", "64")
-        self.assertGreater(float(row["min_ms"]), 4.9)
-
-
 if __name__ == "__main__":
-    gpu_support.main()
+    main_with_nvcc()
