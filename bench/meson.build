@@ -13,7 +13,7 @@ worker_sources = files(
     'worker/measure/storage.c', 'worker/measure/worker.c', 'worker/protocol/registry.c', 'worker/serve.c',
     'worker/supervisor.c',
     'worker/user_kernel/error_map.c', 'worker/user_kernel/examine.c', 'worker/user_kernel/loaded_kernel.c',
-    'worker/user_kernel/serve.c', 'worker/user_kernel/simulation.c', 'worker/user_kernel/watch.c',
+    'worker/user_kernel/serve.c', 'worker/user_kernel/simulation.c', 'worker/user_kernel/traced_operands.c', 'worker/user_kernel/watch.c',
 )
 if has_cuda
     worker_sources += files('worker/device/gpu_backend.c', 'worker/device/gpu_clock.c', 'worker/device/gpu_survey.c',

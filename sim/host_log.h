@@ -4,7 +4,7 @@
 
 #include "sim/report.h"
 
-enum { MAX_HOST_CALLS = 8192, MAX_FRAMES = 6, MAX_ARGUMENTS = 24 };
+enum { MAX_HOST_CALLS = 8192, MAX_FRAMES = 6, MAX_ARGUMENTS = 24, MAX_STRUCT_WORDS = 16 };
 
 typedef struct {
     SimCallKind kind;
@@ -22,6 +22,10 @@ typedef struct {
     size_t argument_count;
     uint64_t arguments[MAX_ARGUMENTS]; // the first 8 bytes of each
     uint32_t host_arguments;           // a bit for each that is an address in the host's own memory
+
+    // The arguments of over 8 bytes, whole, for as long as there is room. Each has the words up to its end.
+    uint64_t struct_words[MAX_STRUCT_WORDS];
+    uint8_t struct_ends[MAX_ARGUMENTS];
 } HostCall;
 
 typedef struct {

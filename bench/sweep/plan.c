@@ -95,9 +95,9 @@ static bool cross_user_variant(Planner *planner, const PresetLine *line, const F
         return true;
     Filters own = *axes;
     own.blocks = (__typeof__(own.blocks)){0};
-    for (size_t i = 0; i < axes->blocks.count; i++)
-        if (typed->blocks.count || (line->blocks && user_variant_suits(user, axes->blocks.items[i])))
-            APPEND(&own.blocks, axes->blocks.items[i]);
+    FOR_EACH (block, &user->blocks) APPEND(&own.blocks, *block);
+    FOR_EACH (block, &axes->blocks)
+        if (!typed->blocks.count && line->blocks && user_variant_suits(user, *block)) APPEND(&own.blocks, *block);
     if (own.blocks.count == 0) APPEND(&own.blocks, user->block);
     const bool ok =
         cross_knob(planner, &own, (Point){.kind = KIND_POINT, .index = user->index, .problem = problem}, error);

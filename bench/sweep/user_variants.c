@@ -12,6 +12,7 @@ static const Code placeholder_code = {0};
 static void user_variant_free(UserVariant *user) {
     entry_point_free(&user->entry);
     program_close(&user->program);
+    free(user->blocks.items);
     free(user);
 }
 
@@ -37,6 +38,10 @@ static String params_of(const UserVariant *user) {
     String params = {""};
     FOR_EACH (define, defines) string_join(&params, " ", stringf("%s=%s", define->name.text, define->value.text).text);
     if (user->program.file->grid) string_join(&params, " ", stringf("grid=%s", user->program.file->grid).text);
+    if (user->program.file->layout) string_join(&params, " ", stringf("layout=%s", user->program.file->layout).text);
+    const Call *call = &user->entry.inferred.call;
+    if (user->family.knob == KNOB_THREADS && kernel_follows_block(&user->entry.kernel, call))
+        string_join(&params, " ", stringf("block=%s", block_text(call_block(call)).text).text);
     return params;
 }
 
@@ -52,6 +57,38 @@ static bool find_zeroing(UserVariant *user, Error *error) {
         return false;
     user->zeroes_output = case_needs_zeros(&trial);
     return true;
+}
+
+// --block is for the whole sweep. A kernel whose tile fixes its block takes only those that it is right with, unless
+// --grid shows that the launch is meant for it.
+static bool choose_blocks(UserVariant *user, const Filters *typed, Error *error) {
+    UserKernel *kernel = &user->entry.kernel;
+    const InferredCall *inferred = &user->entry.inferred;
+    const bool is_fixed = kernel->function->is_global && kernel->traits.tiled && !kernel->file->grid &&
+                          !call_mentions(&inferred->call, &user->program.defines, "block");
+    String unsuited = {""};
+    FOR_EACH (block, &typed->blocks) {
+        const Call call = inferred_call(kernel, inferred, shape_for(kernel->op, 1, 1, 1), *block);
+        Score score = {GRADE_PASSED};
+        if (is_fixed && !block_equal(*block, user->block) &&
+            !search_score(&(Search){kernel}, &call, TRIAL_SQUARE, &score, error))
+            return false;
+        if (score.grade == GRADE_PASSED)
+            APPEND(&user->blocks, *block);
+        else
+            string_join(&unsuited, ", ", block_text(*block).text);
+    }
+    if (*unsuited.text)
+        say(error->language, "%s is not run with blocks of %s, since a constant in it fixes its block.",
+            user->label.text, unsuited.text);
+    return true;
+}
+
+// A variant has one knob. So an OpenMP function that takes a block has the first of --block throughout.
+static Knob knob_of(const UserVariant *user) {
+    const UserKernel *kernel = &user->entry.kernel;
+    if (!kernel->on_gpu && kernel->traits.openmp) return KNOB_THREADS;
+    return kernel_follows_block(kernel, &user->entry.inferred.call) ? KNOB_BLOCK : KNOB_NONE;
 }
 
 static void announce(const UserVariant *user, Language language) {
@@ -70,9 +107,9 @@ static void announce(const UserVariant *user, Language language) {
 }
 
 // Rows store this, and --resume compares it, so it must not change.
-static uint32_t source_version(const Source *source) {
-    uint64_t hash = 1;
-    FOR_EACH (file, source) {
+static uint32_t source_version(const Program *program) {
+    uint64_t hash = 1 + program->extras.fingerprint;
+    FOR_EACH (file, &program->source) {
         char *text = new_string("\n#line 1 \"%s\"\n%s\n", file->path, file->text);
         for (const char *at = text; *at; at++) hash = mix(hash, (unsigned char)*at);
         free(text);
@@ -80,19 +117,19 @@ static uint32_t source_version(const Source *source) {
     return (uint32_t)hash;
 }
 
-static bool enter(UserVariants *users, UserVariant *user, Registry *registry, Error *error) {
+static bool enter(UserVariants *users, UserVariant *user, const Filters *typed, Registry *registry, Error *error) {
     const UserKernel *kernel = &user->entry.kernel;
     if (!choose_label(users, registry, user, error) || !find_zeroing(user, error)) return false;
-    const bool global = kernel->function->is_global, threads = !kernel->on_gpu && kernel->traits.openmp;
+    const Knob knob = knob_of(user);
     const OwnLaunch *own = &user->entry.inferred.own;
     const Call call = inferred_call(kernel, &user->entry.inferred,
                                     own->size.n ? own->size : shape_for(kernel->op, 1, 1, 1), (Block){0});
-    user->block = global ? call_block(&call) : (Block){0};
-    user->params = params_of(user);
-    snprintf(user->version.text, sizeof user->version.text, "source %08x", source_version(&user->program.source));
-    const Knob knob = global ? KNOB_BLOCK : threads ? KNOB_THREADS : KNOB_NONE;
+    user->block = knob == KNOB_BLOCK ? call_block(&call) : (Block){0};
+    if (knob == KNOB_BLOCK && !choose_blocks(user, typed, error)) return false;
+    snprintf(user->version.text, sizeof user->version.text, "source %08x", source_version(&user->program));
     user->family =
         (Family){user->label.text, kernel->on_gpu ? DEVICE_GPU : DEVICE_CPU, knob, NULL, "", .is_guest = true};
+    user->params = params_of(user);
     user->index = registry->count;
     Variant variant = {&user->family, kernel->op, SET(kernel->type)};
     variant.code[kernel->type] = &placeholder_code;
@@ -119,7 +156,7 @@ static bool add_user_variant(UserVariants *users, const KernelFile *file, size_t
     if (ok && !wanted && !found->is_template)
         ok = fail(error, EXIT_USAGE, "`%s` works in %s: drop --type, or change it", kernel_name(kernel).text,
                   word_name(&type_words, found->type));
-    ok = ok && (!wanted || enter(users, user, registry, error));
+    ok = ok && (!wanted || enter(users, user, typed, registry, error));
     if (!ok) program_print_messages(&user->program, stderr);
     if (!ok || !wanted) user_variant_free(user);
     return ok;
@@ -192,6 +229,8 @@ const char *user_variant_model(const UserVariant *user) { return user->family.de
 bool user_variant_suits(const UserVariant *user, Block block) {
     const UserKernel *kernel = &user->entry.kernel;
     const bool tied = defines_mention(&user->program.defines, "block");
+    // What a host function makes of a block is not known, so it is given others only by --block.
+    if (!kernel->function->is_global) return block_equal(block, user->block);
     const bool flexible = user->entry.inferred.guess_passes && (tied || !kernel->traits.tiled);
     return block_equal(block, user->block) || (flexible && launches_suit(kernel, user->block, block));
 }

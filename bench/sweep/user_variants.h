@@ -12,8 +12,9 @@ typedef struct {
     size_t index; // in the registry
     Family family;
     String label, params;
-    ShortText version; // changes when the file does
-    Block block;       // its own, or {0, 0}
+    ShortText version;  // changes when the file does
+    Block block;        // its own, or {0, 0}
+    LIST(Block) blocks; // those of --block that it runs with; if there are none, it keeps its own
     bool zeroes_output;
 } UserVariant;
 

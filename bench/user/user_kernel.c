@@ -27,6 +27,13 @@ bool kernel_follows_block(const UserKernel *kernel, const Call *call) {
     return kernel->function->is_global || call_mentions(call, &kernel->program->defines, "block");
 }
 
+Storage kernel_storage(const UserKernel *kernel, const Call *call, Problem problem, Operand operand) {
+    GemmlabSlot slot = {0};
+    for (size_t i = 0; i < kernel->slots; i++)
+        if (role_operand(kernel->op, call->roles[i].text) == operand) slot = kernel->signature.slots[i];
+    return storage_for(call, problem, operand, slot);
+}
+
 static bool operands_fit(const UserKernel *kernel, const Call *call, Shape shape, Error *error) {
     const Problem problem = kernel_problem(kernel, shape);
     for (size_t i = 0; i < kernel->slots; i++) {

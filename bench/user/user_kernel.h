@@ -60,6 +60,9 @@ String kernel_given_role(const UserKernel *kernel, size_t slot);
 // Whether a --block changes the call. It does for a host function whose arguments or macros are tied to the block.
 bool kernel_follows_block(const UserKernel *kernel, const Call *call);
 
+// How the call's operand lies in its buffer.
+Storage kernel_storage(const UserKernel *kernel, const Call *call, Problem problem, Operand operand);
+
 // Says why the call cannot express this size.
 bool kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error *error);
 

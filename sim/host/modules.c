@@ -124,6 +124,10 @@ static void log_launch(Simulator *simulator, const char *name, const Launch *lau
     for (size_t i = 0; i < call->argument_count && i < MAX_ARGUMENTS; i++) {
         const size_t bytes = launch->kernel->variables.items[i].size;
         memcpy(&call->arguments[i], arguments[i], bytes < sizeof(uint64_t) ? bytes : sizeof(uint64_t));
+        const size_t used = i ? call->struct_ends[i - 1] : 0, words = (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+        const bool is_kept = words > 1 && used + words <= MAX_STRUCT_WORDS;
+        if (is_kept) memcpy(call->struct_words + used, arguments[i], bytes);
+        call->struct_ends[i] = (uint8_t)(used + (is_kept ? words : 0));
         const bool is_mapped = msync(pointer_to(call->arguments[i] & -(uint64_t)getpagesize()), 1, MS_ASYNC) == 0;
         if (is_mapped && sim_find(simulator, pointer_to(call->arguments[i])).kind == SIM_ON_HOST)
             call->host_arguments |= 1u << i;

@@ -1,5 +1,7 @@
 // What the output and the way that a run ended say by themselves: of a function for the CPU, of a library's work, and
 // of whatever else the simulator cannot follow.
+#include <string.h>
+
 #include "bench/check/diagnose/causes.h"
 #include "core/type_facts.h"
 
@@ -17,9 +19,10 @@ static Transposed transposed_operands(const UserKernel *kernel, Transposes trans
                                              : operand == product.left.operand ? TRANSPOSE_LEFT
                                                                                : TRANSPOSE_RIGHT);
         string_join(&text.names, ", ", is_turned ? operation(kernel->op)->operands[operand] : "");
-        string_join(&text.layouts, ",", is_turned ? "col" : "row");
+        const bool is_column_major = is_turned != ((kernel_file_column_major(kernel->file) & SET(operand)) != 0);
+        string_join(&text.layouts, ",", is_column_major ? "col" : "row");
     }
-    if (transposes == TRANSPOSE_ALL) text.layouts = (String){"col"};
+    if (!strstr(text.layouts.text, "row") || !strstr(text.layouts.text, "col")) text.layouts.text[strlen("row")] = '\0';
     return text;
 }
 

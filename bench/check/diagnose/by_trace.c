@@ -98,6 +98,9 @@ static void print_index(const Comparison *work, const TermRun *run, int number) 
     const int64_t length = (int64_t)problem_row_length(work->problem, (Operand)number), row = right->index / length;
     const char *name = operation(work->problem.op)->operands[number];
     const bool should_descend = right->step == length && length > 1;
+    const EntryPoint *entry = work->diag->entry;
+    const Storage storage = kernel_storage(&entry->kernel, &entry->inferred.call, work->problem, (Operand)number);
+    const bool has_plain_rows = !storage.column_major && (int64_t)storage.pitch == length;
     int64_t stepped = 0;
     if (run->count < 2 || length == 1 || own->array != number) return;
     if (should_descend && own->step > 1 && own->index % own->step == right->index % own->step) stepped = own->step;
@@ -109,7 +112,7 @@ static void print_index(const Comparison *work, const TermRun *run, int number) 
                    should_descend ? TR("It reads %s transposed: along a row, where it should go down a column.")
                                   : TR("It reads %s transposed: down a column, where it should go along a row."),
                    name);
-    else if (stepped > 1 && stepped != length)
+    else if (stepped > 1 && stepped != length && has_plain_rows)
         print_line(work->diag, "The rows of %s are stepped by %s, and are %s long.", name,
                    size_name(work, (size_t)stepped).text, size_name(work, (size_t)length).text);
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "bench/check/diagnose/diagnosis.h"
+#include "bench/user/storage.h"
 #include "bench/user/watch/seen_launch.h"
 #include "core/command_line.h"
 
@@ -69,9 +70,15 @@ char *call_options(const Diagnosis *diag) {
     if (diag->pinned->sizes.count) put_option(out, "size", diag->pinned->typed[AXIS_SIZE]);
     put_option(out, "entry", kernel_name(kernel).text);
     put_option(out, "args", roles.text);
+    if (kernel->file->layout) put_option(out, "layout", kernel->file->layout);
+    FOR_EACH (extra, &kernel->file->extras) put_option(out, "with", *extra);
     FOR_EACH (define, defines) put_option(out, "define", stringf("%s=%s", define->name.text, define->value.text).text);
     if (kernel->host_pointers && is_cuda(kernel->program->toolchain) && kernel->on_gpu) fputs(" --host-pointers", out);
-    if (kernel->function->is_global) put_launch_judged(out, diag, &call);
+    if (kernel->function->is_global)
+        put_launch_judged(out, diag, &call);
+    else if (kernel_follows_block(kernel, &call))
+        put_option(out, "block",
+                   diag->pinned->blocks.count ? diag->pinned->typed[AXIS_BLOCK] : block_text(call_block(&call)).text);
     char *text = text_close(&buffer);
     return text;
 }
@@ -97,21 +104,54 @@ static void print_entry(const Diagnosis *diag) {
                   "what `gemmlab info` lists for OpenACC.");
 }
 
+// What the list of arguments does not show of one.
+static void print_slot(const Diagnosis *diag, size_t index) {
+    const UserKernel *kernel = &diag->entry->kernel;
+    const Call *call = &diag->entry->inferred.call;
+    const GemmlabSlot slot = kernel->signature.slots[index];
+    const SlotKind kind = kernel->places.items[index].kind;
+    const char *name = kernel->names[index].text, *role = call->roles[index].text;
+    const Operand operand = role_operand(kernel->op, role);
+    if (role_is_start(kernel->op, role))
+        print_line(diag,
+                   roles_mention(call, "beta")
+                       ? TR("`%s` is a further input, which beta scales, and the output lies apart.")
+                       : TR("`%s` is the input that is added to, and the output lies apart."),
+                   name);
+    if (operand < OPERAND_COUNT && slot_has_type(slot) && (Type)slot.element != kernel->type)
+        print_line(diag, "`%s` is in %s, and holds values of %s.", name, word_name(&type_words, (Type)slot.element),
+                   word_name(&type_words, kernel->type));
+    if (operand < OPERAND_COUNT && kind == SLOT_DEVICE && slot.capacity && slot_has_type(slot))
+        print_line(diag, "%s is the variable `%s`, which holds up to %zu elements.",
+                   operation(kernel->op)->operands[operand], name, slot.capacity / type_size((Type)slot.element));
+    if (kind == SLOT_GLOBAL && *role) print_line(diag, "The global `%s` is set to %s before each call.", name, role);
+    if (!kernel->function->is_global && strcmp(role, "block.x") == 0)
+        print_line(diag, "`%s` is the block's side, which is %u; --block changes that.", name,
+                   call_block((Call[]){case_call(diag->entry, leading_case(diag))}).x);
+}
+
 static void print_arguments(const Diagnosis *diag) {
     const UserKernel *kernel = &diag->entry->kernel;
     const Call *call = &diag->entry->inferred.call;
     char list[MESSAGE_SIZE] = "", sizes[64] = "";
     Operand first = OPERAND_COUNT;
+    bool has_sized_structs = false;
     for (size_t i = 0; i < kernel->slots; i++) {
         const char *role = call->roles[i].text;
         const Operand operand = role_operand(kernel->op, role);
+        if (!*role) continue;
         if (first == OPERAND_COUNT) first = operand;
+        has_sized_structs |= kernel->places.items[i].kind == SLOT_MEMBER;
         if (operand == OPERAND_COUNT && strlen(role) == 1 && strchr("mnk", *role))
             append_text(sizes, sizeof sizes, "%s%s", *sizes ? "," : "", role);
         append_text(list, sizeof list, "%s%s = %s", i ? ", " : "", kernel->names[i].text,
                     operand < OPERAND_COUNT ? operation(kernel->op)->operands[operand] : role);
     }
     print_line(diag, "Arguments: %s.", list);
+    for (size_t i = 0; i < kernel->slots; i++) print_slot(diag, i);
+    if (call->widest && !call->fixed.n)
+        print_line(diag, "Its arrays have a fixed width, so sizes up to %zu were tried.", call->widest);
+    if (has_sized_structs) *sizes = '\0';
     if (roles_mention(call, "alpha beta lda ldb ldc"))
         print_line(diag, "Only alpha = 1, beta = 0 and rows without padding were tried.");
     if (first == OPERAND_OUT) print_line(diag, "The output comes first.");

@@ -2,7 +2,9 @@
 #include "bench/check/diagnose/causes.h"
 
 static void advise_bytes(const Diagnosis *diag, const HostFault *fault) {
-    const size_t element = type_size(diag->entry->kernel.type);
+    const UserKernel *kernel = &diag->entry->kernel;
+    const Problem any = kernel_problem(kernel, shape_for(kernel->op, 1, 1, 1));
+    const size_t element = type_size(kernel_storage(kernel, &diag->entry->inferred.call, any, fault->operand).type);
     if (fault->bytes * element == fault->needed)
         print_line(diag,
                    "That is its number of elements. CUDA counts bytes, so multiply by the size of one, which is %zu.",

@@ -4,11 +4,13 @@
 
 static int64_t row_length(Problem problem, Operand operand) { return (int64_t)problem_row_length(problem, operand); }
 
-String operand_element_text(Problem problem, Operand operand, int64_t index) {
+static String operand_element_text(const EntryPoint *entry, Problem problem, Operand operand, int64_t offset) {
     const char *name = operation(problem.op)->operands[operand];
-    const int64_t length = row_length(problem, operand);
-    if (length == 1 || index < 0) return stringf("%s[%lld]", name, (long long)index);
-    return stringf("%s[%lld][%lld]", name, (long long)(index / length), (long long)(index % length));
+    const Storage storage = kernel_storage(&entry->kernel, &entry->inferred.call, problem, operand);
+    const long long index = offset / (int64_t)type_size(storage.type), pitch = (long long)storage.pitch;
+    if (pitch == 1 || index < 0) return stringf("%s[%lld]", name, index);
+    const long long line = index / pitch, along = index % pitch;
+    return stringf("%s[%lld][%lld]", name, storage.column_major ? along : line, storage.column_major ? line : along);
 }
 
 static Operand operand_at(Problem problem, const Place *place) {
@@ -55,8 +57,7 @@ static String name_of(const Diagnosis *diag, const Place *place) {
 
 String place_text(const Diagnosis *diag, Problem problem, const Place *place, int64_t offset) {
     const Operand operand = operand_at(problem, place);
-    if (operand < OPERAND_COUNT)
-        return operand_element_text(problem, operand, offset / (int64_t)type_size(problem.type));
+    if (operand < OPERAND_COUNT) return operand_element_text(diag->entry, problem, operand, offset);
     const Dimensions dimensions = dimensions_of(&diag->entry->kernel, place);
     if (!dimensions.count || offset < 0)
         return trf(diag->language, "byte %lld of %s", (long long)offset, name_of(diag, place).text);

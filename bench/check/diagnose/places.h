@@ -3,9 +3,6 @@
 
 #include "bench/check/diagnose/diagnosis.h"
 
-// An operand's element, as in A[2][3], even one that is outside it.
-String operand_element_text(Problem problem, Operand operand, int64_t index);
-
 // The element at an offset in a place: A[2][3], tile[8][0], or else in words.
 String place_text(const Diagnosis *diag, Problem problem, const Place *place, int64_t offset);
 

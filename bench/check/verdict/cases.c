@@ -122,7 +122,7 @@ static int compare_work(const void *left, const void *right, void *kernel) {
 
 bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Error *error) {
     const UserKernel *kernel = &entry->kernel;
-    const size_t blocks = kernel->function->is_global ? pinned->blocks.count : 0;
+    const size_t blocks = kernel_follows_block(kernel, &entry->inferred.call) ? pinned->blocks.count : 0;
     for (size_t b = 0; b == 0 || b < blocks; b++) {
         const Block block = blocks ? pinned->blocks.items[b] : (Block){0};
         const Call call = inferred_call(kernel, &entry->inferred, shape_for(kernel->op, 1, 1, 1), block);

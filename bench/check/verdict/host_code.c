@@ -11,6 +11,7 @@ typedef struct {
     Problem problem;
     const HostCall *launch;
     HostFaults *faults;
+    const Call *call;
 } Audit;
 
 static void add_fault(const Audit *audit, const HostCall *call, HostFault fault) {
@@ -20,11 +21,22 @@ static void add_fault(const Audit *audit, const HostCall *call, HostFault fault)
     APPEND(audit->faults, fault);
 }
 
+// An operand may be of a wider type than the problem's.
+static size_t element_bytes(const Audit *audit, Operand operand) {
+    return type_size(kernel_storage(audit->kernel, audit->call, audit->problem, operand).type);
+}
+
+static size_t operand_bytes(const Audit *audit, Operand operand) {
+    return problem_elements(audit->problem, operand) * element_bytes(audit, operand);
+}
+
 static bool holds(const HostCall *buffer, uint64_t address) { return address - buffer->to < buffer->bytes; }
 
 static bool is_passed(const HostCall *call, const HostCall *buffer) {
     for (size_t i = 0; call->kind == SIM_LAUNCH && i < call->argument_count && i < MAX_ARGUMENTS; i++)
         if (holds(buffer, call->arguments[i])) return true;
+    for (size_t i = 0; call->kind == SIM_LAUNCH && i < MAX_STRUCT_WORDS; i++)
+        if (holds(buffer, call->struct_words[i])) return true;
     return call->kind == SIM_LIBRARY;
 }
 
@@ -50,7 +62,7 @@ static void audit_copies(const Audit *audit, const HostCall *buffer, Operand ope
             bytes += call->bytes, last = call;
     }
     // A few elements may be fetched only to be printed.
-    const size_t element = type_size(audit->problem.type), row = problem_row_length(audit->problem, operand) * element;
+    const size_t element = element_bytes(audit, operand), row = problem_row_length(audit->problem, operand) * element;
     const bool is_glance = is_output && bytes < row && bytes != sizeof(void *) && bytes * element != needed;
     if (bytes >= needed || (is_output && !audit->run->is_whole) || (last && is_glance)) return;
     if (last)
@@ -60,7 +72,7 @@ static void audit_copies(const Audit *audit, const HostCall *buffer, Operand ope
 }
 
 static void audit_buffer(const Audit *audit, const HostCall *buffer, Operand operand) {
-    const size_t needed = problem_operand_bytes(audit->problem, operand);
+    const size_t needed = operand_bytes(audit, operand);
     if (buffer->bytes < needed) {
         add_fault(audit, buffer, (HostFault){HOST_SMALL_BUFFER, .operand = operand, buffer->bytes, needed});
         return;
@@ -113,7 +125,7 @@ static bool audit_shape(EntryPoint *entry, const Case *failure, HostFaults *faul
 static void audit_main(const EntryPoint *entry, HostFaults *faults) {
     const UserKernel *kernel = &entry->kernel;
     const Call *call = &entry->inferred.call;
-    Audit audit = {kernel, kernel->program->main_run, .launch = seen_launch_find(kernel), faults};
+    Audit audit = {kernel, kernel->program->main_run, .launch = seen_launch_find(kernel), faults, call};
     if (!audit.launch) return;
     audit.problem = kernel_problem(kernel, seen_launch_size(kernel, audit.launch, call));
     // A kernel that is told one size may take the others from its grid.
@@ -121,8 +133,10 @@ static void audit_main(const EntryPoint *entry, HostFaults *faults) {
         audit.problem.shape.n && entry->inferred.own.scope != OWN_NONE && entry->inferred.score.grade == GRADE_PASSED;
     for (size_t i = 0; i < kernel->parameters; i++) {
         const Operand operand = role_operand(kernel->op, call->roles[i].text);
-        const uint64_t address = audit.launch->arguments[i];
-        if (operand == OPERAND_COUNT || kernel->signature.slots[i].kind != GEMMLAB_POINTER) continue;
+        uint64_t address = 0;
+        if (operand == OPERAND_COUNT || kernel->signature.slots[i].kind != GEMMLAB_POINTER ||
+            !seen_launch_value(kernel, audit.launch, i, &address))
+            continue;
         const HostCall *buffer = host_run_allocation(audit.run, audit.launch, address);
         if (buffer && knows_size) audit_buffer(&audit, buffer, operand);
         if (!buffer && address < SIM_DEVICE_BASE &&
@@ -140,7 +154,7 @@ static bool copies_elsewhere(const Audit *audit) {
         const uint64_t on_host = call->memory == SIM_ON_DEVICE ? call->from : call->to;
         bool is_operand = call->kind != SIM_COPY;
         for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
-            is_operand |= on_host - audit->run->operands[operand] < problem_operand_bytes(audit->problem, operand);
+            is_operand |= on_host - audit->run->operands[operand] < operand_bytes(audit, operand);
         if (!is_operand) return true;
     }
     return false;
@@ -148,7 +162,7 @@ static bool copies_elsewhere(const Audit *audit) {
 
 // The buffer that a function copies an operand to or from, or NULL.
 static const HostCall *buffer_of(const Audit *audit, Operand operand) {
-    const HostCall own = {.to = audit->run->operands[operand], .bytes = problem_operand_bytes(audit->problem, operand)};
+    const HostCall own = {.to = audit->run->operands[operand], .bytes = operand_bytes(audit, operand)};
     FOR_EACH (call, &audit->run->calls)
         if (call->kind == SIM_COPY && holds(&own, operand == OPERAND_OUT ? call->to : call->from))
             return host_run_allocation(audit->run, call, operand == OPERAND_OUT ? call->from : call->to);
@@ -188,7 +202,7 @@ bool host_faults_find(EntryPoint *entry, const Case *failure, HostFaults *faults
     HostRun run;
     const bool ok = host_run_function(kernel, &call, failure->shape, &run, error);
     if (ok && run.calls.count)
-        audit_function(&(Audit){kernel, &run, kernel_problem(kernel, failure->shape), .faults = faults});
+        audit_function(&(Audit){kernel, &run, kernel_problem(kernel, failure->shape), .faults = faults, &call});
     host_run_free(&run);
     return ok;
 }

@@ -202,9 +202,15 @@ auto &struct_at(Argument<INDEX, Parameter> &argument) {
 template <typename T>
 struct OnHost {
     T &place;
+    const void *owner; // the struct that it is a member of
 
-    explicit OnHost(T &place) : place(place) {}
-    static GemmlabSlot describe() { return slot_of<T>(); }
+    explicit OnHost(T &place, const void *owner = nullptr) : place(place), owner(owner) {}
+
+    GemmlabSlot describe() const {
+        GemmlabSlot slot = slot_of<T>();
+        if (owner) slot.offset = (const char *)&place - static_cast<const char *>(owner);
+        return slot;
+    }
     void give(const GemmlabValue &value) const { gemmlab::give(place, value); }
     void take(const GemmlabValue &value) const { gemmlab::take(place, value); }
 };

@@ -18,12 +18,12 @@ static void write_glue(FILE *out, Dialect dialect) {
     if (dialect == DIALECT_CUDA) fputs(glue_files[GLUE_CUDA].bytes, out);
 }
 
-// The C++ expression for a slot.
+// The arguments that make a slot in C++: its place, and the struct that has it.
 static String cpp_place(const Slot *slot) {
     if (slot->kind == SLOT_DEVICE || slot->kind == SLOT_GLOBAL) return stringf("::%s", slot_name(slot).text);
-    const String member = slot->member ? stringf(".%s", token_string(slot->member).text) : (String){""};
     const String index = slot->kind == SLOT_RESULT ? (String){"GEMMLAB_SLOTS"} : stringf("%zu", slot->parameter);
-    return stringf("gemmlab::%s<%s>(gemmlab_frame)%s", slot->member ? "struct_at" : "at", index.text, member.text);
+    const String whole = stringf("gemmlab::%s<%s>(gemmlab_frame)", slot->member ? "struct_at" : "at", index.text);
+    return slot->member ? stringf("%s.%s, &%s", whole.text, token_string(slot->member).text, whole.text) : whole;
 }
 
 static void join_cpp(FILE *out, const ModuleText *parts) {

@@ -7,6 +7,7 @@
 #include "bench/user/infer/multiplies.h"
 #include "bench/user/inspect.h"
 #include "bench/user/load.h"
+#include "bench/user/scan/uses.h"
 
 enum { MAX_CANDIDATES = 16, READINGS = 4 };
 
@@ -42,15 +43,34 @@ static bool is_candidate(const Program *program, const Item *item) {
         const char *colons = strrchr(program->file->entry, ':');
         return token_is(item->name, colons ? colons + 1 : program->file->entry);
     }
-    // These take the same matrices, and only look at the product.
+    return !token_is(item->name, "main wmain _tmain") &&
+           !span_find((Span){item->whole.begin, item->name}, "__device__");
+}
+
+// Such a function usually takes the same matrices, and only looks at the product.
+static bool is_named_as_verifier(const Item *item) {
     static const char *const verifiers[] = {"check", "verif", "valid", "compar", "test", "print"};
     char *name = token_text(item->name);
     bool verifies = false;
     for (size_t i = 0; i < COUNT(verifiers); i++)
         verifies = verifies || strncasecmp(name, verifiers[i], strlen(verifiers[i])) == 0;
     free(name);
-    return (item->is_global || !verifies) && !token_is(item->name, "main wmain _tmain") &&
-           !span_find((Span){item->whole.begin, item->name}, "__device__");
+    return verifies && !item->is_global;
+}
+
+// Whatever it is called, a function that fills in one of just three operands may be the product. So may one that leaves
+// the work to cuBLAS.
+static bool only_verifies(const UserKernel *kernel, size_t operands) {
+    const Item *function = kernel->function;
+    if (!is_named_as_verifier(function)) return false;
+    return operands > OPERAND_COUNT + (span_find(function->parameters, "alpha cublasHandle_t") != NULL) ||
+           !(function_stores_to_parameter(function) || (kernel->traits.cublas && !text_multiplies(kernel)));
+}
+
+static size_t count_device_variables(const UserKernel *kernel) {
+    size_t count = 0;
+    FOR_EACH (slot, &kernel->places) count += slot->kind == SLOT_DEVICE;
+    return count;
 }
 
 // A function that only the CPU runs, in a file that uses the GPU, is the author's own reference. The search gives up on
@@ -63,15 +83,15 @@ static void list_candidates(Program *program, Op op, Type type, Candidates *cand
     FOR_EACH (item, &outline->items) {
         if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;
         // A kernel may have its inputs in variables.
-        const size_t operands = count_operands(item),
+        const size_t operands = count_operands(item) + returns_elements(outline, item),
                      fewest = item->is_global || program->file->args ? 1 : OPERAND_COUNT;
         const bool exhausted =
             items_read > READINGS * outline->items.count + 1000 && !(item->is_global && operands >= OPERAND_COUNT);
         if (!program->file->entry && (operands < fewest || exhausted)) continue;
         UserKernel kernel = kernel_inspect(program, item, op, type);
         items_read += kernel.needs.items.count;
-        if (program->file->entry ||
-            (operands + kernel.slots - kernel.parameters >= OPERAND_COUNT && (kernel.on_gpu || !uses_gpu))) {
+        if (program->file->entry || (operands + count_device_variables(&kernel) >= OPERAND_COUNT &&
+                                     (kernel.on_gpu || !uses_gpu) && !only_verifies(&kernel, operands))) {
             kernel_find_constants(&kernel);
             APPEND(candidates, (Candidate){kernel});
         } else {

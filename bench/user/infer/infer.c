@@ -50,7 +50,14 @@ static void add_fixed(const UserKernel *kernel, Call call, Shape shape, Calls *c
         APPEND(calls, call);
 }
 
+static bool is_constant(const UserKernel *kernel, size_t side) {
+    FOR_EACH (constant, &kernel->constants)
+        if (*constant == side) return true;
+    return false;
+}
+
 // A function with no size among its parameters, or whose arrays have rows of one length, has it among its constants.
+// The buffers that `main` gives it may say which they are.
 static void list_fixed_sizes(const Inference *work, const Call *call, Calls *calls) {
     const UserKernel *kernel = work->kernel;
     const Operation *entry = operation(kernel->op);
@@ -61,6 +68,11 @@ static void list_fixed_sizes(const Inference *work, const Call *call, Calls *cal
         calls->items[calls->count - 1].fixed = shape;
     }
     const size_t first = calls->count;
+    const Shape seen = seen_launch_buffer_size(kernel, call);
+    if (is_constant(kernel, seen.m) && is_constant(kernel, seen.n) && is_constant(kernel, seen.k)) {
+        add_fixed(kernel, *call, seen, calls);
+        if (calls->count > first && kernel_takes(kernel, &calls->items[first], seen, &(Error){0})) return;
+    }
     for (size_t i = 0; i < kernel->constants.count; i++)
         add_fixed(kernel, *call, shape_for(kernel->op, sides[i], sides[i], sides[i]), calls);
     const size_t count = kernel->named_constants < MOST_SIDES ? kernel->named_constants : MOST_SIDES;
@@ -87,15 +99,20 @@ static bool infer_operands(Inference *work, Calls *roles, Error *error) {
         else
             list_fixed_sizes(work, &call, &tried);
     }
-    for (size_t i = 0; i < tried.count; i++) tried.items[i] = launches_first(kernel, &tried.items[i]);
-    free(roles->items);
-    *roles = tried;
-    if (tried.count == 0)
+    const size_t count = tried.count;
+    roles->count = 0;
+    FOR_EACH (call, &tried) {
+        Call plain = *call;
+        APPEND(roles, launches_first(kernel, call));
+        if (count > 1 && call->fixed.n && launches_plain(kernel, &plain)) APPEND(roles, plain);
+    }
+    free(tried.items);
+    if (count == 0)
         return fail(error, EXIT_USAGE,
                     "`%s` takes no size, and has none among its constants: give --size, or --define N=n",
                     kernel_name(kernel).text);
     Score score = {0};
-    return tried.count == 1 || search_keep_best(&work->search, roles, TRIAL_SQUARE, true, &score, error);
+    return count == 1 || search_keep_best(&work->search, roles, TRIAL_SQUARE, true, &score, error);
 }
 
 static bool try_given(Inference *work, Calls *roles, Block *block, Error *error) {
@@ -174,9 +191,19 @@ static bool infer_sizes(Inference *work, Error *error) {
         if (mirrors) APPEND(&guesses, launches_mirror(roles.items[i]));
     }
     Score score = {0};
-    bool ok = true;
-    for (TrialSize trial = TRIAL_WIDE; ok && trial <= TRIAL_RAGGED && guesses.count > 1; trial++)
+    bool ok = true, any_passes = false;
+    for (TrialSize trial = TRIAL_WIDE; ok && trial <= TRIAL_RAGGED && guesses.count > 1; trial++) {
         ok = search_keep_best(&work->search, &guesses, trial, false, &score, error);
+        if (trial == TRIAL_WIDE) any_passes = score.grade == GRADE_PASSED;
+    }
+    // Where no order of the sizes is right, the one that does best might hide the fault. Their names then decide.
+    Call named = inferred->call;
+    if (ok && roles.count > 1 && !any_passes && roles_name_sizes(kernel, &named)) {
+        guesses.count = 0;
+        APPEND(&guesses, named);
+        if (mirrors) APPEND(&guesses, launches_mirror(named));
+        ok = !mirrors || search_keep_best(&work->search, &guesses, TRIAL_WIDE, false, &score, error);
+    }
     if (guesses.count) inferred->call = told_m ? guesses.items[0] : launches_square(guesses.items[0]);
     if (ok && !inferred->guess_passes && roles.count > 1) ok = infer_sizes_by_given(work, &roles, &score, error);
     inferred->sizes_known = inferred->score.grade == GRADE_PASSED;

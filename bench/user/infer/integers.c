@@ -12,8 +12,9 @@ enum { MOST_DOUBTFUL = 6, MOST_TRIALS = 48, MOST_TILES = 6 };
 typedef enum { AS_TILE, AS_FIXED_SIDE, AS_OUTPUTS, AS_OUTPUT_BYTES, AS_INPUTS, AS_INPUT_BYTES, AS_COUNT } Meaning;
 
 // The words in a name that vouch for each.
-static const char *const meaning_words[AS_COUNT] = {
-    TILE_WORDS, ROW_WORDS " " COLUMN_WORDS " dim", COUNT_WORDS, "bytes nbytes size", COUNT_WORDS, "bytes nbytes size"};
+static const char *const meaning_words[AS_COUNT] = {TILE_WORDS,  ROW_WORDS " " COLUMN_WORDS " dim order",
+                                                    COUNT_WORDS, "bytes nbytes size",
+                                                    COUNT_WORDS, "bytes nbytes size"};
 
 typedef struct {
     Search search; // its own, so that its crashes do not use up the main search's
@@ -107,9 +108,18 @@ static bool try_call(Work *work, const Call *call, bool vouched, Error *error) {
     return true;
 }
 
+// Whether the file's own launch passes the side that the operation fixes.
+static bool is_passed_fixed_side(const UserKernel *kernel, size_t slot) {
+    double value = 0;
+    return slot < kernel->parameters && site_argument(&kernel->site, slot, &value) &&
+           value == strtod(operand_sides(kernel->op, OPERAND_FIRST).columns.text, NULL);
+}
+
 static bool names_vouch(const Work *work, Set slots, Meaning meaning) {
     for (size_t i = 0; i < work->kernel->slots; i++)
-        if ((slots & SET(i)) && !name_has(&work->kernel->names[i], meaning_words[meaning])) return false;
+        if ((slots & SET(i)) && !name_has(&work->kernel->names[i], meaning_words[meaning]) &&
+            !(meaning == AS_FIXED_SIDE && is_passed_fixed_side(work->kernel, i)))
+            return false;
     return true;
 }
 

@@ -218,6 +218,17 @@ Call launches_first(const UserKernel *kernel, const Call *call) {
     return first;
 }
 
+bool launches_plain(const UserKernel *kernel, Call *call) {
+    Calls guesses = {0};
+    if (kernel->function->is_global) launches_guess(kernel, call, (Block){0}, &guesses);
+    size_t plain = 0;
+    while (plain < guesses.count && !expression_mentions(guesses.items[plain].launch.grid[0].text, "block")) plain++;
+    const bool found = plain > 0 && plain < guesses.count;
+    if (found) *call = guesses.items[plain];
+    free(guesses.items);
+    return found;
+}
+
 // The sides of our own launches have no other m or n in them.
 static void rename_in(String *side, char for_m, char for_n) {
     for (char *letter = side->text; (letter = strpbrk(letter, "mn")); letter++)

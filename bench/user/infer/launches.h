@@ -11,6 +11,10 @@ void launches_guess(const UserKernel *kernel, const Call *call, Block block, Cal
 // The call with the likeliest of those, if it is a kernel's.
 Call launches_first(const UserKernel *kernel, const Call *call);
 
+// Where the likeliest takes a constant for a block's share of the output, gives the call the likeliest that has a
+// thread for each element. Returns whether it did.
+bool launches_plain(const UserKernel *kernel, Call *call);
+
 // The same launch with rows and columns exchanged, which a square size cannot tell from it.
 Call launches_mirror(Call call);
 

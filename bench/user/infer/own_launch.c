@@ -51,6 +51,9 @@ static OwnLaunch read_launch(const UserKernel *kernel, const Call *call) {
             kernel->signature.slots[i].kind == GEMMLAB_INTEGER)
             sizes[i] = call->roles[i].text;
     OwnLaunch own = {0};
+    // The text does not say what sizes a struct or a variable holds.
+    for (size_t i = kernel->parameters; i < kernel->slots; i++)
+        if (expression_mentions(call->roles[i].text, "m n k")) return own;
     bool merged = false;
     Call launched = *call;
     if (!site_launch(&kernel->site, sizes, kernel->parameters, &launched.launch, &merged) ||

@@ -382,6 +382,29 @@ void roles_size_guesses(const UserKernel *kernel, const Call *call, Calls *calls
     }
 }
 
+// A size's name, if it has both an operand and a side; or "".
+static String named_size(const UserKernel *kernel, const String *name) {
+    static const char *const operands[OPERAND_COUNT] = {"a 1 left lhs first", "b 2 right rhs second", "c 3 out result"};
+    const bool rows = name_has(name, ROW_WORDS " r"), columns = name_has(name, COLUMN_WORDS);
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++) {
+        const Sides sides = operand_sides(kernel->op, operand);
+        const bool is_short_for_columns = operand != OPERAND_OUT && name_has(name, "c");
+        if (name_has(name, operands[operand]) && (rows ? !columns : columns || is_short_for_columns))
+            return rows ? sides.rows : sides.columns;
+    }
+    return (String){""};
+}
+
+bool roles_name_sizes(const UserKernel *kernel, Call *call) {
+    const Indices sizes = indices_of(roles_size_slots(kernel, call));
+    for (size_t i = 0; i < sizes.count; i++) {
+        call->roles[sizes.items[i]] = named_size(kernel, &kernel->names[sizes.items[i]]);
+        if (!*call->roles[sizes.items[i]].text) return false;
+    }
+    return operation(kernel->op)->has_k && roles_mention(call, "m") && roles_mention(call, "n") &&
+           roles_mention(call, "k");
+}
+
 Call roles_exchange_inputs(const UserKernel *kernel, Call call) {
     for (size_t i = 0; i < kernel->slots; i++) {
         const Operand operand = role_operand(kernel->op, call.roles[i].text);

@@ -21,6 +21,9 @@ bool roles_leave_size_fixed(const UserKernel *kernel, const Call *call);
 // Adds every way to make the call's sizes m, n and k, the likeliest first. It adds none if there is only one size.
 void roles_size_guesses(const UserKernel *kernel, const Call *call, Calls *calls);
 
+// Gives the sizes of a product the roles that names like `rowsA` and `c2` spell out. Returns false unless all do.
+bool roles_name_sizes(const UserKernel *kernel, Call *call);
+
 // The call with its inputs the other way round.
 Call roles_exchange_inputs(const UserKernel *kernel, Call call);
 

@@ -27,14 +27,48 @@ const HostCall *seen_launch_find(const UserKernel *kernel) {
     return largest;
 }
 
+bool seen_launch_value(const UserKernel *kernel, const HostCall *launch, size_t slot, uint64_t *value) {
+    const Slot *place = &kernel->places.items[slot];
+    const GemmlabSlot type = kernel->signature.slots[slot];
+    if (place->kind != SLOT_PARAMETER && place->kind != SLOT_MEMBER) return false;
+    if (!place->member) return *value = launch->arguments[slot], true;
+    const size_t begin = place->parameter ? launch->struct_ends[place->parameter - 1] : 0;
+    const size_t room = (launch->struct_ends[place->parameter] - begin) * sizeof(uint64_t);
+    const size_t bytes = type.kind == GEMMLAB_POINTER ? sizeof(uint64_t) : sizeof(uint32_t); // enough for any size
+    if (type.capacity || type.offset + bytes > room) return false;
+    *value = 0;
+    memcpy(value, (const char *)(launch->struct_words + begin) + type.offset, bytes);
+    return true;
+}
+
+Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
+    const HostCall *launch = seen_launch_find(kernel);
+    const Operation *entry = operation(kernel->op);
+    double elements[OPERAND_COUNT] = {0};
+    for (size_t i = 0; launch && entry->has_k && i < kernel->parameters; i++) {
+        const Operand operand = role_operand(kernel->op, call->roles[i].text);
+        uint64_t address = 0;
+        if (operand == OPERAND_COUNT || !seen_launch_value(kernel, launch, i, &address)) continue;
+        const HostCall *buffer = host_run_allocation(kernel->program->main_run, launch, address);
+        const Type type = kernel_storage(kernel, call, kernel_problem(kernel, (Shape){1, 1, 1}), operand).type;
+        if (buffer) elements[operand] = (double)buffer->bytes / (double)type_size(type);
+    }
+    // They have m·k, k·n and m·n elements.
+    const double volume = sqrt(elements[0] * elements[1] * elements[2]);
+    const double m = volume / elements[1], n = volume / elements[0], k = volume / elements[2];
+    const bool is_whole = volume > 0 && m == floor(m) && n == floor(n) && k == floor(k);
+    return is_whole ? shape_for(kernel->op, (size_t)m, (size_t)n, (size_t)k) : (Shape){0};
+}
+
 Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const Call *call) {
     enum { LARGEST = 1 << 28 };
     Shape passed = {0};
-    for (size_t i = 0; i < kernel->parameters; i++) {
+    for (size_t i = 0; i < kernel->slots; i++) {
+        uint64_t value = 0;
         const char *role = call->roles[i].text;
         if (strlen(role) != 1 || !strchr("mnk", *role) || kernel->signature.slots[i].kind != GEMMLAB_INTEGER) continue;
-        if (launch->arguments[i] < 1 || launch->arguments[i] > LARGEST) return (Shape){0};
-        *(*role == 'm' ? &passed.m : *role == 'n' ? &passed.n : &passed.k) = launch->arguments[i];
+        if (!seen_launch_value(kernel, launch, i, &value) || value < 1 || value > LARGEST) return (Shape){0};
+        *(*role == 'm' ? &passed.m : *role == 'n' ? &passed.n : &passed.k) = value;
     }
     const Shape size = call_fit(call, &kernel->program->defines, kernel->op, passed);
     return problem_flops(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};

@@ -7,6 +7,12 @@
 // The first of its launches that has the most threads, since a smaller may be a warm-up; or NULL.
 const HostCall *seen_launch_find(const UserKernel *kernel);
 
+// What it passes for a parameter, or for a member of a struct that it passes by value. Returns false for other slots.
+bool seen_launch_value(const UserKernel *kernel, const HostCall *launch, size_t slot, uint64_t *value);
+
+// The size whose operands would fill its buffers exactly, given the call's roles; or all zeros.
+Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call);
+
 // The size that it passes, given the call's roles; or all zeros.
 Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const Call *call);
 

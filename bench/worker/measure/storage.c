@@ -15,8 +15,17 @@ bool storage_is_dense(Storage storage, Problem problem, Operand operand) {
            storage.lines == dense.lines;
 }
 
-static size_t place_of(Storage storage, size_t row, size_t column) {
+size_t storage_index(Storage storage, size_t row, size_t column) {
     return storage.column_major ? column * storage.pitch + row : row * storage.pitch + column;
+}
+
+bool storage_dense_index(Storage storage, Problem problem, Operand operand, size_t stored, size_t *dense) {
+    const Storage plain = storage_dense(problem, operand);
+    const size_t line = stored / storage.pitch, along = stored % storage.pitch;
+    const size_t row = storage.column_major ? along : line, column = storage.column_major ? line : along;
+    if (row >= plain.lines || column >= plain.pitch) return false;
+    *dense = storage_index(plain, row, column);
+    return true;
 }
 
 // Within one type the bits are kept, which for a NaN a conversion would not promise.
@@ -32,8 +41,8 @@ void storage_pack(Storage storage, Problem problem, Operand operand, void *store
     const Storage plain = storage_dense(problem, operand);
     for (size_t row = 0; row < plain.lines; row++)
         for (size_t column = 0; column < plain.pitch; column++)
-            move_element(storage.type, stored, place_of(storage, row, column), plain.type, dense,
-                         place_of(plain, row, column));
+            move_element(storage.type, stored, storage_index(storage, row, column), plain.type, dense,
+                         storage_index(plain, row, column));
 }
 
 void storage_unpack(Storage storage, Problem problem, void *dense, const void *stored, const void *unwritten) {
@@ -42,7 +51,7 @@ void storage_unpack(Storage storage, Problem problem, void *dense, const void *s
     const size_t size = type_size(storage.type);
     for (size_t row = 0; row < plain.lines; row++) {
         for (size_t column = 0; column < plain.pitch; column++) {
-            const size_t from = place_of(storage, row, column), to = place_of(plain, row, column);
+            const size_t from = storage_index(storage, row, column), to = storage_index(plain, row, column);
             if (memcmp((const char *)stored + from * size, poison, size) != 0)
                 move_element(plain.type, dense, to, storage.type, stored, from);
             else

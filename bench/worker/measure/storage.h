@@ -9,6 +9,11 @@ Storage storage_dense(Problem problem, Operand operand);
 
 bool storage_is_dense(Storage storage, Problem problem, Operand operand);
 
+size_t storage_index(Storage storage, size_t row, size_t column);
+
+// Where an element of the buffer is in the verifier's form. Returns false for one in the padding.
+bool storage_dense_index(Storage storage, Problem problem, Operand operand, size_t stored, size_t *dense);
+
 // Leaves the padding as it is.
 void storage_pack(Storage storage, Problem problem, Operand operand, void *stored, const void *dense);
 

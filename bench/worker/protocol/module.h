@@ -43,6 +43,7 @@ typedef struct {
     size_t width;           // of a row, in elements, if the type fixes it as `int a[][10]` does
     size_t capacity;        // in bytes, if it is itself an array
     GemmlabBool is_vector;  // a container such as std::vector, which knows its size
+    size_t offset;          // of a member in its struct; only C++ tells it
 } GemmlabSlot;
 
 typedef struct {

@@ -8,6 +8,7 @@
 #include "bench/worker/measure/buffers.h"
 #include "bench/worker/user_kernel/error_map.h"
 #include "bench/worker/user_kernel/simulation.h"
+#include "bench/worker/user_kernel/traced_operands.h"
 #include "bench/worker/user_kernel/watch.h"
 #include "core/clock.h"
 
@@ -42,8 +43,7 @@ static bool launch(void *context, Error *error) {
 static bool launch_simulated(Examination *exam, Action action, Error *error) {
     Watched *watched = NULL;
     sim_begin(exam->simulator, exam->settings);
-    if (exam->request->level == LEVEL_TRACE)
-        simulation_trace_operands(exam->simulator, &exam->job, exam->loaded->problem);
+    if (exam->request->level == LEVEL_TRACE) traced_operands_mark(exam->simulator, &exam->job, &exam->buffers);
     if (!*exam->request->folder) return simulate(exam->simulator, action, error);
 
     if (!watch_begin(exam->request, exam->simulator, dlsym(exam->loaded->module, "gemmlab_call"), &watched, error))
@@ -260,7 +260,7 @@ static bool judge_sample(Examination *exam, CheckLevel level, Error *error) {
 static bool trace(Examination *exam, Error *error) {
     if (!run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
     exam->seen->traced_element = simulation_telling_element(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got);
-    exam->seen->trace = sim_trace_element(exam->simulator, OPERAND_OUT, exam->seen->traced_element);
+    exam->seen->trace = traced_operands_read(exam->simulator, &exam->buffers, exam->seen->traced_element);
     return true;
 }
 

@@ -21,13 +21,6 @@ SimSettings simulation_settings_for_main(void) {
     return (SimSettings){.warp_steps = MOST_STEPS, .sample_steps = SAMPLE_STEPS, .steps = USUAL_STEPS};
 }
 
-void simulation_trace_operands(Simulator *simulator, const Job *job, Problem problem) {
-    const void *const addresses[] = {job->first, job->second, job->out};
-    for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
-        sim_trace_array(simulator, addresses[operand], addresses[operand] ? problem_elements(problem, operand) : 0,
-                        type_size(problem.type));
-}
-
 // In the first row or column, or on the diagonal, a wrong index may look like the right one.
 size_t simulation_telling_element(const Inputs *inputs, const void *got) {
     enum { MOST_TERMS = 1 << 26, IS_PLAIN = 1, IS_WRONG = 2, IS_STORED = 4, BEST = 7 };

@@ -7,9 +7,6 @@
 SimSettings simulation_settings(const Request *request);
 SimSettings simulation_settings_for_main(void);
 
-// Starts tracing, with each operand as the array of its own number.
-void simulation_trace_operands(Simulator *simulator, const Job *job, Problem problem);
-
 // The element whose trace would teach the most. `got` started as zeros.
 size_t simulation_telling_element(const Inputs *inputs, const void *got);
 
