@@ -10,10 +10,13 @@ TILED = (CASES / "two_barriers.cu").read_text(encoding="utf-8")
 class Verdicts(CudaTest):
     def test_timeout(self):
         if not ON_GPU:
-            return self.verdict(kernel(store="for (volatile int left = 3; left != 0; left -= 2) {}"), "wrong (timeout)",
-                                r"never leaves this loop \(mine\.cu:6\)", options="--size 8")
+            self.skipTest("the simulator has no clock to wait for")
         wait = "for (long long start = clock64(); n > 100 && row + col == 0 && clock64() - start < 4000000000;) {}"
         self.verdict(kernel(indices=INDICES + wait), "wrong (timeout)", options="--size 128 --timeout 0.5")
+
+    def test_an_endless_loop_has_its_line(self):
+        self.verdict(kernel(store="for (volatile int left = 3; left != 0; left -= 2) {}"), "wrong (timeout)",
+                     r"never leaves this loop \(mine\.cu:6\)", options="--size 8 --device sim")
 
     def test_illegal_address_names_its_line(self):
         self.verdict(

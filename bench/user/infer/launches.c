@@ -218,6 +218,17 @@ Call launches_first(const UserKernel *kernel, const Call *call) {
     return first;
 }
 
+bool launches_plain(const UserKernel *kernel, Call *call) {
+    Calls guesses = {0};
+    if (kernel->function->is_global) launches_guess(kernel, call, (Block){0}, &guesses);
+    size_t plain = 0;
+    while (plain < guesses.count && !expression_mentions(guesses.items[plain].launch.grid[0].text, "block")) plain++;
+    const bool found = plain > 0 && plain < guesses.count;
+    if (found) *call = guesses.items[plain];
+    free(guesses.items);
+    return found;
+}
+
 // The sides of our own launches have no other m or n in them.
 static void rename_in(String *side, char for_m, char for_n) {
     for (char *letter = side->text; (letter = strpbrk(letter, "mn")); letter++)
@@ -282,9 +293,23 @@ static size_t widen(size_t unit, size_t side, size_t limit) {
     return multiple <= limit ? multiple : unit;
 }
 
+// A grid of one dimension may cover the output's area, and the side of a square block then serves as its unit.
+static Block covered_block(const UserKernel *kernel, const Call *call) {
+    const Block block = call_block(call);
+    GemmlabShape small, large;
+    if (!operation(kernel->op)->has_k || block.y != 1 ||
+        !call_shape(call, kernel_problem(kernel, shape_for(kernel->op, 1024, 1024, 1024)), &small) ||
+        !call_shape(call, kernel_problem(kernel, shape_for(kernel->op, 2048, 2048, 2048)), &large) ||
+        large.grid[0] <= 3 * small.grid[0])
+        return block;
+    unsigned side = 1;
+    while (side * side % block.x != 0) side++;
+    return (Block){side, side};
+}
+
 size_t launches_unit(const UserKernel *kernel, const Call *call) {
     const size_t limit = !operation(kernel->op)->has_k ? 1024 : kernel->on_gpu ? 256 : 128;
-    const Block block = kernel_follows_block(kernel, call) ? call_block(call) : (Block){0};
+    const Block block = kernel_follows_block(kernel, call) ? covered_block(kernel, call) : (Block){0};
     size_t unit = widen(widen(1, block.x, limit), block.y, limit);
     for (size_t i = 0; i < kernel->constants.count; i++) {
         const size_t side = kernel->constants.items[i];
