@@ -1,0 +1,66 @@
+"""Checking a class: many files at once, and the table of their verdicts."""
+
+import subprocess
+import unittest
+
+from check_support import CASES, HAS_NVCC, CheckTest, gemm
+from support import PROGRAM, environment, read_rows
+
+
+class Marking(CheckTest):
+    def setUp(self):
+        super().setUp()
+        self.paths = [self.write("right.c", gemm()), self.write("broken.c", gemm(term="undeclared")),
+                      self.write("two.c", gemm(name="plain") + gemm(name="short_of_rows", rows="n - 1"))]
+
+    def test_jobs_print_what_one_job_prints_in_the_same_order(self):
+        said = [subprocess.run([PROGRAM, "check", "--size", "9", "--jobs", jobs, *self.paths], cwd=self.folder,
+                               env=environment(XDG_CACHE_HOME=str(self.folder)), stdout=subprocess.PIPE,
+                               stderr=subprocess.STDOUT, encoding="utf-8") for jobs in ("1", "3")]
+        self.assertEqual(said[0].stdout, said[1].stdout)
+        self.assertEqual([result.returncode for result in said], [2, 2])
+        self.assertRegex(said[1].stdout, r"(?s)== right.c.*correct.*== broken.c.*undeclared.*no-compile.*== two.c")
+
+    def test_the_table_has_one_row_for_each_path(self):
+        self.gemmlab("check", "--size", "9", "--jobs", "2", "--out", "marks.csv", *self.paths, status=2)
+        right, broken, two = read_rows(self.folder / "marks.csv")
+        self.assertEqual((right["verdict"], right["cause"], right["library"]), ("correct", "", "0"))
+        self.assertGreater(float(right["median_ms"]), 0)
+        self.assertEqual((broken["verdict"], broken["device"]), ("no-compile", ""))
+        self.assertEqual(two["functions"], "plain: correct; short_of_rows: wrong (unwritten)")
+        self.assertEqual((two["verdict"], two["entry"], two["median_ms"]), ("wrong (unwritten)", "short_of_rows", ""))
+        self.assertRegex(two["cause"], r"\(two\.c:10\)$")
+
+    @unittest.skipUnless(HAS_NVCC, "it needs nvcc")
+    def test_the_simulator_gives_no_time(self):
+        self.gemmlab("check", "--size", "9", "--out", "marks.csv", CASES / "plain.cu", CASES / "cublas_call.cu",
+                     status=1)
+        rows = read_rows(self.folder / "marks.csv")
+        self.assertEqual([(row["device"], row["library"], row["median_ms"], row["gflops"]) for row in rows],
+                         [("simulator", "0", "", ""), ("simulator", "1", "", "")])
+
+    def test_a_failure_while_timing_changes_the_verdict(self):
+        self.write("late.c", gemm(before="static int calls; if (++calls > 200) return;"))
+        result = self.gemmlab("check", "--size", "9", "--out", "marks.csv", "late.c", status=1)
+        self.assertIn("while it was timed", result.stdout)
+        [row] = read_rows(self.folder / "marks.csv")
+        self.assertEqual((row["verdict"].split()[0], row["median_ms"]), ("wrong", ""))
+
+    def test_a_table_is_never_overwritten(self):
+        self.write("marks.csv", "last year's")
+        result = self.gemmlab("check", "--out", "marks.csv", "right.c", status=2)
+        self.assertIn("choose another name", result.stderr)
+        self.assertNotIn("--resume", result.stderr)
+        self.assertEqual((self.folder / "marks.csv").read_text(encoding="utf-8"), "last year's")
+
+    def test_threads_race_whatever_the_environment_says(self):
+        text = gemm(before="float sum;\n#pragma omp parallel for", start="sum = 0;")
+        self.check(self.write("shared.c", text), "", "wrong (race)",
+                   env={"OMP_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "OMP_DYNAMIC": "true"})
+
+    def test_a_bad_number_of_jobs(self):
+        self.assertIn("from 1 to 1024", self.gemmlab("check", "--jobs", "0", "right.c", status=2).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
