@@ -100,6 +100,12 @@ static void announce(const UserVariant *user, Language language) {
     if (user->zeroes_output) say(language, "%s reads its output, so zeroing that is part of its time.", label);
     if (kernel->host_pointers && kernel->on_gpu)
         say(language, "%s takes host pointers, so its transfers are part of its time.", label);
+    bool is_copied = false;
+    for (size_t i = 0; i < kernel->slots; i++)
+        is_copied |= kernel->signature.slots[i].is_vector ||
+                     (kernel->signature.slots[i].capacity && kernel->places.items[i].kind != SLOT_DEVICE);
+    if (is_copied)
+        say(language, "%s keeps its operands in arrays of its own, so copying them is part of its time.", label);
     if (kernel->traits.openacc && !kernel->on_gpu)
         say(language, "%s has OpenACC loops, but they run on the host here.", label);
     if (user->entry.inferred.score.grade < GRADE_PASSED)

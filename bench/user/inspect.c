@@ -43,7 +43,7 @@ static Define template_value(const UserKernel *kernel, Span parameter, size_t in
     const Token *name = parameter_name(parameter), *sign = span_find_outer(parameter, "=");
     const Define *given = name ? defines_find(&kernel->program->defines, name) : NULL;
     if (given) return *given;
-    Spans arguments = span_split(kernel->site.template_arguments);
+    Spans arguments = parameters_split(kernel->site.template_arguments);
     const Scope before = {&kernel->program->outline, NULL, kernel->function->whole.begin};
     double value = 0;
     if (!seen_launch_template_value(kernel, index, &value) &&
@@ -55,7 +55,7 @@ static Define template_value(const UserKernel *kernel, Span parameter, size_t in
 }
 
 static void find_template(UserKernel *kernel) {
-    Spans parameters = span_split(kernel->function->template_parameters);
+    Spans parameters = parameters_split(kernel->function->template_parameters);
     for (size_t i = 0; i < parameters.count; i++) {
         if (!parameter_is_type(parameters.items[i]))
             APPEND(&kernel->template_values, template_value(kernel, parameters.items[i], i));

@@ -8,7 +8,7 @@
 #include "core/type_facts.h"
 
 static String template_arguments(const UserKernel *kernel, const Call *call, Problem problem) {
-    Spans parameters = span_split(kernel->function->template_parameters);
+    Spans parameters = parameters_split(kernel->function->template_parameters);
     const Define *value = kernel->template_values.items;
     String arguments = {""};
     for (size_t i = 0; i < parameters.count; i++) {
@@ -52,11 +52,24 @@ static bool blames_glue(const char *messages) {
     return line && strncmp(line, GLUE_NAME, strlen(GLUE_NAME)) == 0;
 }
 
+// Only C lets a function be called that nothing has declared.
+static bool is_declared(const UserKernel *kernel, const ModuleText *parts, CompileOptions options, const char *name) {
+    if (kernel->toolchain->dialect != DIALECT_C) return true;
+    Lines texts = module_texts(parts);
+    char *text = texts.items[0], *messages = NULL;
+    texts.items[0] = new_string("%s\nvoid *gemmlab_declared = (void *)&%s;\n", text, name);
+    const bool ok = compiler_front_end(kernel->context->supervisor, &texts, options, NULL, &messages, &(Error){0});
+    free(messages);
+    free(text);
+    lines_free(&texts);
+    return ok;
+}
+
 // Code that calls what another file defines is not at fault, if it declares that.
-static bool refuse_unlinked(const UserKernel *kernel, char **messages, Error *error) {
+static bool refuse_unlinked(const UserKernel *kernel, const ModuleText *parts, CompileOptions options, char **messages,
+                            Error *error) {
     const String name = failure_undefined_name(*messages);
-    const Token token = {TOKEN_NAME, name.text, strlen(name.text)};
-    if (outline_declares(&kernel->program->outline, &token)) free(*messages), *messages = NULL;
+    if (is_declared(kernel, parts, options, name.text)) free(*messages), *messages = NULL;
     return fail(error, EXIT_USAGE, "`%s` is not defined in %s: give its source file or library with --with", name.text,
                 kernel->file->path);
 }
@@ -71,10 +84,24 @@ static bool build(UserKernel *kernel, const ModuleText *parts, int capability, b
     options.unoptimised = examined && is_unoptimised(kernel);
     options.checks_indices = examined && checks_indices(kernel);
     Lines texts = module_texts(parts);
-    const bool ok = compiler_build(kernel->context->supervisor, &texts, options, path, messages, error);
+    bool ok = compiler_build(kernel->context->supervisor, &texts, options, path, messages, error);
+    options.includes_extras = !ok && *messages && failure_lacks_device_code(*messages);
+    if (options.includes_extras) {
+        free(*messages), free(*path);
+        *messages = *path = NULL;
+        ok = options.extras->sources.count > 0 &&
+             compiler_build(kernel->context->supervisor, &texts, options, path, messages, error);
+    }
     lines_free(&texts);
+    if (!ok && options.includes_extras && (*messages || !options.extras->sources.count)) {
+        free(*messages);
+        *messages = NULL;
+        return fail(error, EXIT_USAGE,
+                    "`%s` calls a __device__ function of another file: give that file with --with, or #include it",
+                    kernel_name(kernel).text);
+    }
     if (ok || !*messages) return ok;
-    if (*failure_undefined_name(*messages).text) return refuse_unlinked(kernel, messages, error);
+    if (*failure_undefined_name(*messages).text) return refuse_unlinked(kernel, parts, options, messages, error);
     if (!blames_glue(*messages) || kernel->invented_values) return false;
     free(*messages);
     *messages = NULL;

@@ -16,13 +16,14 @@ static void write_tokens(FILE *out, Span span) {
 static bool is_array(Span parameter) { return span_find(parameter, "* [ vector"); }
 
 // A variable that can be passed as the parameter. What a pointer points to becomes an array of one.
-static void write_local(FILE *out, Span parameter, const char *name, Language language) {
+static void write_local(FILE *out, Span parameter, const char *name, bool is_c, Language language) {
     const Token *end = parameter_name(parameter) ? parameter_name(parameter) : parameter.end;
     while (end > parameter.begin + 1 && token_is(end - 1, "& const restrict __restrict __restrict__")) end--;
     const bool pointer = token_is(end - 1, "*") || span_find(parameter, "[");
     fputs("        ", out);
     write_tokens(out, (Span){parameter.begin + token_is(parameter.begin, "const"), end - token_is(end - 1, "*")});
-    fprintf(out, " %s%s = {0}; // %s\n", name, pointer ? "[1]" : "", tr(language, TR("give it its value")));
+    fprintf(out, " %s%s = {%s}; // %s\n", name, pointer ? "[1]" : "", is_c ? "0" : "",
+            tr(language, TR("give it its value")));
 }
 
 // The wrapper keeps the parameters that we can supply. If the operands are not among them, it takes the usual ones.
@@ -43,7 +44,7 @@ static void write_parameters(FILE *out, const UserKernel *kernel, const Spans *p
 }
 
 static char *wrapper_text(const UserKernel *kernel, Set in_the_way, Language language) {
-    Spans parameters = span_split(kernel->function->parameters);
+    Spans parameters = parameters_split(kernel->function->parameters);
     size_t arrays = operation(kernel->op)->first_is_scalar;
     for (size_t i = 0; i < kernel->parameters; i++)
         arrays += !(in_the_way & SET(i)) && (is_array(parameters.items[i]) || kernel->places.items[i].member);
@@ -57,7 +58,8 @@ static char *wrapper_text(const UserKernel *kernel, Set in_the_way, Language lan
     for (size_t i = 0; i < kernel->parameters; i++) {
         const String name = kernel->places.items[i].name ? kernel->names[i] : stringf("argument%zu", i + 1);
         const bool is_size = strlen(name.text) == 1 && strchr("mnk", *name.text) && arrays < OPERAND_COUNT;
-        if ((in_the_way & SET(i)) && !is_size) write_local(out, parameters.items[i], name.text, language);
+        if ((in_the_way & SET(i)) && !is_size)
+            write_local(out, parameters.items[i], name.text, kernel->toolchain->dialect == DIALECT_C, language);
         string_join(&arguments, ", ", name.text);
     }
     if (kernel->function->is_global)
@@ -82,7 +84,7 @@ bool obstacle_refuse(const UserKernel *kernel, Set slots, Error *error) {
 }
 
 bool obstacle_refuse_unknown(const UserKernel *kernel, Error *error) {
-    Spans parameters = span_split(kernel->function->parameters);
+    Spans parameters = parameters_split(kernel->function->parameters);
     Set unusual = 0, all = 0;
     for (size_t i = 0; i < kernel->parameters; i++) {
         all |= SET(i);

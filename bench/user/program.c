@@ -58,6 +58,10 @@ bool program_open(Program *program, CheckContext *context, const KernelFile *fil
     if (program->toolchain->dialect == DIALECT_CPP &&
         span_find(tokens_span(&program->source.items[0].tokens), "__global__"))
         program->toolchain = &toolchains[TOOLCHAIN_CUDA];
+    FOR_EACH (extra, &program->extras.sources)
+        if (is_cuda(toolchain_for(extra->items[0].path)) && !is_cuda(program->toolchain))
+            return fail(error, EXIT_USAGE, "%s is CUDA, and %s is not: check the first, with the second after --with",
+                        extra->items[0].path, file->path);
     FOR_EACH (define, &program->defines)
         if (!source_contains(&program->source, define->name.text))
             return fail(error, EXIT_USAGE, "%s never mentions %s: correct the --define", file->path, define->name.text);

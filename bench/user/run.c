@@ -1,5 +1,6 @@
 #include "bench/user/run.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "bench/user/modules.h"
@@ -84,7 +85,10 @@ bool kernel_examine_as(UserKernel *kernel, const Call *call, Shape shape, Reques
         return true;
     }
     snprintf(run->message, sizeof run->message, "%.*s", NOTE_SIZE - 1, reply.error.message);
-    const bool strayed = reply.bad_address || strstr(reply.error.message, "'__n < this->size()' failed"); // std::vector
+    const bool strayed = reply.bad_address || fnmatch("*stl_vector.h*::operator\\[]*", reply.error.message, 0) == 0;
+    if (strayed && !reply.bad_address)
+        snprintf(run->message, sizeof run->message, "%s",
+                 tr(error->language, "an index is past the end of a std::vector"));
     run->ending = status == REQUEST_TIMED_OUT ? RUN_TIMED_OUT : strayed ? RUN_BAD_ADDRESS : RUN_CRASHED;
     return true;
 }

@@ -84,6 +84,14 @@ static void tell_grid(const Diagnosis *diag, const Case *one, const GemmlabShape
     if (rounds_down(&diag->entry->kernel, &used)) advise_rounding(diag);
 }
 
+// Where threads then store over each other, that store is the place to look.
+static void tell_mixed_sides(const Diagnosis *diag, const Case *one, Block square) {
+    if (report_find(&one->run.seen.simulated, FINDING_RACE)) explain_by_findings(diag, one, DEPARTURE_NONE);
+    tell_cause(diag, launch_line(diag, one),
+               "it is right with a square %s block, so blockDim.x and blockDim.y may be mixed up",
+               block_text(square).text);
+}
+
 // The kernel is right with the launch that was inferred, so the fault is this launch's.
 static bool compare_launches(const Diagnosis *diag, const Case *one, Error *error) {
     UserKernel *kernel = &diag->entry->kernel;
@@ -111,9 +119,7 @@ static bool compare_launches(const Diagnosis *diag, const Case *one, Error *erro
     else if (is_refused)
         tell_refusal(diag, one);
     else if (block.x == block.y && shape->block[0] != shape->block[1] && !kernel->traits.tiled)
-        tell_cause(diag, launch_line(diag, one),
-                   "it is right with a square %s block, so blockDim.x and blockDim.y may be mixed up",
-                   block_text(block).text);
+        tell_mixed_sides(diag, one, block);
     else
         tell_cause(diag, launch_line(diag, one), "it is written for blocks of %s, and was launched with %s",
                    block_text(block).text, sides_text(shape->block).text);

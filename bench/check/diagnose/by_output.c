@@ -98,7 +98,11 @@ static void tell_stray(const Diagnosis *diag, const Case *one) {
         print_line(diag, "Put the call inside `#pragma acc host_data use_device(...)`.");
         return;
     }
-    tell_cause(diag, FUNCTION, "it goes outside its arrays");
+    const bool may_be_padding =
+        diag->entry->inferred.call.widest && one->run.ending == RUN_RETURNED && !one->run.seen.guards_hit;
+    tell_cause(diag, FUNCTION,
+               may_be_padding ? TR("it reads elements that are no part of its matrices")
+                              : TR("it goes outside its arrays"));
     print_line(diag, "Look for <= where < is meant, an index that uses the wrong size, or a last tile that overhangs.");
 }
 

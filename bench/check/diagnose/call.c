@@ -124,7 +124,8 @@ static void print_slot(const Diagnosis *diag, size_t index) {
     if (operand < OPERAND_COUNT && kind == SLOT_DEVICE && slot.capacity && slot_has_type(slot))
         print_line(diag, "%s is the variable `%s`, which holds up to %zu elements.",
                    operation(kernel->op)->operands[operand], name, slot.capacity / type_size((Type)slot.element));
-    if (kind == SLOT_GLOBAL && *role) print_line(diag, "The global `%s` is set to %s before each call.", name, role);
+    if (kind == SLOT_GLOBAL && *role && !kernel->places.items[index].is_array)
+        print_line(diag, "The global `%s` is set to %s before each call.", name, role);
     if (!kernel->function->is_global && strcmp(role, "block.x") == 0)
         print_line(diag, "`%s` is the block's side, which is %u; --block changes that.", name,
                    call_block((Call[]){case_call(diag->entry, leading_case(diag))}).x);

@@ -47,6 +47,28 @@ static bool find_largest(const Diagnosis *diag, const Case *failure, size_t *lar
     return true;
 }
 
+// A product that takes one size for another is right where those two are equal.
+static bool print_equal_sizes(const Diagnosis *diag, const Case *failure, Error *error) {
+    UserKernel *kernel = &diag->entry->kernel;
+    const Shape sides = failure->shape;
+    const size_t longest = (size_t)fmax(fmax((double)sides.m, (double)sides.n), (double)sides.k);
+    const size_t least = (size_t)fmin(fmin((double)sides.m, (double)sides.n), (double)sides.k);
+    static const char *const pairs[] = {"n = k", "m = k", "m = n"};
+    for (size_t odd = 0; odd < COUNT(pairs) && operation(kernel->op)->has_k; odd++) {
+        bool passes = true;
+        for (int is_longer = 0; is_longer < 2 && passes; is_longer++) {
+            const size_t own = is_longer ? longest : least, equal = is_longer ? least : longest;
+            const Shape shape =
+                shape_for(kernel->op, odd == 0 ? own : equal, odd == 1 ? own : equal, odd == 2 ? own : equal);
+            const Call call = inferred_call(kernel, &diag->entry->inferred, shape, failure->block);
+            passes = kernel_takes(kernel, &call, shape, &(Error){0});
+            if (passes && !call_passes(kernel, &call, shape, &passes, error)) return false;
+        }
+        if (passes) print_line(diag, "It is right when %s.", pairs[odd]);
+    }
+    return true;
+}
+
 static bool print_limit(const Diagnosis *diag, const Case *one, Departure departure, Error *error) {
     const Verdict *verdict = diag->verdict;
     const bool fails_at_home = verdict->failures[DEPARTURE_NONE];
@@ -55,6 +77,7 @@ static bool print_limit(const Diagnosis *diag, const Case *one, Departure depart
         !find_largest(diag, one, &largest, error))
         return false;
     if (largest) print_line(diag, "It is right up to size %zu.", largest);
+    if (departure == DEPARTURE_OBLONG && !fails_at_home && !print_equal_sizes(diag, one, error)) return false;
     if (departure == DEPARTURE_GRID)
         print_line(diag, "It is right only while the grid covers the output, so that no thread strides.");
     if (fails_at_home || departure != DEPARTURE_RAGGED) return true;

@@ -69,14 +69,22 @@ static bool run_compiler(Supervisor *supervisor, const CommandLine *line, Compil
 // nvcc refuses the host compiler's and the linker's options unless it is told whose they are.
 static void add_extras(CommandLine *line, CompileOptions options, bool links) {
     const bool nvcc = is_cuda(options.toolchain);
+    bool has_cpp = false;
     FOR_EACH (flag, &options.extras->flags) {
         const bool hosts = fnmatch("-@(f!(mad*|tz*)|m@(arch|tune|avx|sse|fma)*|pthread)", *flag, FNM_EXTMATCH) == 0;
         command_add(line, nvcc && hosts ? "-Xcompiler=%s" : "%s", *flag);
     }
     FOR_EACH (word, &options.extras->linked) {
         const bool linkers = nvcc && strncmp(*word, "-Wl,", strlen("-Wl,")) == 0;
-        if (links) command_add(line, linkers ? "-Xlinker=%s" : "%s", *word + (linkers ? strlen("-Wl,") : 0));
+        if (options.includes_extras && fnmatch("*.cu", *word, 0) == 0)
+            command_add_all(line, (const char *const[]){"-include", *word, NULL});
+        else if (links && !nvcc && fnmatch("*.c", *word, 0) == 0) // g++ would take it for C++
+            command_add_all(line, (const char *const[]){"-x", "c", *word, "-x", "none", NULL});
+        else if (links)
+            command_add(line, linkers ? "-Xlinker=%s" : "%s", *word + (linkers ? strlen("-Wl,") : 0));
+        has_cpp |= fnmatch("*.@(cc|cpp|cxx)", *word, FNM_EXTMATCH) == 0;
     }
+    if (links && has_cpp && !nvcc) command_add(line, "-lstdc++");
 }
 
 // The work is done in a folder of its own, so that no other process can load half a module. The result is moved to

@@ -13,8 +13,10 @@ enum { LEAST_FREE_BYTES = 4 << 20 };
 #define NO_MEMORY                                                                                                      \
     OWN_LINE "([Oo]ut of memory|memory exhausted|Cannot allocate memory|Memory allocation failure|failed to map|"      \
              "bad_alloc'$|Killed).*"
+#define UNRESOLVED "Unresolved extern function"
 #define FAULT_IN_TEXT                                                                                                  \
-    "^[^ ].*(:[0-9]+|\\([0-9]+\\)): ([a-z]+ )?[Ee]rror|undefined reference to|multiple definition of|^ptxas.* error"
+    "^[^ ].*(:[0-9]+|\\([0-9]+\\)): ([a-z]+ )?[Ee]rror|undefined reference to|multiple definition of|^ptxas.* "        \
+    "error|" UNRESOLVED
 #define UNSUPPORTED_HOST OWN_LINE "unsupported GNU version.*"
 
 // The `group`-th group of the first match, or "".
@@ -55,6 +57,8 @@ bool failure_explain(const char *compiler, const char *said, const char *folder,
     return fail(error, EXIT_MISSING, "%s does not work here (%.*s): check its installation", compiler,
                 (int)strlen(line), line);
 }
+
+bool failure_lacks_device_code(const char *said) { return strstr(said, UNRESOLVED); }
 
 String failure_undefined_name(const char *said) {
     return find_match(said, "undefined reference to .([[:alnum:]_:]+)", 1);

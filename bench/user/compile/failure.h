@@ -7,5 +7,8 @@
 // Sets the error from what the compiler `said` while it worked in `folder`. Returns true if the file is to blame.
 bool failure_explain(const char *compiler, const char *said, const char *folder, CompileOptions options, Error *error);
 
+// Whether a kernel calls a __device__ function that its own text does not define.
+bool failure_lacks_device_code(const char *said);
+
 // The first function or variable that the linker's messages say is defined nowhere, or "".
 String failure_undefined_name(const char *said);

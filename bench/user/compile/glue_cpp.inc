@@ -198,13 +198,26 @@ auto &struct_at(Argument<INDEX, Parameter> &argument) {
     return argument.as_struct();
 }
 
-// A slot in the host's memory. glue.cuh has the other kind.
+// The built-in array that a std::array lies in memory as; any other type as it is.
+template <typename T, typename = void>
+struct Unwrapped {
+    using Type = T;
+};
+
 template <typename T>
+struct Unwrapped<T, std::void_t<decltype(std::tuple_size<T>::value), typename T::value_type>> {
+    using Type = typename Unwrapped<typename T::value_type>::Type[std::tuple_size<T>::value];
+};
+
+// A slot in the host's memory. glue.cuh has the other kind.
+template <typename Object>
 struct OnHost {
+    using T = typename Unwrapped<Object>::Type;
+
     T &place;
     const void *owner; // the struct that it is a member of
 
-    explicit OnHost(T &place, const void *owner = nullptr) : place(place), owner(owner) {}
+    explicit OnHost(Object &object, const void *owner = nullptr) : place(reinterpret_cast<T &>(object)), owner(owner) {}
 
     GemmlabSlot describe() const {
         GemmlabSlot slot = slot_of<T>();

@@ -90,7 +90,7 @@ static void write_relay(FILE *out, const ModuleText *parts) {
 
 // The relay's own arguments are never used. An array gets 0, and any other a static variable of its type.
 static void join_c(FILE *out, const ModuleText *parts) {
-    Spans parameters = span_split(parts->function->parameters);
+    Spans parameters = parameters_split(parts->function->parameters);
     if (parameters.count == 1 && !parameter_name(parameters.items[0])) parameters.count = 0;
     fputs("static void gemmlab_relay(GemmlabSignature *gemmlab_out, const GemmlabCall *gemmlab_in", out);
     FOR_EACH (parameter, &parameters) fputs(",", out), write_span(out, *parameter);

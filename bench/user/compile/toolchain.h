@@ -26,6 +26,7 @@ typedef struct {
     bool unoptimised;     // so that a variable that threads share lives in memory, where their race shows
     bool checks_indices;  // of std::vector, which has no guard zones
     const char *native;   // the CPU's name, for code that uses its intrinsics; or NULL
+    bool includes_extras; // their CUDA sources are compiled as part of the text, which lets kernels call into them
     const Extras *extras; // or NULL
 } CompileOptions;
 

@@ -1,13 +1,13 @@
 #include "bench/user/infer/entry_point.h"
 
+#include <fnmatch.h>
 #include <string.h>
-#include <strings.h>
 
 #include "bench/user/compile/module_text.h"
 #include "bench/user/infer/multiplies.h"
+#include "bench/user/infer/names.h"
 #include "bench/user/inspect.h"
 #include "bench/user/load.h"
-#include "bench/user/scan/uses.h"
 
 enum { MAX_CANDIDATES = 16, READINGS = 4 };
 
@@ -24,7 +24,7 @@ typedef LIST(Candidate) Candidates;
 
 // By their words alone: how many parameters may be arrays, and one more if any is a real number.
 static size_t count_operands(const Item *function) {
-    Spans parameters = span_split(function->parameters);
+    Spans parameters = parameters_split(function->parameters);
     size_t arrays = 0;
     bool real = false;
     for (size_t i = 0; i < parameters.count; i++) {
@@ -47,29 +47,20 @@ static bool is_candidate(const Program *program, const Item *item) {
            !span_find((Span){item->whole.begin, item->name}, "__device__");
 }
 
-// Such a function usually takes the same matrices, and only looks at the product.
-static bool is_named_as_verifier(const Item *item) {
-    static const char *const verifiers[] = {"check", "verif", "valid", "compar", "test", "print"};
-    char *name = token_text(item->name);
-    bool verifies = false;
-    for (size_t i = 0; i < COUNT(verifiers); i++)
-        verifies = verifies || strncasecmp(name, verifiers[i], strlen(verifiers[i])) == 0;
-    free(name);
-    return verifies && !item->is_global;
+// Such a function usually takes the same matrices, and only looks at the product. It counts if it writes an output.
+static bool is_named_as_verifier(const UserKernel *kernel) {
+    const String name = kernel_name(kernel);
+    return !kernel->function->is_global && !kernel->file->entry &&
+           (fnmatch("@(check|verif|valid|compar|test|print)*", name.text, FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
+            name_has(&name, "check verify validate compare is ok correct equal"));
 }
 
-// Whatever it is called, a function that fills in one of just three operands may be the product. So may one that leaves
-// the work to cuBLAS.
-static bool only_verifies(const UserKernel *kernel, size_t operands) {
-    const Item *function = kernel->function;
-    if (!is_named_as_verifier(function)) return false;
-    return operands > OPERAND_COUNT + (span_find(function->parameters, "alpha cublasHandle_t") != NULL) ||
-           !(function_stores_to_parameter(function) || (kernel->traits.cublas && !text_multiplies(kernel)));
-}
-
-static size_t count_device_variables(const UserKernel *kernel) {
+// The variables that may be operands. Of global arrays, a product stores to just one.
+static size_t count_variables(const UserKernel *kernel) {
     size_t count = 0;
-    FOR_EACH (slot, &kernel->places) count += slot->kind == SLOT_DEVICE;
+    size_t outputs = 0;
+    FOR_EACH (slot, &kernel->places) outputs += slot->is_stored_to;
+    FOR_EACH (slot, &kernel->places) count += slot->kind == SLOT_DEVICE || (slot->is_array && outputs == 1);
     return count;
 }
 
@@ -82,16 +73,17 @@ static void list_candidates(Program *program, Op op, Type type, Candidates *cand
     size_t items_read = 0;
     FOR_EACH (item, &outline->items) {
         if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;
-        // A kernel may have its inputs in variables.
+        // A kernel may have its inputs in variables, and a function for the CPU all of its operands.
         const size_t operands = count_operands(item) + returns_elements(outline, item),
                      fewest = item->is_global || program->file->args ? 1 : OPERAND_COUNT;
         const bool exhausted =
             items_read > READINGS * outline->items.count + 1000 && !(item->is_global && operands >= OPERAND_COUNT);
-        if (!program->file->entry && (operands < fewest || exhausted)) continue;
+        const bool may_use_globals = !uses_gpu && span_multiplies(item->body);
+        if (!program->file->entry && ((operands < fewest && !may_use_globals) || exhausted)) continue;
         UserKernel kernel = kernel_inspect(program, item, op, type);
         items_read += kernel.needs.items.count;
-        if (program->file->entry || (operands + count_device_variables(&kernel) >= OPERAND_COUNT &&
-                                     (kernel.on_gpu || !uses_gpu) && !only_verifies(&kernel, operands))) {
+        if (program->file->entry ||
+            (operands + count_variables(&kernel) >= OPERAND_COUNT && (kernel.on_gpu || !uses_gpu))) {
             kernel_find_constants(&kernel);
             APPEND(candidates, (Candidate){kernel});
         } else {
@@ -137,8 +129,18 @@ static void try_candidate(Candidate *candidate, const Filters *pinned, Language 
             fail(error, program->context->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
                  "`%s` compiles, but cannot be run: %s", kernel_name(kernel).text, program->context->no_gpu.message);
     candidate->usable = candidate->usable && infer_call(kernel, pinned, &candidate->inferred, error);
-    if (!candidate->usable) candidate->inferred.score = (Score){GRADE_FAILED};
     if (program->messages) candidate->messages = program->messages, program->messages = NULL;
+    const bool has_run = candidate->usable || error->status == EXIT_USAGE;
+    if (has_run && is_named_as_verifier(kernel) &&
+        (!candidate->usable || candidate->inferred.score.grade < GRADE_WRONG)) {
+        free(candidate->messages);
+        candidate->messages = NULL;
+        candidate->inferred = (InferredCall){0};
+        candidate->usable =
+            fail(error, EXIT_USAGE, "`%s` was taken for a test: if it is the function to check, give --entry %s",
+                 kernel_name(kernel).text, kernel_name(kernel).text);
+    }
+    if (!candidate->usable) candidate->inferred.score = (Score){GRADE_FAILED};
 }
 
 // The best that was usable, or NULL. `rival` gets another that did exactly as well.
@@ -162,6 +164,7 @@ static Candidate *try_all(Candidates *candidates, const Filters *pinned, Languag
 // In rising order of what they tell the user.
 typedef enum {
     FAILURE_NONE,
+    FAILURE_OF_VERIFIER,
     FAILURE_OTHER,
     FAILURE_FUNCTION_SYNTAX,
     FAILURE_KERNEL_SYNTAX,
@@ -171,7 +174,7 @@ typedef enum {
 static Failure failure_of(const Candidate *candidate) {
     if (candidate->usable || !candidate->error.status) return FAILURE_NONE;
     if (candidate->error.status != EXIT_USAGE) return FAILURE_OF_MACHINE;
-    if (!candidate->messages) return FAILURE_OTHER;
+    if (!candidate->messages) return is_named_as_verifier(&candidate->kernel) ? FAILURE_OF_VERIFIER : FAILURE_OTHER;
     return candidate->kernel.function->is_global ? FAILURE_KERNEL_SYNTAX : FAILURE_FUNCTION_SYNTAX;
 }
 

@@ -1,9 +1,14 @@
 #include "bench/user/infer/multiplies.h"
 
+bool span_multiplies(Span code) {
+    for (const Token *token = code.begin; token + 3 < code.end; token++)
+        if (tokens_read(token, "] *") && token[2].kind == TOKEN_NAME && token_is(token + 3, "[ . ->")) return true;
+    return false;
+}
+
 bool text_multiplies(const UserKernel *kernel) {
     FOR_EACH (span, &kernel->needs.spans)
-        for (const Token *token = span->begin; token + 3 < span->end; token++)
-            if (tokens_read(token, "] *") && token[2].kind == TOKEN_NAME && token_is(token + 3, "[ . ->")) return true;
+        if (span_multiplies(*span)) return true;
     return false;
 }
 

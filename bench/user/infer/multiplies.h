@@ -4,6 +4,7 @@
 #include "bench/user/infer/infer.h"
 
 // By its text: it multiplies one array's element by another's.
+bool span_multiplies(Span code);
 bool text_multiplies(const UserKernel *kernel);
 
 // By what it does; or by its text, if it leaves no output.

@@ -148,6 +148,9 @@ static void give_integer(const UserKernel *kernel, size_t slot, Call *call) {
     const bool is_size = strcmp(role.text, "n") == 0 && (name_is_side(name) || name_has(name, COUNT_WORDS));
     const bool is_threads = counts_threads(kernel, name);
     if (!place->is_optional || is_size || is_threads) call->roles[slot] = role;
+    // With its operands in globals, a function is often told which part of the work to do.
+    FOR_EACH (other, &kernel->places)
+        if (other->is_array && !is_size && !is_threads && !place->is_optional) call->invented |= SET(slot);
     if (place->kind == SLOT_GLOBAL && !place->is_optional && !is_size && !is_threads) call->invented |= SET(slot);
 }
 
@@ -243,6 +246,7 @@ static bool may_be_output(const UserKernel *kernel, Set arrays, size_t output) {
     const Indices all = indices_of(arrays);
     const size_t last = all.items[all.count - 1], other = all.items[output == all.items[0]];
     if (kernel->places.items[last].kind == SLOT_RESULT) return output == last;
+    if (kernel->places.items[output].is_array) return kernel->places.items[output].is_stored_to;
     if (kernel->signature.slots[output].is_const || kernel->places.items[output].kind == SLOT_DEVICE) return false;
     if (!operation(kernel->op)->accumulates || all.count > 2 || kernel->signature.slots[other].is_const) return true;
     return name_has(&kernel->names[all.items[0]], "y dy out dst result") == (output == all.items[0]);

@@ -17,7 +17,7 @@ typedef struct {
 // A function's parameters hide whatever else has their names.
 static StringSet hidden_by(const Item *item) {
     StringSet hidden = {0};
-    Spans parameters = span_split(item->parameters);
+    Spans parameters = parameters_split(item->parameters);
     for (size_t i = 0; i < parameters.count; i++)
         if (parameter_name(parameters.items[i]))
             string_set_take(&hidden, token_text(parameter_name(parameters.items[i])));

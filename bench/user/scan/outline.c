@@ -157,6 +157,22 @@ bool outline_declares(const Outline *outline, const Token *name) {
            name_index_find(&outline->declarations, name, &(const IndexEntry *){NULL});
 }
 
+Spans parameters_split(Span list) {
+    Spans parts = span_split(list);
+    size_t kept = 0;
+    int depth = 0;
+    FOR_EACH (part, &parts) {
+        if (depth > 0)
+            parts.items[kept - 1].end = part->end;
+        else
+            parts.items[kept++] = *part, depth = 0;
+        for (const Token *token = part->begin; token < part->end && !token_is(token, "="); token++)
+            depth += token_is(token, "<") - token_is(token, ">") - 2 * token_is(token, ">>");
+    }
+    parts.count = kept;
+    return parts;
+}
+
 const Token *parameter_name(Span parameter) {
     const Token *last = span_find_outer(parameter, "= [ (");
     if (last < parameter.end && token_is(last, "(")) last = token_closer(last, parameter.end); // as in (*a)[N]

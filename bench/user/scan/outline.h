@@ -43,6 +43,9 @@ Item item_read(Span rest);
 // The class that a function is defined as a member of, as in `Matrix::at`; or NULL.
 const Token *item_class(const Item *function);
 
+// Like span_split, but a comma inside a template's brackets parts nothing. Free `items` afterwards.
+Spans parameters_split(Span list);
+
 // The name that a parameter declares, or NULL.
 const Token *parameter_name(Span parameter);
 

@@ -108,6 +108,15 @@ static bool global_needs_value(const Finder *finder, const Item *item, Slot *slo
     return set_elsewhere || !slot->is_optional;
 }
 
+// A global array is an operand only for a function that has none among its parameters, as `void multiply(void)`.
+static bool is_global_operand(const Finder *finder, const Item *item, const Token *name) {
+    const Item *function = finder->function;
+    FOR_EACH (slot, &finder->slots)
+        if (slot->member) return false;
+    return !span_find(function->parameters, "* [ <") && (token_is(name + 1, "[") || token_is(name - 1, "*")) &&
+           span_find(item->whole, "int " REAL_TYPES) && span_find(function->body, token_string(name).text);
+}
+
 static bool is_listed(const Slots *slots, const Slot *slot) {
     FOR_EACH (other, slots)
         if (other->kind == slot->kind && other->namespaces == slot->namespaces && token_equal(other->name, slot->name))
@@ -123,7 +132,10 @@ static void add_variables(Finder *finder, const Item *item, size_t most) {
     for (size_t i = 0; i < names.count && finder->slots.count <= most; i++) {
         Slot slot = {on_device ? SLOT_DEVICE : SLOT_GLOBAL, item->namespaces, names.items[i]};
         if (token_is(slot.name + 1, "(") || is_listed(&finder->slots, &slot)) continue;
-        const bool needed = (on_device ? device_variable_needs_value : global_needs_value)(finder, item, &slot);
+        slot.is_array = !on_device && is_global_operand(finder, item, slot.name);
+        slot.is_stored_to = slot.is_array && function_stores_to(finder->function, slot.name);
+        const bool needed =
+            slot.is_array || (on_device ? device_variable_needs_value : global_needs_value)(finder, item, &slot);
         if (needed || string_set_has(finder->named, slot_name(&slot).text)) APPEND(&finder->slots, slot);
     }
     free(names.items);
@@ -132,7 +144,7 @@ static void add_variables(Finder *finder, const Item *item, size_t most) {
 Slots slots_of(const Outline *outline, const Item *function, const Dependencies *needs, const StringSet *named,
                size_t most) {
     Finder finder = {outline, function, needs, named};
-    Spans parameters = span_split(function->parameters);
+    Spans parameters = parameters_split(function->parameters);
     FOR_EACH (parameter, &parameters)
         if (finder.slots.count <= most && (span_length(*parameter) != 1 || !token_is(parameter->begin, "void")))
             add_parameter(&finder, *parameter);

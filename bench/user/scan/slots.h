@@ -8,7 +8,7 @@ typedef enum {
     SLOT_PARAMETER, // for a matrix in a struct, the member that has its elements
     SLOT_MEMBER,    // another member of such a struct
     SLOT_DEVICE,    // a __constant__ or __device__ variable
-    SLOT_GLOBAL,    // a number, or a handle, that the rest of the program would have set
+    SLOT_GLOBAL,    // a number, a handle or an array that the rest of the program would have set
     SLOT_RESULT,    // a matrix that the function returns
 } SlotKind;
 
@@ -19,6 +19,8 @@ typedef struct {
     size_t parameter;       // its place among them
     const Token *member;    // or NULL
     bool is_sole;           // it is the only member of its struct that is a number
+    bool is_array;          // it is a global that has elements
+    bool is_stored_to;      // likewise, and the function assigns to them
     bool is_optional;       // it can do without a value from us
 } Slot;
 

@@ -5,14 +5,14 @@
 enum { MAX_CALL_DEPTH = 3, MAX_USES_FOLLOWED = 4 };
 
 static const Token *name_of_parameter(const Item *function, size_t index) {
-    Spans parameters = span_split(function->parameters);
+    Spans parameters = parameters_split(function->parameters);
     const Token *name = index < parameters.count ? parameter_name(parameters.items[index]) : NULL;
     free(parameters.items);
     return name;
 }
 
 static bool is_parameter(const Item *function, const Token *name) {
-    Spans parameters = span_split(function->parameters);
+    Spans parameters = parameters_split(function->parameters);
     bool found = false;
     FOR_EACH (parameter, &parameters)
         found |= parameter_name(*parameter) && token_equal(parameter_name(*parameter), name);
@@ -80,16 +80,12 @@ bool parameter_matters(const Outline *outline, const Item *function, size_t inde
     return matters(outline, function, index, 0);
 }
 
-bool function_stores_to_parameter(const Item *function) {
+bool function_stores_to(const Item *function, const Token *array) {
     const Token *end = function->body.end;
-    for (const Token *name = function->body.begin; name < end; name++) {
-        if (name->kind != TOKEN_NAME || !token_is(name + 1, "[ . ->") || token_is(name - 1, ". ->")) continue;
-        const Token *token = name + 1;
-        while (token < end && token_is(token, "[ . ->"))
-            token = token_is(token, "[") ? token_closer(token, end) + 1 : token + 2;
-        if (token < end && token_is(token, "= +=") && token_is(token - 1, "]") && is_parameter(function, name))
-            return true;
-        name = token < end ? token - 1 : end;
+    for (const Token *token = function->body.begin; token < end; token++) {
+        if (!is_use(token, array) || !token_is(token + 1, "[")) continue;
+        while (token + 1 < end && token_is(token + 1, "[")) token = token_closer(token + 1, end);
+        if (token + 1 < end && token_is(token + 1, ASSIGNMENTS)) return true;
     }
     return false;
 }

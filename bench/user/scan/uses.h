@@ -9,5 +9,5 @@ bool function_writes(const Item *function, const Token *name);
 // Whether a parameter is used for more than being passed on to functions of the file that ignore it.
 bool parameter_matters(const Outline *outline, const Item *function, size_t index);
 
-// Whether it assigns to an element of one of its parameters, as in `c[i] += x`.
-bool function_stores_to_parameter(const Item *function);
+// Whether it assigns to an element of an array, as in `c[i] += x`.
+bool function_stores_to(const Item *function, const Token *array);
