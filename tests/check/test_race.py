@@ -3,7 +3,7 @@
 import shutil
 import unittest
 
-from check_support import CASES, CheckTest, gemm
+from check_support import CASES, SQUARE, CheckTest, gemm
 from support import read_rows
 
 # It is right every time, and does the work only when the inputs differ from those of any earlier call.
@@ -53,6 +53,19 @@ class Race(CheckTest):
     def test_a_preset_is_narrowed_to_its_operation(self):
         rows = self.race(self.write("serial.c", gemm()))
         self.assertEqual({(row["op"], row["variant"]) for row in rows}, {("gemm", "serial"), ("gemm", "my-serial")})
+
+    def test_an_argument_follows_the_block(self):
+        self.write("mine.c", gemm(SQUARE + ", int side", before="if (side != 8 && side != 16) return;"))
+        rows = self.race("mine.c", "--args", "a,b,c,n,block.x", "--block", "8x8,16x16,4x4", "--size", "20", status=1)
+        self.assertEqual([(row["block"], row["status"]) for row in rows if row["variant"] == "mine"],
+                         [("8x8", "ok"), ("16x16", "ok"), ("4x4", "wrong")])
+
+    def test_a_layout_and_a_further_source(self):
+        self.write("times.c", "float times(float x, float y) { return x * y; }")
+        self.write("mine.c", "float times(float, float);\n" + gemm(term="times(a[i * n + p], b[j * n + p])"))
+        rows = self.race("mine.c", "--layout", "row,col,row", "--with", "times.c", "--size", "20")
+        self.assert_all_ok(rows, 2)
+        self.assertEqual(rows[1]["params"], "layout=row,col,row")
 
     def test_defines(self):
         self.write(

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "check"))
-from check_support import CASES, INDICES, SQUARE, CheckTest, kernel, main_with_nvcc  # noqa: E402
+from check_support import CASES, FAULTS, INDICES, SQUARE, CheckTest, kernel, main_with_nvcc  # noqa: E402
 
 
 class Race(CheckTest):
@@ -27,6 +27,16 @@ class Race(CheckTest):
         self.assert_all_ok(
             self.race(CASES / "two_barriers.cu", "--define", "TILE=block.x", "--block", "8x8,16x16", "--size", "100"), 2
         )
+
+    def test_a_block_that_a_tile_fixes_is_kept(self):
+        rows = self.race(CASES / "two_barriers.cu", "--block", "8x8,16x16", "--size", "100")
+        self.assertEqual([(row["block"], row["status"]) for row in rows], [("32x32", "ok")])
+
+    def test_a_host_function_follows_the_block(self):
+        rows = self.race(FAULTS / "block_argument.cu", "--args", "a,b,c,n,block.x", "--block", "2x2,16x16",
+                         "--size", "1024")
+        self.assertEqual([(row["block"], row["status"]) for row in rows], [("2x2", "ok"), ("16x16", "ok")])
+        self.assertGreater(float(rows[0]["min_ms"]), 3 * float(rows[1]["min_ms"]))
 
     def test_it_is_timed_only_where_it_is_right(self):
         rows = self.race(CASES / "no_guard.cu", "--size", "64,70", "--block", "16x16", status=1)
