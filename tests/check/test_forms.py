@@ -108,8 +108,8 @@ Matrix product(Matrix &a, Matrix &b) {{
                      "as `log`", r"std::pair<int, double> log = \{\};", name="mine.cpp")
 
     def test_a_c_source_stays_c(self):
-        self.write("dot.c", "float times(float new, float old) { return new * old; }")
-        self.verdict('extern "C" float times(float, float);\n' + gemm(term="times(a[i * n + p], b[p * n + j])"),
+        self.write("dot.c", "float scaled(float new, float old) { return new * old; }")
+        self.verdict('extern "C" float scaled(float, float);\n' + gemm(term="scaled(a[i * n + p], b[p * n + j])"),
                      "correct", options="--with dot.c --size 5", name="mine.cpp")
 
 
@@ -122,20 +122,20 @@ class Options(HostTest):
         self.assertIn("row,col,row", self.gemmlab("check", turned, "--layout", "col,row", status=2).stderr)
 
     def test_a_changed_further_source_is_compiled_again(self):
-        self.write("mine.c", "float times(float, float);\n" + gemm(term="times(a[i * n + p], b[p * n + j])"))
-        self.check("mine.c", "", "undetermined", "`times` is not defined.*--with")
-        self.write("times.c", "float times(float x, float y) { return x * y; }")
-        self.check_pasted("mine.c", "--with times.c --size 6", "correct")
-        self.write("times.c", "float times(float x, float y) { return x + y; }")
-        self.check("mine.c", "--with times.c --size 6", "wrong (mismatch)")
+        self.write("mine.c", "float scaled(float, float);\n" + gemm(term="scaled(a[i * n + p], b[p * n + j])"))
+        self.check("mine.c", "", "undetermined", "`scaled` is not defined.*--with")
+        self.write("scaled.c", "float scaled(float x, float y) { return x * y; }")
+        self.check_pasted("mine.c", "--with scaled.c --size 6", "correct")
+        self.write("scaled.c", "float scaled(float x, float y) { return x + y; }")
+        self.check("mine.c", "--with scaled.c --size 6", "wrong (mismatch)")
 
     def test_a_library_and_a_folder_of_headers(self):
         (self.folder / "lib").mkdir()
-        self.write("lib/times.h", "float times(float x, float y);")
-        self.write("times.c", "float times(float x, float y) { return x * y; }")
-        subprocess.run(["cc", "-shared", "-fPIC", "times.c", "-o", "lib/libtimes.so"], cwd=self.folder, check=True)
-        self.verdict("#include <times.h>\n" + gemm(term="times(a[i * n + p], b[p * n + j])"), "correct",
-                     options="--with -Ilib --with -Llib --with -ltimes --size 6")
+        self.write("lib/scaled.h", "float scaled(float x, float y);")
+        self.write("scaled.c", "float scaled(float x, float y) { return x * y; }")
+        subprocess.run(["cc", "-shared", "-fPIC", "scaled.c", "-o", "lib/libscaled.so"], cwd=self.folder, check=True)
+        self.verdict("#include <scaled.h>\n" + gemm(term="scaled(a[i * n + p], b[p * n + j])"), "correct",
+                     options="--with -Ilib --with -Llib --with -lscaled --size 6")
 
     def test_bad_further_arguments(self):
         self.write("kernel.cu", "")

@@ -61,9 +61,9 @@ class Race(CheckTest):
                          [("8x8", "ok"), ("16x16", "ok"), ("4x4", "wrong")])
 
     def test_a_layout_and_a_further_source(self):
-        self.write("times.c", "float times(float x, float y) { return x * y; }")
-        self.write("mine.c", "float times(float, float);\n" + gemm(term="times(a[i * n + p], b[j * n + p])"))
-        rows = self.race("mine.c", "--layout", "row,col,row", "--with", "times.c", "--size", "20")
+        self.write("scaled.c", "float scaled(float x, float y) { return x * y; }")
+        self.write("mine.c", "float scaled(float, float);\n" + gemm(term="scaled(a[i * n + p], b[j * n + p])"))
+        rows = self.race("mine.c", "--layout", "row,col,row", "--with", "scaled.c", "--size", "20")
         self.assert_all_ok(rows, 2)
         self.assertEqual(rows[1]["params"], "layout=row,col,row")
 
