@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,6 +34,13 @@ void jobs_take_turn(int turns, bool alone) {
     fcntl(turns, F_SETLKW, &(struct flock){.l_type = alone ? F_WRLCK : F_RDLCK});
 }
 
+// Where stdout and stderr lead to one place, a job's two go to one file too, which keeps their order.
+static bool streams_are_joined(void) {
+    struct stat out, errors;
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &errors) == 0 && out.st_dev == errors.st_dev &&
+           out.st_ino == errors.st_ino;
+}
+
 static bool start(const Jobs *jobs, size_t number, int turns, Process *job, Error *error) {
     *job = (Process){.printed = {memfd_create("stdout", MFD_CLOEXEC), memfd_create("stderr", MFD_CLOEXEC)}};
     job->outcome =
@@ -42,8 +50,8 @@ static bool start(const Jobs *jobs, size_t number, int turns, Process *job, Erro
         return job->process = 0, fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "a job", strerror(errno));
     if (job->process > 0) return true;
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    dup2(job->printed[!streams_are_joined()], STDERR_FILENO);
     dup2(job->printed[0], STDOUT_FILENO);
-    dup2(job->printed[1], STDERR_FILENO);
     job->outcome->error.language = error->language;
     jobs_take_turn(turns, false);
     job->outcome->ok = jobs->run(jobs->context, number, turns, job->outcome->result, &job->outcome->error);

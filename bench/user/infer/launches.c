@@ -293,9 +293,23 @@ static size_t widen(size_t unit, size_t side, size_t limit) {
     return multiple <= limit ? multiple : unit;
 }
 
+// A grid of one dimension may cover the output's area, and the side of a square block then serves as its unit.
+static Block covered_block(const UserKernel *kernel, const Call *call) {
+    const Block block = call_block(call);
+    GemmlabShape small, large;
+    if (!operation(kernel->op)->has_k || block.y != 1 ||
+        !call_shape(call, kernel_problem(kernel, shape_for(kernel->op, 1024, 1024, 1024)), &small) ||
+        !call_shape(call, kernel_problem(kernel, shape_for(kernel->op, 2048, 2048, 2048)), &large) ||
+        large.grid[0] <= 3 * small.grid[0])
+        return block;
+    unsigned side = 1;
+    while (side * side % block.x != 0) side++;
+    return (Block){side, side};
+}
+
 size_t launches_unit(const UserKernel *kernel, const Call *call) {
     const size_t limit = !operation(kernel->op)->has_k ? 1024 : kernel->on_gpu ? 256 : 128;
-    const Block block = kernel_follows_block(kernel, call) ? call_block(call) : (Block){0};
+    const Block block = kernel_follows_block(kernel, call) ? covered_block(kernel, call) : (Block){0};
     size_t unit = widen(widen(1, block.x, limit), block.y, limit);
     for (size_t i = 0; i < kernel->constants.count; i++) {
         const size_t side = kernel->constants.items[i];

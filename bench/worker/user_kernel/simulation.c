@@ -52,15 +52,13 @@ static bool is_untouched(const Inputs *inputs, const void *got, uint32_t fill, s
 void simulation_judge_sample(const Inputs *inputs, const void *zeroed, const void *filled, uint32_t fill,
                              Observation *seen) {
     const Type type = inputs->problem.type;
-    const size_t elements = problem_elements(inputs->problem, OPERAND_OUT),
-                 columns = problem_product(inputs->problem).columns;
+    const size_t elements = problem_elements(inputs->problem, OPERAND_OUT);
     size_t judged = 0, right_when_zeroed = 0;
     bool covers = true;
     ErrorMap *map = &seen->error_map;
     for (size_t i = 0; i < elements; i++) {
         const bool untouched = is_untouched(inputs, zeroed, 0, i) && is_untouched(inputs, filled, fill, i);
-        const bool is_corner = i == 0 || i == columns - 1 || i == elements - columns || i == elements - 1;
-        if (untouched && !is_corner) continue;
+        if (untouched && i > 0 && i < elements - 1) continue;
         const double expected = (double)reference_at(inputs, i), first = value_at(type, zeroed, i);
         const double second = filled ? value_at(type, filled, i) : first;
         covers &= !untouched || first == expected;

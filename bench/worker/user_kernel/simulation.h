@@ -11,7 +11,7 @@ SimSettings simulation_settings_for_main(void);
 size_t simulation_telling_element(const Inputs *inputs, const void *got);
 
 // Judges the elements that a sample of blocks has changed. `zeroed` and `filled` are the outputs of two runs, the first
-// into zeros and the second into `fill`; the second may be NULL. A sample that leaves a corner of the output alone
-// shows nothing, unless an element is wrong.
+// into zeros and the second into `fill`; the second may be NULL. A sample that leaves the first or the last element
+// alone shows nothing, unless an element is wrong.
 void simulation_judge_sample(const Inputs *inputs, const void *zeroed, const void *filled, uint32_t fill,
                              Observation *seen);
