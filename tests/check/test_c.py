@@ -159,7 +159,7 @@ class Forms(CheckTest):
 
     def test_rows_of_a_fixed_length(self):
         arrays = "float a[MAX][MAX], float b[MAX][MAX], float c[MAX][MAX], int n"
-        self.correct("#define MAX 50\n" + gemm(arrays, term="a[i][p] * b[p][j]", store="c[i][j] = sum;"), "for 50")
+        self.correct("#define MAX 50\n" + gemm(arrays, term="a[i][p] * b[p][j]", store="c[i][j] = sum;"), "up to 50")
 
     def test_numbers_that_are_not_sizes(self):
         self.correct(gemm(SQUARE + ", int t", before="\n#pragma omp parallel for num_threads(t)"), "square by design")
@@ -233,7 +233,7 @@ class Refusals(CheckTest):
         )
 
     def test_other_files(self):
-        self.check(self.write("mine.py", "print(1)"), "", "undetermined", r"neither CUDA \(\.cu\) nor C")
+        self.check(self.write("mine.py", "print(1)"), "", "undetermined", r"not CUDA \(\.cu\), C ")
         self.check(self.write("mine.c", b"\x7fELF\0\0\1"), "", "undetermined", "not a text file")
         self.check("absent.c", "", "undetermined", "cannot read absent.c")
         self.check(self.write("mine.c", "int main() {}"), "", "undetermined", "no function that takes its operands")

@@ -89,15 +89,15 @@ static void tell_ending(const Diagnosis *diag, const Case *one, Fault fault) {
     }
 }
 
+// However the run then ends, which depends on the driver and on where OpenACC next copies.
+static bool lacks_device_pointers(const UserKernel *kernel) {
+    static const char *const ways[] = {"host_data", "deviceptr", "acc_malloc", "acc_copyin", "cudaMalloc"};
+    bool lacks = kernel->traits.openacc && kernel->traits.cublas;
+    for (size_t i = 0; i < COUNT(ways); i++) lacks = lacks && !source_contains(&kernel->program->source, ways[i]);
+    return lacks;
+}
+
 static void tell_stray(const Diagnosis *diag, const Case *one) {
-    const UserKernel *kernel = &diag->entry->kernel;
-    if (kernel->traits.openacc && kernel->traits.cublas && one->run.ending == RUN_BAD_ADDRESS &&
-        !source_contains(&kernel->program->source, "host_data")) {
-        tell_cause(diag, FUNCTION,
-                   "cuBLAS is given host pointers, since nothing in the file asks OpenACC for the device's");
-        print_line(diag, "Put the call inside `#pragma acc host_data use_device(...)`.");
-        return;
-    }
     const bool may_be_padding =
         diag->entry->inferred.call.widest && one->run.ending == RUN_RETURNED && !one->run.seen.guards_hit;
     tell_cause(diag, FUNCTION,
@@ -115,6 +115,10 @@ void explain_by_output(const Diagnosis *diag, const Case *one, Departure departu
     if (departure == DEPARTURE_FILLED) {
         tell_cause(diag, FUNCTION, "it adds to what the output already holds, so it is right only if that is zero");
         print_line(diag, "Sum into a variable that starts at 0, and store that.");
+    } else if (lacks_device_pointers(kernel) && departure == DEPARTURE_NONE) {
+        tell_cause(diag, FUNCTION,
+                   "cuBLAS is given host pointers, since nothing in the file asks OpenACC for the device's");
+        print_line(diag, "Put the call inside `#pragma acc host_data use_device(...)`.");
     } else if (fault == FAULT_TIMEOUT || fault == FAULT_CRASH) {
         tell_ending(diag, one, fault);
     } else if (fault == FAULT_OUT_OF_BOUNDS) {

@@ -13,7 +13,7 @@ String place_extent_text(const Diagnosis *diag, Problem problem, const Place *pl
 String thread_text(const Diagnosis *diag, const Site *site);
 
 // One term of a run, in terms of p, which starts at `first`: A[2][p]·B[p][3].
-String factor_text(const Diagnosis *diag, Problem problem, const TermRun *run, int factor, int64_t first);
+String factor_text(const Diagnosis *diag, Problem problem, const TermRun *run, int number, int64_t first);
 
 // All of a run, as in "the sum of A[2][p]·B[p][3] for p = 0..15".
 String run_text(const Diagnosis *diag, Problem problem, const TermRun *run);

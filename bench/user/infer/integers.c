@@ -7,14 +7,18 @@
 #include "bench/user/scan/uses.h"
 #include "bench/user/storage.h"
 
+#define SIDE_WORDS (ROW_WORDS " " COLUMN_WORDS " dim order")
+#define BYTE_WORDS "bytes nbytes size"
+
 enum { MOST_DOUBTFUL = 6, MOST_TRIALS = 48, MOST_TILES = 6 };
 
 typedef enum { AS_TILE, AS_FIXED_SIDE, AS_OUTPUTS, AS_OUTPUT_BYTES, AS_INPUTS, AS_INPUT_BYTES, AS_COUNT } Meaning;
 
 // The words in a name that vouch for each.
-static const char *const meaning_words[AS_COUNT] = {TILE_WORDS,  ROW_WORDS " " COLUMN_WORDS " dim order",
-                                                    COUNT_WORDS, "bytes nbytes size",
-                                                    COUNT_WORDS, "bytes nbytes size"};
+static const char *const meaning_words[AS_COUNT] = {
+    [AS_TILE] = TILE_WORDS,         [AS_FIXED_SIDE] = SIDE_WORDS, [AS_OUTPUTS] = COUNT_WORDS,
+    [AS_OUTPUT_BYTES] = BYTE_WORDS, [AS_INPUTS] = COUNT_WORDS,    [AS_INPUT_BYTES] = BYTE_WORDS,
+};
 
 typedef struct {
     Search search; // its own, so that its crashes do not use up the main search's

@@ -106,7 +106,7 @@ static void give_operands(const UserKernel *kernel, Set arrays, size_t output, C
                           kernel->places.items[inputs.items[1]].kind == SLOT_DEVICE && small_first) ||
                          names_reverse(kernel->op, &kernel->names[inputs.items[0]], &kernel->names[inputs.items[1]]);
     const Operand order[] = {reverse ? OPERAND_SECOND : OPERAND_FIRST, reverse ? OPERAND_FIRST : OPERAND_SECOND};
-    for (size_t i = 0; i < inputs.count; i++)
+    for (size_t i = 0; i < inputs.count && i < COUNT(order); i++)
         call->roles[inputs.items[i]] = stringf("%s", operand_role(kernel->op, order[i]));
 }
 
