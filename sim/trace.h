@@ -38,3 +38,6 @@ int sim_trace_array(Simulator *simulator, const void *address, size_t count, siz
 
 // What an element of one of the arrays holds now.
 Trace sim_trace_element(const Simulator *simulator, int array, size_t index);
+
+// Marks each element of `source` that was loaded by the block which stored an element of `array`.
+void sim_trace_block_loads(const Simulator *simulator, int array, size_t index, int source, bool *is_loaded);

@@ -24,9 +24,13 @@ HostCall *log_add(Simulator *simulator, SimCallKind kind, const char *failure) {
     *call = (HostCall){kind, .failure = short_text("%s", failure ? failure : "")};
     void *stack[4 * MAX_FRAMES];
     const int depth = backtrace(stack, COUNT(stack));
-    for (int i = 0, kept = 0; i < depth && kept < MAX_FRAMES; i++)
-        if (object_at(stack[i]) == simulator->logged_object)
-            call->frames[kept++] = (uint32_t)((const char *)stack[i] - (const char *)simulator->logged_object - 1);
+    for (int i = 0, kept = 0; i < depth && kept < MAX_FRAMES; i++) {
+        if (object_at(stack[i]) != simulator->logged_object) continue;
+        // A frame has the address after its call, but the one that a signal interrupts has the instruction's own.
+        const bool is_interrupted = kind == SIM_TOUCH && i >= 2 && object_at(stack[i - 2]) == object_at(&logged);
+        call->frames[kept++] =
+            (uint32_t)((const char *)stack[i] - (const char *)simulator->logged_object - !is_interrupted);
+    }
     return call;
 }
 

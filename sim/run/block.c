@@ -9,6 +9,7 @@
 #include "sim/instructions/form.h"
 #include "sim/link/variables.h"
 #include "sim/run/step.h"
+#include "sim/trace/graph.h"
 
 static const size_t BLOCK_MEMORY_LIMIT = 1 << 29;
 
@@ -124,6 +125,8 @@ void block_run(Launch *launch, uint64_t index) {
     unflatten(index, launch->grid, launch->block);
     launch->left_by = NULL;
     races_begin_block(launch, index);
+    Tracer *tracer = launch->device->tracer;
+    if (tracer) APPEND(&tracer->block_starts, tracer->nodes.count);
     FOR_EACH (region, &launch->regions)
         if ((*region)->space != SPACE_PARAM) region_forget(*region);
     for (unsigned i = 0; i < launch->warp_count; i++) start_warp(launch, &launch->warps[i]);

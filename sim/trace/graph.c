@@ -123,6 +123,6 @@ int sim_trace_array(Simulator *simulator, const void *address, size_t count, siz
 
 void tracer_free(Tracer *tracer) {
     for (int i = 0; tracer && i < tracer->array_count; i++) free(tracer->arrays[i].on_host);
-    if (tracer) free(tracer->nodes.items);
+    if (tracer) free(tracer->nodes.items), free(tracer->block_starts.items);
     free(tracer);
 }

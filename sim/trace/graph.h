@@ -43,7 +43,8 @@ struct Tracer {
     TracedArray arrays[MAX_TRACED_ARRAYS];
     int array_count;
     Tag first_node;
-    LIST(Node) nodes; // the first is opaque, and stands for all that there is no room for
+    LIST(size_t) block_starts; // the number of nodes when each block began
+    LIST(Node) nodes;          // the first is opaque, and stands for all that there is no room for
 };
 
 // Each gives the tag of what an instruction has just made. `first` is that of any tagged input.

@@ -204,3 +204,15 @@ Trace sim_trace_element(const Simulator *simulator, int array, size_t index) {
     free(work.terms.items);
     return trace;
 }
+
+void sim_trace_block_loads(const Simulator *simulator, int array, size_t index, int source, bool *is_loaded) {
+    const Tracer *tracer = simulator->device.tracer;
+    const Tag tag = tag_at(&simulator->device, &tracer->arrays[array], index), first = tracer->arrays[source].first;
+    if (tag < tracer->first_node) return;
+    const size_t end = tag - tracer->first_node;
+    size_t begin = 0;
+    FOR_EACH (start, &tracer->block_starts) begin = *start <= end ? *start : begin;
+    for (const Node *node = tracer->nodes.items + begin; node < tracer->nodes.items + end; node++)
+        if (node->kind == NODE_LOAD && node->inputs[0] - first < tracer->arrays[source].count)
+            is_loaded[node->inputs[0] - first] = true;
+}

@@ -116,12 +116,18 @@ static void tell_race(const Scene *scene, const Finding *race) {
     const Diagnosis *diag = scene->diag;
     const bool both_write = race->site.access != ACCESS_LOAD && race->other.access != ACCESS_LOAD;
     const bool same_block = memcmp(race->site.block, race->other.block, sizeof race->site.block) == 0;
+    const bool same_line = race->site.source.line == race->other.source.line;
+    const String where =
+        same_line ? stringf("%s", tr(diag->language, "the same line")) : cite(diag, race->other.source);
     tell_cause(diag, race->site.source, "%s, which %s %s at %s, and nothing orders the two",
                access_text(scene, race).text, thread_text(diag, &race->other).text, verb(scene, race->other.access),
-               cite(diag, race->other.source).text);
-    if (race->place.space == SPACE_SHARED && !both_write && race->site.source.line != race->other.source.line)
+               where.text);
+    if (race->place.space == SPACE_SHARED && !both_write && !same_line)
         print_line(diag, "Between those lines, look for a missing __syncthreads(). One is needed after shared memory "
                          "is filled, and another before it is filled again.");
+    else if (both_write && race->place.space == SPACE_GLOBAL && scene->one->run.seen.error_map.unwritten)
+        print_line(diag,
+                   "Blocks store over each other's elements, and leave others unwritten. Check the store's index.");
     else if (!same_block && both_write)
         print_line(diag, "Blocks store over each other's elements, and the last one wins. Give each element to one "
                          "thread, or zero the output and use atomicAdd.");

@@ -14,6 +14,7 @@ typedef struct {
     const Trace *trace;
     TermRun expected;
     String name;
+    Set loaded_whole;
 } Comparison;
 
 static TermRun expected_run(Product product, size_t element) {
@@ -126,7 +127,7 @@ static void tell_strange_run(const Comparison *work, const TermRun *run) {
         tell_difference(work, run->multiplied.line ? run->multiplied : work->trace->stored);
         return;
     }
-    if (factor->reloaded.line) {
+    if (factor->reloaded.line && (work->loaded_whole & SET(number))) {
         const int64_t first = run_first_p(work->problem, run);
         const String other = factor_text(work->diag, work->problem, run, !number, first),
                      own = factor_text(work->diag, work->problem, run, number, first);
@@ -137,6 +138,9 @@ static void tell_strange_run(const Comparison *work, const TermRun *run) {
         print_line(work->diag, "It should be %s.", run_text(work->diag, work->problem, &work->expected).text);
     } else {
         tell_difference(work, factor->loaded);
+        if (factor->reloaded.line)
+            print_line(work->diag,
+                       "Its block never loads some of the elements that it needs, so the tile is filled wrongly.");
     }
     print_index(work, run, number);
 }
@@ -226,7 +230,8 @@ bool explain_by_trace(const Diagnosis *diag, const Case *one, Departure departur
                              element,
                              &run.seen.trace,
                              expected_run(problem_product(problem), element),
-                             stringf("%s", element_name(problem, element).text)};
+                             stringf("%s", element_name(problem, element).text),
+                             run.seen.loaded_whole};
     const bool has_wrong_values = !seen->right_when_zeroed && (seen->error_map.wrong > 0 || !seen->error_map.unwritten);
     if (departure == DEPARTURE_FILLED)
         *told = tell_prior_value(&work);

@@ -63,7 +63,8 @@ static void audit_copies(const Audit *audit, const HostCall *buffer, Operand ope
     }
     // A few elements may be fetched only to be printed.
     const size_t element = element_bytes(audit, operand), row = problem_row_length(audit->problem, operand) * element;
-    const bool is_glance = is_output && bytes < row && bytes != sizeof(void *) && bytes * element != needed;
+    const bool is_glance =
+        is_output && bytes < row && (bytes == element || bytes != sizeof(void *)) && bytes * element != needed;
     if (bytes >= needed || (is_output && !audit->run->is_whole) || (last && is_glance)) return;
     if (last)
         add_fault(audit, last, (HostFault){HOST_SHORT_COPY, .operand = operand, bytes, needed});

@@ -38,14 +38,15 @@ static Score score_of(const RunResult *run) {
                         : right >= chance ? GRADE_PARTLY
                         : seen->wrote     ? GRADE_WRONG
                                           : GRADE_NO_OUTPUT;
-    return (Score){grade, right < chance ? 0 : (int)lround(20 * right), !seen->guards_hit + !seen->inputs_modified,
-                   (int)lround(4 * seen->share_written)};
+    return (Score){grade, right < chance ? 0 : (int)lround(20 * right), seen->starts_right,
+                   !seen->guards_hit + !seen->inputs_modified, (int)lround(4 * seen->share_written)};
 }
 
 int score_compare(Score a, Score b) {
     if (a.grade != b.grade) return a.grade < b.grade ? -1 : 1;
     if (a.is_lucky != b.is_lucky) return a.is_lucky ? -1 : 1;
     if (a.twentieths_right != b.twentieths_right) return a.twentieths_right - b.twentieths_right;
+    if (a.starts_right != b.starts_right) return a.starts_right - b.starts_right;
     return a.rules_kept != b.rules_kept ? a.rules_kept - b.rules_kept : a.quarters_written - b.quarters_written;
 }
 

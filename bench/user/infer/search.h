@@ -23,6 +23,7 @@ typedef enum {
 typedef struct {
     Grade grade;
     int twentieths_right;
+    bool starts_right;
     int rules_kept; // of two: it stays within its buffers, and leaves its inputs alone
     int quarters_written;
     bool is_lucky; // it passed at one size and not at another, which ranks it below any other pass

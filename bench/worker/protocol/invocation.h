@@ -82,8 +82,8 @@ typedef struct {
     bool right_when_zeroed;
     ErrorPattern pattern;
     double share_right, share_written; // of a sample of the elements, with a zeroed output
-    bool wrote;
-    SimReport simulated; // of its first launch, if that was in the simulator
+    bool wrote, starts_right;          // the second is of the first element
+    SimReport simulated;               // of its first launch, if that was in the simulator
 
     double seconds;     // that its quickest launch took; 0 in the simulator
     size_t stack_bytes; // the most that its worker has used so far
@@ -93,6 +93,7 @@ typedef struct {
     // Only with LEVEL_TRACE. Its arrays have the numbers of the operands.
     size_t traced_element;
     Trace trace;
+    Set loaded_whole; // as traced_operands_loaded_whole gives it
 
     // Only with LEVEL_THOROUGH:
     bool right;         // whatever the output held before

@@ -125,6 +125,8 @@ static bool quick_run(Examination *exam, Error *error) {
     const SampledElements *sampled = &fixture->sampled[INPUTS_EXACT];
     Observation *seen = exam->seen;
     seen->right_when_zeroed = is_right(exam);
+    seen->starts_right =
+        value_at(problem.type, fixture->got, 0) == (double)reference_at(&fixture->inputs[INPUTS_EXACT], 0);
     for (size_t i = 0; i < sampled->count; i++) {
         seen->share_right += value_at(problem.type, fixture->got, sampled->index[i]) == sampled->value[i];
         seen->share_written += !is_unchanged(exam, 0, sampled->index[i]);
@@ -264,6 +266,8 @@ static bool trace(Examination *exam, Error *error) {
     if (!run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
     exam->seen->traced_element = simulation_telling_element(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got);
     exam->seen->trace = traced_operands_read(exam->simulator, &exam->buffers, exam->seen->traced_element);
+    exam->seen->loaded_whole =
+        traced_operands_loaded_whole(exam->simulator, &exam->buffers, exam->seen->traced_element);
     return true;
 }
 

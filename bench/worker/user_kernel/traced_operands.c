@@ -1,6 +1,7 @@
 #include "bench/worker/user_kernel/traced_operands.h"
 
 #include "bench/worker/measure/storage.h"
+#include "core/list.h"
 
 // The output's starting value, where it lies apart, follows the operands.
 enum { ARRAY_START = OPERAND_COUNT };
@@ -68,13 +69,38 @@ static void add_parts(const Buffers *buffers, const TermRun *stored, Trace *trac
     trace->terms_left_out += stored->count - term;
 }
 
+static size_t stored_index(const Buffers *buffers, Operand operand, size_t dense) {
+    const size_t columns = problem_row_length(buffers->problem, operand);
+    return storage_index(buffers->storage[operand], dense / columns, dense % columns);
+}
+
 Trace traced_operands_read(const Simulator *simulator, const Buffers *buffers, size_t element) {
-    const size_t columns = problem_row_length(buffers->problem, OPERAND_OUT);
-    const size_t place = storage_index(buffers->storage[OPERAND_OUT], element / columns, element % columns);
-    const Trace stored = sim_trace_element(simulator, OPERAND_OUT, place);
+    const Trace stored = sim_trace_element(simulator, OPERAND_OUT, stored_index(buffers, OPERAND_OUT, element));
     if (!buffers_are_converted(buffers)) return stored;
     Trace trace = stored;
     trace.run_count = 0;
     for (size_t i = 0; i < stored.run_count; i++) add_parts(buffers, &stored.runs[i], &trace);
     return trace;
+}
+
+// Whether the element's block has loaded all of a factor's elements from `first` on, by steps.
+static bool is_loaded_whole(const Simulator *simulator, const Buffers *buffers, size_t element, Operand operand,
+                            size_t first, size_t step) {
+    const Storage storage = buffers->storage[operand];
+    bool *is_loaded = allocate(storage.lines * storage.pitch + 1, sizeof *is_loaded), all = true;
+    sim_trace_block_loads(simulator, OPERAND_OUT, stored_index(buffers, OPERAND_OUT, element), (int)operand, is_loaded);
+    for (size_t term = 0; term < problem_product(buffers->problem).depth; term++)
+        all &= is_loaded[stored_index(buffers, operand, first + term * step)];
+    free(is_loaded);
+    return all;
+}
+
+Set traced_operands_loaded_whole(const Simulator *simulator, const Buffers *buffers, size_t element) {
+    const Product product = problem_product(buffers->problem);
+    const Factor left = product.left, right = product.right;
+    const bool has_left = is_loaded_whole(simulator, buffers, element, left.operand,
+                                          element / product.columns * left.row_stride, left.column_stride);
+    const bool has_right = is_loaded_whole(simulator, buffers, element, right.operand,
+                                           element % product.columns * right.column_stride, right.row_stride);
+    return (has_left ? SET(left.operand) : 0) | (has_right ? SET(right.operand) : 0);
 }

@@ -9,3 +9,7 @@ void traced_operands_mark(Simulator *simulator, const Job *job, const Buffers *b
 
 // `element`, and the indices in the trace, are those of dense row-major operands.
 Trace traced_operands_read(const Simulator *simulator, const Buffers *buffers, size_t element);
+
+// The inputs of which the element's block has loaded all that its sum needs. That tells a tile that is read wrongly
+// from one that is filled wrongly.
+Set traced_operands_loaded_whole(const Simulator *simulator, const Buffers *buffers, size_t element);
