@@ -7,14 +7,14 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import ProgramTest, require_gpu
+from support import ROOT, ProgramTest, require_gpu
 
 CASES = Path(__file__).resolve().parent / "cases"
 FAULTS = CASES.parent / "faults"
 
 # The same tests run in the simulator, and in the GPU suite on a card.
 ON_GPU = "GEMMLAB_TEST_ON_GPU" in os.environ
-HAS_NVCC = shutil.which("nvcc") is not None
+HAS_NVCC = bool(shutil.which("nvcc") or shutil.which(ROOT / ".venv" / "cuda" / "bin" / "nvcc"))
 
 INDICES = "int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;"
 SQUARE = "const float *a, const float *b, float *c, int n"

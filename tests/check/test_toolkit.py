@@ -1,30 +1,26 @@
 """What `gemmlab check` does with a CUDA file on a machine that has a toolkit and no GPU."""
 
 import shutil
-import sys
-import unittest
 
-from check_support import CASES, CheckTest, gemm
-
-NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+from check_support import CASES, CheckTest, gemm, main_with_nvcc
 
 
 class Toolkit(CheckTest):
         def test_an_error_in_the_kernel_has_its_own_line(self):
         text = (CASES / "whole_program.cu").read_bytes().replace(b"total +=", b"totl +=")
         self.check(
-            self.write("mine.cu", text), "", "no-compile", r'mine\.cu\(16\): error: identifier "totl"', env=NO_GPU
+            self.write("mine.cu", text), "", "no-compile", r'mine\.cu\(16\): error: identifier "totl"'
         )
 
     def test_a_cpu_function_needs_no_gpu(self):
         shutil.copy(CASES / "openmp_rows.c", self.folder / "mine.cu")
-        self.check("mine.cu", "--size 7x8x9", "correct", "the CPU function", env=NO_GPU)
+        self.check("mine.cu", "--size 7x8x9", "correct", "the CPU function")
 
     def test_a_template_takes_f16_and_bf16(self):
         text = gemm("const T *a, const T *b, T *c, int n", term="float(a[i * n + p]) * float(b[p * n + j])")
         self.write("mine.cu", "template <typename T>\n" + text)
-        self.check("mine.cu", "--type f16 --size 3,100", "correct", "in f16", env=NO_GPU)
-        self.check("mine.cu", "--type bf16 --size 3,300", "correct", "in bf16", env=NO_GPU)
+        self.check("mine.cu", "--type f16 --size 3,100", "correct", "in f16")
+        self.check("mine.cu", "--type bf16 --size 3,300", "correct", "in bf16")
         self.assertRegex(self.gemmlab("check", "--help").stdout, "--type .*f16, bf16")
 
     def test_bf16_is_told_from_the_parameters_and_must_be_summed_in_f32(self):
@@ -39,15 +35,12 @@ class Toolkit(CheckTest):
                         c[at] = sum;
                     }}
                 }}""")
-            self.check("mine.cu", "--size 3,200", verdict, cause, env=NO_GPU)
+            self.check("mine.cu", "--size 3,200", verdict, cause)
 
     def test_racing_it_needs_a_gpu(self):
-        result = self.gemmlab("run", "--kernel", CASES / "plain.cu", "--out", "out.csv", status=3, env=NO_GPU)
+        result = self.gemmlab("run", "--kernel", CASES / "plain.cu", "--out", "out.csv", status=3)
         self.assertIn("cannot be run", result.stderr)
 
 
 if __name__ == "__main__":
-    if not shutil.which("nvcc"):
-        print("skipped: there is no nvcc")
-        sys.exit(77)
-    unittest.main()
+    main_with_nvcc()
