@@ -15,6 +15,7 @@ typedef struct {
     size_t widest;            // no side is longer, since its arrays have rows of a fixed width; or 0
     Set column_major;         // of operands
     Set invented;             // of slots, whose meaning or value nothing in the file or the options vouches for
+    Set seen_constants;       // of slots, whose values are those that `main` passes, and may hold at its size only
     bool is_sized_by_vectors; // it asks its operands for their sizes
     bool exchanges_grid;      // a host function's grids have their x and y exchanged, to see whether that mends it
 } Call;

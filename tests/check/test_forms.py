@@ -175,6 +175,14 @@ class Invented(HostTest):
         self.check("mine.c", "", "undetermined", "--define mode=")
         self.check_pasted("mine.c", "--define mode=77 --size 9", "correct")
 
+    def test_a_value_that_serves_at_small_sizes_earns_no_verdict(self):
+        text = gemm(SQUARE + ", int most").replace("p < n", "p < n && p < 4 * most")
+        self.verdict(text, "undetermined", "what `most` of `multiply` means")
+
+    def test_a_count_of_tiles(self):
+        text = "#define TILE 8\n" + gemm(SQUARE + ", int tiles").replace("p < n", "p < n && p < TILE * tiles")
+        self.verdict(text, "correct", r"tiles = \(n\+8-1\)/8", options="--size 9,100")
+
     def test_a_plainly_named_tile_excuses_no_fault(self):
         self.verdict(gemm(SQUARE + ", int block_size", term="a[i * n + p] * b[j * n + p]"), "wrong (transposed)")
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bench/check/verdict/limits.h"
+#include "bench/user/infer/invented.h"
 
 static const char *const fault_codes[FAULT_COUNT] = {"launch-refused", "timeout",       "out-of-bounds", "crash",
                                                      "modified-input", "unwritten",     "race",          "transposed",
@@ -105,6 +106,18 @@ static bool diagnose_threads(EntryPoint *entry, Verdict *verdict, Error *error) 
     return true;
 }
 
+// A value of ours that served at one size may be why another fails. It would not explain a race or lost precision.
+static bool rule_out_inventions(const EntryPoint *entry, const Verdict *verdict, Error *error) {
+    if (verdict->kind != VERDICT_WRONG || verdict->fault == FAULT_RACE || verdict->fault == FAULT_LOW_PRECISION)
+        return true;
+    Call call = entry->inferred.call;
+    const Shape own = entry->inferred.own.size;
+    bool is_right_as_seen = false;
+    FOR_EACH (one, &verdict->cases) is_right_as_seen |= one->tried && !case_fails(one) && shape_equal(one->shape, own);
+    if (is_right_as_seen) call.invented |= call.seen_constants;
+    return invented_rule_out(&entry->kernel, &call, error);
+}
+
 bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
     const UserKernel *kernel = &entry->kernel;
     *verdict = (Verdict){0};
@@ -115,6 +128,7 @@ bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, E
     verdict->launch_untested =
         kernel->site.scope.at && entry->inferred.own.scope == OWN_NONE && !pinned->blocks.count && !kernel->file->grid;
     if ((verdict->counterexample && !diagnose_threads(entry, verdict, error)) ||
+        !rule_out_inventions(entry, verdict, error) ||
         !host_faults_find(entry, verdict->counterexample, &verdict->host_faults, error))
         return false;
     // A host function's failure is put down to its host code, and so is that of a kernel that is right by itself.

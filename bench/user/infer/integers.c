@@ -12,12 +12,23 @@
 
 enum { MOST_DOUBTFUL = 6, MOST_TRIALS = 48, MOST_TILES = 6 };
 
-typedef enum { AS_TILE, AS_FIXED_SIDE, AS_OUTPUTS, AS_OUTPUT_BYTES, AS_INPUTS, AS_INPUT_BYTES, AS_COUNT } Meaning;
+typedef enum {
+    AS_TILE,
+    AS_FIXED_SIDE,
+    AS_OUTPUTS,
+    AS_OUTPUT_BYTES,
+    AS_INPUTS,
+    AS_INPUT_BYTES,
+    AS_PITCH,
+    AS_TILE_COUNT,
+    AS_COUNT
+} Meaning;
 
 // The words in a name that vouch for each.
 static const char *const meaning_words[AS_COUNT] = {
-    [AS_TILE] = TILE_WORDS,         [AS_FIXED_SIDE] = SIDE_WORDS, [AS_OUTPUTS] = COUNT_WORDS,
-    [AS_OUTPUT_BYTES] = BYTE_WORDS, [AS_INPUTS] = COUNT_WORDS,    [AS_INPUT_BYTES] = BYTE_WORDS,
+    [AS_TILE] = TILE_WORDS,         [AS_FIXED_SIDE] = SIDE_WORDS,       [AS_OUTPUTS] = COUNT_WORDS,
+    [AS_OUTPUT_BYTES] = BYTE_WORDS, [AS_INPUTS] = COUNT_WORDS,          [AS_INPUT_BYTES] = BYTE_WORDS,
+    [AS_PITCH] = "pitch",           [AS_TILE_COUNT] = TILE_COUNT_WORDS,
 };
 
 typedef struct {
@@ -81,20 +92,32 @@ static void give_tiles(const Work *work, Set slots, unsigned side, Call *call) {
     call_set_block(call, side == work->pinned.x ? work->pinned : (Block){side, kernel->traits.thread_y ? side : 1});
 }
 
+// How many tiles a sum runs over.
+static String tile_count(const UserKernel *kernel) {
+    const String depth = operand_sides(kernel->op, OPERAND_FIRST).columns;
+    const String side = kernel->named_constants       ? stringf("%zu", kernel->constants.items[0])
+                        : kernel->function->is_global ? (String){"block.x"}
+                                                      : (String){"1"};
+    return stringf("(%s+%s-1)/%s", depth.text, side.text, side.text);
+}
+
 // Several counts belong to the operands in turn.
 static void give_meaning(const Work *work, Set slots, Meaning meaning, Call *call) {
     const UserKernel *kernel = work->kernel;
     const Operand first = operation(kernel->op)->first_is_scalar ? OPERAND_SECOND : OPERAND_FIRST;
-    const bool bytes = meaning == AS_OUTPUT_BYTES || meaning == AS_INPUT_BYTES;
+    const bool bytes = meaning == AS_OUTPUT_BYTES || meaning == AS_INPUT_BYTES || meaning == AS_PITCH;
     Operand operand = meaning <= AS_OUTPUT_BYTES && count_of(slots) == 1 ? OPERAND_OUT : first;
     for (size_t i = 0; i < kernel->slots; i++) {
         if (!(slots & SET(i))) continue;
         String *role = &call->roles[i];
         *role = operand_sides(kernel->op, operand).elements;
         if (meaning == AS_FIXED_SIDE) *role = operand_sides(kernel->op, OPERAND_FIRST).columns;
+        if (meaning == AS_PITCH) *role = stringf("ld%c", 'a' + operand);
+        if (meaning == AS_TILE_COUNT) *role = tile_count(kernel);
         if (bytes) *role = stringf("%s*%zu", role->text, type_size(kernel->type));
-        for (char *letter = role->text; count_of(work->sizes & ~slots) == 1 && (letter = strpbrk(letter, "mk"));)
-            *letter = 'n';
+        for (char *letter = role->text; count_of(work->sizes & ~slots) == 1 && (letter = strpbrk(letter, "mk"));
+             letter++)
+            if (letter[1] != '.') *letter = 'n'; // but not in block.x
         if (operand < OPERAND_OUT) operand++;
     }
 }
@@ -147,8 +170,11 @@ static bool try_meaning(Work *work, const Call *call, Meaning meaning, Error *er
     for (Set slots = work->doubtful; slots; slots = (slots - 1) & work->doubtful) {
         const Set left = work->sizes & ~slots;
         const bool named = names_vouch(work, slots, meaning);
+        if ((meaning >= AS_PITCH && !named) || (meaning == AS_TILE && names_vouch(work, slots, AS_TILE_COUNT)))
+            continue;
         if (!left || !(is_usual_count(op, count_of(left)) || (named && !(left & work->doubtful)))) continue;
         Call changed = *call;
+        if (!named) changed.invented |= slots;
         if (meaning != AS_TILE) give_meaning(work, slots, meaning, &changed);
         const bool ok = meaning == AS_TILE ? try_tiles(work, changed, slots, work->has_extras, error)
                                            : !(work->has_extras || named) ||

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "bench/user/infer/names.h"
+
 // What follows the kernel's name in a launch's, which is mangled unless the kernel is extern "C"; or NULL.
 static const char *after_name(const UserKernel *kernel, const HostCall *call) {
     const String name = kernel_name(kernel), counted = stringf("%zu%s", strlen(name.text), name.text);
@@ -102,6 +104,16 @@ static bool is_always_passed(const UserKernel *kernel, const HostCall *launch, s
     return true;
 }
 
+// A count of a buffer's elements or bytes, or of tiles, would be another number at another size.
+static bool follows_size(const UserKernel *kernel, const HostCall *launch, size_t slot) {
+    for (size_t i = 0; i < kernel->parameters; i++) {
+        const HostCall *buffer = host_run_allocation(kernel->program->main_run, launch, launch->arguments[i]);
+        const uint64_t value = launch->arguments[slot];
+        if (buffer && (buffer->bytes == value || buffer->bytes == value * type_size(kernel->type))) return true;
+    }
+    return name_has(&kernel->names[slot], TILE_COUNT_WORDS " pitch");
+}
+
 // The buffers may be what is wrong. So they must account for all of the operation's sizes, or for the one of a square.
 static bool buffers_have_sides(const UserKernel *kernel, const HostCall *launch, const Call *call) {
     size_t sides = 0, taken = 0;
@@ -120,8 +132,10 @@ void seen_launch_fix_numbers(const UserKernel *kernel, Calls *calls) {
         if (!launch || !buffers_have_sides(kernel, launch, call)) continue;
         for (size_t i = 0; i < kernel->parameters; i++)
             if (strcmp(call->roles[i].text, "n") == 0 && !is_a_side(kernel, launch, i) &&
-                is_always_passed(kernel, launch, i))
+                is_always_passed(kernel, launch, i) && !follows_size(kernel, launch, i)) {
                 call->roles[i] = stringf("%d", (int)launch->arguments[i]);
+                call->seen_constants |= SET(i);
+            }
     }
 }
 
