@@ -229,6 +229,19 @@ int main() {
         text = (FAULTS / "fixed_oblong.cu").read_text(encoding="utf-8").replace("dim3(5, 3)", "dim3(5, 1)")
         self.verdict(text, "wrong (unwritten)", "compiled for 43x73x93")
 
+    def test_a_flat_block_that_is_too_small_for_its_tile_is_not_chosen(self):
+        indices = "int row = blockIdx.y * 24 + threadIdx.x / 12, col = blockIdx.x * 12 + threadIdx.x % 12;"
+        self.verdict(kernel(indices=indices), "correct")
+
+    def test_a_count_that_main_passes_follows_the_size(self):
+        indices = "int i = blockIdx.x * blockDim.x + threadIdx.x, row = i < z ? i / n : n, col = i % n;"
+        self.verdict(kernel(SQUARE + ", int z", indices=indices) + """int main() {
+    int n = 64;
+    float *a, *b, *c;
+    cudaMallocManaged(&a, n * n * 4), cudaMallocManaged(&b, n * n * 4), cudaMallocManaged(&c, n * n * 4);
+    multiply<<<(n * n + 255) / 256, 256>>>(a, b, c, n, n * n);
+}""", "correct", r"z = n\*n")
+
     def test_a_host_function_named_as_a_test(self):
         self.verdict(kernel() + f"void test_gpu({SQUARE}) {{ {LAUNCH}(b, a, c, n); }}", "wrong (swapped)", "`test_gpu`",
                      options="--size 20")

@@ -108,9 +108,13 @@ static bool diagnose_threads(EntryPoint *entry, Verdict *verdict, Error *error) 
 
 // A value of ours that served at one size may be why another fails. It would not explain a race or lost precision.
 static bool rule_out_inventions(const EntryPoint *entry, const Verdict *verdict, Error *error) {
-    if (verdict->kind != VERDICT_WRONG || verdict->fault == FAULT_RACE || verdict->fault == FAULT_LOW_PRECISION)
-        return true;
     Call call = entry->inferred.call;
+    bool may_be_no_size = false;
+    for (size_t i = 0; i < GEMMLAB_SLOTS; i++)
+        may_be_no_size |=
+            (call.invented & SET(i)) && strlen(call.roles[i].text) == 1 && strchr("mnk", *call.roles[i].text);
+    const bool is_blamed = verdict->kind == VERDICT_WRONG || (may_be_no_size && (verdict->limits & SET(LIMIT_SQUARE)));
+    if (!is_blamed || verdict->fault == FAULT_RACE || verdict->fault == FAULT_LOW_PRECISION) return true;
     const Shape own = entry->inferred.own.size;
     bool is_right_as_seen = false;
     FOR_EACH (one, &verdict->cases) is_right_as_seen |= one->tried && !case_fails(one) && shape_equal(one->shape, own);

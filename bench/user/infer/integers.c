@@ -10,7 +10,7 @@
 #define SIDE_WORDS (ROW_WORDS " " COLUMN_WORDS " dim order")
 #define BYTE_WORDS "bytes nbytes size"
 
-enum { MOST_DOUBTFUL = 6, MOST_TRIALS = 48, MOST_TILES = 6 };
+enum { MOST_DOUBTFUL = 6, MOST_TRIALS = 48, MOST_TILES = 6, MOST_LAUNCHES = 4 };
 
 typedef enum {
     AS_TILE,
@@ -124,11 +124,25 @@ static void give_meaning(const Work *work, Set slots, Meaning meaning, Call *cal
 
 static bool has_passed(const Work *work) { return work->best_score.grade == GRADE_PASSED; }
 
-static bool try_call(Work *work, const Call *call, bool vouched, Error *error) {
+// The likeliest launch may leave part of the output unwritten, and the next few are then tried.
+static bool score_call(Work *work, const Call *call, Score *score, Error *error) {
     const Call launched = launches_first(work->kernel, call);
+    if (!search_score(&work->search, &launched, TRIAL_SQUARE, score, error)) return false;
+    if (!work->kernel->function->is_global || score->grade < GRADE_WRONG || score->grade == GRADE_PASSED ||
+        score->quarters_written == 4)
+        return true;
+    Calls launches = {0};
+    launches_guess(work->kernel, call, call_block(&launched), &launches);
+    if (launches.count > MOST_LAUNCHES) launches.count = MOST_LAUNCHES;
+    const bool ok = search_keep_best(&work->search, &launches, TRIAL_SQUARE, true, score, error);
+    free(launches.items);
+    return ok;
+}
+
+static bool try_call(Work *work, const Call *call, bool vouched, Error *error) {
     Score score = {0};
     if (has_passed(work) || work->trials++ >= MOST_TRIALS) return true;
-    if (!search_score(&work->search, &launched, TRIAL_SQUARE, &score, error)) return false;
+    if (!score_call(work, call, &score, error)) return false;
     const bool first_vouched = vouched && !*work->best.roles[0].text;
     if (score.grade == GRADE_PASSED || first_vouched || (vouched && score_compare(score, work->best_score) > 0))
         work->best = *call, work->best_score = score;
@@ -170,8 +184,7 @@ static bool try_meaning(Work *work, const Call *call, Meaning meaning, Error *er
     for (Set slots = work->doubtful; slots; slots = (slots - 1) & work->doubtful) {
         const Set left = work->sizes & ~slots;
         const bool named = names_vouch(work, slots, meaning);
-        if ((meaning >= AS_PITCH && !named) || (meaning == AS_TILE && names_vouch(work, slots, AS_TILE_COUNT)))
-            continue;
+        if (meaning >= AS_PITCH && !named) continue;
         if (!left || !(is_usual_count(op, count_of(left)) || (named && !(left & work->doubtful)))) continue;
         Call changed = *call;
         if (!named) changed.invented |= slots;
@@ -184,13 +197,19 @@ static bool try_meaning(Work *work, const Call *call, Meaning meaning, Error *er
     return true;
 }
 
-// Small numbers do no harm, so tiles come first. That also finds a tile that would pass for a size on square cases.
+// What only a name suggests comes first. Tiles are next, since small numbers do no harm. Either might pass for a size
+// on square cases.
 static bool try_all(Work *work, const Calls *calls, Error *error) {
     bool ok = true;
+    for (Meaning meaning = AS_PITCH; meaning < AS_COUNT; meaning++)
+        FOR_EACH (call, calls) ok = ok && try_meaning(work, call, meaning, error);
     FOR_EACH (call, calls) ok = ok && try_meaning(work, call, AS_TILE, error);
-    FOR_EACH (call, calls)
-        ok = ok && try_tiles(work, *call, 0, work->tiles || kernel_follows_block(work->kernel, call), error);
-    for (Meaning meaning = AS_TILE + 1; meaning < AS_COUNT; meaning++)
+    FOR_EACH (call, calls) {
+        Call as_sizes = *call;
+        if (work->has_extras) as_sizes.invented |= work->doubtful;
+        ok = ok && try_tiles(work, as_sizes, 0, work->tiles || kernel_follows_block(work->kernel, call), error);
+    }
+    for (Meaning meaning = AS_TILE + 1; meaning < AS_PITCH; meaning++)
         FOR_EACH (call, calls) ok = ok && try_meaning(work, call, meaning, error);
     return ok;
 }

@@ -309,7 +309,11 @@ static Block covered_block(const UserKernel *kernel, const Call *call) {
 
 size_t launches_unit(const UserKernel *kernel, const Call *call) {
     const size_t limit = !operation(kernel->op)->has_k ? 1024 : kernel->on_gpu ? 256 : 128;
-    const Block block = kernel_follows_block(kernel, call) ? covered_block(kernel, call) : (Block){0};
+    // A flat block that is folded into a tile is no side of that tile.
+    const bool is_folded = operation(kernel->op)->has_k && kernel->traits.tiled && kernel->traits.block_y &&
+                           !kernel->traits.thread_y && kernel->constants.count > 0 &&
+                           !expression_mentions(call->launch.grid[0].text, "block");
+    const Block block = kernel_follows_block(kernel, call) && !is_folded ? covered_block(kernel, call) : (Block){0};
     size_t unit = widen(widen(1, block.x, limit), block.y, limit);
     for (size_t i = 0; i < kernel->constants.count; i++) {
         const size_t side = kernel->constants.items[i];
