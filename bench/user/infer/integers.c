@@ -10,14 +10,25 @@
 #define SIDE_WORDS (ROW_WORDS " " COLUMN_WORDS " dim order")
 #define BYTE_WORDS "bytes nbytes size"
 
-enum { MOST_DOUBTFUL = 6, MOST_TRIALS = 48, MOST_TILES = 6 };
+enum { MOST_DOUBTFUL = 6, MOST_TRIALS = 48, MOST_TILES = 6, MOST_LAUNCHES = 4 };
 
-typedef enum { AS_TILE, AS_FIXED_SIDE, AS_OUTPUTS, AS_OUTPUT_BYTES, AS_INPUTS, AS_INPUT_BYTES, AS_COUNT } Meaning;
+typedef enum {
+    AS_TILE,
+    AS_FIXED_SIDE,
+    AS_OUTPUTS,
+    AS_OUTPUT_BYTES,
+    AS_INPUTS,
+    AS_INPUT_BYTES,
+    AS_PITCH,
+    AS_TILE_COUNT,
+    AS_COUNT
+} Meaning;
 
 // The words in a name that vouch for each.
 static const char *const meaning_words[AS_COUNT] = {
-    [AS_TILE] = TILE_WORDS,         [AS_FIXED_SIDE] = SIDE_WORDS, [AS_OUTPUTS] = COUNT_WORDS,
-    [AS_OUTPUT_BYTES] = BYTE_WORDS, [AS_INPUTS] = COUNT_WORDS,    [AS_INPUT_BYTES] = BYTE_WORDS,
+    [AS_TILE] = TILE_WORDS,         [AS_FIXED_SIDE] = SIDE_WORDS,       [AS_OUTPUTS] = COUNT_WORDS,
+    [AS_OUTPUT_BYTES] = BYTE_WORDS, [AS_INPUTS] = COUNT_WORDS,          [AS_INPUT_BYTES] = BYTE_WORDS,
+    [AS_PITCH] = "pitch",           [AS_TILE_COUNT] = TILE_COUNT_WORDS,
 };
 
 typedef struct {
@@ -81,31 +92,57 @@ static void give_tiles(const Work *work, Set slots, unsigned side, Call *call) {
     call_set_block(call, side == work->pinned.x ? work->pinned : (Block){side, kernel->traits.thread_y ? side : 1});
 }
 
+// How many tiles a sum runs over.
+static String tile_count(const UserKernel *kernel) {
+    const String depth = operand_sides(kernel->op, OPERAND_FIRST).columns;
+    const String side = kernel->named_constants       ? stringf("%zu", kernel->constants.items[0])
+                        : kernel->function->is_global ? (String){"block.x"}
+                                                      : (String){"1"};
+    return stringf("(%s+%s-1)/%s", depth.text, side.text, side.text);
+}
+
 // Several counts belong to the operands in turn.
 static void give_meaning(const Work *work, Set slots, Meaning meaning, Call *call) {
     const UserKernel *kernel = work->kernel;
     const Operand first = operation(kernel->op)->first_is_scalar ? OPERAND_SECOND : OPERAND_FIRST;
-    const bool bytes = meaning == AS_OUTPUT_BYTES || meaning == AS_INPUT_BYTES;
+    const bool bytes = meaning == AS_OUTPUT_BYTES || meaning == AS_INPUT_BYTES || meaning == AS_PITCH;
     Operand operand = meaning <= AS_OUTPUT_BYTES && count_of(slots) == 1 ? OPERAND_OUT : first;
     for (size_t i = 0; i < kernel->slots; i++) {
         if (!(slots & SET(i))) continue;
         String *role = &call->roles[i];
         *role = operand_sides(kernel->op, operand).elements;
         if (meaning == AS_FIXED_SIDE) *role = operand_sides(kernel->op, OPERAND_FIRST).columns;
+        if (meaning == AS_PITCH) *role = stringf("ld%c", 'a' + operand);
+        if (meaning == AS_TILE_COUNT) *role = tile_count(kernel);
         if (bytes) *role = stringf("%s*%zu", role->text, type_size(kernel->type));
-        for (char *letter = role->text; count_of(work->sizes & ~slots) == 1 && (letter = strpbrk(letter, "mk"));)
-            *letter = 'n';
+        for (char *letter = role->text; count_of(work->sizes & ~slots) == 1 && (letter = strpbrk(letter, "mk"));
+             letter++)
+            if (letter[1] != '.') *letter = 'n'; // but not in block.x
         if (operand < OPERAND_OUT) operand++;
     }
 }
 
 static bool has_passed(const Work *work) { return work->best_score.grade == GRADE_PASSED; }
 
-static bool try_call(Work *work, const Call *call, bool vouched, Error *error) {
+// The likeliest launch may leave part of the output unwritten, and the next few are then tried.
+static bool score_call(Work *work, const Call *call, Score *score, Error *error) {
     const Call launched = launches_first(work->kernel, call);
+    if (!search_score(&work->search, &launched, TRIAL_SQUARE, score, error)) return false;
+    if (!work->kernel->function->is_global || score->grade < GRADE_WRONG || score->grade == GRADE_PASSED ||
+        score->quarters_written == 4)
+        return true;
+    Calls launches = {0};
+    launches_guess(work->kernel, call, call_block(&launched), &launches);
+    if (launches.count > MOST_LAUNCHES) launches.count = MOST_LAUNCHES;
+    const bool ok = search_keep_best(&work->search, &launches, TRIAL_SQUARE, true, score, error);
+    free(launches.items);
+    return ok;
+}
+
+static bool try_call(Work *work, const Call *call, bool vouched, Error *error) {
     Score score = {0};
     if (has_passed(work) || work->trials++ >= MOST_TRIALS) return true;
-    if (!search_score(&work->search, &launched, TRIAL_SQUARE, &score, error)) return false;
+    if (!score_call(work, call, &score, error)) return false;
     const bool first_vouched = vouched && !*work->best.roles[0].text;
     if (score.grade == GRADE_PASSED || first_vouched || (vouched && score_compare(score, work->best_score) > 0))
         work->best = *call, work->best_score = score;
@@ -147,8 +184,10 @@ static bool try_meaning(Work *work, const Call *call, Meaning meaning, Error *er
     for (Set slots = work->doubtful; slots; slots = (slots - 1) & work->doubtful) {
         const Set left = work->sizes & ~slots;
         const bool named = names_vouch(work, slots, meaning);
+        if (meaning >= AS_PITCH && !named) continue;
         if (!left || !(is_usual_count(op, count_of(left)) || (named && !(left & work->doubtful)))) continue;
         Call changed = *call;
+        if (!named) changed.invented |= slots;
         if (meaning != AS_TILE) give_meaning(work, slots, meaning, &changed);
         const bool ok = meaning == AS_TILE ? try_tiles(work, changed, slots, work->has_extras, error)
                                            : !(work->has_extras || named) ||
@@ -158,13 +197,19 @@ static bool try_meaning(Work *work, const Call *call, Meaning meaning, Error *er
     return true;
 }
 
-// Small numbers do no harm, so tiles come first. That also finds a tile that would pass for a size on square cases.
+// What only a name suggests comes first. Tiles are next, since small numbers do no harm. Either might pass for a size
+// on square cases.
 static bool try_all(Work *work, const Calls *calls, Error *error) {
     bool ok = true;
+    for (Meaning meaning = AS_PITCH; meaning < AS_COUNT; meaning++)
+        FOR_EACH (call, calls) ok = ok && try_meaning(work, call, meaning, error);
     FOR_EACH (call, calls) ok = ok && try_meaning(work, call, AS_TILE, error);
-    FOR_EACH (call, calls)
-        ok = ok && try_tiles(work, *call, 0, work->tiles || kernel_follows_block(work->kernel, call), error);
-    for (Meaning meaning = AS_TILE + 1; meaning < AS_COUNT; meaning++)
+    FOR_EACH (call, calls) {
+        Call as_sizes = *call;
+        if (work->has_extras) as_sizes.invented |= work->doubtful;
+        ok = ok && try_tiles(work, as_sizes, 0, work->tiles || kernel_follows_block(work->kernel, call), error);
+    }
+    for (Meaning meaning = AS_TILE + 1; meaning < AS_PITCH; meaning++)
         FOR_EACH (call, calls) ok = ok && try_meaning(work, call, meaning, error);
     return ok;
 }
