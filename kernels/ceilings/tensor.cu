@@ -1,7 +1,7 @@
 // The tensor cores' ceilings in their narrow formats: products with no global memory to wait for. The operands are
 // zeros, which draw the least power, so that no real kernel runs at a higher clock.
+#include "kernels/common/hopper/wgmma.cuh"
 #include "kernels/common/tensor_cores.cuh"
-#include "kernels/common/tma.cuh"
 
 extern "C" {
 #include "kernels/ceilings/probes.h"
@@ -10,6 +10,7 @@ extern "C" {
 namespace {
 
 constexpr unsigned THREADS = 2 * WARPGROUP, MMA_BLOCKS_EACH = 4, CHAINS = 8, STEPS = 2048;
+constexpr unsigned TILE_BYTES = 256 * SWIZZLE_ROW;
 
 enum Format { TF32, F16, BF16, INT8 };
 
@@ -45,7 +46,7 @@ __global__ void mma_chains(uint32_t operand, uint32_t *sink) {
 template <Format FORMAT>
 __device__ void wgmma_step(uint32_t (&sums)[128], uint64_t operand) {
 #define WGMMA(form, options)                                                                                           \
-    asm volatile("wgmma.mma_async.sync.aligned." form " {" WGMMA_NAMES_128 "}, %128, %128, 1" options ";"              \
+    asm volatile("wgmma.mma_async.sync.aligned." form " {" WGMMA_NAMES_256 "}, %128, %128, 1" options ";"              \
                  : WGMMA_SUMS_128("+r", sums)                                                                          \
                  : "l"(operand))
     if constexpr (FORMAT == TF32) WGMMA("m64n256k8.f32.tf32.tf32", ", 1, 1");
@@ -58,15 +59,15 @@ __device__ void wgmma_step(uint32_t (&sums)[128], uint64_t operand) {
 template <Format FORMAT>
 __global__ WGMMA_BOUNDS(THREADS) void wgmma_chains(uint32_t operand, uint32_t *sink) {
     if constexpr (HAS_WGMMA) {
-        auto &tile = aligned_shared<Box<THREADS>>();
-        for (uint16_t &value : tile.at[threadIdx.x]) value = operand;
+        uint32_t *const tile = reinterpret_cast<uint32_t *>(aligned_shared());
+        for (unsigned i = threadIdx.x; i < TILE_BYTES / sizeof *tile; i += THREADS) tile[i] = operand;
         publish_shared();
         __syncthreads();
         uint32_t sums[128] = {};
         for (unsigned step = 0; step < STEPS; step += CHAINS) {
             open_products();
 #pragma unroll
-            for (unsigned i = 0; i < CHAINS; i++) wgmma_step<FORMAT>(sums, describe(&tile));
+            for (unsigned i = 0; i < CHAINS; i++) wgmma_step<FORMAT>(sums, describe(tile));
             close_products();
             wait_for_products<1>();
         }
@@ -89,7 +90,7 @@ bool run(const Job *job, int products, double *flops, Error *error) {
     uint32_t *const sink = operands<uint32_t>(job).out;
     if (has_wgmma(wgmma_chains<FORMAT>)) {
         *flops = each_sum * 128 * THREADS;
-        const Grid grid = {places, 1, THREADS, sizeof(Box<THREADS>) + alignof(Box<THREADS>)};
+        const Grid grid = {places, 1, THREADS, TILE_BYTES};
         return launch(job, error, wgmma_chains<FORMAT>, grid, 0u, sink);
     }
     // Cards of these generations have faster instructions than `mma`, which cuBLAS uses.

@@ -27,8 +27,5 @@ bool launch_dependent(const Job *job, Error *error, void (*kernel)(Parameters...
     cudaFuncAttributes compiled;
     if (!cuda_ok(cudaFuncGetAttributes(&compiled, kernel), error)) return false;
     if (compiled.ptxVersion < 90) return launch(job, error, kernel, grid, arguments...);
-
-    cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
-    early.val.programmaticStreamSerializationAllowed = 1;
-    return launch_with(job, error, early, kernel, grid, arguments...);
+    return launch_with(job, error, {{}, true}, kernel, grid, arguments...);
 }

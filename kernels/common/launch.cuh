@@ -10,6 +10,7 @@ extern "C" {
 }
 
 __host__ __device__ constexpr size_t divide_up(size_t count, size_t step) { return (count + step - 1) / step; }
+__host__ __device__ constexpr size_t round_up(size_t count, size_t step) { return divide_up(count, step) * step; }
 __host__ __device__ constexpr size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 __host__ __device__ constexpr size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 
@@ -33,6 +34,7 @@ struct Grid {
     size_t x, y; // in blocks
     dim3 block;
     size_t shared_bytes = 0;
+    unsigned z = 1;
 };
 
 inline bool record_resources(const Job *job, const void *kernel, Grid grid, Error *error) {
@@ -48,22 +50,44 @@ inline bool record_resources(const Job *job, const void *kernel, Grid grid, Erro
     return true;
 }
 
+// For a variant's small kernels, whose resources must not be recorded as those of its main one.
+inline Job unrecorded(const Job *job) {
+    Job copy = *job;
+    copy.resources = nullptr;
+    return copy;
+}
+
 // kernel<<<grid, block, shared, stream>>>(arguments...), checked. A launch that the GPU refuses reports nothing
 // unless it is asked, and leaves the output as it was.
 template <typename... Parameters, typename... Arguments>
 bool launch(const Job *job, Error *error, void (*kernel)(Parameters...), Grid grid, Arguments... arguments) {
     if (!record_resources(job, reinterpret_cast<const void *>(kernel), grid, error)) return false;
-    const dim3 blocks(static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y));
+    const dim3 blocks(static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y), grid.z);
     kernel<<<blocks, grid.block, grid.shared_bytes, stream_of(job)>>>(arguments...);
     return cuda_ok(cudaGetLastError(), error);
 }
 
-// The same, with a setting that the <<< >>> syntax has no place for.
+// What the <<< >>> syntax has no place for. Both need compute capability 9.0.
+struct LaunchSettings {
+    dim3 cluster;
+    bool starts_early; // see dependent_launch.cuh
+};
+
 template <typename... Parameters, typename... Arguments>
-bool launch_with(const Job *job, Error *error, cudaLaunchAttribute setting, void (*kernel)(Parameters...), Grid grid,
+bool launch_with(const Job *job, Error *error, LaunchSettings settings, void (*kernel)(Parameters...), Grid grid,
                  Arguments... arguments) {
-    const dim3 blocks(static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y));
-    const cudaLaunchConfig_t configuration = {blocks, grid.block, grid.shared_bytes, stream_of(job), &setting, 1};
+    cudaLaunchAttribute attributes[2] = {};
+    unsigned count = 0;
+    if (const dim3 cluster = settings.cluster; cluster.x * cluster.y > 1) {
+        attributes[count].id = cudaLaunchAttributeClusterDimension;
+        attributes[count++].val.clusterDim = {cluster.x, cluster.y, 1};
+    }
+    if (settings.starts_early) {
+        attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+    }
+    const dim3 blocks(static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y), grid.z);
+    const cudaLaunchConfig_t configuration = {blocks, grid.block, grid.shared_bytes, stream_of(job), attributes, count};
     return record_resources(job, reinterpret_cast<const void *>(kernel), grid, error) &&
            cuda_ok(cudaLaunchKernelEx(&configuration, kernel, arguments...), error);
 }

@@ -1,30 +1,15 @@
-// What both `split` variants need: scratch memory cut into matrices, and passes over those at the speed of memory.
+// What both `split` variants need: cuBLAS, and passes over scratch memory at the speed of memory.
 #pragma once
 
 #include <assert.h>
 
-#include "kernels/common/matrix.cuh"
+#include "kernels/common/arena.cuh"
 
 extern "C" {
 #include "kernels/common/capability.h"
 #include "kernels/common/cublas_limits.h"
 #include "kernels/common/mixed_product.h"
 }
-
-constexpr size_t round_up(size_t count, size_t step) { return divide_up(count, step) * step; }
-
-// Hands out a job's scratch memory. Before there is any, it only counts the bytes.
-struct Arena {
-    void *memory;
-    size_t used = 0;
-
-    template <typename T>
-    Matrix<T> take(size_t rows, size_t columns) {
-        T *const data = memory ? reinterpret_cast<T *>(static_cast<char *>(memory) + used) : nullptr;
-        used += round_up(rows * columns * sizeof(T), 256);
-        return {data, rows, columns};
-    }
-};
 
 constexpr unsigned PASS_THREADS = 128, PASS_ROWS = 8;
 
@@ -47,11 +32,4 @@ template <typename Pass>
 bool run_pass(const Job *job, Pass pass, size_t rows, size_t columns, Error *error) {
     const Grid grid = {divide_up(columns, PASS_THREADS), divide_up(rows, PASS_ROWS), PASS_THREADS};
     return launch_pieces(job, error, pass_over<Pass>, grid, pass, rows, columns);
-}
-
-// For the small kernels, whose resources must not be recorded as those of the main one.
-inline Job unrecorded(const Job *job) {
-    Job copy = *job;
-    copy.resources = nullptr;
-    return copy;
 }

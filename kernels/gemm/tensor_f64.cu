@@ -5,8 +5,9 @@
 // of 4 lanes: lane t of group g gives A[g][t], A[g + 8][t] and B[t][g], and holds columns 2t and 2t + 1 of rows g and
 // g + 8 of the sums.
 #include "kernels/common/tensor_cores.cuh"
-#include "kernels/gemm/tile_loader.cuh"
-#include "kernels/gemm/tile_order.cuh"
+#include "kernels/gemm/tiling/reduce_splits.cuh"
+#include "kernels/gemm/tiling/scheduler.cuh"
+#include "kernels/gemm/tiling/tile_loader.cuh"
 
 namespace {
 
@@ -24,18 +25,19 @@ __device__ inline void mma(double (&sums)[4], const double (&a)[2], double b) {
     }
 }
 
-constexpr int DEPTH = 16, MMA_DEPTH = 4;
+constexpr int MMA_DEPTH = 4;
 
-// A block computes SIDE×SIDE of C, and its warps stand in two rows. Each does DOWN×ACROSS products of 16×8.
-template <int SIDE_, int STAGES_>
+// A block computes ROWS×COLUMNS of C, and each warp WARP_ROWS×WARP_COLUMNS of that, as DOWN×ACROSS products of 16×8.
+// Shared memory holds STAGES steps, of DEPTH values of k each.
+template <int ROWS_, int COLUMNS_, int WARP_ROWS, int WARP_COLUMNS, int DEPTH_, int STAGES_>
 struct Tiling {
-    static constexpr int SIDE = SIDE_, STAGES = STAGES_;
-    static constexpr int WARP_ROWS = SIDE / 2, WARP_COLUMNS = 32, DOWN = WARP_ROWS / 16, ACROSS = WARP_COLUMNS / 8;
-    static constexpr int WARPS_ACROSS = SIDE / WARP_COLUMNS, THREADS = 32 * 2 * WARPS_ACROSS;
+    static constexpr int ROWS = ROWS_, COLUMNS = COLUMNS_, DEPTH = DEPTH_, STAGES = STAGES_;
+    static constexpr int DOWN = WARP_ROWS / 16, ACROSS = WARP_COLUMNS / 8;
+    static constexpr int WARPS_ACROSS = COLUMNS / WARP_COLUMNS, THREADS = 32 * (ROWS / WARP_ROWS) * WARPS_ACROSS;
 
     // Half a warp reads 4 elements from each of 4 rows at once. The padding puts those in different banks.
     struct Stage {
-        double a[SIDE][DEPTH + 4], b[DEPTH][SIDE + 4];
+        double a[ROWS][DEPTH + 4], b[DEPTH][COLUMNS + 4];
     };
     static constexpr size_t SHARED_BYTES = STAGES * sizeof(Stage);
 
@@ -73,18 +75,18 @@ struct Sums {
     }
 
     template <int WIDTH>
-    __device__ void write(Matrix<double> c, size_t top, size_t left) const {
+    __device__ void write(Matrix<double> tile) const {
 #pragma unroll
         for (int i = 0; i < Tile::DOWN; i++)
 #pragma unroll
             for (int j = 0; j < Tile::ACROSS; j++)
 #pragma unroll
                 for (int e = 0; e < 4; e += WIDTH) {
-                    const size_t row = top + Tile::warp_top() + 16 * i + 8 * (e / 2) + group();
-                    const size_t column = left + Tile::warp_left() + 8 * j + 2 * lane() + e % 2;
+                    const unsigned row = Tile::warp_top() + 16 * i + 8 * (e / 2) + group();
+                    const unsigned column = Tile::warp_left() + 8 * j + 2 * lane() + e % 2;
                     Pack<double, WIDTH> pack;
                     for (int w = 0; w < WIDTH; w++) pack.at[w] = at[i][j][e + w];
-                    if (c.has(row, column)) store(&c(row, column), pack);
+                    if (tile.has(row, column)) store(&tile(row, column), pack);
                 }
     }
 };
@@ -92,12 +94,12 @@ struct Sums {
 // As in `tuned`, the next Stages are on their way from global memory while this one is multiplied, and the next
 // Fragment is on its way from shared memory.
 template <typename Tile, int WIDTH>
-__global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> data, TilePlace tiles) {
-    constexpr int SIDE = Tile::SIDE, STAGES = Tile::STAGES, TURNS = DEPTH / MMA_DEPTH;
+__global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> data, Schedule schedule, double *partial) {
+    constexpr int DEPTH = Tile::DEPTH, STAGES = Tile::STAGES, TURNS = DEPTH / MMA_DEPTH;
     auto *const stages = dynamic_shared<typename Tile::Stage>();
-    const TilePlace place = place_of_tile<16>(blockIdx.x, tiles);
-    const size_t top = size_t{place.down} * SIDE, left = size_t{place.across} * SIDE;
-    StageLoader<double, SIDE, SIDE, DEPTH, Tile::THREADS, WIDTH> loader = {data, top, left};
+    const Piece piece = schedule.piece(blockIdx.x);
+    launch_dependents();
+    StageLoader<double, Tile::ROWS, Tile::COLUMNS, DEPTH, Tile::THREADS, WIDTH> loader(data, piece);
     const auto fill = [&](unsigned stage) { loader.start(stages[stage]), loader.finish(stages[stage]); };
     for (int stage = 0; stage < STAGES - 1; stage++) fill(stage);
     wait_for_copies<STAGES - 2>();
@@ -108,7 +110,7 @@ __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> da
     fragments[0].read(stages[0], 0);
     unsigned now = 0, spare = STAGES - 1;
 #pragma unroll 1
-    for (size_t steps = divide_up(data.a.columns, DEPTH); steps > 0; steps--) {
+    for (size_t steps = divide_up(piece.depth, DEPTH); steps > 0; steps--) {
 #pragma unroll
         for (int turn = 0; turn < TURNS; turn++) {
             if (turn == TURNS - 1) { // the last Fragment of this Stage has been read
@@ -123,34 +125,42 @@ __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> da
         }
     }
     wait_for_copies<0>(); // the last copies bring only zeros, but must not outlive the block
-    sums.template write<WIDTH>(data.c, top, left);
+    sums.template write<WIDTH>(schedule.destination(piece, data.c.data, partial));
 }
 
 template <typename Tile>
-TilePlace count_tiles(const Job *job) {
-    return {static_cast<unsigned>(divide_up(job->m, Tile::SIDE)), static_cast<unsigned>(divide_up(job->n, Tile::SIDE))};
-}
-
-// The elements of C that the busiest multiprocessor gets.
-template <typename Tile>
-size_t busiest(const Job *job) {
-    const TilePlace tiles = count_tiles<Tile>(job);
-    return divide_up(size_t{tiles.down} * tiles.across, job->card.multiprocessors) * Tile::SIDE * Tile::SIDE;
-}
-
-template <typename Tile>
-bool run_tiles(const Job *job, Error *error) {
-    const TilePlace tiles = count_tiles<Tile>(job);
-    const Grid grid = {size_t{tiles.down} * tiles.across, 1, Tile::THREADS, Tile::SHARED_BYTES};
-    const auto kernel = rows_are_aligned<double>(job) ? gemm_mma<Tile, WIDEST<double>> : gemm_mma<Tile, 1>;
+bool run_tiles(const Job *job, const Schedule &schedule, Error *error) {
+    const Operands<double> data = operands<double>(job);
+    const Grid grid = {schedule.pieces(), 1, Tile::THREADS, Tile::SHARED_BYTES};
+    const bool aligned = job->n % WIDEST<double> == 0 && job->k % WIDEST<double> == 0;
+    const auto kernel = aligned ? gemm_mma<Tile, WIDEST<double>> : gemm_mma<Tile, 1>;
     return allow_shared(kernel, grid.shared_bytes, error) &&
-           launch(job, error, kernel, grid, matrices<double>(job), tiles);
+           launch(job, error, kernel, grid, matrices<double>(job), schedule, data.scratch) &&
+           reduce_splits(job, schedule, data.scratch, data.out, error);
 }
 
-using Large = Tiling<128, 4>;
-using Small = Tiling<64, 3>;
+using Plan = Choice<bool (*)(const Job *, const Schedule &, Error *)>;
+
+template <typename Tile>
+void consider(const Job *job, TileSpeed speed, Plan &best) {
+    int shared_bytes = 0;
+    cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, job->gpu);
+    if (Tile::SHARED_BYTES > larger(shared_bytes, 99 * 1024)) return; // every card from 8.0 has that much
+    best.consider(job, model_tile<Tile, double>(job, architecture_of(job->card.capability).tensor_f64, speed), run_tiles<Tile>);
+}
+
+using Small = Tiling<64, 64, 32, 32, 16, 3>;
+
+Plan choose_plan(const Job *job) {
+    Plan best;
+    consider<Tiling<128, 128, 64, 32, 16, 4>>(job, {0.9, 24}, best);
+    consider<Small>(job, {0.8, 24, 0.2}, best);
+    return best;
+}
 
 bool supports(const Job *job, Error *error) { return can_run(job, gemm_mma<Small, 1>, TENSOR_F64_FROM, error); }
+
+size_t scratch_bytes(const Job *job) { return choose_plan(job).schedule.partial_sums() * sizeof(double); }
 
 const char *path(const Job *) {
     cudaFuncAttributes compiled;
@@ -158,16 +168,11 @@ const char *path(const Job *) {
     return tall ? "mma 16x8" : "mma 8x8";
 }
 
-// Large tiles are a tenth faster, if there are enough to go round and the card has the shared memory for them.
 bool run(const Job *job, Error *error) {
-    int shared_bytes = 0;
-    if (!cuda_ok(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, job->gpu), error))
-        return false;
-    const bool fits = Large::SHARED_BYTES <= static_cast<size_t>(shared_bytes);
-    return fits && 10 * busiest<Large>(job) < 11 * busiest<Small>(job) ? run_tiles<Large>(job, error)
-                                                                       : run_tiles<Small>(job, error);
+    const Plan plan = choose_plan(job);
+    return plan.kernel(job, plan.schedule, error);
 }
 
 } // namespace
 
-extern "C" const Code gemm_tensor_f64 = {.supports = supports, .launch = run, .path = path, .uses_tensor_cores = true};
+extern "C" const Code gemm_tensor_f64 = {.supports = supports, .scratch_bytes = scratch_bytes, .launch = run, .path = path, .uses_tensor_cores = true};

@@ -3,7 +3,7 @@
 
 #include "kernels/common/copy.cuh"
 #include "kernels/common/dependent_launch.cuh"
-#include "kernels/gemm/tile_order.cuh"
+#include "kernels/gemm/tiling/schedule.cuh"
 
 // A block computes ROWS×COLUMNS of C, and each thread computes EACH_ROWS×EACH_COLUMNS of that. Shared memory holds
 // STAGES steps, of DEPTH values of k each. A warp's threads stand in 4 rows of 8, and take turns at packs of elements,
@@ -42,23 +42,6 @@ struct Tiling {
     }
 };
 
-// The blocks' work. The first `whole` tiles of C get a block each. The other `split` tiles are cut along k into
-// `splits`, all but the last of which are `split_depth` deep, and their blocks leave their sums in `partial`.
-template <typename T>
-struct Work {
-    const T *a, *b;
-    T *c, *partial;
-    size_t m, n, k, split_depth;
-    unsigned tiles_down, tiles_across, whole, split_tiles, splits;
-};
-
-template <typename Tile>
-__device__ void locate_tile(const Work<typename Tile::T> &work, unsigned tile, size_t &top, size_t &left) {
-    const TilePlace place = place_of_tile<16>(tile, {work.tiles_down, work.tiles_across});
-    top = size_t{place.down} * Tile::ROWS;
-    left = size_t{place.across} * Tile::COLUMNS;
-}
-
 // One step of k in shared memory. A is transposed, so that a thread's rows are neighbours, and padded, so that the
 // threads that transpose it write to different banks.
 template <typename Tile>
@@ -88,12 +71,12 @@ struct TileLoader {
     Copy<T, 1> a_copies[A_DOWN][A_ACROSS];
     Copy<T, WIDTH> b_copies[B_DOWN];
 
-    __device__ TileLoader(const Work<T> &work, size_t top, size_t left, size_t start) : n(work.n) {
+    __device__ TileLoader(const Matrices<T> &data, const Piece &piece) : n(data.b.stride) {
 #pragma unroll
         for (int i = 0; i < A_DOWN; i++)
-            a[i] = work.a + smaller(top + a_row + i * A_ROWS, work.m - 1) * work.k + start + a_column;
-        b = work.b + (start + b_row) * n + left + b_column;
-        b_exists = left + b_column < n;
+            a[i] = &data.a(smaller(piece.top + a_row + i * A_ROWS, data.a.rows - 1), piece.start + a_column);
+        b = &data.b(piece.start + b_row, piece.left + b_column);
+        b_exists = piece.left + b_column < data.b.columns;
     }
 
     __device__ T *a_place(Stage<Tile> &stage, int i, int p) const {
@@ -224,42 +207,15 @@ __device__ void multiply(TileLoader<Tile, WIDTH> &loader, size_t depth, Sums<Til
     wait_for_copies<0>(); // the last copies bring only zeros, but must not outlive the block
 }
 
-// Blocks start in the order of their numbers: whole tiles, then every first split, and so on. The short last splits
-// therefore fill the gaps at the end.
-template <typename Tile, int WIDTH>
-static __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_tuned(Work<typename Tile::T> work) {
-    const bool split_tiles = blockIdx.x >= work.whole;
-    const unsigned piece = blockIdx.x - work.whole;
-    size_t top, left;
-    locate_tile<Tile>(work, split_tiles ? work.whole + piece % work.split_tiles : blockIdx.x, top, left);
-    const size_t start = split_tiles ? piece / work.split_tiles * work.split_depth : 0;
+template <typename Tile, int WIDTH, typename T = typename Tile::T>
+static __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_tuned(Matrices<T> data, Schedule schedule, T *partial) {
+    const Piece piece = schedule.piece(blockIdx.x);
     launch_dependents();
 
-    TileLoader<Tile, WIDTH> loader(work, top, left, start);
+    TileLoader<Tile, WIDTH> loader(data, piece);
     Sums<Tile> sums;
-    multiply(loader, split_tiles ? smaller(work.split_depth, work.k - start) : work.k, sums);
+    multiply(loader, piece.depth, sums);
 
-    auto *const corner = split_tiles ? work.partial + size_t{piece} * Tile::AREA : work.c + top * work.n + left;
-    sums.template write<WIDTH>(corner, split_tiles ? Tile::COLUMNS : work.n, work.m - top, work.n - left);
-}
-
-// Adds the splits of each tile that was cut, always in the same order. Blocks in y take a tile each.
-template <typename Tile, int WIDTH>
-static __global__ void gemm_reduce_splits(Work<typename Tile::T> work) {
-    using T = typename Tile::T;
-    size_t top, left;
-    locate_tile<Tile>(work, work.whole + blockIdx.y, top, left);
-    const size_t element = (blockIdx.x * blockDim.x + threadIdx.x) * WIDTH;
-    const size_t row = top + element / Tile::COLUMNS, column = left + element % Tile::COLUMNS;
-    wait_for_primary();
-    if (row >= work.m || column >= work.n) return;
-
-    const T *first = work.partial + size_t{blockIdx.y} * Tile::AREA + element;
-    Pack<T, WIDTH> sum = {};
-#pragma unroll 4
-    for (unsigned split = 0; split < work.splits; split++) {
-        const Pack<T, WIDTH> part = load<WIDTH>(first + size_t{split} * work.split_tiles * Tile::AREA);
-        for (int e = 0; e < WIDTH; e++) sum.at[e] += part.at[e];
-    }
-    store(work.c + row * work.n + column, sum);
+    const Matrix<T> tile = schedule.destination(piece, data.c.data, partial);
+    sums.template write<WIDTH>(tile.data, tile.stride, tile.rows, tile.columns);
 }

@@ -4,7 +4,8 @@
 
 #include <cuda.h>
 
-#include "kernels/common/wgmma.cuh"
+#include "kernels/common/hopper/wgmma.cuh"
+#include "kernels/common/matrix.cuh"
 
 // The TMA reads a matrix's description where the launch put it, so a kernel must not take a copy of that argument.
 // Cards before 7.0 have no way to say so, and never run such a kernel.
@@ -14,25 +15,16 @@
 #define IN_PLACE __grid_constant__
 #endif
 
-// A box is the tile that one copy moves. Its rows are those of the swizzle.
+// A box is the tile that one copy moves. Its rows are those of the swizzle, and its columns are counted in 16 bits.
 constexpr int BOX_COLUMNS = SWIZZLE_ROW / sizeof(uint16_t);
-
-template <int ROWS>
-struct alignas(SWIZZLE_GROUP) Box {
-    uint16_t at[ROWS][BOX_COLUMNS];
-};
 
 // Coordinates, those of an overhanging tile too, must fit an int.
 constexpr size_t TMA_LONGEST = INT32_MAX / 2;
 
-// Rows must also start on 16-byte boundaries.
-inline bool tma_can_address(size_t rows, size_t columns) {
-    return columns * sizeof(uint16_t) % 16 == 0 && larger(rows, columns) < TMA_LONGEST;
-}
-
-// Describes a row-major matrix to the TMA. The driver does that, and cudart finds its function without linking it.
-inline bool map_matrix(CUtensorMap *map, const void *data, size_t rows, size_t columns, unsigned box_rows,
-                       Error *error) {
+// Describes a matrix to the TMA. Its rows must start on 16-byte boundaries. The driver does this, and cudart finds its
+// function without linking it.
+template <typename T>
+bool map_matrix(CUtensorMap *map, Matrix<T> matrix, unsigned box_rows, Error *error) {
     const char *const name = "cuTensorMapEncodeTiled";
     void *encode = nullptr;
 #if CUDART_VERSION >= 12050
@@ -40,12 +32,12 @@ inline bool map_matrix(CUtensorMap *map, const void *data, size_t rows, size_t c
 #else
     if (!cuda_ok(cudaGetDriverEntryPoint(name, &encode, cudaEnableDefault), error)) return false;
 #endif
-    const cuuint64_t extents[] = {columns, rows}, stride = columns * sizeof(uint16_t);
+    const cuuint64_t extents[] = {matrix.columns * sizeof(T) / sizeof(uint16_t), matrix.rows}, stride = matrix.stride * sizeof(T);
     const cuuint32_t box[] = {BOX_COLUMNS, box_rows}, steps[] = {1, 1};
     const CUresult status = !encode
                                 ? CUDA_ERROR_NOT_FOUND
                                 : reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(encode)(
-                                      map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 2, const_cast<void *>(data), extents,
+                                      map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 2, const_cast<std::remove_const_t<T> *>(matrix.data), extents,
                                       &stride, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
                                       CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
     return status == CUDA_SUCCESS ||
@@ -58,7 +50,6 @@ struct Barrier {
 
     __device__ void set_up(unsigned arrivals) {
         asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)), "r"(arrivals) : "memory");
-        asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
     }
 
     __device__ void arrive_and_expect(unsigned bytes) {
@@ -99,31 +90,32 @@ struct Barrier {
     }
 };
 
-// __syncthreads, for all the blocks of a cluster.
-__device__ inline void sync_cluster() { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory"); }
+// A thread that has set barriers up says this before the TMA or another block may use them.
+__device__ inline void publish_barriers() { asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory"); }
 
-__device__ inline void load_box(void *box, const CUtensorMap &map, int top, int left, Barrier &barrier) {
-    asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-                 " [%0], [%1, {%2, %3}], [%4];" ::"r"(shared_address(box)),
-                 "l"(&map), "r"(left), "r"(top), "r"(shared_address(&barrier))
-                 : "memory");
+// __syncthreads, for warps that come to it from different places in the code.
+__device__ inline void sync_block() { asm volatile("bar.sync 0;" ::: "memory"); }
+
+// The same for all the blocks of a cluster. It orders no memory but what has been published.
+__device__ inline void sync_cluster() { asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory"); }
+
+// The first copy would otherwise wait for the matrix's description to come from memory.
+__device__ inline void prefetch_map(const CUtensorMap &map) { asm volatile("prefetch.tensormap [%0];" ::"l"(&map)); }
+
+// `blocks` is 0 for this block alone. Otherwise it has a bit for each block of the cluster that is to get the box, at
+// the same place and the same barrier.
+__device__ inline void load_box(void *box, const CUtensorMap &map, unsigned top, unsigned left, Barrier &barrier, unsigned blocks) {
+#define TMA_LOAD "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+    if (blocks == 0)
+        asm volatile(TMA_LOAD " [%0], [%1, {%2, %3}], [%4];" ::"r"(shared_address(box)), "l"(&map), "r"(left), "r"(top), "r"(shared_address(&barrier)) : "memory");
+    if (blocks != 0)
+        asm volatile(TMA_LOAD ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(shared_address(box)),
+                 "l"(&map), "r"(left), "r"(top), "r"(shared_address(&barrier)), "h"(static_cast<uint16_t>(blocks)) : "memory");
+#undef TMA_LOAD
 }
-
-// Reads the box once, and delivers it to the same place, and the same barrier, in each of a cluster's `blocks`.
-__device__ inline void broadcast_box(void *box, const CUtensorMap &map, int top, int left, Barrier &barrier,
-                                     int blocks) {
-    asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
-                 " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(shared_address(box)),
-                 "l"(&map), "r"(left), "r"(top), "r"(shared_address(&barrier)),
-                 "h"(static_cast<uint16_t>((1 << blocks) - 1))
-                 : "memory");
-}
-
-// A thread that wrote to shared memory says this before the TMA or wgmma may read it.
-__device__ inline void publish_shared() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 // Writes only what lies inside the matrix.
-__device__ inline void store_box(const void *box, const CUtensorMap &map, int top, int left) {
+__device__ inline void store_box(const void *box, const CUtensorMap &map, unsigned top, unsigned left) {
     asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%1, {%2, %3}], [%0];"
                  "cp.async.bulk.commit_group;" ::"r"(shared_address(box)),
                  "l"(&map), "r"(left), "r"(top)

@@ -1,0 +1,60 @@
+// Wide loads and the TMA need each row to start on a 16-byte boundary. An operand whose rows do not is copied into
+// padded rows first. That is one pass over it, where the product may make dozens.
+#pragma once
+
+#include "kernels/common/arena.cuh"
+#include "kernels/common/dependent_launch.cuh"
+#include "kernels/common/pack.cuh"
+
+constexpr unsigned PADDING_THREADS = 256;
+
+// An operand and its copy, which has no rows if none is needed.
+template <typename T>
+struct Padded {
+    Matrix<const T> original;
+    Matrix<T> copy = {};
+
+    // Long rows are padded to whole cache lines, so that a tile touches as few as it can.
+    Padded(Matrix<const T> matrix, Arena &arena, bool wanted = true) : original(matrix) {
+        constexpr size_t LINE = 128 / sizeof(T);
+        if (wanted && matrix.columns % WIDEST<T> != 0)
+            copy = arena.take<T>(matrix.rows, round_up(matrix.columns, matrix.columns > 4 * LINE ? LINE : WIDEST<T>));
+    }
+
+    __host__ __device__ size_t packs() const { return copy.rows * copy.columns / WIDEST<T>; }
+
+    // What the product is to read. Zeros follow each row, up to a whole pack.
+    Matrix<const T> aligned() const {
+        return copy.rows ? Matrix<const T>{copy.data, original.rows, original.columns, copy.stride} : original;
+    }
+};
+
+// A thread writes one pack: the first threads in A, and the rest in B.
+template <typename T>
+static __global__ void pad_rows(Padded<T> a, Padded<T> b, Origin origin) {
+    launch_dependents();
+    const size_t index = flat_index(origin);
+    const bool in_a = index < a.packs();
+    const Padded<T> operand = in_a ? a : b;
+    const size_t number = in_a ? index : index - a.packs();
+    if (number >= operand.packs()) return;
+    const size_t packs_in_row = operand.copy.columns / WIDEST<T>;
+    const size_t row = number / packs_in_row, column = number % packs_in_row * WIDEST<T>;
+    Pack<T, WIDEST<T>> pack;
+#pragma unroll
+    for (int i = 0; i < WIDEST<T>; i++) pack.at[i] = operand.original.or_zero(row, column + i);
+    store(&operand.copy(row, column), pack);
+}
+
+template <typename T>
+struct PaddedOperands {
+    Padded<T> a, b;
+
+    bool needs_copy() const { return a.packs() + b.packs() > 0; }
+
+    bool copy(const Job *job, Error *error) const {
+        const Job quiet = unrecorded(job);
+        const Grid grid = {divide_up(a.packs() + b.packs(), PADDING_THREADS), 1, PADDING_THREADS};
+        return !needs_copy() || launch_pieces(&quiet, error, pad_rows<T>, grid, a, b);
+    }
+};
