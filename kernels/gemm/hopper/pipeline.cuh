@@ -34,7 +34,6 @@ struct Tiling {
     unsigned parts;
     unsigned epilogue_bytes; // which follow the ring
     unsigned stages;
-    unsigned flags; // EXPERIMENT
 
     __host__ __device__ unsigned columns() const { return warpgroups * WARPGROUP_COLUMNS; }
     __host__ __device__ unsigned blocks() const { return blocks_down * blocks_across; }
@@ -106,9 +105,6 @@ struct Ring {
 // Every thread starts with this, and one that has the least else to do acts on it.
 __device__ inline void prefetch_maps(const Pipeline &pipeline) {
     if (threadIdx.x == WARPGROUP - 1) prefetch_map(pipeline.a), prefetch_map(pipeline.b);
-#ifdef WARM // EXPERIMENT
-    if (threadIdx.x >= 160 && threadIdx.x < 256) { const unsigned *w = reinterpret_cast<const unsigned *>(&pipeline.tiling); if (w[(threadIdx.x / 32 - 5) * 16] == 0xdeadbeef) __trap(); } // EXPERIMENT
-#endif // EXPERIMENT
 }
 
 // Every thread says this once, before it uses a barrier or an operand. What comes earlier may overlap a kernel that is

@@ -32,8 +32,7 @@ bool run(const Job *job, const Launch &launch, const Schedule &schedule, Error *
     const NarrowScratch<T> scratch(job, schedule);
     const Matrix<T> c = matrices<T>(job).c;
     const Tiling &tiling = launch.tiling;
-    Output<T> output = {{}, c.data, scratch.partial, job->n % WIDEST<T> == 0, tiling.epilogue_bytes / tiling.warpgroups / SWIZZLE_ROW, matrices<T>(job).a.data, matrices<T>(job).b.data};
-    if (unsigned l = 1 << tiling.flags >> 1; l && l * 64 <= job->k && !scratch.padded.needs_copy()) output.ahead = tiling.flags, output.a_lines = job->m * l, output.b_lines = job->n * l, output.k = job->k; // EXPERIMENT
+    Output<T> output = {{}, c.data, scratch.partial, job->n % WIDEST<T> == 0, tiling.epilogue_bytes / tiling.warpgroups / SWIZZLE_ROW};
     return (!output.is_mapped || map_matrix(&output.map, c, SQUARE, error)) && scratch.padded.copy(job, error) &&
            launch_pipeline(job, error, tiling.warpgroups <= 2 ? gemm_wgmma<T, 2> : gemm_wgmma<T, 3>, scratch.padded.needs_copy(), launch,
                            schedule, scratch.padded.a.aligned(), scratch.padded.b.aligned(), output) &&

@@ -23,8 +23,6 @@ struct Output {
     float *partial;
     bool is_mapped;
     unsigned staged_rows; // how many of a tile's rows fit shared memory on their way out
-    const T *a, *b; // EXPERIMENT
-    unsigned ahead, a_lines, b_lines, k; // EXPERIMENT
 };
 
 // Sets `sums` to the product of the next `steps` stages. Each is started before the last is waited for, so the tensor
@@ -144,13 +142,6 @@ template <unsigned MOST, typename T>
 __device__ void consume(Ring &ring, const Output<T> &output) {
     const Pipeline &pipeline = ring.pipeline;
     const Schedule &schedule = pipeline.schedule;
-    if (output.ahead) { // EXPERIMENT
-        const unsigned me = ((blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x) * WARPGROUP + threadIdx.x - WARPGROUP;
-        if (threadIdx.x < 2 * WARPGROUP) {
-            if (me < output.a_lines) asm volatile("prefetch.global.L2 [%0];" ::"l"(output.a + size_t{me >> (output.ahead - 1)} * output.k + (me & ((1 << (output.ahead - 1)) - 1)) * 64));
-            if (me < output.b_lines) asm volatile("prefetch.global.L2 [%0];" ::"l"(output.b + me * 64));
-        }
-    }
     set_up_barriers(ring);
     if (output.is_mapped && elect_one()) prefetch_map(output.map);
     char *const box = ring.end() + ring.warpgroup() * output.staged_rows * SWIZZLE_ROW;
