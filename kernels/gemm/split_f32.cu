@@ -45,10 +45,11 @@ struct HopperScratch : Scratch {
 };
 
 bool run_on_hopper(const Job *job, const Choice<hopper::Launch> &choice, Error *error) {
-    const HopperScratch scratch(job, choice.schedule);
+    const Schedule schedule = choice.schedule();
+    const HopperScratch scratch(job, schedule);
     const hopper::SplitOutput output = {operands<float>(job).out, scratch.partial, scratch.of_rows, scratch.of_columns};
     return scratch.padded.copy(job, error) && scratch.fill(job, error) &&
-           hopper::run_split(job, choice, {scratch.a.data, job->m, scratch.a.columns}, scratch.padded.b.aligned(), output, error);
+           hopper::run_split(job, choice.kernel, schedule, {scratch.a.data, job->m, scratch.a.columns}, scratch.padded.b.aligned(), output, error);
 }
 
 // B is [high; low], so that the two small products are one of twice the depth. Its rows are padded like A's.
@@ -107,7 +108,7 @@ bool supports(const Job *job, Error *error) {
     return card_has_tensor_cores(job, TENSOR_F16_FROM, error) && cublas_supports(job, error);
 }
 
-size_t scratch_bytes(const Job *job) { return hopper::suits_split(job) ? HopperScratch(job, hopper::choose_split(job).schedule).arena.used : CublasScratch(job).arena.used; }
+size_t scratch_bytes(const Job *job) { return hopper::suits_split(job) ? HopperScratch(job, hopper::choose_split(job).schedule()).arena.used : CublasScratch(job).arena.used; }
 
 const char *path(const Job *job) { return hopper::suits_split(job) ? "wgmma" : nullptr; }
 

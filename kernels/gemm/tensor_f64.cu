@@ -99,7 +99,7 @@ __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> da
     auto *const stages = dynamic_shared<typename Tile::Stage>();
     const Piece piece = schedule.piece(blockIdx.x);
     launch_dependents();
-    StageLoader<double, Tile::ROWS, Tile::COLUMNS, DEPTH, Tile::THREADS, WIDTH> loader(data, piece);
+    StageLoader<double, Tile, WIDTH> loader(data, piece);
     const auto fill = [&](unsigned stage) { loader.start(stages[stage]), loader.finish(stages[stage]); };
     for (int stage = 0; stage < STAGES - 1; stage++) fill(stage);
     wait_for_copies<STAGES - 2>();
@@ -142,25 +142,30 @@ bool run_tiles(const Job *job, const Schedule &schedule, Error *error) {
 using Plan = Choice<bool (*)(const Job *, const Schedule &, Error *)>;
 
 template <typename Tile>
-void consider(const Job *job, TileSpeed speed, Plan &best) {
+void consider(TileSpeed speed, Plan &best) {
+    const Job *const job = best.job;
     int shared_bytes = 0;
     cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, job->gpu);
     if (Tile::SHARED_BYTES > larger(shared_bytes, 99 * 1024)) return; // every card from 8.0 has that much
-    best.consider(job, model_tile<Tile, double>(job, architecture_of(job->card.capability).tensor_f64, speed), run_tiles<Tile>);
+    best.consider(model_tile<Tile, double>(job, architecture_of(job->card.capability).tensor_f64, speed), run_tiles<Tile>);
 }
 
-using Small = Tiling<64, 64, 32, 32, 16, 3>;
+using Small = Tiling<32, 16, 16, 8, 32, 4>;
 
 Plan choose_plan(const Job *job) {
-    Plan best;
-    consider<Tiling<128, 128, 64, 32, 16, 4>>(job, {0.9, 24}, best);
-    consider<Small>(job, {0.8, 24, 0.2}, best);
+    Plan best = {job};
+    // Each row gives a block's tile, a warp's share of it, the depth of a step and the number of stages.
+    consider<Tiling<128, 128, 64, 32, 16, 4>>({0.97, 75}, best);
+    consider<Tiling<64, 64, 32, 32, 16, 4>>({0.87, 20, 0.12}, best);
+    consider<Tiling<32, 64, 16, 32, 16, 4>>({0.67, 29, 0.2}, best);
+    consider<Tiling<32, 32, 16, 16, 32, 4>>({0.55, 46, 0.32}, best);
+    consider<Small>({0.35, 29, 0.4}, best);
     return best;
 }
 
 bool supports(const Job *job, Error *error) { return can_run(job, gemm_mma<Small, 1>, TENSOR_F64_FROM, error); }
 
-size_t scratch_bytes(const Job *job) { return choose_plan(job).schedule.partial_sums() * sizeof(double); }
+size_t scratch_bytes(const Job *job) { return choose_plan(job).schedule().partial_sums() * sizeof(double); }
 
 const char *path(const Job *) {
     cudaFuncAttributes compiled;
@@ -170,7 +175,7 @@ const char *path(const Job *) {
 
 bool run(const Job *job, Error *error) {
     const Plan plan = choose_plan(job);
-    return plan.kernel(job, plan.schedule, error);
+    return plan.kernel(job, plan.schedule(), error);
 }
 
 } // namespace

@@ -16,78 +16,98 @@
 
 namespace {
 
-// A block computes TILE×TILE of C. Its warps stand in 2 rows of 4, and each computes DOWN×ACROSS squares.
-constexpr int TILE = 128, DEPTH = 32, WARPS = 8;
+// A block computes ROWS×COLUMNS of C. Its warps stand in 2 rows of 4, and each computes DOWN×ACROSS squares.
+struct Tile {
+    static constexpr int ROWS = 128, COLUMNS = 128, DEPTH = 32, THREADS = 256;
+};
 [[maybe_unused]] constexpr int SIDE = 16, WARPS_ACROSS = 4, DOWN = 4, ACROSS = 2; // cards before 7.0 get no kernel
 
 // Padding each row by 16 bytes spreads a square over all the banks.
 template <typename T>
 struct alignas(32) Stage {
-    T a[TILE][DEPTH + 8], b[DEPTH][TILE + 8];
+    T a[Tile::ROWS][Tile::DEPTH + 8], b[Tile::DEPTH][Tile::COLUMNS + 8];
 };
 
-// The rows of A and B start on 16-byte boundaries.
-template <typename T>
-__global__ __launch_bounds__(32 * WARPS) void gemm_wmma(Matrices<T> data, Schedule schedule, float *partial) {
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
-    if constexpr (COMPILED_FOR >= NARROW_FROM<T>) {
-        using namespace nvcuda::wmma;
-        __shared__ Stage<T> stages[2];
-        __shared__ __align__(32) float squares[WARPS][SIDE][SIDE];
-        const Piece piece = schedule.piece(blockIdx.x);
-        const unsigned warp = threadIdx.x / 32;
-        const unsigned row = warp / WARPS_ACROSS * DOWN * SIDE, column = warp % WARPS_ACROSS * ACROSS * SIDE;
+using namespace nvcuda::wmma;
 
-        fragment<accumulator, SIDE, SIDE, SIDE, float> sums[DOWN][ACROSS];
-        for (int i = 0; i < DOWN * ACROSS; i++) fill_fragment(sums[i / ACROSS][i % ACROSS], 0);
-        StageLoader<T, TILE, TILE, DEPTH, 32 * WARPS, WIDEST<T>> loader(data, piece);
- launch_dependents();
-        loader.start(stages[0]);
-        loader.finish(stages[0]);
-        for (size_t step = 0; step * DEPTH < piece.depth; step++) {
-            const Stage<T> &now = stages[step % 2];
-            Stage<T> &next = stages[1 - step % 2];
-            wait_for_copies<0>();
-            __syncthreads();
-            loader.start(next); // it travels while this one is multiplied
-            for (int p = 0; p < DEPTH; p += SIDE) {
-                fragment<matrix_a, SIDE, SIDE, SIDE, T, row_major> a;
-                fragment<matrix_b, SIDE, SIDE, SIDE, T, row_major> b[ACROSS];
-                for (int j = 0; j < ACROSS; j++) load_matrix_sync(b[j], &now.b[p][column + j * SIDE], TILE + 8);
-                for (int i = 0; i < DOWN; i++) {
-                    load_matrix_sync(a, &now.a[row + i * SIDE][p], DEPTH + 8);
-                    for (int j = 0; j < ACROSS; j++) mma_sync(sums[i][j], a, b[j], sums[i][j]);
-                }
+// This warp's squares of C, the first of which is at (row, column) in the tile.
+struct Sums {
+    const unsigned warp = threadIdx.x / 32;
+    const unsigned row = warp / WARPS_ACROSS * DOWN * SIDE, column = warp % WARPS_ACROSS * ACROSS * SIDE;
+    fragment<accumulator, SIDE, SIDE, SIDE, float> at[DOWN][ACROSS];
+
+    __device__ Sums() {
+        for (int i = 0; i < DOWN * ACROSS; i++) fill_fragment(at[i / ACROSS][i % ACROSS], 0);
+    }
+
+    template <typename T>
+    __device__ void add(const Stage<T> &stage) {
+        for (int p = 0; p < Tile::DEPTH; p += SIDE) {
+            fragment<matrix_a, SIDE, SIDE, SIDE, T, row_major> a;
+            fragment<matrix_b, SIDE, SIDE, SIDE, T, row_major> b[ACROSS];
+            for (int j = 0; j < ACROSS; j++) load_matrix_sync(b[j], &stage.b[p][column + j * SIDE], Tile::COLUMNS + 8);
+            for (int i = 0; i < DOWN; i++) {
+                load_matrix_sync(a, &stage.a[row + i * SIDE][p], Tile::DEPTH + 8);
+                for (int j = 0; j < ACROSS; j++) mma_sync(at[i][j], a, b[j], at[i][j]);
             }
-            loader.finish(next);
         }
-        wait_for_copies<0>();
+    }
 
-        // Which thread holds which element of a fragment is not specified, so the sums leave through shared memory.
-        const auto write = [&](auto tile) {
+    // Which thread holds which element of a fragment is not specified, so the sums leave through shared memory.
+    template <typename T>
+    __device__ void write(Matrix<T> tile, float (&square)[SIDE][SIDE]) const {
 #pragma unroll
         for (int i = 0; i < DOWN * ACROSS; i++) {
-            store_matrix_sync(squares[warp][0], sums[i / ACROSS][i % ACROSS], SIDE, mem_row_major);
+            store_matrix_sync(square[0], at[i / ACROSS][i % ACROSS], SIDE, mem_row_major);
             __syncwarp();
 #pragma unroll 1
             for (unsigned e = threadIdx.x % 32; e < SIDE * SIDE; e += 32) {
                 const unsigned y = row + i / ACROSS * SIDE + e / SIDE, x = column + i % ACROSS * SIDE + e % SIDE;
-                if (tile.has(y, x)) tile(y, x) = squares[warp][e / SIDE][e % SIDE];
+                if (tile.has(y, x)) tile(y, x) = square[e / SIDE][e % SIDE];
             }
             __syncwarp();
         }
-        };
-        if (piece.is_split) write(schedule.in_partial(piece, partial));
-        else write(schedule.in_output(piece, data.c.data));
+    }
+};
+#endif
+
+// The rows of A and B start on 16-byte boundaries.
+template <typename T>
+__global__ __launch_bounds__(Tile::THREADS) void gemm_wmma(Matrices<T> data, Schedule schedule, float *partial) {
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
+    if constexpr (COMPILED_FOR >= NARROW_FROM<T>) {
+        __shared__ Stage<T> stages[2];
+        __shared__ __align__(32) float squares[Tile::THREADS / 32][SIDE][SIDE];
+        const Piece piece = schedule.piece(blockIdx.x);
+        launch_dependents();
+
+        Sums sums;
+        StageLoader<T, Tile, WIDEST<T>> loader(data, piece);
+        loader.start(stages[0]);
+        loader.finish(stages[0]);
+        for (size_t step = 0; step * Tile::DEPTH < piece.depth; step++) {
+            Stage<T> &next = stages[1 - step % 2];
+            wait_for_copies<0>();
+            __syncthreads();
+            loader.start(next); // it travels while this one is multiplied
+            sums.add(stages[step % 2]);
+            loader.finish(next);
+        }
+        wait_for_copies<0>();
+
+        if (piece.is_split)
+            sums.write(schedule.in_partial(piece, partial), squares[sums.warp]);
+        else
+            sums.write(schedule.in_output(piece, data.c.data), squares[sums.warp]);
     }
 #endif
 }
 
 Schedule wmma_schedule(const Job *job) {
-    constexpr double EFFICIENCY = 0.4, OVERHEAD = 4000, SOLO_PENALTY = 0.3;
-    const double per_k = TILE * TILE / (EFFICIENCY * architecture_of(job->card.capability).tensor_f16);
-    const unsigned places = job->card.multiprocessors;
-    return best_schedule(job, {TILE, TILE, DEPTH, sizeof(float), Residence::SHARED, places, per_k, OVERHEAD, SOLO_PENALTY}).schedule;
+    Choice<bool> only = {job};
+    only.consider(model_tile<Tile, __half, float>(job, architecture_of(job->card.capability).tensor_f16, {0.4, 200, 0.3}), true);
+    return only.schedule();
 }
 
 template <typename T>
@@ -96,7 +116,7 @@ bool run_wmma(const Job *job, Error *error) {
     const NarrowScratch<T> scratch(job, schedule);
     const Matrices<T> data = {scratch.padded.a.aligned(), scratch.padded.b.aligned(), matrices<T>(job).c};
     return scratch.padded.copy(job, error) &&
-           launch(job, error, gemm_wmma<T>, {schedule.pieces(), 1, 32 * WARPS}, data, schedule, scratch.partial) &&
+           launch(job, error, gemm_wmma<T>, {schedule.pieces(), 1, Tile::THREADS}, data, schedule, scratch.partial) &&
            reduce_splits(job, schedule, scratch.partial, data.c.data, error);
 }
 
@@ -105,17 +125,17 @@ bool supports(const Job *job, Error *error) { return can_run(job, gemm_wmma<T>, 
 
 template <typename T>
 size_t scratch_bytes(const Job *job) {
-    return NarrowScratch<T>(job, hopper::suits<T>(job) ? hopper::choose<T>(job).schedule : wmma_schedule(job)).arena.used;
+    return NarrowScratch<T>(job, hopper::suits_tensor<T>(job) ? hopper::choose_tensor<T>(job).schedule() : wmma_schedule(job)).arena.used;
 }
 
 template <typename T>
-const char *path(const Job *job) { return hopper::suits<T>(job) ? "wgmma" : "WMMA"; }
+const char *path(const Job *job) { return hopper::suits_tensor<T>(job) ? "wgmma" : "WMMA"; }
 
 template <typename T>
 bool run(const Job *job, Error *error) {
-    if (!hopper::suits<T>(job)) return run_wmma<T>(job, error);
-    const Choice<hopper::Launch> choice = hopper::choose<T>(job);
-    return hopper::run<T>(job, choice.kernel, choice.schedule, error);
+    if (!hopper::suits_tensor<T>(job)) return run_wmma<T>(job, error);
+    const Choice<hopper::Launch> choice = hopper::choose_tensor<T>(job);
+    return hopper::run_tensor<T>(job, choice.kernel, choice.schedule(), error);
 }
 
 } // namespace

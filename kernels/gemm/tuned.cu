@@ -22,36 +22,38 @@ bool run_tiles(const Job *job, const Schedule &schedule, Error *error) {
 using Plan = Choice<bool (*)(const Job *, const Schedule &, Error *)>;
 
 template <typename Tile>
-void consider(const Job *job, TileSpeed speed, Plan &best) {
+void consider(TileSpeed speed, Plan &best) {
+    const Job *const job = best.job;
     using T = typename Tile::T;
     const Architecture &card = architecture_of(job->card.capability);
-    best.consider(job, model_tile<Tile, T>(job, sizeof(T) == 4 ? card.fma_f32 : card.fma_f64, speed), run_tiles<Tile>);
+    best.consider(model_tile<Tile, T>(job, sizeof(T) == 4 ? card.fma_f32 : card.fma_f64, speed), run_tiles<Tile>);
 }
 
 template <typename T>
 Plan choose_plan(const Job *job) {
-    Plan best;
+    Plan best = {job};
     // Each row gives a block's tile, a thread's share of it, the depth of a step and the number of stages.
     if constexpr (sizeof(T) == 4) {
-        consider<Tiling<T, 128, 256, 16, 8, 8, 2>>(job, {0.83, 32}, best);
-        consider<Tiling<T, 64, 128, 8, 8, 16, 3>>(job, {0.78, 20, 0.2}, best);
-        consider<Tiling<T, 32, 64, 4, 4, 16, 4>>(job, {0.58, 16, 0.2}, best);
+        consider<Tiling<T, 128, 256, 16, 8, 8, 2>>({0.83, 32}, best);
+        consider<Tiling<T, 64, 128, 8, 8, 16, 3>>({0.78, 20, 0.2}, best);
+        consider<Tiling<T, 64, 64, 8, 8, 16, 3>>({0.73, 22, 0.5}, best);
+        consider<Tiling<T, 32, 64, 4, 4, 16, 4>>({0.58, 16, 0.2}, best);
     } else { // an f64 takes two registers, and twice the shared memory
-        consider<Tiling<T, 128, 128, 8, 8, 8, 2>>(job, {0.75, 24}, best);
-        consider<Tiling<T, 32, 64, 4, 4, 16, 3>>(job, {0.55, 16, 0.2}, best);
+        consider<Tiling<T, 128, 128, 8, 8, 8, 2>>({0.75, 24}, best);
+        consider<Tiling<T, 32, 64, 4, 4, 16, 3>>({0.55, 16, 0.2}, best);
     }
     return best;
 }
 
 template <typename T>
 size_t scratch_bytes(const Job *job) {
-    return choose_plan<T>(job).schedule.partial_sums() * sizeof(T);
+    return choose_plan<T>(job).schedule().partial_sums() * sizeof(T);
 }
 
 template <typename T>
 bool run(const Job *job, Error *error) {
     const Plan plan = choose_plan<T>(job);
-    return plan.kernel(job, plan.schedule, error);
+    return plan.kernel(job, plan.schedule(), error);
 }
 
 } // namespace

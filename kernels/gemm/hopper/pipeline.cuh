@@ -13,7 +13,7 @@
 
 #include "kernels/common/dependent_launch.cuh"
 #include "kernels/common/hopper/tma.cuh"
-#include "kernels/gemm/tiling/schedule.cuh"
+#include "kernels/gemm/tiling/scheduler.cuh"
 
 namespace hopper {
 
@@ -192,6 +192,8 @@ __device__ void produce(Ring &ring) {
         start_together(ring.pipeline);
 }
 
+// How many clusters of this size the GPU holds at once. One of more than two blocks must find room within a GPC, so some
+// multiprocessors are left over.
 template <typename Kernel>
 unsigned count_clusters(const Job *job, Kernel kernel, unsigned blocks) {
     if (blocks <= 2) return job->card.multiprocessors / blocks;
@@ -211,6 +213,14 @@ struct Launch {
     Tiling tiling;
     unsigned places;
 };
+
+// What the scheduler needs to know of a Launch, but for its times. A cluster's tiles count as one.
+template <typename T>
+TileModel cluster_tile(const Launch &launch) {
+    const Tiling &tiling = launch.tiling;
+    return {tiling.rows * tiling.blocks_down, tiling.columns() * tiling.blocks_across, DEPTH, sizeof(T), sizeof(float),
+            Residence::PERSISTENT, launch.places};
+}
 
 // Launches kernel(pipeline, arguments...). It starts early if it `follows` a kernel of the same job.
 template <typename A, typename B, typename Kernel, typename... Arguments>

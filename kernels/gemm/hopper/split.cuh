@@ -17,23 +17,27 @@ inline Launch split_launch(const Job *job, unsigned down, unsigned across) {
     return {tiling, count_clusters(job, gemm_split, tiling.blocks())};
 }
 
+// Measured on an H100, in clocks. A pair asks less of the L2 cache, but takes longer to start.
 inline TileModel split_model(const Launch &launch) {
-    const Tiling &tiling = launch.tiling;
-    return {tiling.rows * tiling.blocks_down, tiling.columns() * tiling.blocks_across, DEPTH, sizeof(float),
-            Residence::PERSISTENT, launch.places, tiling.blocks() > 1 ? 26.0 : 27.0, 4000};
+    const bool is_pair = launch.tiling.blocks() > 1;
+    TileModel tile = cluster_tile<float>(launch);
+    tile.per_k = is_pair ? 30 : 31;
+    tile.overhead = 4500;
+    tile.startup = is_pair ? 500 : 0;
+    return tile;
 }
 
 inline Choice<Launch> choose_split(const Job *job) {
-    Choice<Launch> best;
-    for (const Launch &launch : {split_launch(job, 1, 1), split_launch(job, 2, 1), split_launch(job, 1, 2)})
-        best.consider(job, split_model(launch), launch);
+    Choice<Launch> best = {job};
+    for (const Launch &launch : {split_launch(job, 1, 1), split_launch(job, 1, 2), split_launch(job, 2, 1)})
+        best.consider(split_model(launch), launch);
     return best;
 }
 
-inline bool run_split(const Job *job, const Choice<Launch> &choice, Matrix<const __half> a, Matrix<const float> b,
+inline bool run_split(const Job *job, const Launch &launch, const Schedule &schedule, Matrix<const __half> a, Matrix<const float> b,
                       SplitOutput output, Error *error) {
-    return launch_pipeline(job, error, gemm_split, true, choice.kernel, choice.schedule, a, b, output) &&
-           reduce_splits(job, choice.schedule, output.partial, output.c, error);
+    return launch_pipeline(job, error, gemm_split, true, launch, schedule, a, b, output) &&
+           reduce_splits(job, schedule, output.partial, output.c, error);
 }
 
 } // namespace hopper

@@ -12,6 +12,8 @@
 namespace hopper {
 
 constexpr unsigned SQUARE = 16, MOST_ROWS = 256, SQUARES = MOST_ROWS / SQUARE, SQUARE_SUMS = 8, BAND = 4 * SQUARE;
+constexpr unsigned MOST_WARPGROUPS = 3;
+
 // A third warpgroup leaves each thread fewer registers, and so fewer sums.
 __host__ __device__ constexpr unsigned most_rows(unsigned warpgroups) { return warpgroups <= 2 ? MOST_ROWS : 192; }
 using Sums = float[SQUARES * SQUARE_SUMS];

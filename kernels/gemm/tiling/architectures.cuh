@@ -5,21 +5,21 @@ struct Architecture {
     int capability;                // it stands for later ones too, up to the next row
     double fma_f32, fma_f64;       // multiply-adds
     double tensor_f16, tensor_f64; // likewise
-    double reduction_launch;       // what a second kernel adds, however little it does
-    double partial_bytes;          // of partial sums, written and then read back
+    double memory_bytes;
+    double reduction_launch; // what a second kernel adds, however little it does
 };
 
 // Hopper's row was measured. The others have the published peak rates, and an estimate for a launch that cannot start
 // early.
 constexpr Architecture ARCHITECTURES[] = {
-    {60, 64, 32, 0, 0, 5000, 6},         // P100
-    {61, 128, 4, 0, 0, 5000, 6},         // GTX 10
-    {70, 64, 32, 512, 0, 5000, 8},       // V100
-    {75, 64, 2, 256, 0, 5000, 6},        // RTX 20, T4
-    {80, 64, 32, 1024, 64, 5000, 10},    // A100
-    {86, 128, 2, 256, 2, 5000, 6},       // RTX 30 and 40
-    {90, 128, 64, 2048, 128, 3100, 9.7}, // H100, H200, B200
-    {120, 128, 2, 256, 2, 3100, 6},      // RTX 50
+    {60, 64, 32, 0, 0, 8.5, 5000},        // P100
+    {61, 128, 4, 0, 0, 8, 5000},          // GTX 10
+    {70, 64, 32, 512, 0, 7, 5000},        // V100
+    {75, 64, 2, 256, 0, 5, 5000},         // RTX 20, T4
+    {80, 64, 32, 1024, 64, 9.5, 5000},    // A100
+    {86, 128, 2, 256, 2, 5.5, 5000},      // RTX 30 and 40
+    {90, 128, 64, 2048, 128, 12, 3600},   // H100, H200, B200
+    {120, 128, 2, 256, 2, 4, 3600},       // RTX 50
 };
 
 inline const Architecture &architecture_of(int capability) {

@@ -8,17 +8,23 @@
 
 constexpr unsigned PADDING_THREADS = 256;
 
+// How far apart the rows are that the product reads. Long ones are padded to whole cache lines, so that a tile touches as
+// few as it can.
+template <typename T>
+size_t padded_stride(size_t columns) {
+    constexpr size_t LINE = 128 / sizeof(T);
+    return columns % WIDEST<T> == 0 ? columns : round_up(columns, columns > 4 * LINE ? LINE : WIDEST<T>);
+}
+
 // An operand and its copy, which has no rows if none is needed.
 template <typename T>
 struct Padded {
     Matrix<const T> original;
     Matrix<T> copy = {};
 
-    // Long rows are padded to whole cache lines, so that a tile touches as few as it can.
-    Padded(Matrix<const T> matrix, Arena &arena, bool wanted = true) : original(matrix) {
-        constexpr size_t LINE = 128 / sizeof(T);
-        if (wanted && matrix.columns % WIDEST<T> != 0)
-            copy = arena.take<T>(matrix.rows, round_up(matrix.columns, matrix.columns > 4 * LINE ? LINE : WIDEST<T>));
+    Padded(Matrix<const T> matrix, Arena &arena) : original(matrix) {
+        if (const size_t stride = padded_stride<T>(matrix.columns); stride != matrix.columns)
+            copy = arena.take<T>(matrix.rows, stride);
     }
 
     __host__ __device__ size_t packs() const { return copy.rows * copy.columns / WIDEST<T>; }

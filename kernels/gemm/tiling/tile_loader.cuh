@@ -35,8 +35,9 @@ struct TileCopy {
 };
 
 // Fills a Stage, which has tiles `a` and `b`, with one step of a piece after another.
-template <typename T, int ROWS, int COLUMNS, int DEPTH, int THREADS, int WIDTH>
+template <typename T, typename Tile, int WIDTH>
 struct StageLoader {
+    static constexpr int ROWS = Tile::ROWS, COLUMNS = Tile::COLUMNS, DEPTH = Tile::DEPTH, THREADS = Tile::THREADS;
     TileCopy<T, ROWS, DEPTH, THREADS, WIDTH> a;
     TileCopy<T, DEPTH, COLUMNS, THREADS, WIDTH> b;
     const unsigned rows, columns;
