@@ -34,10 +34,10 @@ Plan choose_plan(const Job *job) {
     Plan best = {job};
     // Each row gives a block's tile, a thread's share of it, the depth of a step and the number of stages.
     if constexpr (sizeof(T) == 4) {
-        consider<Tiling<T, 128, 256, 16, 8, 8, 2>>({0.83, 32}, best);
-        consider<Tiling<T, 64, 128, 8, 8, 16, 3>>({0.78, 20, 0.2}, best);
-        consider<Tiling<T, 64, 64, 8, 8, 16, 3>>({0.73, 22, 0.5}, best);
-        consider<Tiling<T, 32, 64, 4, 4, 16, 4>>({0.58, 16, 0.2}, best);
+        consider<Tiling<T, 128, 256, 16, 8, 8, 2>>({0.83, 27}, best);
+        consider<Tiling<T, 64, 128, 8, 8, 16, 3>>({0.83, 16, 0.26}, best);
+        consider<Tiling<T, 64, 64, 8, 8, 16, 3>>({0.79, 20, 0.66}, best);
+        consider<Tiling<T, 32, 64, 4, 4, 16, 4>>({0.59, 12, 0.3}, best);
     } else { // an f64 takes two registers, and twice the shared memory
         consider<Tiling<T, 128, 128, 8, 8, 8, 2>>({0.75, 24}, best);
         consider<Tiling<T, 32, 64, 4, 4, 16, 3>>({0.55, 16, 0.2}, best);

@@ -14,12 +14,12 @@ namespace hopper {
 // multiprocessors, which fetches a cache line only once if several of them ask for it at the same time.
 constexpr unsigned GPC_BLOCKS = 16;
 
-// Shared memory goes first to the epilogue, unless that leaves a long k too few stages.
+// Shared memory goes first to the epilogue, unless that leaves too few stages for more than two steps.
 inline Tiling share_memory(const Job *job, Tiling tiling) {
     constexpr unsigned ENOUGH_STAGES = 4;
     const unsigned band_bytes = tiling.warpgroups * BAND * SWIZZLE_ROW;
     tiling.epilogue_bytes = divide_up(tiling.rows, BAND) * band_bytes;
-    while (tiling.most_stages() < ENOUGH_STAGES && job->k > ENOUGH_STAGES * DEPTH && tiling.epilogue_bytes > band_bytes)
+    while (tiling.most_stages() < ENOUGH_STAGES && job->k > 2 * DEPTH && tiling.epilogue_bytes > band_bytes)
         tiling.epilogue_bytes -= band_bytes;
     tiling.stages = tiling.most_stages();
     return tiling;
@@ -28,7 +28,7 @@ inline Tiling share_memory(const Job *job, Tiling tiling) {
 // What a row of a box takes of the L2 cache's bandwidth, if `blocks` of a cluster or `neighbours` in a GPC want it. The
 // operand's rows are `length` long.
 inline double row_clocks(size_t length, unsigned blocks, unsigned neighbours, bool is_one_wave) {
-    constexpr double ROW = 2.65, MULTICAST = 1.34, OFF_LINE = 1.17, OFF_SECTOR = 1.56, UNSHARED = 0.31, UNSHARED_LATER = 0.52;
+    constexpr double ROW = 2.63, MULTICAST = 1.33, OFF_LINE = 1.2, OFF_SECTOR = 1.56, UNSHARED = 0.23, UNSHARED_LATER = 0.54;
     const double alone = ROW * (blocks > 1 ? MULTICAST / blocks : 1);
     const size_t stride_bytes = padded_stride<__half>(length) * sizeof(__half);
     if (stride_bytes % 128 != 0) return alone * (stride_bytes % 32 == 0 ? OFF_LINE : OFF_SECTOR);
@@ -47,8 +47,8 @@ inline double smooth_maximum(std::initializer_list<double> limits) {
 }
 
 inline TileModel tensor_model(const Job *job, const Launch &launch) {
-    constexpr double EFFICIENCY = 0.935, PER_ROW_RECEIVED = 1.49, LATENCY = 1860, SHORTEST_STEP = 165;
-    constexpr double PER_PIECE = 935, PER_ELEMENT = 0.048, PER_ROW_AT_START = 5.45, CLUSTER_START = 520;
+    constexpr double EFFICIENCY = 0.94, PER_ROW_RECEIVED = 1.4, LATENCY = 1740, SHORTEST_STEP = 168;
+    constexpr double PER_PIECE = 1040, PER_ELEMENT = 0.047, PER_ROW_AT_START = 5.9, CLUSTER_START = 420;
     const Tiling &tiling = launch.tiling;
     const unsigned rows = tiling.rows, columns = tiling.columns();
     TileModel tile = cluster_tile<__half>(launch);

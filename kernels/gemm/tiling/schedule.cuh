@@ -18,13 +18,13 @@ struct Piece : Corner {
 };
 
 // Tiles are numbered down bands of a few rows, so that those which run together share rows of A and columns of B in the
-// L2 cache. Every band but the last has the same height. All of this is counted in tiles.
+// L2 cache. The last band takes the rows left over as well, since a thin one of their own would share too little. All of this is counted in tiles.
 struct TileOrder {
     unsigned across, height, last_height, last_band;
     Divisor by_band_size, by_height, by_last_height;
 
     __host__ __device__ uint2 place(unsigned tile) const {
-        const unsigned band = by_band_size.quotient(tile), within = tile - band * height * across;
+        const unsigned band = smaller(by_band_size.quotient(tile), last_band), within = tile - band * height * across;
         const unsigned in_full = by_height.quotient(within), in_last = by_last_height.quotient(within);
         const unsigned x = band == last_band ? in_last : in_full;
         return {x, band * height + within - x * (band == last_band ? last_height : height)};
@@ -32,7 +32,7 @@ struct TileOrder {
 };
 
 inline TileOrder order_tiles(unsigned down, unsigned across, unsigned height) {
-    const unsigned last_band = (down - 1) / height, last_height = down - last_band * height;
+    const unsigned last_band = down / height - 1, last_height = down - last_band * height;
     return {across, height, last_height, last_band, Divisor(height * across), Divisor(height), Divisor(last_height)};
 }
 

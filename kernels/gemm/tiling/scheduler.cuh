@@ -142,6 +142,7 @@ struct Choice {
             if (other.clocks < cut.clocks) kernel = candidate, tile = model, cut = other;
         };
         keep_if_better(cuts.estimate(0, job->k, 0));
+        // The GPU may give one multiprocessor several of the longest pieces, if they fit. Such tiles are all cut alike.
         const size_t rest = model.residence == Residence::SHARED ? cuts.tiles : cuts.tiles % model.places;
         if (rest > 0 && cuts.least_with_splits() < cut.clocks) cuts.for_each_cut(rest, keep_if_better);
     }
