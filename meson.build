@@ -23,6 +23,7 @@ type_sets = {'FLOATS': ['f32', 'f64'], 'FLOATS_AND_I32': ['f32', 'f64', 'i32']}
 subdir('share/po')
 subdir('core')
 subdir('report')
+subdir('sim')
 subdir('cpu')
 subdir('kernels')
 subdir('kernels/openacc')
@@ -45,13 +46,14 @@ configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configur
 subdir('bench')
 gemmlab = executable('gemmlab', cli_sources, dependencies: [acc, bench, report], install: true)
 
-# Made here, so that it lies beside the program.
+# Made here, so that they lie beside the program.
 modules = []
 if has_openacc
     modules += shared_module(openacc_name, name_prefix: '', dependencies: openacc_module, install: true,
                              install_dir: module_folder, override_options: openacc_options)
 endif
 alias_target('program', gemmlab, modules)
+
 
 bench_script = configure_file(input: 'tools/bench.sh.in', output: 'run-bench', configuration: {
     'source': meson.project_source_root().replace('\'', '\'\\\'\''),
