@@ -27,6 +27,23 @@ __device__ inline void mma(double (&sums)[4], const double (&a)[2], double b) {
 
 constexpr int MMA_DEPTH = 4;
 
+// Half a warp reads 4 elements from each of 4 rows at once. Each of those rows keeps its fours in another order, which
+// puts them in different banks. Padding would too, but cp.async is slower into rows that do not start on a line.
+template <int ROWS, int COLUMNS>
+struct SwizzledTile {
+    static constexpr unsigned LINE = 16; // the order repeats after this many columns
+    double at[ROWS][COLUMNS];
+
+    __device__ double *place(unsigned row, unsigned column, unsigned down) {
+        return &at[row][column ^ (row + down % 4) % 4 * 4] + down * COLUMNS;
+    }
+
+    // `down` and `across` are constants. Kept apart from the thread's own place, they become part of the instruction.
+    __device__ double read(unsigned row, unsigned column, unsigned down, unsigned across) {
+        return place(row, column + across % LINE, down)[across / LINE * LINE];
+    }
+};
+
 // A block computes ROWS×COLUMNS of C, and each warp WARP_ROWS×WARP_COLUMNS of that, as DOWN×ACROSS products of 16×8.
 // Shared memory holds STAGES steps, of DEPTH values of k each.
 template <int ROWS_, int COLUMNS_, int WARP_ROWS, int WARP_COLUMNS, int DEPTH_, int STAGES_>
@@ -35,9 +52,9 @@ struct Tiling {
     static constexpr int DOWN = WARP_ROWS / 16, ACROSS = WARP_COLUMNS / 8;
     static constexpr int WARPS_ACROSS = COLUMNS / WARP_COLUMNS, THREADS = 32 * (ROWS / WARP_ROWS) * WARPS_ACROSS;
 
-    // Half a warp reads 4 elements from each of 4 rows at once. The padding puts those in different banks.
     struct Stage {
-        double a[ROWS][DEPTH + 4], b[DEPTH][COLUMNS + 4];
+        SwizzledTile<ROWS, DEPTH> a;
+        SwizzledTile<DEPTH, COLUMNS> b;
     };
     static constexpr size_t SHARED_BYTES = STAGES * sizeof(Stage);
 
@@ -53,12 +70,12 @@ template <typename Tile>
 struct Fragment {
     double a[Tile::DOWN][2], b[Tile::ACROSS];
 
-    __device__ void read(const typename Tile::Stage &stage, int p) {
+    __device__ void read(typename Tile::Stage &stage, int p) {
 #pragma unroll
-        for (int j = 0; j < Tile::ACROSS; j++) b[j] = stage.b[p + lane()][Tile::warp_left() + 8 * j + group()];
+        for (int j = 0; j < Tile::ACROSS; j++) b[j] = stage.b.read(lane(), Tile::warp_left() + group(), p, 8 * j);
 #pragma unroll
         for (int i = 0; i < 2 * Tile::DOWN; i++)
-            a[i / 2][i % 2] = stage.a[Tile::warp_top() + 8 * i + group()][p + lane()];
+            a[i / 2][i % 2] = stage.a.read(Tile::warp_top() + group(), lane(), 8 * i, p);
     }
 };
 

@@ -23,9 +23,18 @@ struct Tile {
 [[maybe_unused]] constexpr int SIDE = 16, WARPS_ACROSS = 4, DOWN = 4, ACROSS = 2; // cards before 7.0 get no kernel
 
 // Padding each row by 16 bytes spreads a square over all the banks.
+template <typename T, int ROWS, int COLUMNS>
+struct alignas(32) PaddedTile {
+    static constexpr int STRIDE = COLUMNS + 8;
+    T at[ROWS][STRIDE];
+
+    __device__ T *place(unsigned row, unsigned column, unsigned down) { return &at[row + down][column]; }
+};
+
 template <typename T>
-struct alignas(32) Stage {
-    T a[Tile::ROWS][Tile::DEPTH + 8], b[Tile::DEPTH][Tile::COLUMNS + 8];
+struct Stage {
+    PaddedTile<T, Tile::ROWS, Tile::DEPTH> a;
+    PaddedTile<T, Tile::DEPTH, Tile::COLUMNS> b;
 };
 
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
@@ -46,9 +55,9 @@ struct Sums {
         for (int p = 0; p < Tile::DEPTH; p += SIDE) {
             fragment<matrix_a, SIDE, SIDE, SIDE, T, row_major> a;
             fragment<matrix_b, SIDE, SIDE, SIDE, T, row_major> b[ACROSS];
-            for (int j = 0; j < ACROSS; j++) load_matrix_sync(b[j], &stage.b[p][column + j * SIDE], Tile::COLUMNS + 8);
+            for (int j = 0; j < ACROSS; j++) load_matrix_sync(b[j], &stage.b.at[p][column + j * SIDE], stage.b.STRIDE);
             for (int i = 0; i < DOWN; i++) {
-                load_matrix_sync(a, &stage.a[row + i * SIDE][p], Tile::DEPTH + 8);
+                load_matrix_sync(a, &stage.a.at[row + i * SIDE][p], stage.a.STRIDE);
                 for (int j = 0; j < ACROSS; j++) mma_sync(at[i][j], a, b[j], at[i][j]);
             }
         }

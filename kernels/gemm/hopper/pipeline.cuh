@@ -55,12 +55,14 @@ struct Sharing {
 // out what it can.
 struct Pipeline {
     CUtensorMap a, b;
+    CUtensorMap a_edge; // A again, for the slice that holds its last rows, if that one is short
     Tiling tiling;
     Sharing a_sharing, b_sharing;
     unsigned stage_bytes, blocks; // the Tiling's
     unsigned clusters;
     unsigned part_stride; // the columns of A from one part to the next
     Schedule schedule;
+    unsigned edge_rows;
 };
 
 // Where this block stands in its cluster. The grid's x and y are those of the cluster, and z counts the clusters.
@@ -104,7 +106,9 @@ struct Ring {
 
 // Every thread starts with this, and one that has the least else to do acts on it.
 __device__ inline void prefetch_maps(const Pipeline &pipeline) {
-    if (threadIdx.x == WARPGROUP - 1) prefetch_map(pipeline.a), prefetch_map(pipeline.b);
+    if (threadIdx.x != WARPGROUP - 1) return;
+    prefetch_map(pipeline.a), prefetch_map(pipeline.b);
+    if (pipeline.edge_rows > 0) prefetch_map(pipeline.a_edge);
 }
 
 // Every thread says this once, before it uses a barrier or an operand. What comes earlier may overlap a kernel that is
@@ -145,12 +149,34 @@ __device__ void for_each_piece(const Pipeline &pipeline, Piece piece, Visit visi
     }
 }
 
+// What a producer asks for in each step of a piece. The TMA takes several times as long over a row outside the matrix
+// as over one inside, so those are left out. Whatever lies in their place goes only into sums that are not stored.
+struct Request {
+    const CUtensorMap *map;
+    unsigned boxes;
+    unsigned bytes; // that arrive here, from all the blocks that share them
+};
+
+template <unsigned PARTS>
+__device__ Request request_of_a(const Pipeline &pipeline, unsigned top, unsigned slice) {
+    const int rows = static_cast<int>(pipeline.schedule.m - top), own_rows = rows - static_cast<int>(slice);
+    const unsigned arriving = min(static_cast<unsigned>(max(rows, 0)), pipeline.tiling.rows);
+    return {own_rows < static_cast<int>(pipeline.a_sharing.slice) ? &pipeline.a_edge : &pipeline.a,
+            own_rows > 0 ? PARTS : 0, PARTS * arriving * SWIZZLE_ROW};
+}
+
+template <unsigned PARTS>
+__device__ Request request_of_b(const Pipeline &pipeline, unsigned first_column) {
+    const int columns = static_cast<int>(PARTS * pipeline.schedule.n - first_column);
+    const unsigned boxes = min(static_cast<unsigned>(max(columns, 0) + BOX_COLUMNS - 1) / BOX_COLUMNS, PARTS);
+    return {&pipeline.b, boxes, boxes * B_BOX_BYTES};
+}
+
 // Fills a box in each stage, or one for each part: A's, or else those of B from `first_box` on.
 template <unsigned PARTS, bool OF_A>
 __device__ void feed(Ring &ring, unsigned first_box) {
     const Pipeline &pipeline = ring.pipeline;
     const Tiling &tiling = pipeline.tiling;
-    const CUtensorMap &map = OF_A ? pipeline.a : pipeline.b;
     const Sharing &sharing = OF_A ? pipeline.a_sharing : pipeline.b_sharing;
     const unsigned box_bytes = OF_A ? tiling.rows * SWIZZLE_ROW : B_BOX_BYTES;
     const unsigned slice = sharing.slice * (OF_A ? block_across() : block_down());
@@ -161,6 +187,8 @@ __device__ void feed(Ring &ring, unsigned first_box) {
     if (!elect_one()) return;
 
     for_each_piece(pipeline, first, [&](const Piece &piece, unsigned top, unsigned left, unsigned steps) {
+        const unsigned column = PARTS * left + first_box * BOX_COLUMNS;
+        const Request request = OF_A ? request_of_a<PARTS>(pipeline, top, slice) : request_of_b<PARTS>(pipeline, column);
         unsigned p = piece.start;
 #pragma unroll 1
         do {
@@ -168,9 +196,10 @@ __device__ void feed(Ring &ring, unsigned first_box) {
             ring.wait_until_empty();
 #pragma unroll
             for (unsigned part = 0; part < PARTS; part++)
-                load_box(boxes + ring.offset() + part * box_bytes, map, slice + (OF_A ? top : p),
-                         OF_A ? p + part * pipeline.part_stride : PARTS * left + (first_box + part) * BOX_COLUMNS, full, blocks);
-            full.arrive_and_expect(PARTS * box_bytes);
+                if (part < request.boxes)
+                    load_box(boxes + ring.offset() + part * box_bytes, *request.map, slice + (OF_A ? top : p),
+                             OF_A ? p + part * pipeline.part_stride : column + part * BOX_COLUMNS, full, blocks);
+            full.arrive_and_expect(request.bytes);
             ring.advance();
             p += DEPTH;
         } while (--steps > 0);
@@ -230,13 +259,15 @@ bool launch_pipeline(const Job *job, Error *error, Kernel kernel, bool follows, 
     // No more clusters start than are needed to finish in that many waves.
     const size_t waves = divide_up(schedule.pieces(), launch.places);
     const unsigned clusters = schedule.split_tiles ? smaller(schedule.pieces(), launch.places) : divide_up(schedule.pieces(), waves);
-    Pipeline pipeline = {{}, {}, tiling, {tiling.rows / tiling.blocks_across}, {DEPTH / tiling.blocks_down},
+    Pipeline pipeline = {{}, {}, {}, tiling, {tiling.rows / tiling.blocks_across}, {DEPTH / tiling.blocks_down},
                          tiling.stage_bytes(), tiling.blocks(), clusters, static_cast<unsigned>(a.columns / tiling.parts), schedule};
     for (unsigned x = 0; tiling.blocks_across > 1 && x < tiling.blocks_across; x++) pipeline.a_sharing.blocks |= 1 << x;
     for (unsigned y = 0; tiling.blocks_down > 1 && y < tiling.blocks_down; y++) pipeline.b_sharing.blocks |= 1 << y * tiling.blocks_across;
+    pipeline.edge_rows = a.rows % pipeline.a_sharing.slice;
     const dim3 cluster(tiling.blocks_across, tiling.blocks_down);
     const Grid grid = {cluster.x, cluster.y, (tiling.warpgroups + 1) * WARPGROUP, tiling.shared_bytes(), clusters};
-    return map_matrix(&pipeline.a, a, pipeline.a_sharing.slice, error) && map_matrix(&pipeline.b, b, pipeline.b_sharing.slice, error) &&
+    return map_matrix(&pipeline.a, a, pipeline.a_sharing.slice, error) &&
+           (pipeline.edge_rows == 0 || map_matrix(&pipeline.a_edge, a, pipeline.edge_rows, error)) && map_matrix(&pipeline.b, b, pipeline.b_sharing.slice, error) &&
            allow_shared(kernel, SHARED_BYTES, error) &&
            launch_with(job, error, {cluster, follows}, kernel, grid, pipeline, arguments...);
 }

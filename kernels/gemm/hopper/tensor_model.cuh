@@ -1,5 +1,5 @@
 // The tilings that tensor_kernel.cuh can run, and what each is expected to take. Times are in clocks. The constants are
-// fitted to measurements of some two hundred shapes on an H100.
+// fitted to measurements of some hundreds of shapes on an H100.
 #pragma once
 
 #include <initializer_list>
@@ -25,14 +25,19 @@ inline Tiling share_memory(const Job *job, Tiling tiling) {
     return tiling;
 }
 
+// The share of their loads that neighbours in a GPC fail to make together. They start in step, and drift apart.
+inline double unshared_loads(const Job *job, bool is_one_wave) {
+    constexpr double AT_START = 0.206, PER_K = 1.96e-5, IN_MANY_WAVES = 0.494;
+    return is_one_wave ? fmin(1, AT_START + PER_K * static_cast<double>(job->k)) : IN_MANY_WAVES;
+}
+
 // What a row of a box takes of the L2 cache's bandwidth, if `blocks` of a cluster or `neighbours` in a GPC want it. The
 // operand's rows are `length` long.
-inline double row_clocks(size_t length, unsigned blocks, unsigned neighbours, bool is_one_wave) {
-    constexpr double ROW = 2.63, MULTICAST = 1.33, OFF_LINE = 1.2, OFF_SECTOR = 1.56, UNSHARED = 0.23, UNSHARED_LATER = 0.54;
+inline double row_clocks(size_t length, unsigned blocks, unsigned neighbours, double unshared) {
+    constexpr double ROW = 2.97, MULTICAST = 1.11, OFF_LINE = 1.34, OFF_SECTOR = 1.55;
     const double alone = ROW * (blocks > 1 ? MULTICAST / blocks : 1);
     const size_t stride_bytes = padded_stride<__half>(length) * sizeof(__half);
     if (stride_bytes % 128 != 0) return alone * (stride_bytes % 32 == 0 ? OFF_LINE : OFF_SECTOR);
-    const double unshared = is_one_wave ? UNSHARED : UNSHARED_LATER; // neighbours drift apart
     return alone * (unshared + (1 - unshared) / neighbours);
 }
 
@@ -47,8 +52,8 @@ inline double smooth_maximum(std::initializer_list<double> limits) {
 }
 
 inline TileModel tensor_model(const Job *job, const Launch &launch) {
-    constexpr double EFFICIENCY = 0.94, PER_ROW_RECEIVED = 1.4, LATENCY = 1740, SHORTEST_STEP = 168;
-    constexpr double PER_PIECE = 1040, PER_ELEMENT = 0.047, PER_ROW_AT_START = 5.9, CLUSTER_START = 420;
+    constexpr double PER_ROW_RECEIVED = 1.53, LATENCY = 1790, SHORTEST_STEP = 157;
+    constexpr double PER_PIECE = 1170, PER_ELEMENT = 0.0654, PER_ROW_AT_START = 6.58, CLUSTER_START = 670;
     const Tiling &tiling = launch.tiling;
     const unsigned rows = tiling.rows, columns = tiling.columns();
     TileModel tile = cluster_tile<__half>(launch);
@@ -63,9 +68,10 @@ inline TileModel tensor_model(const Job *job, const Launch &launch) {
     const unsigned share_b = fills_gpcs ? band_height(job, tile) : 1;
     const unsigned share_a = fills_gpcs ? smaller(larger(GPC_BLOCKS / share_b, 1), across) : 1;
 
-    const double tensor_cores = rows * columns * DEPTH / (EFFICIENCY * architecture_of(job->card.capability).tensor_f16);
-    const double l2_cache = static_cast<double>(smaller(rows, job->m)) * row_clocks(job->k, tiling.blocks_across, share_a, is_one_wave) +
-                            columns * row_clocks(job->n, tiling.blocks_down, share_b, is_one_wave);
+    const double tensor_cores = rows * columns * DEPTH / architecture_of(job->card.capability).tensor_f16;
+    const double unshared = unshared_loads(job, is_one_wave);
+    const double l2_cache = static_cast<double>(smaller(rows, job->m)) * row_clocks(job->k, tiling.blocks_across, share_a, unshared) +
+                            columns * row_clocks(job->n, tiling.blocks_down, share_b, unshared);
     tile.per_k = smooth_maximum({tensor_cores, l2_cache, PER_ROW_RECEIVED * (rows + columns), LATENCY / (tiling.stages - 1), SHORTEST_STEP}) / DEPTH;
     return tile;
 }

@@ -29,11 +29,27 @@ struct Padded {
 
     __host__ __device__ size_t packs() const { return copy.rows * copy.columns / WIDEST<T>; }
 
-    // What the product is to read. Zeros follow each row, up to a whole pack.
+    // What the product is to read. A copy has zeros after each row.
     Matrix<const T> aligned() const {
-        return copy.rows ? Matrix<const T>{copy.data, original.rows, original.columns, copy.stride} : original;
+        return copy.rows ? Matrix<const T>{copy.data, copy.rows, copy.columns} : original;
     }
 };
+
+// The pack that starts at any element, cut from the two aligned ones that it lies in. Both must be inside the matrix.
+template <typename T>
+__device__ Pack<T, WIDEST<T>> load_unaligned(const T *first) {
+    const unsigned offset = reinterpret_cast<uintptr_t>(first) % 16;
+    const auto *const aligned = reinterpret_cast<const unsigned *>(first - offset / sizeof(T));
+    const Pack<unsigned, 4> left = load<4>(aligned), right = load<4>(aligned + 4);
+    unsigned words[8];
+    for (int i = 0; i < 4; i++) words[i] = left.at[i], words[4 + i] = right.at[i];
+    for (int i = 0; i < 6; i++) words[i] = offset & 8 ? words[i + 2] : words[i];
+    for (int i = 0; i < 5; i++) words[i] = offset & 4 ? words[i + 1] : words[i];
+    for (int i = 0; i < 4; i++) words[i] = __funnelshift_r(words[i], words[i + 1], offset % 4 * 8);
+    Pack<T, WIDEST<T>> pack;
+    memcpy(&pack, words, sizeof pack);
+    return pack;
+}
 
 // A thread writes one pack: the first threads in A, and the rest in B.
 template <typename T>
@@ -47,8 +63,10 @@ static __global__ void pad_rows(Padded<T> a, Padded<T> b, Origin origin) {
     const size_t packs_in_row = operand.copy.columns / WIDEST<T>;
     const size_t row = number / packs_in_row, column = number % packs_in_row * WIDEST<T>;
     Pack<T, WIDEST<T>> pack;
-#pragma unroll
-    for (int i = 0; i < WIDEST<T>; i++) pack.at[i] = operand.original.or_zero(row, column + i);
+    if (column + 2 * WIDEST<T> <= operand.original.columns)
+        pack = load_unaligned(&operand.original(row, column));
+    else
+        for (int i = 0; i < WIDEST<T>; i++) pack.at[i] = operand.original.or_zero(row, column + i);
     store(&operand.copy(row, column), pack);
 }
 

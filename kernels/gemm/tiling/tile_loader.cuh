@@ -18,23 +18,24 @@ struct TileCopy {
         : first(&matrix(top + row, left + column)), stride(matrix.stride) {}
 
     // Zeros stand for what lies beyond these `rows` and `columns`.
-    template <int PADDED>
-    __device__ void start(T (&tile)[ROWS][PADDED], unsigned rows, unsigned columns) {
+    template <typename Shared>
+    __device__ void start(Shared &tile, unsigned rows, unsigned columns) {
         const int rows_left = column < columns ? static_cast<int>(rows - row) : 0;
         const T *from = first;
 #pragma unroll
         for (int pass = 0; pass < PASSES; pass++, from += ROWS_AT_ONCE * stride)
-            copies[pass].start(&tile[row + pass * ROWS_AT_ONCE][column], from, pass * ROWS_AT_ONCE < rows_left);
+            copies[pass].start(tile.place(row, column, pass * ROWS_AT_ONCE), from, pass * ROWS_AT_ONCE < rows_left);
     }
 
-    template <int PADDED>
-    __device__ void finish(T (&tile)[ROWS][PADDED]) const {
+    template <typename Shared>
+    __device__ void finish(Shared &tile) const {
 #pragma unroll
-        for (int pass = 0; pass < PASSES; pass++) copies[pass].finish(&tile[row + pass * ROWS_AT_ONCE][column]);
+        for (int pass = 0; pass < PASSES; pass++) copies[pass].finish(tile.place(row, column, pass * ROWS_AT_ONCE));
     }
 };
 
-// Fills a Stage, which has tiles `a` and `b`, with one step of a piece after another.
+// Fills a Stage, which has tiles `a` and `b`, with one step of a piece after another. A tile's
+// place(row, column, down) is where it keeps the element `down` rows below that one.
 template <typename T, typename Tile, int WIDTH>
 struct StageLoader {
     static constexpr int ROWS = Tile::ROWS, COLUMNS = Tile::COLUMNS, DEPTH = Tile::DEPTH, THREADS = Tile::THREADS;
