@@ -45,10 +45,10 @@ class TensorCores(ProgramTest):
     def test_a_row_names_the_code_that_ran(self):
         built_for = self.gemmlab("info").stdout.split("GPU code:")[1].splitlines()[0]
         ran = {(row["variant"], row["type"], row["n"]): row for row in self.measure("63,64")}
-        for (variant, kind, size), row in ran.items():
+        for (variant, kind, _), row in ran.items():
             hopper = row["gpu_arch"] == "sm_90" and "sm_90" in built_for
             if kind in ("f16", "bf16"):
-                self.assertEqual(row["library"], "built-in wgmma" if hopper and size == "64" else "built-in WMMA")
+                self.assertEqual(row["library"], "built-in wgmma" if hopper else "built-in WMMA")
             elif (variant, kind) == ("split", "f32") and hopper:
                 self.assertEqual(row["library"], "built-in wgmma")
             else:
