@@ -28,5 +28,6 @@ struct PairOfParts {
 
 __device__ inline PairOfParts split_pair(float first, float second) {
     const __half2 high = __floats2half2_rn(first, second);
-    return {high, __floats2half2_rn((first - __low2float(high)) * LOW_SCALE, (second - __high2float(high)) * LOW_SCALE)};
+    return {high,
+            __floats2half2_rn((first - __low2float(high)) * LOW_SCALE, (second - __high2float(high)) * LOW_SCALE)};
 }

@@ -3,8 +3,8 @@
 //
 //   A·B ≈ A_high·B_high + (A_low·B_high + A_high·B_low),
 //
-// three f16 products, made by cuBLAS or, on Hopper, by hopper/split_kernel.cuh. The fourth, of the two low parts, is about
-// as small as f32's own rounding.
+// three f16 products, made by cuBLAS or, on Hopper, by hopper/split_kernel.cuh. The fourth, of the two low parts, is
+// about as small as f32's own rounding.
 //
 // Two things would spoil it. f16 has a narrow range, so each row of A and column of B is first scaled by a power of
 // two, which is exact. And tensor cores round their sums towards zero, an error that grows with k and not with √k, so
@@ -49,7 +49,8 @@ bool run_on_hopper(const Job *job, const Choice<hopper::Launch> &choice, Error *
     const HopperScratch scratch(job, schedule);
     const hopper::SplitOutput output = {operands<float>(job).out, scratch.partial, scratch.of_rows, scratch.of_columns};
     return scratch.padded.copy(job, error) && scratch.fill(job, error) &&
-           hopper::run_split(job, choice.kernel, schedule, {scratch.a.data, job->m, scratch.a.columns}, scratch.padded.b.aligned(), output, error);
+           hopper::run_split(job, choice.kernel, schedule, {scratch.a.data, job->m, scratch.a.columns},
+                             scratch.padded.b.aligned(), output, error);
 }
 
 // B is [high; low], so that the two small products are one of twice the depth. Its rows are padded like A's.
@@ -58,7 +59,8 @@ struct CublasScratch : Scratch {
     Matrix<float> sums;
 
     explicit CublasScratch(const Job *job)
-        : Scratch(job), b(arena.take<__half>(2 * depth, round_up(job->n, 64))), sums(arena.take<float>(job->m, b.columns)) {}
+        : Scratch(job), b(arena.take<__half>(2 * depth, round_up(job->n, 64))),
+          sums(arena.take<float>(job->m, b.columns)) {}
 };
 
 struct SplitColumns {
@@ -98,24 +100,31 @@ bool run_with_cublas(const Job *job, Error *error) {
     };
     // Stretches of this length keep the tensor cores' error near that of adding k terms one by one in f32.
     const size_t stretch = round_up(static_cast<size_t>(8 * sqrt(static_cast<double>(depth))), 64);
-    bool ok = scratch.fill(job, error) && run_pass(job, SplitColumns{data.b, scratch.of_columns, scratch.b}, depth, columns, error) && add(0, 0, 2 * depth, 0);
+    bool ok = scratch.fill(job, error) &&
+              run_pass(job, SplitColumns{data.b, scratch.of_columns, scratch.b}, depth, columns, error) &&
+              add(0, 0, 2 * depth, 0);
     for (size_t start = 0; ok && start < depth; start += stretch)
         ok = add(depth + start, start, smaller(stretch, depth - start), start == 0 ? 1 / LOW_SCALE : 1);
-    return ok && run_pass(job, Unscale{scratch.sums, data.c, scratch.of_rows, scratch.of_columns}, job->m, job->n, error);
+    return ok &&
+           run_pass(job, Unscale{scratch.sums, data.c, scratch.of_rows, scratch.of_columns}, job->m, job->n, error);
 }
 
 bool supports(const Job *job, Error *error) {
     return card_has_tensor_cores(job, TENSOR_F16_FROM, error) && cublas_supports(job, error);
 }
 
-size_t scratch_bytes(const Job *job) { return hopper::suits_split(job) ? HopperScratch(job, hopper::choose_split(job).schedule()).arena.used : CublasScratch(job).arena.used; }
+size_t scratch_bytes(const Job *job) {
+    return hopper::suits_split(job) ? HopperScratch(job, hopper::choose_split(job).schedule()).arena.used
+                                    : CublasScratch(job).arena.used;
+}
 
 const char *path(const Job *job) { return hopper::suits_split(job) ? "wgmma" : nullptr; }
 
 bool run(const Job *job, Error *error) {
     assert(job->scratch);
     const Job quiet = unrecorded(job);
-    return hopper::suits_split(job) ? run_on_hopper(job, hopper::choose_split(job), error) : run_with_cublas(&quiet, error);
+    return hopper::suits_split(job) ? run_on_hopper(job, hopper::choose_split(job), error)
+                                    : run_with_cublas(&quiet, error);
 }
 
 } // namespace

@@ -34,8 +34,9 @@ __device__ void walk_row(Matrix<const float> a, size_t row, size_t length, Visit
 // The warps in x share a row of A. They find its largest magnitude, and then read it again, from the cache, to write it
 // as [low high]. The grid also clears the columns' magnitudes, for the next kernel.
 template <int WIDTH>
-static __global__ __launch_bounds__(MOST_ROW_THREADS) void split_rows(Matrix<const float> a, Matrix<__half> parts, unsigned *of_rows,
-                                                    Matrix<unsigned> of_columns, Origin origin) {
+static __global__ __launch_bounds__(MOST_ROW_THREADS) void split_rows(Matrix<const float> a, Matrix<__half> parts,
+                                                                      unsigned *of_rows, Matrix<unsigned> of_columns,
+                                                                      Origin origin) {
     __shared__ unsigned of_warps[MOST_ROW_THREADS / 32];
     launch_dependents();
     if (flat_index(origin) < of_columns.columns) of_columns.data[flat_index(origin)] = 0;
@@ -46,7 +47,8 @@ static __global__ __launch_bounds__(MOST_ROW_THREADS) void split_rows(Matrix<con
     walk_row<WIDTH>(a, row, length, [&](size_t, Pack<float, 4> four) {
         for (const float value : four.at) largest = max(largest, magnitude(value));
     });
-    for (int distance = 16; distance > 0; distance /= 2) largest = max(largest, __shfl_xor_sync(~0u, largest, distance));
+    for (int distance = 16; distance > 0; distance /= 2)
+        largest = max(largest, __shfl_xor_sync(~0u, largest, distance));
     const unsigned warps = blockDim.x / 32;
     if (threadIdx.x % 32 == 0) of_warps[threadIdx.y * warps + threadIdx.x / 32] = largest;
     __syncthreads();
@@ -62,10 +64,11 @@ static __global__ __launch_bounds__(MOST_ROW_THREADS) void split_rows(Matrix<con
     });
 }
 
-constexpr unsigned SEARCH_WARPS = 8, SEARCH_COLUMNS = 4 * 32, SEARCH_LOADS = 8, SEARCH_ROWS = SEARCH_WARPS * SEARCH_LOADS;
+constexpr unsigned SEARCH_WARPS = 8, SEARCH_COLUMNS = 4 * 32, SEARCH_LOADS = 8,
+                   SEARCH_ROWS = SEARCH_WARPS * SEARCH_LOADS;
 
-// A block searches SEARCH_COLUMNS of B, and blocks in y take turns at its rows. The order of the atomics does not matter
-// to a maximum.
+// A block searches SEARCH_COLUMNS of B, and blocks in y take turns at its rows. The order of the atomics does not
+// matter to a maximum.
 template <int WIDTH>
 static __global__ void largest_in_columns(Matrix<const float> b, unsigned *of_columns) {
     __shared__ Pack<unsigned, 4> of_warps[SEARCH_WARPS][32];
@@ -75,9 +78,11 @@ static __global__ void largest_in_columns(Matrix<const float> b, unsigned *of_co
     for (size_t row = blockIdx.y * SEARCH_ROWS + threadIdx.y; row < b.rows; row += gridDim.y * SEARCH_ROWS) {
         Pack<float, 4> fours[SEARCH_LOADS];
 #pragma unroll
-        for (unsigned i = 0; i < SEARCH_LOADS; i++) fours[i] = load_four<WIDTH>(b, row + i * SEARCH_WARPS, left + 4 * threadIdx.x);
+        for (unsigned i = 0; i < SEARCH_LOADS; i++)
+            fours[i] = load_four<WIDTH>(b, row + i * SEARCH_WARPS, left + 4 * threadIdx.x);
 #pragma unroll
-        for (unsigned i = 0; i < 4 * SEARCH_LOADS; i++) largest.at[i % 4] = max(largest.at[i % 4], magnitude(fours[i / 4].at[i % 4]));
+        for (unsigned i = 0; i < 4 * SEARCH_LOADS; i++)
+            largest.at[i % 4] = max(largest.at[i % 4], magnitude(fours[i / 4].at[i % 4]));
     }
     of_warps[threadIdx.y][threadIdx.x] = largest;
     __syncthreads();
@@ -90,7 +95,8 @@ static __global__ void largest_in_columns(Matrix<const float> b, unsigned *of_co
 }
 
 // Writes A's parts, and the largest magnitude in each row of A and each column of B.
-inline bool scan_operands(const Job *job, Matrix<__half> a_parts, unsigned *of_rows, unsigned *of_columns, Error *error) {
+inline bool scan_operands(const Job *job, Matrix<__half> a_parts, unsigned *of_rows, unsigned *of_columns,
+                          Error *error) {
     constexpr size_t FEWEST_THREADS = 256, SEARCH_BLOCKS_EACH = 4;
     const Matrices<float> data = matrices<float>(job);
     const unsigned lanes = smaller(round_up(divide_up(job->k, 4 * ROW_LOADS), 32), MOST_ROW_THREADS);
@@ -101,5 +107,6 @@ inline bool scan_operands(const Job *job, Matrix<__half> a_parts, unsigned *of_r
     const Grid by_columns = {strips, smaller(turns, divide_up(job->k, SEARCH_ROWS)), {32, SEARCH_WARPS}};
     return launch_pieces(job, error, job->k % 4 ? split_rows<1> : split_rows<4>, by_rows, data.a, a_parts, of_rows,
                          Matrix<unsigned>{of_columns, 1, job->n}) &&
-           launch_dependent(job, error, job->n % 4 ? largest_in_columns<1> : largest_in_columns<4>, by_columns, data.b, of_columns);
+           launch_dependent(job, error, job->n % 4 ? largest_in_columns<1> : largest_in_columns<4>, by_columns, data.b,
+                            of_columns);
 }

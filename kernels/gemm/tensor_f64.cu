@@ -79,6 +79,21 @@ struct Fragment {
     }
 };
 
+// A group writes 8 neighbours in a row, of which each lane has a pair. Where pairs are not aligned, the lanes trade
+// elements first, so that each of the two stores covers 4 neighbours and touches fewer sectors.
+template <bool IN_PAIRS>
+__device__ void write_eight(Matrix<double> tile, unsigned row, unsigned left, Pack<double, 2> pair) {
+    if constexpr (IN_PAIRS) {
+        if (tile.has(row, left + 2 * lane())) store(&tile(row, left + 2 * lane()), pair);
+    } else {
+        const bool is_left = lane() < 2;
+        const double traded = __shfl_xor_sync(~0u, is_left ? pair.at[1] : pair.at[0], 2);
+        const unsigned column = left + lane() % 2 * 2 + lane() / 2;
+        if (tile.has(row, column)) tile(row, column) = is_left ? pair.at[0] : traded;
+        if (tile.has(row, column + 4)) tile(row, column + 4) = is_left ? traded : pair.at[1];
+    }
+}
+
 // This thread's elements of C.
 template <typename Tile>
 struct Sums {
@@ -91,27 +106,24 @@ struct Sums {
             for (int j = 0; j < Tile::ACROSS; j++) mma(at[i][j], fragment.a[i], fragment.b[j]);
     }
 
-    template <int WIDTH>
+    template <bool IN_PAIRS>
     __device__ void write(Matrix<double> tile) const {
 #pragma unroll
-        for (int i = 0; i < Tile::DOWN; i++)
+        for (int i = 0; i < 2 * Tile::DOWN; i++)
 #pragma unroll
-            for (int j = 0; j < Tile::ACROSS; j++)
-#pragma unroll
-                for (int e = 0; e < 4; e += WIDTH) {
-                    const unsigned row = Tile::warp_top() + 16 * i + 8 * (e / 2) + group();
-                    const unsigned column = Tile::warp_left() + 8 * j + 2 * lane() + e % 2;
-                    Pack<double, WIDTH> pack;
-                    for (int w = 0; w < WIDTH; w++) pack.at[w] = at[i][j][e + w];
-                    if (tile.has(row, column)) store(&tile(row, column), pack);
-                }
+            for (int j = 0; j < Tile::ACROSS; j++) {
+                const double *const pair = &at[i / 2][j][i % 2 * 2];
+                write_eight<IN_PAIRS>(tile, Tile::warp_top() + 8 * i + group(), Tile::warp_left() + 8 * j,
+                                      {pair[0], pair[1]});
+            }
     }
 };
 
 // As in `tuned`, the next Stages are on their way from global memory while this one is multiplied, and the next
 // Fragment is on its way from shared memory.
 template <typename Tile, int WIDTH>
-__global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> data, Schedule schedule, double *partial) {
+__global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> data, Schedule schedule,
+                                                             double *partial) {
     constexpr int DEPTH = Tile::DEPTH, STAGES = Tile::STAGES, TURNS = DEPTH / MMA_DEPTH;
     auto *const stages = dynamic_shared<typename Tile::Stage>();
     const Piece piece = schedule.piece(blockIdx.x);
@@ -142,7 +154,11 @@ __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_mma(Matrices<double> da
         }
     }
     wait_for_copies<0>(); // the last copies bring only zeros, but must not outlive the block
-    sums.template write<WIDTH>(schedule.destination(piece, data.c.data, partial));
+    const Matrix<double> tile = schedule.destination(piece, data.c.data, partial);
+    if (WIDTH == 2 || tile.stride % 2 == 0)
+        sums.template write<true>(tile);
+    else
+        sums.template write<false>(tile);
 }
 
 template <typename Tile>
@@ -164,7 +180,8 @@ void consider(TileSpeed speed, Plan &best) {
     int shared_bytes = 0;
     cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, job->gpu);
     if (Tile::SHARED_BYTES > larger(shared_bytes, 99 * 1024)) return; // every card from 8.0 has that much
-    best.consider(model_tile<Tile, double>(job, architecture_of(job->card.capability).tensor_f64, speed), run_tiles<Tile>);
+    best.consider(model_tile<Tile, double>(job, architecture_of(job->card.capability).tensor_f64, speed),
+                  run_tiles<Tile>);
 }
 
 using Small = Tiling<32, 16, 16, 8, 32, 4>;
@@ -173,10 +190,10 @@ Plan choose_plan(const Job *job) {
     Plan best = {job};
     // Each row gives a block's tile, a warp's share of it, the depth of a step and the number of stages.
     consider<Tiling<128, 128, 64, 32, 16, 4>>({0.97, 75}, best);
-    consider<Tiling<64, 64, 32, 32, 16, 4>>({0.87, 20, 0.12}, best);
-    consider<Tiling<32, 64, 16, 32, 16, 4>>({0.67, 29, 0.2}, best);
-    consider<Tiling<32, 32, 16, 16, 32, 4>>({0.55, 46, 0.32}, best);
-    consider<Small>({0.35, 29, 0.4}, best);
+    consider<Tiling<64, 64, 32, 32, 16, 4>>({0.91, 15, 0.23}, best);
+    consider<Tiling<32, 64, 16, 32, 16, 4>>({0.87, 81, 0.69}, best);
+    consider<Tiling<32, 32, 16, 16, 32, 4>>({0.59, 38, 0.38}, best);
+    consider<Small>({0.34, 78, 0.02}, best);
     return best;
 }
 
@@ -197,4 +214,5 @@ bool run(const Job *job, Error *error) {
 
 } // namespace
 
-extern "C" const Code gemm_tensor_f64 = {.supports = supports, .scratch_bytes = scratch_bytes, .launch = run, .path = path, .uses_tensor_cores = true};
+extern "C" const Code gemm_tensor_f64 = {
+    .supports = supports, .scratch_bytes = scratch_bytes, .launch = run, .path = path, .uses_tensor_cores = true};

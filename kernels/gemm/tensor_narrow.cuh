@@ -115,7 +115,8 @@ __global__ __launch_bounds__(Tile::THREADS) void gemm_wmma(Matrices<T> data, Sch
 
 Schedule wmma_schedule(const Job *job) {
     Choice<bool> only = {job};
-    only.consider(model_tile<Tile, __half, float>(job, architecture_of(job->card.capability).tensor_f16, {0.4, 200, 0.3}), true);
+    only.consider(
+        model_tile<Tile, __half, float>(job, architecture_of(job->card.capability).tensor_f16, {0.4, 200, 0.3}), true);
     return only.schedule();
 }
 
@@ -130,15 +131,21 @@ bool run_wmma(const Job *job, Error *error) {
 }
 
 template <typename T>
-bool supports(const Job *job, Error *error) { return can_run(job, gemm_wmma<T>, NARROW_FROM<T>, error); }
-
-template <typename T>
-size_t scratch_bytes(const Job *job) {
-    return NarrowScratch<T>(job, hopper::suits_tensor<T>(job) ? hopper::choose_tensor<T>(job).schedule() : wmma_schedule(job)).arena.used;
+bool supports(const Job *job, Error *error) {
+    return can_run(job, gemm_wmma<T>, NARROW_FROM<T>, error);
 }
 
 template <typename T>
-const char *path(const Job *job) { return hopper::suits_tensor<T>(job) ? "wgmma" : "WMMA"; }
+size_t scratch_bytes(const Job *job) {
+    return NarrowScratch<T>(job, hopper::suits_tensor<T>(job) ? hopper::choose_tensor<T>(job).schedule()
+                                                              : wmma_schedule(job))
+        .arena.used;
+}
+
+template <typename T>
+const char *path(const Job *job) {
+    return hopper::suits_tensor<T>(job) ? "wgmma" : "WMMA";
+}
 
 template <typename T>
 bool run(const Job *job, Error *error) {

@@ -15,7 +15,8 @@ bool run_tiles(const Job *job, const Schedule &schedule, Error *error) {
     using T = typename Tile::T;
     const Operands<T> data = operands<T>(job);
     const auto kernel = job->n % Tile::PACK == 0 ? gemm_tuned<Tile, Tile::PACK> : gemm_tuned<Tile, 1>;
-    return launch(job, error, kernel, {schedule.pieces(), 1, Tile::THREADS}, matrices<T>(job), schedule, data.scratch) &&
+    return launch(job, error, kernel, {schedule.pieces(), 1, Tile::THREADS}, matrices<T>(job), schedule,
+                  data.scratch) &&
            reduce_splits(job, schedule, data.scratch, data.out, error);
 }
 
@@ -32,12 +33,15 @@ void consider(TileSpeed speed, Plan &best) {
 template <typename T>
 Plan choose_plan(const Job *job) {
     Plan best = {job};
-    // Each row gives a block's tile, a thread's share of it, the depth of a step and the number of stages.
+    // Each row gives a block's tile, a thread's share of it, the depth of a step, and the numbers of stages and teams.
     if constexpr (sizeof(T) == 4) {
         consider<Tiling<T, 128, 256, 16, 8, 8, 2>>({0.83, 27}, best);
-        consider<Tiling<T, 64, 128, 8, 8, 16, 3>>({0.83, 16, 0.26}, best);
-        consider<Tiling<T, 64, 64, 8, 8, 16, 3>>({0.79, 20, 0.66}, best);
-        consider<Tiling<T, 32, 64, 4, 4, 16, 4>>({0.59, 12, 0.3}, best);
+        consider<Tiling<T, 64, 128, 8, 8, 16, 3>>({0.83, 5, 0.43}, best);
+        consider<Tiling<T, 64, 128, 8, 8, 16, 3, 2>>({0.76, 49, 0.03}, best);
+        consider<Tiling<T, 64, 64, 8, 8, 16, 3>>({0.78, 24, 0.47}, best);
+        consider<Tiling<T, 32, 64, 4, 4, 16, 4>>({0.6, 9, 0.33}, best);
+        consider<Tiling<T, 32, 64, 8, 4, 32, 3, 4>>({0.65, 86, 0.18}, best);
+        consider<Tiling<T, 16, 32, 4, 4, 32, 4, 4>>({0.45, 90, 0.46}, best);
     } else { // an f64 takes two registers, and twice the shared memory
         consider<Tiling<T, 128, 128, 8, 8, 8, 2>>({0.75, 24}, best);
         consider<Tiling<T, 32, 64, 4, 4, 16, 3>>({0.55, 16, 0.2}, best);

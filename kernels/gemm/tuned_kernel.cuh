@@ -8,18 +8,27 @@
 // A block computes ROWS×COLUMNS of C, and each thread computes EACH_ROWS×EACH_COLUMNS of that. Shared memory holds
 // STAGES steps, of DEPTH values of k each. A warp's threads stand in 4 rows of 8, and take turns at packs of elements,
 // so that what a warp reads from shared memory at once is contiguous.
-template <typename Number, int ROWS_, int COLUMNS_, int EACH_ROWS_, int EACH_COLUMNS_, int DEPTH_, int STAGES_>
+//
+// A small tile has work for too few warps to hide latency. So a block may have several TEAMS, each of which computes
+// the whole tile for its own share of every step.
+template <typename Number, int ROWS_, int COLUMNS_, int EACH_ROWS_, int EACH_COLUMNS_, int DEPTH_, int STAGES_,
+          int TEAMS_ = 1>
 struct Tiling {
     using T = Number;
     static constexpr int ROWS = ROWS_, COLUMNS = COLUMNS_, EACH_ROWS = EACH_ROWS_, EACH_COLUMNS = EACH_COLUMNS_;
-    static constexpr int DEPTH = DEPTH_, STAGES = STAGES_;
-    static constexpr int AREA = ROWS * COLUMNS, THREADS = AREA / (EACH_ROWS * EACH_COLUMNS);
+    static constexpr int DEPTH = DEPTH_, STAGES = STAGES_, TEAMS = TEAMS_, TEAM_DEPTH = DEPTH / TEAMS;
+    static constexpr int AREA = ROWS * COLUMNS, TEAM_THREADS = AREA / (EACH_ROWS * EACH_COLUMNS);
+    static constexpr int THREADS = TEAMS * TEAM_THREADS;
     static constexpr int PACK = WIDEST<T>, LANES_DOWN = 4, LANES_ACROSS = 8;
     static constexpr int WARPS_ACROSS = COLUMNS / (LANES_ACROSS * EACH_COLUMNS);
+    static constexpr int A_LANES = smaller(DEPTH / 2, 8); // that load neighbours in a row of A
+
+    static __device__ unsigned team() { return TEAMS > 1 ? threadIdx.x / TEAM_THREADS : 0; }
+    static __device__ unsigned member() { return TEAMS > 1 ? threadIdx.x % TEAM_THREADS : threadIdx.x; }
 
     // Where in the tile this thread's elements start, if it takes `width` neighbouring columns at a turn.
     static __device__ int first_row() {
-        const int warp = static_cast<int>(threadIdx.x / 32 / WARPS_ACROSS);
+        const int warp = static_cast<int>(member() / 32 / WARPS_ACROSS);
         const int lane = static_cast<int>(threadIdx.x % 2 + threadIdx.x / 16 % 2 * 2);
         return warp * LANES_DOWN * EACH_ROWS + lane * PACK;
     }
@@ -46,7 +55,7 @@ struct Tiling {
 // threads that transpose it write to different banks.
 template <typename Tile>
 struct alignas(16) Stage {
-    static constexpr int PADDED_ROWS = Tile::ROWS + 64 / Tile::DEPTH;
+    static constexpr int PADDED_ROWS = Tile::ROWS + 32 / Tile::A_LANES;
     typename Tile::T a[Tile::DEPTH][PADDED_ROWS], b[Tile::DEPTH][Tile::COLUMNS];
 };
 
@@ -59,7 +68,7 @@ template <typename Tile, int WIDTH>
 struct TileLoader {
     using T = typename Tile::T;
     // The threads stand in rows of this many LANES, and cover the Stage in several passes.
-    static constexpr int A_LANES = Tile::DEPTH / 2, A_ROWS = Tile::THREADS / A_LANES;
+    static constexpr int A_LANES = Tile::A_LANES, A_ROWS = Tile::THREADS / A_LANES;
     static constexpr int B_LANES = Tile::COLUMNS / WIDTH, B_ROWS = Tile::THREADS / B_LANES;
     static constexpr int A_DOWN = Tile::ROWS / A_ROWS, A_ACROSS = Tile::DEPTH / A_LANES, B_DOWN = Tile::DEPTH / B_ROWS;
 
@@ -112,15 +121,15 @@ struct TileLoader {
     }
 };
 
-// This thread's values of A and B for one value of k.
+// This thread's values of A and B for one of its team's values of k.
 template <typename Tile>
 struct Fragment {
     static constexpr int PACK = Tile::PACK;
     Pack<typename Tile::T, PACK> a[Tile::EACH_ROWS / PACK], b[Tile::EACH_COLUMNS / PACK];
 
     __device__ void read(const Stage<Tile> &stage, int p) {
-        const auto *a_first = &stage.a[p][Tile::first_row()];
-        const auto *b_first = &stage.b[p][Tile::first_column(PACK)];
+        const auto *a_first = &stage.a[Tile::team() * Tile::TEAM_DEPTH + p][Tile::first_row()];
+        const auto *b_first = &stage.b[Tile::team() * Tile::TEAM_DEPTH + p][Tile::first_column(PACK)];
 #pragma unroll
         for (int i = 0; i < Tile::EACH_ROWS; i += PACK) a[i / PACK] = load<PACK>(a_first + Tile::down(i));
 #pragma unroll
@@ -171,12 +180,40 @@ struct Sums {
     }
 };
 
+// The Stages, and afterwards the sums that one half of the teams hands to the other.
+template <typename Tile>
+union SharedMemory {
+    Stage<Tile> stages[Tile::STAGES];
+    typename Tile::T handed[larger(Tile::TEAMS / 2 * Tile::AREA, 1)];
+};
+
+// Adds all the teams' sums to those of the first, in a fixed order.
+template <typename Tile>
+__device__ void gather_teams(Sums<Tile> &sums, typename Tile::T *handed) {
+    constexpr int EACH = Tile::EACH_ROWS * Tile::EACH_COLUMNS;
+#pragma unroll 1
+    for (unsigned half = Tile::TEAMS / 2; half > 0; half /= 2) {
+        auto *const place = handed + (Tile::team() & (half - 1)) * Tile::AREA + Tile::member();
+        __syncthreads();
+        if (Tile::team() >= half && Tile::team() < 2 * half) {
+#pragma unroll
+            for (int i = 0; i < EACH; i++)
+                place[i * Tile::TEAM_THREADS] = sums.at[i / Tile::EACH_COLUMNS][i % Tile::EACH_COLUMNS];
+        }
+        __syncthreads();
+        if (Tile::team() < half) {
+#pragma unroll
+            for (int i = 0; i < EACH; i++)
+                sums.at[i / Tile::EACH_COLUMNS][i % Tile::EACH_COLUMNS] += place[i * Tile::TEAM_THREADS];
+        }
+    }
+}
+
 // Both memories are read ahead of need: the next Stages are on their way from global memory while this one is
 // multiplied, and the next Fragment is on its way from shared memory. A step needs only one barrier.
 template <typename Tile, int WIDTH>
-__device__ void multiply(TileLoader<Tile, WIDTH> &loader, size_t depth, Sums<Tile> &sums) {
+__device__ void multiply(TileLoader<Tile, WIDTH> &loader, size_t depth, Stage<Tile> *stages, Sums<Tile> &sums) {
     constexpr unsigned AHEAD = Tile::STAGES - 1;
-    __shared__ Stage<Tile> stages[Tile::STAGES];
     unsigned steps = static_cast<unsigned>(divide_up(depth, Tile::DEPTH));
 #pragma unroll
     for (unsigned step = 0; step < AHEAD; step++) {
@@ -192,15 +229,15 @@ __device__ void multiply(TileLoader<Tile, WIDTH> &loader, size_t depth, Sums<Til
     for (unsigned now = 0, spare = AHEAD; steps > 0; steps--) {
         loader.start(stages[spare], steps > AHEAD);
 #pragma unroll
-        for (int p = 0; p < Tile::DEPTH; p++) {
-            if (p == Tile::DEPTH - 1) { // the last Fragment of this Stage has been read
+        for (int p = 0; p < Tile::TEAM_DEPTH; p++) {
+            if (p == Tile::TEAM_DEPTH - 1) { // the last Fragment of this Stage has been read
                 loader.finish(stages[spare]);
                 wait_for_copies<AHEAD - 1>();
                 __syncthreads();
                 spare = now;
                 now = (now + 1) % Tile::STAGES;
             }
-            fragments[(p + 1) % 2].read(stages[now], (p + 1) % Tile::DEPTH);
+            fragments[(p + 1) % 2].read(stages[now], (p + 1) % Tile::TEAM_DEPTH);
             sums.add(fragments[p % 2]);
         }
     }
@@ -209,12 +246,15 @@ __device__ void multiply(TileLoader<Tile, WIDTH> &loader, size_t depth, Sums<Til
 
 template <typename Tile, int WIDTH, typename T = typename Tile::T>
 static __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_tuned(Matrices<T> data, Schedule schedule, T *partial) {
+    __shared__ SharedMemory<Tile> shared;
     const Piece piece = schedule.piece(blockIdx.x);
     launch_dependents();
 
     TileLoader<Tile, WIDTH> loader(data, piece);
     Sums<Tile> sums;
-    multiply(loader, piece.depth, sums);
+    multiply(loader, piece.depth, shared.stages, sums);
+    gather_teams(sums, shared.handed);
+    if (Tile::team() > 0) return;
 
     const Matrix<T> tile = schedule.destination(piece, data.c.data, partial);
     sums.template write<WIDTH>(tile.data, tile.stride, tile.rows, tile.columns);

@@ -1,6 +1,6 @@
-// `tuned` and `tensor` give the same bits on every run, whatever their scratch memory held, on shapes whose sums are cut
-// into splits or whose operands are padded. So does `split`, where it runs our own kernel.
-// It needs no cmocka, so that it can be copied to a machine with a GPU.
+// `tuned` and `tensor` give the same bits on every run, whatever their scratch memory held, on shapes whose sums are
+// cut into splits or whose operands are padded. So does `split`, where it runs our own kernel. It needs no cmocka, so
+// that it can be copied to a machine with a GPU.
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -32,14 +32,15 @@ bool map_matrix(CUtensorMap *map, Matrix<T> matrix, unsigned box_rows, Error *er
 #else
     if (!cuda_ok(cudaGetDriverEntryPoint(name, &encode, cudaEnableDefault), error)) return false;
 #endif
-    const cuuint64_t extents[] = {matrix.columns * sizeof(T) / sizeof(uint16_t), matrix.rows}, stride = matrix.stride * sizeof(T);
+    const cuuint64_t extents[] = {matrix.columns * sizeof(T) / sizeof(uint16_t), matrix.rows},
+                     stride = matrix.stride * sizeof(T);
     const cuuint32_t box[] = {BOX_COLUMNS, box_rows}, steps[] = {1, 1};
-    const CUresult status = !encode
-                                ? CUDA_ERROR_NOT_FOUND
-                                : reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(encode)(
-                                      map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 2, const_cast<std::remove_const_t<T> *>(matrix.data), extents,
-                                      &stride, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-                                      CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+    const CUresult status =
+        !encode ? CUDA_ERROR_NOT_FOUND
+                : reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(encode)(
+                      map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 2, const_cast<std::remove_const_t<T> *>(matrix.data),
+                      extents, &stride, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                      CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
     return status == CUDA_SUCCESS ||
            fail(error, EXIT_INTERNAL, "%s failed with status %d: update the driver", name, static_cast<int>(status));
 }
@@ -97,20 +98,26 @@ __device__ inline void publish_barriers() { asm volatile("fence.mbarrier_init.re
 __device__ inline void sync_block() { asm volatile("bar.sync 0;" ::: "memory"); }
 
 // The same for all the blocks of a cluster. It orders no memory but what has been published.
-__device__ inline void sync_cluster() { asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory"); }
+__device__ inline void sync_cluster() {
+    asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
 
 // The first copy would otherwise wait for the matrix's description to come from memory.
 __device__ inline void prefetch_map(const CUtensorMap &map) { asm volatile("prefetch.tensormap [%0];" ::"l"(&map)); }
 
 // `blocks` is 0 for this block alone. Otherwise it has a bit for each block of the cluster that is to get the box, at
 // the same place and the same barrier.
-__device__ inline void load_box(void *box, const CUtensorMap &map, unsigned top, unsigned left, Barrier &barrier, unsigned blocks) {
+__device__ inline void load_box(void *box, const CUtensorMap &map, unsigned top, unsigned left, Barrier &barrier,
+                                unsigned blocks) {
 #define TMA_LOAD "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
     if (blocks == 0)
-        asm volatile(TMA_LOAD " [%0], [%1, {%2, %3}], [%4];" ::"r"(shared_address(box)), "l"(&map), "r"(left), "r"(top), "r"(shared_address(&barrier)) : "memory");
+        asm volatile(TMA_LOAD " [%0], [%1, {%2, %3}], [%4];" ::"r"(shared_address(box)), "l"(&map), "r"(left), "r"(top),
+                     "r"(shared_address(&barrier))
+                     : "memory");
     if (blocks != 0)
         asm volatile(TMA_LOAD ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(shared_address(box)),
-                 "l"(&map), "r"(left), "r"(top), "r"(shared_address(&barrier)), "h"(static_cast<uint16_t>(blocks)) : "memory");
+                     "l"(&map), "r"(left), "r"(top), "r"(shared_address(&barrier)), "h"(static_cast<uint16_t>(blocks))
+                     : "memory");
 #undef TMA_LOAD
 }
 

@@ -46,12 +46,15 @@ __device__ inline uint64_t moved(uint64_t operand, unsigned bytes) {
 }
 
 // __syncthreads, for one warpgroup. Barrier 0 is the whole block's.
-__device__ inline void sync_warpgroup(unsigned warpgroup) { asm volatile("bar.sync %0, %1;" ::"r"(warpgroup + 1), "n"(WARPGROUP) : "memory"); }
+__device__ inline void sync_warpgroup(unsigned warpgroup) {
+    asm volatile("bar.sync %0, %1;" ::"r"(warpgroup + 1), "n"(WARPGROUP) : "memory");
+}
 
 // True in one lane of the warp. Unlike a test of the lane's number, it tells the compiler that only one goes on.
 __device__ inline bool elect_one() {
     unsigned elected;
-    asm volatile("{ .reg .pred elected; elect.sync _|elected, 0xffffffff; selp.u32 %0, 1, 0, elected; }" : "=r"(elected));
+    asm volatile("{ .reg .pred elected; elect.sync _|elected, 0xffffffff; selp.u32 %0, 1, 0, elected; }"
+                 : "=r"(elected));
     return elected;
 }
 

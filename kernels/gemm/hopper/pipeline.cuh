@@ -7,8 +7,8 @@
 // Each stage has two barriers: `full` ends a phase when its bytes have come, and `empty` when its readers are done.
 // A block stays for piece after piece, so the next one's stages are loaded while this one's sums are stored.
 //
-// Blocks may work in a cluster, whose tile is theirs put together. Those side by side need the same rows of A, and those
-// above one another the same columns of B. Each fetches a share, and the TMA delivers it to them all (multicast).
+// Blocks may work in a cluster, whose tile is theirs put together. Those side by side need the same rows of A, and
+// those above one another the same columns of B. Each fetches a share, and the TMA delivers it to them all (multicast).
 #pragma once
 
 #include "kernels/common/dependent_launch.cuh"
@@ -51,8 +51,8 @@ struct Sharing {
     unsigned blocks; // a bit for each that shares with the first, numbered along the cluster's rows; 0 for no others
 };
 
-// All that a launch tells the pipeline. Every instruction before the first load counts in a small gemm, so the host works
-// out what it can.
+// All that a launch tells the pipeline. Every instruction before the first load counts in a small gemm, so the host
+// works out what it can.
 struct Pipeline {
     CUtensorMap a, b;
     CUtensorMap a_edge; // A again, for the slice that holds its last rows, if that one is short
@@ -69,7 +69,8 @@ struct Pipeline {
 __device__ inline unsigned block_down() { return blockIdx.y; }
 __device__ inline unsigned block_across() { return blockIdx.x; }
 
-// Taken from one lane, a value is known to be the same in all. What follows from it is then worked out once for the warp.
+// Taken from one lane, a value is known to be the same in all. What follows from it is then worked out once for the
+// warp.
 __device__ inline unsigned same_in_warp(unsigned value) { return __shfl_sync(~0u, value, 0); }
 
 // One warp's place in the ring: a stage, and whether this is an even or an odd time round.
@@ -188,7 +189,8 @@ __device__ void feed(Ring &ring, unsigned first_box) {
 
     for_each_piece(pipeline, first, [&](const Piece &piece, unsigned top, unsigned left, unsigned steps) {
         const unsigned column = PARTS * left + first_box * BOX_COLUMNS;
-        const Request request = OF_A ? request_of_a<PARTS>(pipeline, top, slice) : request_of_b<PARTS>(pipeline, column);
+        const Request request =
+            OF_A ? request_of_a<PARTS>(pipeline, top, slice) : request_of_b<PARTS>(pipeline, column);
         unsigned p = piece.start;
 #pragma unroll 1
         do {
@@ -209,8 +211,8 @@ __device__ void feed(Ring &ring, unsigned first_box) {
     for (unsigned i = 0; i < tiling.stages; i++, ring.advance()) ring.wait_until_empty();
 }
 
-// A small tile's step is over too soon for one thread to ask for it all. So the first warp loads A, and each of the next
-// loads B for one warpgroup.
+// A small tile's step is over too soon for one thread to ask for it all. So the first warp loads A, and each of the
+// next loads B for one warpgroup.
 template <unsigned PARTS>
 __device__ void produce(Ring &ring) {
     if (ring.warp == 0)
@@ -221,8 +223,8 @@ __device__ void produce(Ring &ring) {
         start_together(ring.pipeline);
 }
 
-// How many clusters of this size the GPU holds at once. One of more than two blocks must find room within a GPC, so some
-// multiprocessors are left over.
+// How many clusters of this size the GPU holds at once. One of more than two blocks must find room within a GPC, so
+// some multiprocessors are left over.
 template <typename Kernel>
 unsigned count_clusters(const Job *job, Kernel kernel, unsigned blocks) {
     if (blocks <= 2) return job->card.multiprocessors / blocks;
@@ -247,8 +249,13 @@ struct Launch {
 template <typename T>
 TileModel cluster_tile(const Launch &launch) {
     const Tiling &tiling = launch.tiling;
-    return {tiling.rows * tiling.blocks_down, tiling.columns() * tiling.blocks_across, DEPTH, sizeof(T), sizeof(float),
-            Residence::PERSISTENT, launch.places};
+    return {tiling.rows * tiling.blocks_down,
+            tiling.columns() * tiling.blocks_across,
+            DEPTH,
+            sizeof(T),
+            sizeof(float),
+            Residence::PERSISTENT,
+            launch.places};
 }
 
 // Launches kernel(pipeline, arguments...). It starts early if it `follows` a kernel of the same job.
@@ -258,17 +265,28 @@ bool launch_pipeline(const Job *job, Error *error, Kernel kernel, bool follows, 
     const Tiling &tiling = launch.tiling;
     // No more clusters start than are needed to finish in that many waves.
     const size_t waves = divide_up(schedule.pieces(), launch.places);
-    const unsigned clusters = schedule.split_tiles ? smaller(schedule.pieces(), launch.places) : divide_up(schedule.pieces(), waves);
-    Pipeline pipeline = {{}, {}, {}, tiling, {tiling.rows / tiling.blocks_across}, {DEPTH / tiling.blocks_down},
-                         tiling.stage_bytes(), tiling.blocks(), clusters, static_cast<unsigned>(a.columns / tiling.parts), schedule};
+    const unsigned clusters =
+        schedule.split_tiles ? smaller(schedule.pieces(), launch.places) : divide_up(schedule.pieces(), waves);
+    Pipeline pipeline = {{},
+                         {},
+                         {},
+                         tiling,
+                         {tiling.rows / tiling.blocks_across},
+                         {DEPTH / tiling.blocks_down},
+                         tiling.stage_bytes(),
+                         tiling.blocks(),
+                         clusters,
+                         static_cast<unsigned>(a.columns / tiling.parts),
+                         schedule};
     for (unsigned x = 0; tiling.blocks_across > 1 && x < tiling.blocks_across; x++) pipeline.a_sharing.blocks |= 1 << x;
-    for (unsigned y = 0; tiling.blocks_down > 1 && y < tiling.blocks_down; y++) pipeline.b_sharing.blocks |= 1 << y * tiling.blocks_across;
+    for (unsigned y = 0; tiling.blocks_down > 1 && y < tiling.blocks_down; y++)
+        pipeline.b_sharing.blocks |= 1 << y * tiling.blocks_across;
     pipeline.edge_rows = a.rows % pipeline.a_sharing.slice;
     const dim3 cluster(tiling.blocks_across, tiling.blocks_down);
     const Grid grid = {cluster.x, cluster.y, (tiling.warpgroups + 1) * WARPGROUP, tiling.shared_bytes(), clusters};
     return map_matrix(&pipeline.a, a, pipeline.a_sharing.slice, error) &&
-           (pipeline.edge_rows == 0 || map_matrix(&pipeline.a_edge, a, pipeline.edge_rows, error)) && map_matrix(&pipeline.b, b, pipeline.b_sharing.slice, error) &&
-           allow_shared(kernel, SHARED_BYTES, error) &&
+           (pipeline.edge_rows == 0 || map_matrix(&pipeline.a_edge, a, pipeline.edge_rows, error)) &&
+           map_matrix(&pipeline.b, b, pipeline.b_sharing.slice, error) && allow_shared(kernel, SHARED_BYTES, error) &&
            launch_with(job, error, {cluster, follows}, kernel, grid, pipeline, arguments...);
 }
 

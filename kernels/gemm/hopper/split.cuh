@@ -34,8 +34,8 @@ inline Choice<Launch> choose_split(const Job *job) {
     return best;
 }
 
-inline bool run_split(const Job *job, const Launch &launch, const Schedule &schedule, Matrix<const __half> a, Matrix<const float> b,
-                      SplitOutput output, Error *error) {
+inline bool run_split(const Job *job, const Launch &launch, const Schedule &schedule, Matrix<const __half> a,
+                      Matrix<const float> b, SplitOutput output, Error *error) {
     return launch_pipeline(job, error, gemm_split, true, launch, schedule, a, b, output) &&
            reduce_splits(job, schedule, output.partial, output.c, error);
 }

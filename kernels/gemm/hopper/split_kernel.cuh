@@ -1,8 +1,8 @@
 // The three products of split_f32.cu in one kernel, on Hopper. The stretches of k are added in registers and not
 // through memory, so they can be far shorter than with cuBLAS: it is both faster and more accurate.
 //
-// As in tensor_kernel.cuh, wgmma is given Bᵀ·Aᵀ. Its first operand may come from registers, so B arrives as f32, and each
-// thread splits its own share on the way. B's parts are never in memory.
+// As in tensor_kernel.cuh, wgmma is given Bᵀ·Aᵀ. Its first operand may come from registers, so B arrives as f32, and
+// each thread splits its own share on the way. B's parts are never in memory.
 #pragma once
 
 #include "kernels/common/f16_parts.cuh"
@@ -60,7 +60,8 @@ __device__ inline void multiply_stretch(Ring &ring, unsigned steps, float2 scale
     unsigned previous = 0;
 #pragma unroll 1
     for (unsigned step = 0; step < steps; step++, ring.advance()) {
-        const uint64_t a_low = moved(describe(ring.first_a()), ring.offset()), a_high = moved(a_low, SPLIT_ROWS * SWIZZLE_ROW);
+        const uint64_t a_low = moved(describe(ring.first_a()), ring.offset()),
+                       a_high = moved(a_low, SPLIT_ROWS * SWIZZLE_ROW);
         ring.wait_until_full();
 #pragma unroll
         for (unsigned p = 0; p < DEPTH; p += 16) {
@@ -92,11 +93,13 @@ __device__ inline void write_unscaled(const SplitSums &sums, Matrix<float> tile,
     float *const first = &tile(row, column);
     unsigned largest[SPLIT_SUMS / 2];
 #pragma unroll
-    for (int i = 0; i < SPLIT_SUMS / 2; i++) largest[i] = i / 2 * 8 + i % 2 < rows ? of_rows[row + i / 2 * 8 + i % 2] : 0;
+    for (int i = 0; i < SPLIT_SUMS / 2; i++)
+        largest[i] = i / 2 * 8 + i % 2 < rows ? of_rows[row + i / 2 * 8 + i % 2] : 0;
 #pragma unroll
     for (int i = 0; i < SPLIT_SUMS / 2; i++) {
         const int down = i / 2 * 8 + i % 2, at = i / 2 * 4 + i % 2, shift = shift_for(largest[i]);
-        const float2 pair = {unscaled(sums.totals[at], shift + shifts.x), unscaled(sums.totals[at + 2], shift + shifts.y)};
+        const float2 pair = {unscaled(sums.totals[at], shift + shifts.x),
+                             unscaled(sums.totals[at + 2], shift + shifts.y)};
         float *const to = first + down * tile.stride;
         if (down < rows && in_pairs) *reinterpret_cast<float2 *>(to) = pair;
         if (down < rows && !in_pairs) to[0] = pair.x;
@@ -108,26 +111,28 @@ __device__ inline void consume(Ring &ring, const SplitOutput &output) {
     const Pipeline &pipeline = ring.pipeline;
     set_up_barriers(ring);
     const Schedule &schedule = pipeline.schedule;
-    for_each_piece(pipeline, schedule.piece(blockIdx.z), [&](const Piece &piece, unsigned top, unsigned left, unsigned steps) {
-        const unsigned column = left + own_column();
-        const auto shift_of = [&](unsigned j) { return shift_for(j < schedule.n ? output.of_columns[j] : 0); };
-        const int2 shifts = {shift_of(column), shift_of(column + 1)};
-        const float2 scales = {power_of_two(shifts.x), power_of_two(shifts.y)};
-        SplitSums sums;
-        __syncwarp(); // lanes part ways in the epilogue
+    for_each_piece(
+        pipeline, schedule.piece(blockIdx.z), [&](const Piece &piece, unsigned top, unsigned left, unsigned steps) {
+            const unsigned column = left + own_column();
+            const auto shift_of = [&](unsigned j) { return shift_for(j < schedule.n ? output.of_columns[j] : 0); };
+            const int2 shifts = {shift_of(column), shift_of(column + 1)};
+            const float2 scales = {power_of_two(shifts.x), power_of_two(shifts.y)};
+            SplitSums sums;
+            __syncwarp(); // lanes part ways in the epilogue
 #pragma unroll 1
-        for (unsigned done = 0; done < steps; done += STRETCH)
-            multiply_stretch(ring, min(STRETCH, steps - done), scales, sums);
-        wait_for_sums(sums.low);
+            for (unsigned done = 0; done < steps; done += STRETCH)
+                multiply_stretch(ring, min(STRETCH, steps - done), scales, sums);
+            wait_for_sums(sums.low);
 #pragma unroll
-        for (unsigned i = 0; i < SPLIT_SUMS; i++) sums.totals[i] += sums.low[i] / LOW_SCALE;
-        write_unscaled(sums, schedule.destination(piece, output.c, output.partial), top - piece.top + own_row(),
-                       column - piece.left, output.of_rows + piece.top, shifts);
-    });
+            for (unsigned i = 0; i < SPLIT_SUMS; i++) sums.totals[i] += sums.low[i] / LOW_SCALE;
+            write_unscaled(sums, schedule.destination(piece, output.c, output.partial), top - piece.top + own_row(),
+                           column - piece.left, output.of_rows + piece.top, shifts);
+        });
 }
 
 // A is [low high].
-static __global__ WGMMA_BOUNDS(SPLIT_THREADS) void gemm_split(const IN_PLACE Pipeline pipeline, const IN_PLACE SplitOutput output) {
+static __global__ WGMMA_BOUNDS(SPLIT_THREADS) void gemm_split(const IN_PLACE Pipeline pipeline,
+                                                              const IN_PLACE SplitOutput output) {
     if constexpr (HAS_WGMMA) {
         prefetch_maps(pipeline);
         Ring ring = {pipeline};

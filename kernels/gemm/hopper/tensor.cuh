@@ -32,10 +32,11 @@ bool run_tensor(const Job *job, const Launch &launch, const Schedule &schedule, 
     const Matrix<T> c = matrices<T>(job).c;
     const Tiling &tiling = launch.tiling;
     const auto kernel = tiling.warpgroups <= 2 ? gemm_wgmma<T, 2> : gemm_wgmma<T, MOST_WARPGROUPS>;
-    Output<T> output = {{}, c.data, scratch.partial, job->n % WIDEST<T> == 0, tiling.epilogue_bytes / tiling.warpgroups / SWIZZLE_ROW};
+    Output<T> output = {
+        {}, c.data, scratch.partial, job->n % WIDEST<T> == 0, tiling.epilogue_bytes / tiling.warpgroups / SWIZZLE_ROW};
     return (!output.is_mapped || map_matrix(&output.map, c, SQUARE, error)) && scratch.padded.copy(job, error) &&
-           launch_pipeline(job, error, kernel, scratch.padded.needs_copy(), launch,
-                           schedule, scratch.padded.a.aligned(), scratch.padded.b.aligned(), output) &&
+           launch_pipeline(job, error, kernel, scratch.padded.needs_copy(), launch, schedule,
+                           scratch.padded.a.aligned(), scratch.padded.b.aligned(), output) &&
            reduce_splits(job, schedule, scratch.partial, c.data, error);
 }
 

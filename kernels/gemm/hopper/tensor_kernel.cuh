@@ -65,7 +65,8 @@ __device__ void multiply_squares(unsigned squares, Ring &ring, unsigned warpgrou
 // The first `rows` and `columns` of this warpgroup's sums, to a tile of partial sums.
 template <unsigned ROWS>
 __device__ void write_partial(const Sums &sums, float *corner, unsigned stride, int rows, int columns) {
-    const int row = static_cast<int>(threadIdx.x % 4 * 2), column = static_cast<int>(threadIdx.x % WARPGROUP / 32 * SQUARE + threadIdx.x % 32 / 4);
+    const int row = static_cast<int>(threadIdx.x % 4 * 2),
+              column = static_cast<int>(threadIdx.x % WARPGROUP / 32 * SQUARE + threadIdx.x % 32 / 4);
     if (column >= (columns + 3) / 4 * 4) return;
     float *to = corner + row * stride + column;
 #pragma unroll
@@ -109,7 +110,8 @@ struct Epilogue {
         for (unsigned i = 0; i < count; i++, to += n)
 #pragma unroll
             for (unsigned j = 0; j < WARPGROUP_COLUMNS; j += 32)
-                if (left + lane + j < n) to[j] = *reinterpret_cast<const T *>(square + swizzled(i, (lane + j) * sizeof(T)));
+                if (left + lane + j < n)
+                    to[j] = *reinterpret_cast<const T *>(square + swizzled(i, (lane + j) * sizeof(T)));
     }
 
     // A band is a square for each warp, and is on its way while the next is rounded. A box may have room for only the
@@ -126,7 +128,8 @@ struct Epilogue {
             char *const band = box + staged * SWIZZLE_ROW;
 #pragma unroll
             for (unsigned row = 0; row < BAND; row += SQUARE)
-                stage_square<T>(shared_address(band) + row * SWIZZLE_ROW + piece, &sums[(first + row) / SQUARE * SQUARE_SUMS]);
+                stage_square<T>(shared_address(band) + row * SWIZZLE_ROW + piece,
+                                &sums[(first + row) / SQUARE * SQUARE_SUMS]);
             if (output.is_mapped) publish_shared();
             sync_warpgroup(ring.warpgroup());
             if (first + warp * SQUARE < rows) send(band + warp * SQUARE * SWIZZLE_ROW, first + warp * SQUARE);
@@ -149,26 +152,31 @@ __device__ void consume(Ring &ring, const Output<T> &output) {
     char *const box = ring.end() + ring.warpgroup() * output.staged_rows * SWIZZLE_ROW;
     Sums sums = {};
     bool is_first = true;
-    for_each_piece(pipeline, schedule.piece(blockIdx.z), [&](const Piece &piece, unsigned top, unsigned block_left, unsigned steps) {
-        const unsigned left = block_left + ring.warpgroup() * WARPGROUP_COLUMNS;
-        const int columns = static_cast<int>(schedule.n - left);
-        const int rows = columns > 0 ? min(static_cast<int>(schedule.m - top), static_cast<int>(pipeline.tiling.rows)) : 0;
-        __syncwarp(); // lanes part ways in the epilogue
-        multiply_squares<T, 1, MOST / SQUARE>(pipeline.tiling.rows / SQUARE, ring, ring.warpgroup(), steps, sums);
-        if (rows <= 0) return;
-        if (piece.is_split)
-            return write_partial<MOST>(sums, output.partial + piece.partial + (top - piece.top) * schedule.columns + (left - piece.left),
-                          schedule.columns, rows, columns);
-        const Epilogue<T> epilogue = {output, ring, box, top, left, static_cast<unsigned>(rows)};
-        if (!is_first) epilogue.wait_for_box();
-        epilogue.template write<MOST>(sums);
-        is_first = false;
-    });
+    for_each_piece(
+        pipeline, schedule.piece(blockIdx.z),
+        [&](const Piece &piece, unsigned top, unsigned block_left, unsigned steps) {
+            const unsigned left = block_left + ring.warpgroup() * WARPGROUP_COLUMNS;
+            const int columns = static_cast<int>(schedule.n - left);
+            const int rows =
+                columns > 0 ? min(static_cast<int>(schedule.m - top), static_cast<int>(pipeline.tiling.rows)) : 0;
+            __syncwarp(); // lanes part ways in the epilogue
+            multiply_squares<T, 1, MOST / SQUARE>(pipeline.tiling.rows / SQUARE, ring, ring.warpgroup(), steps, sums);
+            if (rows <= 0) return;
+            if (piece.is_split)
+                return write_partial<MOST>(
+                    sums, output.partial + piece.partial + (top - piece.top) * schedule.columns + (left - piece.left),
+                    schedule.columns, rows, columns);
+            const Epilogue<T> epilogue = {output, ring, box, top, left, static_cast<unsigned>(rows)};
+            if (!is_first) epilogue.wait_for_box();
+            epilogue.template write<MOST>(sums);
+            is_first = false;
+        });
     wait_for_stores();
 }
 
 template <typename T, int WARPGROUPS>
-static __global__ WGMMA_BOUNDS((WARPGROUPS + 1) * WARPGROUP) void gemm_wgmma(const IN_PLACE Pipeline pipeline, const IN_PLACE Output<T> output) {
+static __global__ WGMMA_BOUNDS((WARPGROUPS + 1) * WARPGROUP) void gemm_wgmma(const IN_PLACE Pipeline pipeline,
+                                                                             const IN_PLACE Output<T> output) {
     if constexpr (HAS_WGMMA) {
         prefetch_maps(pipeline);
         Ring ring = {pipeline};

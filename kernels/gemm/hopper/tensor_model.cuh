@@ -70,9 +70,12 @@ inline TileModel tensor_model(const Job *job, const Launch &launch) {
 
     const double tensor_cores = rows * columns * DEPTH / architecture_of(job->card.capability).tensor_f16;
     const double unshared = unshared_loads(job, is_one_wave);
-    const double l2_cache = static_cast<double>(smaller(rows, job->m)) * row_clocks(job->k, tiling.blocks_across, share_a, unshared) +
-                            columns * row_clocks(job->n, tiling.blocks_down, share_b, unshared);
-    tile.per_k = smooth_maximum({tensor_cores, l2_cache, PER_ROW_RECEIVED * (rows + columns), LATENCY / (tiling.stages - 1), SHORTEST_STEP}) / DEPTH;
+    const double l2_cache =
+        static_cast<double>(smaller(rows, job->m)) * row_clocks(job->k, tiling.blocks_across, share_a, unshared) +
+        columns * row_clocks(job->n, tiling.blocks_down, share_b, unshared);
+    tile.per_k = smooth_maximum({tensor_cores, l2_cache, PER_ROW_RECEIVED * (rows + columns),
+                                 LATENCY / (tiling.stages - 1), SHORTEST_STEP}) /
+                 DEPTH;
     return tile;
 }
 
@@ -85,7 +88,8 @@ void for_each_tiling(const Job *job, unsigned down, unsigned across, Visit visit
     const unsigned step = larger(SQUARE, 8 * across); // each block loads whole groups of the swizzle
     for (unsigned warpgroups = 1; warpgroups <= MOST_WARPGROUPS; warpgroups++) {
         const unsigned columns = warpgroups * WARPGROUP_COLUMNS;
-        if (!saves_a_tile(job->n, across * columns, across * WARPGROUP_COLUMNS) || (across - 1) * columns >= job->n) continue;
+        if (!saves_a_tile(job->n, across * columns, across * WARPGROUP_COLUMNS) || (across - 1) * columns >= job->n)
+            continue;
         for (unsigned rows = step; rows <= most_rows(warpgroups); rows += step)
             if (saves_a_tile(job->m, down * rows, down * step) && (down - 1) * rows < job->m)
                 visit(share_memory(job, {rows, warpgroups, down, across, 1}));

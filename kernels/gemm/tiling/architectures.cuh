@@ -1,4 +1,5 @@
-// What the scheduler knows of each kind of GPU. Times are in clocks, and rates are for one multiprocessor and one clock.
+// What the scheduler knows of each kind of GPU. Times are in clocks, and rates are for one multiprocessor and one
+// clock.
 #pragma once
 
 struct Architecture {
@@ -12,14 +13,14 @@ struct Architecture {
 // Hopper's row was measured. The others have the published peak rates, and an estimate for a launch that cannot start
 // early.
 constexpr Architecture ARCHITECTURES[] = {
-    {60, 64, 32, 0, 0, 8.5, 5000},        // P100
-    {61, 128, 4, 0, 0, 8, 5000},          // GTX 10
-    {70, 64, 32, 512, 0, 7, 5000},        // V100
-    {75, 64, 2, 256, 0, 5, 5000},         // RTX 20, T4
-    {80, 64, 32, 1024, 64, 9.5, 5000},    // A100
-    {86, 128, 2, 256, 2, 5.5, 5000},      // RTX 30 and 40
-    {90, 128, 64, 2048, 128, 12, 3600},   // H100, H200, B200
-    {120, 128, 2, 256, 2, 4, 3600},       // RTX 50
+    {60, 64, 32, 0, 0, 8.5, 5000},      // P100
+    {61, 128, 4, 0, 0, 8, 5000},        // GTX 10
+    {70, 64, 32, 512, 0, 7, 5000},      // V100
+    {75, 64, 2, 256, 0, 5, 5000},       // RTX 20, T4
+    {80, 64, 32, 1024, 64, 9.5, 5000},  // A100
+    {86, 128, 2, 256, 2, 5.5, 5000},    // RTX 30 and 40
+    {90, 128, 64, 2048, 128, 12, 3600}, // H100, H200, B200
+    {120, 128, 2, 256, 2, 4, 3600},     // RTX 50
 };
 
 inline const Architecture &architecture_of(int capability) {

@@ -8,8 +8,8 @@
 
 constexpr unsigned PADDING_THREADS = 256;
 
-// How far apart the rows are that the product reads. Long ones are padded to whole cache lines, so that a tile touches as
-// few as it can.
+// How far apart the rows are that the product reads. Long ones are padded to whole cache lines, so that a tile touches
+// as few as it can.
 template <typename T>
 size_t padded_stride(size_t columns) {
     constexpr size_t LINE = 128 / sizeof(T);

@@ -1,5 +1,5 @@
-// The second kernel of split-K. It adds the partial sums in a fixed order, so the result has the same bits on every run,
-// as it would not with atomicAdd.
+// The second kernel of split-K. It adds the partial sums in a fixed order, so the result has the same bits on every
+// run, as it would not with atomicAdd.
 #pragma once
 
 #include "kernels/common/dependent_launch.cuh"
@@ -8,10 +8,12 @@
 
 constexpr unsigned REDUCTION_THREADS = 256, REDUCTION_LOADS = 4;
 
-// Blocks in y take a tile each. A team of 2^team_bits lanes shares a pack of its elements, and takes turns at the splits.
+// Blocks in y take a tile each. A team of 2^team_bits lanes shares a pack of its elements, and takes turns at the
+// splits.
 template <typename Sum, typename T>
-static __global__ __launch_bounds__(REDUCTION_THREADS) void gemm_reduce_splits(Schedule schedule, Divisor by_columns, const Sum *partial, T *out,
-                                                                        unsigned team_bits) {
+static __global__ __launch_bounds__(REDUCTION_THREADS) void gemm_reduce_splits(Schedule schedule, Divisor by_columns,
+                                                                               const Sum *partial, T *out,
+                                                                               unsigned team_bits) {
     constexpr int WIDTH = WIDEST<Sum>;
     const unsigned team = 1 << team_bits, teams = 32 >> team_bits; // in a warp
     const unsigned lane = threadIdx.x % 32, warp = (blockIdx.x * REDUCTION_THREADS + threadIdx.x) / 32;
@@ -57,5 +59,6 @@ static bool reduce_splits(const Job *job, const Schedule &schedule, const Sum *p
     unsigned team_bits = 0;
     while (team_bits < 4 && REDUCTION_LOADS << team_bits < schedule.splits && 1u << team_bits <= spare) team_bits++;
     const Grid grid = {divide_up(packs << team_bits, REDUCTION_THREADS), schedule.split_tiles, REDUCTION_THREADS};
-    return launch_dependent(job, error, gemm_reduce_splits<Sum, T>, grid, schedule, Divisor(schedule.columns), partial, c, team_bits);
+    return launch_dependent(job, error, gemm_reduce_splits<Sum, T>, grid, schedule, Divisor(schedule.columns), partial,
+                            c, team_bits);
 }

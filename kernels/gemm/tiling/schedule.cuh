@@ -18,7 +18,8 @@ struct Piece : Corner {
 };
 
 // Tiles are numbered down bands of a few rows, so that those which run together share rows of A and columns of B in the
-// L2 cache. The last band takes the rows left over as well, since a thin one of their own would share too little. All of this is counted in tiles.
+// L2 cache. The last band takes the rows left over as well, since a thin one of their own would share too little. All
+// of this is counted in tiles.
 struct TileOrder {
     unsigned across, height, last_height, last_band;
     Divisor by_band_size, by_height, by_last_height;
@@ -71,7 +72,8 @@ struct Schedule {
     }
     template <typename Sum>
     __device__ Matrix<Sum> in_partial(const Piece &piece, Sum *partial) const {
-        return {partial + piece.partial, smaller(m - piece.top, rows), smaller(round_up(n - piece.left, WIDEST<Sum>), columns), columns};
+        return {partial + piece.partial, smaller(m - piece.top, rows),
+                smaller(round_up(n - piece.left, WIDEST<Sum>), columns), columns};
     }
     template <typename T>
     __device__ Matrix<T> destination(const Piece &piece, T *c, T *partial) const {

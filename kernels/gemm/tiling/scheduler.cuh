@@ -30,7 +30,7 @@ struct TileModel {
     unsigned neighbours = places; // how many tiles in a row can share their loads through a cache
 };
 
-// What a kernel with a block for each piece was measured to do on Hopper.
+// The speed of a kernel with a block for each piece, fitted to its times at some dozens of shapes on an H100.
 struct TileSpeed {
     double efficiency;       // its inner loop's share of the peak rate
     double overhead;         // starting a block and storing its tile take as long as this many values of k
@@ -43,7 +43,8 @@ TileModel model_tile(const Job *job, double peak, TileSpeed speed) {
     const double per_k = Tile::ROWS * Tile::COLUMNS / (peak * speed.efficiency);
     const Residence residence = speed.solo_penalty > 0 ? Residence::SHARED : Residence::ALONE;
     const unsigned places = job->card.multiprocessors;
-    return {Tile::ROWS, Tile::COLUMNS, Tile::DEPTH, sizeof(T), sizeof(Sum), residence, places, per_k, speed.overhead * per_k, speed.solo_penalty};
+    return {Tile::ROWS, Tile::COLUMNS,          Tile::DEPTH,       sizeof(T), sizeof(Sum), residence, places,
+            per_k,      speed.overhead * per_k, speed.solo_penalty};
 }
 
 // Neighbours load the least if together they cover a square of C. This is the height in tiles that comes nearest.
@@ -62,8 +63,17 @@ struct Cut {
 inline Schedule make_schedule(const Job *job, const TileModel &tile, const Cut &cut) {
     const unsigned down = divide_up(job->m, tile.rows), across = divide_up(job->n, tile.columns);
     const unsigned split_tiles = cut.split_tiles, splits = divide_up(job->k, cut.depth);
-    return {job->m, job->n, job->k, cut.depth, tile.rows, tile.columns, down * across - split_tiles, split_tiles, splits,
-            order_tiles(down, across, band_height(job, tile)), Divisor(split_tiles)};
+    return {job->m,
+            job->n,
+            job->k,
+            cut.depth,
+            tile.rows,
+            tile.columns,
+            down * across - split_tiles,
+            split_tiles,
+            splits,
+            order_tiles(down, across, band_height(job, tile)),
+            Divisor(split_tiles)};
 }
 
 // The ways to cut a job's tiles of one size, and their times.
@@ -94,8 +104,10 @@ struct Cuts {
         const double split_waves = static_cast<double>(waves);
         const double busy = whole_waves * piece_clocks(job->k) + split_waves * piece_clocks(depth);
         const size_t splits = divide_up(job->k, depth), partial_sums = split_tiles * splits * tile.rows * tile.columns;
-        const double reduction = card.reduction_launch + PER_SPLIT * static_cast<double>(splits) + memory_clocks(partial_sums * tile.sum_bytes);
-        return {split_tiles, depth, with_memory(busy * (1 + tile.solo_penalty / (whole_waves + split_waves))) + (waves ? reduction : 0)};
+        const double reduction = card.reduction_launch + PER_SPLIT * static_cast<double>(splits) +
+                                 memory_clocks(partial_sums * tile.sum_bytes);
+        return {split_tiles, depth,
+                with_memory(busy * (1 + tile.solo_penalty / (whole_waves + split_waves))) + (waves ? reduction : 0)};
     }
 
     // No cut with splits can take less than this.
@@ -110,16 +122,18 @@ struct Cuts {
         const size_t places = tile.places;
         const auto offer = [&](size_t least_depth, size_t waves) {
             const size_t depth = round_up(least_depth, tile.depth);
-            if (depth < job->k) visit(estimate(rest, depth, smaller(waves, divide_up(rest * divide_up(job->k, depth), places))));
+            if (depth < job->k)
+                visit(estimate(rest, depth, smaller(waves, divide_up(rest * divide_up(job->k, depth), places))));
         };
 
         // As many equal splits as fill each number of waves; and fewer than fill one, which leave less to add up.
         for (size_t waves = 1; waves <= MOST_WAVES; waves++)
             if (const size_t splits = waves * places / rest; splits > 1) offer(divide_up(job->k, splits), waves);
-        for (size_t splits = places / rest * 3 / 4; splits > 1; splits = splits * 3 / 4) offer(divide_up(job->k, splits), 1);
+        for (size_t splits = places / rest * 3 / 4; splits > 1; splits = splits * 3 / 4)
+            offer(divide_up(job->k, splits), 1);
 
-        // Equal splits leave some places spare. Each tile can give them a short split as well: so short that a place gets
-        // through its queue of those while the others do one full split.
+        // Equal splits leave some places spare. Each tile can give them a short split as well: so short that a place
+        // gets through its queue of those while the others do one full split.
         if (const size_t spare = places % rest; tile.residence == Residence::ALONE && spare > 0) {
             const size_t full = places / rest, queue = divide_up(rest, spare);
             const size_t overhead = static_cast<size_t>(tile.overhead / tile.per_k);
