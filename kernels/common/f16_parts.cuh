@@ -31,3 +31,6 @@ __device__ inline PairOfParts split_pair(float first, float second) {
     return {high,
             __floats2half2_rn((first - __low2float(high)) * LOW_SCALE, (second - __high2float(high)) * LOW_SCALE)};
 }
+
+// A pair as a register holds it.
+__device__ inline unsigned bits_of(const __half2 &pair) { return reinterpret_cast<const unsigned &>(pair); }

@@ -59,8 +59,9 @@ static __global__ __launch_bounds__(MOST_ROW_THREADS) void split_rows(Matrix<con
     walk_row<WIDTH>(a, row, length, [&](size_t column, Pack<float, 4> four) {
         const PairOfParts left = split_pair(four.at[0] * scale, four.at[1] * scale);
         const PairOfParts right = split_pair(four.at[2] * scale, four.at[3] * scale);
-        store<2>(reinterpret_cast<__half2 *>(&parts(row, column)), {{left.low, right.low}});
-        store<2>(reinterpret_cast<__half2 *>(&parts(row, depth + column)), {{left.high, right.high}});
+        store<2>(reinterpret_cast<unsigned *>(&parts(row, column)), {{bits_of(left.low), bits_of(right.low)}});
+        store<2>(reinterpret_cast<unsigned *>(&parts(row, depth + column)),
+                 {{bits_of(left.high), bits_of(right.high)}});
     });
 }
 

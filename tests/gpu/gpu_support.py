@@ -21,12 +21,14 @@ AWKWARD = {
 
 # On 132 multiprocessors, these make the tuned gemm choose each larger tiling, with wide loads and with narrow ones:
 # first with whole tiles only, and then with equal and unequal splits.
-WHOLE_TILES = "1530x2812x100,1529x2809x99,1000x1000x72,1001x1001x70"
-SPLIT_K_TILES = "64x3000x2052,64x3001x2052,1536x3072x900,1535x3071x900,1400x2304x1500,1399x2303x1499"
+WHOLE_TILES = ("2040x2044x150,2039x2043x151,1000x1000x72,1001x1001x70,1000x1000x300,1001x1001x301,508x508x510,"
+               "509")
+SPLIT_K_TILES = "776,777,64x3000x2052,64x3001x2052,1536x3072x900,1535x3071x900,1400x2304x1500,1399x2303x1499"
 
-# The TMA needs n and k to be multiples of 8. On Hopper these give it narrow tiles and wide ones, each with one tile for
-# a block and with several, and more steps than the ring has stages. f64 gets both tilings, with each width of load.
-TENSOR_TILES = "8,131x72x520,1100x2056x200,1500x2808x264,2700x2808x72,1499x2809x35"
+# On Hopper these give `tensor` narrow tiles and wide ones, one tile for a block and several, more steps than the ring
+# has stages, and clusters. The last four have padding in A, in B or in both, and the last two have splits as well.
+TENSOR_TILES = ("8,131x72x520,1100x2056x200,1500x2808x264,2700x2808x72,1000,1499x2809x35,700x900x75,130x67x20000,"
+                "257x255x20001")
 
 
 def main():

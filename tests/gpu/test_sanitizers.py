@@ -47,7 +47,8 @@ class Sanitizers(ProgramTest):
         tools = [("memcheck", "ERROR SUMMARY: 0 errors", f"{small},{TENSOR_TILES}"),
                  ("racecheck", "RACECHECK SUMMARY: 0 hazards", f"{small},1500x2808x8")]
         runs = [[self.sanitize(tool, "--type", number, "--size", sizes, "--variant", variant)
-                 for number, variant in (("f16", "tensor"), ("f64", "tensor"), ("f32", "split"), ("i32", "split"))]
+                 for number, variant in (("f16", "tensor"), ("bf16", "tensor"), ("f64", "tensor"), ("f32", "split"),
+                                         ("i32", "split"))]
                 for tool, _, sizes in tools]
         for (_, summary, _), started in zip(tools, runs):
             self.assert_clean(started, summary, {"ok", "skipped"} if old_card else {"ok"})

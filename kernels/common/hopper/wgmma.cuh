@@ -86,7 +86,7 @@ template <int COUNT>
 __device__ void wait_for_sums(float (&sums)[COUNT]) {
     wait_for_products<0>();
 #pragma unroll
-    for (float &sum : sums) asm volatile("" : "+f"(sum));
+    for (int i = 0; i < COUNT; i++) asm volatile("" : "+f"(sums[i]));
 }
 
 // The instruction names each of a thread's sums, of which it has half as many as the product has columns.

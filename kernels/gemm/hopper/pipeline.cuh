@@ -15,6 +15,11 @@
 #include "kernels/common/hopper/tma.cuh"
 #include "kernels/gemm/tiling/scheduler.cuh"
 
+// A CUDA runtime with no clusters, such as the simulator's, lacks this function, and must still load the kernels.
+// NOLINTNEXTLINE(readability-redundant-declaration)
+extern "C" __attribute__((weak)) cudaError_t cudaOccupancyMaxActiveClusters(int *, const void *,
+                                                                            const cudaLaunchConfig_t *);
+
 namespace hopper {
 
 constexpr unsigned DEPTH = BOX_COLUMNS, WARPGROUP_COLUMNS = 64, MOST_STAGES = 16;
@@ -146,7 +151,8 @@ __device__ void for_each_piece(const Pipeline &pipeline, Piece piece, Visit visi
         visit(piece, static_cast<unsigned>(piece.top) + block_down() * pipeline.tiling.rows,
               static_cast<unsigned>(piece.left) + block_across() * pipeline.tiling.columns(),
               (static_cast<unsigned>(piece.depth) + DEPTH - 1) / DEPTH);
-        if ((number += pipeline.clusters) >= pipeline.schedule.pieces()) return;
+        number += pipeline.clusters;
+        if (number >= pipeline.schedule.pieces()) return;
     }
 }
 

@@ -44,9 +44,9 @@ struct Fragment {
         }
     }
 
-    __device__ void put(int i, PairOfParts parts) {
-        memcpy(&high[i], &parts.high, sizeof parts.high);
-        memcpy(&low[i], &parts.low, sizeof parts.low);
+    __device__ void put(int i, const PairOfParts &parts) {
+        high[i] = bits_of(parts.high);
+        low[i] = bits_of(parts.low);
     }
 };
 

@@ -39,7 +39,7 @@ struct Padded {
 template <typename T>
 __device__ Pack<T, WIDEST<T>> load_unaligned(const T *first) {
     const unsigned offset = reinterpret_cast<uintptr_t>(first) % 16;
-    const auto *const aligned = reinterpret_cast<const unsigned *>(first - offset / sizeof(T));
+    const auto *const aligned = reinterpret_cast<const unsigned *>(reinterpret_cast<const char *>(first) - offset);
     const Pack<unsigned, 4> left = load<4>(aligned), right = load<4>(aligned + 4);
     unsigned words[8];
     for (int i = 0; i < 4; i++) words[i] = left.at[i], words[4 + i] = right.at[i];
