@@ -3,23 +3,32 @@
 
 #include "kernels/common/copy.cuh"
 #include "kernels/common/dependent_launch.cuh"
-#include "kernels/gemm/tile_order.cuh"
+#include "kernels/gemm/tiling/schedule.cuh"
 
 // A block computes ROWS×COLUMNS of C, and each thread computes EACH_ROWS×EACH_COLUMNS of that. Shared memory holds
 // STAGES steps, of DEPTH values of k each. A warp's threads stand in 4 rows of 8, and take turns at packs of elements,
 // so that what a warp reads from shared memory at once is contiguous.
-template <typename Number, int ROWS_, int COLUMNS_, int EACH_ROWS_, int EACH_COLUMNS_, int DEPTH_, int STAGES_>
+//
+// A small tile has work for too few warps to hide latency. So a block may have several TEAMS, each of which computes
+// the whole tile for its own share of every step.
+template <typename Number, int ROWS_, int COLUMNS_, int EACH_ROWS_, int EACH_COLUMNS_, int DEPTH_, int STAGES_,
+          int TEAMS_ = 1>
 struct Tiling {
     using T = Number;
     static constexpr int ROWS = ROWS_, COLUMNS = COLUMNS_, EACH_ROWS = EACH_ROWS_, EACH_COLUMNS = EACH_COLUMNS_;
-    static constexpr int DEPTH = DEPTH_, STAGES = STAGES_;
-    static constexpr int AREA = ROWS * COLUMNS, THREADS = AREA / (EACH_ROWS * EACH_COLUMNS);
+    static constexpr int DEPTH = DEPTH_, STAGES = STAGES_, TEAMS = TEAMS_, TEAM_DEPTH = DEPTH / TEAMS;
+    static constexpr int AREA = ROWS * COLUMNS, TEAM_THREADS = AREA / (EACH_ROWS * EACH_COLUMNS);
+    static constexpr int THREADS = TEAMS * TEAM_THREADS;
     static constexpr int PACK = WIDEST<T>, LANES_DOWN = 4, LANES_ACROSS = 8;
     static constexpr int WARPS_ACROSS = COLUMNS / (LANES_ACROSS * EACH_COLUMNS);
+    static constexpr int A_LANES = smaller(DEPTH / 2, 8); // that load neighbours in a row of A
+
+    static __device__ unsigned team() { return TEAMS > 1 ? threadIdx.x / TEAM_THREADS : 0; }
+    static __device__ unsigned member() { return TEAMS > 1 ? threadIdx.x % TEAM_THREADS : threadIdx.x; }
 
     // Where in the tile this thread's elements start, if it takes `width` neighbouring columns at a turn.
     static __device__ int first_row() {
-        const int warp = static_cast<int>(threadIdx.x / 32 / WARPS_ACROSS);
+        const int warp = static_cast<int>(member() / 32 / WARPS_ACROSS);
         const int lane = static_cast<int>(threadIdx.x % 2 + threadIdx.x / 16 % 2 * 2);
         return warp * LANES_DOWN * EACH_ROWS + lane * PACK;
     }
@@ -42,28 +51,11 @@ struct Tiling {
     }
 };
 
-// The blocks' work. The first `whole` tiles of C get a block each. The other `split` tiles are cut along k into
-// `splits`, all but the last of which are `split_depth` deep, and their blocks leave their sums in `partial`.
-template <typename T>
-struct Work {
-    const T *a, *b;
-    T *c, *partial;
-    size_t m, n, k, split_depth;
-    unsigned tiles_down, tiles_across, whole, split_tiles, splits;
-};
-
-template <typename Tile>
-__device__ void locate_tile(const Work<typename Tile::T> &work, unsigned tile, size_t &top, size_t &left) {
-    const TilePlace place = place_of_tile<16>(tile, {work.tiles_down, work.tiles_across});
-    top = size_t{place.down} * Tile::ROWS;
-    left = size_t{place.across} * Tile::COLUMNS;
-}
-
 // One step of k in shared memory. A is transposed, so that a thread's rows are neighbours, and padded, so that the
 // threads that transpose it write to different banks.
 template <typename Tile>
 struct alignas(16) Stage {
-    static constexpr int PADDED_ROWS = Tile::ROWS + 64 / Tile::DEPTH;
+    static constexpr int PADDED_ROWS = Tile::ROWS + 32 / Tile::A_LANES;
     typename Tile::T a[Tile::DEPTH][PADDED_ROWS], b[Tile::DEPTH][Tile::COLUMNS];
 };
 
@@ -76,7 +68,7 @@ template <typename Tile, int WIDTH>
 struct TileLoader {
     using T = typename Tile::T;
     // The threads stand in rows of this many LANES, and cover the Stage in several passes.
-    static constexpr int A_LANES = Tile::DEPTH / 2, A_ROWS = Tile::THREADS / A_LANES;
+    static constexpr int A_LANES = Tile::A_LANES, A_ROWS = Tile::THREADS / A_LANES;
     static constexpr int B_LANES = Tile::COLUMNS / WIDTH, B_ROWS = Tile::THREADS / B_LANES;
     static constexpr int A_DOWN = Tile::ROWS / A_ROWS, A_ACROSS = Tile::DEPTH / A_LANES, B_DOWN = Tile::DEPTH / B_ROWS;
 
@@ -88,12 +80,12 @@ struct TileLoader {
     Copy<T, 1> a_copies[A_DOWN][A_ACROSS];
     Copy<T, WIDTH> b_copies[B_DOWN];
 
-    __device__ TileLoader(const Work<T> &work, size_t top, size_t left, size_t start) : n(work.n) {
+    __device__ TileLoader(const Matrices<T> &data, const Piece &piece) : n(data.b.stride) {
 #pragma unroll
         for (int i = 0; i < A_DOWN; i++)
-            a[i] = work.a + smaller(top + a_row + i * A_ROWS, work.m - 1) * work.k + start + a_column;
-        b = work.b + (start + b_row) * n + left + b_column;
-        b_exists = left + b_column < n;
+            a[i] = &data.a(smaller(piece.top + a_row + i * A_ROWS, data.a.rows - 1), piece.start + a_column);
+        b = &data.b(piece.start + b_row, piece.left + b_column);
+        b_exists = piece.left + b_column < data.b.columns;
     }
 
     __device__ T *a_place(Stage<Tile> &stage, int i, int p) const {
@@ -129,15 +121,15 @@ struct TileLoader {
     }
 };
 
-// This thread's values of A and B for one value of k.
+// This thread's values of A and B for one of its team's values of k.
 template <typename Tile>
 struct Fragment {
     static constexpr int PACK = Tile::PACK;
     Pack<typename Tile::T, PACK> a[Tile::EACH_ROWS / PACK], b[Tile::EACH_COLUMNS / PACK];
 
     __device__ void read(const Stage<Tile> &stage, int p) {
-        const auto *a_first = &stage.a[p][Tile::first_row()];
-        const auto *b_first = &stage.b[p][Tile::first_column(PACK)];
+        const auto *a_first = &stage.a[Tile::team() * Tile::TEAM_DEPTH + p][Tile::first_row()];
+        const auto *b_first = &stage.b[Tile::team() * Tile::TEAM_DEPTH + p][Tile::first_column(PACK)];
 #pragma unroll
         for (int i = 0; i < Tile::EACH_ROWS; i += PACK) a[i / PACK] = load<PACK>(a_first + Tile::down(i));
 #pragma unroll
@@ -188,12 +180,40 @@ struct Sums {
     }
 };
 
+// The Stages, and afterwards the sums that one half of the teams hands to the other.
+template <typename Tile>
+union SharedMemory {
+    Stage<Tile> stages[Tile::STAGES];
+    typename Tile::T handed[larger(Tile::TEAMS / 2 * Tile::AREA, 1)];
+};
+
+// Adds all the teams' sums to those of the first, in a fixed order.
+template <typename Tile>
+__device__ void gather_teams(Sums<Tile> &sums, typename Tile::T *handed) {
+    constexpr int EACH = Tile::EACH_ROWS * Tile::EACH_COLUMNS;
+#pragma unroll 1
+    for (unsigned half = Tile::TEAMS / 2; half > 0; half /= 2) {
+        auto *const place = handed + (Tile::team() & (half - 1)) * Tile::AREA + Tile::member();
+        __syncthreads();
+        if (Tile::team() >= half && Tile::team() < 2 * half) {
+#pragma unroll
+            for (int i = 0; i < EACH; i++)
+                place[i * Tile::TEAM_THREADS] = sums.at[i / Tile::EACH_COLUMNS][i % Tile::EACH_COLUMNS];
+        }
+        __syncthreads();
+        if (Tile::team() < half) {
+#pragma unroll
+            for (int i = 0; i < EACH; i++)
+                sums.at[i / Tile::EACH_COLUMNS][i % Tile::EACH_COLUMNS] += place[i * Tile::TEAM_THREADS];
+        }
+    }
+}
+
 // Both memories are read ahead of need: the next Stages are on their way from global memory while this one is
 // multiplied, and the next Fragment is on its way from shared memory. A step needs only one barrier.
 template <typename Tile, int WIDTH>
-__device__ void multiply(TileLoader<Tile, WIDTH> &loader, size_t depth, Sums<Tile> &sums) {
+__device__ void multiply(TileLoader<Tile, WIDTH> &loader, size_t depth, Stage<Tile> *stages, Sums<Tile> &sums) {
     constexpr unsigned AHEAD = Tile::STAGES - 1;
-    __shared__ Stage<Tile> stages[Tile::STAGES];
     unsigned steps = static_cast<unsigned>(divide_up(depth, Tile::DEPTH));
 #pragma unroll
     for (unsigned step = 0; step < AHEAD; step++) {
@@ -209,57 +229,33 @@ __device__ void multiply(TileLoader<Tile, WIDTH> &loader, size_t depth, Sums<Til
     for (unsigned now = 0, spare = AHEAD; steps > 0; steps--) {
         loader.start(stages[spare], steps > AHEAD);
 #pragma unroll
-        for (int p = 0; p < Tile::DEPTH; p++) {
-            if (p == Tile::DEPTH - 1) { // the last Fragment of this Stage has been read
+        for (int p = 0; p < Tile::TEAM_DEPTH; p++) {
+            if (p == Tile::TEAM_DEPTH - 1) { // the last Fragment of this Stage has been read
                 loader.finish(stages[spare]);
                 wait_for_copies<AHEAD - 1>();
                 __syncthreads();
                 spare = now;
                 now = (now + 1) % Tile::STAGES;
             }
-            fragments[(p + 1) % 2].read(stages[now], (p + 1) % Tile::DEPTH);
+            fragments[(p + 1) % 2].read(stages[now], (p + 1) % Tile::TEAM_DEPTH);
             sums.add(fragments[p % 2]);
         }
     }
     wait_for_copies<0>(); // the last copies bring only zeros, but must not outlive the block
 }
 
-// Blocks start in the order of their numbers: whole tiles, then every first split, and so on. The short last splits
-// therefore fill the gaps at the end.
-template <typename Tile, int WIDTH>
-static __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_tuned(Work<typename Tile::T> work) {
-    const bool split_tiles = blockIdx.x >= work.whole;
-    const unsigned piece = blockIdx.x - work.whole;
-    size_t top, left;
-    locate_tile<Tile>(work, split_tiles ? work.whole + piece % work.split_tiles : blockIdx.x, top, left);
-    const size_t start = split_tiles ? piece / work.split_tiles * work.split_depth : 0;
+template <typename Tile, int WIDTH, typename T = typename Tile::T>
+static __global__ __launch_bounds__(Tile::THREADS, 1) void gemm_tuned(Matrices<T> data, Schedule schedule, T *partial) {
+    __shared__ SharedMemory<Tile> shared;
+    const Piece piece = schedule.piece(blockIdx.x);
     launch_dependents();
 
-    TileLoader<Tile, WIDTH> loader(work, top, left, start);
+    TileLoader<Tile, WIDTH> loader(data, piece);
     Sums<Tile> sums;
-    multiply(loader, split_tiles ? smaller(work.split_depth, work.k - start) : work.k, sums);
+    multiply(loader, piece.depth, shared.stages, sums);
+    gather_teams(sums, shared.handed);
+    if (Tile::team() > 0) return;
 
-    auto *const corner = split_tiles ? work.partial + size_t{piece} * Tile::AREA : work.c + top * work.n + left;
-    sums.template write<WIDTH>(corner, split_tiles ? Tile::COLUMNS : work.n, work.m - top, work.n - left);
-}
-
-// Adds the splits of each tile that was cut, always in the same order. Blocks in y take a tile each.
-template <typename Tile, int WIDTH>
-static __global__ void gemm_reduce_splits(Work<typename Tile::T> work) {
-    using T = typename Tile::T;
-    size_t top, left;
-    locate_tile<Tile>(work, work.whole + blockIdx.y, top, left);
-    const size_t element = (blockIdx.x * blockDim.x + threadIdx.x) * WIDTH;
-    const size_t row = top + element / Tile::COLUMNS, column = left + element % Tile::COLUMNS;
-    wait_for_primary();
-    if (row >= work.m || column >= work.n) return;
-
-    const T *first = work.partial + size_t{blockIdx.y} * Tile::AREA + element;
-    Pack<T, WIDTH> sum = {};
-#pragma unroll 4
-    for (unsigned split = 0; split < work.splits; split++) {
-        const Pack<T, WIDTH> part = load<WIDTH>(first + size_t{split} * work.split_tiles * Tile::AREA);
-        for (int e = 0; e < WIDTH; e++) sum.at[e] += part.at[e];
-    }
-    store(work.c + row * work.n + column, sum);
+    const Matrix<T> tile = schedule.destination(piece, data.c.data, partial);
+    sums.template write<WIDTH>(tile.data, tile.stride, tile.rows, tile.columns);
 }
