@@ -2,7 +2,8 @@
 
 #include "bench/check/diagnose/diagnosis.h"
 #include "bench/check/timing.h"
-#include "bench/user/watch/host_run.h"
+#include "bench/check/verdict/judge.h"
+#include "bench/user/host_run.h"
 #include "core/command_line.h"
 
 static String device_name(const UserKernel *kernel) {

@@ -1,6 +1,7 @@
 #include "bench/check/timing.h"
 
 #include "bench/check/jobs.h"
+#include "bench/check/verdict/judge.h"
 
 static const Method TIMING = {.seed = 1, .budget = 0.05};
 

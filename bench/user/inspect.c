@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "bench/user/watch/seen_launch.h"
+#include "bench/user/host_calls.h"
 
 enum { LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
 
@@ -46,7 +46,7 @@ static Define template_value(const UserKernel *kernel, Span parameter, size_t in
     Spans arguments = parameters_split(kernel->site.template_arguments);
     const Scope before = {&kernel->program->outline, NULL, kernel->function->whole.begin};
     double value = 0;
-    if (!seen_launch_template_value(kernel, index, &value) &&
+    if (!host_calls_template_value(kernel, index, &value) &&
         !(index < arguments.count && resolve_constant(kernel->site.scope, arguments.items[index], &value)) &&
         !(sign < parameter.end && resolve_constant(before, (Span){sign + 1, parameter.end}, &value)))
         value = NAN;

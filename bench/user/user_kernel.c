@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "bench/user/storage.h"
-#include "bench/user/watch/seen_launch.h"
 
 String kernel_name(const UserKernel *kernel) { return token_string(kernel->function->name); }
 
@@ -56,18 +55,6 @@ SourceLine kernel_line_of(const UserKernel *kernel, const Token *token) {
     SourceLine place = {.line = token->line};
     snprintf(place.file, sizeof place.file, "%s", kernel->program->source.items[token->file].path);
     return place;
-}
-
-SourceLine kernel_launch_line(const UserKernel *kernel) {
-    const HostCall *seen = seen_launch_find(kernel);
-    const SourceLine watched =
-        seen ? host_call_line(kernel->program->main_run, kernel->program, seen) : (SourceLine){0};
-    if (watched.line) return watched;
-    if (kernel->site.scope.function) return kernel_line_of(kernel, kernel->site.scope.at);
-    FOR_EACH (item, &kernel->needs.items)
-        for (const Token *token = (*item)->body.begin; token < (*item)->body.end; token++)
-            if (tokens_read(token, "<< <")) return kernel_line_of(kernel, token);
-    return kernel_line_of(kernel, kernel->function->name);
 }
 
 bool kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error *error) {

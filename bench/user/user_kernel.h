@@ -43,9 +43,6 @@ String kernel_name(const UserKernel *kernel);
 
 SourceLine kernel_line_of(const UserKernel *kernel, const Token *token);
 
-// The line that launches a kernel, or a host function's first launch; or else the function's own.
-SourceLine kernel_launch_line(const UserKernel *kernel);
-
 static inline Problem kernel_problem(const UserKernel *kernel, Shape shape) {
     return (Problem){kernel->op, kernel->type, shape};
 }

@@ -50,10 +50,16 @@ static Tag output_tag(Launch *launch, Warp *warp, const Instruction *in, unsigne
     return tag;
 }
 
+static Tag trace_lane(Launch *launch, Warp *warp, const Instruction *in, unsigned lane, Tag first) {
+    Tag inputs[MAX_INPUTS];
+    for (unsigned i = 0; i < in->input_count; i++) inputs[i] = undefined_tag(launch, warp, in, in->inputs[i], lane);
+    return trace_arithmetic(launch, warp, in, lane, inputs, first);
+}
+
 void undefined_propagate(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     FOR_LANES (lane, lanes) {
         Tag tag = output_tag(launch, warp, in, lane);
-        if (tag && launch->device->tracer) tag = trace_arithmetic(launch, warp, in, lane, tag);
+        if (tag && launch->device->tracer) tag = trace_lane(launch, warp, in, lane, tag);
         for (unsigned i = 0; i < in->output_count; i++) lane_tag(warp, in->outputs[i], lane, tag);
     }
 }

@@ -3,7 +3,7 @@
 
 #include "sim/checkers/findings.h"
 #include "sim/host/state.h"
-#include "sim/instructions/formats.h"
+#include "sim/machine/formats.h"
 
 // A step of a kernel is about as long as so many of these terms.
 enum { TERMS_PER_STEP = 64 };

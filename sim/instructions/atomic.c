@@ -4,8 +4,8 @@
 #include "sim/checkers/races.h"
 #include "sim/checkers/undefined.h"
 #include "sim/instructions/form.h"
-#include "sim/instructions/formats.h"
 #include "sim/instructions/memory.h"
+#include "sim/machine/formats.h"
 #include "sim/trace/graph.h"
 
 typedef enum {

@@ -1,6 +1,6 @@
 // `cvt`, whose first type is the result's and whose second is the source's. A register may be wider than its type.
 #include "sim/instructions/form.h"
-#include "sim/instructions/formats.h"
+#include "sim/machine/formats.h"
 
 static uint64_t largest_of(PtxType type) {
     return zero_extend(UINT64_MAX, ptx_types[type].bytes) >> ptx_types[type].is_signed;

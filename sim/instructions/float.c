@@ -4,7 +4,7 @@
 #include <tgmath.h>
 
 #include "sim/instructions/form.h"
-#include "sim/instructions/formats.h"
+#include "sim/machine/formats.h"
 
 // Without the hardware's instruction, each lane would call the C library.
 #if defined(__x86_64__) && !defined(__clang__)

@@ -1,6 +1,6 @@
 // f16 and bf16 arithmetic, on single numbers and on pairs. It is done in doubles, and rounded once.
 #include "sim/instructions/form.h"
-#include "sim/instructions/formats.h"
+#include "sim/machine/formats.h"
 
 static unsigned count_halves(PtxType type) { return ptx_types[type].half ? 2 : 1; }
 

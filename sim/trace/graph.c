@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-#include "sim/checkers/undefined.h"
-#include "sim/host/state.h"
-#include "sim/instructions/formats.h"
+#include "sim/machine/formats.h"
 
 enum { MAX_NODES = 1 << 22 };
 
@@ -42,19 +40,16 @@ static NodeKind kind_of(const Instruction *in) {
     return NODE_OPAQUE;
 }
 
-Tag trace_arithmetic(Launch *launch, Warp *warp, const Instruction *in, unsigned lane, Tag first) {
+Tag trace_arithmetic(Launch *launch, Warp *warp, const Instruction *in, unsigned lane, const Tag *inputs, Tag first) {
     const Tag opaque = launch->device->tracer->first_node;
     Node node = {.kind = kind_of(in)};
     if (node.kind == NODE_COPY) {
         // A `mov` may join two halves, and a `selp` may choose by a traced value.
-        const uint32_t last = in->inputs[in->input_count - 1];
-        const Tag other = undefined_tag(launch, warp, in, last, lane);
-        return other == (in->dependence == USES_SELECTED ? 0 : first) ? first : opaque;
+        return inputs[in->input_count - 1] == (in->dependence == USES_SELECTED ? 0 : first) ? first : opaque;
     }
     if (node.kind == NODE_OPAQUE || in->input_count > (node.kind == NODE_CONVERT ? 1 : 3)) return opaque;
     for (unsigned i = 0; i < in->input_count; i++)
-        node.inputs[i] =
-            or_constant(launch, in, undefined_tag(launch, warp, in, in->inputs[i], lane), input_at(warp, in, i, lane));
+        node.inputs[i] = or_constant(launch, in, inputs[i], input_at(warp, in, i, lane));
     return add_node(launch, in, node);
 }
 
@@ -98,27 +93,6 @@ void trace_download(const Tracer *tracer, uint64_t to, const Region *from, size_
         Tag *tag = host_tag(tracer, to + i);
         if (tag) region_state(from, offset + i, 1, tag);
     }
-}
-
-int sim_trace_array(Simulator *simulator, const void *address, size_t count, size_t element_bytes) {
-    SimDevice *device = &simulator->device;
-    if (!device->tracer) {
-        device->tracer = allocate(1, sizeof(Tracer));
-        device->tracer->first_node = 1;
-        APPEND(&device->tracer->nodes, (Node){.kind = NODE_OPAQUE});
-    }
-    Tracer *tracer = device->tracer;
-    TracedArray *array = &tracer->arrays[tracer->array_count];
-    Region *region = regions_nearest(&device->memory.regions, (uintptr_t)address, 0);
-    *array = (TracedArray){(uintptr_t)address, count, element_bytes, tracer->first_node,
-                           region ? NULL : allocate(count + 1, sizeof(Tag))};
-    for (size_t i = 0; i < count; i++) {
-        if (region)
-            region_mark(region, array->address - region->base + i * element_bytes, element_bytes, tracer->first_node++);
-        else
-            array->on_host[i] = tracer->first_node++;
-    }
-    return tracer->array_count++;
 }
 
 void tracer_free(Tracer *tracer) {

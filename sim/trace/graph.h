@@ -47,9 +47,9 @@ struct Tracer {
     LIST(Node) nodes;          // the first is opaque, and stands for all that there is no room for
 };
 
-// Each gives the tag of what an instruction has just made. `first` is that of any tagged input.
+// Each gives the tag of what an instruction has just made. `first` is the first of `inputs` that is not 0.
 Tag trace_leaf(Launch *launch, const Instruction *in, NodeKind kind);
-Tag trace_arithmetic(Launch *launch, Warp *warp, const Instruction *in, unsigned lane, Tag first);
+Tag trace_arithmetic(Launch *launch, Warp *warp, const Instruction *in, unsigned lane, const Tag *inputs, Tag first);
 Tag trace_load(Launch *launch, const Instruction *in, const Region *region, size_t offset, unsigned bytes, Tag tag);
 Tag trace_store(Launch *launch, const Instruction *in, const Region *region, uint64_t bits, Tag tag);
 Tag trace_atomic_add(Launch *launch, const Instruction *in, const uint64_t bits[2], const Tag tags[2]);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "bench/check/diagnose/causes.h"
+#include "bench/user/host_run.h"
 
 static void print_remedy(const Diagnosis *diag, const char *format, const Call *call) {
     char *options = launch_options(call);

@@ -2,8 +2,9 @@
 #include <string.h>
 
 #include "bench/check/diagnose/diagnosis.h"
+#include "bench/user/host_run.h"
+#include "bench/user/infer/seen_launch.h"
 #include "bench/user/storage.h"
-#include "bench/user/watch/seen_launch.h"
 #include "core/command_line.h"
 
 static void put_option(FILE *out, const char *name, const char *value) {
@@ -175,7 +176,7 @@ static void print_launch(const Diagnosis *diag) {
     if (judges_own(diag)) {
         print_line(diag, "Launch: the file's own, on line %zu: blocks of %s, in a grid of %s.",
                    (size_t)kernel_launch_line(kernel).line, block.text, grid.text);
-        if (!seen_launch_find(kernel))
+        if (!host_calls_launch(kernel))
             print_line(diag, "Only its shape was tested: not the pointers that it passes, nor the copies around it.");
         if (inferred->own.scope != OWN_ANY_SIZE && !inferred->call.fixed.n && inferred->guess_passes &&
             !diag->pinned->sizes.count)

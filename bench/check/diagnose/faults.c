@@ -27,7 +27,7 @@ static bool find_largest(const Diagnosis *diag, const Case *failure, size_t *lar
     *largest = 0;
     FOR_EACH (one, &diag->verdict->cases) {
         if (!one->tried || one->neighbour || one->strides || !shape_is_square(one->shape) ||
-            !limits_allow_multiple(diag->verdict, one->shape))
+            !verdict_allows_multiple(diag->verdict, one->shape))
             continue;
         if (!case_fails(one) && one->shape.n > right) right = one->shape.n;
         if (case_fails(one) && one->shape.n < wrong) wrong = one->shape.n;

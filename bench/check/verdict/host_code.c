@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "bench/check/verdict/trial.h"
-#include "bench/user/watch/seen_launch.h"
+#include "bench/user/host_run.h"
+#include "bench/user/infer/seen_launch.h"
 
 typedef struct {
     const UserKernel *kernel;
@@ -90,8 +91,8 @@ static void audit_calls(const Audit *audit) {
     const HostCall *end = audit->run->calls.items + audit->run->calls.count;
     bool has_clock = false;
     for (const HostCall *call = audit->run->calls.items; call < end && audit->faults->count < MAX_FINDINGS; call++) {
-        const HostCall *buffer = host_run_allocation(audit->run, call, call->to);
-        if (!buffer) buffer = host_run_allocation(audit->run, call, call->from);
+        const HostCall *buffer = host_calls_allocation(audit->run, call, call->to);
+        if (!buffer) buffer = host_calls_allocation(audit->run, call, call->from);
         if (call->kind == SIM_COPY && *call->failure.text)
             add_fault(audit, call,
                       (HostFault){HOST_FAILED_COPY, .operand = OPERAND_COUNT, call->bytes, buffer ? buffer->bytes : 0,
@@ -126,7 +127,7 @@ static bool audit_shape(EntryPoint *entry, const Case *failure, HostFaults *faul
 static void audit_main(const EntryPoint *entry, HostFaults *faults) {
     const UserKernel *kernel = &entry->kernel;
     const Call *call = &entry->inferred.call;
-    Audit audit = {kernel, kernel->program->main_run, .launch = seen_launch_find(kernel), faults, call};
+    Audit audit = {kernel, kernel->program->main_run, .launch = host_calls_launch(kernel), faults, call};
     if (!audit.launch) return;
     audit.problem = kernel_problem(kernel, seen_launch_size(kernel, audit.launch, call));
     // A kernel that is told one size may take the others from its grid.
@@ -138,7 +139,7 @@ static void audit_main(const EntryPoint *entry, HostFaults *faults) {
         if (operand == OPERAND_COUNT || kernel->signature.slots[i].kind != GEMMLAB_POINTER ||
             !seen_launch_value(kernel, audit.launch, i, &address))
             continue;
-        const HostCall *buffer = host_run_allocation(audit.run, audit.launch, address);
+        const HostCall *buffer = host_calls_allocation(audit.run, audit.launch, address);
         if (buffer && knows_size) audit_buffer(&audit, buffer, operand);
         if (!buffer && address < SIM_DEVICE_BASE &&
             (copies_anything(audit.run) || (audit.launch->host_arguments >> i & 1)))
@@ -166,7 +167,7 @@ static const HostCall *buffer_of(const Audit *audit, Operand operand) {
     const HostCall own = {.to = audit->run->operands[operand], .bytes = operand_bytes(audit, operand)};
     FOR_EACH (call, &audit->run->calls)
         if (call->kind == SIM_COPY && holds(&own, operand == OPERAND_OUT ? call->to : call->from))
-            return host_run_allocation(audit->run, call, operand == OPERAND_OUT ? call->from : call->to);
+            return host_calls_allocation(audit->run, call, operand == OPERAND_OUT ? call->from : call->to);
     return NULL;
 }
 

@@ -46,20 +46,13 @@ static bool is_past_limit(const EntryPoint *entry, const Cases *cases, const Cas
     return is_reached && has_witness;
 }
 
-static bool is_power_of_two(size_t side) { return (side & (side - 1)) == 0; }
-
-bool limits_allow_multiple(const Verdict *verdict, Shape shape) {
-    if (verdict->powers_of_two) return is_power_of_two(shape.m) && is_power_of_two(shape.n) && is_power_of_two(shape.k);
-    return !verdict->factor || shape_is_multiple(shape, verdict->factor);
-}
-
 // Whether every square size of the verdict's class is right. A class that leaves out a failure at home needs more
 // witnesses, with one larger than that failure, so that a lucky size cannot excuse it.
 static bool class_holds(const EntryPoint *entry, const Verdict *verdict) {
     size_t witnesses = 0, largest = 0, first_failure = 0;
     FOR_EACH (one, &verdict->cases) {
         if (!is_usual(one) || !shape_is_square(one->shape)) continue;
-        const bool is_member = limits_allow_multiple(verdict, one->shape);
+        const bool is_member = verdict_allows_multiple(verdict, one->shape);
         if (is_member && !case_fails(one)) witnesses += one->shape.n > 2, largest = one->shape.n;
         if (!case_fails(one) || is_past_limit(entry, &verdict->cases, one)) continue;
         if (is_member || one->decisive) return false;
@@ -90,7 +83,7 @@ static Departure departure_of(const EntryPoint *entry, const Verdict *verdict, c
     if (one->decisive) return DEPARTURE_NONE;
     if (is_past_limit(entry, &verdict->cases, one)) return DEPARTURE_LARGE;
     const bool has_class = verdict->factor || verdict->powers_of_two;
-    const bool is_member = verdict->factor > 1 || verdict->powers_of_two ? limits_allow_multiple(verdict, one->shape)
+    const bool is_member = verdict->factor > 1 || verdict->powers_of_two ? verdict_allows_multiple(verdict, one->shape)
                                                                          : has_class || one->multiple;
     if (!is_member) return shape_is_square(one->shape) ? DEPARTURE_RAGGED : DEPARTURE_COUNT;
     return shape_is_square(one->shape) ? DEPARTURE_NONE : DEPARTURE_OBLONG;
@@ -131,7 +124,7 @@ size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict) {
     FOR_EACH (one, &verdict->cases) {
         if (!is_usual(one) || !shape_is_square(one->shape) || is_past_limit(entry, &verdict->cases, one)) continue;
         if (case_fails(one) && (!first_failure || one->shape.n < first_failure)) first_failure = one->shape.n;
-        if (case_fails(one) || !limits_allow_multiple(verdict, one->shape)) continue;
+        if (case_fails(one) || !verdict_allows_multiple(verdict, one->shape)) continue;
         largest = one->shape.n > largest ? one->shape.n : largest;
         has_odd_part |= !is_power_of_two(one->shape.n / verdict->factor);
     }

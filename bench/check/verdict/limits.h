@@ -10,11 +10,5 @@ bool case_counts(const EntryPoint *entry, const Case *one);
 // Fills in the verdict's `failures`, `factor` and `powers_of_two`.
 void limits_find(const EntryPoint *entry, Verdict *verdict);
 
-bool limits_allow_multiple(const Verdict *verdict, Shape shape);
-
-static inline bool shape_reaches(Shape shape, Shape other) {
-    return shape.m >= other.m && shape.n >= other.n && shape.k >= other.k;
-}
-
 // The side of a square size that would test the multiples which limits_find settled on; or 0 if they need no more.
 size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict);

@@ -1,5 +1,4 @@
-// From the cases to one line. A function is judged first where it is at home, at a square size that is a multiple of
-// its block, and then at one departure from that at a time.
+// What is known of a function once its cases have been tried.
 #pragma once
 
 #include "bench/check/verdict/host_code.h"
@@ -34,17 +33,19 @@ typedef struct {
     HostFaults host_faults;
 } Verdict;
 
-// Free the verdict whether or not this succeeds.
-bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error);
-
 // As in "wrong (race)". It is never translated.
 String verdict_text(const Verdict *verdict);
 
 // Whether the function should be right at this size, going by its limits.
 bool verdict_covers(const Verdict *verdict, Shape shape);
 
-// The seconds that a launch of this size would take, going by the largest case so far; or 0.
-double verdict_forecast(const UserKernel *kernel, const Verdict *verdict, Shape shape);
+bool verdict_allows_multiple(const Verdict *verdict, Shape shape);
+
+static inline bool shape_reaches(Shape shape, Shape other) {
+    return shape.m >= other.m && shape.n >= other.n && shape.k >= other.k;
+}
+
+static inline bool is_power_of_two(size_t side) { return (side & (side - 1)) == 0; }
 
 bool verdict_uses_library(const UserKernel *kernel, const Verdict *verdict);
 

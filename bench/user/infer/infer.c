@@ -6,7 +6,7 @@
 
 #include "bench/user/infer/integers.h"
 #include "bench/user/infer/invented.h"
-#include "bench/user/watch/seen_launch.h"
+#include "bench/user/infer/seen_launch.h"
 
 enum { LONGEST_SIDE = 8192, SIDES_COMBINED = 4, MOST_SIDES = 7 };
 

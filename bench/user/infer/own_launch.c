@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "bench/user/watch/seen_launch.h"
+#include "bench/user/infer/seen_launch.h"
 
 // A larger size than these allow would take minutes to examine.
 static const double MOST_FLOPS = 0x1p40, MOST_BYTES = 0x1p31;
@@ -81,7 +81,7 @@ static bool launches_agree(const UserKernel *kernel, Call call, const Launch *re
 
 // The text says how the launch follows the size. It stands unless `main` was seen to do otherwise.
 static OwnLaunch correct_by_watching(const UserKernel *kernel, const Call *call, OwnLaunch read) {
-    const HostCall *launch = seen_launch_find(kernel);
+    const HostCall *launch = host_calls_launch(kernel);
     const Shape size = launch ? seen_launch_size(kernel, launch, call) : (Shape){0};
     if (!size.n) return read;
     Call launched = *call;

@@ -1,33 +1,8 @@
-#include "bench/user/watch/seen_launch.h"
+#include "bench/user/infer/seen_launch.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "bench/user/infer/names.h"
-
-// What follows the kernel's name in a launch's, which is mangled unless the kernel is extern "C"; or NULL.
-static const char *after_name(const UserKernel *kernel, const HostCall *call) {
-    const String name = kernel_name(kernel), counted = stringf("%zu%s", strlen(name.text), name.text);
-    if (call->kind != SIM_LAUNCH || call->argument_count != kernel->parameters) return NULL;
-    if (strcmp(call->kernel, name.text) == 0) return "";
-    const char *found = strstr(call->kernel, counted.text);
-    return found && !isdigit((unsigned char)found[-1]) ? found + strlen(counted.text) : NULL;
-}
-
-static double threads_of(const HostCall *launch) {
-    double threads = 1;
-    for (int axis = 0; axis < AXES; axis++) threads *= (double)launch->grid[axis] * launch->block[axis];
-    return threads;
-}
-
-const HostCall *seen_launch_find(const UserKernel *kernel) {
-    const HostRun *run = kernel->program->main_run;
-    const HostCall *largest = NULL;
-    if (!run || !kernel->function->is_global || kernel->parameters > MAX_ARGUMENTS) return NULL;
-    FOR_EACH (call, &run->calls)
-        if (after_name(kernel, call) && (!largest || threads_of(call) > threads_of(largest))) largest = call;
-    return largest;
-}
 
 bool seen_launch_value(const UserKernel *kernel, const HostCall *launch, size_t slot, uint64_t *value) {
     const Slot *place = &kernel->places.items[slot];
@@ -44,14 +19,14 @@ bool seen_launch_value(const UserKernel *kernel, const HostCall *launch, size_t 
 }
 
 Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
-    const HostCall *launch = seen_launch_find(kernel);
+    const HostCall *launch = host_calls_launch(kernel);
     const Operation *entry = operation(kernel->op);
     double elements[OPERAND_COUNT] = {0};
     for (size_t i = 0; launch && entry->has_k && i < kernel->parameters; i++) {
         const Operand operand = role_operand(kernel->op, call->roles[i].text);
         uint64_t address = 0;
         if (operand == OPERAND_COUNT || !seen_launch_value(kernel, launch, i, &address)) continue;
-        const HostCall *buffer = host_run_allocation(kernel->program->main_run, launch, address);
+        const HostCall *buffer = host_calls_allocation(kernel->program->main_run, launch, address);
         const Type type = kernel_storage(kernel, call, kernel_problem(kernel, (Shape){1, 1, 1}), operand).type;
         if (buffer) elements[operand] = (double)buffer->bytes / (double)type_size(type);
     }
@@ -88,7 +63,7 @@ Launch seen_launch_shape(const HostCall *launch) {
 // Whether some buffer has this argument as one side, and as its other side an argument, or else 1 or 4.
 static bool is_a_side(const UserKernel *kernel, const HostCall *launch, size_t slot) {
     for (size_t i = 0; i < kernel->parameters; i++) {
-        const HostCall *buffer = host_run_allocation(kernel->program->main_run, launch, launch->arguments[i]);
+        const HostCall *buffer = host_calls_allocation(kernel->program->main_run, launch, launch->arguments[i]);
         const uint64_t row = launch->arguments[slot] * type_size(kernel->type);
         if (!buffer || !row || buffer->bytes % row != 0) continue;
         if (!operation(kernel->op)->has_k && (buffer->bytes == row || buffer->bytes == 4 * row)) return true;
@@ -98,16 +73,10 @@ static bool is_a_side(const UserKernel *kernel, const HostCall *launch, size_t s
     return false;
 }
 
-static bool is_always_passed(const UserKernel *kernel, const HostCall *launch, size_t slot) {
-    FOR_EACH (call, &kernel->program->main_run->calls)
-        if (after_name(kernel, call) && call->arguments[slot] != launch->arguments[slot]) return false;
-    return true;
-}
-
 // A count of a buffer's elements or bytes, or of tiles, would be another number at another size.
 static bool follows_size(const UserKernel *kernel, const HostCall *launch, size_t slot) {
     for (size_t i = 0; i < kernel->parameters; i++) {
-        const HostCall *buffer = host_run_allocation(kernel->program->main_run, launch, launch->arguments[i]);
+        const HostCall *buffer = host_calls_allocation(kernel->program->main_run, launch, launch->arguments[i]);
         const uint64_t value = launch->arguments[slot];
         if (buffer && (buffer->bytes == value || buffer->bytes == value * type_size(kernel->type))) return true;
     }
@@ -127,30 +96,14 @@ static bool buffers_have_sides(const UserKernel *kernel, const HostCall *launch,
 }
 
 void seen_launch_fix_numbers(const UserKernel *kernel, Calls *calls) {
-    const HostCall *launch = kernel->file->args ? NULL : seen_launch_find(kernel);
+    const HostCall *launch = kernel->file->args ? NULL : host_calls_launch(kernel);
     FOR_EACH (call, calls) {
         if (!launch || !buffers_have_sides(kernel, launch, call)) continue;
         for (size_t i = 0; i < kernel->parameters; i++)
             if (strcmp(call->roles[i].text, "n") == 0 && !is_a_side(kernel, launch, i) &&
-                is_always_passed(kernel, launch, i) && !follows_size(kernel, launch, i)) {
+                host_calls_always_pass(kernel, launch, i) && !follows_size(kernel, launch, i)) {
                 call->roles[i] = stringf("%d", (int)launch->arguments[i]);
                 call->seen_constants |= SET(i);
             }
     }
-}
-
-// The arguments follow an I. A number is L, its type's letter, its digits and E; a built-in type is one letter, and a
-// class is its name's length and its name.
-bool seen_launch_template_value(const UserKernel *kernel, size_t index, double *value) {
-    const HostCall *launch = seen_launch_find(kernel);
-    const char *next = launch ? after_name(kernel, launch) : "";
-    for (size_t i = 0; *next && (i > 0 || *next++ == 'I') && *next && *next != 'E'; i++) {
-        const bool is_number = *next == 'L' && next[1];
-        char *end = NULL;
-        const size_t number = strtoul(next + (is_number ? 2 : 0), &end, 10);
-        if (is_number && *end != 'E') return false;
-        if (i == index) return *value = (double)number, is_number;
-        next = end + (is_number || end == next ? 1 : strnlen(end, number));
-    }
-    return false;
 }

@@ -1,4 +1,4 @@
-// Multiplies a node of the graph out into terms, and gathers those into runs.
+// Starts a trace, and reads it back: multiplies a node of the graph out into terms, and gathers those into runs.
 #include <string.h>
 
 #include "sim/host/state.h"
@@ -176,6 +176,27 @@ static void gather_runs(const Expansion *work, Trace *trace) {
             trace->runs[place] = trace->runs[place - 1];
         trace->runs[place] = run;
     }
+}
+
+int sim_trace_array(Simulator *simulator, const void *address, size_t count, size_t element_bytes) {
+    SimDevice *device = &simulator->device;
+    if (!device->tracer) {
+        device->tracer = allocate(1, sizeof(Tracer));
+        device->tracer->first_node = 1;
+        APPEND(&device->tracer->nodes, (Node){.kind = NODE_OPAQUE});
+    }
+    Tracer *tracer = device->tracer;
+    TracedArray *array = &tracer->arrays[tracer->array_count];
+    Region *region = regions_nearest(&device->memory.regions, (uintptr_t)address, 0);
+    *array = (TracedArray){(uintptr_t)address, count, element_bytes, tracer->first_node,
+                           region ? NULL : allocate(count + 1, sizeof(Tag))};
+    for (size_t i = 0; i < count; i++) {
+        if (region)
+            region_mark(region, array->address - region->base + i * element_bytes, element_bytes, tracer->first_node++);
+        else
+            array->on_host[i] = tracer->first_node++;
+    }
+    return tracer->array_count++;
 }
 
 static Tag tag_at(const SimDevice *device, const TracedArray *array, size_t index) {

@@ -1,4 +1,4 @@
-#include "bench/user/watch/host_run.h"
+#include "bench/user/host_run.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -139,13 +139,19 @@ SourceLine host_call_line(const HostRun *run, const Program *program, const Host
     return place;
 }
 
-const HostCall *host_run_allocation(const HostRun *run, const HostCall *before, uint64_t address) {
-    for (const HostCall *call = before; call-- > run->calls.items;)
-        if (call->kind == SIM_ALLOCATE && address - call->to < call->bytes && call->to) return call;
-    return NULL;
-}
-
 void host_run_free(HostRun *run) {
     free(run->calls.items);
     free(run->module);
+}
+
+SourceLine kernel_launch_line(const UserKernel *kernel) {
+    const HostCall *seen = host_calls_launch(kernel);
+    const SourceLine watched =
+        seen ? host_call_line(kernel->program->main_run, kernel->program, seen) : (SourceLine){0};
+    if (watched.line) return watched;
+    if (kernel->site.scope.function) return kernel_line_of(kernel, kernel->site.scope.at);
+    FOR_EACH (item, &kernel->needs.items)
+        for (const Token *token = (*item)->body.begin; token < (*item)->body.end; token++)
+            if (tokens_read(token, "<< <")) return kernel_line_of(kernel, token);
+    return kernel_line_of(kernel, kernel->function->name);
 }

@@ -1,11 +1,8 @@
 // What a kernel's launch by the file's own `main` says of how it is meant to be called.
 #pragma once
 
+#include "bench/user/host_calls.h"
 #include "bench/user/infer/roles.h"
-#include "bench/user/watch/host_run.h"
-
-// The first of its launches that has the most threads, since a smaller may be a warm-up; or NULL.
-const HostCall *seen_launch_find(const UserKernel *kernel);
 
 // What it passes for a parameter, or for a member of a struct that it passes by value. Returns false for other slots.
 bool seen_launch_value(const UserKernel *kernel, const HostCall *launch, size_t slot, uint64_t *value);
@@ -20,6 +17,3 @@ Launch seen_launch_shape(const HostCall *launch);
 
 // A whole number that was taken for a size gets the launch's value instead, if no buffer has it as a side.
 void seen_launch_fix_numbers(const UserKernel *kernel, Calls *calls);
-
-// The value of a template's parameter.
-bool seen_launch_template_value(const UserKernel *kernel, size_t index, double *value);

@@ -1,4 +1,4 @@
-#include "sim/instructions/formats.h"
+#include "sim/machine/formats.h"
 
 #include <fenv.h>
 
