@@ -86,7 +86,8 @@ class Verdicts(CheckTest):
         self.verdict(gemm(term="b[i * n + p] * a[p * n + j]"), "wrong (swapped)", "computes B·A")
 
     def test_low_precision(self):
-        self.verdict(gemm(SQUARE.replace("float", "double")), "wrong (low-precision)", r"loses \d+ bits of f64", "a narrower type")
+        self.verdict(gemm(SQUARE.replace("float", "double")), "wrong (low-precision)", r"loses \d+ bits of f64",
+                     "a narrower type")
 
     def test_mismatch(self):
         self.verdict(gemm(start="int sum = 0;"), "wrong (mismatch)", "fractions are lost")

@@ -6,7 +6,7 @@ from check_support import CASES, CheckTest, gemm, main_with_nvcc
 
 
 class Toolkit(CheckTest):
-        def test_an_error_in_the_kernel_has_its_own_line(self):
+    def test_an_error_in_the_kernel_has_its_own_line(self):
         text = (CASES / "whole_program.cu").read_bytes().replace(b"total +=", b"totl +=")
         self.check(
             self.write("mine.cu", text), "", "no-compile", r'mine\.cu\(16\): error: identifier "totl"'

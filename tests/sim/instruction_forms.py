@@ -246,7 +246,8 @@ def statement(form):
         bits = max(width(kind), 16)
         code.append(f".reg .{'pred' if kind == 'pred' else f'b{bits}'} {name};")
         if number:
-            code.append(f"setp.ne.b64 {name}, %{number}, 0;" if kind == "pred" else f"cvt.u{bits}.u64 {name}, %{number};")
+            code.append(f"setp.ne.b64 {name}, %{number}, 0;" if kind == "pred"
+                        else f"cvt.u{bits}.u64 {name}, %{number};")
     leave = "selp.b64 %0, 1, 0, d;" if form.result == "pred" else f"cvt.u64.u{max(width(form.result), 16)} %0, d;"
     inputs = [f"IN({KINDS.index(kind)}, {place})" for place, kind in enumerate(form.inputs)] + ['"l"(word)'] * 4
     return (f'asm volatile("{{ {" ".join(code)} {form.code} {leave} }}" : "=l"(result) : {", ".join(inputs[:4])}, '

@@ -21,7 +21,8 @@ class Recorded(unittest.TestCase):
         names = re.findall(r'\{"([a-z][\w.]+)", (?:\{|\.)', table)
         self.assertGreater(len(names), 140)
         unused = {name for name in names
-                  if not any(words[0] == name.split(".")[0] and set(name.split(".")) <= set(words) for words in opcodes)}
+                  if not any(words[0] == name.split(".")[0]
+                             and set(name.split(".")) <= set(words) for words in opcodes)}
         self.assertEqual(unused, {"mov.clock"})  # the linker's name for a `mov` from %clock
 
 
