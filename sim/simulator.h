@@ -55,7 +55,7 @@ typedef struct {
     size_t shared_bytes, local_bytes;
 } SimKernelFacts;
 
-SimKernelFacts sim_kernel_facts(SimModule *module, const char *kernel);
+SimKernelFacts sim_kernel_facts(SimModule *module, const char *name);
 
 typedef enum { SIM_LIMIT_THREADS, SIM_LIMIT_BLOCKS, SIM_LIMIT_REGISTERS, SIM_LIMIT_SHARED } SimLimit;
 

@@ -149,6 +149,7 @@ static inline void lane_write(Warp *warp, uint32_t number, unsigned lane, uint64
 Lanes lanes_where(const Register *predicate);
 
 static inline uint64_t sign_extend(uint64_t value, unsigned bytes) {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no type has 0 bytes
     return (uint64_t)((int64_t)(value << (64 - 8 * bytes)) >> (64 - 8 * bytes));
 }
 
