@@ -241,7 +241,7 @@ class Refusals(CheckTest):
             self.write("mine.c", "typedef struct { float *p; } M; void f(M a, M b, M c) {}"),
             "",
             "undetermined",
-            "cannot be called with pointers and numbers",
+            "takes no size, and has none among its constants",
         )
 
     def test_options_that_do_not_suit_the_file(self):
