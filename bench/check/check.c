@@ -1,5 +1,7 @@
 #include "bench/check/check.h"
 
+#include <string.h>
+
 #include "bench/check/diagnose/diagnosis.h"
 #include "bench/check/timing.h"
 #include "bench/check/verdict/judge.h"
@@ -59,6 +61,9 @@ static CheckResult refuse(const Program *program, const Error *error) {
     snprintf(result.note, sizeof result.note, "%s", error->message);
     fflush(stdout);
     program_print_messages(program, stderr);
+    if (program->messages && strstr(program->messages, "\u00a0"))
+        say(error->language,
+            "it has non-breaking spaces, as text from slides or the web does: replace them with plain ones");
     if (!context_interrupted(program->context)) error_print(error);
     return result;
 }
@@ -117,7 +122,9 @@ static void print_setting(const Program *program, const HostRun *main_run, const
         puts(tr(language, program->context->simulator_use == SIMULATE_ALWAYS
                               ? TR("It runs in the simulator, which gives no times.")
                               : TR("There is no usable GPU, so it runs in the simulator, which gives no times.")));
-    if (*main_run->trouble.text && main_run->is_built)
+    if (main_run->wants_input)
+        puts(tr(language, TR("Its `main` waits for input, and gets none, so the rest was read from the text.")));
+    else if (*main_run->trouble.text && main_run->is_built)
         puts(trf(language,
                  "Its `main` stopped early (%s), so the rest was read from the text. If it needs arguments, give "
                  "--argv.",
@@ -143,7 +150,10 @@ static CheckResult check_once(CheckContext *context, const KernelFile *file, siz
     program.main_run = &main_run;
     ok = ok && entry_points_find(&program, settings->pinned, type, &entries, &error);
     if (ok) print_setting(&program, &main_run, &entries, language);
-    const CheckResult result = ok ? check_entries(&program, &entries, settings, language) : refuse(&program, &error);
+    CheckResult result = ok ? check_entries(&program, &entries, settings, language) : refuse(&program, &error);
+    if (ok && *main_run.trouble.text)
+        append_text(result.note, sizeof result.note, "%smain not checked: %s", *result.note ? "; " : "",
+                    main_run.trouble.text);
     FOR_EACH (entry, &entries) entry_point_free(entry);
     free(entries.items);
     host_run_free(&main_run);

@@ -7,7 +7,7 @@
 struct HostRun {
     LIST(HostCall) calls;
     uint64_t operands[OPERAND_COUNT]; // the addresses that a function was given
-    bool is_built;
+    bool is_built, wants_input;
     bool is_whole;  // it ran to its end, and no call is left out
     String trouble; // why `main` could not be built, or stopped early; or ""
     char *module;

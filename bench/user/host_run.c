@@ -31,6 +31,7 @@ static void collect(CheckContext *context, const Request *request, HostRun *run,
         for (size_t i = 0; i < log->count && i < MAX_HOST_CALLS; i++) APPEND(&run->calls, log->calls[i]);
         memcpy(run->operands, watched->operands, sizeof run->operands);
         run->is_whole = watched->has_ended && !log->is_full && !log->wanted_input;
+        run->wants_input = log->wanted_input;
         if (log->wanted_input) run->trouble = stringf("%s", tr(language, "it reads its input"));
         munmap(watched, sizeof *watched);
     }
@@ -74,6 +75,9 @@ static void run_main(Program *program, const char *arguments, HostRun *run, Lang
     if (!has_folder || context_ask(program->context, &request, &reply) != REQUEST_OK)
         run->trouble = stringf("%s", reply.error.message);
     if (has_folder) collect(program->context, &request, run, language);
+    bool has_launched = false;
+    FOR_EACH (call, &run->calls) has_launched |= call->kind == SIM_LAUNCH;
+    if (!has_launched && !*run->trouble.text) run->trouble = stringf("%s", tr(language, "it launched nothing"));
 }
 
 bool host_run_main(Program *program, const char *arguments, HostRun *run, Error *error) {

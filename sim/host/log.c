@@ -56,6 +56,7 @@ void sim_note(Simulator *simulator, SimCallKind kind, const void *to, const void
 // After a touch of managed memory the program goes on. Any other fault is met again, and ends the process.
 static void note_touch(int number, siginfo_t *fault, void *context) {
     (void)context;
+    logged->log->wanted_input |= feof_unlocked(stdin);
     const SimAllocation allocation = sim_find(logged, fault->si_addr);
     if (allocation.base) sim_note(logged, SIM_TOUCH, fault->si_addr, NULL, 0, NULL);
     if (allocation.kind != SIM_MANAGED || mprotect(allocation.base, allocation.size, PROT_READ | PROT_WRITE) != 0)

@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -64,8 +65,11 @@ def status_of(verdict):
 
 
 class CheckTest(ProgramTest):
+    shared_cache = None
+
     def gemmlab(self, *arguments, env=None, **options):
-        usual = {"XDG_CACHE_HOME": str(self.folder / "cache"), **({} if ON_GPU else {"CUDA_VISIBLE_DEVICES": ""})}
+        cache = self.shared_cache.name if self.shared_cache else str(self.folder / "cache")
+        usual = {"XDG_CACHE_HOME": cache, **({} if ON_GPU else {"CUDA_VISIBLE_DEVICES": ""})}
         return super().gemmlab(*arguments, env={**usual, **(env or {})}, **options)
 
     def write(self, name, text):
@@ -89,6 +93,8 @@ class CheckTest(ProgramTest):
 
 
 class CudaTest(CheckTest):
+    shared_cache = tempfile.TemporaryDirectory()  # so that the stand-in for cudart is compiled once
+
     def verdict(self, text, verdict, *patterns, options=""):
         return self.check(self.write("mine.cu", text), options, verdict, *patterns)
 

@@ -64,7 +64,7 @@ class Verdicts(CheckTest):
 
     def test_two_limits_are_both_named(self):
         self.verdict(gemm(rows="n / 8 * 8", store="c[i * n + j] += sum;"),
-                     "limited (multiples-only, needs-zeroed-output)", r"17 of 289 elements, the last row\.\n\n",
+                     "limited (multiples-only, needs-zeroed-output)", r"Never written: .*\n\n",
                      "multiples of 8", "adds to what the output already holds")
 
     def test_axpy_keeps_its_roles(self):
@@ -242,7 +242,7 @@ class Refusals(CheckTest):
             self.write("mine.c", "typedef struct { float *p; } M; void f(M a, M b, M c) {}"),
             "",
             "undetermined",
-            "takes no size, and has none among its constants",
+            "takes no size, and has none of up to 8192 among its constants",
         )
 
     def test_options_that_do_not_suit_the_file(self):

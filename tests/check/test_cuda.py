@@ -36,6 +36,12 @@ class Verdicts(CudaTest):
     def test_crash(self):
         self.verdict(kernel(store="if (n == 9) __trap(); c[row * n + col] = sum;"), "wrong (crash)", options="--size 9")
 
+    def test_a_tile_that_is_filled_wrongly_is_blamed_on_its_load(self):
+        text = TILED.replace("#define TILE 32", "#define TILE 8")
+        load = next(line for line in text.splitlines() if "tb[y][x] =" in line)
+        self.verdict(text.replace(load, "tb[y][x] = b[y * n + col];"), "wrong (mismatch)", "the tile is filled wrongly",
+                     rf"Cause.*\(mine\.cu:{text.splitlines().index(load) + 1}\)", options="--size 16")
+
     def test_modified_input(self):
         self.verdict(
             kernel(
@@ -213,6 +219,19 @@ class Forms(CudaTest):
             "`multiply`",
             "also has `add`",
         )
+
+    def test_a_kernel_that_adds_for_multiplying_is_an_attempt_too(self):
+        self.verdict(kernel() + kernel(name="second").replace("] * b[", "] + b["), "wrong (mismatch)",
+                     "=> second: wrong", options="--size 32")
+
+    def test_another_operation_is_named(self):
+        self.verdict("""__global__ void by_warps(float *y, const float *a, const float *x, int rows, int cols) {
+    int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+    float sum = 0;
+    for (int j = threadIdx.x % 32; row < rows && j < cols; j += 32) sum += a[row * cols + j] * x[j];
+    for (int step = 16; step; step /= 2) sum += __shfl_down_sync(~0u, sum, step);
+    if (row < rows && threadIdx.x % 32 == 0) y[row] = sum;
+}""", "undetermined", "add --op gemv")
 
     def test_a_constant_is_found_without_args(self):
         self.check(CASES / "constant_weights.cu", "--op gemv-t", "correct", "--args a,y,m,n,x=@weights")

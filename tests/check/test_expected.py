@@ -6,7 +6,7 @@ import shlex
 import unittest
 from pathlib import Path
 
-from check_support import CASES, FAULTS, HAS_NVCC, ON_GPU, CheckTest, status_of
+from check_support import CASES, FAULTS, HAS_NVCC, ON_GPU, CudaTest, status_of
 from support import require_gpu
 
 # For each line that says what must be told: patterns that the text above the verdict must hold.
@@ -79,7 +79,7 @@ MUST_TELL = {
 }
 
 
-class Expected(CheckTest):
+class Expected(CudaTest):
     def check_line(self, folder, line):
         path, options = folder / line["file"], line["options"]
         if path.suffix == ".cu" and not HAS_NVCC:

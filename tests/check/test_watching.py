@@ -48,6 +48,22 @@ class HostCode(CudaTest):
                                                                "(n + 15) / 16)>>>(a, b, c, n);"),
                      "wrong (host-code)", f"the grid and the block are exchanged {cited('launch')}")
 
+    def test_rows_that_are_all_uploaded_to_one_place(self):
+        self.fault("only 96 of the 2304 bytes of A", "upload_a", upload_a="for (int i = 0; i < n; i++) "
+                   "cudaMemcpy(a, host + i * n, n * sizeof(float), cudaMemcpyHostToDevice);")
+
+    def test_a_size_that_the_buffers_do_not_have(self):
+        self.fault("the launch passes the size 576, and its buffers are for 24", "launch",
+                   launch=LAUNCH.replace("c, n)", "c, n * n)"))
+
+    def test_a_last_launch_that_spoils_the_output(self):
+        self.fault("this last launch", "download",
+                   download=f"cudaMemset(c, 0, bytes); multiply<<<1, 16>>>(a, b, c, n); {STEPS['download']}")
+
+    def test_a_glance_at_the_output_is_only_warned_of(self):
+        self.verdict(whole_program(download=STEPS["download"].replace("bytes", "sizeof(float)"), end="getch();"),
+                     "correct", f"Warning: only 4 of the output's 2304 bytes.*{cited('download')}", options="--size 24")
+
     def test_no_main_leaves_it_out(self):
         self.verdict(whole_program(upload_b=""), "correct", options="--no-main --size 24")
 
@@ -64,6 +80,18 @@ class Watching(CudaTest):
         end = f'fopen("left.txt", "w"); system("touch {self.folder}/shell.txt"); getchar(); return 0;'
         self.verdict(whole_program(end=end), "correct", options="--size 24")
         self.assertEqual(list(self.folder.rglob("*.txt")), [])
+
+    def test_a_kernel_that_takes_its_rows_from_the_grid_is_not_blamed(self):
+        self.verdict("""__global__ void rows(const float *a, const float *x, float *y, int n) {
+    float sum = 0;
+    for (int j = 0; j < n; j++) sum += a[blockIdx.x * n + j] * x[j];
+    y[blockIdx.x] = sum;
+}
+int main() {
+    float *a, *x, *y;
+    cudaMalloc(&a, 30 * 100 * 4), cudaMalloc(&x, 100 * 4), cudaMalloc(&y, 30 * 4);
+    rows<<<30, 1>>>(a, x, y, 100);
+}""", "correct (launch-not-tested)", options="--op gemv")
 
     def test_a_main_that_never_ends(self):
         self.verdict(whole_program(end="for (volatile int on = 1; on;) {}"), "correct", "stopped early",

@@ -3,6 +3,7 @@
 
 #include "bench/check/diagnose/causes.h"
 #include "bench/check/diagnose/places.h"
+#include "bench/user/host_run.h"
 
 typedef struct {
     const Diagnosis *diag;
@@ -49,6 +50,9 @@ static void tell_stray(const Scene *scene, const Finding *finding) {
         print_line(diag, "Other threads go as far as %s.",
                    place_text(diag, scene->problem, &finding->place, finding->last_offset).text);
     print_other_strays(scene, finding);
+    if (finding->place.space == SPACE_SHARED && finding->place.size == scene->one->run.seen.result.shape.shared_bytes)
+        print_line(diag, "Its size is the launch's third value, which counts bytes and not elements (%s).",
+                   cite(diag, kernel_launch_line(&diag->entry->kernel)).text);
     if (scene->one->run.seen.right_when_zeroed && finding->site.access == ACCESS_LOAD)
         print_line(diag, "Those values reach no output, but the reads may crash it on a GPU.");
 }

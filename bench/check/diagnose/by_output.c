@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bench/check/diagnose/causes.h"
+#include "bench/user/host_run.h"
 #include "core/type_facts.h"
 
 static const SourceLine FUNCTION = {0};
@@ -28,7 +29,7 @@ static Transposed transposed_operands(const UserKernel *kernel, Transposes trans
 
 void print_layout(const Diagnosis *diag, const Case *one) {
     const Transposes transposes = one->run.seen.pattern.transposes;
-    if (!transposes) return;
+    if (!transposes || __builtin_ctz(one->faults) < FAULT_TRANSPOSED) return;
     print_line(diag,
                one->run.seen.reads_output ? TR("At this size it is right with --layout %s and a zeroed output.")
                                           : TR("At this size it is right with --layout %s."),
@@ -150,7 +151,7 @@ void explain_by_output(const Diagnosis *diag, const Case *one, Departure departu
         print_line(diag, "For row-major C = A·B, pass B before A, and n before m.");
     } else if (fault == FAULT_SWAPPED) {
         tell_cause(
-            diag, FUNCTION,
+            diag, kernel->function->is_global ? FUNCTION : kernel_launch_line(kernel),
             "it computes B·A: the inputs have changed places, or all three matrices are indexed as column-major");
     } else {
         (fault == FAULT_LOW_PRECISION ? tell_low_precision : tell_mismatch)(diag, one);

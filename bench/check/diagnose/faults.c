@@ -12,7 +12,8 @@ static bool explain(const Diagnosis *diag, const Case *one, Departure departure,
             explain_by_stray_access(diag, one);
         told = told || explain_by_findings(diag, one, departure);
     }
-    if (!told && !explain_by_trace(diag, one, departure, &told, error)) return false;
+    const bool is_swapped = departure == DEPARTURE_NONE && diag->verdict->fault == FAULT_SWAPPED;
+    if (!told && !is_swapped && !explain_by_trace(diag, one, departure, &told, error)) return false;
     if (!told && (departure == DEPARTURE_FILLED || !explain_by_stray_access(diag, one)))
         explain_by_output(diag, one, departure);
     if (departure == DEPARTURE_NONE) print_layout(diag, one);
@@ -74,7 +75,7 @@ static bool print_limit(const Diagnosis *diag, const Case *one, Departure depart
     const bool fails_at_home = verdict->failures[DEPARTURE_NONE];
     size_t largest = 0;
     if ((departure == DEPARTURE_NONE || departure == DEPARTURE_LARGE) && !one->decisive &&
-        !find_largest(diag, one, &largest, error))
+        verdict->fault != FAULT_RACE && !find_largest(diag, one, &largest, error))
         return false;
     if (largest) print_line(diag, "It is right up to size %zu.", largest);
     if (departure == DEPARTURE_OBLONG && !fails_at_home && !print_equal_sizes(diag, one, error)) return false;

@@ -11,6 +11,23 @@ static void advise_bytes(const Diagnosis *diag, const HostFault *fault) {
                    element);
 }
 
+static void print_warning(const Diagnosis *diag, const HostFault *fault) {
+    const String line = cite(diag, fault->line);
+    if (fault->kind == HOST_GLANCE)
+        print_line(diag, "Warning: only %zu of the output's %zu bytes are copied back (%s).", fault->bytes,
+                   fault->needed, line.text);
+    else if (fault->kind == HOST_NO_COPIES)
+        print_line(
+            diag,
+            "Warning: nothing is copied to the GPU or back, so this launch works on values that nobody wrote (%s).",
+            line.text);
+    else
+        print_line(
+            diag,
+            "Warning: the clock is read before the kernel can have finished (%s). Call cudaDeviceSynchronize() first.",
+            line.text);
+}
+
 static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
     const char *name =
         fault->operand < OPERAND_COUNT ? operation(diag->entry->kernel.op)->operands[fault->operand] : "";
@@ -20,6 +37,19 @@ static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
         tell_cause(diag, fault->line, "the kernel's `%s` is given an address on the host, which the GPU cannot reach",
                    fault->text.text);
         print_line(diag, "Pass the pointer that cudaMalloc gave for %s.", name);
+        break;
+    case HOST_NULL:
+        tell_cause(diag, fault->line, "the kernel's `%s` is given a null pointer", fault->text.text);
+        print_line(diag, "cudaMalloc sets only the pointer whose address it gets, and not a copy of that.");
+        break;
+    case HOST_WRONG_SIZES:
+        tell_cause(diag, fault->line, "the launch passes the size %s, and its buffers are for %s",
+                   shape_text(fault->passed).text, shape_text(fault->held).text);
+        print_line(diag, "Compare its arguments, and their order, with the kernel's parameters.");
+        break;
+    case HOST_LATER_LAUNCH:
+        tell_cause(diag, fault->line,
+                   "this last launch has another shape than the earlier one, and its output is wrong");
         break;
     case HOST_SMALL_BUFFER:
         tell_cause(diag, fault->line, "the buffer for %s has %zu bytes, and needs %zu", name, fault->bytes,
@@ -38,10 +68,12 @@ static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
             tell_cause(diag, fault->line, "a copy of %zu bytes fails, since the buffer on the GPU has %zu",
                        fault->bytes, fault->needed);
         else
-            tell_cause(diag, fault->line, "a copy fails with \"%s\", since its pointers do not go with its direction",
+            tell_cause(diag, fault->line,
+                       "a copy fails with \"%s\", since its pointer for the GPU is not in any buffer there",
                        fault->text.text);
         print_line(diag,
-                   "cudaMemcpy takes the destination, the source, the bytes and the direction. Test what it returns.");
+                   "cudaMemcpy takes the destination, the source, the bytes and the direction. A buffer lasts from "
+                   "cudaMalloc to cudaFree. Test what each call returns.");
         break;
     case HOST_NO_COPY:
         tell_cause(diag, fault->line,
@@ -61,11 +93,7 @@ static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
         tell_cause(diag, fault->line, "the grid and the block are exchanged");
         print_line(diag, "The grid comes first: <<<grid, block>>>.");
         break;
-    case HOST_EARLY_CLOCK:
-        print_line(
-            diag,
-            "Warning: the clock is read before the kernel can have finished (%s). Call cudaDeviceSynchronize() first.",
-            cite(diag, fault->line).text);
+    default: print_warning(diag, fault);
     }
 }
 

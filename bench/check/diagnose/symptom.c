@@ -64,7 +64,8 @@ static void print_output(const Diagnosis *diag, const Case *one, bool draws) {
         print_line(diag, "Wrong: %zu of %zu elements. The first is %s, which is %g and should be %g.", error_map->wrong,
                    product.rows * product.columns, place.text, error_map->got, error_map->expected);
     }
-    if (draws) print_map(diag, product, error_map);
+    const bool is_all_wrong = !error_map->unwritten && 10 * error_map->wrong > 9 * product.rows * product.columns;
+    if (draws && !is_all_wrong) print_map(diag, product, error_map);
 }
 
 static void print_misbehaviour(const Diagnosis *diag, const Case *one) {
@@ -77,18 +78,22 @@ static void print_misbehaviour(const Diagnosis *diag, const Case *one) {
         print_line(diag, "It used an address outside any buffer (%s).", one->run.message);
     if (is_stopped && one->run.ending == RUN_CRASHED) print_line(diag, "It crashed: %s.", one->run.message);
     if (*seen->result.refusal && threads > (size_t)seen->result.thread_limit)
-        print_line(diag, "The GPU refuses the launch: it has %zu threads in a block, and the limit is %d.", threads,
+        print_line(diag, "CUDA refuses the launch: it has %zu threads in a block, and the limit is %d.", threads,
                    seen->result.thread_limit);
     else if (*seen->result.refusal)
-        print_line(diag, "The GPU refuses the launch (%s).", seen->result.refusal);
+        print_line(diag, "CUDA refuses the launch (%s).", seen->result.refusal);
     if (seen->guards_hit & SET(OPERAND_OUT))
         print_line(diag, "It writes past the output, %s.", operand_name(diag, SET(OPERAND_OUT)));
     if (seen->guards_hit & ~SET(OPERAND_OUT))
         print_line(diag, "It writes outside its input %s.", operand_name(diag, seen->guards_hit));
     if (seen->reads_outside) print_line(diag, "It reads past its inputs: the result depends on what lies beside them.");
     if (seen->inputs_modified) print_line(diag, "It changes its input %s.", operand_name(diag, seen->inputs_modified));
-    if (seen->varies) print_line(diag, "Its results change between runs on the same inputs.");
-    if (seen->fails_on_reals)
+    if (seen->varies)
+        print_line(diag,
+                   kernel_is_simulated(&diag->entry->kernel)
+                       ? TR("Its results change between runs on the same inputs, if its threads run in another order.")
+                       : TR("Its results change between runs on the same inputs."));
+    if (seen->fails_on_reals && seen->right)
         print_line(diag, "It is right on small integers, but on real numbers its relative error is %.2g.", seen->error);
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     bool neighbour;   // its block is only near the inferred one
     bool strides;     // its grid is smaller than the output, for a kernel that may stride over that
     bool fills_stack; // it is the size at which the function's stack should overflow
+    bool runs_whole;  // the simulator may not sample its blocks
     double forecast;  // of a launch's seconds, from smaller cases
 
     bool tried;

@@ -41,11 +41,42 @@ static bool is_passed(const HostCall *call, const HostCall *buffer) {
     return call->kind == SIM_LIBRARY;
 }
 
-// A program that copies nothing is only a way to launch its kernel.
 static bool copies_anything(const HostRun *run) {
     FOR_EACH (call, &run->calls)
         if (call->kind == SIM_COPY) return true;
     return false;
+}
+
+typedef struct {
+    uint64_t begin, end;
+} Extent;
+
+typedef LIST(Extent) Extents;
+
+static int compare_begins(const void *left, const void *right) {
+    const Extent *a = left, *b = right;
+    return (a->begin > b->begin) - (a->begin < b->begin);
+}
+
+// Bytes that are copied twice count once.
+static size_t bytes_covered(Extents *extents) {
+    uint64_t reached = 0;
+    size_t bytes = 0;
+    if (extents->count) qsort(extents->items, extents->count, sizeof(Extent), compare_begins);
+    FOR_EACH (extent, extents) {
+        if (extent->end <= reached) continue;
+        bytes += extent->end - (extent->begin > reached ? extent->begin : reached);
+        reached = extent->end;
+    }
+    return bytes;
+}
+
+// Less than a row may be fetched only to be printed, unless its bytes are plainly a count or a pointer's size.
+static bool is_glance(const Audit *audit, size_t bytes) {
+    const size_t element = element_bytes(audit, OPERAND_OUT), row = problem_row_length(audit->problem, OPERAND_OUT);
+    const size_t elements = problem_elements(audit->problem, OPERAND_OUT);
+    return bytes == element || (bytes < (row > 1 ? row : elements) * element && bytes % element == 0 &&
+                                bytes != sizeof(void *) && bytes != row && bytes != elements);
 }
 
 // An input must arrive before the launch, and the output must leave after it, unless other kernels have a part in that.
@@ -53,24 +84,27 @@ static void audit_copies(const Audit *audit, const HostCall *buffer, Operand ope
     const bool is_output = operand == OPERAND_OUT;
     const HostCall *begin = is_output ? audit->launch + 1 : buffer, *last = NULL;
     const HostCall *end = is_output ? audit->run->calls.items + audit->run->calls.count : audit->launch;
-    size_t bytes = 0;
+    Extents copied = {0};
+    bool is_excused = is_output && !audit->run->is_whole;
     for (const HostCall *call = begin; call < end; call++) {
         const bool repeats = call->kind == SIM_LAUNCH && strcmp(call->kernel, audit->launch->kernel) == 0;
-        if ((is_passed(call, buffer) && !repeats) || (call->kind == SIM_FILL && !is_output && holds(buffer, call->to)))
-            return;
-        if (call->kind == SIM_COPY && *call->failure.text) return;
-        if (call->kind == SIM_COPY && holds(buffer, is_output ? call->from : call->to))
-            bytes += call->bytes, last = call;
+        const uint64_t address = is_output ? call->from : call->to;
+        is_excused |= (is_passed(call, buffer) && !repeats) || (call->kind == SIM_COPY && *call->failure.text) ||
+                      (call->kind == SIM_FILL && !is_output && holds(buffer, address));
+        if (call->kind == SIM_COPY && holds(buffer, address))
+            APPEND(&copied, (Extent){address, address + call->bytes}), last = call;
     }
-    // A few elements may be fetched only to be printed.
-    const size_t element = element_bytes(audit, operand), row = problem_row_length(audit->problem, operand) * element;
-    const bool is_glance =
-        is_output && bytes < row && (bytes == element || bytes != sizeof(void *)) && bytes * element != needed;
-    if (bytes >= needed || (is_output && !audit->run->is_whole) || (last && is_glance)) return;
+    const size_t bytes = bytes_covered(&copied);
+    free(copied.items);
+    if (is_excused || bytes >= needed) return;
     if (last)
-        add_fault(audit, last, (HostFault){HOST_SHORT_COPY, .operand = operand, bytes, needed});
+        add_fault(audit, last,
+                  (HostFault){is_output && is_glance(audit, bytes) ? HOST_GLANCE : HOST_SHORT_COPY, .operand = operand,
+                              bytes, needed});
     else if (buffer->memory == SIM_ON_DEVICE && copies_anything(audit->run))
         add_fault(audit, audit->launch, (HostFault){HOST_NO_COPY, .operand = operand});
+    else if (buffer->memory == SIM_ON_DEVICE && !is_output)
+        add_fault(audit, audit->launch, (HostFault){HOST_NO_COPIES, .operand = OPERAND_COUNT});
 }
 
 static void audit_buffer(const Audit *audit, const HostCall *buffer, Operand operand) {
@@ -124,6 +158,43 @@ static bool audit_shape(EntryPoint *entry, const Case *failure, HostFaults *faul
     return true;
 }
 
+// Buffers that fit another size exactly are taken to be right, unless their bytes were counted as elements.
+static bool audit_sizes(const Audit *audit) {
+    const Shape passed = audit->problem.shape, held = seen_launch_buffer_size(audit->kernel, audit->call);
+    const Problem has = kernel_problem(audit->kernel, held);
+    bool overruns = false, counts_elements = false;
+    for (Operand operand = 0; held.n && operand < OPERAND_COUNT; operand++) {
+        overruns |= problem_elements(audit->problem, operand) > problem_elements(has, operand);
+        counts_elements |= problem_elements(audit->problem, operand) == problem_operand_bytes(has, operand);
+    }
+    const bool is_reordered = passed.m * passed.n * (passed.k + !passed.k) == held.m * held.n * (held.k + !held.k);
+    if (!overruns || counts_elements || audit->call->fixed.n || !(is_reordered || shape_is_square(held))) return true;
+    add_fault(audit, audit->launch, (HostFault){HOST_WRONG_SIZES, .operand = OPERAND_COUNT, .passed = passed, held});
+    return false;
+}
+
+// The launch that is judged is the largest. A later one on the same arguments is the one whose output is kept.
+static bool audit_last_launch(EntryPoint *entry, HostFaults *faults, Error *error) {
+    UserKernel *kernel = &entry->kernel;
+    const HostRun *run = kernel->program->main_run;
+    const HostCall *judged = host_calls_launch(kernel), *last = judged;
+    if (!judged || entry->inferred.own.scope == OWN_NONE) return true;
+    for (const HostCall *call = judged; call < run->calls.items + run->calls.count; call++)
+        if (call->kind == SIM_LAUNCH && strcmp(call->kernel, judged->kernel) == 0 &&
+            memcmp(call->arguments, judged->arguments, sizeof call->arguments) == 0)
+            last = call;
+    if (!memcmp(last->grid, judged->grid, sizeof last->grid) && !memcmp(last->block, judged->block, sizeof last->block))
+        return true;
+    Call call = entry->inferred.call;
+    const Shape size = seen_launch_size(kernel, last, &call);
+    RunResult result = {RUN_TOO_LARGE};
+    call.launch = seen_launch_shape(last);
+    if (size.n && !kernel_examine(kernel, &call, size, LEVEL_QUICK, &result, error)) return false;
+    if (result.ending == RUN_TOO_LARGE || run_passes(&result)) return true;
+    add_fault(&(Audit){kernel, run, .faults = faults}, last, (HostFault){HOST_LATER_LAUNCH, .operand = OPERAND_COUNT});
+    return true;
+}
+
 static void audit_main(const EntryPoint *entry, HostFaults *faults) {
     const UserKernel *kernel = &entry->kernel;
     const Call *call = &entry->inferred.call;
@@ -133,6 +204,7 @@ static void audit_main(const EntryPoint *entry, HostFaults *faults) {
     // A kernel that is told one size may take the others from its grid.
     const bool knows_size =
         audit.problem.shape.n && entry->inferred.own.scope != OWN_NONE && entry->inferred.score.grade == GRADE_PASSED;
+    if (knows_size && !audit_sizes(&audit)) return;
     for (size_t i = 0; i < kernel->parameters; i++) {
         const Operand operand = role_operand(kernel->op, call->roles[i].text);
         uint64_t address = 0;
@@ -143,9 +215,9 @@ static void audit_main(const EntryPoint *entry, HostFaults *faults) {
         if (buffer && knows_size) audit_buffer(&audit, buffer, operand);
         if (!buffer && address < SIM_DEVICE_BASE &&
             (copies_anything(audit.run) || (audit.launch->host_arguments >> i & 1)))
-            add_fault(
-                &audit, audit.launch,
-                (HostFault){HOST_POINTER, .operand = operand, .text = short_text("%.60s", kernel->names[i].text)});
+            add_fault(&audit, audit.launch,
+                      (HostFault){address ? HOST_POINTER : HOST_NULL, .operand = operand,
+                                  .text = short_text("%.60s", kernel->names[i].text)});
     }
     audit_calls(&audit);
 }
@@ -197,8 +269,10 @@ static void audit_function(Audit *audit) {
 
 bool host_faults_find(EntryPoint *entry, const Case *failure, HostFaults *faults, Error *error) {
     UserKernel *kernel = &entry->kernel;
-    if (kernel->function->is_global)
-        return audit_main(entry, faults), !failure || audit_shape(entry, failure, faults, error);
+    if (kernel->function->is_global) {
+        audit_main(entry, faults);
+        return failure ? audit_shape(entry, failure, faults, error) : audit_last_launch(entry, faults, error);
+    }
     if (!failure || !case_fails(failure)) return true;
     const Call call = case_call(entry, failure);
     HostRun run;
@@ -211,10 +285,12 @@ bool host_faults_find(EntryPoint *entry, const Case *failure, HostFaults *faults
 
 bool host_faults_are_grave(const HostFaults *faults) {
     FOR_EACH (fault, faults)
-        if (fault->kind != HOST_EARLY_CLOCK) return true;
+        if (fault->kind < HOST_EARLY_CLOCK) return true;
     return false;
 }
 
 bool host_faults_blame_launch(const HostFaults *faults) {
-    return faults->count > 0 && faults->items[faults->count - 1].kind == HOST_EXCHANGED;
+    FOR_EACH (fault, faults)
+        if (fault->kind == HOST_EXCHANGED || fault->kind == HOST_WRONG_SIZES) return true;
+    return false;
 }

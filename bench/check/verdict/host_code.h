@@ -5,14 +5,21 @@
 
 typedef enum {
     HOST_POINTER, // a kernel is given memory that the GPU cannot reach
+    HOST_NULL,
     HOST_SMALL_BUFFER,
     HOST_FAILED_COPY,
     HOST_SHORT_COPY,
-    HOST_NO_COPY,     // an input is never uploaded, or the output never downloaded
-    HOST_TOUCH,       // the host follows a device pointer
-    HOST_EARLY_READ,  // of managed memory, before the kernel has finished
-    HOST_EXCHANGED,   // the grid and the block
-    HOST_EARLY_CLOCK, // only a warning
+    HOST_NO_COPY,      // an input is never uploaded, or the output never downloaded
+    HOST_TOUCH,        // the host follows a device pointer
+    HOST_EARLY_READ,   // of managed memory, before the kernel has finished
+    HOST_WRONG_SIZES,  // the kernel is told of another size than its buffers have
+    HOST_LATER_LAUNCH, // the last launch has another shape than the one that was judged, and fails
+    HOST_EXCHANGED,    // the grid and the block
+
+    // Only warnings:
+    HOST_EARLY_CLOCK,
+    HOST_GLANCE,    // a few elements of the output are copied back, which may be all that is wanted
+    HOST_NO_COPIES, // nothing at all is copied, as in a program that only launches its kernel
 } HostFaultKind;
 
 typedef struct {
@@ -20,7 +27,8 @@ typedef struct {
     SourceLine line;
     Operand operand; // or OPERAND_COUNT
     size_t bytes, needed;
-    ShortText text; // the parameter's name, or why a copy failed
+    ShortText text;     // the parameter's name, or why a copy failed
+    Shape passed, held; // the size that is passed, and the one that the buffers have
 } HostFault;
 
 typedef LIST(HostFault) HostFaults;

@@ -8,6 +8,8 @@
 // Past this, a function that has been wrong at every size at home is not tried further.
 static const double SMALL_FLOPS = 0x1p20;
 
+static const double WHOLE_FLOPS = 0x1p26;
+
 // A hang costs seconds, and a crash a new worker. So after one hang or two crashes, cases like those are left out.
 static bool is_worth_trying(const UserKernel *kernel, const Cases *cases, const Case *one) {
     size_t losses = 0, right_at_home = 0, wrong_at_home = 0;
@@ -34,8 +36,13 @@ double verdict_forecast(const UserKernel *kernel, const Verdict *verdict, Shape 
     return most_flops < SMALL_FLOPS ? 0 : seconds * problem_flops(kernel_problem(kernel, shape)) / most_flops;
 }
 
+// A sample of blocks cannot show elements that are never written, so the first multiple runs whole if that is cheap.
 static bool try_cases(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
+    bool has_whole = false;
     FOR_EACH (one, &verdict->cases) {
+        one->runs_whole =
+            !has_whole && one->multiple && problem_flops(kernel_problem(&entry->kernel, one->shape)) <= WHOLE_FLOPS;
+        has_whole |= one->runs_whole;
         one->forecast = verdict_forecast(&entry->kernel, verdict, one->shape);
         if (is_worth_trying(&entry->kernel, &verdict->cases, one) && !case_try(entry, one, error)) return false;
     }

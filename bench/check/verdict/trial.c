@@ -59,7 +59,9 @@ bool case_try(EntryPoint *entry, Case *one, Error *error) {
         if (!kernel_examine(kernel, &call, one->shape, LEVEL_QUICK, &one->run, error)) return false;
         if (run_passes(&one->run)) return one->tried = true;
     }
-    if (!kernel_examine(kernel, &call, one->shape, LEVEL_THOROUGH, &one->run, error)) return false;
+    if (!kernel_examine_as(kernel, &call, one->shape,
+                           &(Request){.level = LEVEL_THOROUGH, .runs_all_blocks = one->runs_whole}, &one->run, error))
+        return false;
     if (one->run.ending == RUN_TOO_LARGE && one->decisive &&
         !kernel_examine_as(kernel, &call, one->shape, &(Request){.level = LEVEL_THOROUGH, .runs_all_blocks = true},
                            &one->run, error))

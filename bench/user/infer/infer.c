@@ -109,8 +109,8 @@ static bool infer_operands(Inference *work, Calls *roles, Error *error) {
     free(tried.items);
     if (count == 0)
         return fail(error, EXIT_USAGE,
-                    "`%s` takes no size, and has none among its constants: give --size, or --define N=n",
-                    kernel_name(kernel).text);
+                    "`%s` takes no size, and has none of up to %d among its constants: give --size, or --define N=n",
+                    kernel_name(kernel).text, LONGEST_SIDE);
     Score score = {0};
     return count == 1 || search_keep_best(&work->search, roles, TRIAL_SQUARE, true, &score, error);
 }
@@ -273,12 +273,13 @@ static size_t output_elements(Op op) {
     return problem_elements((Problem){op, TYPE_F32, shape_for(op, 64, 64, 64)}, OPERAND_OUT);
 }
 
-// A function that gets nothing right may have been taken for the wrong operation, if that one's output has room for
-// what it wrote.
+// A function that gets nothing right may have been taken for the wrong operation. Trying a grid of two dimensions takes
+// long, so then the other's output must have room for what it wrote.
 static bool rule_out_other_ops(Inference work, Error *error) {
     UserKernel *kernel = work.kernel;
     const Op status = kernel->op;
-    const size_t written = output_elements(status) * (size_t)work.inferred->score.quarters_written / 4;
+    const size_t written =
+        kernel->traits.block_y ? output_elements(status) * (size_t)work.inferred->score.quarters_written / 4 : 0;
     InferredCall other = {0};
     work.inferred = &other;
     work.pinned = &(Filters){0};

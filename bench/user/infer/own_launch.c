@@ -84,6 +84,11 @@ static OwnLaunch correct_by_watching(const UserKernel *kernel, const Call *call,
     const HostCall *launch = host_calls_launch(kernel);
     const Shape size = launch ? seen_launch_size(kernel, launch, call) : (Shape){0};
     if (!size.n) return read;
+    // A kernel that is not told m may take it from its grid, and such a launch suits no square.
+    const Shape buffers = seen_launch_buffer_size(kernel, call);
+    if (buffers.n && !shape_is_square(buffers) && !call->fixed.n &&
+        !call_mentions(call, &kernel->program->defines, "m"))
+        return (OwnLaunch){0};
     Call launched = *call;
     launched.launch = seen_launch_shape(launch);
     if (read.scope != OWN_NONE && launches_agree(kernel, *call, &read.launch, &launched.launch, size)) {

@@ -386,10 +386,11 @@ void roles_size_guesses(const UserKernel *kernel, const Call *call, Calls *calls
     }
 }
 
-// A size's name, if it has both an operand and a side; or "".
+// A size's name, if it has a side, and an operand where there are several matrices; or "".
 static String named_size(const UserKernel *kernel, const String *name) {
     static const char *const operands[OPERAND_COUNT] = {"a 1 left lhs first", "b 2 right rhs second", "c 3 out result"};
     const bool rows = name_has(name, ROW_WORDS " r"), columns = name_has(name, COLUMN_WORDS);
+    if (!operation(kernel->op)->has_k && rows != columns) return rows ? (String){"m"} : (String){"n"};
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++) {
         const Sides sides = operand_sides(kernel->op, operand);
         const bool is_short_for_columns = operand != OPERAND_OUT && name_has(name, "c");
@@ -405,8 +406,8 @@ bool roles_name_sizes(const UserKernel *kernel, Call *call) {
         call->roles[sizes.items[i]] = named_size(kernel, &kernel->names[sizes.items[i]]);
         if (!*call->roles[sizes.items[i]].text) return false;
     }
-    return operation(kernel->op)->has_k && roles_mention(call, "m") && roles_mention(call, "n") &&
-           roles_mention(call, "k");
+    return roles_mention(call, "m") && roles_mention(call, "n") &&
+           roles_mention(call, "k") == operation(kernel->op)->has_k;
 }
 
 Call roles_exchange_inputs(const UserKernel *kernel, Call call) {

@@ -1,5 +1,7 @@
 #include "bench/user/infer/search.h"
 
+#include <string.h>
+
 #include "bench/user/infer/launches.h"
 #include "bench/user/infer/own_launch.h"
 
@@ -50,17 +52,35 @@ int score_compare(Score a, Score b) {
     return a.rules_kept != b.rules_kept ? a.rules_kept - b.rules_kept : a.quarters_written - b.quarters_written;
 }
 
+// A size that is passed twice can be made to suit one element by an unlikely order of them.
+static bool repeats_a_size(const UserKernel *kernel, const Call *call) {
+    return __builtin_popcount(roles_size_slots(kernel, call)) >
+           1 + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
+}
+
+// Guesses that differ in their words often come to the same numbers, and a run at a large fixed size takes seconds.
+static bool is_last_asked(const Search *search, const Request *request) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding that differs costs only one more run
+    return memcmp(&search->last, request, sizeof *request) == 0;
+}
+
 bool search_score(Search *search, const Call *call, TrialSize trial, Score *score, Error *error) {
     UserKernel *kernel = search->kernel;
     Shape shape = search_shape(kernel, call, trial);
     *score = (Score){GRADE_FAILED};
     if (shape.n && !kernel_takes(kernel, call, shape, &(Error){0})) shape = search_shape(kernel, call, TRIAL_ONE_BLOCK);
     if (!shape.n || search->crash_count >= MAX_CRASHES || !kernel_takes(kernel, call, shape, &(Error){0})) return true;
+    Request request = {0};
+    if (!kernel_request(kernel, call, shape, kernel->context->gpu, &request, error)) return false;
+    if (is_last_asked(search, &request)) return *score = search->last_score, true;
     RunResult run;
     if (!kernel_examine(kernel, call, shape, LEVEL_QUICK, &run, error)) return false;
     if (run.ending == RUN_TIMED_OUT) search->crash_count = MAX_CRASHES;
     if (run.ending != RUN_RETURNED && kernel->on_gpu && !run.seen.simulated.fault) search->crash_count++;
     *score = score_of(&run);
+    score->starts_right &= !repeats_a_size(kernel, call);
+    memcpy(&search->last, &request, sizeof request);
+    search->last_score = *score;
     return true;
 }
 

@@ -4,11 +4,6 @@
 
 #include "bench/user/infer/roles.h"
 
-typedef struct {
-    UserKernel *kernel;
-    int crash_count;
-} Search;
-
 typedef enum {
     GRADE_FAILED,    // it was refused, or it crashed
     GRADE_NO_OUTPUT, // it left the output as it was
@@ -28,6 +23,13 @@ typedef struct {
     int quarters_written;
     bool is_lucky; // it passed at one size and not at another, which ranks it below any other pass
 } Score;
+
+typedef struct {
+    UserKernel *kernel;
+    int crash_count;
+    Request last; // that was run
+    Score last_score;
+} Search;
 
 int score_compare(Score a, Score b);
 

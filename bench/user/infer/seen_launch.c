@@ -22,13 +22,22 @@ Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
     const HostCall *launch = host_calls_launch(kernel);
     const Operation *entry = operation(kernel->op);
     double elements[OPERAND_COUNT] = {0};
-    for (size_t i = 0; launch && entry->has_k && i < kernel->parameters; i++) {
+    for (size_t i = 0; launch && entry->has_m && i < kernel->parameters; i++) {
         const Operand operand = role_operand(kernel->op, call->roles[i].text);
         uint64_t address = 0;
         if (operand == OPERAND_COUNT || !seen_launch_value(kernel, launch, i, &address)) continue;
         const HostCall *buffer = host_calls_allocation(kernel->program->main_run, launch, address);
         const Type type = kernel_storage(kernel, call, kernel_problem(kernel, (Shape){1, 1, 1}), operand).type;
         if (buffer) elements[operand] = (double)buffer->bytes / (double)type_size(type);
+    }
+    if (!entry->has_k) {
+        const bool is_turned = problem_product(kernel_problem(kernel, shape_for(kernel->op, 2, 3, 0))).depth == 2;
+        const Shape shape = shape_for(kernel->op, (size_t)elements[is_turned ? OPERAND_SECOND : OPERAND_OUT],
+                                      (size_t)elements[is_turned ? OPERAND_OUT : OPERAND_SECOND], 0);
+        return elements[OPERAND_FIRST] > 0 &&
+                       elements[OPERAND_FIRST] == elements[OPERAND_SECOND] * elements[OPERAND_OUT]
+                   ? shape
+                   : (Shape){0};
     }
     // They have m·k, k·n and m·n elements.
     const double volume = sqrt(elements[0] * elements[1] * elements[2]);

@@ -135,7 +135,7 @@ static bool quick_run(Examination *exam, Error *error) {
     seen->share_written /= (double)sampled->count;
     for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT) && !seen->wrote; i++)
         seen->wrote = !is_unchanged(exam, 0, i);
-    if (!seen->right_when_zeroed)
+    if (!seen->right_when_zeroed && seen->share_written > 0.5)
         seen->pattern = error_pattern_find(&fixture->inputs[INPUTS_EXACT], sampled, fixture->got);
     return true;
 }
@@ -271,8 +271,27 @@ static bool trace(Examination *exam, Error *error) {
     return true;
 }
 
+// Whether a change to an input's first element reaches as many outputs as it would in a product. `usual` is the output
+// without that change.
+static bool spreads(Examination *exam, Operand operand, const char *usual, bool *does, Error *error) {
+    Inputs *inputs = &exam->fixture->inputs[INPUTS_EXACT];
+    const Product product = problem_product(inputs->problem);
+    const size_t size = type_size(inputs->problem.type);
+    const uint32_t words[] = {output_fill(inputs->problem.type, 1), output_fill(inputs->problem.type, 1)};
+    uint64_t kept = 0;
+    memcpy(&kept, inputs->data[operand], size);
+    memcpy(inputs->data[operand], words, size);
+    const bool ok = run(exam, INPUTS_EXACT, 0, STRAY_POISON, error);
+    memcpy(inputs->data[operand], &kept, size);
+    size_t changed = 0;
+    for (size_t i = 0; ok && i < product.rows * product.columns; i++)
+        changed += memcmp((const char *)exam->fixture->got + i * size, usual + i * size, size) != 0;
+    *does = 2 * changed > (operand == product.left.operand ? product.columns : product.rows);
+    return ok;
+}
+
 // With either input all zeros, a product adds nothing to the output. So does a product of elements alone, which the
-// first run shows.
+// first run shows. A function that combines rows with columns in some other way is an attempt at a product too.
 static bool look_for_product(Examination *exam, Error *error) {
     Inputs *inputs = &exam->fixture->inputs[INPUTS_EXACT];
     const Problem problem = inputs->problem;
@@ -287,6 +306,12 @@ static bool look_for_product(Examination *exam, Error *error) {
             alike && value_at(problem.type, exam->fixture->got, i) ==
                          value_at(problem.type, inputs->data[0], i) * value_at(problem.type, inputs->data[1], i);
     }
+    const size_t bytes = problem_operand_bytes(problem, OPERAND_OUT);
+    char *usual = memcpy(allocate(bytes, 1), exam->fixture->got, bytes);
+    bool combines = problem_product(problem).depth > 1 && !exam->seen->simulated.sampled;
+    for (Operand operand = 0; ok && combines && operand < OPERAND_OUT; operand++)
+        ok = spreads(exam, operand, usual, &combines, error);
+    free(usual);
     for (Operand operand = 0; ok && operand < OPERAND_OUT; operand++) {
         void *kept = inputs->data[operand];
         inputs->data[operand] = allocate(problem_operand_bytes(problem, operand), 1);
@@ -298,7 +323,7 @@ static bool look_for_product(Examination *exam, Error *error) {
             added += !is_unchanged(exam, 0, i) && value != 0 && fabs(value) < 100; // the rest is from stray reads
         }
     }
-    exam->seen->multiplies = 4 * added < written && 2 * elementwise < written;
+    exam->seen->multiplies = combines || (4 * added < written && 2 * elementwise < written);
     return ok;
 }
 
