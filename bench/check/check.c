@@ -61,7 +61,9 @@ static CheckResult refuse(const Program *program, const Error *error) {
     snprintf(result.note, sizeof result.note, "%s", error->message);
     fflush(stdout);
     program_print_messages(program, stderr);
-    if (program->messages && strstr(program->messages, "\u00a0"))
+    bool has_hard_space = false;
+    FOR_EACH (file, &program->source) has_hard_space |= program->messages && strstr(file->text, "\u00a0");
+    if (has_hard_space)
         say(error->language,
             "it has non-breaking spaces, as text from slides or the web does: replace them with plain ones");
     if (!context_interrupted(program->context)) error_print(error);

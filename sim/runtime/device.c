@@ -121,3 +121,8 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, 
     sim_unsupported(gemmlab_simulator(), name);
 }
 #endif
+
+// Its card has no clusters.
+cudaError_t cudaOccupancyMaxActiveClusters(int *count, const void *kernel, const cudaLaunchConfig_t *configuration) {
+    return runtime_result(cudaErrorNotSupported);
+}

@@ -86,8 +86,8 @@ static OwnLaunch correct_by_watching(const UserKernel *kernel, const Call *call,
     if (!size.n) return read;
     // A kernel that is not told m may take it from its grid, and such a launch suits no square.
     const Shape buffers = seen_launch_buffer_size(kernel, call);
-    if (buffers.n && !shape_is_square(buffers) && !call->fixed.n &&
-        !call_mentions(call, &kernel->program->defines, "m"))
+    if ((buffers.n == size.n || buffers.k == size.n || buffers.m == size.n) && !shape_is_square(buffers) &&
+        !call->fixed.n && !call_mentions(call, &kernel->program->defines, "m"))
         return (OwnLaunch){0};
     Call launched = *call;
     launched.launch = seen_launch_shape(launch);

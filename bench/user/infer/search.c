@@ -54,8 +54,10 @@ int score_compare(Score a, Score b) {
 
 // A size that is passed twice can be made to suit one element by an unlikely order of them.
 static bool repeats_a_size(const UserKernel *kernel, const Call *call) {
-    return __builtin_popcount(roles_size_slots(kernel, call)) >
-           1 + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
+    int sizes = 0;
+    for (size_t i = 0; i < kernel->slots; i++)
+        sizes += strlen(call->roles[i].text) == 1 && strchr("mnk", *call->roles[i].text);
+    return sizes > 1 + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
 }
 
 // Guesses that differ in their words often come to the same numbers, and a run at a large fixed size takes seconds.

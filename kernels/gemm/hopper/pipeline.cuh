@@ -15,11 +15,6 @@
 #include "kernels/common/hopper/tma.cuh"
 #include "kernels/gemm/tiling/scheduler.cuh"
 
-// A CUDA runtime with no clusters, such as the simulator's, lacks this function, and must still load the kernels.
-// NOLINTNEXTLINE(readability-redundant-declaration)
-extern "C" __attribute__((weak)) cudaError_t cudaOccupancyMaxActiveClusters(int *, const void *,
-                                                                            const cudaLaunchConfig_t *);
-
 namespace hopper {
 
 constexpr unsigned DEPTH = BOX_COLUMNS, WARPGROUP_COLUMNS = 64, MOST_STAGES = 16;
