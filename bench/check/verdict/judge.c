@@ -15,6 +15,8 @@ static bool is_worth_trying(const UserKernel *kernel, const Cases *cases, const 
     size_t losses = 0, right_at_home = 0, wrong_at_home = 0;
     for (const Case *earlier = cases->items; earlier < one; earlier++) {
         const bool is_square = shape_is_square(earlier->shape);
+        if (!earlier->tried && earlier->run.ending == RUN_TIMED_OUT && !one->neighbour && !one->strides)
+            return one->decisive;
         if (!earlier->tried || earlier->neighbour || earlier->strides) continue;
         if ((is_square || !shape_is_square(one->shape)) && (earlier->multiple || !one->multiple))
             losses += earlier->run.ending == RUN_TIMED_OUT ? 2 : earlier->run.ending != RUN_RETURNED;

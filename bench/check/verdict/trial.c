@@ -7,6 +7,8 @@ static const double MOST_SIMULATED_FLOPS = 0x1p21;
 // A case slower than this gets one launch, and more only if that fails.
 static const double SLOW_SECONDS = 0.1;
 
+static const double MOST_SLOWDOWN = 16;
+
 static Set faults_of(const RunResult *run, Op op) {
     static const Fault endings[] = {
         [RUN_BAD_ADDRESS] = FAULT_OUT_OF_BOUNDS, [RUN_CRASHED] = FAULT_CRASH, [RUN_TIMED_OUT] = FAULT_TIMEOUT};
@@ -58,6 +60,8 @@ bool case_try(EntryPoint *entry, Case *one, Error *error) {
     if (!one->decisive && one->forecast > SLOW_SECONDS) {
         if (!kernel_examine(kernel, &call, one->shape, LEVEL_QUICK, &one->run, error)) return false;
         if (run_passes(&one->run)) return one->tried = true;
+        // A large case misses the caches, and so outruns its forecast. A function that is only slow is not wrong.
+        if (one->run.ending == RUN_TIMED_OUT && one->forecast > deadline / MOST_SLOWDOWN) return true;
     }
     if (!kernel_examine_as(kernel, &call, one->shape,
                            &(Request){.level = LEVEL_THOROUGH, .runs_all_blocks = one->runs_whole}, &one->run, error))

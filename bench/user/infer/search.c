@@ -4,6 +4,7 @@
 
 #include "bench/user/infer/launches.h"
 #include "bench/user/infer/own_launch.h"
+#include "bench/user/simulate.h"
 
 // Each costs a new worker, and a hang costs the whole timeout as well.
 enum { MAX_CRASHES = 4 };
@@ -71,12 +72,17 @@ bool search_score(Search *search, const Call *call, TrialSize trial, Score *scor
     Shape shape = search_shape(kernel, call, trial);
     *score = (Score){GRADE_FAILED};
     if (shape.n && !kernel_takes(kernel, call, shape, &(Error){0})) shape = search_shape(kernel, call, TRIAL_ONE_BLOCK);
-    if (!shape.n || search->crash_count >= MAX_CRASHES || !kernel_takes(kernel, call, shape, &(Error){0})) return true;
+    // Crashes cost nothing in the simulator, so a search that has had its fill of them on a GPU goes on there.
+    const bool is_spent = search->crash_count >= MAX_CRASHES;
+    const bool simulates = is_spent && !kernel_is_simulated(kernel) && kernel_can_simulate(kernel);
+    if (!shape.n || (is_spent && !simulates) || !kernel_takes(kernel, call, shape, &(Error){0})) return true;
     Request request = {0};
     if (!kernel_request(kernel, call, shape, kernel->context->gpu, &request, error)) return false;
     if (is_last_asked(search, &request)) return *score = search->last_score, true;
     RunResult run;
-    if (!kernel_examine(kernel, call, shape, LEVEL_QUICK, &run, error)) return false;
+    if (simulates ? !kernel_simulate(kernel, call, shape, &(Request){.level = LEVEL_QUICK}, &run, error)
+                  : !kernel_examine(kernel, call, shape, LEVEL_QUICK, &run, error))
+        return false;
     if (run.ending == RUN_TIMED_OUT) search->crash_count = MAX_CRASHES;
     if (run.ending != RUN_RETURNED && kernel->on_gpu && !run.seen.simulated.fault) search->crash_count++;
     *score = score_of(&run);
