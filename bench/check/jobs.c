@@ -1,7 +1,6 @@
 #include "bench/check/jobs.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -28,12 +27,6 @@ typedef struct {
     JobOutcome *outcome; // shared with it
 } Process;
 
-void jobs_take_turn(int turns, bool alone) {
-    if (!turns) return;
-    fcntl(turns, F_SETLKW, &(struct flock){.l_type = F_UNLCK});
-    fcntl(turns, F_SETLKW, &(struct flock){.l_type = alone ? F_WRLCK : F_RDLCK});
-}
-
 // Where stdout and stderr lead to one place, a job's two go to one file too, which keeps their order.
 static bool streams_are_joined(void) {
     struct stat out, errors;
@@ -53,7 +46,6 @@ static bool start(const Jobs *jobs, size_t number, int turns, Process *job, Erro
     dup2(job->printed[!streams_are_joined()], STDERR_FILENO);
     dup2(job->printed[0], STDOUT_FILENO);
     job->outcome->error.language = error->language;
-    jobs_take_turn(turns, false);
     job->outcome->ok = jobs->run(jobs->context, number, turns, job->outcome->result, &job->outcome->error);
     fflush(NULL);
     _exit(EXIT_OK);

@@ -8,7 +8,7 @@ typedef struct {
     size_t result_bytes;
     void *context;
 
-    // In the job's process, with its result cleared. `turns` is for jobs_take_turn.
+    // In the job's process, with its result cleared. `turns` is a file that all jobs share, for them to lock.
     bool (*run)(void *context, size_t job, int turns, void *result, Error *error);
 
     // In ours, once the job's output has been printed.
@@ -17,6 +17,3 @@ typedef struct {
 
 // The first failure ends the rest. A job that dies of a signal passes that on to this process.
 bool jobs_run(const Jobs *jobs, Error *error);
-
-// Waits until no other job is at work, and keeps them waiting; or lets them go on. It does nothing if `turns` is 0.
-void jobs_take_turn(int turns, bool alone);

@@ -10,7 +10,6 @@ typedef struct {
     bool timed;
     bool runs_main;
     const char *main_arguments; // or NULL
-    int turns;                  // a file whose lock is held alone while timing, and otherwise shared; or 0
 } CheckSettings;
 
 // All that a teacher's table needs.

@@ -1,6 +1,5 @@
 #include "bench/check/timing.h"
 
-#include "bench/check/jobs.h"
 #include "bench/check/verdict/judge.h"
 
 static const Method TIMING = {.seed = 1, .budget = 0.05};
@@ -46,9 +45,9 @@ bool time_entry(EntryPoint *entry, Verdict *verdict, const CheckSettings *settin
     Reply reply;
     if (!kernel_request(kernel, &call, shape, kernel->context->gpu, &request, error)) return false;
     request.invocation.zeroes_output = roles_mention(&call, "beta") || (verdict->limits & SET(LIMIT_ZEROED));
-    jobs_take_turn(settings->turns, true);
+    context_take_turn(kernel->context, true);
     const RequestStatus status = context_ask(kernel->context, &request, &reply);
-    jobs_take_turn(settings->turns, false);
+    context_take_turn(kernel->context, false);
     if (status == REQUEST_ABORTED) return *error = reply.error, false;
     snprintf(result->note, sizeof result->note, "%s", status == REQUEST_OK ? reply.outcome.note : reply.error.message);
     result->problem.shape = shape;

@@ -125,15 +125,15 @@ static bool open_table(Journal *table, const char *path, Error *error) {
 static bool check_one(void *own, size_t number, int turns, void *result, Error *error) {
     const Check *check = own;
     const KernelFile *file = &check->files.items[number];
-    CheckSettings settings = check->settings;
-    settings.turns = turns;
     if (check->files.count > 1) printf("%s== %s\n", number ? "\n" : "", file->path);
     fflush(stdout);
     Supervisor supervisor;
     bool ok = supervisor_open(&supervisor, error);
     CheckContext context = context_open(&supervisor, (int)check->gpu, check->timeout);
     context.simulator_use = check->simulator_use;
-    ok = ok && check_file(&context, file, &settings, result, error);
+    context.turns = turns;
+    context_take_turn(&context, false);
+    ok = ok && check_file(&context, file, &check->settings, result, error);
     context_close(&context);
     supervisor_close(&supervisor);
     if (supervisor.interrupted_by) raise(supervisor.interrupted_by);

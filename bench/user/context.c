@@ -80,6 +80,12 @@ RequestStatus context_ask(CheckContext *context, const Request *request, Reply *
     return status;
 }
 
+void context_take_turn(const CheckContext *context, bool alone) {
+    if (!context->turns) return;
+    fcntl(context->turns, F_SETLKW, &(struct flock){.l_type = F_UNLCK});
+    fcntl(context->turns, F_SETLKW, &(struct flock){.l_type = alone ? F_WRLCK : F_RDLCK});
+}
+
 void context_close(CheckContext *context) {
     if (!context->discard) return;
     supervisor_dismiss(context->supervisor);

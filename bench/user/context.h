@@ -12,7 +12,9 @@ typedef struct {
     int gpu; // the one to use, or -1 for none
     SimulatorUse simulator_use;
     double timeout; // of a launch, or 0 to derive it from the size
+    int turns;      // a file that jobs side by side lock; or 0
 
+    bool has_hung; // a launch has run past its deadline twice
     bool surveyed;
     Survey survey; // it has no GPUs if `no_gpu` says why
     Error no_gpu;
@@ -37,5 +39,8 @@ double context_deadline(const CheckContext *context, bool on_gpu, double flops);
 
 // A worker that fails is replaced, and the last thing that it printed is added to the reply's error.
 RequestStatus context_ask(CheckContext *context, const Request *request, Reply *reply);
+
+// Waits until no other job is at work, and keeps them waiting; or lets them go on.
+void context_take_turn(const CheckContext *context, bool alone);
 
 void context_close(CheckContext *context);

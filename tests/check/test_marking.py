@@ -46,6 +46,12 @@ class Marking(CheckTest):
         [row] = read_rows(self.folder / "marks.csv")
         self.assertEqual((row["verdict"].split()[0], row["median_ms"]), ("wrong", ""))
 
+    def test_one_stall_is_no_timeout(self):
+        stall = f'if (mkdir("{self.folder}/stalled", 0700) == 0) sleep(30);'
+        self.write("once.c", "#include <sys/stat.h>\n#include <unistd.h>\n" + gemm(before=stall))
+        self.check("once.c", "--size 9 --args a,b,c,n --timeout 1", "correct", "Tried: size 9")
+        self.assertTrue((self.folder / "stalled").exists())
+
     def test_a_table_is_never_overwritten(self):
         self.write("marks.csv", "last year's")
         result = self.gemmlab("check", "--out", "marks.csv", "right.c", status=2)
