@@ -121,9 +121,9 @@ static void print_index(const Comparison *work, const TermRun *run, int number) 
 static void tell_strange_run(const Comparison *work, const TermRun *run) {
     int number = 0;
     while (number < MAX_FACTORS && term_of(run, &work->expected, number) >= 0) number++;
-    // Each factor may be among the right ones, and only out of step with the other.
+    // Each factor may be among the right ones, and a tile only out of step with the other.
     for (int other = 0; other < MAX_FACTORS && number == MAX_FACTORS; other++)
-        if (!(work->loaded_whole & SET(other))) number = other;
+        if (run->factors[other].reloaded.line && !(work->loaded_whole & SET(other))) number = other;
     const TracedFactor *factor =
         number < MAX_FACTORS && run->factors[number].loaded.line ? &run->factors[number] : NULL;
     if (!factor || run->factors[1].array == FACTOR_NONE) {
