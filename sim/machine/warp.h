@@ -148,12 +148,13 @@ static inline void lane_write(Warp *warp, uint32_t number, unsigned lane, uint64
 // The lanes in which a predicate is true.
 Lanes lanes_where(const Register *predicate);
 
+// NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): no type has 0 bytes
 static inline uint64_t sign_extend(uint64_t value, unsigned bytes) {
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no type has 0 bytes
     return (uint64_t)((int64_t)(value << (64 - 8 * bytes)) >> (64 - 8 * bytes));
 }
 
 static inline uint64_t zero_extend(uint64_t value, unsigned bytes) { return value & UINT64_MAX >> (64 - 8 * bytes); }
+// NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
 // A value of an integer type, widened to 64 bits.
 static inline uint64_t extend(uint64_t value, PtxType type) {

@@ -17,7 +17,7 @@ static Tag add_node(Launch *launch, const Instruction *in, Node node) {
 }
 
 Tag trace_leaf(Launch *launch, const Instruction *in, NodeKind kind) {
-    return add_node(launch, in, (Node){.kind = kind});
+    return add_node(launch, in, (Node){.kind = (uint8_t)kind});
 }
 
 static Tag or_constant(Launch *launch, const Instruction *in, Tag tag, uint64_t bits) {
@@ -42,7 +42,7 @@ static NodeKind kind_of(const Instruction *in) {
 
 Tag trace_arithmetic(Launch *launch, Warp *warp, const Instruction *in, unsigned lane, const Tag *inputs, Tag first) {
     const Tag opaque = launch->device->tracer->first_node;
-    Node node = {.kind = kind_of(in)};
+    Node node = {.kind = (uint8_t)kind_of(in)};
     if (node.kind == NODE_COPY) {
         // A `mov` may join two halves, and a `selp` may choose by a traced value.
         return inputs[in->input_count - 1] == (in->dependence == USES_SELECTED ? 0 : first) ? first : opaque;

@@ -7,6 +7,7 @@
 #include "bench/user/infer/integers.h"
 #include "bench/user/infer/invented.h"
 #include "bench/user/infer/seen_launch.h"
+#include "bench/user/infer/sizes.h"
 
 enum { LONGEST_SIDE = 8192, SIDES_COMBINED = 4, MOST_SIDES = 7 };
 
@@ -181,7 +182,7 @@ static bool infer_sizes(Inference *work, Error *error) {
     const UserKernel *kernel = work->kernel;
     InferredCall *inferred = work->inferred;
     Calls roles = {0}, guesses = {0};
-    roles_size_guesses(kernel, &inferred->call, &roles);
+    sizes_guess(kernel, &inferred->call, &roles);
     if (roles.count == 0) APPEND(&roles, inferred->call);
     const bool told_m =
         roles.count > 1 || call_mentions(&inferred->call, &kernel->program->defines, "m") || inferred->call.fixed.n;
@@ -198,7 +199,7 @@ static bool infer_sizes(Inference *work, Error *error) {
     }
     // Where no order of the sizes is right, the one that does best might hide the fault. Their names then decide.
     Call named = inferred->call;
-    if (ok && roles.count > 1 && !any_passes && roles_name_sizes(kernel, &named)) {
+    if (ok && roles.count > 1 && !any_passes && sizes_by_name(kernel, &named)) {
         guesses.count = 0;
         APPEND(&guesses, named);
         if (mirrors) APPEND(&guesses, launches_mirror(named));

@@ -63,7 +63,7 @@ static bool launch_into(Examination *exam, const Inputs *inputs, uint32_t fill, 
     LaunchTime time = {0};
     const bool ok =
         exam->simulator ? launch_simulated(exam, action, error) : backend->time(backend, action, start, &time, error);
-    if (!exam->seen->seconds || 1e-3 * time.ms < exam->seen->seconds) exam->seen->seconds = 1e-3 * time.ms;
+    if (exam->seen->seconds == 0 || 1e-3 * time.ms < exam->seen->seconds) exam->seen->seconds = 1e-3 * time.ms;
     worker_signal(exam->worker, SIGNAL_CHECKING);
     exam->seen->result = exam->loaded->result;
     return ok;
