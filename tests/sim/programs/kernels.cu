@@ -7,6 +7,9 @@
 #include <cuda_pipeline_primitives.h>
 #include <mma.h>
 
+// The linter reads this as host code, where nothing seems to write the outputs of `asm` and of WMMA.
+// NOLINTBEGIN(misc-const-correctness, clang-analyzer-core.UndefinedBinaryOperatorResult)
+
 namespace cg = cooperative_groups;
 namespace wmma = nvcuda::wmma;
 
@@ -143,7 +146,7 @@ __global__ void heap_and_printf() {
     auto *own = static_cast<int *>(malloc(2 * sizeof(int)));
     assert(own);
     own[1] = in[5];
-    printf("printed: %d %5.2f %s %lld %#x %c %%\n", own[1], 2.5, "text", -1LL << 40, 255, 'z');
+    printf("printed: %d %5.2f %s %lld %#x %c %%\n", own[1], 2.5, "text", -(1LL << 40), 255, 'z');
     free(own);
 }
 
@@ -249,3 +252,5 @@ int main() {
     show("wmma s8", fragments<signed char, signed char, int, 16, 16, 16, wmma::row_major>, 1, 32);
     show("matrix products", matrix_products, 1, 32);
 }
+
+// NOLINTEND(misc-const-correctness, clang-analyzer-core.UndefinedBinaryOperatorResult)

@@ -50,6 +50,7 @@ static void copies(float *host, float *device, float *pinned) {
     SHOW(cudaMemcpy(host, device + 1, BYTES, cudaMemcpyDeviceToHost));
     SHOW(cudaMemcpy(nullptr, host, BYTES, cudaMemcpyHostToDevice));
     SHOW(cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyHostToDevice));
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is what it tests
     SHOW(cudaMemcpy(device, host, BYTES, static_cast<cudaMemcpyKind>(7)));
     SHOW(cudaMemset(device, 0, BYTES + 1));
     SHOW(cudaMemset(host, 0, BYTES));
