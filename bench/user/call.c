@@ -1,5 +1,7 @@
 #include "bench/user/call.h"
 
+#include <string.h>
+
 #include <strings.h>
 
 #include "core/counts.h"
@@ -137,3 +139,5 @@ void call_set_block(Call *call, Block block) {
 Shape shape_for(Op op, size_t m, size_t n, size_t k) {
     return (Shape){operation(op)->has_m ? m : 0, n, operation(op)->has_k ? k : 0};
 }
+
+bool role_is_size(const char *role) { return strlen(role) == 1 && strchr("mnk", *role); }

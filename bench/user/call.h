@@ -26,6 +26,9 @@ const char *operand_role(Op op, Operand operand);
 // The operand that a role names, or OPERAND_COUNT.
 Operand role_operand(Op op, const char *role);
 
+// Whether a role is m, n or k alone.
+bool role_is_size(const char *role);
+
 // The role of a further input that holds the output's starting value: c0, or y0.
 String start_role(Op op);
 bool role_is_start(Op op, const char *role);

@@ -57,7 +57,7 @@ static char *wrapper_text(const UserKernel *kernel, Set in_the_way, Language lan
     String arguments = {""};
     for (size_t i = 0; i < kernel->parameters; i++) {
         const String name = kernel->places.items[i].name ? kernel->names[i] : stringf("argument%zu", i + 1);
-        const bool is_size = strlen(name.text) == 1 && strchr("mnk", *name.text) && arrays < OPERAND_COUNT;
+        const bool is_size = role_is_size(name.text) && arrays < OPERAND_COUNT;
         if ((in_the_way & SET(i)) && !is_size)
             write_local(out, parameters.items[i], name.text, kernel->toolchain->dialect == DIALECT_C, language);
         string_join(&arguments, ", ", name.text);

@@ -144,7 +144,7 @@ static void print_arguments(const Diagnosis *diag) {
         if (!*role) continue;
         if (first == OPERAND_COUNT) first = operand;
         has_sized_structs |= kernel->places.items[i].kind == SLOT_MEMBER;
-        if (operand == OPERAND_COUNT && strlen(role) == 1 && strchr("mnk", *role))
+        if (operand == OPERAND_COUNT && role_is_size(role))
             append_text(sizes, sizeof sizes, "%s%s", *sizes ? "," : "", role);
         append_text(list, sizeof list, "%s%s = %s", i ? ", " : "", kernel->names[i].text,
                     operand < OPERAND_COUNT ? operation(kernel->op)->operands[operand] : role);

@@ -114,8 +114,7 @@ static bool rule_out_inventions(const EntryPoint *entry, const Verdict *verdict,
     Call call = entry->inferred.call;
     bool may_be_no_size = false;
     for (size_t i = 0; i < GEMMLAB_SLOTS; i++)
-        may_be_no_size |=
-            (call.invented & SET(i)) && strlen(call.roles[i].text) == 1 && strchr("mnk", *call.roles[i].text);
+        may_be_no_size |= (call.invented & SET(i)) && role_is_size(call.roles[i].text);
     const bool is_blamed = verdict->kind == VERDICT_WRONG || (may_be_no_size && (verdict->limits & SET(LIMIT_SQUARE)));
     if (!is_blamed || verdict->fault == FAULT_RACE || verdict->fault == FAULT_LOW_PRECISION) return true;
     const Shape own = entry->inferred.own.size;

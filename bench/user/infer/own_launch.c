@@ -47,8 +47,7 @@ static Shape size_at_site(const UserKernel *kernel, const Call *call, const char
 static OwnLaunch read_launch(const UserKernel *kernel, const Call *call) {
     const char *sizes[GEMMLAB_SLOTS] = {0};
     for (size_t i = 0; i < kernel->parameters; i++)
-        if (strlen(call->roles[i].text) == 1 && strchr("mnk", *call->roles[i].text) &&
-            kernel->signature.slots[i].kind == GEMMLAB_INTEGER)
+        if (role_is_size(call->roles[i].text) && kernel->signature.slots[i].kind == GEMMLAB_INTEGER)
             sizes[i] = call->roles[i].text;
     OwnLaunch own = {0};
     // The text does not say what sizes a struct or a variable holds.

@@ -56,8 +56,7 @@ int score_compare(Score a, Score b) {
 // A size that is passed twice can be made to suit one element by an unlikely order of them.
 static bool repeats_a_size(const UserKernel *kernel, const Call *call) {
     int sizes = 0;
-    for (size_t i = 0; i < kernel->slots; i++)
-        sizes += strlen(call->roles[i].text) == 1 && strchr("mnk", *call->roles[i].text);
+    for (size_t i = 0; i < kernel->slots; i++) sizes += role_is_size(call->roles[i].text);
     return sizes > 1 + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
 }
 

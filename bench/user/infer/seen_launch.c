@@ -52,7 +52,7 @@ Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const C
     for (size_t i = 0; i < kernel->slots; i++) {
         uint64_t value = 0;
         const char *role = call->roles[i].text;
-        if (strlen(role) != 1 || !strchr("mnk", *role) || kernel->signature.slots[i].kind != GEMMLAB_INTEGER) continue;
+        if (!role_is_size(role) || kernel->signature.slots[i].kind != GEMMLAB_INTEGER) continue;
         if (!seen_launch_value(kernel, launch, i, &value) || value < 1 || value > LARGEST) return (Shape){0};
         *(*role == 'm' ? &passed.m : *role == 'n' ? &passed.n : &passed.k) = value;
     }
