@@ -4,6 +4,7 @@ check_tests = {
     'cases': [files('test_expected.py'), 'Cases'],
     'cuda': files('test_cuda.py'),
     'faults': [files('test_expected.py'), 'Faults'],
+    'findings': files('test_findings.py'),
     'forms': files('test_forms.py'),
     'marking': files('test_marking.py'),
     'race': files('test_race.py'),
