@@ -77,6 +77,7 @@ Row row_of_point(RowMaker *maker, const Point *point) {
     if (!gpu) return row;
     row.gpu = gpu->name;
     row.gpu_uuid = gpu->uuid;
+    row.gpu_memory_mib = (double)(gpu->memory_bytes >> 20);
     row.gpu_arch = string_set_take(&maker->strings, new_string("sm_%d", gpu->card.capability));
     return row;
 }
