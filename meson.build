@@ -28,6 +28,7 @@ subdir('cpu')
 subdir('kernels')
 subdir('kernels/openacc')
 
+simulated_name = 'gemmlab-simulated'
 configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configuration: {
     'version': meson.project_version(),
     'type': get_option('buildtype'),
@@ -41,6 +42,7 @@ configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configur
     'openacc_flags': ' '.join(openacc_flags),
     'openacc_capability': openacc_capability,
     'openacc_module': openacc_name + '.so',
+    'simulated_module': simulated_name + '.so',
     'module_folder': module_folder_from_program,
 })
 
@@ -52,6 +54,16 @@ modules = []
 if has_openacc
     modules += shared_module(openacc_name, name_prefix: '', dependencies: openacc_module, install: true,
                              install_dir: module_folder, override_options: openacc_options)
+endif
+if has_cuda
+    # Its functions have cudart's parameters whether they use them or not, and those that nvcc calls have no header.
+    cuda_headers = cuda_runtime.partial_dependency(compile_args: true)
+    stand_in_runtime = static_library('stand_in_runtime', runtime_sources, dependencies: cuda_headers,
+                                      c_args: ['-Wno-unused-parameter', '-Wno-missing-prototypes'])
+    simulated_variants = shared_module(simulated_name, cuda_objects, kernel_helpers, name_prefix: '',
+                                       link_whole: stand_in_runtime, link_args: '-Wl,-Bsymbolic',
+                                       dependencies: [core, cuda_headers], install: true, install_dir: module_folder)
+    modules += simulated_variants
 endif
 alias_target('program', gemmlab, modules)
 

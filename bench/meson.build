@@ -9,9 +9,9 @@ verify_sources = files(
 
 worker_sources = files(
     'worker/device/cpu_backend.c', 'worker/device/nvml.c', 'worker/device/sim_backend.c', 'worker/measure/buffers.c',
-    'worker/measure/measure_point.c', 'worker/measure/measure_probe.c', 'worker/measure/sampler.c',
-    'worker/measure/storage.c', 'worker/measure/worker.c', 'worker/protocol/registry.c', 'worker/serve.c',
-    'worker/supervisor.c', 'worker/user_kernel/error_map.c', 'worker/user_kernel/examine.c',
+    'worker/measure/measure_point.c', 'worker/measure/measure_probe.c', 'worker/measure/profile_point.c',
+    'worker/measure/sampler.c', 'worker/measure/storage.c', 'worker/measure/worker.c', 'worker/protocol/registry.c',
+    'worker/serve.c', 'worker/supervisor.c', 'worker/user_kernel/error_map.c', 'worker/user_kernel/examine.c',
     'worker/user_kernel/loaded_kernel.c', 'worker/user_kernel/serve.c', 'worker/user_kernel/simulation.c',
     'worker/user_kernel/traced_operands.c', 'worker/user_kernel/watch.c',
 )
@@ -24,6 +24,11 @@ endif
 
 subdir('user')
 
+explain_sources = files(
+    'explain/advice.c', 'explain/bottlenecks.c', 'explain/explain.c', 'explain/explanation.c', 'explain/listing.c',
+    'explain/pictures.c', 'explain/profiling.c', 'explain/summary.c', 'explain/table.c',
+)
+
 check_sources = files(
     'check/check.c', 'check/diagnose/by_findings.c', 'check/diagnose/by_launch.c', 'check/diagnose/by_output.c',
     'check/diagnose/by_trace.c', 'check/diagnose/call.c', 'check/diagnose/diagnosis.c', 'check/diagnose/faults.c',
@@ -33,9 +38,9 @@ check_sources = files(
 )
 
 sweep_sources = files(
-    'sweep/forecast.c', 'sweep/inventory.c', 'sweep/journal.c', 'sweep/plan.c', 'sweep/presets.c', 'sweep/progress.c',
-    'sweep/recorder.c', 'sweep/resume.c', 'sweep/rows.c', 'sweep/selection.c', 'sweep/sweep_measure.c',
-    'sweep/sweep_open.c', 'sweep/user_variants.c',
+    'sweep/batch.c', 'sweep/counters.c', 'sweep/forecast.c', 'sweep/inventory.c', 'sweep/journal.c', 'sweep/plan.c',
+    'sweep/presets.c', 'sweep/progress.c', 'sweep/recorder.c', 'sweep/resume.c', 'sweep/rows.c', 'sweep/selection.c',
+    'sweep/sweep_measure.c', 'sweep/sweep_open.c', 'sweep/user_variants.c',
 )
 
 lab_sources = files(
@@ -45,11 +50,11 @@ lab_sources = files(
 )
 
 cli_sources = lab_sources + files(
-    'cli/check.c', 'cli/compare.c', 'cli/info.c', 'cli/kernel_options.c', 'cli/lab.c', 'cli/list.c', 'cli/main.c',
-    'cli/options.c', 'cli/report.c', 'cli/run.c', 'cli/run_options.c',
+    'cli/check.c', 'cli/compare.c', 'cli/explain.c', 'cli/info.c', 'cli/kernel_options.c', 'cli/lab.c', 'cli/list.c',
+    'cli/main.c', 'cli/options.c', 'cli/report.c', 'cli/run.c', 'cli/run_options.c',
 )
 
 bench = declare_dependency(
-    link_with: static_library('bench', host_sources, verify_sources, worker_sources, user_sources, check_sources,
-                              sweep_sources, dependencies: [acc, cpu, kernels, sim]),
+    link_with: static_library('bench', host_sources, verify_sources, worker_sources, user_sources, explain_sources,
+                              check_sources, sweep_sources, dependencies: [acc, cpu, kernels, sim]),
     dependencies: [acc, cpu, kernels, sim])

@@ -1,12 +1,13 @@
 sim_sources = files(
     'checkers/access.c', 'checkers/findings.c', 'checkers/races.c', 'checkers/undefined.c', 'host/library.c',
-    'host/log.c', 'host/modules.c', 'host/occupancy.c', 'host/simulator.c', 'host/trace.c', 'host/transfers.c',
-    'instructions/async_copy.c', 'instructions/atomic.c', 'instructions/call.c', 'instructions/collective.c',
-    'instructions/control.c', 'instructions/conversion.c', 'instructions/float.c', 'instructions/half.c',
-    'instructions/integer.c', 'instructions/matrix.c', 'instructions/memory.c', 'instructions/system_calls.c',
-    'instructions/table.c', 'link/linker.c', 'link/operands.c', 'link/variables.c', 'machine/formats.c',
-    'machine/memory.c', 'machine/warp.c', 'ptx/fatbin.c', 'ptx/lexer.c', 'ptx/module.c', 'ptx/parser.c', 'ptx/types.c',
-    'run/block.c', 'run/grid.c', 'run/step.c', 'trace/graph.c',
+    'host/log.c', 'host/modules.c', 'host/occupancy.c', 'host/profile.c', 'host/simulator.c', 'host/trace.c',
+    'host/transfers.c', 'instructions/async_copy.c', 'instructions/atomic.c', 'instructions/call.c',
+    'instructions/collective.c', 'instructions/control.c', 'instructions/conversion.c', 'instructions/float.c',
+    'instructions/half.c', 'instructions/integer.c', 'instructions/matrix.c', 'instructions/memory.c',
+    'instructions/system_calls.c', 'instructions/table.c', 'link/linker.c', 'link/operands.c', 'link/variables.c',
+    'machine/formats.c', 'machine/memory.c', 'machine/warp.c', 'profile/counters.c', 'profile/dataflow.c',
+    'profile/joins.c', 'profile/transactions.c', 'ptx/fatbin.c', 'ptx/lexer.c', 'ptx/module.c', 'ptx/parser.c',
+    'ptx/types.c', 'run/block.c', 'run/grid.c', 'run/step.c', 'trace/graph.c',
 )
 
 # The first makes the compiler respect the rounding modes; without the second, it would not take a vector's square root.

@@ -17,6 +17,9 @@ typedef struct {
     // Blocks run in order, and their warps keep together, so that a missing barrier seldom changes a result. With this,
     // blocks and warps run from the last to the first, and each warp as far as it can.
     bool reverse;
+
+    // Count what each line costs (sim/profile.h). As many blocks run as `steps` allows, so the values mean nothing.
+    bool profiles;
 } SimSettings;
 
 typedef enum {

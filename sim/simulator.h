@@ -64,7 +64,17 @@ typedef struct {
     SimLimit limit;
 } SimOccupancy;
 
-SimOccupancy sim_occupancy(int registers, int threads, size_t shared_bytes);
+// What one multiprocessor can hold.
+typedef struct {
+    int threads, blocks, registers;
+    size_t shared_bytes, reserved_bytes; // the second is of the shared memory, for each block
+} SimMultiprocessor;
+
+#define SIM_MULTIPROCESSOR                                                                                             \
+    ((SimMultiprocessor){SIM_MULTIPROCESSOR_THREADS, SIM_MULTIPROCESSOR_BLOCKS, SIM_REGISTERS,                         \
+                         SIM_SHARED_BYTES_OPT_IN + SIM_SHARED_BYTES_RESERVED, SIM_SHARED_BYTES_RESERVED})
+
+SimOccupancy sim_occupancy(SimMultiprocessor room, int registers, int threads, size_t shared_bytes);
 
 // Runs the kernel to its end, unless `refusal` says why the card would not.
 void sim_launch(SimModule *module, const char *kernel, const unsigned grid[3], const unsigned block[3],

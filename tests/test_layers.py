@@ -14,6 +14,7 @@ LAYERS = [
     ["bench/lab"],
     ["bench/sweep"],
     ["bench/check"],
+    ["bench/explain"],
     ["bench/user"],
     ["bench/worker"],
     ["bench/verify"],

@@ -5,7 +5,10 @@
 #include "bench/check/diagnose/diagnosis.h"
 #include "bench/check/timing.h"
 #include "bench/check/verdict/judge.h"
+#include "bench/explain/advice.h"
+#include "bench/explain/profiling.h"
 #include "bench/user/host_run.h"
+#include "bench/user/simulate.h"
 #include "core/command_line.h"
 
 static String device_name(const UserKernel *kernel) {
@@ -40,6 +43,23 @@ static bool take_time(const Diagnosis *diag, Verdict *verdict, const CheckSettin
     return true;
 }
 
+// A kernel that the simulator cannot profile gets no line.
+static void print_speed(const Diagnosis *diag) {
+    const UserKernel *kernel = &diag->entry->kernel;
+    const Filters *pinned = diag->pinned;
+    const Block block = pinned->blocks.count ? diag->verdict->cases.items[0].block : (Block){0};
+    Explanation explanation = {.language = diag->language};
+    if (diag->verdict->kind > VERDICT_LIMITED || !kernel_can_simulate(kernel) ||
+        !profile_entry(diag->entry, pinned, block, STEPS_FOR_CHECK, &explanation, &(Error){0}))
+        return;
+    const Bottlenecks found = bottlenecks_find(&explanation);
+    char *path = shell_word(kernel->file->path);
+    if (found.count > 0)
+        print_line(diag, "It could be faster. %s. `gemmlab explain %s` gives the cure.",
+                   bottleneck_statement(&explanation, found.items).text, path);
+    free(path);
+}
+
 static bool judge(EntryPoint *entry, const CheckSettings *settings, CheckResult *result, Error *error) {
     Verdict verdict;
     const Diagnosis diag = {entry, &verdict, settings->pinned, error->language, &result->cause};
@@ -49,6 +69,7 @@ static bool judge(EntryPoint *entry, const CheckSettings *settings, CheckResult 
     if (ok) print_call(&diag);
     ok = ok && print_faults(&diag, error) && (!settings->show || print_values(&diag, error)) &&
          take_time(&diag, &verdict, settings, result, error);
+    if (ok) print_speed(&diag);
     if (ok) describe(&diag, result);
     verdict_free(&verdict);
     return ok;

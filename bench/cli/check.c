@@ -1,7 +1,5 @@
 // gemmlab check: say whether a user's own kernels are right, and why not.
 #include <math.h>
-#include <string.h>
-#include <sys/stat.h>
 
 #include "bench/check/check.h"
 #include "bench/check/jobs.h"
@@ -45,8 +43,8 @@ typedef struct {
     Filters pinned;
     KernelFiles files;
     double timeout;
-    uint64_t gpu, jobs;
-    SimulatorUse simulator_use;
+    uint64_t jobs;
+    DeviceChoice device;
     CheckSettings settings;
     Journal table;
     ExitStatus status;
@@ -60,17 +58,11 @@ static bool read_options(const Arguments *arguments, Check *check, Error *error)
         if (given->option < COUNT(axes) && !filters_add(&check->pinned, axes[given->option], given->value, error))
             return false;
     if (!kernel_ops_check(check->pinned.ops, error)) return false;
-    const char *device = values[CHECK_DEVICE];
-    check->simulator_use = !device                      ? SIMULATE_WITHOUT_GPU
-                           : strcmp(device, "sim") == 0 ? SIMULATE_ALWAYS
-                                                        : SIMULATE_BESIDE_GPU;
-    if (check->simulator_use == SIMULATE_BESIDE_GPU && !parse_whole(device, MAX_GPUS - 1, &check->gpu))
-        return fail(error, EXIT_USAGE, "--device takes a GPU's number or `sim`, not '%s'", device);
+    if (!device_choice_read(values[CHECK_DEVICE], &check->device, error)) return false;
     check->jobs = (uint64_t)available_threads().size;
     if (values[CHECK_JOBS] && (!parse_whole(values[CHECK_JOBS], 1024, &check->jobs) || check->jobs == 0))
         return fail(error, EXIT_USAGE, "--jobs takes a number from 1 to 1024, not '%s'", values[CHECK_JOBS]);
-    if (values[CHECK_ARGV] && values[CHECK_NO_MAIN])
-        return fail(error, EXIT_USAGE, "--argv has no use with --no-main: drop one of them");
+    if (!main_options_check(values[CHECK_ARGV], values[CHECK_NO_MAIN], error)) return false;
     check->settings = (CheckSettings){&check->pinned, values[CHECK_SHOW], values[CHECK_OUT], !values[CHECK_NO_MAIN],
                                       values[CHECK_ARGV]};
     if (values[CHECK_TIMEOUT] && !parse_seconds("timeout", values[CHECK_TIMEOUT], &check->timeout, error)) return false;
@@ -116,10 +108,7 @@ static bool open_table(Journal *table, const char *path, Error *error) {
     static const char *const header[] = {"path", "verdict", "median_ms", "gflops", "op",
                                          "type", "size",    "name",      "entry",  "command",
                                          "note", "cause",   "functions", "device", "library"};
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        return fail(error, EXIT_USAGE, "%s exists, and is never overwritten: choose another name, or remove it", path);
-    return journal_create(table, path, error) && add_line(table, header, COUNT(header), error);
+    return table_create(table, path, error) && add_line(table, header, COUNT(header), error);
 }
 
 static bool check_one(void *own, size_t number, int turns, void *result, Error *error) {
@@ -129,8 +118,8 @@ static bool check_one(void *own, size_t number, int turns, void *result, Error *
     fflush(stdout);
     Supervisor supervisor;
     bool ok = supervisor_open(&supervisor, error);
-    CheckContext context = context_open(&supervisor, (int)check->gpu, check->timeout);
-    context.simulator_use = check->simulator_use;
+    CheckContext context = context_open(&supervisor, check->device.gpu, check->timeout);
+    context.simulator_use = check->device.use;
     context.turns = turns;
     context_take_turn(&context, false);
     ok = ok && check_file(&context, file, &check->settings, result, error);

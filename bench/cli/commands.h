@@ -9,5 +9,5 @@ typedef struct {
     bool (*execute)(const Arguments *arguments, ExitStatus *status, Error *error);
 } CliCommand;
 
-extern const CliCommand run_command, check_command, report_command, compare_command, lab_command, list_command,
-    info_command;
+extern const CliCommand run_command, check_command, explain_command, report_command, compare_command, lab_command,
+    list_command, info_command;

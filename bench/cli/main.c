@@ -8,8 +8,8 @@
 #include "bench/worker/serve.h"
 #include "build_facts.h"
 
-static const CliCommand *const commands[] = {&run_command, &check_command, &report_command, &compare_command,
-                                             &lab_command, &list_command,  &info_command};
+static const CliCommand *const commands[] = {&run_command,     &check_command, &explain_command, &report_command,
+                                             &compare_command, &lab_command,   &list_command,    &info_command};
 
 static void print_commands(FILE *stream, Language language) {
     fprintf(stream, "%s gemmlab %s [%s]\n\n", tr(language, "Usage:"), tr(language, "COMMAND"), tr(language, "options"));

@@ -13,6 +13,8 @@ const Option run_options[RUN_OPTION_COUNT] = {
     [RUN_TIMEOUT] = {"timeout", "SECONDS", TR("stop a launch that takes longer")},
     [RUN_ENERGY] = {"energy", NULL, TR("measure joules per launch; adds over a second to each GPU point")},
     [RUN_ONCE] = {"once", NULL, TR("launch each point once, in an NVTX range, for a profiler")},
+    [RUN_COUNTERS] = {"counters", NULL,
+                      TR("add Nsight Compute's figures to each GPU row, from a launch that is not timed")},
     [RUN_KERNEL] = {"kernel", "FILE",
                     TR("race your own .cu or .c file too; may be repeated, each with the options below")},
     [RUN_OUT] = {"out", "FILE", TR("the CSV file to create; by default, results/HOST-TIMESTAMP.csv")},
@@ -57,7 +59,7 @@ static bool read_seconds(const Arguments *arguments, RunOption option, double *s
 
 bool run_settings(const Arguments *arguments, Settings *settings, Error *error) {
     const char *const *values = arguments->values;
-    *settings = (Settings){.filters = &arguments->filters};
+    *settings = (Settings){.filters = &arguments->filters, .counters = values[RUN_COUNTERS]};
     if (!preset_find(preset_name(arguments), &settings->preset, error)) return false;
     settings->method =
         (Method){.budget = settings->preset->budget, .once = values[RUN_ONCE], .energy = values[RUN_ENERGY]};

@@ -13,6 +13,7 @@ typedef enum {
     RUN_TIMEOUT,
     RUN_ENERGY,
     RUN_ONCE,
+    RUN_COUNTERS,
     RUN_RECORDED_COUNT,
     // These say where it goes.
     RUN_OUT = RUN_RECORDED_COUNT,

@@ -10,7 +10,7 @@
 #include "bench/lab/agent.h"
 #include "build_facts.h"
 #include "core/files.h"
-#include "kernels/openacc/loader.h"
+#include "core/module_path.h"
 
 // One line in single quotes, with no backslash or exclamation mark, is the same to every login shell.
 const char bundle_script[] = "sh -c 'exec 2>&1; "
@@ -54,14 +54,17 @@ static bool add_file(int archive, const char *name, const char *path, bool whole
 }
 
 static bool add_program(int archive, const Lab *lab) {
+    static const char *const modules[] = {BUILD_OPENACC_MODULE, BUILD_SIMULATED_MODULE};
     const char *installed = lab->settings->program;
     char *line = new_string("%s\n", installed ? installed : "");
-    char *module = installed ? NULL : acc_module_path();
-    const bool ok = add_bytes(archive, "program", line, strlen(line)) &&
-                    (installed || add_file(archive, "gemmlab", "/proc/self/exe", false)) &&
-                    (!module || add_file(archive, BUILD_OPENACC_MODULE, module, false));
+    bool ok = add_bytes(archive, "program", line, strlen(line)) &&
+              (installed || add_file(archive, "gemmlab", "/proc/self/exe", false));
+    for (size_t i = 0; ok && !installed && i < COUNT(modules); i++) {
+        char *module = module_path(modules[i]);
+        ok = !module || add_file(archive, modules[i], module, false);
+        free(module);
+    }
     free(line);
-    free(module);
     return ok;
 }
 

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "bench/host/quota.h"
+#include "bench/sweep/batch.h"
 #include "bench/sweep/progress.h"
-#include "bench/sweep/sweep.h"
 
 // A launch that is predicted to take longer than this is announced.
 static const double LONG_SECONDS = 3;
@@ -94,7 +94,7 @@ static double seconds_left(const Sweep *sweep, size_t next) {
     return seconds;
 }
 
-static bool measure_next(Sweep *sweep, size_t next, Recorder *recorder, Progress *progress, Error *error) {
+static bool measure_next(Sweep *sweep, size_t next, Batch *batch, Progress *progress, Error *error) {
     const Point *point = &sweep->plan.items[next];
     Row row = row_of_point(&sweep->rows, point);
     const String label = row_label(&row);
@@ -105,7 +105,7 @@ static bool measure_next(Sweep *sweep, size_t next, Recorder *recorder, Progress
     Outcome outcome;
     if (!find_outcome(sweep, point, label.text, progress, &outcome, error)) return false;
     row = row_of_outcome(&sweep->rows, point, &outcome);
-    if (!recorder_write(recorder, &row, &outcome, error)) return false;
+    if (!batch_add(batch, point, &row, &outcome, error)) return false;
     sweep_learn(sweep, point, &row);
     if (row.status != STATUS_OK && outcome.reason != REASON_MAX_TIME && outcome.reason != REASON_HOST_FALLBACK) {
         progress_clear(progress);
@@ -116,9 +116,10 @@ static bool measure_next(Sweep *sweep, size_t next, Recorder *recorder, Progress
 
 bool sweep_measure(Sweep *sweep, Recorder *recorder, Error *error) {
     Progress progress = progress_new(error->language);
+    Batch batch = {sweep, recorder, sweep->settings->counters};
     bool ok = recorder_check(recorder, sweep->plan.count, error);
     for (size_t next = 0; ok && next < sweep->plan.count; next++)
-        ok = measure_next(sweep, next, recorder, &progress, error);
+        ok = measure_next(sweep, next, &batch, &progress, error);
     progress_clear(&progress);
-    return ok;
+    return batch_close(&batch, error) && ok;
 }

@@ -68,6 +68,8 @@ static void report_unused(const Sweep *sweep, Language language) {
             say(language, "--%s has no effect on the variants in this sweep.", axis_name(axis));
     if (sweep->settings->method.energy && !(used & SET(AXIS_CACHE))) // which, like it, is for a GPU
         say(language, "--%s has no effect on the variants in this sweep.", "energy");
+    if (sweep->settings->counters && !(used & SET(AXIS_CACHE)))
+        say(language, "--%s has no effect on the variants in this sweep.", "counters");
 }
 
 typedef struct {

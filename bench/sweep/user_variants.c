@@ -241,11 +241,15 @@ bool user_variant_suits(const UserVariant *user, Block block) {
     return block_equal(block, user->block) || (flexible && launches_suit(kernel, user->block, block));
 }
 
+static Call call_at(const UserVariant *user, const Point *point) {
+    const Block block = block_equal(point->block, user->block) ? (Block){0} : point->block;
+    return inferred_call(&user->entry.kernel, &user->entry.inferred, point->problem.shape, block);
+}
+
 bool user_variant_invoke(UserVariant *user, Request *request, Outcome *outcome) {
     UserKernel *kernel = &user->entry.kernel;
     const Point point = request->point;
-    const Block block = block_equal(point.block, user->block) ? (Block){0} : point.block;
-    const Call call = inferred_call(kernel, &user->entry.inferred, point.problem.shape, block);
+    const Call call = call_at(user, &point);
     Error error = {0};
     const bool ok = kernel_takes(kernel, &call, point.problem.shape, &error) &&
                     kernel_request(kernel, &call, point.problem.shape, point.gpu, request, &error);
@@ -254,6 +258,17 @@ bool user_variant_invoke(UserVariant *user, Request *request, Outcome *outcome) 
     *outcome = (Outcome){.reason = REASON_UNSUPPORTED};
     snprintf(outcome->note, sizeof outcome->note, "%.*s", NOTE_SIZE - 1, error.message);
     return ok;
+}
+
+// A failure is remembered, since each try may cost a compilation.
+bool user_variant_profile(UserVariant *user, const Point *point, Explanation *explanation) {
+    UserKernel *kernel = &user->entry.kernel;
+    const Call call = call_at(user, point);
+    Error error = {0};
+    if (*kernel->not_simulated.text) return false;
+    if (profile_call(kernel, &call, point->gpu, STEPS_FOR_ROW, explanation, &error)) return true;
+    kernel->not_simulated = stringf("%s", error.message);
+    return false;
 }
 
 void user_variants_close(UserVariants *users) {

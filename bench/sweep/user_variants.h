@@ -2,8 +2,8 @@
 // a variant of its own, and joins the registry as one more variant.
 #pragma once
 
+#include "bench/explain/profiling.h"
 #include "bench/sweep/settings.h"
-#include "bench/user/infer/entry_point.h"
 #include "core/row_set.h"
 
 typedef struct {
@@ -43,5 +43,8 @@ bool user_variant_suits(const UserVariant *user, Block block);
 
 // Adds the user kernel's call to a request for a point. It fails with `outcome` filled in if the point cannot be run.
 bool user_variant_invoke(UserVariant *user, Request *request, Outcome *outcome);
+
+// Fails if the simulator cannot run it.
+bool user_variant_profile(UserVariant *user, const Point *point, Explanation *explanation);
 
 void user_variants_close(UserVariants *users);

@@ -7,6 +7,7 @@
 #include "bench/worker/device/gpu_survey.h"
 #include "bench/worker/measure/measure_point.h"
 #include "bench/worker/measure/measure_probe.h"
+#include "bench/worker/measure/profile_point.h"
 #include "bench/worker/user_kernel/serve.h"
 #include "bench/worker/user_kernel/watch.h"
 #include "core/files.h"
@@ -60,6 +61,8 @@ static bool serve(Worker *worker, const Request *request, Reply *reply) {
         return (request->kind == REQUEST_DESCRIBE || request->invocation.is_simulated ||
                 open_device(worker, point, error)) &&
                serve_user_kernel(worker, request, reply);
+
+    if (request->kind == REQUEST_PROFILE) return profile_variant(worker, request, &reply->profiled, error);
 
     Outcome *outcome = &reply->outcome;
     OpenLibrary library = {0};

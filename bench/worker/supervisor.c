@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "core/command_line.h"
 #include "core/files.h"
 #include "core/process.h"
 #include "cpu/topology.h"
@@ -46,13 +47,18 @@ static bool start_worker(Supervisor *supervisor, WorkerKind kind, Error *error) 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "socketpair", strerror(errno));
 
-    const Command command = {.arguments = (const char *const[]){"/proc/self/exe", WORKER_COMMAND, NULL},
+    CommandLine line = {0};
+    if (supervisor->launcher) command_add_all(&line, supervisor->launcher);
+    command_add(&line, supervisor->launcher ? "/proc/%d/exe" : "/proc/self/exe", (int)getpid());
+    command_add(&line, WORKER_COMMAND);
+    const Command command = {.arguments = command_words(&line),
                              .settings = worker_environment(kind),
                              .output = supervisor->output ? supervisor->output : STDERR_FILENO,
                              .errors = supervisor->errors,
                              .channel = ends[1]};
     pid_t worker = 0;
     const bool ok = process_start(&command, &worker, error);
+    lines_free(&line);
     close(ends[1]);
     if (!ok) {
         close(ends[0]);

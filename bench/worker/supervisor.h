@@ -24,7 +24,8 @@ typedef struct {
     int interrupted_by; // the signal, once one has come
 
     // These apply to the next worker that starts.
-    int output, errors; // for what a kernel prints; 0 sends it to our stderr, and keeps it out of our tables
+    const char *const *launcher; // a command that starts it, such as a profiler's; or NULL
+    int output, errors;          // for what a kernel prints; 0 sends it to our stderr, and keeps it out of our tables
 } Supervisor;
 
 typedef enum {

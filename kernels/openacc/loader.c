@@ -1,32 +1,17 @@
 #include "kernels/openacc/loader.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "core/list.h"
+#include "core/module_path.h"
 #include "kernels/openacc/module.h"
-
-char *acc_module_path(void) {
-    char folder[PATH_MAX];
-    if (!realpath("/proc/self/exe", folder)) return NULL;
-    *strrchr(folder, '/') = '\0';
-    static const char *const places[] = {BUILD_OPENACC_MODULE, BUILD_MODULE_FOLDER "/" BUILD_OPENACC_MODULE};
-    for (size_t i = 0; i < COUNT(places); i++) {
-        char *path = new_string("%s/%s", folder, places[i]);
-        if (access(path, F_OK) == 0) return path;
-        free(path);
-    }
-    return NULL;
-}
 
 // Loading touches neither the driver nor a GPU. The module stays until the process ends, as libgomp requires.
 static bool load(const OpenaccModule **module, Error *error) {
     if (!*BUILD_OPENACC_FLAGS)
         return fail(error, EXIT_MISSING, "this build has no OpenACC: install gcc-offload-nvptx, and build afresh");
-    char *path = acc_module_path();
+    char *path = module_path(BUILD_OPENACC_MODULE);
     if (!path)
         return fail(error, EXIT_MISSING, "%s was not found: copy it from the build folder to the program's",
                     BUILD_OPENACC_MODULE);

@@ -15,7 +15,7 @@ void access_locate(Launch *launch, Warp *warp, Access *access, unsigned operand)
         undefined_check(launch, warp, in, in->inputs[operand], access->lanes, FINDING_UNDEFINED_ADDRESS);
 }
 
-static Region *find_region(const Launch *launch, Space space, uint64_t address) {
+Region *access_region(const Launch *launch, Space space, uint64_t address) {
     const bool shared = address < SHARED_END;
     if (space != SPACE_GENERIC && shared != (space == SPACE_SHARED)) return NULL;
     Region *variable = regions_nearest(&launch->regions, address, (shared ? SHARED_GAP : REGION_GAP) / 2);
@@ -65,7 +65,7 @@ static bool take_all(const Access *access, Region *region, AccessPart *part) {
 
 static bool take_some(Launch *launch, const Warp *warp, const Access *access, AccessPart *part) {
     const unsigned first = first_lane(access->lanes);
-    Region *region = part->region = find_region(launch, access->space, access->addresses[first]);
+    Region *region = part->region = access_region(launch, access->space, access->addresses[first]);
     part->inside = 0;
     if (!region) {
         report(launch, warp, access, FINDING_BAD_ADDRESS, NULL, first);
@@ -75,14 +75,14 @@ static bool take_some(Launch *launch, const Warp *warp, const Access *access, Ac
     FOR_LANES (lane, access->lanes) {
         const uint64_t address = access->addresses[lane];
         if (address % access->bytes) {
-            report(launch, warp, access, FINDING_MISALIGNED, find_region(launch, access->space, address), lane);
+            report(launch, warp, access, FINDING_MISALIGNED, access_region(launch, access->space, address), lane);
             launch_stop(launch, SIM_MISALIGNED);
             return false;
         }
         part->offsets[lane] = (uint32_t)(address - region->base);
         if (region_holds(region, address, access->bytes))
             part->inside |= lane_bit(lane);
-        else if (find_region(launch, access->space, address) == region)
+        else if (access_region(launch, access->space, address) == region)
             part->outside |= lane_bit(lane);
     }
     if (part->outside) report_outside(launch, warp, access, part);
@@ -98,6 +98,8 @@ bool access_next(Launch *launch, const Warp *warp, Access *access, AccessPart *p
     access->lanes &= ~(part->inside | part->outside);
     if (part->region->space != SPACE_PARAM)
         launch->device->report.accesses += (unsigned)__builtin_popcount(part->inside | part->outside);
+    if (part->region->is_folded)
+        FOR_ALL_LANES (lane) part->offsets[lane] %= FOLDED_BYTES;
     if (part->region->copies > 1)
         FOR_ALL_LANES (lane) part->offsets[lane] += (warp->first_thread + lane) * (uint32_t)part->region->size;
     return true;

@@ -32,6 +32,9 @@ static inline void access_begin(Access *access, const Instruction *in, AccessKin
 // Fills in the addresses from one of the instruction's address operands, and reports one that is undefined.
 void access_locate(Launch *launch, Warp *warp, Access *access, unsigned operand);
 
+// The region that an address is in or beside, or NULL.
+Region *access_region(const Launch *launch, Space space, uint64_t address);
+
 // Takes the next part, and reports any lanes that are outside their region. Returns false when there are no more lanes,
 // or if an address is so bad that a GPU would stop.
 bool access_next(Launch *launch, const Warp *warp, Access *access, AccessPart *part);

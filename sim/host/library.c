@@ -93,7 +93,8 @@ void sim_multiply(Simulator *simulator, const SimProduct *product) {
     const int64_t m = product->m, n = product->n, k = product->k;
     sim_note(simulator, SIM_LIBRARY, product->c.address, product->a.address, 0, NULL);
     lock_managed_memory(simulator, false);
-    if (device->report.fault || m == 0 || n == 0) return;
+    device->report.library_calls += device->settings.profiles;
+    if (device->report.fault || m == 0 || n == 0 || device->settings.profiles) return;
     const double terms = (double)m * (double)n * (double)k, elements = (double)(m * k + k * n + m * n);
     device->report.too_large |=
         device->report.sampled || terms / TERMS_PER_STEP + elements > (double)device->settings.steps;

@@ -6,6 +6,7 @@
 #include "sim/host/state.h"
 #include "sim/link/linker.h"
 #include "sim/link/variables.h"
+#include "sim/profile/counters.h"
 #include "sim/ptx/parser.h"
 #include "sim/run/grid.h"
 
@@ -104,10 +105,11 @@ static const Kernel *find_kernel(SimModule *module, const char *name) {
 
 SimKernelFacts sim_kernel_facts(SimModule *module, const char *name) {
     const Kernel *kernel = find_kernel(module, name);
-    const CubinFacts cubin = fatbin_kernel_facts(&module->fatbin, name);
+    const CubinFacts cubin = fatbin_kernel_facts(&module->fatbin, SIM_CAPABILITY, name);
     const size_t bound = kernel->functions.items[0].source->max_threads;
     int fitting = SIM_BLOCK_THREADS;
-    while (fitting > WARP_SIZE && sim_occupancy(cubin.registers, fitting, 0).blocks == 0) fitting -= WARP_SIZE;
+    while (fitting > WARP_SIZE && sim_occupancy(SIM_MULTIPROCESSOR, cubin.registers, fitting, 0).blocks == 0)
+        fitting -= WARP_SIZE;
     return (SimKernelFacts){cubin.registers, bound && bound < SIM_BLOCK_THREADS ? (int)bound : SIM_BLOCK_THREADS,
                             fitting, kernel->static_shared, (size_t)cubin.stack_bytes};
 }
@@ -148,6 +150,7 @@ void sim_launch(SimModule *module, const char *kernel, const unsigned grid[3], c
     lock_managed_memory(simulator, false);
     report->too_large |= report->sampled; // this launch may need what the last one left out
     report->too_large |= simulator->log && report->steps > simulator->device.settings.steps;
+    if (simulator->device.settings.profiles) launch.counts = counters_open(&launch, module);
     if (!report->too_large) grid_run(&launch, arguments);
     report->too_large |= report->sampled && report->blocks_interact;
     lock_managed_memory(simulator, simulator->log);

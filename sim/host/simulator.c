@@ -1,6 +1,7 @@
 // The simulator's life, and its runs.
 #include "sim/host/state.h"
 #include "sim/host_run.h"
+#include "sim/profile/counters.h"
 #include "sim/trace/graph.h"
 
 // For a program that is linked to the simulator, and sets none.
@@ -13,6 +14,8 @@ Simulator *sim_open(void) {
 }
 
 void sim_close(Simulator *simulator) {
+    counters_clear(&simulator->device);
+    free(simulator->device.counts.items);
     FOR_EACH (module, &simulator->modules) module_free(*module);
     free(simulator->modules.items);
     free(simulator->device.origins.items);
@@ -31,6 +34,7 @@ void sim_begin(Simulator *simulator, SimSettings settings) {
     FOR_EACH (region, &device->memory.regions) region_drop_tags(*region);
     tracer_free(device->tracer);
     device->tracer = NULL;
+    counters_clear(device);
     lock_managed_memory(simulator, false);
     simulator->log = NULL;
     device->settings = settings;

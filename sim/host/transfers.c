@@ -17,8 +17,18 @@ static bool is_valid(const Region *region, const void *address, size_t bytes) {
     return region ? region_holds(region, (uintptr_t)address, bytes) : address && (uintptr_t)address < FUNCTION_BASE;
 }
 
+// Of a folded region, the host reaches only the start.
+static size_t bytes_stored(const Region *region, const void *address, size_t bytes) {
+    if (!region || !region->is_folded) return bytes;
+    const size_t offset = offset_in(region, address), room = offset < FOLDED_BYTES ? FOLDED_BYTES - offset : 0;
+    return bytes < room ? bytes : room;
+}
+
 void *sim_allocate(Simulator *simulator, size_t bytes, SimMemoryKind kind) {
-    const Region *region = device_allocate(&simulator->device.memory, bytes, SPACE_GLOBAL, kind);
+    DeviceMemory *memory = &simulator->device.memory;
+    const bool folds = simulator->device.settings.profiles && kind == SIM_ON_DEVICE && bytes > FOLDED_BYTES;
+    const Region *region =
+        folds ? device_allocate_folded(memory, bytes) : device_allocate(memory, bytes, SPACE_GLOBAL, kind);
     return region ? pointer_to(region->base) : NULL;
 }
 
@@ -52,6 +62,8 @@ bool sim_copy(Simulator *simulator, void *to, const void *from, size_t bytes) {
     const Region *source = region_near(simulator, from);
     if (!is_valid(target, to, bytes) || !is_valid(source, from, bytes)) return false;
     lock_managed_memory(simulator, false);
+    bytes = bytes_stored(target, to, bytes_stored(source, from, bytes));
+    if (bytes == 0) return true;
     const Tracer *tracer = simulator->device.tracer;
     const bool to_device = target && target->kind == SIM_ON_DEVICE;
     if (to_device && source) {
@@ -72,6 +84,8 @@ bool sim_fill(Simulator *simulator, void *to, int byte, size_t bytes) {
     Region *region = region_near(simulator, to);
     if (!region || !is_valid(region, to, bytes)) return false;
     lock_managed_memory(simulator, false);
+    bytes = bytes_stored(region, to, bytes);
+    if (bytes == 0) return true;
     memset(region->data + offset_in(region, to), byte, bytes);
     region_mark(region, offset_in(region, to), bytes, 0);
     return true;

@@ -5,6 +5,7 @@
 #include "sim/checkers/undefined.h"
 #include "sim/instructions/form.h"
 #include "sim/instructions/memory.h"
+#include "sim/profile/counters.h"
 
 // The fourth operand is a count of bytes to read, or a predicate that says to read none. Zeros fill the rest.
 static unsigned source_bytes(const Warp *warp, const Instruction *in, unsigned lane, unsigned bytes) {
@@ -44,18 +45,23 @@ static void start_copy(Launch *launch, Warp *warp, const Instruction *in, Lanes 
         launch_unsupported(launch, in->opcode);
         return;
     }
-    Lanes whole = 0;
+    Lanes whole = 0, reading = 0;
     FOR_LANES (lane, lanes) {
         const unsigned bytes = source_bytes(warp, in, lane, copy.bytes);
         if (bytes == copy.bytes) whole |= lane_bit(lane);
+        if (bytes > 0) reading |= lane_bit(lane);
         for (unsigned i = 0; bytes < copy.bytes && i < bytes; i++)
             read_source(launch, warp, &copy, lane_bit(lane), i, 1);
     }
     read_source(launch, warp, &copy, whole, 0, copy.bytes);
 
-    Access destination;
+    Access source, destination;
+    access_begin(&source, in, ACCESS_LOAD, SPACE_GLOBAL, copy.bytes, reading);
+    access_locate(launch, warp, &source, 1);
+    count_access(launch, warp, &source);
     access_begin(&destination, in, ACCESS_STORE, SPACE_SHARED, copy.bytes, lanes);
     access_locate(launch, warp, &destination, 0);
+    count_access(launch, warp, &destination);
     memcpy(copy.addresses, destination.addresses, sizeof copy.addresses);
     memcpy(copy.groups, warp->committed, sizeof copy.groups);
     const unsigned first = first_lane(lanes);

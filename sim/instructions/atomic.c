@@ -6,6 +6,7 @@
 #include "sim/instructions/form.h"
 #include "sim/instructions/memory.h"
 #include "sim/machine/formats.h"
+#include "sim/profile/counters.h"
 #include "sim/trace/graph.h"
 
 typedef enum {
@@ -54,6 +55,7 @@ static void atom(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes)
     access_begin(&access, in, ACCESS_ATOMIC, in->space, bytes, lanes);
     if (in->releases) races_fence(launch);
     access_locate(launch, warp, &access, 0);
+    count_access(launch, warp, &access);
     for (AccessPart part; access_next(launch, warp, &access, &part);) {
         Region *region = part.region;
         races_check(launch, warp, &access, &part, 0);

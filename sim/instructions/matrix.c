@@ -7,6 +7,7 @@
 #include "sim/instructions/form.h"
 #include "sim/instructions/memory.h"
 #include "sim/machine/formats.h"
+#include "sim/profile/counters.h"
 #include "sim/trace/graph.h"
 
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C } MatrixRole;
@@ -153,6 +154,21 @@ static bool check_alignment(Launch *launch, const Warp *warp, const Access *matr
     return !launch->stopped;
 }
 
+// The hardware moves a fragment as ldmatrix does: 16 bytes from each of 8 rows at a time.
+static void count_fragment(const Launch *launch, const Warp *warp, Access access, Fragment f, uint64_t row_bytes) {
+    const bool by_columns = access.instruction->is_column_major;
+    const unsigned rows = by_columns ? f.columns : f.rows,
+                   pieces = f.rows * f.columns * access.bytes / MAX_ACCESS_BYTES;
+    const uint64_t start = access.addresses[0];
+    access.bytes = MAX_ACCESS_BYTES;
+    for (unsigned first = 0; first < pieces; first += WARP_SIZE) {
+        access.lanes = pieces - first < WARP_SIZE ? lane_bit(pieces - first) - 1 : ALL_LANES;
+        FOR_ALL_LANES (lane)
+            access.addresses[lane] = start + (first + lane) % rows * row_bytes + (first + lane) / rows * access.bytes;
+        count_access(launch, warp, &access);
+    }
+}
+
 // wmma.load and wmma.store, an element at a time. The stride, if it is given, is the last input.
 static void wmma_move(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     if (!gather_warp(launch, warp, lanes)) return;
@@ -166,6 +182,7 @@ static void wmma_move(Launch *launch, Warp *warp, const Instruction *in, Lanes l
     access_begin(&matrix, in, stores ? ACCESS_STORE : ACCESS_LOAD, in->space, bytes, ALL_LANES);
     access_locate(launch, warp, &matrix, 0);
     if (!check_alignment(launch, warp, &matrix, stride * bytes)) return;
+    if (launch->counts) count_fragment(launch, warp, matrix, f, stride * bytes);
     for (unsigned element = 0; element < f.elements; element++) {
         Access access = matrix;
         FOR_ALL_LANES (lane) {
@@ -196,6 +213,7 @@ static void ldmatrix(Launch *launch, Warp *warp, const Instruction *in, Lanes la
     access_begin(&access, in, ACCESS_LOAD, in->space, MAX_ACCESS_BYTES,
                  ALL_LANES >> (WARP_SIZE - 8 * in->output_count));
     access_locate(launch, warp, &access, 0);
+    count_access(launch, warp, &access);
     memory_load(launch, warp, &access, scratch_registers, 4, PTX_B32, false);
     FOR_ALL_LANES (lane) {
         for (unsigned element = 0; element < 2u * in->output_count; element++) {

@@ -6,6 +6,7 @@
 #include "sim/checkers/races.h"
 #include "sim/checkers/undefined.h"
 #include "sim/instructions/form.h"
+#include "sim/profile/counters.h"
 #include "sim/trace/graph.h"
 
 const uint32_t scratch_registers[4] = {REGISTER_SCRATCH, REGISTER_SCRATCH + 1, REGISTER_SCRATCH + 2,
@@ -124,13 +125,14 @@ static void ld(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     Access access;
     access_begin(&access, in, ACCESS_LOAD, in->space, in->output_count * ptx_types[in->types[0]].bytes, lanes);
     access_locate(launch, warp, &access, 0);
+    count_access(launch, warp, &access);
     memory_load(launch, warp, &access, in->outputs, in->output_count, in->types[0], in->wide_outputs);
     warp->polled |= in->is_volatile;
 }
 
 // Warps keep together by giving way before and after each store to shared memory.
 static void st(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
-    if (in->space == SPACE_SHARED && !launch->device->settings.reverse) {
+    if (in->space == SPACE_SHARED && !launch->device->settings.reverse && !launch->counts) {
         warp->yields = true;
         warp->rejoin = 0;
         warp->has_paused = !warp->has_paused;
@@ -142,6 +144,7 @@ static void st(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     access_begin(&access, in, ACCESS_STORE, in->space, in->group_sizes[1] * ptx_types[in->types[0]].bytes, lanes);
     if (in->releases) races_fence(launch);
     access_locate(launch, warp, &access, 0);
+    count_access(launch, warp, &access);
     memory_store(launch, warp, &access, in->inputs + 1, in->group_sizes[1], in->wide_inputs >> 1);
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/string_value.h"
 #include "sim/checkers/findings.h"
+#include "sim/profile/counters.h"
 
 typedef struct {
     Launch *launch;
@@ -17,7 +18,7 @@ static uint64_t peek(const SystemCall *call, uint64_t address, unsigned bytes) {
     const Region *region = regions_nearest(&call->launch->regions, address, 0);
     if (!region) region = regions_nearest(&call->launch->device->memory.regions, address, 0);
     uint64_t value = 0;
-    if (region && region_holds(region, address, bytes))
+    if (region && !region->is_folded && region_holds(region, address, bytes))
         memcpy(&value, region->data + call->thread % region->copies * region->size + (address - region->base), bytes);
     return value;
 }
@@ -62,7 +63,9 @@ static const char *print_conversion(const SystemCall *call, const char *at, uint
 // Like a GPU's buffer, the output has an end: only the first so many calls print.
 static uint64_t call_vprintf(SystemCall *call) {
     enum { MAX_PRINTS = 4096 };
-    if (call->launch->device->report.prints++ >= MAX_PRINTS) return 0;
+    const Launch *launch = call->launch;
+    if (launch->counts) launch->counts->instructions[call->instruction - launch->kernel->code.items].prints++;
+    if (launch->device->report.prints++ >= MAX_PRINTS || launch->counts) return 0;
     const String format = peek_string(call, call->values[1]);
     for (const char *at = format.text; *at;) {
         if (*at == '%')

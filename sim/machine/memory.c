@@ -43,6 +43,7 @@ static void set_states(Region *region, size_t offset, size_t bytes, ByteState st
 }
 
 void region_mark(Region *region, size_t offset, size_t bytes, Tag tag) {
+    if (region->is_folded) return;
     if (!tag && bytes == region->size && region->space == SPACE_GLOBAL) { // an input's loads then need no test
         free(region->states);
         region->states = NULL;
@@ -74,6 +75,7 @@ ByteState region_state(const Region *region, size_t offset, size_t bytes, Tag *t
 
 void region_copy(Region *to, size_t to_offset, const Region *from, size_t from_offset, size_t bytes) {
     memmove(to->data + to_offset, from->data + from_offset, bytes);
+    if (to->is_folded) return;
     if (!from->states) region_mark(to, to_offset, bytes, 0);
     for (size_t i = 0; from->states && i < bytes; i++) {
         Tag tag = 0;
@@ -154,12 +156,23 @@ Region *device_allocate(DeviceMemory *memory, size_t size, Space space, SimMemor
     return region;
 }
 
+Region *device_allocate_folded(DeviceMemory *memory, size_t size) {
+    Region *region =
+        size <= UINT64_C(1) << 42 ? device_allocate(memory, FOLDED_BYTES, SPACE_GLOBAL, SIM_ON_DEVICE) : NULL;
+    if (!region) return NULL;
+    region_mark(region, 0, FOLDED_BYTES, 0);
+    region->size = size;
+    region->is_folded = true;
+    memory->made += size / (REGION_GAP / 4); // the slots that it covers are passed over
+    return region;
+}
+
 bool device_release(DeviceMemory *memory, uint64_t address) {
     Regions *regions = &memory->regions;
     const size_t below = count_below(regions, address);
     if (below == 0 || regions->items[below - 1]->base != address || regions->items[below - 1]->is_variable)
         return false;
-    memory->used -= regions->items[below - 1]->size;
+    memory->used -= regions->items[below - 1]->is_folded ? FOLDED_BYTES : regions->items[below - 1]->size;
     region_free(regions->items[below - 1]);
     memmove(regions->items + below - 1, regions->items + below, (regions->count-- - below) * sizeof(Region *));
     return true;

@@ -4,8 +4,7 @@
 
 #include "core/list.h"
 #include "core/shape.h"
-#include "sim/ptx/types.h"
-#include "sim/simulator.h"
+#include "sim/profile.h"
 
 // Shared memory must fit in 32 bits. The host can touch none of these ranges.
 #define SHARED_BASE (UINT64_C(1) << 24)
@@ -32,6 +31,7 @@ typedef struct {
     ShortText name;
     SimMemoryKind kind; // if it is pinned or managed, `base` is its data's address
     bool is_variable;   // and so cannot be freed
+    bool is_folded;     // its data is FOLDED_BYTES long, and counts as written
 
     uint8_t *data;
     uint8_t *states; // a ByteState for each byte, or NULL while all are written
@@ -82,6 +82,9 @@ typedef struct {
 
 // NULL past SIM_MEMORY_MIB. Memory on the host counts as written, since the host's own stores are not seen.
 Region *device_allocate(DeviceMemory *memory, size_t size, Space space, SimMemoryKind kind);
+
+// One that is folded, or NULL if even its addresses do not fit.
+Region *device_allocate_folded(DeviceMemory *memory, size_t size);
 
 // Fails unless the address is the start of an allocation.
 bool device_release(DeviceMemory *memory, uint64_t address);

@@ -42,9 +42,8 @@ void launch_stop(Launch *launch, SimFault fault) {
 }
 
 void check_launch_steps(Launch *launch) {
-    // A forecast may be low, and a sample has its corners whatever they cost.
-    if (launch->stopped || launch->steps <= 4 * launch->device->settings.steps) return;
-    launch->device->report.too_large = true;
+    if (launch->stopped || launch->steps <= launch->step_limit) return;
+    launch->device->report.too_large |= !launch->counts;
     launch_stop(launch, SIM_NO_FAULT);
 }
 

@@ -63,6 +63,7 @@ typedef struct {
 } Origin;
 
 typedef struct Tracer Tracer;
+typedef struct KernelCounts KernelCounts;
 
 // What outlasts a launch.
 typedef struct {
@@ -70,8 +71,9 @@ typedef struct {
     SimSettings settings;
     SimReport report;
     LIST(Origin) origins;
-    Tracer *tracer; // or NULL
-    uint32_t time;  // the race checker's clock
+    Tracer *tracer;              // or NULL
+    uint32_t time;               // the race checker's clock
+    LIST(KernelCounts *) counts; // of each kernel of a profiled run
 } SimDevice;
 
 // The race checker's record of a block.
@@ -89,8 +91,9 @@ struct Launch {
     Regions regions;    // of the kernel's variables
     Region **variables; // the same, in the kernel's order
     Region **last_used; // by each instruction
-    uint64_t steps;
+    uint64_t steps, step_limit;
     bool stopped;
+    KernelCounts *counts; // or NULL
 
     unsigned block[3]; // the one that is running
     Warp *warps;
@@ -117,7 +120,7 @@ Lanes warp_gather(Warp *warp, Lanes lanes, Lanes members);
 // Ends the launch.
 void launch_stop(Launch *launch, SimFault fault);
 
-// Ends it if it has taken more steps than the settings allow.
+// Ends it if it is past its step limit.
 void check_launch_steps(Launch *launch);
 
 // Ends it with no fault of the kernel's.

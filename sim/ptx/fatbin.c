@@ -28,14 +28,14 @@ typedef struct {
 
 static const uint32_t WRAPPER_MAGIC = 0x466243b1, HEADER_MAGIC = 0xba55ed50;
 
-// The uncompressed entry of a kind for the newest architecture from `oldest` to `newest`, or NULL.
-static const FatbinEntry *find_entry(const FatbinHeader *header, int kind, uint32_t oldest, uint32_t newest) {
+// The uncompressed entry of a kind for the newest architecture up to `newest`, or NULL.
+static const FatbinEntry *find_entry(const FatbinHeader *header, int kind, uint32_t newest) {
     const FatbinEntry *best = NULL;
     const char *at = (const char *)header + header->header_size, *end = at + header->size;
     for (const FatbinEntry *entry; at < end; at += entry->header_size + entry->size) {
         entry = (const FatbinEntry *)at;
-        if (entry->kind == kind && !entry->compressed_size && entry->capability >= oldest &&
-            entry->capability <= newest && (!best || entry->capability > best->capability))
+        if (entry->kind == kind && !entry->compressed_size && entry->capability <= newest &&
+            (!best || entry->capability > best->capability))
             best = entry;
     }
     return best;
@@ -44,11 +44,8 @@ static const FatbinEntry *find_entry(const FatbinHeader *header, int kind, uint3
 Fatbin fatbin_open(const void *wrapper, int capability) {
     const Wrapper *outer = wrapper;
     if (outer->magic != WRAPPER_MAGIC || outer->header->magic != HEADER_MAGIC) return (Fatbin){0};
-    const FatbinEntry *ptx = find_entry(outer->header, ENTRY_PTX, 0, (uint32_t)capability);
-    if (!ptx) return (Fatbin){0};
-    const FatbinEntry *cubin = find_entry(outer->header, ENTRY_CUBIN, ptx->capability, ptx->capability);
-    return (Fatbin){(const char *)ptx + ptx->header_size, ptx->size,
-                    cubin ? (const unsigned char *)cubin + cubin->header_size : NULL, cubin ? cubin->size : 0};
+    const FatbinEntry *ptx = find_entry(outer->header, ENTRY_PTX, (uint32_t)capability);
+    return ptx ? (Fatbin){(const char *)ptx + ptx->header_size, ptx->size, outer->header} : (Fatbin){0};
 }
 
 // The section .nv.info is a series of these. Those of format SIZED are followed by `size` bytes.
@@ -69,10 +66,12 @@ static const Elf64_Shdr *find_section(const unsigned char *cubin, const char *na
     return NULL;
 }
 
-CubinFacts fatbin_kernel_facts(const Fatbin *fatbin, const char *kernel) {
-    CubinFacts facts = {0};
-    const unsigned char *cubin = fatbin->cubin;
-    if (!cubin || memcmp(cubin, ELFMAG, SELFMAG) != 0) return facts;
+CubinFacts fatbin_kernel_facts(const Fatbin *fatbin, int capability, const char *kernel) {
+    const FatbinEntry *entry = find_entry(fatbin->header, ENTRY_CUBIN, (uint32_t)capability);
+    if (!entry) entry = find_entry(fatbin->header, ENTRY_CUBIN, UINT32_MAX);
+    const unsigned char *cubin = entry ? (const unsigned char *)entry + entry->header_size : NULL;
+    if (!cubin || memcmp(cubin, ELFMAG, SELFMAG) != 0) return (CubinFacts){0};
+    CubinFacts facts = {(int)entry->capability};
     const Elf64_Shdr *info = find_section(cubin, ".nv.info"), *table = find_section(cubin, ".symtab"),
                      *names = find_section(cubin, ".strtab");
     Attribute item;

@@ -8,16 +8,16 @@
 typedef struct {
     const char *ptx; // for the newest architecture up to the one asked for, or NULL
     size_t ptx_size;
-    const unsigned char *cubin; // machine code for the same architecture, or NULL
-    size_t cubin_size;
+    const struct FatbinHeader *header;
 } Fatbin;
 
 // `wrapper` is what nvcc passes to __cudaRegisterFatBinary.
 Fatbin fatbin_open(const void *wrapper, int capability);
 
-// What ptxas made of a kernel. Both are 0 without a cubin.
+// What ptxas made of a kernel. All are 0 without machine code.
 typedef struct {
-    int registers, stack_bytes;
+    int capability, registers, stack_bytes;
 } CubinFacts;
 
-CubinFacts fatbin_kernel_facts(const Fatbin *fatbin, const char *kernel);
+// From the machine code for the newest architecture up to `capability`, or else from the newest of all.
+CubinFacts fatbin_kernel_facts(const Fatbin *fatbin, int capability, const char *kernel);

@@ -3,10 +3,14 @@
 #include <string.h>
 
 #include "sim/checkers/races.h"
+#include "sim/profile/counters.h"
 #include "sim/run/block.h"
 
 // Starting a warp costs about as much as so many steps.
 enum { START_STEPS = 8, SPREAD_BLOCKS = 16, CORNER_PLACES = 2, EDGE_PLACES = 5 };
+
+// Its multiples spread evenly, and keep in step with no row's length.
+static const double GOLDEN_RATIO = 0.6180339887;
 
 typedef LIST(uint64_t) BlockList;
 
@@ -41,10 +45,9 @@ static void run_edges(Launch *launch, BlockList *done, unsigned choices) {
     }
 }
 
-// Multiples of the golden ratio spread evenly, and keep in step with no row's length.
 static void run_spread(Launch *launch, BlockList *done) {
     for (unsigned i = 1; i <= SPREAD_BLOCKS && launch->steps < launch->device->settings.sample_steps; i++) {
-        const double turns = i * 0.6180339887;
+        const double turns = i * GOLDEN_RATIO;
         run_once(launch, done, (uint64_t)((turns - (unsigned)turns) * (double)count_blocks(launch)));
     }
 }
@@ -59,6 +62,7 @@ static void run_blocks(Launch *launch) {
     const SimSettings *settings = &launch->device->settings;
     const uint64_t count = count_blocks(launch);
     BlockList done = {0};
+    launch->step_limit = 4 * settings->steps; // a forecast may be low, and a sample has its corners whatever they cost
     run_once(launch, &done, settings->reverse ? count - 1 : 0);
     if (forecast(launch, &done) > (double)settings->sample_steps) {
         run_edges(launch, &done, CORNER_PLACES);
@@ -77,6 +81,27 @@ static void run_blocks(Launch *launch) {
     free(done.items);
 }
 
+static bool are_coprime(uint64_t a, uint64_t b) { return b ? are_coprime(b, a % b) : a == 1; }
+
+// A profile needs a fair sample, and not the edges. A stride that shares no factor with the count gives one, and comes
+// to every block if the steps last. Each kernel gets an eighth of them, however many the earlier ones took.
+static void profile_blocks(Launch *launch) {
+    KernelCounts *counts = launch->counts;
+    const uint64_t count = count_blocks(launch), steps = launch->device->settings.steps;
+    const uint64_t spent = launch->device->report.steps, least = counts->blocks_run ? 0 : steps / 8;
+    const uint64_t budget = spent + least < steps ? steps - spent : least;
+    uint64_t stride = (uint64_t)(GOLDEN_RATIO * (double)count), index = 0;
+    while (!are_coprime(count, stride)) stride++;
+    launch->step_limit = steps + budget;
+    for (uint64_t i = 0; i < count && !launch->stopped && launch->steps + (i ? launch->steps / i : 0) < budget; i++) {
+        block_run(launch, index);
+        launch->steps += START_STEPS * (uint64_t)launch->warp_count;
+        counts->blocks_run++;
+        index = (index + stride) % count;
+    }
+    counts->is_cut |= launch->stopped;
+}
+
 void grid_run(Launch *launch, void *const *arguments) {
     SimReport *report = &launch->device->report;
     launch->threads = launch->block_size[0] * launch->block_size[1] * launch->block_size[2];
@@ -90,7 +115,7 @@ void grid_run(Launch *launch, void *const *arguments) {
             region_mark(parameter, 0, parameter->size, 0);
         }
         races_begin_launch(launch);
-        run_blocks(launch);
+        (launch->counts ? profile_blocks : run_blocks)(launch);
     } else {
         report->too_large = true;
     }

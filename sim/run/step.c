@@ -4,6 +4,7 @@
 
 #include "sim/checkers/undefined.h"
 #include "sim/instructions/control.h"
+#include "sim/profile/counters.h"
 
 static void keep(Register *to, const Register *from, bool wide, Lanes lanes, bool all) {
     if (all && wide)
@@ -42,6 +43,7 @@ static inline void step(Launch *launch, Warp *warp) {
     Lanes lanes = warp->active;
     warp->steps++;
     launch->steps++;
+    if (launch->counts) count_step(launch, warp, in);
     if (in->guard != REGISTER_ZERO) {
         if (warp->marks[in->guard].tagged & lanes)
             undefined_check(launch, warp, in, in->guard, lanes, FINDING_UNDEFINED_BRANCH);

@@ -154,7 +154,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
     const Registered *kernel = find_registered(function);
     if (!kernel || threads <= 0) return runtime_result(kernel ? cudaErrorInvalidValue : cudaErrorInvalidDeviceFunction);
     const SimKernelFacts facts = sim_kernel_facts(kernel->module, kernel->name);
-    *blocks = sim_occupancy(facts.registers, threads, facts.shared_bytes + shared_bytes).blocks;
+    *blocks = sim_occupancy(SIM_MULTIPROCESSOR, facts.registers, threads, facts.shared_bytes + shared_bytes).blocks;
     return runtime_result(cudaSuccess);
 }
 

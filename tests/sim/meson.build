@@ -10,14 +10,6 @@ if not has_cuda
     subdir_done()
 endif
 
-# Its functions have cudart's parameters whether they use them or not, and those that nvcc calls have no header.
-stand_in_runtime = static_library('stand_in_runtime', runtime_sources, build_by_default: false,
-                                  c_args: ['-Wno-unused-parameter', '-Wno-missing-prototypes'], include_directories: root,
-                                  dependencies: cuda_runtime.partial_dependency(compile_args: true))
-simulated_variants = shared_module('variants', cuda_objects, kernel_helpers, link_whole: stand_in_runtime,
-                                   link_args: '-Wl,-Bsymbolic', build_by_default: false,
-                                   dependencies: [core, cuda_runtime.partial_dependency(compile_args: true)])
-
 # Each program is compiled once, to the PTX that the simulator runs, and linked to the stand-in and to the real cudart.
 programs = {
     'instructions': custom_target('instructions.cu', input: 'instruction_forms.py', output: 'instructions.cu',

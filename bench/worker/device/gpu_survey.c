@@ -12,6 +12,10 @@ bool gpu_describe(int index, Gpu *gpu, Error *error) {
                           properties.maxThreadsPerMultiProcessor},
                  .memory_bytes = properties.totalGlobalMem,
                  .cache_bytes = properties.l2CacheSize};
+    gpu->multiprocessor = (SimMultiprocessor){
+        properties.maxThreadsPerMultiProcessor, properties.maxBlocksPerMultiProcessor, properties.regsPerMultiprocessor,
+        properties.sharedMemPerMultiprocessor, properties.reservedSharedMemPerBlock};
+    cudaDeviceGetAttribute(&gpu->f64_slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, index);
     snprintf(gpu->name, sizeof gpu->name, "%s", properties.name);
     for (size_t i = 0; i < sizeof properties.uuid.bytes; i++) // as nvidia-smi and NVML spell it
         append_text(gpu->uuid, sizeof gpu->uuid, "%s%02x", i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "",

@@ -113,6 +113,7 @@ static bool first_launch(Measurement *task, LaunchTime *timing, Error *error) {
         snprintf(name, sizeof name, "%s %s %s %s %s", word_name(&op_words, point->problem.op),
                  word_name(&type_words, point->problem.type), task->name, shape_text(point->problem.shape).text,
                  block_text(point->block).text);
+        if (task->method.counted) snprintf(name, sizeof name, COUNTED_RANGE "%zu", task->method.counted);
         backend->mark("gemmlab");
         backend->mark(name);
     }

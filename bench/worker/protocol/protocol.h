@@ -8,6 +8,7 @@
 #include "core/reason.h"
 #include "core/stats.h"
 #include "core/variant.h"
+#include "sim/profile.h"
 
 #define WORKER_COMMAND "__worker"
 
@@ -30,7 +31,10 @@ typedef struct {
     uint32_t seed;
     double budget; // seconds of sampling for each point
     bool once, energy;
+    size_t counted; // with `once`, this number follows COUNTED_RANGE as the name of the launch's range; or it is 0
 } Method;
+
+#define COUNTED_RANGE "gemmlab-point-"
 
 // The worker samples by these rules, and the parent forecasts by them.
 #define SINGLE_MS 1000.0     // a launch longer than this runs once
@@ -44,6 +48,7 @@ typedef enum {
     REQUEST_DESCRIBE, // give a user kernel's signature
     REQUEST_EXAMINE,  // observe a user kernel at the point
     REQUEST_MAIN,     // run the `main` of a user's file in the simulator
+    REQUEST_PROFILE,  // count what each line of the point's kernels costs, in the simulator
 } RequestKind;
 
 typedef struct {
@@ -58,6 +63,9 @@ typedef struct {
 
     char folder[PATH_MAX]; // if the user's host code is watched, an empty one for it to run in; or ""
     char main_arguments[MESSAGE_SIZE];
+
+    Card card; // that a profile is for
+    uint64_t profile_steps;
 } Request;
 
 typedef enum { SIGNAL_LAUNCHING, SIGNAL_CHECKING, SIGNAL_BAD_ADDRESS, SIGNAL_REPLY } Signal;
@@ -94,9 +102,18 @@ typedef struct {
 } Outcome;
 
 typedef struct {
+    Profile profile;
+    ShortText path; // of a variant that has several, or ""
+    bool strays;    // outside an array
+    bool calls_library;
+} Profiled;
+
+typedef struct {
     char name[256], uuid[48];
     Card card;
     size_t memory_bytes, cache_bytes;
+    SimMultiprocessor multiprocessor;
+    int f64_slowdown; // against f32
 } Gpu;
 
 typedef struct {
@@ -115,5 +132,6 @@ typedef struct {
         Outcome outcome;
         GemmlabSignature signature;
         Observation observation;
+        Profiled profiled;
     };
 } Reply;

@@ -1,15 +1,16 @@
 #include "bench/worker/user_kernel/serve.h"
 
 #include "bench/worker/device/sim_backend.h"
-#include "bench/worker/measure/measure_point.h"
+#include "bench/worker/measure/profile_point.h"
 #include "bench/worker/user_kernel/examine.h"
 
 static bool serve_call(Worker *worker, LoadedKernel *loaded, const Request *request, Reply *reply) {
+    const TimedCode code = {"kernel", &loaded->code, loaded, loaded->invocation};
+    if (request->kind == REQUEST_PROFILE)
+        return profile_point(worker, request, loaded->simulator, code, &reply->profiled, &reply->error);
     const bool ok = request->kind == REQUEST_EXAMINE
                         ? observe_kernel(worker, loaded, request, &reply->observation, &reply->error)
-                        : measure_point(worker, &request->point, request->method,
-                                        (TimedCode){"kernel", &loaded->code, loaded, loaded->invocation},
-                                        &reply->outcome, &reply->error);
+                        : measure_point(worker, &request->point, request->method, code, &reply->outcome, &reply->error);
     worker_rest(worker);
     return ok;
 }

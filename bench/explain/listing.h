@@ -1,0 +1,9 @@
+// The source, with what each line's accesses cost beside it.
+#pragma once
+
+#include "bench/explain/explanation.h"
+
+void print_listing(const Explanation *explanation);
+
+// As in A or `tile`; for an array that has no name, its memory's.
+String array_name(const Explanation *explanation, const AccessProfile *access);
