@@ -12,7 +12,7 @@ foreach name : ['catalogue', 'layers']
     test(name, python, args: files('test_' + name + '.py'), suite: 'unit', env: test_environment)
 endforeach
 
-foreach folder : ['core', 'cpu', 'kernels', 'sim', 'report', 'host', 'verify', 'worker', 'user', 'check', 'lab', 'cli',
-                  'gpu']
+foreach folder : ['core', 'cpu', 'kernels', 'sim', 'report', 'host', 'verify', 'worker', 'user', 'check', 'explain', 'lab',
+                  'cli', 'gpu']
     subdir(folder)
 endforeach

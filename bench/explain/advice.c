@@ -34,7 +34,7 @@ static const char *coalescing_cure(const Profile *profile, const AccessProfile *
     if (exchange_helps(profile))
         return TR("Exchange x and y: take the column from threadIdx.x and blockIdx.x, and the row from y. The grid's "
                   "sides change places too.");
-    if (is_scattered(x, access) && y.is_known)
+    if (is_scattered(x, access) && is_close(y, access))
         return TR("Pass this array through a tile in shared memory, so that threadIdx.x runs along its rows. "
                   "Exchanging x and y would only scatter another array.");
     return TR("Let neighbouring threads take neighbouring elements: a thread for each column, or a warp for each row.");

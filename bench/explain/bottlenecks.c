@@ -17,7 +17,7 @@ static const double USUAL_WRITES_PER_OUTPUT = 8;
 
 double scattered_sectors(const AccessProfile *access) {
     const Traffic *traffic = &access->traffic;
-    const double dense = fmax(traffic->ideal, traffic->lanes * access->worst.bytes / SECTOR_BYTES);
+    const double dense = traffic->requests * PROFILE_LANES * access->worst.bytes / SECTOR_BYTES;
     return access->space == SPACE_GLOBAL ? fmax(0, traffic->transactions - dense) : 0;
 }
 
@@ -78,7 +78,7 @@ static double weigh_wastes(const Explanation *explanation, Waste *wastes) {
 static double occupancy_needed(const Profile *profile) {
     const Ratios ratios = profile_ratios(profile);
     const double loads = ratios.global_loads_per_fma + ratios.shared_loads_per_fma;
-    return isnan(loads) ? 0.6 : fmin(0.6, fmax(0.12, 1.2 * loads));
+    return isnan(loads) ? 0.6 : 0.6 * fmin(1, fmax(0.2, loads));
 }
 
 static void weigh_launch(const Explanation *explanation, Bottleneck *all) {
@@ -95,7 +95,7 @@ static void weigh_launch(const Explanation *explanation, Bottleneck *all) {
     const double warps = on.blocks * on.warps, launches = profile->main.launches;
     const double shortage =
         fmax(multiprocessors / on.blocks, fmin(needed, occupancy) * on.most_warps * multiprocessors / warps);
-    if (shortage > 2 && (profile->main.steps / warps > LONG_WARP_STEPS || launches > shortage))
+    if (shortage > 3 && (profile->main.steps / warps > LONG_WARP_STEPS || launches > shortage))
         all[BOTTLENECK_SMALL_GRID].weight = shortage;
 }
 

@@ -35,5 +35,6 @@ typedef struct {
 
 Bottlenecks bottlenecks_find(const Explanation *explanation);
 
-// The sectors beyond those that the lanes would need if each had an element of its own, and those lay side by side.
+// The sectors beyond those that a full warp would need if each lane had an element of its own, and those lay side by
+// side.
 double scattered_sectors(const AccessProfile *access);

@@ -42,15 +42,19 @@ static String entry_name(const EntryPoint *entry, bool has_siblings) {
     return name;
 }
 
-// The inferred call has been tried already. One with another block has not.
+// One small run, and not a verdict. A run that is too large to be judged whole counts for nothing.
 static bool seems_right(EntryPoint *entry, Block block, bool *is_right, Error *error) {
     UserKernel *kernel = &entry->kernel;
-    const Call call =
-        inferred_call(kernel, &entry->inferred, search_shape(kernel, &entry->inferred.call, TRIAL_SQUARE), block);
-    Score score = entry->inferred.score;
-    const bool ok = !block.x || search_score(&(Search){kernel}, &call, TRIAL_SQUARE, &score, error);
-    *is_right = score.grade == GRADE_PASSED;
-    return ok;
+    const Shape shape = search_shape(kernel, &entry->inferred.call, TRIAL_SQUARE);
+    const Call call = inferred_call(kernel, &entry->inferred, shape, block);
+    RunResult run;
+    *is_right =
+        (!block.x && entry->inferred.score.grade == GRADE_PASSED) || !kernel_takes(kernel, &call, shape, &(Error){0});
+    if (*is_right) return true;
+    if (!kernel_examine(kernel, &call, shape, LEVEL_QUICK, &run, error)) return false;
+    *is_right =
+        run_passes(&run) || run.ending == RUN_TOO_LARGE || (run.seen.simulated.sampled && !run.seen.error_map.wrong);
+    return true;
 }
 
 static bool explain_entry(Explainer *explainer, EntryPoint *entry, bool has_siblings, Error *error) {

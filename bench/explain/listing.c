@@ -43,16 +43,14 @@ static int print_text(const char *line) {
 
 static void print_source_line(const Explanation *explanation, ProfileLine line, const char *text) {
     const Profile *profile = &explanation->profiled.profile;
-    const int margin = printf("%5u  ", line.number);
-    int column = margin + print_text(text);
-    const char *separator = "";
+    int used = printf("%5u  ", line.number);
+    used += print_text(text);
+    const int column = used > NOTE_COLUMN ? used : NOTE_COLUMN;
     for (const AccessProfile *access = profile->accesses; access < profile->accesses + profile->access_count;
          access++) {
         if (access->line.file != line.file || access->line.number != line.number) continue;
-        printf("%s%*s <- %s", separator, column < NOTE_COLUMN ? NOTE_COLUMN - column : 0, "",
-               access_note(explanation, access).text);
-        separator = "\n";
-        column = 0;
+        printf("%s%*s <- %s", used ? "" : "\n", column - used, "", access_note(explanation, access).text);
+        used = 0;
     }
     putchar('\n');
 }

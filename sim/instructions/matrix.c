@@ -13,6 +13,9 @@
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C } MatrixRole;
 enum { MAX_ELEMENTS = 512, IS_WMMA = 4 };
 
+// To simulate one of these takes as long as so many ordinary steps, which a profile must budget for.
+enum { MATRIX_STEPS = 256 };
+
 typedef struct {
     MatrixRole role;
     bool is_wmma;
@@ -88,6 +91,7 @@ static void collect(Launch *launch, Warp *warp, const Instruction *in, Fragment 
 static bool gather_warp(Launch *launch, Warp *warp, Lanes lanes) {
     lanes = warp_gather(warp, lanes, ALL_LANES);
     if (lanes && lanes != ALL_LANES) launch_unsupported(launch, "a matrix instruction in part of a warp");
+    if (launch->counts) launch->steps += MATRIX_STEPS;
     if (lanes == ALL_LANES) races_sync_warp(launch, warp, lanes);
     return lanes == ALL_LANES;
 }

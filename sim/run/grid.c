@@ -92,7 +92,7 @@ static void profile_blocks(Launch *launch) {
     const uint64_t budget = spent + least < steps ? steps - spent : least;
     uint64_t stride = (uint64_t)(GOLDEN_RATIO * (double)count), index = 0;
     while (!are_coprime(count, stride)) stride++;
-    launch->step_limit = steps + budget;
+    launch->step_limit = budget + steps / 2;
     for (uint64_t i = 0; i < count && !launch->stopped && launch->steps + (i ? launch->steps / i : 0) < budget; i++) {
         block_run(launch, index);
         launch->steps += START_STEPS * (uint64_t)launch->warp_count;

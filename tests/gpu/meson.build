@@ -10,9 +10,9 @@ endif
 
 on_gpu = test_environment + {'GEMMLAB_TEST_ON_GPU': '1'}
 
-foreach name : ['kernels', 'tensor', 'measuring', 'huge', 'race', 'sanitizers', 'simulator']
+foreach name : ['kernels', 'tensor', 'measuring', 'huge', 'race', 'sanitizers', 'simulator', 'explain', 'counters']
     test(name, python, args: files('test_' + name + '.py'), suite: 'gpu', env: on_gpu,
-         depends: [gemmlab, gpu_plugins, programs_on_card, programs_simulated], is_parallel: false, timeout: 1200)
+         depends: [gemmlab, modules, gpu_plugins, programs_on_card, programs_simulated], is_parallel: false, timeout: 1200)
 endforeach
 
 foreach name : ['cases', 'cuda', 'faults', 'watching']
