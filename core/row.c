@@ -47,12 +47,13 @@ void row_put_number(Row *row, const Column *column, double value) {
 static size_t integer_or_zero(double cell) { return isnan(cell) ? 0 : (size_t)cell; }
 
 Problem row_problem(const Row *row) {
-    return (Problem){row->op, row->type, {integer_or_zero(row->m), integer_or_zero(row->n), integer_or_zero(row->k)}};
+    const size_t k = integer_or_zero(row->k), filter = operation(row->op)->usual_filter ? k : 0;
+    return (Problem){row->op, row->type, {integer_or_zero(row->m), integer_or_zero(row->n), k - filter, filter}};
 }
 
 char *row_key(const Row *row) {
     return new_string("%d %d %d %d %s %s %zu %d %d %s|%s", (int)row->kind, (int)row->device, (int)row->op,
-                      (int)row->type, shape_text(row_problem(row).shape).text, row->block,
+                      (int)row->type, problem_size_text(row_problem(row)).text, row->block,
                       integer_or_zero(row->threads), (int)row->cache, (int)row->memory, row->variant, row->params);
 }
 

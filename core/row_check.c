@@ -40,7 +40,8 @@ static RowFault check_shape(const Row *row) {
         const char *column;
         double value;
         bool used;
-    } extents[] = {{"m", row->m, entry->has_m}, {"n", row->n, true}, {"k", row->k, entry->has_k}};
+    } extents[] = {
+        {"m", row->m, entry->has_m}, {"n", row->n, true}, {"k", row->k, entry->has_k || entry->usual_filter}};
     Size size = {0};
     for (size_t i = 0; i < COUNT(extents); i++) {
         if (extents[i].used && isnan(extents[i].value)) return (RowFault){extents[i].column, EMPTY};
@@ -54,13 +55,20 @@ static RowFault check_shape(const Row *row) {
 
 // A spreadsheet that expects decimal commas can turn 12.3456 into 123456, or 1.5 into a date's serial number. The
 // rate repeats the time, and so gives that away; rounding alone cannot move either by a factor of five.
+static bool contradicts(double rate, double amount, const Row *row) {
+    const double ratio = rate * row->median_ms * 1e6 / amount;
+    return rate > 0 && (ratio > 5 || ratio < 0.2);
+}
+
 static RowFault check_time(const Row *row) {
     if (isnan(row->median_ms)) return (RowFault){"median_ms", EMPTY};
     if (row->median_ms < SHORTEST_MS)
         return (RowFault){"median_ms", TR("the time was rounded to nothing: save the file with more decimals")};
-    const double ratio = row->gflops * row->median_ms * 1e6 / problem_flops(row_problem(row));
-    if (row->gflops > 0 && (ratio > 5 || ratio < 0.2))
+    if (contradicts(row->gflops, problem_flops(row_problem(row)), row))
         return (RowFault){"median_ms", TR("the time contradicts gflops, so one of them was changed: use the original "
+                                          "file, or import it with a point as the decimal mark")};
+    if (problem_flops(row_problem(row)) == 0 && contradicts(row->gbps, problem_bytes(row_problem(row)), row))
+        return (RowFault){"median_ms", TR("the time contradicts gbps, so one of them was changed: use the original "
                                           "file, or import it with a point as the decimal mark")};
     return (RowFault){0};
 }

@@ -15,7 +15,10 @@ typedef struct {
 // A problem's dimensions. Those that its operation does not use are 0.
 typedef struct {
     size_t m, n, k;
+    size_t filter; // the width of a filter, which users call k too
 } Shape;
+
+static inline size_t shape_k(Shape shape) { return shape.k + shape.filter; }
 
 // A thread block, or {0, 0} for a variant that chooses its own.
 typedef struct {
@@ -40,13 +43,15 @@ bool block_parse(const char *text, Block *block);
 
 ShortText size_text(Size size);
 
-// As --size takes it: 512 where every dimension in use is 512, and otherwise 100000x100.
+// 512 where every side in use is 512, and otherwise 100000x100. Users read operation_size_text.
 ShortText shape_text(Shape shape);
 
 // 16x16, or nothing for {0, 0}.
 ShortText block_text(Block block);
 
-static inline bool shape_equal(Shape a, Shape b) { return a.m == b.m && a.n == b.n && a.k == b.k; }
+static inline bool shape_equal(Shape a, Shape b) {
+    return a.m == b.m && a.n == b.n && a.k == b.k && a.filter == b.filter;
+}
 static inline bool block_equal(Block a, Block b) { return a.x == b.x && a.y == b.y; }
 
 static inline bool shape_is_square(Shape shape) {

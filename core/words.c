@@ -8,7 +8,13 @@
     { (const char *const[count]){"", __VA_ARGS__}, count }
 #define TYPE_NAME(ID, name, ...) #name,
 
-const Words op_words = WORDS(OP_COUNT, "gemm", "gemv", "gemv-t", "transform", "axpy");
+static const char *const op_names[OP_COUNT] = {
+    "",
+#define OPERATION(ID, file, name) name,
+#include "core/operations.def"
+};
+
+const Words op_words = {op_names, OP_COUNT};
 const Words type_words = WORDS(TYPE_COUNT, GEMMLAB_TYPES(TYPE_NAME, ));
 const Words cache_words = WORDS(CACHE_COUNT, "cold", "warm");
 const Words memory_words = WORDS(MEMORY_COUNT, "pageable", "pinned");

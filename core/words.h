@@ -8,7 +8,13 @@
 #include "core/string_value.h"
 #include "core/types.h"
 
-typedef enum { OP_NONE, OP_GEMM, OP_GEMV, OP_GEMV_T, OP_TRANSFORM, OP_AXPY, OP_COUNT } Op;
+typedef enum {
+    OP_NONE,
+#define OPERATION(ID, file, name) OP_##ID,
+#include "core/operations.def"
+    OP_COUNT
+} Op;
+
 #define TYPE_ENUMERATOR(ID, ...) TYPE_##ID,
 typedef enum { TYPE_NONE, GEMMLAB_TYPES(TYPE_ENUMERATOR, ) TYPE_COUNT } Type; // TYPE_F32 and so on
 typedef enum { CACHE_NONE, CACHE_COLD, CACHE_WARM, CACHE_COUNT } Cache;

@@ -31,7 +31,8 @@ static inline Number *random_numbers(Problem problem, Operand operand) {
 // Returns the output, which starts as random numbers: axpy needs them, and the others must overwrite them.
 static inline Number *output_of(const Code *code, Problem problem, int threads) {
     Number *first = random_numbers(problem, OPERAND_FIRST), *second = random_numbers(problem, OPERAND_SECOND);
-    Job job = {problem.shape.m, problem.shape.n, problem.shape.k, first, second, .scalar = 3, .threads = threads};
+    Job job = {problem.shape.m, problem.shape.n, shape_k(problem.shape), first,
+               second,          .scalar = 3,     .threads = threads};
     job.out = random_numbers(problem, OPERAND_OUT);
     const size_t scratch_bytes = code->scratch_bytes ? code->scratch_bytes(&job) : 0;
     job.scratch = scratch_bytes ? memset(aligned_bytes(scratch_bytes), 0xff, scratch_bytes) : NULL;

@@ -35,7 +35,7 @@ static bool take_time(const Diagnosis *diag, Verdict *verdict, const CheckSettin
                       Error *error) {
     if (!settings->timed || verdict->kind == VERDICT_WRONG || kernel_is_simulated(&diag->entry->kernel)) return true;
     if (!time_entry(diag->entry, verdict, settings, result, error)) return false;
-    const ShortText size = shape_text(result->problem.shape);
+    const ShortText size = problem_size_text(result->problem);
     if (verdict->kind == VERDICT_WRONG)
         tell_cause(diag, (SourceLine){0}, "it failed while it was timed at size %s: %s", size.text, result->note);
     if (!isnan(result->median_ms)) print_line(diag, "Time: %.4g ms at size %s.", result->median_ms, size.text);

@@ -16,7 +16,7 @@ static Shape timed_shape(const EntryPoint *entry, const Verdict *verdict, const 
     const bool launchable =
         entry->inferred.guess_passes || inferred_uses_own(kernel, &entry->inferred, shape, largest->block);
     const double deadline =
-        context_deadline(kernel->context, kernel->on_gpu, problem_flops(kernel_problem(kernel, shape)));
+        context_deadline(kernel->context, kernel->on_gpu, problem_work(kernel_problem(kernel, shape)));
     const bool suits =
         launchable && verdict_covers(verdict, shape) && verdict_forecast(kernel, verdict, shape) < deadline / 2;
     return suits && kernel_takes(kernel, &entry->inferred.call, shape, &(Error){0}) ? shape : largest->shape;

@@ -80,9 +80,10 @@ static bool add_line(Journal *table, const char *const *cells, size_t count, Err
 
 static bool add_row(Journal *table, const KernelFile *file, const CheckResult *result, Error *error) {
     const bool timed = !isnan(result->median_ms);
-    const ShortText size = shape_text(result->problem.shape);
+    const ShortText size = problem_size_text(result->problem);
     const String label = kernel_file_label(file), ms = timed ? stringf("%.6g", result->median_ms) : (String){""};
-    const String rate = timed ? stringf("%.6g", problem_flops(result->problem) / (1e6 * result->median_ms)) : ms;
+    const double flops = timed ? problem_flops(result->problem) : 0;
+    const String rate = flops > 0 ? stringf("%.6g", flops / (1e6 * result->median_ms)) : (String){""};
     const char *op = word_name(&op_words, result->problem.op), *type = word_name(&type_words, result->problem.type);
     const char *const cells[] = {file->path,
                                  result->verdict.text,

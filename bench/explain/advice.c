@@ -203,7 +203,7 @@ void print_bottlenecks(const Explanation *explanation) {
     if (found.count > 0) return;
     printf("\n%s\n", tr(language, "Result: nothing stands out."));
     const Problem problem = explanation->problem;
-    const double least_loads = problem_bytes(problem) / (double)type_size(problem.type) / (problem_flops(problem) / 2);
+    const double least_loads = problem_bytes(problem) / (double)type_size(problem.type) / (problem_terms(problem));
     if (profile_ratios(&explanation->profiled.profile).global_loads_per_fma > fmax(0.9, 8 * least_loads))
         puts(tr(language,
                 "Its threads load the same values many times over. Tiles in shared memory are the next step."));

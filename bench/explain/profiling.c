@@ -20,7 +20,7 @@ static bool ask(Supervisor *supervisor, const Request *request, Explanation *exp
     return fail(error, EXIT_USAGE,
                 reply.profiled.calls_library ? TR("cuBLAS does its work, and has no source to explain: give a kernel")
                                              : TR("it launches no kernel at size %s: give a kernel, or another --size"),
-                shape_text(explanation->problem.shape).text);
+                problem_size_text(explanation->problem).text);
 }
 
 bool profile_built_in(Supervisor *supervisor, const Point *point, ProfileSteps steps, Explanation *explanation,

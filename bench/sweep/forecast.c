@@ -11,13 +11,13 @@ Forecast forecast_new(const Registry *registry) {
 }
 
 void forecast_learn(Forecast *forecast, const Point *point, double seconds) {
-    APPEND(&forecast->histories[point->index], (Measured){*point, problem_flops(point->problem), seconds});
+    APPEND(&forecast->histories[point->index], (Measured){*point, problem_work(point->problem), seconds});
 }
 
 // With nothing to go by, assume a slow machine running a simple kernel.
 static double guess(const Point *point) {
     const bool gpu = point->device == DEVICE_GPU;
-    return fmax(problem_flops(point->problem) / (gpu ? 100e9 : 1e9 * point->threads),
+    return fmax(problem_work(point->problem) / (gpu ? 100e9 : 1e9 * point->threads),
                 problem_bytes(point->problem) / (gpu ? 50e9 : 5e9));
 }
 
@@ -29,7 +29,7 @@ static double distance(const Measured *measured, const Point *point, double flop
 
 Prediction forecast_launch(const Forecast *forecast, const Point *point) {
     const History *history = &forecast->histories[point->index];
-    const double flops = problem_flops(point->problem);
+    const double flops = problem_work(point->problem);
     const Measured *nearest = NULL;
     for (size_t i = history->count > RECENT ? history->count - RECENT : 0; i < history->count; i++) {
         const Measured *measured = &history->items[i];

@@ -16,7 +16,7 @@ typedef struct {
 
 static bool add_point(Planner *planner, Point point, Error *error) {
     char *key = new_string("%zu %d %d %s %s %d %d %d", point.index, point.gpu, (int)point.problem.type,
-                           shape_text(point.problem.shape).text, block_text(point.block).text, point.threads,
+                           problem_size_text(point.problem).text, block_text(point.block).text, point.threads,
                            (int)point.cache, (int)point.memory);
     if (!string_set_has(&planner->seen, key)) APPEND(planner->plan, point);
     string_set_add(&planner->seen, key);
@@ -154,14 +154,33 @@ static bool add_line(Planner *planner, const PresetLine *line, Error *error) {
     return ok;
 }
 
+static bool add_usual_sweep(Planner *planner, Op op, Error *error) {
+    const Operation *entry = operation(op);
+    const ShortText usual = size_text(entry->score_size);
+    const String other_types = words_join(&type_words, entry->types & ~SET(TYPE_F32), ",");
+    const SweepExtent extent = planner->settings->preset->extent;
+    if (extent == EXTENT_QUICK)
+        return add_line(planner, &(PresetLine){op, "f32", DEVICE_NONE, entry->sweep.quick_sizes}, error);
+    // A type that is asked for replaces f32 in these, so the others are left to the longest preset.
+    const PresetLine lines[] = {{op, "f32", DEVICE_NONE, entry->sweep.sizes},
+                                {op, "f32", DEVICE_GPU, entry->sweep.gpu_sizes},
+                                {op, "f32", DEVICE_GPU, usual.text, BLOCK_VARIANTS, entry->sweep.blocks},
+                                {op, other_types.text, DEVICE_NONE, usual.text}};
+    for (size_t i = 0; i < COUNT(lines) - (extent != EXTENT_FULL || !*other_types.text); i++)
+        if (!add_line(planner, &lines[i], error)) return false;
+    return true;
+}
+
 static bool add_preset(Planner *planner, Error *error) {
     const Preset *preset = planner->settings->preset;
     for (size_t i = 0; i < preset->line_count; i++)
         if (!add_line(planner, &preset->lines[i], error)) return false;
+    for (Op op = OP_GEMM; op < OP_COUNT; op++)
+        if (operation(op)->sweep.sizes && !add_usual_sweep(planner, op, error)) return false;
     // The points that a machine's scores are made of, and then the tensor cores' figure that stands beside them.
     for (Op op = OP_GEMM; op < OP_COUNT; op++) {
         const ShortText size = size_text(operation(op)->score_size);
-        for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++)
+        for (Device device = DEVICE_CPU; device < DEVICE_COUNT && score_variant(device, op); device++)
             if (!add_line(planner, &(PresetLine){op, "f32", device, size.text, score_variant(device, op)}, error))
                 return false;
     }
@@ -204,7 +223,7 @@ static SortKey sort_key(const Planner *planner, size_t position) {
     const Point *point = &planner->plan->items[position];
     const Problem problem = point->kind == KIND_POINT ? point->problem : (Problem){0};
     return (SortKey){{worker_kind_of(planner->registry, point), problem.op, problem.type,
-                      problem.op ? problem_flops(problem) : 0, (double)problem.shape.m, (double)problem.shape.n,
+                      problem.op ? problem_work(problem) : 0, (double)problem.shape.m, (double)problem.shape.n,
                       (double)position}};
 }
 

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-// Every preset also measures each operation's score point, and one for the tensor cores; plan.c adds those lines.
+// Every preset also measures the score's points, one for the tensor cores, and the usual sweep of each operation that
+// has one; plan.c adds those lines.
 
 #define ALL DEVICE_NONE
 #define CPU DEVICE_CPU
 #define GPU DEVICE_GPU
-#define BLOCK_VARIANTS "naive,constant,tiled"
 #define OPENACC "acc,acc-cublas"
 #define FAST_ON_CPU "omp-blocked,omp-tuned,openblas"
 #define GRID_8_TO_32 "8x4,16x4,32x4,8x8,16x8,32x8,8x16,16x16,32x16,8x32,16x32,32x32"
@@ -115,9 +115,9 @@ static const PresetLine full[] = {
 };
 
 static const Preset presets[] = {
-    {"quick", 0.005, 0.25, quick, COUNT(quick)},
-    {"standard", 0.05, 3, standard, COUNT(standard)},
-    {"full", 0.08, 180, full, COUNT(full)},
+    {"quick", 0.005, 0.25, quick, COUNT(quick), EXTENT_QUICK},
+    {"standard", 0.05, 3, standard, COUNT(standard), EXTENT_STANDARD},
+    {"full", 0.08, 180, full, COUNT(full), EXTENT_FULL},
 };
 
 bool preset_find(const char *name, const Preset **preset, Error *error) {

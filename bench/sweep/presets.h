@@ -16,12 +16,18 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): in the ord
     const char *without; // the names to leave out of "every variant"
 } PresetLine;
 
+#define BLOCK_VARIANTS "naive,constant,tiled,padded"
+
+// How much of its usual sweep an operation gets.
+typedef enum { EXTENT_QUICK, EXTENT_STANDARD, EXTENT_FULL } SweepExtent;
+
 typedef struct {
     const char *name;
     double budget;   // seconds of sampling for each point
     double max_time; // the default for --max-time
     const PresetLine *lines;
     size_t line_count;
+    SweepExtent extent;
 } Preset;
 
 bool preset_find(const char *name, const Preset **preset, Error *error);

@@ -65,7 +65,7 @@ Row row_of_point(RowMaker *maker, const Point *point) {
                                             : registry_probes(point->device)[point->index].name;
     row.m = unless_zero((double)point->problem.shape.m);
     row.n = unless_zero((double)point->problem.shape.n);
-    row.k = unless_zero((double)point->problem.shape.k);
+    row.k = unless_zero((double)shape_k(point->problem.shape));
     row.block = keep(maker, block_text(point->block).text);
     row.threads = unless_zero(point->threads);
     row.cache = point->cache;
@@ -104,7 +104,7 @@ static Unit unit_of(const Code *code, Type type, Card card) {
 static Set add_point_results(RowMaker *maker, Row *row, const Point *point, const Outcome *outcome) {
     const Gpu *gpu = point->device == DEVICE_GPU ? gpu_of(maker->machine, point) : NULL;
     const Code *code = maker->registry->items[point->index].code[point->problem.type];
-    row->gflops = problem_flops(point->problem) / (row->median_ms * 1e6);
+    row->gflops = unless_zero(problem_flops(point->problem) / (row->median_ms * 1e6));
     row->gbps = problem_bytes(point->problem) / (row->median_ms * 1e6);
     row->error = outcome->error;
     row->unit = gpu ? unit_of(code, row->type, gpu->card) : UNIT_FMA;
@@ -166,7 +166,7 @@ void row_maker_learn(RowMaker *maker, const Point *point, const Row *row) {
 }
 
 String row_label(const Row *row) {
-    const ShortText size = shape_text(row_problem(row).shape);
+    const ShortText size = problem_size_text(row_problem(row));
     const bool ceiling = row->kind == KIND_CEILING;
     const char *const words[] = {
         ceiling ? word_name(&kind_words, row->kind) : word_name(&op_words, row->op),

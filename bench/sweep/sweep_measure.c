@@ -49,7 +49,7 @@ static bool predict(Sweep *sweep, const Point *point, double *seconds, Error *er
         if (outcome.reason == REASON_NONE) {
             forecast_learn(&sweep->forecast, &pilot, 1e-3 * outcome.time.median);
             prediction.seconds =
-                1e-3 * outcome.time.median * problem_flops(point->problem) / problem_flops(pilot.problem);
+                1e-3 * outcome.time.median * problem_work(point->problem) / problem_work(pilot.problem);
         }
     }
     *seconds = prediction.seconds;

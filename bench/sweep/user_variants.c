@@ -193,7 +193,8 @@ static bool narrow_filters(UserVariants *users, const Filters *typed, Error *err
         ok = filters_add(&users->filters, AXIS_OP, word_name(&op_words, entry->kernel.op), error) &&
              (typed->types ||
               filters_add(&users->filters, AXIS_TYPE, word_name(&type_words, entry->kernel.type), error)) &&
-             (typed->sizes.count || !fixed.n || filters_add(&users->filters, AXIS_SIZE, shape_text(fixed).text, error));
+             (typed->sizes.count || !fixed.n ||
+              filters_add(&users->filters, AXIS_SIZE, operation_size_text(entry->kernel.op, fixed).text, error));
     }
     return ok;
 }

@@ -66,7 +66,7 @@ double context_deadline(const CheckContext *context, bool on_gpu, double flops) 
 RequestStatus context_ask(CheckContext *context, const Request *request, Reply *reply) {
     const Point *point = &request->point;
     const bool on_gpu = point->device == DEVICE_GPU;
-    double timeout = context_deadline(context, on_gpu, point->problem.op ? problem_flops(point->problem) : 0);
+    double timeout = context_deadline(context, on_gpu, point->problem.op ? problem_work(point->problem) : 0);
     if (request->invocation.is_simulated)
         timeout = request->runs_all_blocks ? LONG_SIMULATION_SECONDS : SIMULATOR_SECONDS;
     if (request->kind == REQUEST_MAIN) timeout = MAIN_SECONDS;

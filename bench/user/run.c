@@ -46,7 +46,7 @@ bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, 
     if (!ok)
         return fail(error, EXIT_USAGE,
                     "the launch or an argument divides by zero at size %s: correct it, or give --size",
-                    shape_text(shape).text);
+                    operation_size_text(kernel->op, shape).text);
 
     const int capability = program->options.capability ? program->context->survey.gpus[gpu].card.capability : 0;
     char *messages = NULL;

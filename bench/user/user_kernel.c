@@ -42,11 +42,11 @@ static bool operands_fit(const UserKernel *kernel, const Call *call, Shape shape
         const Storage storage = storage_for(call, problem, operand, slot);
         if (!storage_suits_width(call, problem, operand, slot))
             return fail(error, EXIT_USAGE, "`%s` has rows of %zu elements, which do not suit size %s: change --size",
-                        kernel->names[i].text, slot.width, shape_text(shape).text);
+                        kernel->names[i].text, slot.width, operation_size_text(kernel->op, shape).text);
         const size_t unit = slot.kind == GEMMLAB_ROWS ? sizeof(void *) : type_size(storage.type);
         if (slot.capacity && storage.lines * (slot.kind == GEMMLAB_ROWS ? 1 : storage.pitch) * unit > slot.capacity)
             return fail(error, EXIT_USAGE, "`%s` has room for %zu elements, which is too few at size %s: lower --size",
-                        kernel->names[i].text, slot.capacity / unit, shape_text(shape).text);
+                        kernel->names[i].text, slot.capacity / unit, operation_size_text(kernel->op, shape).text);
     }
     return true;
 }
@@ -64,10 +64,10 @@ bool kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error
     if (!shape_equal(fitted, shape) && call->fixed.n)
         return fail(error, EXIT_USAGE,
                     "`%s` is compiled for size %s: use that --size, or tie its macro, as in --define N=n",
-                    kernel_name(kernel).text, shape_text(fitted).text);
+                    kernel_name(kernel).text, operation_size_text(kernel->op, fitted).text);
     if (!shape_equal(fitted, shape))
         return fail(error, EXIT_USAGE, "`%s` has too few sizes among its parameters for %s: give a square --size",
-                    kernel_name(kernel).text, shape_text(shape).text);
+                    kernel_name(kernel).text, operation_size_text(kernel->op, shape).text);
     return operands_fit(kernel, call, shape, error);
 }
 

@@ -4,8 +4,9 @@
 #include "bench/verify/checksums.h"
 
 size_t fixture_bytes(Problem problem) {
-    return INPUTS_KIND_COUNT * inputs_bytes(problem) + problem_operand_bytes(problem, OPERAND_OUT) +
-           checksums_bytes(problem);
+    return INPUTS_KIND_COUNT * (inputs_bytes(problem) + answer_bytes(problem)) +
+           problem_operand_bytes(problem, OPERAND_OUT) +
+           (operation(problem.op)->product ? checksums_bytes(problem) : 0);
 }
 
 bool fixture_holds(const Fixture *fixture, Problem problem, uint32_t seed) {

@@ -16,7 +16,8 @@ typedef struct {
     InputsKind kind;
     uint64_t stream;
     void *data;
-    double density; // the share of a narrow type's exact inputs that are not zero, or 0 for any other type
+    double density;  // the share of a narrow type's exact inputs that are not zero, or 0 for any other type
+    uint64_t widest; // of the exact inputs of an operation that is no product, or 0
 } Filling;
 
 // Whether small integers can overflow the type. That shows a sum that is kept in it: see partners_of.
@@ -29,6 +30,7 @@ static double most_terms(Type type) { return ldexp(overflows_early(type) ? 2 : 1
 static double draw(Filling filling, uint64_t bits) {
     static const double small[] = {-3, -2, -1, 1, 2, 3};
     if (filling.kind == INPUTS_REAL) return filling.type == TYPE_I32 ? (int32_t)bits : 0x1p-63 * (double)(int64_t)bits;
+    if (filling.widest) return (bits & 1 ? 1 : -1) * (double)(1 + (bits >> 1) % filling.widest);
     if (filling.density == 0) return small[(bits >> 32) * 6 >> 32];
     return 0x1p-32 * (double)(bits >> 32) < filling.density ? small[2 + bits % 2] : 0;
 }
@@ -40,7 +42,7 @@ static void fill_range(void *context, size_t begin, size_t end) {
 }
 
 static bool is_input(Problem problem, Operand operand) {
-    return operand != OPERAND_OUT || operation(problem.op)->accumulates;
+    return operand == OPERAND_OUT ? operation(problem.op)->accumulates : operation_has(problem.op, operand);
 }
 
 size_t inputs_bytes(Problem problem) {
@@ -50,13 +52,38 @@ size_t inputs_bytes(Problem problem) {
     return bytes;
 }
 
+size_t answer_bytes(Problem problem) {
+    return operation(problem.op)->product ? 0 : problem_elements(problem, OPERAND_OUT) * sizeof(double);
+}
+
 uint64_t inputs_stream(const Inputs *inputs, int stream) { return mix(mix(inputs->seed, inputs->kind), stream); }
+
+// The wider the numbers, the less likely it is that two mistakes cancel. A sum must fit in a float at its worst if it
+// is short, and short of great bad luck if it is long.
+static uint64_t widest_exact(const Inputs *inputs) {
+    const Operation *entry = operation(inputs->problem.op);
+    const double depth = (double)problem_depth(inputs->problem);
+    const double largest_term = ldexp(1, type_precision(TYPE_F32)) / fmin(depth, LUCK * sqrt(depth));
+    const double widest = entry->flops_per_term > 1 ? sqrt(largest_term) : largest_term;
+    return entry->product
+               ? 0
+               : (uint64_t)fmax(1, inputs->precision ? fmin(widest, ldexp(1, inputs->precision) - 1) : widest);
+}
 
 static Filling filling_of(const Inputs *inputs, Operand operand) {
     const Type type = inputs->problem.type;
-    const double depth = (double)problem_product(inputs->problem).depth;
+    const double depth = (double)problem_depth(inputs->problem);
     const double density = type_is_narrow(type) ? sqrt(most_terms(type) / depth) : 0;
-    return (Filling){type, inputs->kind, inputs_stream(inputs, operand), inputs->data[operand], density};
+    return (Filling){type,    inputs->kind,        inputs_stream(inputs, operand), inputs->data[operand],
+                     density, widest_exact(inputs)};
+}
+
+static void fill_operands(const Inputs *inputs) {
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++) {
+        Filling filling = filling_of(inputs, operand);
+        if (filling.data)
+            parallel_for(inputs->team, problem_elements(inputs->problem, operand), 1, fill_range, &filling);
+    }
 }
 
 bool inputs_make(Inputs *inputs) {
@@ -65,9 +92,9 @@ bool inputs_make(Inputs *inputs) {
         if (!is_input(problem, operand)) continue;
         inputs->data[operand] = host_allocate(problem_operand_bytes(problem, operand));
         if (!inputs->data[operand]) return false;
-        Filling filling = filling_of(inputs, operand);
-        parallel_for(inputs->team, problem_elements(problem, operand), 1, fill_range, &filling);
     }
+    if (answer_bytes(problem) && !(inputs->answer = host_allocate(answer_bytes(problem)))) return false;
+    fill_operands(inputs);
     inputs_set_precision(inputs, inputs->precision);
     return true;
 }
@@ -120,8 +147,13 @@ static void plant(const Inputs *inputs, int bits, Operand operand, size_t index,
 }
 
 void inputs_set_precision(Inputs *inputs, int precision) {
+    const bool changes = inputs->precision != precision;
     inputs->precision = precision;
     if (inputs->kind != INPUTS_EXACT) return;
+    if (!operation(inputs->problem.op)->product) {
+        if (changes) fill_operands(inputs);
+        return;
+    }
     const Product product = problem_product(inputs->problem);
     const Factor left = product.left, right = product.right;
     const int bits = witness_bits(inputs);
@@ -144,6 +176,8 @@ void inputs_set_precision(Inputs *inputs, int precision) {
 }
 
 void inputs_free(Inputs *inputs) {
+    if (inputs->answer) host_release(inputs->answer, answer_bytes(inputs->problem));
+    inputs->answer = NULL;
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++) {
         if (inputs->data[operand]) host_release(inputs->data[operand], problem_operand_bytes(inputs->problem, operand));
         inputs->data[operand] = NULL;

@@ -12,6 +12,7 @@ typedef enum {
     // One element of each operand, its witness, needs about all of the stated bits, so that lower precision is not
     // exact.
     // An f16 holds whole numbers only up to 2048, and a bf16 up to 256. They get ±1, and in long sums some zeros.
+    // An operation that is no product has no witnesses. It gets the widest whole numbers whose sums are exact.
     INPUTS_EXACT,
     INPUTS_KIND_COUNT
 } InputsKind;
@@ -23,12 +24,14 @@ typedef struct {
     const ThreadTeam *team;
     void *data[OPERAND_COUNT]; // the output's is its starting value, or NULL if the operation overwrites it
     int precision;             // the bits of each element that the variant says it keeps, or 0 for all
+    double *answer; // every element of the output, for an operation that is no product; sample_elements fills it
 } Inputs;
 
 // The streams of random numbers that one seed gives, besides one for each operand.
 enum { STREAM_WEIGHTS = OPERAND_COUNT, STREAM_SAMPLING };
 
 size_t inputs_bytes(Problem problem);
+size_t answer_bytes(Problem problem);
 
 // Fills in `data`. Fails only for lack of memory; free the inputs even then.
 bool inputs_make(Inputs *inputs);

@@ -2,24 +2,47 @@
 
 #include "core/hash.h"
 
-long double reference_at(const Inputs *inputs, size_t index) {
-    const Type type = inputs->problem.type;
-    const Product product = problem_product(inputs->problem);
-    const size_t row = index / product.columns, column = index % product.columns;
-    const Factor left = product.left, right = product.right;
+typedef struct {
+    TermSink sink;
+    const Inputs *inputs;
+    long double sum;
+    uint32_t wrapped; // the sum in i32
+} Adder;
 
-    long double sum = inputs->data[OPERAND_OUT] ? value_at(type, inputs->data[OPERAND_OUT], index) : 0;
-    uint32_t wrapped = 0;
-    for (size_t p = 0; p < product.depth; p++) {
-        const double a = value_at(type, inputs->data[left.operand], row * left.row_stride + p * left.column_stride);
-        const double b =
-            value_at(type, inputs->data[right.operand], p * right.row_stride + column * right.column_stride);
-        if (type == TYPE_I32)
-            wrapped += (uint32_t)(int32_t)a * (uint32_t)(int32_t)b;
-        else
-            sum += (long double)a * b;
-    }
-    return type == TYPE_I32 ? (int32_t)wrapped : sum;
+static void add_up(TermSink *sink, size_t first, size_t second) {
+    Adder *adder = (Adder *)sink;
+    const Inputs *inputs = adder->inputs;
+    const Type type = inputs->problem.type;
+    const double a = first == NO_FACTOR ? 1 : value_at(type, inputs->data[OPERAND_FIRST], first);
+    const double b = second == NO_FACTOR ? 1 : value_at(type, inputs->data[OPERAND_SECOND], second);
+    if (type == TYPE_I32)
+        adder->wrapped += (uint32_t)(int32_t)a * (uint32_t)(int32_t)b;
+    else
+        adder->sum += (long double)a * b;
+}
+
+static long double evaluate(const Inputs *inputs, Reference *reference, size_t index, size_t columns) {
+    const Problem problem = inputs->problem;
+    Adder adder = {
+        {add_up}, inputs, inputs->data[OPERAND_OUT] ? value_at(problem.type, inputs->data[OPERAND_OUT], index) : 0};
+    reference(problem.shape, index / columns, index % columns, &adder.sink);
+    return problem.type == TYPE_I32 ? (int32_t)adder.wrapped : adder.sum;
+}
+
+long double reference_by(const Inputs *inputs, Reference *reference, size_t index) {
+    return evaluate(inputs, reference, index, problem_output(inputs->problem).columns);
+}
+
+long double reference_at(const Inputs *inputs, size_t index) {
+    return inputs->answer ? inputs->answer[index]
+                          : reference_by(inputs, operation(inputs->problem.op)->reference, index);
+}
+
+static void answer_range(void *context, size_t begin, size_t end) {
+    const Inputs *inputs = context;
+    Reference *reference = operation(inputs->problem.op)->reference;
+    const size_t columns = problem_output(inputs->problem).columns;
+    for (size_t i = begin; i < end; i++) inputs->answer[i] = (double)evaluate(inputs, reference, i, columns);
 }
 
 typedef struct {
@@ -35,7 +58,8 @@ static void compute_range(void *context, size_t begin, size_t end) {
 void sample_elements(const Inputs *inputs, SampledElements *sampled) {
     enum { TERM_BUDGET = 1 << 22, MIN_SAMPLED = 32 };
     const size_t elements = problem_elements(inputs->problem, OPERAND_OUT);
-    const size_t depth = problem_product(inputs->problem).depth;
+    const size_t depth = problem_depth(inputs->problem);
+    if (inputs->answer) parallel_for(inputs->team, elements, 4 * depth, answer_range, (void *)inputs);
     sampled->count = TERM_BUDGET / depth;
     if (sampled->count < MIN_SAMPLED) sampled->count = MIN_SAMPLED;
     if (sampled->count > MAX_SAMPLED) sampled->count = MAX_SAMPLED;

@@ -15,4 +15,8 @@ typedef struct {
 // The right value of the output's `index`-th element.
 long double reference_at(const Inputs *inputs, size_t index);
 
+// What it would be by another reference.
+long double reference_by(const Inputs *inputs, Reference *reference, size_t index);
+
+// It fills in the whole answer too, if the inputs keep one.
 void sample_elements(const Inputs *inputs, SampledElements *sampled);

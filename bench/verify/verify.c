@@ -1,8 +1,8 @@
 #include "bench/verify/verify.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 
-#include "bench/verify/checksums.h"
 #include "core/type_facts.h"
 
 // A term is the product of two numbers uniform in [-1, 1], so its standard deviation is 1/3.
@@ -16,8 +16,8 @@ static double units_allowed(size_t count) { return 2 + 14 / sqrt((double)count);
 static double error_unit(const Inputs *inputs) {
     const Type type = inputs->problem.type;
     const int summed = type_precision(type_facts(type)->summed_in), kept = inputs_precision(inputs);
-    if (inputs->kind == INPUTS_EXACT || summed == 0) return 0;
-    const double depth = (double)problem_product(inputs->problem).depth, typical = TERM * sqrt(depth);
+    if (inputs->kind == INPUTS_EXACT || summed == 0 || problem_flops(inputs->problem) == 0) return 0;
+    const double depth = (double)problem_depth(inputs->problem), typical = TERM * sqrt(depth);
     const double summing = ldexp(TERM * (depth + 4), -summed);
     // Rounding the operands, or a narrow result, to fewer bits costs the same share of a typical element at any depth.
     const double narrowing = kept < summed ? ldexp(typical, -kept) : 0;
@@ -45,7 +45,7 @@ static void compare_sampled(const Inputs *inputs, const SampledElements *sampled
 
     const double average = sqrt((double)off / (double)sampled->count), unit = error_unit(inputs);
     if (average <= unit * units_allowed(sampled->count)) return;
-    const double typical = TERM * sqrt((double)problem_product(inputs->problem).depth);
+    const double typical = TERM * sqrt((double)problem_depth(inputs->problem));
     findings->differs = true;
     const double small_share = fmax(0.01, ldexp(16, -inputs_precision(inputs))); // in bf16, 0.01 is still allowed
     // One term lost from a very long sum is a small share of it too. So the error must also be well under a term.
@@ -54,7 +54,7 @@ static void compare_sampled(const Inputs *inputs, const SampledElements *sampled
 }
 
 static void find_worst_in_row(const Inputs *inputs, const void *got, size_t row, Findings *findings) {
-    const size_t columns = problem_product(inputs->problem).columns;
+    const size_t columns = problem_output(inputs->problem).columns;
     size_t worst_index = row * columns;
     long double worst = 0;
     for (size_t index = row * columns; index < (row + 1) * columns; index++) {
@@ -76,11 +76,35 @@ static void count_holes(const Inputs *inputs, const void *got, Findings *finding
     }
 }
 
+typedef struct {
+    const Inputs *inputs;
+    const void *got;
+    double tolerance;
+    atomic_size_t first_bad;
+} Comparison;
+
+static void compare_range(void *context, size_t begin, size_t end) {
+    Comparison *task = context;
+    const Type type = task->inputs->problem.type;
+    size_t i = begin;
+    while (i < end && fabs(value_at(type, task->got, i) - task->inputs->answer[i]) <= task->tolerance) i++;
+    for (size_t known = task->first_bad;
+         i < end && i < known && !atomic_compare_exchange_weak(&task->first_bad, &known, i);)
+        continue;
+}
+
+// One unlucky row or element in billions must pass too, so each gets half as much again.
+size_t verify_first_bad_row(const Inputs *inputs, const void *got) {
+    const size_t columns = problem_output(inputs->problem).columns;
+    if (!inputs->answer) return checksums_first_bad_row(inputs, got, 1.5 * units_allowed(columns) * error_unit(inputs));
+    Comparison task = {inputs, got, 1.5 * units_allowed(1) * error_unit(inputs), NO_ROW};
+    parallel_for(inputs->team, problem_elements(inputs->problem, OPERAND_OUT), 1, compare_range, &task);
+    return task.first_bad == NO_ROW ? NO_ROW : task.first_bad / columns;
+}
+
 void verify_output(const Inputs *inputs, const SampledElements *sampled, const void *got, Findings *findings) {
     compare_sampled(inputs, sampled, got, findings);
-    // One unlucky row in billions must pass too, so a checksum gets half as much again.
-    const double tolerance = 1.5 * units_allowed(problem_product(inputs->problem).columns) * error_unit(inputs);
-    const size_t row = checksums_first_bad_row(inputs, got, tolerance);
+    const size_t row = verify_first_bad_row(inputs, got);
     if (row != NO_ROW) {
         findings->differs = true;
         find_worst_in_row(inputs, got, row, findings);
@@ -89,8 +113,8 @@ void verify_output(const Inputs *inputs, const SampledElements *sampled, const v
 }
 
 bool verify_needs_exact_inputs(Problem problem) {
-    // At this depth the limit for f32 is half the error of TF32.
-    return problem.type == TYPE_F32 && problem_product(problem).depth > 500000;
+    // At this depth the limit for f32 is half the error of TF32. A reduction's one element has the widest limit of all.
+    return problem.type == TYPE_F32 && (problem_depth(problem) > 500000 || operation_is_reduction(problem.op));
 }
 
 static const char *first_buffer_name(Problem problem, Set buffers) {

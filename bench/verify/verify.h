@@ -1,6 +1,7 @@
 // Whether an output is right, and if not, how. docs/method.md derives the tolerances.
 #pragma once
 
+#include "bench/verify/checksums.h"
 #include "bench/verify/reference.h"
 #include "core/reason.h"
 
@@ -26,6 +27,9 @@ typedef struct {
 
 // Fills in what can be seen in the output itself. `spots` must be those of `inputs`.
 void verify_output(const Inputs *inputs, const SampledElements *sampled, const void *got, Findings *findings);
+
+// The first row of the output that has a wrong element, or NO_ROW.
+size_t verify_first_bad_row(const Inputs *inputs, const void *got);
 
 // Whether its sums are so long that honest rounding could hide a loss of precision on real inputs.
 bool verify_needs_exact_inputs(Problem problem);

@@ -77,7 +77,7 @@ static bool run_words(void *module, Backend *backend, char **words, Error *error
         !operation_shape(problem.op, size, &problem.shape, error))
         return fail(error, EXIT_USAGE, "no such point: %s %s %s %s %s", words[0], words[1], words[2], words[3],
                     words[4]);
-    trial.job.m = problem.shape.m, trial.job.n = problem.shape.n, trial.job.k = problem.shape.k;
+    trial.job.m = problem.shape.m, trial.job.n = problem.shape.n, trial.job.k = shape_k(problem.shape);
     if ((!trial.code->supports || trial.code->supports(&trial.job, error)) &&
         (!trial.code->path || trial.code->path(&trial.job)))
         return run(module_simulator(module), backend, &trial, problem, error);

@@ -78,7 +78,7 @@ static void tell_low_precision(const Diagnosis *diag, const Case *one) {
 static void tell_ending(const Diagnosis *diag, const Case *one, Fault fault) {
     if (one->fills_stack) {
         tell_cause(diag, FUNCTION, "its use of the stack grows with the size, and the stack overflows at %s",
-                   shape_text(one->shape).text);
+                   size_words(diag, one->shape).text);
         print_line(diag, "Allocate large arrays with malloc.");
     } else if (fault == FAULT_TIMEOUT) {
         tell_cause(diag, FUNCTION, "it runs past its deadline");

@@ -158,7 +158,7 @@ static void print_arguments(const Diagnosis *diag) {
         print_line(diag, "Only alpha = 1, beta = 0 and rows without padding were tried.");
     if (first == OPERAND_OUT) print_line(diag, "The output comes first.");
     if (call->fixed.n)
-        print_line(diag, "It is compiled for %s, and no other size.", shape_text(call->fixed).text);
+        print_line(diag, "It is compiled for %s, and no other size.", size_words(diag, call->fixed).text);
     else if (strlen(sizes) > 1 && operation(kernel->op)->has_k)
         print_line(diag, "The sizes are %s, where A is m×k and B is k×n.", sizes);
     else if (strlen(sizes) > 1 && operation(kernel->op)->has_m)
@@ -214,10 +214,10 @@ static void print_cases(const Diagnosis *diag) {
         count++;
         failed += one->faults != 0;
     }
-    if (count == 1) print_line(diag, "Tried: size %s.", shape_text(smallest->shape).text);
+    if (count == 1) print_line(diag, "Tried: size %s.", size_words(diag, smallest->shape).text);
     if (count > 1)
-        print_line(diag, "Tried: %zu cases, from size %s to %s. Failed: %zu.", count, shape_text(smallest->shape).text,
-                   shape_text(largest->shape).text, failed);
+        print_line(diag, "Tried: %zu cases, from size %s to %s. Failed: %zu.", count,
+                   size_words(diag, smallest->shape).text, size_words(diag, largest->shape).text, failed);
     const ShortText block = block_text(call_block(&diag->entry->inferred.call));
     if (*also.text) print_line(diag, "Other blocks that do as well: %s.", also.text);
     if (*refused.text && !*also.text && diag->verdict->kind != VERDICT_WRONG)
@@ -240,15 +240,15 @@ static void print_coverage(const Diagnosis *diag) {
         print_line(diag,
                    "Large sizes were sampled by blocks, with the edges and corners among them: %zu of %zu at size %s.",
                    (size_t)sampled->run.seen.simulated.blocks_run, (size_t)sampled->run.seen.simulated.blocks,
-                   shape_text(sampled->shape).text);
+                   size_words(diag, sampled->shape).text);
     if (*kernel->not_simulated.text)
         print_line(diag, "Only the GPU ran it, so no lines are named: %s.", kernel->not_simulated.text);
     if (disputed)
         print_line(diag, "The GPU and the simulator disagree at size %s. What either of them fails does not pass.",
-                   shape_text(disputed->shape).text);
+                   size_words(diag, disputed->shape).text);
     if (printing)
         print_line(diag, "Warning: its threads print, %zu times at size %s, which would spoil a timing.",
-                   (size_t)printing->run.seen.simulated.prints, shape_text(printing->shape).text);
+                   (size_t)printing->run.seen.simulated.prints, size_words(diag, printing->shape).text);
 }
 
 void print_call(const Diagnosis *diag) {

@@ -23,6 +23,10 @@ String cite(const Diagnosis *diag, SourceLine place);
 // As in "line 7", if it is in the same file as a cause that is cited in full.
 String cite_beside(const Diagnosis *diag, SourceLine place, SourceLine cause);
 
+static inline ShortText size_words(const Diagnosis *diag, Shape shape) {
+    return operation_size_text(diag->entry->kernel.op, shape);
+}
+
 // "16x16", or "16x16x2" with a third side.
 ShortText sides_text(const unsigned sides[AXES]);
 

@@ -44,7 +44,7 @@ static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
         break;
     case HOST_WRONG_SIZES:
         tell_cause(diag, fault->line, "the launch passes the size %s, and its buffers are for %s",
-                   shape_text(fault->passed).text, shape_text(fault->held).text);
+                   size_words(diag, fault->passed).text, size_words(diag, fault->held).text);
         print_line(diag, "Compare its arguments, and their order, with the kernel's parameters.");
         break;
     case HOST_LATER_LAUNCH:

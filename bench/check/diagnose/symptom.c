@@ -99,7 +99,7 @@ static void print_misbehaviour(const Diagnosis *diag, const Case *one) {
 
 void print_symptom(const Diagnosis *diag, const Case *one, bool is_first) {
     const GemmlabShape *shape = &one->run.seen.result.shape;
-    String where = stringf("%s", shape_text(one->shape).text);
+    String where = stringf("%s", size_words(diag, one->shape).text);
     if (shape->block[0] || shape->grid[0])
         where = trf(diag->language, "%s, with blocks of %s in a grid of %s", where.text, sides_text(shape->block).text,
                     sides_text(shape->grid).text);

@@ -31,7 +31,7 @@ bool print_values(const Diagnosis *diag, Error *error) {
         print_line(diag, "There are no values to show: it does not run at a size of up to %d.", SHOWN_SIDE);
         return true;
     }
-    print_line(diag, "The values at size %s:", shape_text(small.shape).text);
+    print_line(diag, "The values at size %s:", size_words(diag, small.shape).text);
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
         print_matrix(names[operand], &error_map->inputs[operand]);
     print_matrix(trf(diag->language, "Expected %s", names[OPERAND_OUT]).text, &error_map->answer);

@@ -79,7 +79,7 @@ static void add_own_size(Lister *lister, Block block) {
     const InferredCall *inferred = &lister->entry->inferred;
     const Shape size = inferred->call.fixed.n ? inferred->call.fixed : inferred->own.size;
     const bool only = inferred->call.fixed.n || inferred->own.scope == OWN_ONE_SIZE;
-    if (size.n && (only || problem_flops(kernel_problem(kernel, size)) <= MOST_OWN_FLOPS))
+    if (size.n && (only || problem_work(kernel_problem(kernel, size)) <= MOST_OWN_FLOPS))
         add_case(lister, (Case){size, block, .decisive = only});
 }
 
@@ -114,7 +114,7 @@ static int compare_work(const void *left, const void *right, void *kernel) {
     const Op op = ((const UserKernel *)kernel)->op;
     const double keys[][2] = {
         {a->neighbour || a->strides, b->neighbour || b->strides},
-        {problem_flops((Problem){op, TYPE_F32, a->shape}), problem_flops((Problem){op, TYPE_F32, b->shape})},
+        {problem_work((Problem){op, TYPE_F32, a->shape}), problem_work((Problem){op, TYPE_F32, b->shape})},
         {(double)a->shape.m, (double)b->shape.m},
         {a->block.x, b->block.x},
         {a->block.y, b->block.y}};
@@ -170,6 +170,6 @@ bool cases_find_stack_limit(const EntryPoint *entry, const Cases *cases, Case *o
                  side = (double)last->shape.n * (operation(kernel->op)->has_m ? sqrt(growth) : growth);
     const size_t n = divide_up((size_t)fmin(side, 1 << 28), 256) * 256;
     *one = (Case){shape_for(kernel->op, n, n, n), .multiple = true, .fills_stack = true};
-    return problem_flops(kernel_problem(kernel, one->shape)) <= MOST_OWN_FLOPS &&
+    return problem_work(kernel_problem(kernel, one->shape)) <= MOST_OWN_FLOPS &&
            kernel_takes(kernel, &entry->inferred.call, one->shape, &(Error){0});
 }

@@ -23,19 +23,19 @@ static bool is_worth_trying(const UserKernel *kernel, const Cases *cases, const 
         if (is_square && earlier->multiple) *(case_fails(earlier) ? &wrong_at_home : &right_at_home) += 1;
     }
     const bool is_small =
-        problem_flops(kernel_problem(kernel, one->shape)) <= SMALL_FLOPS && !one->neighbour && !one->strides;
+        problem_work(kernel_problem(kernel, one->shape)) <= SMALL_FLOPS && !one->neighbour && !one->strides;
     return one->decisive || (losses < 2 && (is_small || right_at_home > 0 || wrong_at_home < 2));
 }
 
 double verdict_forecast(const UserKernel *kernel, const Verdict *verdict, Shape shape) {
     double most_flops = 0, seconds = 0;
     FOR_EACH (one, &verdict->cases) {
-        const double flops = problem_flops(kernel_problem(kernel, one->shape));
+        const double flops = problem_work(kernel_problem(kernel, one->shape));
         if (one->tried && !one->strides && one->run.seen.seconds > 0 && flops > most_flops)
             most_flops = flops, seconds = one->run.seen.seconds;
     }
     // The time of a tiny case is all overhead.
-    return most_flops < SMALL_FLOPS ? 0 : seconds * problem_flops(kernel_problem(kernel, shape)) / most_flops;
+    return most_flops < SMALL_FLOPS ? 0 : seconds * problem_work(kernel_problem(kernel, shape)) / most_flops;
 }
 
 // A sample of blocks cannot show elements that are never written, so the first multiple runs whole if that is cheap.
@@ -43,7 +43,7 @@ static bool try_cases(EntryPoint *entry, const Filters *pinned, Verdict *verdict
     bool has_whole = false;
     FOR_EACH (one, &verdict->cases) {
         one->runs_whole =
-            !has_whole && one->multiple && problem_flops(kernel_problem(&entry->kernel, one->shape)) <= WHOLE_FLOPS;
+            !has_whole && one->multiple && problem_work(kernel_problem(&entry->kernel, one->shape)) <= WHOLE_FLOPS;
         has_whole |= one->runs_whole;
         one->forecast = verdict_forecast(&entry->kernel, verdict, one->shape);
         if (is_worth_trying(&entry->kernel, &verdict->cases, one) && !case_try(entry, one, error)) return false;

@@ -38,7 +38,7 @@ static Set faults_of(const RunResult *run, Op op) {
 
 static bool add_simulation(UserKernel *kernel, const Call *call, Case *one, Error *error) {
     const bool is_wanted =
-        one->decisive || one->faults || problem_flops(kernel_problem(kernel, one->shape)) <= MOST_SIMULATED_FLOPS;
+        one->decisive || one->faults || problem_work(kernel_problem(kernel, one->shape)) <= MOST_SIMULATED_FLOPS;
     RunResult run;
     if (!is_wanted || kernel_is_simulated(kernel) || one->faults == SET(FAULT_LAUNCH_REFUSED)) return true;
     if (!kernel_simulate(kernel, call, one->shape, &(Request){.level = LEVEL_THOROUGH}, &run, error)) return false;
@@ -74,7 +74,7 @@ bool case_try(EntryPoint *entry, Case *one, Error *error) {
         return !one->decisive || fail(error, EXIT_USAGE,
                                       "size %s is too large to simulate: give a smaller --size, tie its macro as in "
                                       "--define N=n, or use a GPU",
-                                      shape_text(one->shape).text);
+                                      operation_size_text(kernel->op, one->shape).text);
     one->tried = true;
     one->faults = faults_of(&one->run, kernel->op);
     return add_simulation(kernel, &call, one, error);

@@ -41,7 +41,7 @@ static Shape size_at_site(const UserKernel *kernel, const Call *call, const char
         *(*sizes[i] == 'm' ? &passed.m : *sizes[i] == 'n' ? &passed.n : &passed.k) = (size_t)value;
     }
     const Shape size = call_fit(call, &kernel->program->defines, kernel->op, passed);
-    return problem_flops(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
+    return problem_work(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
 }
 
 static OwnLaunch read_launch(const UserKernel *kernel, const Call *call) {
@@ -104,6 +104,6 @@ static OwnLaunch correct_by_watching(const UserKernel *kernel, const Call *call,
 OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {
     const OwnLaunch own = correct_by_watching(kernel, call, read_launch(kernel, call));
     const Problem problem = kernel_problem(kernel, own.size);
-    if (problem_flops(problem) <= MOST_FLOPS && problem_bytes(problem) <= MOST_BYTES) return own;
+    if (problem_work(problem) <= MOST_FLOPS && problem_bytes(problem) <= MOST_BYTES) return own;
     return (OwnLaunch){own.scope == OWN_ONE_SIZE ? OWN_NONE : own.scope, own.launch};
 }

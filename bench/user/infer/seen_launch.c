@@ -57,7 +57,7 @@ Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const C
         *(*role == 'm' ? &passed.m : *role == 'n' ? &passed.n : &passed.k) = value;
     }
     const Shape size = call_fit(call, &kernel->program->defines, kernel->op, passed);
-    return problem_flops(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
+    return problem_work(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
 }
 
 Launch seen_launch_shape(const HostCall *launch) {

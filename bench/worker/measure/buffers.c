@@ -218,5 +218,6 @@ void buffers_attach(const Buffers *buffers, const Inputs *inputs, Job *job) {
     job->second = data(buffers, OPERAND_SECOND);
     job->out = data(buffers, OPERAND_OUT);
     job->scratch = data(buffers, BUFFER_SCRATCH);
-    if (!job->first) job->scalar = value_at(buffers->problem.type, inputs->data[OPERAND_FIRST], 0);
+    if (operation(buffers->problem.op)->first_is_scalar)
+        job->scalar = value_at(buffers->problem.type, inputs->data[OPERAND_FIRST], 0);
 }

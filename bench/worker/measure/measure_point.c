@@ -111,7 +111,7 @@ static bool first_launch(Measurement *task, LaunchTime *timing, Error *error) {
     if (marked) {
         char name[NOTE_SIZE];
         snprintf(name, sizeof name, "%s %s %s %s %s", word_name(&op_words, point->problem.op),
-                 word_name(&type_words, point->problem.type), task->name, shape_text(point->problem.shape).text,
+                 word_name(&type_words, point->problem.type), task->name, problem_size_text(point->problem).text,
                  block_text(point->block).text);
         if (task->method.counted) snprintf(name, sizeof name, COUNTED_RANGE "%zu", task->method.counted);
         backend->mark("gemmlab");

@@ -39,7 +39,7 @@ static bool take_profile(const Simulator *simulator, const Request *request, con
     const Problem problem = request->point.problem;
     const SimReport *report = sim_report(simulator);
     Profile *profile = &profiled->profile;
-    if (!sim_profile(simulator, problem_flops(problem) / 2, request->card.capability, profile))
+    if (!sim_profile(simulator, problem_terms(problem), request->card.capability, profile))
         return fail(error, EXIT_USAGE, "its kernels have too many lines to list: name a shorter one with --entry");
     for (AccessProfile *access = profile->accesses; access < profile->accesses + profile->access_count; access++)
         for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
@@ -68,7 +68,7 @@ bool profile_point(Worker *worker, const Request *request, Simulator *simulator,
     worker_signal(worker, SIGNAL_LAUNCHING);
     const bool ok =
         (buffers_allocate(&buffers) || fail(error, EXIT_USAGE, "size %s does not fit in memory: give a smaller --size",
-                                            shape_text(problem.shape).text)) &&
+                                            problem_size_text(problem).text)) &&
         fill_with_ones(&buffers, &task.job, error) && simulate(simulator, (Action){launch, &task}, error) &&
         take_profile(simulator, request, &buffers, profiled, error);
     buffers_release(&buffers);

@@ -31,7 +31,7 @@ Job worker_job(const Worker *worker, const Point *point, void *library) {
     Job job = worker->backend->job;
     job.m = point->problem.shape.m;
     job.n = point->problem.shape.n;
-    job.k = point->problem.shape.k;
+    job.k = shape_k(point->problem.shape);
     job.block = point->block;
     job.threads = point->threads;
     job.library = library;

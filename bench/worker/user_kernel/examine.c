@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 
 #include "bench/host/quota.h"
-#include "bench/verify/checksums.h"
 #include "bench/worker/device/sim_backend.h"
 #include "bench/worker/measure/buffers.h"
 #include "bench/worker/user_kernel/error_map.h"
@@ -86,7 +85,7 @@ static bool run(Examination *exam, InputsKind kind, uint32_t fill, uint32_t guar
 }
 
 static bool is_right(const Examination *exam) {
-    return checksums_first_bad_row(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got, 0) == NO_ROW;
+    return verify_first_bad_row(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got) == NO_ROW;
 }
 
 // Whether the element still holds what the output started with.
@@ -358,7 +357,7 @@ static bool make_ready(Examination *exam, Error *error) {
     }
     return (exam->fixture->got && buffers_allocate(&exam->buffers)) ||
            fail(error, EXIT_USAGE, "size %s does not fit in memory: give a smaller --size",
-                shape_text(problem.shape).text);
+                problem_size_text(problem).text);
 }
 
 bool observe_kernel(Worker *worker, LoadedKernel *loaded, const Request *request, Observation *observation,

@@ -9,7 +9,7 @@ enum { SAMPLE_STEPS = 1 << 19, USUAL_STEPS = 1 << 21, MOST_STEPS = 1 << 29 };
 enum { LEAST_WARP_STEPS = 1 << 18, WARP_STEPS_PER_FLOP = 64 };
 
 SimSettings simulation_settings(const Request *request) {
-    const double warp_steps = LEAST_WARP_STEPS + WARP_STEPS_PER_FLOP * problem_flops(request->point.problem);
+    const double warp_steps = LEAST_WARP_STEPS + WARP_STEPS_PER_FLOP * problem_work(request->point.problem);
     return (SimSettings){.warp_steps = (uint64_t)fmin(warp_steps, 0x1p60),
                          .sample_steps = request->runs_all_blocks ? 8 * SAMPLE_STEPS : SAMPLE_STEPS,
                          .steps = request->runs_all_blocks ? MOST_STEPS : USUAL_STEPS,

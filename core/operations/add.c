@@ -1,0 +1,32 @@
+// C = A + B, all m×n
+#include "core/operation.h"
+
+static Geometry geometry(Shape s) {
+    const MatrixShape all = s.m ? (MatrixShape){s.m, s.n} : (MatrixShape){s.n, 1}; // a user kernel may know no rows
+    return (Geometry){{all, all, all}, 2};
+}
+
+// C[i][j] = A[i][j] + B[i][j]
+static void reference(Shape s, size_t i, size_t j, TermSink *sum) {
+    const size_t place = s.m ? i * s.n + j : i;
+    add_term(sum, place, NO_FACTOR);
+    add_term(sum, NO_FACTOR, place);
+}
+
+const Operation add_operation = {
+    .formula = "C = A + B",
+    .operands = {"A", "B", "C"},
+    .roles = {"a", "b", "c"},
+    .hints = {"a da ha ma lhs left first 1", "b db hb mb rhs right second 2"},
+    .function_hints = "add sum plus",
+    .size_syntax = "N | MxN",
+    .has_m = true,
+    .is_elementwise = true,
+    .types = FLOATS,
+    .default_block = {256, 1},
+    .score_size = {{1 << 22}, 1},
+    .sweep = {"65536,1048576", "65536:4194304:x4", "16777216", "32,128,1024"},
+    .geometry = geometry,
+    .reference = reference,
+    .flops_per_term = 0.5,
+};
