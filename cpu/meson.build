@@ -12,11 +12,12 @@ endif
 
 typed_sources = {'f32': [], 'f64': [], 'i32': []}
 vector_sources = typed_sources
+cpu_type_sets = type_sets + {'F32_ALONE': ['f32']}
 foreach line : fs.read('variants.def').split('\n')
     if line.startswith('VARIANT(')
         fields = line.replace(')', '').split(', ')
         source = files(fields[1] / fields[2] + '.c')
-        foreach type : type_sets[fields[3]]
+        foreach type : cpu_type_sets[fields[3]]
             if fields[2] == 'omp_tuned'
                 vector_sources += {type: vector_sources[type] + source}
             else

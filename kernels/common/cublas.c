@@ -37,6 +37,8 @@ static bool load_routines(void *file, Cublas *blas) {
            load_function(file, QUOTE(CUBLAS_GEMM_MIXED), &blas->gemm_mixed) &&
            load_function(file, QUOTE(CUBLAS_ROUTINE(Sgemv)), &blas->gemv_f32) &&
            load_function(file, QUOTE(CUBLAS_ROUTINE(Dgemv)), &blas->gemv_f64) &&
+           load_function(file, QUOTE(CUBLAS_GEAM(S)), &blas->geam_f32) &&
+           load_function(file, QUOTE(CUBLAS_GEAM(D)), &blas->geam_f64) &&
            load_function(file, QUOTE(CUBLAS_ROUTINE(Saxpy)), &blas->axpy_f32) &&
            load_function(file, QUOTE(CUBLAS_ROUTINE(Daxpy)), &blas->axpy_f64);
 }

@@ -10,10 +10,12 @@
 typedef int64_t CublasIndex;
 #define CUBLAS_ROUTINE(name) cublas##name##_v2_64
 #define CUBLAS_GEMM_MIXED cublasGemmEx_64
+#define CUBLAS_GEAM(letter) cublas##letter##geam_64
 #else
 typedef int CublasIndex;
 #define CUBLAS_ROUTINE(name) cublas##name##_v2
 #define CUBLAS_GEMM_MIXED cublasGemmEx
+#define CUBLAS_GEAM(letter) cublas##letter##geam
 #endif
 
 typedef struct {
@@ -26,6 +28,8 @@ typedef struct {
     __typeof__(CUBLAS_ROUTINE(Dgemv)) *gemv_f64;
     __typeof__(CUBLAS_ROUTINE(Saxpy)) *axpy_f32;
     __typeof__(CUBLAS_ROUTINE(Daxpy)) *axpy_f64;
+    __typeof__(CUBLAS_GEAM(S)) *geam_f32;
+    __typeof__(CUBLAS_GEAM(D)) *geam_f64;
 } Cublas;
 
 extern const Library cublas_library;

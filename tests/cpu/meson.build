@@ -7,3 +7,5 @@ endforeach
 
 test('paths', python, args: files('test_paths.py'), suite: 'tuned', depends: gemmlab, env: test_environment,
      timeout: 300)
+test('cpu_operations', python, args: files('test_operations.py'), suite: 'tuned', depends: gemmlab,
+     env: test_environment, timeout: 180)

@@ -14,6 +14,10 @@ AWKWARD = {
     "gemv-t": "1,3,37,128,1x5000,5000x1,257x100,20011x16,1028x131,9001x7,8193x132",
     "transform": "1,3,255,257,10007",
     "axpy": "1,3,255,1025,100003",
+    "add": "1,3,1025,100003,5000x1,257x100",
+    "transpose": "1,3,37,128,1x5000,5000x1,257x100,200x131,203x260",
+    "sum": "1,3,255,1025,100003",
+    "conv": "1,1x300x3,300x1x7,37x41x1,70x260x3,70x260x5,70x260x7,67x131x3,67x131x5,67x131x7,40x132x9,9x20x13",
 }
 
 # On 132 multiprocessors, these make the tuned gemm choose each larger tiling, with wide loads and with narrow ones:
@@ -26,6 +30,10 @@ SPLIT_K_TILES = "776,777,64x3000x2052,64x3001x2052,1536x3072x900,1535x3071x900,1
 # has stages, and clusters. The last four have padding in A, in B or in both, and the last two have splits as well.
 TENSOR_TILES = ("8,131x72x520,1100x2056x200,1500x2808x264,2700x2808x72,1000,1499x2809x35,700x900x75,130x67x20000,"
                 "257x255x20001")
+
+
+def floats_of(op):
+    return "f32" if op == "conv" else "f32,f64"
 
 
 def main():

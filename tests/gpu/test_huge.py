@@ -1,4 +1,4 @@
-"""Operands of over 2^31 elements, where a 32-bit offset would wrap. They need up to 45 GiB of memory."""
+"""Operands of over 2^31 elements, where a 32-bit offset would wrap. They need up to 75 GiB of memory."""
 
 from gpu_support import main
 from support import ProgramTest
@@ -11,6 +11,10 @@ CASES = [
     ("gemv-t", "46400", "32x8", "naive,constant,tiled,tuned,cublas"),
     ("transform", "537000000", "64x4", "naive,constant,tiled,tuned,cublas"),
     ("axpy", "2148000001", "1,256", "naive,tuned,cublas"),  # blocks of one thread overflow the grid's x too
+    ("add", "46400x46400", "256", "naive,tuned,cublas"),
+    ("transpose", "46401x46400", "32x8", "naive,tiled,padded,tuned,cublas"),
+    ("sum", "4295000001", "256", "naive,tiled,tuned,cub"),
+    ("conv", "46400x46400x3", "32x8", "naive,constant,tiled,tuned"),
 ]
 
 

@@ -4,11 +4,12 @@ import shutil
 import subprocess
 import unittest
 
-from gpu_support import AWKWARD, PLANTED, SPLIT_K_TILES, TENSOR_TILES, WHOLE_TILES, main
+from gpu_support import AWKWARD, PLANTED, SPLIT_K_TILES, TENSOR_TILES, WHOLE_TILES, floats_of, main
 from support import PROGRAM, ProgramTest, environment, read_rows
 
 OURS = {"gemm": "naive,tiled,register,tuned", "gemv": "naive,tiled,tuned", "gemv-t": "naive,constant,tiled,tuned",
-        "transform": "naive,constant,tiled,tuned", "axpy": "naive,tuned"}
+        "transform": "naive,constant,tiled,tuned", "axpy": "naive,tuned", "add": "naive,tuned",
+        "transpose": "naive,tiled,padded,tuned", "sum": "naive,tiled,tuned", "conv": "naive,constant,tiled,tuned"}
 
 
 @unittest.skipUnless(shutil.which("compute-sanitizer"), "compute-sanitizer is not installed")
@@ -22,7 +23,7 @@ class Sanitizers(ProgramTest):
                                       encoding="utf-8")
 
     def check(self, tool, summary, large_sizes):
-        runs = [self.sanitize(tool, "--op", op, "--type", "f32,f64", "--size", AWKWARD[op], "--block", "7x5,32x8",
+        runs = [self.sanitize(tool, "--op", op, "--type", floats_of(op), "--size", AWKWARD[op], "--block", "7x5,32x8",
                               "--variant", variants) for op, variants in OURS.items()]
         runs += [self.sanitize(tool, "--type", number, "--size", large_sizes, "--variant", "tuned")
                  for number in ("f32", "f64")]

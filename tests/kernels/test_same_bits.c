@@ -13,7 +13,7 @@
 
 enum { BYTES = 1 << 26, RUNS = 8, SKIPPED = 77 };
 
-extern const Code gemm_tuned_f32, gemv_tuned_f32, gemv_t_tuned_f32;
+extern const Code gemm_tuned_f32, gemv_tuned_f32, gemv_t_tuned_f32, sum_tuned_f32, sum_tuned_f64;
 extern const Code gemm_tensor_f16, gemm_tensor_bf16, gemm_tensor_f64, gemm_split_f32;
 
 typedef struct {
@@ -29,6 +29,9 @@ static const Case cases[] = {
     {&gemv_tuned_f32, {7, 1000000}, 7 * 4},
     {&gemv_t_tuned_f32, {100000, 100}, 100 * 4},
     {&gemv_t_tuned_f32, {100000, 33}, 33 * 4},
+    {&sum_tuned_f32, {.n = 100003}, 4},
+    {&sum_tuned_f32, {.n = 16000003}, 4},
+    {&sum_tuned_f64, {.n = 8000001}, 8},
     {&gemm_tensor_f16, {256, 256, 65536}, 256 * 256 * 2},
     {&gemm_tensor_f16, {2305, 2047, 4097}, 2305 * 2047 * 2},
     {&gemm_tensor_bf16, {67, 131, 40001}, 67 * 131 * 2},

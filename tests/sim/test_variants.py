@@ -19,6 +19,15 @@ SIZES = {
     "gemv-t": ["1", "37", "1x2000", "700x1", "257x100", "5003x16", "1028x131"],
     "transform": ["1", "3", "257", "2003"],
     "axpy": ["1", "3", "1025", "10007"],
+    "add": ["1", "3", "37x131"],
+    "transpose": ["1", "1x70", "70x1", "139x67", "128x72"],
+    "sum": ["1", "3", "1031", "20011"],
+    "conv": ["1", "1x40x3", "40x1x1", "35x9x5", "3x131x7", "6x7x11"],
+}
+# These give `tuned` whole tiles and every kernel that it has, and a `sum` more blocks than a warp has threads.
+FOR_TUNED = {
+    "conv": [*(f"{size}x{k}" for size in ("35x132", "34x129") for k in (3, 5, 7)), "35x132x9", "9x20x17", "3x5x131"],
+    "sum": ["300007"],
 }
 # On 108 multiprocessors, these make the gemms that choose a tiling take their larger ones.
 LARGE = ["1150x1530x20", "1153x3071x9"]
@@ -31,6 +40,7 @@ def points():
     for op, lines in re.findall(r"^([\w-]+): .*\n((?:  .*\n)+)", listed, re.MULTILINE):
         for variant, types, knob in re.findall(r"^  (\S+) +gpu +(\S+) +(--block)?", lines, re.MULTILINE):
             sizes = SIZES[op] + (LARGE if op == "gemm" and variant in ("tuned", "tensor") else [])
+            sizes += FOR_TUNED.get(op, []) if variant == "tuned" else []
             if variant not in NEED_CUBLAS:
                 yield from product([op], [variant], types.split(","), sizes, BLOCKS if knob else BLOCKS[:1])
 
