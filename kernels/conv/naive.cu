@@ -1,4 +1,4 @@
-// A thread for each pixel of the output. Every multiply-add takes two loads from global memory and a test of the border.
+// A thread for each pixel of the output. Each multiply-add takes two global loads and a test of the border.
 #include "kernels/common/launch.cuh"
 
 static __global__ void conv_naive(const float *image, const float *filter, float *out, size_t m, size_t n, size_t k,

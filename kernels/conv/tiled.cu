@@ -1,5 +1,5 @@
 // In `constant`, each pixel is loaded by k² threads. Here a block copies its pixels into shared memory once, with a
-// halo of k/2 more on every side. What lies outside the image is stored as zeros, so the sum needs no test of the border.
+// halo of k/2 more on every side. What lies outside the image is stored as zeros, so the sum tests no border.
 //
 // The halo is loaded by the neighbouring blocks too. At k = 5 a block of 32x8 loads 1.7 pixels for each output, and one
 // of 256x1 loads 5.1.

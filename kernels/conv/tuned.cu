@@ -72,10 +72,45 @@ __device__ void apply(const TileRow *tile, const float (&weights)[K][K], Pixels 
     }
 }
 
+// Here the compiler would split a plain `store` into four.
+__device__ void store_whole(float *to, Pixels pixels) {
+    // clang-format off
+    asm volatile("st.global.v4.f32 [%0], {%1, %2, %3, %4};"
+                 :: "l"(to), "f"(pixels.at[0]), "f"(pixels.at[1]), "f"(pixels.at[2]), "f"(pixels.at[3]) : "memory");
+    // clang-format on
+}
+
+// Narrow stores go through the tile, so that neighbouring threads write neighbouring pixels.
+template <int WIDTH>
+__device__ void store_patch(float *out, Image image, TileRow *tile, const Pixels (&sums)[ROWS], size_t top,
+                            size_t left) {
+    const unsigned first = threadIdx.y * ROWS;
+    if constexpr (WIDTH == 1) {
+        __syncthreads();
+#pragma unroll
+        for (unsigned y = 0; y < ROWS; y++) store(&tile[first + y][threadIdx.x * 4], sums[y]);
+        __syncthreads();
+    }
+#pragma unroll
+    for (unsigned y = 0; y < ROWS; y++) {
+#pragma unroll
+        for (unsigned part = 0; part < 4 / WIDTH; part++) {
+            const unsigned x = (part * ACROSS + threadIdx.x) * WIDTH;
+            if (top + y >= image.m || left + x >= image.n) continue;
+            float *to = out + (top + y) * image.n + left + x;
+            if constexpr (WIDTH == 1)
+                *to = tile[first + y][x];
+            else
+                store_whole(to, sums[y]);
+        }
+    }
+}
+
 // WIDTH is 4 if the image's rows start on 16-byte boundaries, and otherwise 1. With no PIECES, k is K.
 template <int K, int WIDTH, bool PIECES>
 __global__ __launch_bounds__(THREADS, PIECES ? 4 : 5) void conv_tuned(Image image, const float *__restrict__ filter,
-                                                         float *__restrict__ out, size_t given_k, Origin origin) {
+                                                                      float *__restrict__ out, size_t given_k,
+                                                                      Origin origin) {
     constexpr unsigned HEIGHT = DOWN * ROWS + K - 1;
     __shared__ Tile<HEIGHT> tile;
     const size_t k = PIECES ? given_k : K;
@@ -95,19 +130,7 @@ __global__ __launch_bounds__(THREADS, PIECES ? 4 : 5) void conv_tuned(Image imag
             apply(tile.rows, weights, sums);
         }
     }
-
-    const size_t row = top + threadIdx.y * ROWS, column = left + threadIdx.x * 4;
-#pragma unroll
-    for (unsigned i = 0; i < ROWS; i++) {
-        if (row + i >= image.m || column >= image.n) continue;
-        float *to = out + (row + i) * image.n + column;
-        const float *sum = sums[i].at;
-        if constexpr (WIDTH == 4) // the compiler would split a plain store into four
-            __stwb(reinterpret_cast<float4 *>(to), {sum[0], sum[1], sum[2], sum[3]});
-        else
-            for (unsigned j = 0; j < 4; j++)
-                if (column + j < image.n) to[j] = sum[j];
-    }
+    store_patch<WIDTH>(out, image, tile.rows, sums, top + threadIdx.y * ROWS, left);
 }
 
 // The narrowest kernel that takes the filter in as few pieces as the widest would.

@@ -1,7 +1,9 @@
 // CUB's DeviceReduce. CUB is a library of headers that comes with the toolkit, so it is compiled in.
 #define CCCL_DISABLE_NVTX // not every toolkit has NVTX's headers
 #define NVTX_DISABLE      // the same, before CUDA 13
-#define _GLIBCXX_IOSTREAM // leaves <iostream> out: CUB includes it, and its start-up code needs libstdc++
+
+// CUB includes <iostream>, whose start-up code needs libstdc++. Its include guard leaves it out.
+#define _GLIBCXX_IOSTREAM // NOLINT(bugprone-reserved-identifier)
 #include <ostream>
 
 #include <cub/device/device_reduce.cuh>

@@ -1,4 +1,4 @@
-"""The CPU variants of add, transpose, sum and conv are right at awkward sizes. The program's verification is the judge."""
+"""The CPU variants of add, transpose, sum and conv are right at awkward sizes, by the program's own verification."""
 
 import unittest
 

@@ -53,7 +53,7 @@ def digests(lines):
             if name not in APPROXIMATE}
 
 
-def simulate(points, module=BUILT / "libvariants.so"):
+def simulate(points, module=Path(PROGRAM).parent / "gemmlab-simulated.so"):
     """A report for each (op, variant, type, size, block), or None where the variant does not take it."""
     words = [word for point in points for word in point]
     result = subprocess.run([BUILT / "simulate_variant", module, *words], capture_output=True, text=True, timeout=500)
