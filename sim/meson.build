@@ -7,7 +7,7 @@ sim_sources = files(
     'instructions/system_calls.c', 'instructions/table.c', 'link/linker.c', 'link/operands.c', 'link/variables.c',
     'machine/formats.c', 'machine/memory.c', 'machine/warp.c', 'profile/counters.c', 'profile/dataflow.c',
     'profile/joins.c', 'profile/transactions.c', 'ptx/fatbin.c', 'ptx/lexer.c', 'ptx/module.c', 'ptx/parser.c',
-    'ptx/types.c', 'run/block.c', 'run/grid.c', 'run/step.c', 'trace/graph.c',
+    'ptx/types.c', 'run/block.c', 'run/grid.c', 'run/profiled_grid.c', 'run/step.c', 'trace/graph.c',
 )
 
 # The first makes the compiler respect the rounding modes; without the second, it would not take a vector's square root.

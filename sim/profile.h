@@ -50,6 +50,7 @@ typedef struct {
     Traffic traffic;
     WarpRequest worst; // the furthest from its ideal
     Stride strides[2];
+    bool is_vector; // the code itself moves 16 bytes at once, and so needs them aligned
 } AccessProfile;
 
 // A step is one instruction of one warp.
@@ -79,6 +80,7 @@ typedef struct {
 typedef struct {
     unsigned grid[3], block[3]; // of its first launch
     size_t shared_bytes;
+    double working_blocks; // of that launch: those that do not return at once
     double launches, steps;
     int registers;                     // 0 if there is no machine code to ask
     int capability;                    // that the machine code is for

@@ -39,6 +39,7 @@ typedef struct {
     KernelFiles files;
     Registry registry;
     DeviceChoice device;
+    int interrupted_by; // a signal, or 0
 } Explain;
 
 static bool read_options(const Arguments *arguments, Explain *explain, Error *error) {
@@ -54,6 +55,10 @@ static bool read_options(const Arguments *arguments, Explain *explain, Error *er
     if (pinned->sizes.count > 1 || set_has_several(pinned->types))
         return fail(error, EXIT_USAGE, "explain takes one --%s at a time: keep one of them",
                     pinned->sizes.count > 1 ? "size" : "type");
+    FOR_EACH (block, &pinned->blocks)
+        if ((double)block->x * block->y > SIM_BLOCK_THREADS)
+            return fail(error, EXIT_USAGE, "a block may have at most %d threads: make --block %s smaller",
+                        SIM_BLOCK_THREADS, block_text(*block).text);
     return kernel_ops_check(pinned->ops, error) && filters_check(pinned, error) &&
            device_choice_read(arguments->values[EXPLAIN_DEVICE], &explain->device, error) &&
            main_options_check(arguments->values[EXPLAIN_ARGV], arguments->values[EXPLAIN_NO_MAIN], error) &&
@@ -87,7 +92,7 @@ static bool explain_all(const Explain *explain, Explainer *explainer, Error *err
 }
 
 // The rows of those that were explained are kept, even if a later one fails.
-static bool explain_into(const Arguments *arguments, const Explain *explain, Journal *table, ExitStatus *status,
+static bool explain_into(const Arguments *arguments, Explain *explain, Journal *table, ExitStatus *status,
                          Error *error) {
     Supervisor supervisor;
     TextBuffer text;
@@ -105,8 +110,7 @@ static bool explain_into(const Arguments *arguments, const Explain *explain, Jou
     free(header);
     context_close(&context);
     supervisor_close(&supervisor);
-    journal_close(table);
-    if (supervisor.interrupted_by) raise(supervisor.interrupted_by);
+    explain->interrupted_by = supervisor.interrupted_by;
     return ok;
 }
 
@@ -120,6 +124,7 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     kernel_files_free(&explain.files);
     filters_free(&explain.pinned);
     free(explain.registry.items);
+    if (explain.interrupted_by) raise(explain.interrupted_by);
     return ok;
 }
 

@@ -32,12 +32,13 @@ static const char *coalescing_cure(const Profile *profile, const AccessProfile *
     if (!is_scattered(x, access) && profile->main.block[0] < PROFILE_LANES && is_scattered(y, access))
         return TR("Make the block 32 threads wide, as in 32x8. This one is so narrow that a warp spans many rows.");
     if (exchange_helps(profile))
-        return TR("Exchange x and y: take the column from threadIdx.x and blockIdx.x, and the row from y. The grid's "
-                  "sides change places too.");
+        return TR("Exchange x and y, so that threadIdx.x steps through neighbouring elements: take from x the index "
+                  "that now comes from y, and the reverse. The grid's sides change places too.");
     if (is_scattered(x, access) && is_close(y, access))
         return TR("Pass this array through a tile in shared memory, so that threadIdx.x runs along its rows. "
                   "Exchanging x and y would only scatter another array.");
-    return TR("Let neighbouring threads take neighbouring elements: a thread for each column, or a warp for each row.");
+    return TR("Let neighbouring threads take neighbouring elements: a thread for each column, or a warp for each row. "
+              "From one flat index, take the column with % and the row with /.");
 }
 
 static Advice on_coalescing(const Explanation *about, const Bottleneck *found) {
@@ -50,15 +51,24 @@ static Advice on_coalescing(const Explanation *about, const Bottleneck *found) {
                     stringf("%s", tr(about->language, coalescing_cure(&about->profiled.profile, access)))};
 }
 
+static const char *padding_cure(const Profile *profile, const AccessProfile *access) {
+    bool needs_alignment = false;
+    for (size_t i = 0; i < profile->access_count; i++)
+        needs_alignment |= profile->accesses[i].base == access->base && profile->accesses[i].is_vector;
+    if (access->strides[0].bytes && llabs(access->strides[0].bytes) < SECTOR_BYTES)
+        return TR(
+            "Let neighbouring threads use neighbouring words: tile[t + i * threads], and not tile[t * count + i].");
+    if (needs_alignment)
+        return TR("Pad each row of the tile by 16 bytes: 4 floats, or 8 halves. Less would misalign its vector and "
+                  "matrix accesses.");
+    return TR("Pad the tile by one: make its rows one element longer, as in [32][33], so that a column lies across all "
+              "the banks. Or let threadIdx.x be its last index.");
+}
+
 static Advice on_bank_conflicts(const Explanation *about, const Bottleneck *found) {
     const AccessProfile *access = found->access;
     const Traffic *traffic = &access->traffic;
-    const bool runs_down = llabs(access->strides[0].bytes) >= SECTOR_BYTES || !access->strides[0].bytes;
-    const char *cure = runs_down
-                           ? TR("Pad the tile by one: make its rows one element longer, as in [32][33], so that a "
-                                "column lies across all the banks. Or let threadIdx.x be its last index.")
-                           : TR("Let neighbouring threads use neighbouring words: tile[t + i * threads], and not "
-                                "tile[t * count + i].");
+    const char *cure = padding_cure(&about->profiled.profile, access);
     return (Advice){trf(about->language,
                         "Accesses to %s have bank conflicts: a request takes %.3g wavefronts, where %.3g would do",
                         array_name(about, access).text, traffic->transactions / traffic->requests,
@@ -97,7 +107,9 @@ static Advice on_repeated_writes(const Explanation *about, const Bottleneck *fou
         stringf("%s",
                 tr(about->language,
                    is_atomic ? TR("Add up in a local variable, and then within the block, so that few atomics remain.")
-                             : TR("Keep the sum in a local variable, and store it once after the loop.")))};
+                   : about->profiled.profile.main.launches > 2
+                       ? TR("Move the loop of launches into the kernel, and keep the sum in a local variable.")
+                       : TR("Keep the sum in a local variable, and store it once after the loop.")))};
 }
 
 static Advice on_prints(const Explanation *about, const Bottleneck *found) {
@@ -122,16 +134,17 @@ static Advice on_divergence(const Explanation *about, const Bottleneck *found) {
     return (Advice){
         trf(about->language, "Branches leave %.0f%% of the lanes idle",
             100 * profile_ratios(&about->profiled.profile).idle_share),
-        stringf("%s", tr(about->language,
-                         "A warp runs each side of a branch in turn. Give all its threads work, and let them "
-                         "take the same side. If the idle ones are past the edge, try a larger --size."))};
+        stringf("%s",
+                tr(about->language,
+                   "A warp runs each side of a branch in turn. Give all its threads work: a sum that one "
+                   "thread makes alone can be a tree. If the idle ones are past the edge, try a larger --size."))};
 }
 
 static Advice on_small_block(const Explanation *about, const Bottleneck *found) {
     (void)found;
     const Residency on = explanation_residency(about);
     return (Advice){
-        trf(about->language, "With %d threads in a block, a multiprocessor runs %d threads, and has room for %d",
+        trf(about->language, "With a block size of %d, a multiprocessor runs %d threads, and has room for %d",
             on.threads, on.threads * on.occupancy.blocks, about->gpu.multiprocessor.threads),
         stringf("%s",
                 tr(about->language, "Use a larger block, of whole warps: 128 to 512 threads, as in 32x8 or 256x1."))};
@@ -154,6 +167,16 @@ static Advice on_occupancy(const Explanation *about, const Bottleneck *found) {
                                         "__launch_bounds__. Too few warps cannot hide the waits for memory.")))};
 }
 
+static Advice on_spills(const Explanation *about, const Bottleneck *found) {
+    (void)found;
+    const KernelProfile *kernel = &about->profiled.profile.main;
+    return (Advice){
+        trf(about->language, "A thread's values do not fit in its %d registers, and %zu bytes spill to local memory",
+            kernel->registers, kernel->spilled_bytes),
+        stringf("%s",
+                tr(about->language, "Relax __launch_bounds__ or -maxrregcount, or keep fewer values in each thread."))};
+}
+
 static Advice on_small_grid(const Explanation *about, const Bottleneck *found) {
     (void)found;
     const Residency on = explanation_residency(about);
@@ -163,8 +186,8 @@ static Advice on_small_grid(const Explanation *about, const Bottleneck *found) {
         : threads < outputs
             ? TR("Launch more blocks, with less for each thread to do: a thread for each element of the output.")
             : TR("Share each element's sum among several threads, such as a warp, or solve a larger problem.");
-    return (Advice){trf(about->language, "The grid is too small: it has %.0f threads, and the card has room for %d",
-                        threads, about->gpu.card.multiprocessors * about->gpu.multiprocessor.threads),
+    return (Advice){trf(about->language, "Too few threads have work: %.0f, where the card has room for %d", threads,
+                        about->gpu.card.multiprocessors * about->gpu.multiprocessor.threads),
                     stringf("%s", tr(about->language, cure))};
 }
 
@@ -182,6 +205,7 @@ static const struct {
     [BOTTLENECK_DIVERGENCE] = {on_divergence, draw_lanes},
     [BOTTLENECK_SMALL_BLOCK] = {on_small_block, draw_residency},
     [BOTTLENECK_OCCUPANCY] = {on_occupancy, draw_residency},
+    [BOTTLENECK_SPILLS] = {on_spills, draw_residency},
     [BOTTLENECK_SMALL_GRID] = {on_small_grid, draw_grid},
 };
 

@@ -15,10 +15,12 @@ static const double LONG_WARP_STEPS = 2048;
 
 static const double USUAL_WRITES_PER_OUTPUT = 8;
 
-double scattered_sectors(const AccessProfile *access) {
+// The sectors beyond those that a full warp would need if each lane had an element of its own, and those lay side by
+// side.
+static double scattered_sectors(const AccessProfile *access) {
     const Traffic *traffic = &access->traffic;
     const double dense = traffic->requests * PROFILE_LANES * access->worst.bytes / SECTOR_BYTES;
-    return access->space == SPACE_GLOBAL ? fmax(0, traffic->transactions - dense) : 0;
+    return fmax(0, traffic->transactions - dense);
 }
 
 typedef struct {
@@ -41,7 +43,10 @@ static double weigh_access(const Explanation *explanation, const AccessProfile *
         return add_waste(&wastes[BOTTLENECK_LOCAL_MEMORY], traffic->transactions / 2, access, NULL), 0;
     if (access->space == SPACE_CONSTANT) return add_waste(&wastes[BOTTLENECK_CONSTANT_MEMORY], excess, access, NULL), 0;
     if (access->space == SPACE_SHARED)
-        return add_waste(&wastes[BOTTLENECK_BANK_CONFLICTS], excess, access, NULL), traffic->ideal;
+        return add_waste(
+                   &wastes[access->kind == ACCESS_ATOMIC ? BOTTLENECK_REPEATED_WRITES : BOTTLENECK_BANK_CONFLICTS],
+                   excess, access, NULL),
+               traffic->ideal;
     // An atomic takes a cycle for each lane, and a store goes through to the L2 cache.
     if (access->kind != ACCESS_LOAD && traffic->lanes > USUAL_WRITES_PER_OUTPUT * outputs)
         add_waste(&wastes[BOTTLENECK_REPEATED_WRITES],
@@ -91,6 +96,10 @@ static void weigh_launch(const Explanation *explanation, Bottleneck *all) {
         all[BOTTLENECK_SMALL_BLOCK].weight *= fmax(1, 1.25 * needed / occupancy);
     else if (on.occupancy.limit != SIM_LIMIT_THREADS)
         all[BOTTLENECK_OCCUPANCY].weight = needed / occupancy;
+
+    if (profile->main.registers) // by the registers that it lacks, against those that it has
+        all[BOTTLENECK_SPILLS].weight +=
+            (double)profile->main.spilled_bytes / sizeof(uint32_t) / profile->main.registers;
 
     const double warps = on.blocks * on.warps, launches = profile->main.launches;
     const double shortage =

@@ -14,6 +14,7 @@ typedef enum {
     BOTTLENECK_DIVERGENCE,
     BOTTLENECK_SMALL_BLOCK,
     BOTTLENECK_OCCUPANCY,
+    BOTTLENECK_SPILLS,
     BOTTLENECK_SMALL_GRID,
     BOTTLENECK_COUNT
 } BottleneckKind;
@@ -34,7 +35,3 @@ typedef struct {
 } Bottlenecks;
 
 Bottlenecks bottlenecks_find(const Explanation *explanation);
-
-// The sectors beyond those that a full warp would need if each lane had an element of its own, and those lay side by
-// side.
-double scattered_sectors(const AccessProfile *access);

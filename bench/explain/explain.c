@@ -5,7 +5,6 @@
 #include "bench/explain/summary.h"
 #include "bench/explain/table.h"
 #include "bench/user/host_run.h"
-#include "core/command_line.h"
 
 static void present(Explainer *explainer, const Explanation *explanation, const char *name) {
     const Language language = explanation->language;
@@ -48,12 +47,10 @@ static bool seems_right(EntryPoint *entry, Block block, bool *is_right, Error *e
     const Shape shape = search_shape(kernel, &entry->inferred.call, TRIAL_SQUARE);
     const Call call = inferred_call(kernel, &entry->inferred, shape, block);
     RunResult run;
-    *is_right =
-        (!block.x && entry->inferred.score.grade == GRADE_PASSED) || !kernel_takes(kernel, &call, shape, &(Error){0});
-    if (*is_right) return true;
-    if (!kernel_examine(kernel, &call, shape, LEVEL_QUICK, &run, error)) return false;
-    *is_right =
-        run_passes(&run) || run.ending == RUN_TOO_LARGE || (run.seen.simulated.sampled && !run.seen.error_map.wrong);
+    if (!kernel->on_gpu || !kernel_takes(kernel, &call, shape, &(Error){0})) return true;
+    if (!kernel_examine(kernel, &call, shape, LEVEL_THOROUGH, &run, error)) return false;
+    const bool is_undecided = run.ending == RUN_TOO_LARGE || (run.seen.simulated.sampled && !run.seen.error_map.wrong);
+    *is_right = (run_passes(&run) || is_undecided) && !run.seen.simulated.finding_count;
     return true;
 }
 
@@ -67,14 +64,12 @@ static bool explain_entry(Explainer *explainer, EntryPoint *entry, bool has_sibl
         if (!seems_right(entry, block, &is_right, error)) return false;
         const bool ok = profile_entry(entry, pinned, block, STEPS_FOR_EXPLAIN, &explanation, error);
         if (ok) present(explainer, &explanation, entry_name(entry, has_siblings).text);
-        if (ok ? !is_right || explanation.profiled.strays : error->status == EXIT_FINDING) {
-            char *path = shell_word(entry->kernel.file->path);
+        if (ok ? !is_right || explanation.profiled.goes_out_of_bounds : error->status == EXIT_FINDING) {
             puts(trf(error->language,
-                     "Warning: `%s` seems to be wrong as it is launched here. Mend that first: `gemmlab check %s` says "
-                     "why.",
-                     kernel_name(&entry->kernel).text, path)
+                     "Warning: `%s` seems to be wrong as it is launched here. Mend that first: `gemmlab check` with "
+                     "the same options says why.",
+                     kernel_name(&entry->kernel).text)
                      .text);
-            free(path);
             explainer->met_wrong_kernel = true;
         }
         if (!ok) return false;

@@ -45,7 +45,7 @@ Residency explanation_residency(const Explanation *explanation) {
         sim_occupancy(gpu->multiprocessor, kernel->registers, residency.threads, kernel->shared_bytes);
     residency.resident_warps = residency.occupancy.blocks * residency.warps;
     residency.most_warps = gpu->multiprocessor.threads / PROFILE_LANES;
-    residency.blocks = (double)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+    residency.blocks = kernel->working_blocks;
     residency.waves = residency.blocks / fmax(1, residency.occupancy.blocks) / gpu->card.multiprocessors;
     return residency;
 }

@@ -36,8 +36,8 @@ typedef struct {
     int threads, warps; // of a block
     SimOccupancy occupancy;
     int resident_warps, most_warps; // on a multiprocessor
-    double blocks;
-    double waves; // how many times over its blocks fill the card
+    double blocks;                  // that have work
+    double waves;                   // how many times over its blocks fill the card
 } Residency;
 
 Residency explanation_residency(const Explanation *explanation);

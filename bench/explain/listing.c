@@ -10,8 +10,16 @@ enum { LONGEST_GAP = 8, NOTE_COLUMN = 72, TAB_STOP = 4, LARGEST_FILE = 1 << 24 }
 
 String array_name(const Explanation *explanation, const AccessProfile *access) {
     if (*access->array.text) return stringf("`%s`", access->array.text);
-    return stringf("%s",
-                   tr(explanation->language, access->space == SPACE_LOCAL ? TR("local memory") : TR("global memory")));
+    if (access->space == SPACE_LOCAL) return stringf("%s", tr(explanation->language, "local memory"));
+    // A buffer that the host code made is known by its place among those in use.
+    const Profile *profile = &explanation->profiled.profile;
+    unsigned number = 1;
+    for (size_t i = 0; i < profile->access_count; i++) {
+        const AccessProfile *other = &profile->accesses[i], *first = profile->accesses;
+        while (first->base != other->base) first++;
+        number += first == other && other->space == access->space && !*other->array.text && other->base < access->base;
+    }
+    return trf(explanation->language, "buffer %u", number);
 }
 
 static String access_note(const Explanation *explanation, const AccessProfile *access) {

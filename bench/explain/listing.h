@@ -5,5 +5,5 @@
 
 void print_listing(const Explanation *explanation);
 
-// As in A or `tile`; for an array that has no name, its memory's.
+// As in A or `tile`; or "buffer 2", in the order of allocation.
 String array_name(const Explanation *explanation, const AccessProfile *access);

@@ -69,9 +69,14 @@ bool profile_entry(EntryPoint *entry, const Filters *pinned, Block block, Profil
     const bool only_own = inferred->own.scope == OWN_ONE_SIZE && inferred->own.size.n && !block.x;
     const Shape shapes[] = {only_own ? inferred->own.size
                                      : call_fit(&inferred->call, &kernel->program->defines, kernel->op, usual),
-                            search_shape(kernel, &inferred->call, inferred->own.size.n ? TRIAL_OWN : TRIAL_SQUARE)};
-    if (profile_at(entry, shapes[0], block, steps, explanation, error) && !explanation->profiled.strays) return true;
-    return !context_interrupted(kernel->context) && profile_at(entry, shapes[1], block, steps, explanation, error);
+                            search_shape(kernel, &inferred->call, inferred->own.size.n ? TRIAL_OWN : TRIAL_SQUARE),
+                            search_shape(kernel, &inferred->call, TRIAL_ONE_BLOCK)};
+    bool ok = false;
+    for (size_t i = 0; i < COUNT(shapes) && !context_interrupted(kernel->context); i++) {
+        ok = profile_at(entry, shapes[i], block, steps, explanation, error);
+        if (ok && !explanation->profiled.goes_out_of_bounds) break;
+    }
+    return ok;
 }
 
 Gpu context_gpu(const CheckContext *context) {

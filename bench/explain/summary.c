@@ -8,7 +8,6 @@ static void print_resources(const Explanation *explanation) {
     const KernelProfile *kernel = &explanation->profiled.profile.main;
     const Language language = explanation->language;
     const Residency on = explanation_residency(explanation);
-    const int multiprocessors = explanation->gpu.card.multiprocessors;
     puts((kernel->registers
               ? trf(language, "Registers: %d for each thread, as compiled for sm_%d. Spills: %zu bytes.",
                     kernel->registers, kernel->capability, kernel->spilled_bytes)
@@ -18,10 +17,15 @@ static void print_resources(const Explanation *explanation) {
     puts(trf(language, "Occupancy: %d%%, or %d of %d warps, limited by %s.", 100 * on.resident_warps / on.most_warps,
              on.resident_warps, on.most_warps, tr(language, limits[on.occupancy.limit]))
              .text);
-    puts((on.waves >= 1 ? trf(language, "Grid: %.0f blocks, which fill the card's %d multiprocessors %.1f times over.",
-                              on.blocks, multiprocessors, on.waves)
-                        : trf(language, "Grid: %.0f blocks, which fill only %.2g%% of the card's %d multiprocessors.",
-                              on.blocks, fmin(99, 100 * on.waves), multiprocessors))
+    const double launched = (double)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+    const int room = on.occupancy.blocks * explanation->gpu.card.multiprocessors;
+    const String blocks = launched > on.blocks ? trf(language, "%.0f, of which %.0f have work", launched, on.blocks)
+                                               : stringf("%.0f", launched);
+    puts((on.waves >= 1
+              ? trf(language, "Blocks in the grid: %s. The card holds %d at once, so they fill it %.1f times over.",
+                    blocks.text, room, on.waves)
+              : trf(language, "Blocks in the grid: %s. The card holds %d at once, so they do not fill it.", blocks.text,
+                    room))
              .text);
 }
 
@@ -33,8 +37,8 @@ static void print_coverage(const Explanation *explanation) {
         puts(trf(language, "It launches %zu kernels. The registers, the occupancy and the grid are the longest one's.",
                  profile->kernel_count)
                  .text);
-    if (*profiled->path.text)
-        puts(trf(language, "This is its code for compute capability 8.0: %s.", profiled->path.text).text);
+    if (*profiled->implementation.text)
+        puts(trf(language, "This is its code for compute capability 8.0: %s.", profiled->implementation.text).text);
     if (profiled->calls_library) puts(tr(language, "What it has cuBLAS do is not counted."));
     if (profile->is_cut)
         puts(tr(language, "A block is too long to follow at this size, so only its start was counted. A smaller --size "

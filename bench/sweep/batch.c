@@ -5,6 +5,7 @@
 #include "bench/explain/profiling.h"
 #include "bench/sweep/counters.h"
 #include "build_facts.h"
+#include "core/module_path.h"
 
 enum { COUNTED_TOGETHER = 48 };
 
@@ -17,10 +18,12 @@ static bool profile_own(Batch *batch, const TimedPoint *timed, Explanation *expl
     const Family *family = sweep->registry.items[timed->point->index].family;
     if (batch->lacks_module || family->library) return false;
     if (profile_built_in(&sweep->supervisor, timed->point, STEPS_FOR_ROW, explanation, error)) {
-        const char *path = explanation->profiled.path.text; // the card may have run other code
+        const char *path = explanation->profiled.implementation.text; // the card may have run other code
         return !*path || strcmp(timed->row.library, stringf("built-in %s", path).text) == 0;
     }
-    batch->lacks_module = strstr(error->message, BUILD_SIMULATED_MODULE);
+    char *module = module_path(BUILD_SIMULATED_MODULE);
+    batch->lacks_module = !module;
+    free(module);
     if (batch->lacks_module)
         say(error->language, "Leaving out %s: %s.", tr(error->language, "the simulator's columns"), error->message);
     return false;
@@ -54,15 +57,16 @@ static void count_waiting(Batch *batch, Counters *counters, Language language) {
     }
     Error error = {.language = language};
     if (requests.count > 0)
-        batch->counts = counters_measure(&sweep->supervisor, requests.items, requests.count, counters, &error);
-    if (!batch->counts && !sweep->supervisor.interrupted_by)
+        batch->wants_counters = counters_measure(&sweep->supervisor, requests.items, requests.count, counters, &error);
+    if (!batch->wants_counters && !sweep->supervisor.interrupted_by)
         say(language, "Leaving out %s: %s.", "--counters", error.message);
     free(requests.items);
 }
 
 static bool write_waiting(Batch *batch, Error *error) {
     Counters *counters = allocate(batch->waiting.count + 1, sizeof *counters), *next = counters;
-    if (batch->counts && !batch->sweep->supervisor.interrupted_by) count_waiting(batch, counters, error->language);
+    if (batch->wants_counters && !batch->sweep->supervisor.interrupted_by)
+        count_waiting(batch, counters, error->language);
     bool ok = true;
     FOR_EACH (timed, &batch->waiting) {
         if (is_timed_on_gpu(timed)) counters_fill(next++, &timed->row);
@@ -80,7 +84,7 @@ bool batch_add(Batch *batch, const Point *point, const Row *row, const Outcome *
     if (is_timed_on_gpu(timed)) add_ratios(batch, timed, error->language);
     const bool same_gpu_follows = point + 1 < plan->items + plan->count && point->device == DEVICE_GPU &&
                                   point[1].device == DEVICE_GPU && point[1].gpu == point->gpu;
-    return (batch->counts && same_gpu_follows && batch->waiting.count < COUNTED_TOGETHER) ||
+    return (batch->wants_counters && same_gpu_follows && batch->waiting.count < COUNTED_TOGETHER) ||
            write_waiting(batch, error);
 }
 

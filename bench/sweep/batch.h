@@ -13,8 +13,8 @@ typedef struct {
 typedef struct {
     Sweep *sweep;
     Recorder *recorder;
-    bool counts;       // until that proves impossible
-    bool lacks_module; // of the simulated variants, and has said so
+    bool wants_counters; // until that proves impossible
+    bool lacks_module;   // of the simulated variants, and has said so
     LIST(TimedPoint) waiting;
 } Batch;
 

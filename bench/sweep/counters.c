@@ -111,7 +111,7 @@ static bool run_under_ncu(Supervisor *supervisor, const Request *requests, size_
     }
     supervisor_dismiss(supervisor);
     supervisor->launcher = NULL;
-    return status != REQUEST_ABORTED || (*error = reply.error, false);
+    return status == REQUEST_OK || (*error = reply.error, false);
 }
 
 bool counters_measure(Supervisor *supervisor, const Request *requests, size_t count, Counters *counters, Error *error) {
@@ -120,11 +120,12 @@ bool counters_measure(Supervisor *supervisor, const Request *requests, size_t co
             error, EXIT_MISSING,
             "ncu is not on PATH; add the CUDA toolkit's bin folder, or ask the administrator for Nsight Compute");
     char *path = NULL, *log = NULL;
-    bool ok = cache_path(short_text("counters-%d.csv", (int)getpid()).text, &path, error) &&
-              run_under_ncu(supervisor, requests, count, path, error);
-    if (ok) read_file(path, SIZE_MAX, &log, &(size_t){0});
-    ok = ok && counters_read(log ? log : "", counters, count, error);
-    if (path) unlink(path);
+    if (!cache_path(short_text("counters-%d.csv", (int)getpid()).text, &path, error)) return false;
+    // If a point fails, those before it have their figures still, and the log may say why.
+    const bool finished = run_under_ncu(supervisor, requests, count, path, error);
+    read_file(path, SIZE_MAX, &log, &(size_t){0});
+    const bool ok = counters_read(log ? log : "", counters, count, error) && finished;
+    unlink(path);
     free(log);
     free(path);
     return ok;

@@ -32,10 +32,20 @@ static Workload total_work(const KernelCounts *kernel, double scale) {
     return total;
 }
 
-static double scale_of(const KernelCounts *kernel, double multiply_adds) {
-    const double by_blocks = (double)kernel->blocks / fmax(1, (double)kernel->blocks_run);
+static double block_scale(const KernelCounts *kernel) {
+    return (double)kernel->blocks / fmax(1, (double)kernel->blocks_run);
+}
+
+// The kernels that were cut short share equally the multiply-adds that the others leave.
+static double scale_of(const SimDevice *device, const KernelCounts *kernel, double multiply_adds) {
+    double cut_kernels = 0;
+    FOR_EACH (other, &device->counts) {
+        const double own = total_work(*other, block_scale(*other)).multiply_adds;
+        cut_kernels += (*other)->is_cut && own > 0;
+        multiply_adds -= (*other)->is_cut ? 0 : own;
+    }
     const double counted = kernel->is_cut ? total_work(kernel, 1).multiply_adds : 0;
-    return counted > 0 ? fmax(by_blocks, multiply_adds / counted) : by_blocks;
+    return fmax(block_scale(kernel), counted > 0 ? multiply_adds / cut_kernels / counted : 0);
 }
 
 static int compare_lines(const void *left, const void *right) {
@@ -90,7 +100,7 @@ static bool add_access(Profile *profile, AccessProfile access, ProfileLine line,
 }
 
 // ptxas keeps an array in registers if it can, whatever the PTX says.
-static bool is_made(const AccessCounts *access, const KernelProfile *kernel) {
+static bool reaches_memory(const AccessCounts *access, const KernelProfile *kernel) {
     const Space space = access ? access->profile.space : SPACE_PARAM;
     return space != SPACE_PARAM && (space != SPACE_LOCAL || kernel->local_bytes || !kernel->registers);
 }
@@ -104,7 +114,8 @@ static bool add_lines(Profile *profile, const KernelCounts *counts, const Kernel
         line->work = work_add(line->work, work_of(counts, i, scale));
         line->lanes = emptier(line->lanes, own->fewest);
         for (size_t j = 0; j < COUNT(own->accesses); j++)
-            if (is_made(own->accesses[j], kernel) && !add_access(profile, own->accesses[j]->profile, line->line, scale))
+            if (reaches_memory(own->accesses[j], kernel) &&
+                !add_access(profile, own->accesses[j]->profile, line->line, scale))
                 return false;
     }
     return true;
@@ -130,7 +141,7 @@ bool sim_profile(const Simulator *simulator, double multiply_adds, int capabilit
     memset(profile, 0, sizeof *profile);
     FOR_EACH (item, &simulator->device.counts) {
         const KernelCounts *counts = *item;
-        const double scale = scale_of(counts, multiply_adds);
+        const double scale = scale_of(&simulator->device, counts, multiply_adds);
         const KernelProfile kernel = kernel_profile(counts, scale, capability);
         if (!add_lines(profile, counts, &kernel, scale)) return false;
         if (kernel.steps > profile->main.steps) profile->main = kernel;

@@ -159,7 +159,7 @@ static bool check_alignment(Launch *launch, const Warp *warp, const Access *matr
 }
 
 // The hardware moves a fragment as ldmatrix does: 16 bytes from each of 8 rows at a time.
-static void count_fragment(const Launch *launch, const Warp *warp, Access access, Fragment f, uint64_t row_bytes) {
+static void count_fragment(Launch *launch, const Warp *warp, Access access, Fragment f, uint64_t row_bytes) {
     const bool by_columns = access.instruction->is_column_major;
     const unsigned rows = by_columns ? f.columns : f.rows,
                    pieces = f.rows * f.columns * access.bytes / MAX_ACCESS_BYTES;

@@ -64,7 +64,8 @@ static const char *print_conversion(const SystemCall *call, const char *at, uint
 static uint64_t call_vprintf(SystemCall *call) {
     enum { MAX_PRINTS = 4096 };
     const Launch *launch = call->launch;
-    if (launch->counts) launch->counts->instructions[call->instruction - launch->kernel->code.items].prints++;
+    if (launch->counts && !launch->counts->is_probing)
+        launch->counts->instructions[call->instruction - launch->kernel->code.items].prints++;
     if (launch->device->report.prints++ >= MAX_PRINTS || launch->counts) return 0;
     const String format = peek_string(call, call->values[1]);
     for (const char *at = format.text; *at;) {

@@ -20,7 +20,6 @@ KernelCounts *counters_open(const Launch *launch, const SimModule *module) {
         APPEND(&launch->device->counts, counts);
     }
     counts->launches++;
-    counts->blocks += (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
     return counts;
 }
 
@@ -41,6 +40,7 @@ void count_step(const Launch *launch, const Warp *warp, const Instruction *in) {
     InstructionCounts *counts = &launch->counts->instructions[in - launch->kernel->code.items];
     const unsigned left = launch->threads - warp->first_thread, threads = left < WARP_SIZE ? left : WARP_SIZE;
     const unsigned active = warp->active == ALL_LANES ? WARP_SIZE : (unsigned)__builtin_popcount(warp->active);
+    if (launch->counts->is_probing) return;
     counts->steps++;
     counts->lanes += active;
     counts->idle_lanes += threads - active;
@@ -68,8 +68,12 @@ static AccessCounts *access_counts_new(const Launch *launch, const Access *acces
     return counts;
 }
 
-void count_access(const Launch *launch, const Warp *warp, const Access *access) {
+void count_access(Launch *launch, const Warp *warp, const Access *access) {
     if (!launch->counts || !access->lanes || access->space == SPACE_PARAM) return;
+    if (launch->counts->is_probing) {
+        launch_stop(launch, SIM_NO_FAULT);
+        return;
+    }
     const size_t index = (size_t)(access->instruction - launch->kernel->code.items);
     const Join join = launch->counts->joins[index];
     if (join.is_absorbed) return;
@@ -81,6 +85,7 @@ void count_access(const Launch *launch, const Warp *warp, const Access *access) 
     request.bytes = join.bytes ? join.bytes : access->bytes;
     FOR_ALL_LANES (lane) request.addresses[lane] = access->addresses[lane] & -(uint64_t)request.bytes;
     const RequestCost cost = request_cost(&request, counts->profile.space, access->kind);
+    counts->profile.is_vector |= access->bytes == MAX_ACCESS_BYTES;
     Traffic *traffic = &counts->profile.traffic;
     const unsigned excess = cost.transactions - cost.ideal;
     if (traffic->requests == 0 || excess > counts->worst_excess)

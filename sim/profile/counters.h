@@ -27,6 +27,7 @@ struct KernelCounts {
     KernelProfile first; // its first launch
     uint64_t launches, blocks, blocks_run;
     bool is_cut;
+    bool is_probing; // nothing is counted, and the first access stops the block
 };
 
 // Those of the launch's kernel, which the device keeps until counters_clear. It counts the launch.
@@ -40,4 +41,4 @@ static inline Lanes emptier(Lanes a, Lanes b) { return a && __builtin_popcount(a
 void count_step(const Launch *launch, const Warp *warp, const Instruction *in);
 
 // A request that the GPU would make. Its addresses must be filled in.
-void count_access(const Launch *launch, const Warp *warp, const Access *access);
+void count_access(Launch *launch, const Warp *warp, const Access *access);

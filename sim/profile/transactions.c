@@ -58,12 +58,13 @@ static unsigned lanes_together(const WarpRequest *request, AccessKind kind) {
     return (merges ? 2 : 1) * BANK_COUNT * BANK_BYTES / request->bytes;
 }
 
-// A bank gives one word in a wavefront, to any number of lanes.
-static unsigned wavefronts(const WarpRequest *request, Lanes lanes) {
+// A bank gives one word in a wavefront, to any number of lanes. Atomics on one word take turns.
+static unsigned wavefronts(const WarpRequest *request, Lanes lanes, AccessKind kind) {
     const unsigned unit = request->bytes > BANK_BYTES ? request->bytes : BANK_BYTES;
     unsigned char waiting[BANK_COUNT] = {0}, most = 0;
     Distinct units;
-    find_distinct(request, lanes, (unsigned)__builtin_ctz(unit), &units);
+    find_distinct(request, kind == ACCESS_ATOMIC ? 0 : lanes, (unsigned)__builtin_ctz(unit), &units);
+    FOR_LANES (lane, kind == ACCESS_ATOMIC ? lanes : 0) units.items[units.count++] = request->addresses[lane] / unit;
     for (unsigned i = 0; i < units.count; i++) {
         const unsigned char count = ++waiting[units.items[i] * unit / BANK_BYTES % BANK_COUNT];
         if (count > most) most = count;
@@ -76,7 +77,7 @@ static RequestCost shared_cost(const WarpRequest *request, AccessKind kind) {
     RequestCost cost = {0};
     for (unsigned first = 0; first < WARP_SIZE; first += together) {
         const Lanes group = request->lanes & ALL_LANES >> (WARP_SIZE - together) << first;
-        cost.transactions += wavefronts(request, group);
+        cost.transactions += wavefronts(request, group, kind);
         cost.ideal += group != 0;
     }
     return cost;

@@ -100,7 +100,7 @@ static void start_warp(const Launch *launch, Warp *warp) {
     const Kernel *kernel = launch->kernel;
     const unsigned left = launch->threads - warp->first_thread;
     warp->active = warp->alive = left >= WARP_SIZE ? ALL_LANES : lane_bit(left) - 1;
-    warp->pc = 0;
+    warp->pc = warp->at_barrier = warp->at_sync = 0;
     warp->steps = warp->copies.count = 0;
     warp->polled = warp->has_paused = false;
     for (unsigned lane = 0; kernel->functions.count > 1 && lane < WARP_SIZE; lane++) drop_frames(warp, lane);

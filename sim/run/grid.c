@@ -3,14 +3,10 @@
 #include <string.h>
 
 #include "sim/checkers/races.h"
-#include "sim/profile/counters.h"
 #include "sim/run/block.h"
+#include "sim/run/profiled_grid.h"
 
-// Starting a warp costs about as much as so many steps.
-enum { START_STEPS = 8, SPREAD_BLOCKS = 16, CORNER_PLACES = 2, EDGE_PLACES = 5 };
-
-// Its multiples spread evenly, and keep in step with no row's length.
-static const double GOLDEN_RATIO = 0.6180339887;
+enum { SPREAD_BLOCKS = 16, CORNER_PLACES = 2, EDGE_PLACES = 5 };
 
 typedef LIST(uint64_t) BlockList;
 
@@ -46,15 +42,13 @@ static void run_edges(Launch *launch, BlockList *done, unsigned choices) {
 }
 
 static void run_spread(Launch *launch, BlockList *done) {
-    for (unsigned i = 1; i <= SPREAD_BLOCKS && launch->steps < launch->device->settings.sample_steps; i++) {
-        const double turns = i * GOLDEN_RATIO;
-        run_once(launch, done, (uint64_t)((turns - (unsigned)turns) * (double)count_blocks(launch)));
-    }
+    for (unsigned i = 1; i <= SPREAD_BLOCKS && launch->steps < launch->device->settings.sample_steps; i++)
+        run_once(launch, done, spread_block(i, count_blocks(launch)));
 }
 
 // The steps of the whole launch, going by the blocks that have run.
 static double forecast(const Launch *launch, const BlockList *done) {
-    return ((double)launch->steps / (double)done->count + START_STEPS * launch->warp_count) *
+    return ((double)launch->steps / (double)done->count + WARP_START_STEPS * launch->warp_count) *
            (double)count_blocks(launch);
 }
 
@@ -79,27 +73,6 @@ static void run_blocks(Launch *launch) {
     }
     launch->device->report.sampled |= !affordable && !launch->stopped;
     free(done.items);
-}
-
-static bool are_coprime(uint64_t a, uint64_t b) { return b ? are_coprime(b, a % b) : a == 1; }
-
-// A profile needs a fair sample, and not the edges. A stride that shares no factor with the count gives one, and comes
-// to every block if the steps last. Each kernel gets an eighth of them, however many the earlier ones took.
-static void profile_blocks(Launch *launch) {
-    KernelCounts *counts = launch->counts;
-    const uint64_t count = count_blocks(launch), steps = launch->device->settings.steps;
-    const uint64_t spent = launch->device->report.steps, least = counts->blocks_run ? 0 : steps / 8;
-    const uint64_t budget = spent + least < steps ? steps - spent : least;
-    uint64_t stride = (uint64_t)(GOLDEN_RATIO * (double)count), index = 0;
-    while (!are_coprime(count, stride)) stride++;
-    launch->step_limit = budget + steps / 2;
-    for (uint64_t i = 0; i < count && !launch->stopped && launch->steps + (i ? launch->steps / i : 0) < budget; i++) {
-        block_run(launch, index);
-        launch->steps += START_STEPS * (uint64_t)launch->warp_count;
-        counts->blocks_run++;
-        index = (index + stride) % count;
-    }
-    counts->is_cut |= launch->stopped;
 }
 
 void grid_run(Launch *launch, void *const *arguments) {

@@ -65,6 +65,12 @@ class Files(ExplainTest):
         for finding, cure in zip(self.first_findings(said), cures.values(), strict=True):
             self.assertIn(cure, finding)
 
+    def test_blocks_that_return_at_once_are_neither_work_nor_sample(self):
+        text = kernel(indices="int row = blockIdx.x * blockDim.x + threadIdx.x, col = blockIdx.y;")
+        said = self.explain(self.write("mine.cu", text), "--size", "2048", "--block", "256x1", "--grid", "n,2*n")
+        self.assertIn("Blocks in the grid: 8388608, of which 16384 have work.", said)
+        self.assertEqual(self.totals()["global", "load"][0], 2 * 2048 ** 3 // 32)
+
     def test_a_cured_kernel_has_no_finding(self):
         said = self.explain(HERE / "kernels" / "column_tile.cu", "--define", "CURED=0,1", "--size", "100")
         slow, cured = self.first_findings(said)
@@ -79,7 +85,7 @@ class Files(ExplainTest):
 
     def test_a_wrong_kernel_is_explained_with_a_warning(self):
         said = self.explain(self.write("mine.cu", kernel(store="c[row * n + col] = sum + 1;")), "--size", "64", status=1)
-        self.assertRegex(said, r"(?s)sectors per request.*seems to be wrong.*gemmlab check mine.cu")
+        self.assertRegex(said, r"(?s)sectors per request.*seems to be wrong.*gemmlab check")
 
     def test_refusals_name_the_fix(self):
         self.write("taken.csv", "mine")

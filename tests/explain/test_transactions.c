@@ -61,6 +61,7 @@ TEST(each_space_has_its_own_rule) {
     assert_cost(cost_of(shifted, 4, SPACE_GLOBAL, ACCESS_LOAD), 5, 4);
     assert_cost(cost_of(down_a_column, 8, SPACE_GLOBAL, ACCESS_STORE), 32, 8);
     assert_cost(cost_of(down_a_column, 4, SPACE_SHARED, ACCESS_LOAD), 32, 1);
+    assert_cost(cost_of(same, 4, SPACE_SHARED, ACCESS_ATOMIC), 32, 1);
     assert_cost(cost_of(own, 2, SPACE_SHARED, ACCESS_LOAD), 1, 1);
     assert_cost(cost_of(in_cycles_of_four, 4, SPACE_CONSTANT, ACCESS_LOAD), 4, 1);
     assert_cost(cost_of(same, 4, SPACE_LOCAL, ACCESS_LOAD), 4, 4);

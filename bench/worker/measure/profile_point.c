@@ -45,7 +45,7 @@ static bool take_profile(const Simulator *simulator, const Request *request, con
         for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
             if (access->base && access->base == (uintptr_t)buffers->allocation[operand])
                 access->array = short_text("%s", operation(problem.op)->operands[operand]);
-    profiled->strays = report_find(report, FINDING_OUT_OF_BOUNDS);
+    profiled->goes_out_of_bounds = report_find(report, FINDING_OUT_OF_BOUNDS);
     profiled->calls_library = report->library_calls > 0;
     return true;
 }
@@ -59,7 +59,7 @@ bool profile_point(Worker *worker, const Request *request, Simulator *simulator,
     if (code->path) task.job.card.capability = SIM_CAPABILITY;
     sim_begin(simulator, (SimSettings){UINT64_MAX, .steps = request->profile_steps, .profiles = true});
     if (code->supports && !code->supports(&task.job, error)) return false;
-    if (code->path && code->path(&task.job)) profiled->path = short_text("%s", code->path(&task.job));
+    if (code->path && code->path(&task.job)) profiled->implementation = short_text("%s", code->path(&task.job));
 
     Buffers buffers = timed.invocation ? buffers_for_invocation(worker->backend, problem, timed.invocation)
                                        : buffers_for(worker->backend, problem,

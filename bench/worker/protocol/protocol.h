@@ -103,8 +103,8 @@ typedef struct {
 
 typedef struct {
     Profile profile;
-    ShortText path; // of a variant that has several, or ""
-    bool strays;    // outside an array
+    ShortText implementation; // of a variant that has several, or ""
+    bool goes_out_of_bounds;
     bool calls_library;
 } Profiled;
 
