@@ -102,6 +102,11 @@ static inline ShortText problem_size_text(Problem problem) { return operation_si
 
 static inline bool operation_has(Op op, Operand operand) { return *operation(op)->operands[operand]; }
 
+// The operands that are passed as arrays.
+static inline size_t operation_array_count(Op op) {
+    return OPERAND_COUNT - operation(op)->first_is_scalar - !operation_has(op, OPERAND_SECOND);
+}
+
 // Its output is a single number.
 bool operation_is_reduction(Op op);
 

@@ -12,7 +12,8 @@ static Shape timed_shape(const EntryPoint *entry, const Verdict *verdict, const 
         if (!one->neighbour && !one->strides && one->tried && !case_fails(one) && verdict_covers(verdict, one->shape))
             largest = one;
     Shape shape = largest->shape;
-    if (!pinned->sizes.count) operation_shape(kernel->op, operation(kernel->op)->score_size, &shape, &(Error){0});
+    if (!pinned->sizes.count)
+        kernel_shape(kernel, &entry->inferred.call, operation(kernel->op)->score_size, &shape, &(Error){0});
     const bool launchable =
         entry->inferred.guess_passes || inferred_uses_own(kernel, &entry->inferred, shape, largest->block);
     const double deadline =
@@ -44,7 +45,7 @@ bool time_entry(EntryPoint *entry, Verdict *verdict, const CheckSettings *settin
     Request request = {REQUEST_MEASURE, .method = TIMING, .language = error->language};
     Reply reply;
     if (!kernel_request(kernel, &call, shape, kernel->context->gpu, &request, error)) return false;
-    request.invocation.zeroes_output = roles_mention(&call, "beta") || (verdict->limits & SET(LIMIT_ZEROED));
+    request.invocation.zeroes_output = roles_mention(&call, "beta") || verdict_needs_zeros(verdict);
     context_take_turn(kernel->context, true);
     const RequestStatus status = context_ask(kernel->context, &request, &reply);
     context_take_turn(kernel->context, false);

@@ -60,8 +60,8 @@ bool profile_entry(EntryPoint *entry, const Filters *pinned, Block block, Profil
     const UserKernel *kernel = &entry->kernel;
     const InferredCall *inferred = &entry->inferred;
     Shape usual;
-    if (!operation_shape(kernel->op, pinned->sizes.count ? pinned->sizes.items[0] : operation(kernel->op)->score_size,
-                         &usual, error))
+    if (!kernel_shape(kernel, &inferred->call,
+                      pinned->sizes.count ? pinned->sizes.items[0] : operation(kernel->op)->score_size, &usual, error))
         return false;
     if (pinned->sizes.count) return profile_at(entry, usual, block, steps, explanation, error);
 

@@ -55,7 +55,7 @@ static bool find_zeroing(UserVariant *user, Error *error) {
     Case trial = {search_shape(kernel, &inferred->call, only_own ? TRIAL_OWN : TRIAL_SQUARE)};
     if (kernel_takes(kernel, &inferred->call, trial.shape, &(Error){0}) && !case_try(&user->entry, &trial, error))
         return false;
-    user->zeroes_output = case_needs_zeros(&trial);
+    user->zeroes_output = case_needs_zeros(&trial) || trial.adds_by_custom;
     return true;
 }
 
@@ -97,6 +97,9 @@ static void announce(const UserVariant *user, Language language) {
     const String roles = roles_text(kernel, &user->entry.inferred.call);
     say(language, "%s%s%s is `%s` in %s, with --args %s.", label, *user->params.text ? " " : "", user->params.text,
         kernel_name(kernel).text, word_name(&type_words, kernel->type), roles.text);
+    if (kernel->is_recognised) say(language, "%s is raced as --op %s.", label, word_name(&op_words, kernel->op));
+    if (user->entry.inferred.call.has_partial_sums)
+        say(language, "%s leaves a partial sum for each block, and adding those is not part of its time.", label);
     if (user->zeroes_output) say(language, "%s reads its output, so zeroing that is part of its time.", label);
     if (kernel->host_pointers && kernel->on_gpu)
         say(language, "%s takes host pointers, so its transfers are part of its time.", label);
@@ -181,6 +184,20 @@ static bool add_types(UserVariants *users, const KernelFile *file, size_t settin
     return ok;
 }
 
+// For a function that cannot take the presets' sizes, or would get only single rows of them; or "".
+static String own_sizes(const EntryPoint *entry) {
+    const UserKernel *kernel = &entry->kernel;
+    const Call *call = &entry->inferred.call;
+    const Operation *op = operation(kernel->op);
+    if (call->fixed.n) return stringf("%s", operation_size_text(kernel->op, call->fixed).text);
+    const bool needs_own =
+        op->is_elementwise ? !call->is_flat : call->fixed.filter && call->fixed.filter != op->usual_filter;
+    String sizes = {""};
+    for (size_t side = 256; needs_own && side <= 2048; side *= 2)
+        string_join(&sizes, ",", operation_size_text(kernel->op, kernel_square(kernel, call, side)).text);
+    return sizes;
+}
+
 // Unless the user says otherwise, a race is run in the user kernels' own operation and types, and at a size that they
 // take.
 static bool narrow_filters(UserVariants *users, const Filters *typed, Error *error) {
@@ -189,12 +206,11 @@ static bool narrow_filters(UserVariants *users, const Filters *typed, Error *err
         ok = !typed->typed[axis] || filters_add(&users->filters, axis, typed->typed[axis], error);
     for (size_t i = 0; i < users->all.count && ok; i++) {
         const EntryPoint *entry = &users->all.items[i]->entry;
-        const Shape fixed = entry->inferred.call.fixed;
+        const String sizes = own_sizes(entry);
         ok = filters_add(&users->filters, AXIS_OP, word_name(&op_words, entry->kernel.op), error) &&
              (typed->types ||
               filters_add(&users->filters, AXIS_TYPE, word_name(&type_words, entry->kernel.type), error)) &&
-             (typed->sizes.count || !fixed.n ||
-              filters_add(&users->filters, AXIS_SIZE, operation_size_text(entry->kernel.op, fixed).text, error));
+             (typed->sizes.count || !*sizes.text || filters_add(&users->filters, AXIS_SIZE, sizes.text, error));
     }
     return ok;
 }

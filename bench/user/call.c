@@ -6,14 +6,11 @@
 
 #include "core/counts.h"
 
-const char *operand_role(Op op, Operand operand) {
-    static const char *const matrices[] = {"a", "b", "c"}, *const others[] = {"a", "x", "y"};
-    return (operation(op)->has_k ? matrices : others)[operand];
-}
+const char *operand_role(Op op, Operand operand) { return operation(op)->roles[operand]; }
 
 Operand role_operand(Op op, const char *role) {
     if (operation(op)->first_is_scalar && strcasecmp(role, "alpha") == 0) return OPERAND_FIRST;
-    Operand operand = OPERAND_FIRST;
+    Operand operand = *role ? OPERAND_FIRST : OPERAND_COUNT;
     while (operand < OPERAND_COUNT && strcasecmp(role, operand_role(op, operand)) != 0 &&
            strcasecmp(role, operation(op)->operands[operand]) != 0)
         operand++;
@@ -32,10 +29,11 @@ static double leading_dimension(const Call *call, Problem problem, Operand opera
 
 static bool value_with(const Call *call, const char *expression, Problem problem, const double block[AXES],
                        double *value) {
+    const Shape shape = call_flatten(call, problem.shape);
     const Variable variables[] = {
-        {"m", (double)problem.shape.m},
-        {"n", (double)problem.shape.n},
-        {"k", (double)problem.shape.k},
+        {"m", call->is_flat ? 1 : (double)shape.m},
+        {"n", (double)shape.n},
+        {"k", (double)shape_k(shape)},
         {"lda", leading_dimension(call, problem, OPERAND_FIRST)},
         {"ldb", leading_dimension(call, problem, OPERAND_SECOND)},
         {"ldc", leading_dimension(call, problem, OPERAND_OUT)},
@@ -114,13 +112,22 @@ static Shape scale_down(Shape shape, size_t widest) {
     return shape;
 }
 
+Shape call_flatten(const Call *call, Shape shape) {
+    return call->is_flat && shape.m ? (Shape){0, shape.m * shape.n} : shape;
+}
+
 Shape call_fit(const Call *call, const Defines *defines, Op op, Shape shape) {
     if (call->fixed.n) return call->fixed;
+    if (call->is_flat) return (Shape){0, shape.n};
     shape = scale_down(shape, call->widest);
     const bool m = call_mentions(call, defines, "m"), n = call_mentions(call, defines, "n");
     const bool k = call_mentions(call, defines, "k");
     const size_t common = n || !(m || k) ? shape.n : m ? shape.m : shape.k;
-    return shape_for(op, m ? shape.m : common, n || !operation(op)->has_m ? shape.n : common, k ? shape.k : common);
+    Shape fitted =
+        shape_for(op, m ? shape.m : common, n || !operation(op)->has_m ? shape.n : common, k ? shape.k : common);
+    if (fitted.filter && (call->fixed.filter || shape_k(shape)))
+        fitted.filter = call->fixed.filter ? call->fixed.filter : shape_k(shape);
+    return fitted;
 }
 
 Block call_block(const Call *call) {
@@ -137,7 +144,7 @@ void call_set_block(Call *call, Block block) {
 }
 
 Shape shape_for(Op op, size_t m, size_t n, size_t k) {
-    return (Shape){operation(op)->has_m ? m : 0, n, operation(op)->has_k ? k : 0};
+    return (Shape){operation(op)->has_m ? m : 0, n, operation(op)->has_k ? k : 0, operation(op)->usual_filter};
 }
 
 bool role_is_size(const char *role) { return strlen(role) == 1 && strchr("mnk", *role); }

@@ -11,12 +11,14 @@
 typedef struct {
     String roles[GEMMLAB_SLOTS]; // as --args spells them: an operand, or an expression; "" leaves a variable alone
     Launch launch;
-    Shape fixed;              // the only size that it takes, or all zeros
+    Shape fixed;              // the only size that it takes, or all zeros; a filter may be fixed alone
     size_t widest;            // no side is longer, since its arrays have rows of a fixed width; or 0
     Set column_major;         // of operands
     Set invented;             // of slots, whose meaning or value nothing in the file or the options vouches for
     Set seen_constants;       // of slots, whose values are those that `main` passes, and may hold at its size only
     bool is_sized_by_vectors; // it asks its operands for their sizes
+    bool is_flat;             // it takes matrices as vectors: its n counts all their elements, and its shapes have no m
+    bool has_partial_sums;    // it leaves a sum for each block, and those add up to the output
     bool exchanges_grid;      // a host function's grids have their x and y exchanged, to see whether that mends it
 } Call;
 
@@ -57,10 +59,13 @@ bool call_mentions(const Call *call, const Defines *defines, const char *names);
 // shape that is too wide is scaled down.
 Shape call_fit(const Call *call, const Defines *defines, Op op, Shape shape);
 
+// The shape as the call sees it, which differs only if that is flat.
+Shape call_flatten(const Call *call, Shape shape);
+
 // The block, if it does not depend on the size; or else {0, 0}.
 Block call_block(const Call *call);
 
 void call_set_block(Call *call, Block block);
 
-// The operation's shape with these sides, less those that it does not have.
+// The operation's shape with these sides, less those that it does not have, and with its usual filter.
 Shape shape_for(Op op, size_t m, size_t n, size_t k);

@@ -23,6 +23,9 @@ static void find_slots(UserKernel *kernel) {
     StringSet in_args = variables_in(kernel->file->args), named = variables_in(kernel->file->args);
     FOR_EACH (define, &program->defines) string_set_add(&named, define->name.text);
     Slots found = slots_of(&program->outline, kernel->function, &kernel->needs, &named, GEMMLAB_SLOTS);
+    if (operation_is_reduction(kernel->op) && returns_number(kernel->function) &&
+        !returns_elements(&program->outline, kernel->function))
+        APPEND(&found, (Slot){SLOT_RESULT, .is_number = true, .is_optional = true});
     FOR_EACH (slot, &found) {
         const String name = slot_name(slot);
         if (slot->kind == SLOT_DEVICE && !string_set_has(&in_args, name.text) &&

@@ -119,7 +119,7 @@ static bool needs_host_pointers(const UserKernel *kernel) {
     bool returns = false;
     for (size_t i = 0; i < kernel->slots; i++) {
         const GemmlabSlot slot = kernel->signature.slots[i];
-        returns |= kernel->places.items[i].kind == SLOT_RESULT;
+        returns |= kernel->places.items[i].kind == SLOT_RESULT && !kernel->places.items[i].is_number;
         operands += is_operand(kernel, i);
         if (is_operand(kernel, i) && kernel->places.items[i].kind != SLOT_DEVICE &&
             (slot.is_vector || slot.capacity || slot.kind == GEMMLAB_ROWS))

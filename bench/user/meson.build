@@ -6,12 +6,13 @@ glue = custom_target('glue', input: files('../../core/types.h', '../worker/proto
 user_sources = [glue, runtime_text] + files(
     'call.c', 'compile/cache.c', 'compile/compiler.c', 'compile/extras.c', 'compile/failure.c', 'compile/module_text.c',
     'compile/rewrite.c', 'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c', 'context.c',
-    'host_calls.c', 'host_run.c', 'infer/entry_point.c', 'infer/infer.c', 'infer/integers.c', 'infer/invented.c',
-    'infer/launches.c', 'infer/members.c', 'infer/multiplies.c', 'infer/names.c', 'infer/own_launch.c', 'infer/roles.c',
-    'infer/search.c', 'infer/seen_launch.c', 'infer/sizes.c', 'inspect.c', 'kernel_file.c', 'load.c', 'modules.c',
-    'obstacle.c', 'program.c', 'run.c', 'scan/dependencies.c', 'scan/expression.c', 'scan/launch_site.c',
-    'scan/macros.c', 'scan/name_index.c', 'scan/outline.c', 'scan/resolve.c', 'scan/slots.c', 'scan/source.c',
-    'scan/structs.c', 'scan/tokens.c', 'scan/uses.c', 'simulate.c', 'storage.c', 'user_kernel.c',
+    'host_calls.c', 'host_run.c', 'infer/attempts.c', 'infer/entry_point.c', 'infer/forms.c', 'infer/infer.c',
+    'infer/integers.c', 'infer/invented.c', 'infer/launches.c', 'infer/members.c', 'infer/names.c',
+    'infer/own_launch.c', 'infer/roles.c', 'infer/search.c', 'infer/seen_launch.c', 'infer/sizes.c', 'inspect.c',
+    'kernel_file.c', 'load.c', 'modules.c', 'obstacle.c', 'program.c', 'run.c', 'scan/dependencies.c',
+    'scan/expression.c', 'scan/launch_site.c', 'scan/macros.c', 'scan/name_index.c', 'scan/outline.c', 'scan/resolve.c',
+    'scan/slots.c', 'scan/source.c', 'scan/structs.c', 'scan/tokens.c', 'scan/uses.c', 'simulate.c', 'storage.c',
+    'user_kernel.c',
 )
 
 user_sources += files(

@@ -39,13 +39,15 @@ static void write_parameters(FILE *out, const UserKernel *kernel, const Spans *p
     if (*comma) return;
     fprintf(out, entry->first_is_scalar ? "%s %s_in, " : "const %s *%s_in, ", type,
             operand_role(kernel->op, OPERAND_FIRST));
-    fprintf(out, "const %s *%s_in, %s *%s_out, %sint n%s", type, operand_role(kernel->op, OPERAND_SECOND), type,
-            operand_role(kernel->op, OPERAND_OUT), entry->has_m ? "int m, " : "", entry->has_k ? ", int k" : "");
+    if (operation_has(kernel->op, OPERAND_SECOND))
+        fprintf(out, "const %s *%s_in, ", type, operand_role(kernel->op, OPERAND_SECOND));
+    fprintf(out, "%s *%s_out, %sint n%s", type, operand_role(kernel->op, OPERAND_OUT), entry->has_m ? "int m, " : "",
+            entry->has_k || entry->usual_filter ? ", int k" : "");
 }
 
 static char *wrapper_text(const UserKernel *kernel, Set in_the_way, Language language) {
     Spans parameters = parameters_split(kernel->function->parameters);
-    size_t arrays = operation(kernel->op)->first_is_scalar;
+    size_t arrays = OPERAND_COUNT - operation_array_count(kernel->op);
     for (size_t i = 0; i < kernel->parameters; i++)
         arrays += !(in_the_way & SET(i)) && (is_array(parameters.items[i]) || kernel->places.items[i].member);
     if (arrays < OPERAND_COUNT) in_the_way = ~(Set)0;

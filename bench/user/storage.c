@@ -11,13 +11,16 @@ static String side_name(size_t side) {
 }
 
 Sides operand_sides(Op op, Operand operand) {
-    const Problem problem = {op, TYPE_F32, shape_for(op, DISTINCT.m, DISTINCT.n, DISTINCT.k)};
+    Problem problem = {op, TYPE_F32, shape_for(op, DISTINCT.m, DISTINCT.n, DISTINCT.k)};
+    if (problem.shape.filter) problem.shape.filter = DISTINCT.k;
     const size_t columns = problem_row_length(problem, operand);
     Sides sides = {side_name(problem_elements(problem, operand) / columns), side_name(columns),
                    .is_vector = columns == 1};
     sides.elements = sides.is_vector ? sides.rows : stringf("%s*%s", sides.rows.text, sides.columns.text);
     return sides;
 }
+
+bool output_is_matrix(Op op) { return operation(op)->has_m && !operand_sides(op, OPERAND_OUT).is_vector; }
 
 Operand role_storage_operand(Op op, const char *role) {
     return role_is_start(op, role) ? OPERAND_OUT : role_operand(op, role);
@@ -32,6 +35,10 @@ static Storage without_padding(const Call *call, Problem problem, Operand operan
 Storage storage_for(const Call *call, Problem problem, Operand operand, GemmlabSlot slot) {
     Storage storage = without_padding(call, problem, operand);
     if (slot_has_type(slot)) storage.type = (Type)slot.element;
+    GemmlabShape launch;
+    if (operand == OPERAND_OUT && call->has_partial_sums && call_shape(call, problem, &launch))
+        storage.lines = (size_t)fmax(1, (double)launch.grid[0] * launch.grid[1] * launch.grid[2]),
+        storage.has_partial_sums = true;
     if (slot.width <= storage.pitch) return storage;
     storage.pitch = slot.width;
     if (!slot.capacity && storage.lines < slot.width && slot.width * slot.width <= MOST_PADDED_ELEMENTS)

@@ -20,6 +20,9 @@ typedef struct {
 
 Sides operand_sides(Op op, Operand operand);
 
+// Both of its sides are sizes, so that a launch may have two dimensions.
+bool output_is_matrix(Op op);
+
 // The operand whose shape a role has, or OPERAND_COUNT. A starting value has the output's.
 Operand role_storage_operand(Op op, const char *role);
 

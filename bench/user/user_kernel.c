@@ -57,15 +57,32 @@ SourceLine kernel_line_of(const UserKernel *kernel, const Token *token) {
     return place;
 }
 
+bool kernel_shape(const UserKernel *kernel, const Call *call, Size size, Shape *shape, Error *error) {
+    if (!operation_shape(kernel->op, size, shape, error)) return false;
+    if (call->fixed.filter && size.count < 3) shape->filter = call->fixed.filter;
+    *shape = call_flatten(call, *shape);
+    return true;
+}
+
+Shape kernel_square(const UserKernel *kernel, const Call *call, size_t side) {
+    Shape shape = shape_for(kernel->op, call->is_flat ? 0 : side, side, side);
+    if (call->fixed.filter) shape.filter = call->fixed.filter;
+    return shape;
+}
+
 bool kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error *error) {
     Call unscaled = *call;
     unscaled.widest = 0;
-    const Shape fitted = call_fit(&unscaled, &kernel->program->defines, kernel->op, shape);
-    if (!shape_equal(fitted, shape) && call->fixed.n)
+    const Shape seen = call_flatten(call, shape),
+                fitted = call_fit(&unscaled, &kernel->program->defines, kernel->op, seen);
+    if (fitted.filter != shape.filter)
+        return fail(error, EXIT_USAGE, "`%s` is written for a filter of width %zu: end --size with x%zu",
+                    kernel_name(kernel).text, fitted.filter, fitted.filter);
+    if (!shape_equal(fitted, seen) && call->fixed.n)
         return fail(error, EXIT_USAGE,
                     "`%s` is compiled for size %s: use that --size, or tie its macro, as in --define N=n",
                     kernel_name(kernel).text, operation_size_text(kernel->op, fitted).text);
-    if (!shape_equal(fitted, shape))
+    if (!shape_equal(fitted, seen))
         return fail(error, EXIT_USAGE, "`%s` has too few sizes among its parameters for %s: give a square --size",
                     kernel_name(kernel).text, operation_size_text(kernel->op, shape).text);
     return operands_fit(kernel, call, shape, error);

@@ -22,6 +22,7 @@ typedef struct {
     Set factors; // those of the named ones that it multiplies by, as it would by the length of a row
 
     Op op;
+    bool is_recognised; // as that operation, which was not asked for
     Type type;
     bool any_type;               // it is a template on its elements' type
     Defines template_values;     // for its template's other parameters
@@ -59,6 +60,12 @@ bool kernel_follows_block(const UserKernel *kernel, const Call *call);
 
 // How the call's operand lies in its buffer.
 Storage kernel_storage(const UserKernel *kernel, const Call *call, Problem problem, Operand operand);
+
+// What a size means to the call. One that gives no filter has the call's own.
+bool kernel_shape(const UserKernel *kernel, const Call *call, Size size, Shape *shape, Error *error);
+
+// The call's shape with every side this long, whether or not it can take that.
+Shape kernel_square(const UserKernel *kernel, const Call *call, size_t side);
 
 // Says why the call cannot express this size.
 bool kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error *error);

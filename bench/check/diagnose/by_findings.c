@@ -4,6 +4,7 @@
 #include "bench/check/diagnose/causes.h"
 #include "bench/check/diagnose/places.h"
 #include "bench/user/host_run.h"
+#include "bench/user/storage.h"
 
 typedef struct {
     const Diagnosis *diag;
@@ -60,14 +61,15 @@ static void tell_stray(const Scene *scene, const Finding *finding) {
 // The threads along x and y that have an element of the output, if it is plain which those are.
 static bool find_edges(const Scene *scene, uint64_t launched[2], uint64_t edges[2]) {
     const GemmlabShape *shape = &scene->one->run.seen.result.shape;
-    const Product product = problem_product(scene->problem);
+    const MatrixShape covered = problem_geometry(scene->problem)
+                                    .operands[operation_is_reduction(scene->problem.op) ? OPERAND_FIRST : OPERAND_OUT];
     const bool is_flat = !scene->diag->entry->kernel.traits.thread_y && !scene->diag->entry->kernel.traits.block_y;
     for (int axis = 0; axis < 2; axis++) launched[axis] = (uint64_t)shape->grid[axis] * shape->block[axis];
-    edges[0] = !is_flat                                        ? product.columns
-               : launched[0] >= product.rows * product.columns ? product.rows * product.columns
-                                                               : product.rows;
-    edges[1] = is_flat ? 1 : product.rows;
-    return scene->one->run.seen.result.launches == 1 && (is_flat || product.rows == product.columns);
+    edges[0] = !is_flat                                        ? covered.columns
+               : launched[0] >= covered.rows * covered.columns ? covered.rows * covered.columns
+                                                               : covered.rows;
+    edges[1] = is_flat ? 1 : covered.rows;
+    return scene->one->run.seen.result.launches == 1 && (is_flat || covered.rows == covered.columns);
 }
 
 static bool tell_past_edge(const Scene *scene, const Finding *finding) {
@@ -104,10 +106,10 @@ static bool tell_past_edge(const Scene *scene, const Finding *finding) {
 // The same launch, with sums no longer than a block.
 static void print_one_block(const Scene *scene) {
     UserKernel *kernel = &scene->diag->entry->kernel;
-    if (!kernel->function->is_global || operation(kernel->op)->has_k || !operation(kernel->op)->has_m) return;
+    if (!kernel->function->is_global || output_is_matrix(kernel->op) || !operation(kernel->op)->has_m) return;
     const Call call = case_call(scene->diag->entry, scene->one);
     const size_t side = search_shape(kernel, &call, TRIAL_ONE_BLOCK).n;
-    const bool over_rows = problem_product(kernel_problem(kernel, shape_for(kernel->op, 2, 3, 4))).depth == 2;
+    const bool over_rows = problem_depth(kernel_problem(kernel, shape_for(kernel->op, 2, 3, 4))) == 2;
     const Shape shape =
         shape_for(kernel->op, over_rows ? side : scene->one->shape.m, over_rows ? scene->one->shape.n : side, 0);
     bool passes = false;
@@ -129,6 +131,8 @@ static void tell_race(const Scene *scene, const Finding *race) {
     if (race->place.space == SPACE_SHARED && !both_write && !same_line)
         print_line(diag, "Between those lines, look for a missing __syncthreads(). One is needed after shared memory "
                          "is filled, and another before it is filled again.");
+    else if (race->place.space == SPACE_GLOBAL && operation_is_reduction(scene->problem.op))
+        print_line(diag, "Threads add to one word at once. Use atomicAdd, or let each block store a sum of its own.");
     else if (both_write && race->place.space == SPACE_GLOBAL && scene->one->run.seen.error_map.unwritten)
         print_line(diag,
                    "Blocks store over each other's elements, and leave others unwritten. Check the store's index.");

@@ -41,11 +41,10 @@ static bool is_one_high(const Diagnosis *diag, const Case *one) {
     const UserKernel *kernel = &diag->entry->kernel;
     const GemmlabShape *shape = &one->run.seen.result.shape;
     const ErrorMap *map = &one->run.seen.error_map;
-    const Product product = problem_product(kernel_problem(kernel, one->shape));
-    return kernel->traits.thread_y && shape->block[1] == 1 && shape->grid[1] == 1 && product.rows > 1 &&
+    const MatrixShape out = problem_output(kernel_problem(kernel, one->shape));
+    return kernel->traits.thread_y && shape->block[1] == 1 && shape->grid[1] == 1 && out.rows > 1 &&
            one->run.seen.result.launches == 1 && !one->run.seen.right_when_zeroed &&
-           (map->unwritten > 0 ||
-            (product.columns > 1 && report_find(&one->run.seen.simulated, FINDING_OUT_OF_BOUNDS)));
+           (map->unwritten > 0 || (out.columns > 1 && report_find(&one->run.seen.simulated, FINDING_OUT_OF_BOUNDS)));
 }
 
 static void tell_one_high(const Diagnosis *diag, const Case *one) {
@@ -134,13 +133,13 @@ static bool tell_small_launch(const Diagnosis *diag, const Case *one) {
     const ErrorMap *map = &one->run.seen.error_map;
     const size_t x = (size_t)result->shape.grid[0] * result->shape.block[0],
                  y = (size_t)result->shape.grid[1] * result->shape.block[1];
-    const Product product = problem_product(kernel_problem(&diag->entry->kernel, one->shape));
+    const MatrixShape out = problem_output(kernel_problem(&diag->entry->kernel, one->shape));
     if (result->launches != 1 || !map->unwritten) return false;
     if (x == 0 || y == 0)
         tell_cause(diag, launch_line(diag, one), "the grid has no blocks");
     else if (!diag->entry->kernel.traits.block_index && diag->entry->kernel.traits.thread_index)
         return tell_cause(diag, (SourceLine){0}, "it never reads blockIdx, so it covers only one block"), true;
-    else if (is_own(diag, one) && !map->wrong && x * y == product.rows * product.columns - map->unwritten)
+    else if (is_own(diag, one) && !map->wrong && x * y == out.rows * out.columns - map->unwritten)
         tell_cause(diag, launch_line(diag, one), "the launch has only %zux%zu threads", x, y);
     else
         return false;

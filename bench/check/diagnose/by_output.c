@@ -39,8 +39,10 @@ void print_layout(const Diagnosis *diag, const Case *one) {
 static void tell_mismatch(const Diagnosis *diag, const Case *one) {
     const Problem problem = kernel_problem(&diag->entry->kernel, one->shape);
     const ErrorPattern pattern = one->run.seen.pattern;
-    const size_t depth = problem_product(problem).depth;
-    if (one->run.seen.fails_on_reals) {
+    const size_t depth = problem_depth(problem);
+    if (pattern.mistake) {
+        tell_mistake(diag, one, FUNCTION);
+    } else if (one->run.seen.fails_on_reals) {
         tell_cause(diag, FUNCTION, "fractions are lost");
         print_line(diag, "Look for an int that should be a float or a double.");
     } else if (pattern.terms == 1 && pattern.first_term > 0 && depth > 2) {

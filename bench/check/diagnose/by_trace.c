@@ -4,8 +4,6 @@
 #include "bench/user/simulate.h"
 #include "core/type_facts.h"
 
-enum { RUNS_SHOWN = 3 };
-
 typedef struct {
     const Diagnosis *diag;
     Problem problem;
@@ -59,32 +57,12 @@ static size_t owner_of(Product product, const TermRun *run) {
     return is_part_of(run, &expected) ? row * product.columns + column : SIZE_MAX;
 }
 
-static bool is_prior_value(const Comparison *work, const TermRun *run) {
-    return run->count == 1 && run->factors[0].array == OPERAND_OUT && run->factors[1].array == FACTOR_NONE &&
-           run->factors[0].index == (int64_t)work->element;
-}
-
-static String actual_text(const Comparison *work) {
-    const Trace *trace = work->trace;
-    String text = {""};
-    size_t shown = 0, left_out = trace->terms_left_out;
-    for (const TermRun *run = trace->runs; run < trace->runs + trace->run_count; run++) {
-        if (is_prior_value(work, run) && !operation(work->problem.op)->accumulates) continue;
-        if (shown++ < RUNS_SHOWN)
-            string_join(&text, tr(work->diag->language, TR(", plus ")), run_text(work->diag, work->problem, run).text);
-        else
-            left_out += run->count;
-    }
-    return left_out     ? trf(work->diag->language, "%s, plus %zu more terms", text.text, left_out)
-           : *text.text ? text
-                        : (String){"0"};
-}
-
 static void tell_difference(const Comparison *work, SourceLine line) {
     String expected = run_text(work->diag, work->problem, &work->expected);
     if (operation(work->problem.op)->accumulates)
         string_join(&expected, tr(work->diag->language, TR(", plus ")), work->name.text);
-    tell_cause(work->diag, line, "%s should be %s, and is %s", work->name.text, expected.text, actual_text(work).text);
+    tell_cause(work->diag, line, "%s should be %s, and is %s", work->name.text, expected.text,
+               trace_text(work->diag, work->problem, work->element, work->trace).text);
 }
 
 static String size_name(const Comparison *work, size_t value) {
@@ -165,7 +143,7 @@ static bool tell_trace(const Comparison *work) {
     const TermRun *own = NULL, *foreign = NULL, *strange = NULL;
     size_t terms = 0;
     for (const TermRun *run = trace->runs; run < trace->runs + trace->run_count; run++) {
-        if (is_prior_value(work, run) && run->coefficient == 1) continue;
+        if (is_prior_value(run, work->element) && run->coefficient == 1) continue;
         const bool is_own = run->coefficient == 1 && is_part_of(run, &work->expected);
         const TermRun **kind = is_own ? &own
                                : run->factors[1].array == OPERAND_SECOND && owner_of(work->product, run) != SIZE_MAX
@@ -198,7 +176,7 @@ static bool tell_trace(const Comparison *work) {
 
 static bool tell_prior_value(const Comparison *work) {
     for (const TermRun *run = work->trace->runs; run < work->trace->runs + work->trace->run_count; run++) {
-        if (!is_prior_value(work, run)) continue;
+        if (!is_prior_value(run, work->element)) continue;
         tell_cause(work->diag, run->factors[0].loaded.line ? run->factors[0].loaded : work->trace->stored,
                    "it adds to what the output already holds, so it is right only if that is zero");
         print_line(work->diag, "Sum into a variable that starts at 0, and store that.");
@@ -227,21 +205,21 @@ bool explain_by_trace(const Diagnosis *diag, const Case *one, Departure departur
     if (run.ending != RUN_RETURNED) return true;
     const Problem problem = kernel_problem(kernel, one->shape);
     const size_t element = run.seen.traced_element;
-    const Comparison work = {diag,
-                             problem,
-                             problem_product(problem),
-                             element,
-                             &run.seen.trace,
-                             expected_run(problem_product(problem), element),
-                             stringf("%s", element_name(problem, element).text),
-                             run.seen.loaded_whole};
+    const bool is_product = operation(problem.op)->product;
+    Comparison work = {diag,
+                       problem,
+                       .element = element,
+                       &run.seen.trace,
+                       .name = stringf("%s", element_name(problem, element).text),
+                       run.seen.loaded_whole};
+    if (is_product) work.product = problem_product(problem), work.expected = expected_run(work.product, element);
     const bool has_wrong_values = !seen->right_when_zeroed && (seen->error_map.wrong > 0 || !seen->error_map.unwritten);
     if (departure == DEPARTURE_FILLED)
         *told = tell_prior_value(&work);
     else if (seen->fails_on_reals)
         *told = tell_narrowing(&work);
     else if (has_wrong_values && work.trace->is_known && work.trace->stored.line)
-        *told = tell_trace(&work);
+        *told = is_product ? tell_trace(&work) : explain_by_terms(diag, one, element, work.trace);
     if (*told || !seen->error_map.unwritten || !work.trace->stored.line) return true;
     tell_cause(diag, work.trace->stored, "no thread makes this store for %s",
                element_name(problem, seen->error_map.first_unwritten).text);

@@ -93,6 +93,9 @@ static void print_entry(const Diagnosis *diag) {
     print_line(diag, "Entry point: %s `%s` (line %zu), as %s in %s.", tr(diag->language, kind),
                kernel_name(kernel).text, (size_t)kernel->function->name->line, operation(kernel->op)->formula,
                word_name(&type_words, kernel->type));
+    if (kernel->is_recognised)
+        print_line(diag, "It is no matrix product, and was recognised as `%s`; --op chooses another operation.",
+                   word_name(&op_words, kernel->op));
     FOR_EACH (value, &kernel->template_values)
         print_line(diag, "Its template's %s is %s; --define changes that.", value->name.text, value->value.text);
     if (verdict_uses_library(kernel, diag->verdict))
@@ -157,12 +160,19 @@ static void print_arguments(const Diagnosis *diag) {
     if (roles_mention(call, "alpha beta lda ldb ldc"))
         print_line(diag, "Only alpha = 1, beta = 0 and rows without padding were tried.");
     if (first == OPERAND_OUT) print_line(diag, "The output comes first.");
+    if (call->has_partial_sums) print_line(diag, "It leaves a partial sum for each block, and those were added up.");
+    if (diag->verdict->kind != VERDICT_WRONG && operation_is_reduction(kernel->op) &&
+        verdict_needs_zeros(diag->verdict))
+        print_line(diag, "It adds to its output, which must be zeroed before each launch.");
+    if (call->fixed.filter)
+        print_line(diag, "Its filter is %zux%zu, and no other size.", call->fixed.filter, call->fixed.filter);
+    if (call->is_flat) *sizes = '\0';
     if (call->fixed.n)
         print_line(diag, "It is compiled for %s, and no other size.", size_words(diag, call->fixed).text);
     else if (strlen(sizes) > 1 && operation(kernel->op)->has_k)
         print_line(diag, "The sizes are %s, where A is m×k and B is k×n.", sizes);
     else if (strlen(sizes) > 1 && operation(kernel->op)->has_m)
-        print_line(diag, "The sizes are %s, where A is m×n.", sizes);
+        print_line(diag, "The sizes are %s, where %s is m×n.", sizes, operation(kernel->op)->operands[OPERAND_FIRST]);
     else if (*sizes && operation(kernel->op)->has_m)
         print_line(diag, "It takes one size, so it is square by design.");
 }
@@ -188,7 +198,7 @@ static void print_launch(const Diagnosis *diag) {
         print_line(diag,
                    "The file's own launch, on line %zu, could not be worked out: give --block and --grid to test it.",
                    (size_t)kernel->site.line);
-    if (kernel->traits.block_y && operation(kernel->op)->has_k && inferred->sizes_known && !kernel->file->grid &&
+    if (kernel->traits.block_y && output_is_matrix(kernel->op) && inferred->sizes_known && !kernel->file->grid &&
         call_mentions(&call, &kernel->program->defines, "m")) {
         if (expression_mentions(call.launch.grid[0].text, "m"))
             print_line(diag, "x runs over rows.");

@@ -14,6 +14,12 @@ bool explain_by_findings(const Diagnosis *diag, const Case *one, Departure depar
 // What went into a wrong element.
 bool explain_by_trace(const Diagnosis *diag, const Case *one, Departure departure, bool *told, Error *error);
 
+// The same for an operation that is no product, from the element's trace.
+bool explain_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace);
+
+// The operation's own name for what the case computes instead.
+void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line);
+
 bool explain_by_stray_access(const Diagnosis *diag, const Case *one);
 
 // The output alone, for code that the simulator cannot follow. This always tells something.

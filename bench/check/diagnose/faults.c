@@ -38,7 +38,7 @@ static bool find_largest(const Diagnosis *diag, const Case *failure, size_t *lar
         return true;
     while (wrong - right > 1) {
         const size_t side = (right + wrong) / 2;
-        const Shape shape = shape_for(kernel->op, side, side, side);
+        const Shape shape = kernel_square(kernel, &diag->entry->inferred.call, side);
         const Call call = inferred_call(kernel, &diag->entry->inferred, shape, failure->block);
         bool passes = false;
         if (!call_passes(kernel, &call, shape, &passes, error)) return false;

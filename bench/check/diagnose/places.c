@@ -15,8 +15,8 @@ static String operand_element_text(const EntryPoint *entry, Problem problem, Ope
 
 static Operand operand_at(Problem problem, const Place *place) {
     Operand operand = 0;
-    while (operand < OPERAND_COUNT &&
-           (place->space != SPACE_GLOBAL || strcmp(place->name.text, operation(problem.op)->operands[operand]) != 0))
+    while (operand < OPERAND_COUNT && (place->space != SPACE_GLOBAL || !*place->name.text ||
+                                       strcmp(place->name.text, operation(problem.op)->operands[operand]) != 0))
         operand++;
     return operand;
 }
@@ -73,7 +73,9 @@ String place_text(const Diagnosis *diag, Problem problem, const Place *place, in
 String place_extent_text(const Diagnosis *diag, Problem problem, const Place *place) {
     const Operand operand = operand_at(problem, place);
     if (operand < OPERAND_COUNT) {
-        const size_t elements = problem_elements(problem, operand), length = problem_row_length(problem, operand);
+        const size_t length = problem_row_length(problem, operand);
+        const bool has_parts = operand == OPERAND_OUT && diag->entry->inferred.call.has_partial_sums;
+        const size_t elements = has_parts ? place->size / type_size(problem.type) : problem_elements(problem, operand);
         return length == 1 ? trf(diag->language, "%s has %zu elements", place->name.text, elements)
                            : trf(diag->language, "%s is %zux%zu", place->name.text, elements / length, length);
     }
@@ -139,4 +141,25 @@ String run_text(const Diagnosis *diag, Problem problem, const TermRun *run) {
     if (run->count == 1) return term;
     return trf(diag->language, "the sum of %s for p = %lld..%lld", term.text, (long long)first,
                (long long)first + (long long)run->count - 1);
+}
+
+bool is_prior_value(const TermRun *run, size_t element) {
+    return run->count == 1 && run->factors[0].array == OPERAND_OUT && run->factors[1].array == FACTOR_NONE &&
+           run->factors[0].index == (int64_t)element;
+}
+
+String trace_text(const Diagnosis *diag, Problem problem, size_t element, const Trace *trace) {
+    enum { RUNS_SHOWN = 3 };
+    String text = {""};
+    size_t shown = 0, left_out = trace->terms_left_out;
+    for (const TermRun *run = trace->runs; run < trace->runs + trace->run_count; run++) {
+        if (is_prior_value(run, element) && !operation(problem.op)->accumulates) continue;
+        if (shown++ < RUNS_SHOWN)
+            string_join(&text, tr(diag->language, TR(", plus ")), run_text(diag, problem, run).text);
+        else
+            left_out += run->count;
+    }
+    return left_out     ? trf(diag->language, "%s, plus %zu more terms", text.text, left_out)
+           : *text.text ? text
+                        : (String){"0"};
 }

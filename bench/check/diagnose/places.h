@@ -20,3 +20,9 @@ String run_text(const Diagnosis *diag, Problem problem, const TermRun *run);
 
 // The value that p starts at in run_text.
 int64_t run_first_p(Problem problem, const TermRun *run);
+
+// Whether the run is what the output's element held before.
+bool is_prior_value(const TermRun *run, size_t element);
+
+// All that went into an element of the output.
+String trace_text(const Diagnosis *diag, Problem problem, size_t element, const Trace *trace);

@@ -17,9 +17,9 @@ static const char *unwritten_place(const ErrorMap *map, size_t rows, size_t colu
 }
 
 // Their place is named if they are all that lies beyond a written corner.
-static void print_unwritten(const Diagnosis *diag, Product product, const ErrorMap *map) {
-    const size_t elements = product.rows * product.columns, corner = map->written_rows * map->written_columns;
-    const size_t rows = product.rows - map->written_rows, columns = product.columns - map->written_columns;
+static void print_unwritten(const Diagnosis *diag, MatrixShape out, const ErrorMap *map) {
+    const size_t elements = out.rows * out.columns, corner = map->written_rows * map->written_columns;
+    const size_t rows = out.rows - map->written_rows, columns = out.columns - map->written_columns;
     String place = {""};
     if (corner > 0 && map->unwritten == elements - corner)
         place = stringf(tr(diag->language, unwritten_place(map, rows, columns)), rows ? rows : columns, columns);
@@ -27,11 +27,11 @@ static void print_unwritten(const Diagnosis *diag, Product product, const ErrorM
                stringf("%s%s", *place.text ? ", " : "", place.text).text);
 }
 
-static void print_map(const Diagnosis *diag, Product product, const ErrorMap *error_map) {
+static void print_map(const Diagnosis *diag, MatrixShape out, const ErrorMap *error_map) {
     static const char signs[] = {[CELL_RIGHT] = '#', [CELL_UNWRITTEN] = '.', [CELL_WRONG] = 'x'};
-    const bool vector = product.columns == 1;
-    const size_t down = divide_up(product.rows, error_map->cell_rows);
-    const size_t across = divide_up(product.columns, error_map->cell_columns);
+    const bool vector = out.columns == 1;
+    const size_t down = divide_up(out.rows, error_map->cell_rows);
+    const size_t across = divide_up(out.columns, error_map->cell_columns);
     putchar('\n');
     for (size_t row = 0; row < (vector ? 1 : down); row++) {
         fputs("    ", stdout);
@@ -51,21 +51,21 @@ static void print_map(const Diagnosis *diag, Product product, const ErrorMap *er
 static void print_output(const Diagnosis *diag, const Case *one, bool draws) {
     const ErrorMap *error_map = &one->run.seen.error_map;
     const Problem problem = kernel_problem(&diag->entry->kernel, one->shape);
-    const Product product = problem_product(problem);
+    const MatrixShape out = problem_output(problem);
     if (!error_map->unwritten && !error_map->wrong) return;
-    if (!error_map->cell_rows) { // only a sample of its blocks ran
+    if (!error_map->cell_rows || (error_map->wrong && operation_is_reduction(problem.op))) { // a sample, or one number
         print_line(diag, "Wrong: %s is %g and should be %g.", element_name(problem, error_map->index).text,
                    error_map->got, error_map->expected);
         return;
     }
-    if (error_map->unwritten) print_unwritten(diag, product, error_map);
+    if (error_map->unwritten) print_unwritten(diag, out, error_map);
     if (error_map->wrong) {
         const ShortText place = element_name(problem, error_map->index);
         print_line(diag, "Wrong: %zu of %zu elements. The first is %s, which is %g and should be %g.", error_map->wrong,
-                   product.rows * product.columns, place.text, error_map->got, error_map->expected);
+                   out.rows * out.columns, place.text, error_map->got, error_map->expected);
     }
-    const bool is_all_wrong = !error_map->unwritten && 10 * error_map->wrong > 9 * product.rows * product.columns;
-    if (draws && !is_all_wrong) print_map(diag, product, error_map);
+    const bool is_all_wrong = !error_map->unwritten && 10 * error_map->wrong > 9 * out.rows * out.columns;
+    if (draws && !is_all_wrong && !operation_is_reduction(problem.op)) print_map(diag, out, error_map);
 }
 
 static void print_misbehaviour(const Diagnosis *diag, const Case *one) {

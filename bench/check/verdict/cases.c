@@ -46,9 +46,10 @@ static void add_usual_sizes(Lister *lister, Block block) {
                                         {19, 1, 7}, {37, 71, 53}, {71, 19, 131}};
     const UserKernel *kernel = &lister->entry->kernel;
     const Operation *entry = operation(kernel->op);
-    const size_t unit = lister->unit, about = entry->has_k   ? (kernel->on_gpu ? 1024 : 256)
-                                              : entry->has_m ? 2048
-                                                             : 1 << 20;
+    const size_t unit = lister->unit, about = entry->has_k          ? (kernel->on_gpu ? 1024 : 256)
+                                              : entry->usual_filter ? 512
+                                              : entry->has_m && !lister->entry->inferred.call.is_flat ? 2048
+                                                                                                      : 1 << 20;
     const size_t large = divide_up(about, unit) * unit;
     // Each size costs a compilation where a macro is tied to it.
     const bool few = defines_mention(&kernel->program->defines, "m n k");
@@ -72,6 +73,17 @@ static void add_usual_sizes(Lister *lister, Block block) {
     const Call call = inferred_call(kernel, &lister->entry->inferred, shape_for(kernel->op, 1, 1, 1), block);
     if (kernel->function->is_global && launches_block_follows_size(&call.launch))
         add_size(lister, block, 2 * large, 2 * large, 2 * large);
+}
+
+// Tiles have room for some widest filter, so a function that has them is given none wider than usual.
+static void add_filters(Lister *lister, Block block) {
+    const UserKernel *kernel = &lister->entry->kernel;
+    const size_t usual = operation(kernel->op)->usual_filter, side = 2 * lister->unit;
+    for (size_t width = 3; usual && width <= (kernel->traits.cooperates ? usual : usual + 2); width += 2) {
+        const Shape shape = call_fit(&lister->entry->inferred.call, &kernel->program->defines, kernel->op,
+                                     (Shape){side, side, 0, width});
+        if (cases_can_launch(lister->entry, shape, block)) add_case(lister, (Case){shape, block});
+    }
 }
 
 static void add_own_size(Lister *lister, Block block) {
@@ -104,8 +116,9 @@ static void add_small_grid(Lister *lister, Block block) {
     const size_t side = operation(kernel->op)->has_k ? 3 * lister->unit : 5 * lister->unit;
     const Shape shape =
         call_fit(&inferred->call, &kernel->program->defines, kernel->op, shape_for(kernel->op, side, side, side));
-    if (kernel->function->is_global && kernel->traits.grid_size && !kernel->file->grid &&
-        kernel_takes(kernel, &inferred->call, shape, &(Error){0}))
+    // A sum over part of the input is wrong, and not merely unfinished, so it cannot show whether a kernel strides.
+    if (kernel->function->is_global && kernel->traits.grid_size && !operation_is_reduction(kernel->op) &&
+        !kernel->file->grid && kernel_takes(kernel, &inferred->call, shape, &(Error){0}))
         add_case(lister, (Case){shape, block, .strides = true});
 }
 
@@ -132,13 +145,14 @@ bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Er
         Lister lister = {entry, cases, launches_unit(kernel, &call)};
         for (size_t i = 0; i < pinned->sizes.count; i++) {
             Shape shape;
-            if (!operation_shape(kernel->op, pinned->sizes.items[i], &shape, error) ||
+            if (!kernel_shape(kernel, &call, pinned->sizes.items[i], &shape, error) ||
                 !kernel_takes(kernel, &call, shape, error))
                 return false;
             add_case(&lister, (Case){shape, block, .decisive = true});
         }
         if (!pinned->sizes.count) add_own_size(&lister, block);
         if (!pinned->sizes.count) add_usual_sizes(&lister, block);
+        if (!pinned->sizes.count) add_filters(&lister, block);
         if (!pinned->sizes.count) add_small_grid(&lister, block);
         if (!blocks) add_neighbours(&lister);
     }
@@ -167,9 +181,9 @@ bool cases_find_stack_limit(const EntryPoint *entry, const Cases *cases, Case *o
         getrlimit(RLIMIT_STACK, &limit) != 0)
         return false;
     const double growth = 1.25 * (double)limit.rlim_cur / used,
-                 side = (double)last->shape.n * (operation(kernel->op)->has_m ? sqrt(growth) : growth);
+                 side = (double)last->shape.n * (last->shape.m ? sqrt(growth) : growth);
     const size_t n = divide_up((size_t)fmin(side, 1 << 28), 256) * 256;
-    *one = (Case){shape_for(kernel->op, n, n, n), .multiple = true, .fills_stack = true};
+    *one = (Case){kernel_square(kernel, &entry->inferred.call, n), .multiple = true, .fills_stack = true};
     return problem_work(kernel_problem(kernel, one->shape)) <= MOST_OWN_FLOPS &&
            kernel_takes(kernel, &entry->inferred.call, one->shape, &(Error){0});
 }

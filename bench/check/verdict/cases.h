@@ -34,7 +34,8 @@ typedef struct {
     bool tried;
     Set faults;
     RunResult run;
-    bool is_disputed; // its output is right on the GPU and wrong in the simulator, or the other way round
+    bool adds_by_custom; // to its output, as a reduction may. That is no fault.
+    bool is_disputed;    // its output is right on the GPU and wrong in the simulator, or the other way round
 } Case;
 
 typedef LIST(Case) Cases;

@@ -108,7 +108,9 @@ static void audit_copies(const Audit *audit, const HostCall *buffer, Operand ope
 }
 
 static void audit_buffer(const Audit *audit, const HostCall *buffer, Operand operand) {
-    const size_t needed = operand_bytes(audit, operand);
+    const unsigned *grid = audit->launch->grid;
+    const bool has_parts = operand == OPERAND_OUT && audit->call->has_partial_sums;
+    const size_t needed = operand_bytes(audit, operand) * (has_parts ? (size_t)grid[0] * grid[1] * grid[2] : 1);
     if (buffer->bytes < needed) {
         add_fault(audit, buffer, (HostFault){HOST_SMALL_BUFFER, .operand = operand, buffer->bytes, needed});
         return;

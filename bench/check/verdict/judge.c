@@ -66,7 +66,8 @@ static bool find_limits(EntryPoint *entry, const Filters *pinned, Verdict *verdi
     limits_find(entry, verdict);
     for (int round = 0; round < MOST_ROUNDS && !pinned->sizes.count; round++) {
         const size_t side = limits_doubtful_side(entry, verdict);
-        Case one = {shape_for(kernel->op, side, side, side), verdict->cases.items[0].block, .multiple = true};
+        Case one = {kernel_square(kernel, &entry->inferred.call, side), verdict->cases.items[0].block,
+                    .multiple = true};
         if (!side || !cases_can_launch(entry, one.shape, one.block)) break;
         one.forecast = verdict_forecast(kernel, verdict, one.shape);
         if (!case_try(entry, &one, error)) return false;

@@ -151,7 +151,7 @@ void limits_find(const EntryPoint *entry, Verdict *verdict) {
             consider(verdict, one, departure);
     }
     if (mixed && !home && !verdict->failures[DEPARTURE_RAGGED]) consider(verdict, mixed, DEPARTURE_RAGGED);
-    if (home && home->run.seen.reads_output && !home->run.seen.simulated.finding_count &&
-        !verdict->failures[DEPARTURE_FILLED])
+    if (home && home->run.seen.reads_output && !operation_is_reduction(entry->kernel.op) &&
+        !home->run.seen.simulated.finding_count && !verdict->failures[DEPARTURE_FILLED])
         verdict->failures[DEPARTURE_FILLED] = home;
 }

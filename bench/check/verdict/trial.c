@@ -77,7 +77,9 @@ bool case_try(EntryPoint *entry, Case *one, Error *error) {
                                       operation_size_text(kernel->op, one->shape).text);
     one->tried = true;
     one->faults = faults_of(&one->run, kernel->op);
-    return add_simulation(kernel, &call, one, error);
+    if (!add_simulation(kernel, &call, one, error)) return false;
+    if (operation_is_reduction(kernel->op) && case_needs_zeros(one)) one->faults = 0, one->adds_by_custom = true;
+    return true;
 }
 
 bool case_needs_zeros(const Case *one) {

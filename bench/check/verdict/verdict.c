@@ -29,6 +29,12 @@ bool verdict_covers(const Verdict *verdict, Shape shape) {
            (shape_is_square(shape) || !(verdict->limits & SET(LIMIT_SQUARE)));
 }
 
+bool verdict_needs_zeros(const Verdict *verdict) {
+    FOR_EACH (one, &verdict->cases)
+        if (one->adds_by_custom) return true;
+    return verdict->limits & SET(LIMIT_ZEROED);
+}
+
 // Where the simulator has not run it, the text must tell.
 bool verdict_uses_library(const UserKernel *kernel, const Verdict *verdict) {
     FOR_EACH (one, &verdict->cases)

@@ -47,6 +47,9 @@ static inline bool shape_reaches(Shape shape, Shape other) {
 
 static inline bool is_power_of_two(size_t side) { return (side & (side - 1)) == 0; }
 
+// Whether the output must start as zeros, be that a limit or the custom.
+bool verdict_needs_zeros(const Verdict *verdict);
+
 bool verdict_uses_library(const UserKernel *kernel, const Verdict *verdict);
 
 void verdict_free(Verdict *verdict);

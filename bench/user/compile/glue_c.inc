@@ -46,6 +46,9 @@
 #define GEMMLAB_STRUCT(x, object) static __typeof__((0, *GEMMLAB_AS_POINTER(x))) object
 #define GEMMLAB_STRUCT_VALUE(x, object) __builtin_choose_expr(GEMMLAB_IS_POINTER(x), &(object), object)
 
+// A number that the function returns is kept as an array of one.
+#define GEMMLAB_RETURNED(x, array) __typeof__(_Generic((x), float: 0.f, double: 0., long double: 0., default: 0)) array[1]
+
 #define GEMMLAB_GIVE(x, index) \
     if (gemmlab_is_given(gemmlab_in, index)) \
         GEMMLAB_IF_NUMBER(x, (void)(GEMMLAB_IF_NUMBER(x, x, (double){0}) = gemmlab_number(gemmlab_in, index)), \

@@ -228,6 +228,28 @@ struct OnHost {
     void take(const GemmlabValue &value) const { gemmlab::take(place, value); }
 };
 
+// A number that the function returns, which is the output's only element.
+template <typename T>
+struct Returned {
+    using Element = std::conditional_t<std::is_same_v<T, float>, float, std::conditional_t<std::is_integral_v<T>, int, double>>;
+
+    const T &result;
+
+    explicit Returned(const T &result) : result(result) {}
+    static GemmlabSlot describe() { return std::is_arithmetic_v<T> ? slot_of<Element *>() : GemmlabSlot{}; }
+    void give(const GemmlabValue &) const {}
+
+    void take(const GemmlabValue &value) const {
+        if constexpr (std::is_arithmetic_v<T>) {
+            const auto element = static_cast<Element>(result);
+            if (value.is_host_output) *static_cast<Element *>(value.pointer) = element;
+#ifdef __CUDACC__
+            if (value.pointer && !value.is_host_output) cudaMemcpy(value.pointer, &element, sizeof element, cudaMemcpyHostToDevice);
+#endif
+        }
+    }
+};
+
 struct Invoke {
     static void begin(GemmlabCall *) {}
 

@@ -33,7 +33,10 @@ static void join_cpp(FILE *out, const ModuleText *parts) {
             token_string(function->name).text, parts->template_arguments.text);
     fprintf(out, "gemmlab::enter<gemmlab::%s>(gemmlab_out, gemmlab_in, gemmlab_frame", caller);
     FOR_EACH (slot, parts->slots)
-        fprintf(out, ",\n[] { return gemmlab::%s(%s); }", slot->kind == SLOT_DEVICE ? "OnDevice" : "OnHost",
+        fprintf(out, ",\n[] { return gemmlab::%s(%s); }",
+                slot->kind == SLOT_DEVICE ? "OnDevice"
+                : slot->is_number         ? "Returned"
+                                          : "OnHost",
                 cpp_place(slot).text);
     fputs(");\n}\n", out);
 }
@@ -41,6 +44,7 @@ static void join_cpp(FILE *out, const ModuleText *parts) {
 // The same in C.
 static String c_place(const Slot *slot) {
     const String member = slot->member ? token_string(slot->member) : (String){""};
+    if (slot->is_number) return (String){"gemmlab_returned"};
     if (slot->kind == SLOT_RESULT)
         return slot->member ? stringf("GEMMLAB_AS_POINTER(gemmlab_result)->%s", member.text)
                             : (String){"gemmlab_result"};
@@ -72,6 +76,7 @@ static void write_relay(FILE *out, const ModuleText *parts) {
         if (slot->kind == SLOT_PARAMETER && slot->member)
             fprintf(out, "GEMMLAB_STRUCT(%s, gemmlab_%zu);\n", slot_name(slot).text, slot->parameter);
     if (returns) fputs("static __typeof__(", out), write_c_call(out, parts), fputs(") gemmlab_result;\n", out);
+    if (returns && last->is_number) fputs("GEMMLAB_RETURNED(gemmlab_result, gemmlab_returned);\n", out);
     fputs("if (gemmlab_out) {\n", out);
     FOR_EACH (slot, slots)
         fprintf(out, "*gemmlab_slot(gemmlab_out, %td) = %s(%s);\n", slot - slots->items,
@@ -80,7 +85,7 @@ static void write_relay(FILE *out, const ModuleText *parts) {
     FOR_EACH (slot, slots)
         if (!is_plain_parameter(slot) && slot->kind != SLOT_RESULT)
             fprintf(out, "GEMMLAB_GIVE(%s, %td);\n", c_place(slot).text, slot - slots->items);
-    fputs(returns ? "gemmlab_result = " : "", out);
+    fputs(!returns ? "" : last->is_number ? "*gemmlab_returned = " : "gemmlab_result = ", out);
     write_c_call(out, parts);
     fputs(";\n", out);
     FOR_EACH (slot, slots)

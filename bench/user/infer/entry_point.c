@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench/user/compile/module_text.h"
-#include "bench/user/infer/multiplies.h"
+#include "bench/user/infer/attempts.h"
 #include "bench/user/infer/names.h"
 #include "bench/user/inspect.h"
 #include "bench/user/load.h"
@@ -70,20 +70,21 @@ static void list_candidates(Program *program, Op op, Type type, Candidates *cand
     const Outline *outline = &program->outline;
     const bool uses_gpu = is_cuda(program->toolchain) && (span_find(tokens_span(&outline->code), "__global__") ||
                                                           source_contains(&program->source, "cublas"));
+    const size_t wanted = OPERAND_COUNT - !operation_has(op, OPERAND_SECOND);
     size_t items_read = 0;
     FOR_EACH (item, &outline->items) {
         if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;
         // A kernel may have its inputs in variables, and a function for the CPU all of its operands.
-        const size_t operands = count_operands(item) + returns_elements(outline, item),
-                     fewest = item->is_global || program->file->args ? 1 : OPERAND_COUNT;
+        const size_t operands = count_operands(item) + (returns_elements(outline, item) ||
+                                                        (operation_is_reduction(op) && returns_number(item))),
+                     fewest = item->is_global || program->file->args ? 1 : wanted;
         const bool exhausted =
-            items_read > READINGS * outline->items.count + 1000 && !(item->is_global && operands >= OPERAND_COUNT);
+            items_read > READINGS * outline->items.count + 1000 && !(item->is_global && operands >= wanted);
         const bool may_use_globals = !uses_gpu && span_multiplies(item->body);
         if (!program->file->entry && ((operands < fewest && !may_use_globals) || exhausted)) continue;
         UserKernel kernel = kernel_inspect(program, item, op, type);
         items_read += kernel.needs.items.count;
-        if (program->file->entry ||
-            (operands + count_variables(&kernel) >= OPERAND_COUNT && (kernel.on_gpu || !uses_gpu))) {
+        if (program->file->entry || (operands + count_variables(&kernel) >= wanted && (kernel.on_gpu || !uses_gpu))) {
             kernel_find_constants(&kernel);
             APPEND(candidates, (Candidate){kernel});
         } else {
@@ -195,29 +196,92 @@ static bool refuse_empty(Program *program, Error *error) {
         compiler_front_end(program->context->supervisor, &texts, program->options, NULL, &program->messages, error);
     lines_free(&texts);
 
-    return compiles && fail(error, EXIT_USAGE,
-                            "%s has no function that takes its operands as pointers: add one, or name it with --entry",
-                            program->file->path);
+    return compiles &&
+           fail(error, EXIT_USAGE,
+                "%s has no function that takes its operands as pointers: add one, or name it with --entry and --op",
+                program->file->path);
+}
+
+// A file's functions, tried as one operation.
+typedef struct {
+    Filters pinned; // as given, with that operation if it was recognised
+    Candidates candidates;
+    Candidate *best, *rival;
+} Contest;
+
+static void free_candidate(Candidate *candidate) {
+    kernel_free(&candidate->kernel);
+    free(candidate->messages);
+}
+
+static void contest_free(Contest *contest) {
+    FOR_EACH (candidate, &contest->candidates) free_candidate(candidate);
+    free(contest->candidates.items);
+}
+
+static Contest contest_run(Program *program, Filters pinned, Type type, Language language) {
+    Contest contest = {pinned};
+    list_candidates(program, pinned.ops ? (Op)__builtin_ctz(pinned.ops) : OP_GEMM, type, &contest.candidates);
+    rank(&contest.candidates, pinned.blocks.count || program->file->grid || program->file->shared);
+    contest.best = try_all(&contest.candidates, &pinned, language, &contest.rival);
+    return contest;
+}
+
+// The operations that a file may be about instead of gemm: one that a function was seen to compute, or those with
+// fewer operands. A function that multiplies and is no such thing keeps it gemm, whatever its helpers compute.
+static Set other_operations(Contest *gemm) {
+    Set seen = 0, fewer = 0;
+    FOR_EACH (candidate, &gemm->candidates) {
+        const Op other = candidate->inferred.other_operation;
+        if (other) seen |= seen ? 0 : SET(other);
+        if (candidate->inferred.score.grade >= GRADE_PARTLY ||
+            (!other && !candidate->secondary && !is_named_as_verifier(&candidate->kernel) &&
+             text_multiplies(&candidate->kernel) && (candidate->usable || !seen)))
+            return 0;
+    }
+    for (Op op = OP_GEMM; op < OP_COUNT; op++) fewer |= operation_has(op, OPERAND_SECOND) ? 0 : SET(op);
+    return seen ? seen : gemm->best ? 0 : fewer;
+}
+
+static int plausibility(const Contest *contest) {
+    if (!contest->best) return 0;
+    const Grade grade = contest->best->inferred.score.grade;
+    return grade >= GRADE_PARTLY ? (int)grade : is_named_after_operation(&contest->best->kernel);
+}
+
+// Without --op it is gemm, unless that does not fit and another operation does.
+static Contest recognise_operation(Program *program, const Filters *pinned, Type type, Language language) {
+    Contest chosen = contest_run(program, *pinned, type, language);
+    const Set others = pinned->ops || program->file->args ? 0 : other_operations(&chosen);
+    int highest = 0;
+    for (Op op = OP_GEMM; op < OP_COUNT && highest < GRADE_PASSED && !context_interrupted(program->context); op++) {
+        if (!(others & SET(op))) continue;
+        Filters as_other = *pinned;
+        as_other.ops = SET(op);
+        Contest other = contest_run(program, as_other, type, language);
+        const bool is_better = plausibility(&other) > highest || !set_has_several(others);
+        contest_free(is_better ? &chosen : &other);
+        if (is_better) chosen = other, highest = plausibility(&other);
+    }
+    FOR_EACH (candidate, &chosen.candidates) candidate->kernel.is_recognised = chosen.pinned.ops != pinned->ops;
+    return chosen;
 }
 
 // Fails if no function can be judged.
-static bool find_best(Program *program, const Filters *pinned, Type type, Candidates *candidates, Candidate **best,
-                      Candidate **rival, Error *error) {
-    list_candidates(program, pinned->ops ? (Op)__builtin_ctz(pinned->ops) : OP_GEMM, type, candidates);
-    if (candidates->count == 0) return refuse_empty(program, error), false;
-    rank(candidates, pinned->blocks.count || program->file->grid || program->file->shared);
-    *best = try_all(candidates, pinned, error->language, rival);
-    Candidate *failed = worst_failure(candidates);
+static bool has_winner(Program *program, Contest *contest, Error *error) {
+    const Candidate *best = contest->best;
+    if (contest->candidates.count == 0) return refuse_empty(program, error), false;
+    Candidate *failed = worst_failure(&contest->candidates);
     // If the best function is plainly not the product, one that failed to compile is the likelier entry point.
     const bool hidden =
         failed && failed->messages && (failed->kernel.function->is_global || !is_cuda(program->toolchain));
-    if (failed && (!*best || (hidden && (*best)->inferred.score.grade < GRADE_PARTLY))) {
+    if (failed && (!best || (hidden && best->inferred.score.grade < GRADE_PARTLY))) {
         program->messages = failed->messages;
         failed->messages = NULL;
         *error = failed->error;
         return false;
     }
-    return *best || fail(error, EXIT_INTERNAL, "interrupted");
+    return best || fail(error, EXIT_INTERNAL, "interrupted");
 }
 
 static bool refuse_tie(const Candidate *best, const Candidate *rival, Error *error) {
@@ -247,20 +311,18 @@ static EntryPoints take_chosen(Candidates *candidates) {
                                           candidate->usable ? (Error){0} : candidate->error, candidate->messages});
             continue;
         }
-        kernel_free(&candidate->kernel);
-        free(candidate->messages);
+        free_candidate(candidate);
     }
     free(candidates->items);
     return entries;
 }
 
 bool entry_point_choose(Program *program, const Filters *pinned, Type type, EntryPoint *entry, Error *error) {
-    Candidates candidates = {0};
-    Candidate *best = NULL, *rival = NULL;
-    const bool ok = find_best(program, pinned, type, &candidates, &best, &rival, error) &&
-                    (!rival || refuse_tie(best, rival, error));
-    if (ok) best->is_chosen = true;
-    EntryPoints chosen = take_chosen(&candidates);
+    Contest contest = recognise_operation(program, pinned, type, error->language);
+    const bool ok =
+        has_winner(program, &contest, error) && (!contest.rival || refuse_tie(contest.best, contest.rival, error));
+    if (ok) contest.best->is_chosen = true;
+    EntryPoints chosen = take_chosen(&contest.candidates);
     *entry = chosen.count ? chosen.items[0] : (EntryPoint){0};
     free(chosen.items);
     return ok;
@@ -290,11 +352,11 @@ static bool choose_if_attempt(Candidate *candidate, const Filters *pinned, Error
     UserKernel *kernel = &candidate->kernel;
     try_candidate(candidate, pinned, error->language);
     if (context_interrupted(kernel->context)) return fail(error, EXIT_INTERNAL, "interrupted");
-    if (candidate->usable) return kernel_multiplies(kernel, &candidate->inferred, &candidate->is_chosen, error);
+    if (candidate->usable) return kernel_attempts_operation(kernel, &candidate->inferred, &candidate->is_chosen, error);
     candidate->is_chosen =
-        !kernel->file->args && !pinned->types && text_multiplies(kernel) &&
+        !kernel->file->args && !pinned->types && text_attempts_operation(kernel) &&
         (candidate->messages || candidate->error.status != EXIT_USAGE || candidate->inferred.call.roles[0].text[0]) &&
-        !candidate->inferred.is_other_operation;
+        !candidate->inferred.other_operation;
     return true;
 }
 
@@ -304,10 +366,12 @@ static bool is_called(const Candidates *candidates, const Candidate *candidate) 
     return false;
 }
 
-bool entry_points_find(Program *program, const Filters *pinned, Type type, EntryPoints *entries, Error *error) {
-    Candidates candidates = {0};
-    Candidate *best = NULL, *rival = NULL;
-    bool ok = find_best(program, pinned, type, &candidates, &best, &rival, error), any = false;
+bool entry_points_find(Program *program, const Filters *given, Type type, EntryPoints *entries, Error *error) {
+    Contest contest = recognise_operation(program, given, type, error->language);
+    bool ok = has_winner(program, &contest, error), any = false;
+    const Filters *pinned = &contest.pinned;
+    Candidates candidates = contest.candidates;
+    Candidate *best = contest.best, *rival = contest.rival;
     const bool kernels_only = ok && best->kernel.function->is_global &&
                               (pinned->blocks.count || program->file->grid || program->file->shared);
     for (int inner = 0; ok && inner < 2 && candidates.count > 1; inner++) {

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "bench/user/infer/attempts.h"
+#include "bench/user/infer/forms.h"
 #include "bench/user/infer/integers.h"
 #include "bench/user/infer/invented.h"
 #include "bench/user/infer/seen_launch.h"
@@ -43,11 +45,11 @@ static int compare_larger_first(const void *left, const void *right) {
     return more != 0 ? (more < 0) - (more > 0) : (a.m < b.m) - (a.m > b.m);
 }
 
-static void add_fixed(const UserKernel *kernel, Call call, Shape shape, Calls *calls) {
+static void add_fixed(Call call, Shape shape, Calls *calls) {
     const size_t longest = shape.m > shape.n ? shape.m : shape.n;
-    call.fixed = shape;
-    if (!operation(kernel->op)->has_m ||
-        (longest * shape.n <= (size_t)LONGEST_SIDE * LONGEST_SIDE && shape.k <= LONGEST_SIDE))
+    if (call.fixed.filter) shape.filter = call.fixed.filter;
+    call.fixed = call.is_flat ? (Shape){0, shape.n} : shape;
+    if (!call.fixed.m || (longest * shape.n <= (size_t)LONGEST_SIDE * LONGEST_SIDE && shape.k <= LONGEST_SIDE))
         APPEND(calls, call);
 }
 
@@ -66,24 +68,24 @@ static void list_fixed_sizes(const Inference *work, const Call *call, Calls *cal
     Shape shape;
     if (work->pinned->sizes.count && operation_shape(kernel->op, work->pinned->sizes.items[0], &shape, &(Error){0})) {
         APPEND(calls, *call);
-        calls->items[calls->count - 1].fixed = shape;
+        calls->items[calls->count - 1].fixed = call_flatten(call, shape);
     }
     const size_t first = calls->count;
     const Shape seen = seen_launch_buffer_size(kernel, call);
     if (is_constant(kernel, seen.m) && is_constant(kernel, seen.n) && is_constant(kernel, seen.k)) {
-        add_fixed(kernel, *call, seen, calls);
+        add_fixed(*call, seen, calls);
         if (calls->count > first && kernel_takes(kernel, &calls->items[first], seen, &(Error){0})) return;
     }
     for (size_t i = 0; i < kernel->constants.count; i++)
-        add_fixed(kernel, *call, shape_for(kernel->op, sides[i], sides[i], sides[i]), calls);
+        add_fixed(*call, shape_for(kernel->op, sides[i], sides[i], sides[i]), calls);
     const size_t count = kernel->named_constants < MOST_SIDES ? kernel->named_constants : MOST_SIDES;
-    for (size_t i = 0; entry->has_m && i < count * count * (entry->has_k ? count : 1); i++) {
+    for (size_t i = 0; entry->has_m && !call->is_flat && i < count * count * (entry->has_k ? count : 1); i++) {
         const size_t m = i % count, n = i / count % count, k = i / count / count;
         // Beyond the first few constants, n and k must look like the lengths of rows.
         const bool early = m < SIDES_COMBINED && n < SIDES_COMBINED && k < SIDES_COMBINED;
         const bool lengths = (kernel->factors & SET(n)) && (!entry->has_k || (kernel->factors & SET(k)));
         shape = shape_for(kernel->op, sides[m], sides[n], sides[k]);
-        if (!shape_is_square(shape) && (early || lengths)) add_fixed(kernel, *call, shape, calls);
+        if (!shape_is_square(shape) && (early || lengths)) add_fixed(*call, shape, calls);
     }
     // The largest comes first: a size with too few rows would pass too, since our grid would cover only those.
     if (calls->count > first) qsort(calls->items + first, calls->count - first, sizeof(Call), compare_larger_first);
@@ -244,6 +246,7 @@ static bool infer_arguments(Inference *work, Error *error) {
     work->given_passes = false;
     bool ok = roles_first_guesses(kernel, &roles, error);
     seen_launch_fix_numbers(kernel, &roles);
+    forms_expand(kernel, &roles);
     ok = ok && integers_infer(kernel, pinned_block(work), &roles, error) && infer_operands(work, &roles, error) &&
          infer_launch(work, &roles, &best, error);
     if (ok && outputs_tie(kernel, &best, work->inferred->score))
@@ -253,7 +256,8 @@ static bool infer_arguments(Inference *work, Error *error) {
                  kernel_name(kernel).text);
     free(roles.items);
     free(best.items);
-    return ok && infer_sizes(work, error) && infer_shared(work, error);
+    return ok && infer_sizes(work, error) && infer_shared(work, error) &&
+           (!work->inferred->guess_passes || forms_confirm_filter(kernel, &work->inferred->call, error));
 }
 
 // A host function may do its own copying in a way that the scanner missed, so host pointers are tried too.
@@ -270,37 +274,44 @@ static bool try_host_pointers(Inference *work, Error *error) {
     return ok;
 }
 
+// Courses set the simpler operations in whole numbers too, though we have no variants for those.
+static Set checked_types(Op op) { return operation(op)->types | (operation(op)->product ? 0 : FLOATS_AND_I32); }
+
 static size_t output_elements(Op op) {
     return problem_elements((Problem){op, TYPE_F32, shape_for(op, 64, 64, 64)}, OPERAND_OUT);
 }
 
-// A function that gets nothing right may have been taken for the wrong operation. Trying a grid of two dimensions takes
-// long, so then the other's output must have room for what it wrote.
-static bool rule_out_other_ops(Inference work, Error *error) {
+// A function that gets nothing right may have been taken for the wrong operation. This gives the one that it computes,
+// or else one that it nearly does or is named after, or OP_NONE. Trying a grid of two dimensions takes long, so then
+// the other's output must have room for what it wrote.
+static Op find_other_operation(Inference work, Language language) {
     UserKernel *kernel = work.kernel;
-    const Op status = kernel->op;
+    const Op tried = kernel->op;
     const size_t written =
-        kernel->traits.block_y ? output_elements(status) * (size_t)work.inferred->score.quarters_written / 4 : 0;
+        kernel->traits.block_y ? output_elements(tried) * (size_t)work.inferred->score.quarters_written / 4 : 0;
     InferredCall other = {0};
+    Op found = OP_NONE;
     work.inferred = &other;
     work.pinned = &(Filters){0};
-    for (kernel->op = OP_GEMM; kernel->op < OP_COUNT; kernel->op++) {
-        Error ignored = {.language = error->language};
-        if (kernel->op != status && (operation(kernel->op)->types & SET(kernel->type)) &&
-            output_elements(kernel->op) >= written && infer_arguments(&work, &ignored) &&
-            other.score.grade == GRADE_PASSED)
-            break;
+    for (kernel->op = OP_GEMM; kernel->op < OP_COUNT && other.score.grade < GRADE_PASSED; kernel->op++) {
+        Error ignored = {.language = language};
+        work.search.crash_count = kernel_is_simulated(kernel) ? 0 : work.search.crash_count;
+        if (kernel->op == tried || !(checked_types(kernel->op) & SET(kernel->type)) ||
+            output_elements(kernel->op) < written || !infer_arguments(&work, &ignored))
+            other.score = (Score){GRADE_FAILED};
+        else if (other.score.grade == GRADE_PASSED ||
+                 (!found && (other.score.grade == GRADE_MOSTLY || is_named_after_operation(kernel))))
+            found = kernel->op;
     }
-    const Op found = kernel->op;
-    kernel->op = status;
-    return found == OP_COUNT || fail(error, EXIT_USAGE, "`%s` computes %s: add --op %s", kernel_name(kernel).text,
-                                     operation(found)->formula, word_name(&op_words, found));
+    kernel->op = tried;
+    return found;
 }
 
 // If inputs of different shapes are right the other way round, the user is asked. The call is never changed to pass.
 static bool rule_out_exchange(Inference *work, Error *error) {
     const UserKernel *kernel = work->kernel;
-    if (kernel->file->args || operation(kernel->op)->has_k || operation(kernel->op)->first_is_scalar) return true;
+    if (kernel->file->args || operation(kernel->op)->has_k || operation_array_count(kernel->op) < OPERAND_COUNT)
+        return true;
     Call call = roles_exchange_inputs(kernel, work->inferred->call);
     for (size_t i = 0; i < kernel->slots; i++)
         if (strcmp(call.roles[i].text, "m") == 0) call.roles[i] = (String){"n"};
@@ -349,10 +360,10 @@ static bool rule_out_other_launches(UserKernel *kernel, const InferredCall *infe
 
 bool infer_call(UserKernel *kernel, const Filters *pinned, InferredCall *inferred, Error *error) {
     Inference work = {{kernel}, kernel, pinned, inferred};
-    if (!(operation(kernel->op)->types & SET(kernel->type)))
+    if (!(checked_types(kernel->op) & SET(kernel->type)))
         return fail(error, EXIT_USAGE, "`%s` works in %s, and %s is for %s only: change the type, or --op",
                     kernel_name(kernel).text, word_name(&type_words, kernel->type), word_name(&op_words, kernel->op),
-                    words_join(&type_words, operation(kernel->op)->types, ", ").text);
+                    words_join(&type_words, checked_types(kernel->op), ", ").text);
     bool ok = true;
     do {
         work.search.crash_count = 0;
@@ -360,9 +371,11 @@ bool infer_call(UserKernel *kernel, const Filters *pinned, InferredCall *inferre
     } while (ok && inferred->score.grade < GRADE_PASSED && invented_try_next(kernel));
     if (context_interrupted(kernel->context) || kernel->program->messages) return false;
     const bool nothing_right = !ok || inferred->score.grade < GRADE_PARTLY;
-    inferred->is_other_operation =
-        nothing_right && !pinned->ops && !kernel->file->args && !rule_out_other_ops(work, error);
-    if (inferred->is_other_operation) return false;
+    inferred->other_operation =
+        nothing_right && !pinned->ops && !kernel->file->args ? find_other_operation(work, error->language) : OP_NONE;
+    if (inferred->other_operation)
+        return fail(error, EXIT_USAGE, "`%s` computes %s: add --op %s", kernel_name(kernel).text,
+                    operation(inferred->other_operation)->formula, word_name(&op_words, inferred->other_operation));
     if (!ok || (nothing_right && !rule_out_exchange(&work, error))) return false;
     if (inferred->score.grade < GRADE_PASSED && !invented_rule_out(kernel, &inferred->call, error)) return false;
     if (!kernel->function->is_global) return true;
@@ -376,7 +389,7 @@ bool inferred_uses_own(const UserKernel *kernel, const InferredCall *inferred, S
     const OwnLaunch *own = &inferred->own;
     return !block.x && !kernel->file->grid &&
            (own->scope == OWN_ANY_SIZE || (own->scope == OWN_SQUARES && shape_is_square(shape)) ||
-            (own->scope == OWN_ONE_SIZE && shape_equal(shape, own->size)));
+            (own->scope == OWN_ONE_SIZE && shape_equal(call_flatten(&inferred->call, shape), own->size)));
 }
 
 Call inferred_call(const UserKernel *kernel, const InferredCall *inferred, Shape shape, Block block) {

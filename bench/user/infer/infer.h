@@ -9,11 +9,11 @@
 typedef struct {
     Call call; // its roles, and for a kernel the best of the usual launches
     OwnLaunch own;
-    Score score;             // the best that any launch got
-    bool guess_passes;       // `call` is right as it stands, on square sizes
-    bool sizes_known;        // a size that is not square may be tried: any failure there is not from our mixing them up
-    bool tile_is_oversized;  // its block is that of a square tile, and too large for a GPU
-    bool is_other_operation; // which is why inferring it failed
+    Score score;            // the best that any launch got
+    bool guess_passes;      // `call` is right as it stands, on square sizes
+    bool sizes_known;       // a size that is not square may be tried: any failure there is not from our mixing them up
+    bool tile_is_oversized; // its block is that of a square tile, and too large for a GPU
+    Op other_operation;     // that it computes instead, which is why inferring it failed; or OP_NONE
 } InferredCall;
 
 // `pinned` gives --op, --size and --block. It fails if the function cannot be called, or if the user must choose.

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "bench/user/storage.h"
+
 enum { MOST_THREADS = 1024, TILES_TRIED = 5, LARGEST_TILE = 256, MOST_EACH = 8, GENEROUS_SHARED = 40 << 10 };
 
 typedef struct {
@@ -15,7 +17,8 @@ static Tiles tiles_of(const UserKernel *kernel, Shape fixed) {
     for (size_t i = 0; kernel->traits.tiled && i < kernel->constants.count && tiles.count < TILES_TRIED; i++) {
         const size_t side = kernel->constants.items[i];
         if (i == kernel->named_constants && tiles.count > 0) break;
-        if (side == fixed.m || side == fixed.n || side == fixed.k) continue;
+        if (side == fixed.m || side == fixed.n || side == fixed.k || side == fixed.filter || side == fixed.filter / 2)
+            continue;
         if (side <= MOST_THREADS && (i < kernel->named_constants || side > 2)) tiles.items[tiles.count++] = side;
     }
     return tiles;
@@ -30,7 +33,7 @@ static void add_block(Blocks *blocks, size_t x, size_t y) {
 
 // The side of the output that is not a size, as the 4 of `transform`; or 0.
 static unsigned fixed_side(Op op) {
-    const size_t columns = problem_product((Problem){op, TYPE_F32, shape_for(op, 64, 64, 64)}).columns;
+    const size_t columns = problem_output((Problem){op, TYPE_F32, shape_for(op, 64, 64, 64)}).columns;
     return columns > 1 && columns < 64 ? (unsigned)columns : 0;
 }
 
@@ -71,20 +74,17 @@ typedef struct {
     bool is_vector;
 } Extents;
 
-// Three sizes that differ, so that a side of the product shows which of them it is.
-static const Shape DISTINCT = {101, 102, 103};
-
-static String side_name(size_t side) {
-    return side == DISTINCT.m   ? (String){"m"}
-           : side == DISTINCT.n ? (String){"n"}
-           : side == DISTINCT.k ? (String){"k"}
-                                : stringf("%zu", side);
+// The threads of an operation that is no product usually follow its first input.
+static Extents extents_of(Op op, const Call *call) {
+    const Sides first = operand_sides(op, OPERAND_FIRST), out = operand_sides(op, OPERAND_OUT);
+    if (call->is_flat) return (Extents){{"n"}, {"1"}, true};
+    if (!operation(op)->product) return (Extents){first.rows, first.columns, first.is_vector};
+    const String depth = operation(op)->first_is_scalar ? (String){"1"} : operand_sides(op, OPERAND_SECOND).rows;
+    return (Extents){out.rows, out.is_vector ? depth : out.columns, out.is_vector};
 }
 
-static Extents extents_of(Op op) {
-    const Product product = problem_product((Problem){op, TYPE_F32, shape_for(op, DISTINCT.m, DISTINCT.n, DISTINCT.k)});
-    return (Extents){side_name(product.rows), side_name(product.columns > 1 ? product.columns : product.depth),
-                     product.columns == 1};
+static bool is_planar(const UserKernel *kernel, const Call *call) {
+    return output_is_matrix(kernel->op) && !call->is_flat;
 }
 
 static String over(const char *count, const char *step) {
@@ -115,8 +115,8 @@ static Tiles output_tiles(const UserKernel *kernel, Shape fixed) {
 // A grid larger than the output needs could hide a wrong index, or crash a kernel that has no bounds check. So each is
 // tried only where the code suggests it, and the `oversized` ones last.
 static void add_plane_grids(const UserKernel *kernel, const Call *call, bool oversized, Calls *calls) {
-    const Extents extents = extents_of(kernel->op);
-    const bool matrix = operation(kernel->op)->has_k;
+    const Extents extents = extents_of(kernel->op, call);
+    const bool matrix = is_planar(kernel, call);
     const String x = matrix ? extents.across : extents.rows, y = matrix ? extents.rows : extents.across;
     const Tiles tiles = output_tiles(kernel, call->fixed);
     const Block block = call_block(call);
@@ -139,7 +139,7 @@ static void add_plane_grids(const UserKernel *kernel, const Call *call, bool ove
 }
 
 static void add_line_grids(const UserKernel *kernel, const Call *call, Calls *calls) {
-    const Extents extents = extents_of(kernel->op);
+    const Extents extents = extents_of(kernel->op, call);
     const Traits traits = kernel->traits;
     const String one = {"1"}, rows = extents.rows, all = stringf("%s*%s", rows.text, extents.across.text);
     const char *threads = traits.thread_y ? "block.x*block.y" : "block.x";
@@ -152,8 +152,12 @@ static void add_line_grids(const UserKernel *kernel, const Call *call, Calls *ca
         const String down = over_tile(rows, tiles.items[i]), across = over_tile(extents.across, tiles.items[i]);
         add_grid(*call, extents.is_vector ? down : stringf("(%s)*(%s)", down.text, across.text), one, calls);
     }
+    if (operation_is_reduction(kernel->op)) { // a thread often starts with two elements
+        add_grid(*call, over(rows.text, "2*block.x"), one, calls);
+        return;
+    }
     if (traits.cooperates) add_grid(*call, over(stringf("%s*32", rows.text).text, threads), one, calls);
-    if (traits.cooperates || operation(kernel->op)->has_k) add_grid(*call, rows, one, calls);
+    if (traits.cooperates || is_planar(kernel, call)) add_grid(*call, rows, one, calls);
     if (traits.cooperates && !extents.is_vector) add_grid(*call, all, one, calls);
 }
 
@@ -175,7 +179,7 @@ static bool has_row_blocks(const UserKernel *kernel, Shape fixed) {
 
 // Launches whose block is as large as a row of the output, or as all of it.
 static void add_sized_blocks(const UserKernel *kernel, Call call, Calls *calls) {
-    const Extents extents = extents_of(kernel->op);
+    const Extents extents = extents_of(kernel->op, &call);
     const Traits traits = kernel->traits;
     const String one = {"1"};
     if (!traits.thread_index || (extents.is_vector && traits.block_index)) return;
@@ -297,7 +301,7 @@ static size_t widen(size_t unit, size_t side, size_t limit) {
 static Block covered_block(const UserKernel *kernel, const Call *call) {
     const Block block = call_block(call);
     GemmlabShape small, large;
-    if (!operation(kernel->op)->has_k || block.y != 1 ||
+    if (!is_planar(kernel, call) || block.y != 1 ||
         !call_shape(call, kernel_problem(kernel, shape_for(kernel->op, 1024, 1024, 1024)), &small) ||
         !call_shape(call, kernel_problem(kernel, shape_for(kernel->op, 2048, 2048, 2048)), &large) ||
         large.grid[0] <= 3 * small.grid[0])
@@ -308,15 +312,16 @@ static Block covered_block(const UserKernel *kernel, const Call *call) {
 }
 
 size_t launches_unit(const UserKernel *kernel, const Call *call) {
-    const size_t limit = !operation(kernel->op)->has_k ? 1024 : kernel->on_gpu ? 256 : 128;
+    const size_t limit = !is_planar(kernel, call) ? 1024 : kernel->on_gpu ? 256 : 128;
     // A flat block that is folded into a tile is no side of that tile.
-    const bool is_folded = operation(kernel->op)->has_k && kernel->traits.tiled && kernel->traits.block_y &&
+    const bool is_folded = is_planar(kernel, call) && kernel->traits.tiled && kernel->traits.block_y &&
                            !kernel->traits.thread_y && kernel->constants.count > 0 &&
                            !expression_mentions(call->launch.grid[0].text, "block");
     const Block block = kernel_follows_block(kernel, call) && !is_folded ? covered_block(kernel, call) : (Block){0};
     size_t unit = widen(widen(1, block.x, limit), block.y, limit);
     for (size_t i = 0; i < kernel->constants.count; i++) {
         const size_t side = kernel->constants.items[i];
+        if (side == call->fixed.filter || side == call->fixed.filter / 2) continue;
         if (i < kernel->named_constants || side % 2 == 0) unit = widen(unit, side, limit);
     }
     return widen(widen(unit, 16, limit), 32, limit);
@@ -328,8 +333,8 @@ bool launches_are_unusual(const UserKernel *kernel, const Call *call) {
 
 size_t launches_oversized_tile(const UserKernel *kernel, const Call *call) {
     const Tiles tiles = tiles_of(kernel, call->fixed);
-    const bool is_tiled = operation(kernel->op)->has_k && kernel->traits.static_shared && kernel->traits.thread_y &&
-                          kernel->traits.block_y;
+    const bool is_tiled =
+        is_planar(kernel, call) && kernel->traits.static_shared && kernel->traits.thread_y && kernel->traits.block_y;
     return is_tiled && tiles.count == 1 && tiles.items[0] * tiles.items[0] > MOST_THREADS ? tiles.items[0] : 0;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bench/user/infer/seen_launch.h"
+#include "bench/user/storage.h"
 
 // A larger size than these allow would take minutes to examine.
 static const double MOST_FLOPS = 0x1p40, MOST_BYTES = 0x1p31;
@@ -18,7 +19,7 @@ static bool follows_size(const Launch *launch) {
 // A side of the grid that was worked out from a size which the kernel is not given, and so does not follow ours.
 static bool has_frozen_side(const UserKernel *kernel, const Launch *launch) {
     double blocks = 0;
-    for (int axis = 0; axis < 2 && operation(kernel->op)->has_k; axis++)
+    for (int axis = 0; axis < 2 && output_is_matrix(kernel->op); axis++)
         if (expression_value(launch->grid[axis].text, NULL, &blocks) && blocks > 1) return true;
     return false;
 }
@@ -102,6 +103,8 @@ static OwnLaunch correct_by_watching(const UserKernel *kernel, const Call *call,
 }
 
 OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {
+    // Nothing says what size a launch is for if the kernel takes its size from that launch.
+    if (!call->fixed.n && !call_mentions(call, &kernel->program->defines, "m n k")) return (OwnLaunch){0};
     const OwnLaunch own = correct_by_watching(kernel, call, read_launch(kernel, call));
     const Problem problem = kernel_problem(kernel, own.size);
     if (problem_work(problem) <= MOST_FLOPS && problem_bytes(problem) <= MOST_BYTES) return own;

@@ -10,6 +10,12 @@
 
 static bool is_given(const UserKernel *kernel, size_t slot) { return *kernel_given_role(kernel, slot).text; }
 
+static String operand_roles_text(Op op) {
+    String text = {""};
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++) string_join(&text, ", ", operand_role(op, operand));
+    return text;
+}
+
 static bool check_role(const UserKernel *kernel, size_t slot, const char *role, Error *error) {
     const char *name = kernel->names[slot].text;
     const GemmlabSlot type = kernel->signature.slots[slot];
@@ -18,8 +24,8 @@ static bool check_role(const UserKernel *kernel, size_t slot, const char *role, 
     const bool handle = strcmp(role, HANDLE_ROLE) == 0;
     if (operand == OPERAND_COUNT && !handle && !call_understands(role))
         return fail(error, EXIT_USAGE,
-                    "--args has no '%s': use %s, %s, %s, m, n, k, lda, ldb, ldc, alpha, beta, block.x or a number",
-                    role, operand_role(kernel->op, 0), operand_role(kernel->op, 1), operand_role(kernel->op, 2));
+                    "--args has no '%s': use %s, m, n, k, lda, ldb, ldc, alpha, beta, block.x or a number", role,
+                    operand_roles_text(kernel->op).text);
     if ((array != slot_holds_operand(type) || handle != (type.kind == GEMMLAB_HANDLE)) && strcmp(role, "0") != 0)
         return fail(error, EXIT_USAGE,
                     "--args gives '%s' to `%s`, whose type does not suit it: list the parameters in order", role, name);
@@ -57,7 +63,7 @@ static bool read_args(const UserKernel *kernel, Call *call, Error *error) {
         starts += role_is_start(kernel->op, role);
     }
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
-        if (uses[operand] != 1)
+        if (uses[operand] != operation_has(kernel->op, operand))
             return fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op",
                         operand_role(kernel->op, operand));
     return starts <= 1 ||
@@ -66,12 +72,9 @@ static bool read_args(const UserKernel *kernel, Call *call, Error *error) {
 
 // Whether the names put the second input before the first.
 static bool names_reverse(Op op, const String *earlier, const String *later) {
-    const bool matrices = operation(op)->has_k;
-    const char *first = matrices ? "a da ha ma lhs left first 1" : "a da m t mat matrix transform";
-    const char *second =
-        matrices ? "b db hb mb rhs right second 2" : "x dx b v vec vector w weight weights p point points vertices";
+    const char *first = operation(op)->hints[OPERAND_FIRST], *second = operation(op)->hints[OPERAND_SECOND];
     const bool earlier_is_second = name_has(earlier, second), later_is_first = name_has(later, first);
-    if (matrices) return earlier_is_second && later_is_first;
+    if (operation(op)->has_k || operation(op)->is_elementwise) return earlier_is_second && later_is_first;
     return (earlier_is_second || later_is_first) && !name_has(earlier, first) && !name_has(later, second);
 }
 
@@ -82,10 +85,12 @@ static void give_operands(const UserKernel *kernel, Set arrays, size_t output, C
     // An input that is in a __constant__ or __device__ variable is the smaller of the two.
     const Problem problem = kernel_problem(kernel, shape_for(kernel->op, 64, 64, 64));
     const bool small_first = problem_elements(problem, OPERAND_FIRST) < problem_elements(problem, OPERAND_SECOND);
-    const bool reverse = inputs.count == 1 ||
-                         (inputs.items[0] < kernel->parameters &&
-                          kernel->places.items[inputs.items[1]].kind == SLOT_DEVICE && small_first) ||
-                         names_reverse(kernel->op, &kernel->names[inputs.items[0]], &kernel->names[inputs.items[1]]);
+    const bool reverse =
+        inputs.count == 1
+            ? operation(kernel->op)->first_is_scalar
+            : (inputs.items[0] < kernel->parameters && kernel->places.items[inputs.items[1]].kind == SLOT_DEVICE &&
+               small_first) ||
+                  names_reverse(kernel->op, &kernel->names[inputs.items[0]], &kernel->names[inputs.items[1]]);
     const Operand order[] = {reverse ? OPERAND_SECOND : OPERAND_FIRST, reverse ? OPERAND_FIRST : OPERAND_SECOND};
     for (size_t i = 0; i < inputs.count && i < COUNT(order); i++)
         call->roles[inputs.items[i]] = stringf("%s", operand_role(kernel->op, order[i]));
@@ -101,6 +106,16 @@ static bool is_guessed_integer(const UserKernel *kernel, size_t slot) {
            !is_given(kernel, slot);
 }
 
+// By its name, or if no name tells, as the last of three numbers.
+static bool is_filter_width(const UserKernel *kernel, size_t slot) {
+    Set numbers = 0, named = 0;
+    for (size_t i = 0; i < kernel->slots && operation(kernel->op)->usual_filter; i++) {
+        numbers |= is_guessed_integer(kernel, i) ? SET(i) : 0;
+        named |= is_guessed_integer(kernel, i) && name_has(&kernel->names[i], FILTER_WORDS) ? SET(i) : 0;
+    }
+    return named ? named & SET(slot) : __builtin_popcount(numbers) == 3 && numbers >> slot == 1;
+}
+
 // A whole number is a size unless its name says plainly that it is something else. A tile gets its value later.
 static String integer_role(const UserKernel *kernel, size_t slot) {
     const String *name = &kernel->names[slot];
@@ -108,6 +123,7 @@ static String integer_role(const UserKernel *kernel, size_t slot) {
     static const char *const as_named[] = {"lda", "ldb", "ldc", "alpha", "beta"};
     for (size_t i = 0; i < COUNT(as_named); i++)
         if (name_has(name, as_named[i])) return stringf("%s", as_named[i]);
+    if (is_filter_width(kernel, slot)) return (String){"k"};
     if (name_has(name, "incx incy inc")) return (String){"1"};
     if (name_has(name, "start begin first from offset verbose debug")) return (String){"0"};
     if (!launches && counts_threads(kernel, name)) return stringf("%d", kernel->context->host.cores);
@@ -192,7 +208,12 @@ Set roles_size_slots(const UserKernel *kernel, const Call *call) {
 }
 
 bool roles_leave_size_fixed(const UserKernel *kernel, const Call *call) {
-    if (!call_mentions(call, &kernel->program->defines, "m n k")) return true;
+    // A kernel for vectors that has no constant but its tile takes as many elements as it has threads.
+    const bool follows_launch = !operation(kernel->op)->product && (call->is_flat || !operation(kernel->op)->has_m) &&
+                                kernel->function->is_global && kernel->traits.block_index &&
+                                kernel->named_constants <= kernel->traits.static_shared;
+    if (!call_mentions(call, &kernel->program->defines, operation(kernel->op)->usual_filter ? "m n" : "m n k"))
+        return !follows_launch;
     if (!call->widest || defines_mention(&kernel->program->defines, "m n k")) return false;
     for (size_t i = 0; i < kernel->slots; i++) {
         if (!expression_mentions(call->roles[i].text, "m n k")) continue;
@@ -213,7 +234,9 @@ static void complete(const UserKernel *kernel, Call *call) {
         const GemmlabSlot slot = kernel->signature.slots[i];
         const Operand operand = role_storage_operand(kernel->op, call->roles[i].text);
         if (operand == OPERAND_COUNT || !slot_holds_operand(slot)) continue;
-        const bool is_matrix = !operand_sides(kernel->op, operand).is_vector && operation(kernel->op)->has_m;
+        const bool is_filter = operand == OPERAND_SECOND && operation(kernel->op)->usual_filter;
+        const bool is_matrix =
+            !operand_sides(kernel->op, operand).is_vector && operation(kernel->op)->has_m && !is_filter;
         const size_t widest = slot.width || kernel->places.items[i].kind != SLOT_DEVICE ? storage_widest(slot) : 0;
         if (is_matrix && widest && (!call->widest || widest < call->widest)) call->widest = widest;
         carries_sizes |= slot.is_vector && operand != OPERAND_OUT && (slot.kind == GEMMLAB_ROWS || !is_matrix);
@@ -250,13 +273,14 @@ static void add_guesses(const UserKernel *kernel, Set arrays, size_t output, Set
 // starting value: the last of the inputs, unless the first is called y.
 static void guess_roles(const UserKernel *kernel, Set arrays, Calls *calls) {
     const Indices all = indices_of(arrays);
-    const size_t operands = all.count + operation(kernel->op)->first_is_scalar;
-    for (size_t turn = 0; turn < all.count && (operands == OPERAND_COUNT || operands == OPERAND_COUNT + 1); turn++) {
+    const size_t wanted = operation_array_count(kernel->op);
+    const bool has_start = all.count == wanted + 1 && operation(kernel->op)->product;
+    for (size_t turn = 0; turn < all.count && (all.count == wanted || has_start); turn++) {
         const size_t output = all.items[(all.count - 1 + turn) % all.count];
         const Indices inputs = indices_of(arrays & ~SET(output));
         const size_t start = inputs.items[name_has(&kernel->names[inputs.items[0]], "y dy") ? 0 : inputs.count - 1];
         if (may_be_output(kernel, arrays, output))
-            add_guesses(kernel, arrays, output, operands > OPERAND_COUNT ? SET(start) : 0, calls);
+            add_guesses(kernel, arrays, output, has_start ? SET(start) : 0, calls);
     }
 }
 
@@ -291,7 +315,7 @@ bool roles_first_guesses(const UserKernel *kernel, Calls *calls, Error *error) {
     for (size_t i = 0; i < kernel->slots; i++)
         if (slot_holds_operand(kernel->signature.slots[i]) && kernel->places.items[i].kind != SLOT_MEMBER)
             *(kernel->places.items[i].is_optional ? &optional : &arrays) |= SET(i);
-    const size_t wanted = OPERAND_COUNT - operation(kernel->op)->first_is_scalar;
+    const size_t wanted = operation_array_count(kernel->op);
     for (size_t i = 0; i < kernel->slots; i++) {
         const bool starts_apart = kernel->places.items[i].kind == SLOT_RESULT && operation(kernel->op)->accumulates;
         if ((optional & SET(i)) && indices_of(arrays).count + !starts_apart == wanted)

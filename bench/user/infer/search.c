@@ -15,7 +15,7 @@ Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial) 
     const size_t unit = launches_unit(kernel, call), side = unit < 32 ? 64 / unit * unit : 2 * unit;
     const Block block = call_block(call);
     const size_t one_block = block.y > 1 && block.y < block.x ? block.y : block.x ? block.x : 16;
-    const size_t large = (operation(op)->has_m ? 1024 : 1 << 16) / unit * unit;
+    const size_t large = (operation(op)->has_m && !call->is_flat ? 1024 : 1 << 16) / unit * unit;
     const Shape shapes[] = {
         [TRIAL_SQUARE] = shape_for(op, side, side, side),
         [TRIAL_HALF] = shape_for(op, unit, unit, unit),
@@ -36,7 +36,8 @@ static Score score_of(const RunResult *run) {
     const Observation *seen = &run->seen;
     if (run_passes(run)) return (Score){GRADE_PASSED};
     if (run->ending != RUN_RETURNED || *seen->result.refusal) return (Score){GRADE_FAILED};
-    const double right = seen->pattern.transposes || seen->pattern.terms ? recognised : seen->share_right;
+    const double right =
+        seen->pattern.transposes || seen->pattern.terms || seen->pattern.mistake ? recognised : seen->share_right;
     const Grade grade = right >= most     ? GRADE_MOSTLY
                         : right >= chance ? GRADE_PARTLY
                         : seen->wrote     ? GRADE_WRONG
@@ -57,7 +58,7 @@ int score_compare(Score a, Score b) {
 static bool repeats_a_size(const UserKernel *kernel, const Call *call) {
     int sizes = 0;
     for (size_t i = 0; i < kernel->slots; i++) sizes += role_is_size(call->roles[i].text);
-    return sizes > 1 + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
+    return sizes > 1 + operation(kernel->op)->has_m + (shape_k(shape_for(kernel->op, 1, 1, 1)) > 0);
 }
 
 // Guesses that differ in their words often come to the same numbers, and a run at a large fixed size takes seconds.

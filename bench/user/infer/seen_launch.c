@@ -22,6 +22,7 @@ Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
     const HostCall *launch = host_calls_launch(kernel);
     const Operation *entry = operation(kernel->op);
     double elements[OPERAND_COUNT] = {0};
+    if (!entry->product) return (Shape){0};
     for (size_t i = 0; launch && entry->has_m && i < kernel->parameters; i++) {
         const Operand operand = role_operand(kernel->op, call->roles[i].text);
         uint64_t address = 0;
@@ -31,7 +32,7 @@ Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
         if (buffer) elements[operand] = (double)buffer->bytes / (double)type_size(type);
     }
     if (!entry->has_k) {
-        const bool is_turned = problem_product(kernel_problem(kernel, shape_for(kernel->op, 2, 3, 0))).depth == 2;
+        const bool is_turned = problem_depth(kernel_problem(kernel, shape_for(kernel->op, 2, 3, 0))) == 2;
         const Shape shape = shape_for(kernel->op, (size_t)elements[is_turned ? OPERAND_SECOND : OPERAND_OUT],
                                       (size_t)elements[is_turned ? OPERAND_OUT : OPERAND_SECOND], 0);
         return elements[OPERAND_FIRST] > 0 &&

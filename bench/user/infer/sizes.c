@@ -96,5 +96,5 @@ bool sizes_by_name(const UserKernel *kernel, Call *call) {
         if (!*call->roles[sizes.items[i]].text) return false;
     }
     return roles_mention(call, "m") && roles_mention(call, "n") &&
-           roles_mention(call, "k") == operation(kernel->op)->has_k;
+           (roles_mention(call, "k") || !operation(kernel->op)->has_k);
 }

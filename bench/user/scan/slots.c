@@ -72,6 +72,11 @@ bool returns_elements(const Outline *outline, const Item *function) {
     return !span_find(type, "void char") && (result_member(outline, function) || type_holds_elements(outline, type));
 }
 
+bool returns_number(const Item *function) {
+    const Span type = result_type(function);
+    return span_length(type) > 0 && !span_find(type, "void char bool * & cudaError_t");
+}
+
 // Whether a part of the program that we leave out copies to the variable.
 static bool is_uploaded_elsewhere(const Finder *finder, const Token *name, bool *by_itself) {
     const IndexEntry *uploads = NULL;

@@ -9,7 +9,7 @@ typedef enum {
     SLOT_MEMBER,    // another member of such a struct
     SLOT_DEVICE,    // a __constant__ or __device__ variable
     SLOT_GLOBAL,    // a number, a handle or an array that the rest of the program would have set
-    SLOT_RESULT,    // a matrix that the function returns
+    SLOT_RESULT,    // a matrix, or a sum, that the function returns
 } SlotKind;
 
 typedef struct {
@@ -21,6 +21,7 @@ typedef struct {
     bool is_sole;           // it is the only member of its struct that is a number
     bool is_array;          // it is a global that has elements
     bool is_stored_to;      // likewise, and the function assigns to them
+    bool is_number;         // it is a result, and a single number
     bool is_optional;       // it can do without a value from us
 } Slot;
 
@@ -36,3 +37,6 @@ String slot_name(const Slot *slot);
 
 // Whether a function's result has the look of a matrix.
 bool returns_elements(const Outline *outline, const Item *function);
+
+// Whether it has that of a number.
+bool returns_number(const Item *function);

@@ -39,10 +39,19 @@ static void move_element(Type to_type, void *to, size_t to_index, Type from_type
 
 void storage_pack(Storage storage, Problem problem, Operand operand, void *stored, const void *dense) {
     const Storage plain = storage_dense(problem, operand);
+    for (size_t i = 0; storage.has_partial_sums && i < storage.lines; i++)
+        move_element(storage.type, stored, i, plain.type, dense, 0);
     for (size_t row = 0; row < plain.lines; row++)
         for (size_t column = 0; column < plain.pitch; column++)
             move_element(storage.type, stored, storage_index(storage, row, column), plain.type, dense,
                          storage_index(plain, row, column));
+}
+
+// An unwritten partial sum is a NaN, and so is then the total.
+static void add_partial_sums(Storage storage, Type type, void *total, const void *stored) {
+    long double sum = 0;
+    for (size_t i = 0; i < storage.lines; i++) sum += value_at(storage.type, stored, i);
+    put_value(type, total, 0, type == TYPE_I32 ? (int32_t)(uint32_t)(int64_t)sum : (double)sum);
 }
 
 void storage_unpack(Storage storage, Problem problem, void *dense, const void *stored, const void *unwritten) {
@@ -58,4 +67,5 @@ void storage_unpack(Storage storage, Problem problem, void *dense, const void *s
                 move_element(plain.type, dense, to, plain.type, unwritten ? unwritten : poison, unwritten ? to : 0);
         }
     }
+    if (storage.has_partial_sums) add_partial_sums(storage, plain.type, dense, stored);
 }

@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     Type type; // the problem's, or a wider one
     bool column_major;
-    size_t pitch, lines; // the buffer has lines * pitch elements, and may have padding beyond the operand both ways
+    size_t pitch, lines;   // the buffer has lines * pitch elements, and may have padding beyond the operand both ways
+    bool has_partial_sums; // the operand is one number, and the buffer's elements add up to it
 } Storage;
 
 static inline size_t storage_bytes(Storage storage) { return storage.lines * storage.pitch * type_size(storage.type); }
@@ -53,6 +54,7 @@ typedef enum { TRANSPOSE_LEFT = 1, TRANSPOSE_RIGHT = 2, TRANSPOSE_OUT = 4, TRANS
 typedef struct {
     Transposes transposes;
     size_t first_term, terms; // each sum has only these, or `terms` is 0
+    size_t mistake;           // its place among the operation's, counted from 1; or 0
 } ErrorPattern;
 
 enum { MAP_ROWS = 12, MAP_COLUMNS = 48, SHOWN_SIDE = 8 };

@@ -34,7 +34,7 @@ static void answer_rows(void *context, size_t begin, size_t end) {
     }
 }
 
-static float *whole_answer(const Inputs *inputs) {
+static float *product_answer(const Inputs *inputs) {
     const Product product = problem_product(inputs->problem);
     ReferenceTask task = {inputs, product, allocate(product.depth * product.columns, sizeof(float)),
                           allocate(product.rows * product.columns, sizeof(float))};
@@ -44,6 +44,14 @@ static float *whole_answer(const Inputs *inputs) {
     parallel_for(inputs->team, product.rows, product.depth * product.columns, answer_rows, &task);
     free(task.right);
     return task.answer;
+}
+
+static float *whole_answer(const Inputs *inputs) {
+    if (!inputs->answer) return product_answer(inputs);
+    const size_t elements = problem_elements(inputs->problem, OPERAND_OUT);
+    float *answer = allocate(elements, sizeof *answer);
+    for (size_t i = 0; i < elements; i++) answer[i] = (float)inputs->answer[i];
+    return answer;
 }
 
 static Shown show(Problem problem, Operand operand, Type type, const void *data) {
@@ -74,18 +82,18 @@ static void note_element(ErrorMap *error_map, size_t index, size_t columns, Cell
 
 void error_map_make(const Inputs *inputs, const void *got, const bool *unchanged, bool adds, ErrorMap *error_map) {
     const Problem problem = inputs->problem;
-    const Product product = problem_product(problem);
+    const MatrixShape out = problem_output(problem);
     float *answer = whole_answer(inputs);
-    *error_map = (ErrorMap){.cell_rows = divide_up(product.rows, product.columns == 1 ? MAP_COLUMNS : MAP_ROWS),
-                            .cell_columns = divide_up(product.columns, MAP_COLUMNS),
+    *error_map = (ErrorMap){.cell_rows = divide_up(out.rows, out.columns == 1 ? MAP_COLUMNS : MAP_ROWS),
+                            .cell_columns = divide_up(out.columns, MAP_COLUMNS),
                             .answer = show(problem, OPERAND_OUT, TYPE_F32, answer),
                             .output = show(problem, OPERAND_OUT, problem.type, got)};
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
         error_map->inputs[operand] = show(problem, operand, problem.type, inputs->data[operand]);
-    for (size_t i = 0; i < product.rows * product.columns; i++) {
+    for (size_t i = 0; i < out.rows * out.columns; i++) {
         const bool unwritten = unchanged[i] && !(adds && answer[i] == 0);
         const bool right = value_at(problem.type, got, i) == (double)answer[i];
-        note_element(error_map, i, product.columns, unwritten ? CELL_UNWRITTEN : right ? CELL_RIGHT : CELL_WRONG);
+        note_element(error_map, i, out.columns, unwritten ? CELL_UNWRITTEN : right ? CELL_RIGHT : CELL_WRONG);
     }
     error_map->got = value_at(problem.type, got, error_map->index);
     error_map->expected = (double)answer[error_map->index];
@@ -135,7 +143,23 @@ static ErrorPattern find_terms(const Inputs *inputs, const size_t *sample, size_
     return (ErrorPattern){0};
 }
 
+// A mistake may show only at the border, so all of the sample is used.
+static ErrorPattern find_mistake(const Inputs *inputs, const SampledElements *sampled, const void *got) {
+    const Operation *entry = operation(inputs->problem.op);
+    for (const Mistake *mistake = entry->mistakes; mistake && mistake->reference; mistake++) {
+        bool fits = sampled->count >= FEWEST_SAMPLES, differs = false;
+        for (size_t i = 0; fits && i < sampled->count; i++) {
+            const double value = value_at(inputs->problem.type, got, sampled->index[i]);
+            fits = value == reference_by(inputs, mistake->reference, sampled->index[i]);
+            differs |= value != sampled->value[i];
+        }
+        if (fits && differs) return (ErrorPattern){.mistake = (size_t)(mistake - entry->mistakes) + 1};
+    }
+    return (ErrorPattern){0};
+}
+
 ErrorPattern error_pattern_find(const Inputs *inputs, const SampledElements *sampled, const void *got) {
+    if (!operation(inputs->problem.op)->product) return find_mistake(inputs, sampled, got);
     const size_t count = sampled->count < SAMPLES ? sampled->count : SAMPLES;
     size_t sample[SAMPLES];
     for (size_t i = 0; i < count; i++) sample[i] = sampled->index[i * sampled->count / count];

@@ -198,7 +198,8 @@ static bool confirm_unchanged(Examination *exam, uint32_t fill, bool *unchanged,
 // Adding a sum that is 0 leaves an element as it was. On real numbers, no sum is.
 static bool confirm_nothing_added(Examination *exam, bool *unchanged, Error *error) {
     const Problem problem = exam->loaded->problem;
-    if (!exam->seen->reads_output || exam->seen->right_when_zeroed || operation(problem.op)->accumulates) return true;
+    const bool may_add = exam->seen->reads_output || operation_is_reduction(problem.op);
+    if (!may_add || exam->seen->right_when_zeroed || operation(problem.op)->accumulates) return true;
     if (!run(exam, INPUTS_REAL, 0, STRAY_POISON, error)) return false;
     for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT); i++) unchanged[i] &= is_unchanged(exam, 0, i);
     return true;
@@ -265,6 +266,7 @@ static bool trace(Examination *exam, Error *error) {
     if (!run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
     exam->seen->traced_element = simulation_telling_element(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got);
     exam->seen->trace = traced_operands_read(exam->simulator, &exam->buffers, exam->seen->traced_element);
+    if (!operation(exam->loaded->problem.op)->product) return true;
     exam->seen->loaded_whole =
         traced_operands_loaded_whole(exam->simulator, &exam->buffers, exam->seen->traced_element);
     return true;
@@ -330,6 +332,9 @@ static bool examine(Examination *exam, CheckLevel level, Error *error) {
     if (level == LEVEL_TRACE) return trace(exam, error);
     if (!quick_run(exam, error)) return false;
     if (level == LEVEL_PRODUCT) return exam->settings.spoils_undefined = false, look_for_product(exam, error);
+    // Some of the blocks say nothing of a sum.
+    if (exam->seen->simulated.sampled && operation_is_reduction(exam->loaded->problem.op))
+        return exam->seen->simulated.too_large = true;
     if (exam->seen->simulated.sampled) return judge_sample(exam, level, error);
     return level == LEVEL_QUICK || ((exam->simulator ? repeat_in_reverse : repeat)(exam, error) &&
                                     try_fills(exam, error) && try_reals(exam, error));
@@ -341,7 +346,7 @@ static size_t guard_bytes(Problem problem, const Request *request) {
     const Shape shape = problem.shape;
     const double longest =
         fmax(fmax((double)shape.m, (double)shape.n), fmax((double)shape.k, (double)request->largest_side));
-    const double elements = (longest + 128) * (operation(problem.op)->has_m ? longest + 128 : 64);
+    const double elements = (longest + 128) * (shape.m ? longest + 128 : 64);
     return (size_t)fmin(LARGEST_GUARD, elements * (double)type_size(problem.type)) / 256 * 256;
 }
 

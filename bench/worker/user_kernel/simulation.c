@@ -24,14 +24,14 @@ SimSettings simulation_settings_for_main(void) {
 // In the first row or column, or on the diagonal, a wrong index may look like the right one.
 size_t simulation_telling_element(const Inputs *inputs, const void *got) {
     enum { MOST_TERMS = 1 << 26, IS_PLAIN = 1, IS_WRONG = 2, IS_STORED = 4, BEST = 7 };
-    const Product product = problem_product(inputs->problem);
+    const MatrixShape out = problem_output(inputs->problem);
+    const size_t depth = problem_depth(inputs->problem);
     size_t best = 0, judged = 0;
     int best_rank = -1;
-    for (size_t i = 0; i < product.rows * product.columns && judged * product.depth < MOST_TERMS && best_rank < BEST;
-         i++) {
-        const size_t row = i / product.columns, column = i % product.columns;
+    for (size_t i = 0; i < out.rows * out.columns && judged * depth < MOST_TERMS && best_rank < BEST; i++) {
+        const size_t row = i / out.columns, column = i % out.columns;
         const double value = value_at(inputs->problem.type, got, i);
-        const bool is_plain = row > 1 && (product.columns == 1 || (column > 0 && column != row));
+        const bool is_plain = row > 1 && (out.columns == 1 || (column > 0 && column != row));
         const int rank =
             (is_plain ? IS_PLAIN : 0) | (value == 0                                 ? 0
                                          : value == (double)reference_at(inputs, i) ? IS_STORED

@@ -74,7 +74,22 @@ static size_t stored_index(const Buffers *buffers, Operand operand, size_t dense
     return storage_index(buffers->storage[operand], dense / columns, dense % columns);
 }
 
+// The runs of all the partial sums, as far as there is room for them.
+static Trace read_partial_sums(const Simulator *simulator, size_t count) {
+    Trace total = sim_trace_element(simulator, OPERAND_OUT, 0);
+    for (size_t i = 1; i < count && !total.terms_left_out; i++) {
+        const Trace part = sim_trace_element(simulator, OPERAND_OUT, i);
+        total.is_known &= part.is_known;
+        total.terms_left_out = part.terms_left_out + (total.run_count + part.run_count > MAX_TERM_RUNS);
+        for (size_t j = 0; j < part.run_count && total.run_count < MAX_TERM_RUNS; j++)
+            total.runs[total.run_count++] = part.runs[j];
+    }
+    return total;
+}
+
 Trace traced_operands_read(const Simulator *simulator, const Buffers *buffers, size_t element) {
+    if (buffers->storage[OPERAND_OUT].has_partial_sums)
+        return read_partial_sums(simulator, buffers->storage[OPERAND_OUT].lines);
     const Trace stored = sim_trace_element(simulator, OPERAND_OUT, stored_index(buffers, OPERAND_OUT, element));
     if (!buffers_are_converted(buffers)) return stored;
     Trace trace = stored;

@@ -1,0 +1,108 @@
+// Sets an element's terms beside those of the operation's reference, for an operation that is no product.
+#include "bench/check/diagnose/causes.h"
+#include "bench/check/diagnose/places.h"
+
+// A longer sum is not spelled out, and a far longer one is not compared.
+enum { SPELLED_TERMS = 2, MOST_TERMS = 1 << 12 };
+
+typedef struct {
+    size_t indices[OPERAND_OUT];
+    bool is_found;
+} ExpectedTerm;
+
+typedef struct {
+    TermSink sink;
+    LIST(ExpectedTerm) terms;
+} Expected;
+
+static void expect(TermSink *sink, size_t first, size_t second) {
+    APPEND(&((Expected *)sink)->terms, (ExpectedTerm){{first, second}});
+}
+
+static String expected_text(const Diagnosis *diag, Problem problem, const ExpectedTerm *term) {
+    TermRun run = {1, 1, {{FACTOR_NONE}, {FACTOR_NONE}}};
+    for (int operand = 0, count = 0; operand < OPERAND_OUT; operand++)
+        if (term->indices[operand] != NO_FACTOR)
+            run.factors[count++] = (TracedFactor){operand, (int64_t)term->indices[operand]};
+    return run_text(diag, problem, &run);
+}
+
+static TermRun term_at(const TermRun *run, size_t number) {
+    TermRun term = *run;
+    term.count = 1;
+    for (TracedFactor *factor = term.factors; factor < term.factors + MAX_FACTORS; factor++)
+        factor->index += factor->step * (int64_t)number, factor->step = 0;
+    return term;
+}
+
+// Ticks the term off, if it is expected and has not been met already.
+static bool tick_off(Expected *expected, const TermRun *term) {
+    size_t indices[OPERAND_OUT] = {NO_FACTOR, NO_FACTOR};
+    for (const TracedFactor *factor = term->factors; factor < term->factors + MAX_FACTORS; factor++) {
+        if (factor->array == FACTOR_NONE) continue;
+        if (factor->array >= OPERAND_OUT || indices[factor->array] != NO_FACTOR) return false;
+        indices[factor->array] = (size_t)factor->index;
+    }
+    FOR_EACH (one, &expected->terms)
+        if (!one->is_found && term->coefficient == 1 && one->indices[0] == indices[0] && one->indices[1] == indices[1])
+            return one->is_found = true;
+    return false;
+}
+
+// The first term that does not belong. It has a count of 0 if there is none.
+static TermRun find_stranger(Expected *expected, const Trace *trace) {
+    TermRun stranger = {0};
+    for (const TermRun *run = trace->runs; run < trace->runs + trace->run_count; run++) {
+        for (size_t i = 0; i < run->count && run->factors[0].array != OPERAND_OUT; i++) {
+            const TermRun term = term_at(run, i);
+            if (!tick_off(expected, &term) && !stranger.count) stranger = term;
+        }
+    }
+    return stranger;
+}
+
+void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line) {
+    const Mistake *mistake = &operation(diag->entry->kernel.op)->mistakes[one->run.seen.pattern.mistake - 1];
+    tell_cause(diag, line, "%s", tr(diag->language, mistake->cause));
+    puts(tr(diag->language, mistake->cure));
+}
+
+static bool tell_terms(const Diagnosis *diag, Problem problem, size_t element, const Trace *trace, Expected *expected) {
+    const ShortText name = element_name(problem, element);
+    const TermRun stranger = find_stranger(expected, trace);
+    const SourceLine loaded =
+        stranger.factors[0].reloaded.line ? stranger.factors[0].reloaded : stranger.factors[0].loaded;
+    const SourceLine line = loaded.line ? loaded : trace->stored;
+    const ExpectedTerm *lacking = NULL;
+    size_t lacked = 0;
+    String spelled = {""};
+    FOR_EACH (term, &expected->terms) {
+        if (!term->is_found && lacked++ == 0) lacking = term;
+        if (expected->terms.count <= SPELLED_TERMS)
+            string_join(&spelled, tr(diag->language, TR(", plus ")), expected_text(diag, problem, term).text);
+    }
+    if (!stranger.count && (!lacking || trace->terms_left_out)) return false;
+    if (*spelled.text)
+        tell_cause(diag, line, "%s should be %s, and is %s", name.text, spelled.text,
+                   trace_text(diag, problem, element, trace).text);
+    else if (stranger.count)
+        tell_cause(diag, line, "%s has the term %s, which does not belong in it, or only once", name.text,
+                   run_text(diag, problem, &stranger).text);
+    else
+        tell_cause(diag, line, "%s lacks %zu of its %zu terms, starting with %s", name.text, lacked,
+                   expected->terms.count, expected_text(diag, problem, lacking).text);
+    return true;
+}
+
+bool explain_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace) {
+    const Problem problem = kernel_problem(&diag->entry->kernel, one->shape);
+    const size_t columns = problem_output(problem).columns;
+    if (one->run.seen.pattern.mistake)
+        return tell_mistake(diag, one, trace->run_count ? trace->runs[0].multiplied : trace->stored), true;
+    if (problem_depth(problem) > MOST_TERMS) return false;
+    Expected expected = {{expect}};
+    operation(problem.op)->reference(problem.shape, element / columns, element % columns, &expected.sink);
+    const bool told = tell_terms(diag, problem, element, trace, &expected);
+    free(expected.terms.items);
+    return told;
+}

@@ -1,0 +1,17 @@
+// Whether a function that is not right is an attempt at its operation, or has some other job.
+#pragma once
+
+#include "bench/user/infer/infer.h"
+
+// Whether the code multiplies an element of one array by one of another.
+bool span_multiplies(Span code);
+bool text_multiplies(const UserKernel *kernel);
+
+// Its name suggests the operation, and its text multiplies if and only if that does.
+bool is_named_after_operation(const UserKernel *kernel);
+
+// By its text alone.
+bool text_attempts_operation(const UserKernel *kernel);
+
+// By its behaviour, where it can be run.
+bool kernel_attempts_operation(UserKernel *kernel, const InferredCall *inferred, bool *attempts, Error *error);
