@@ -38,7 +38,7 @@ static const char *coalescing_cure(const Profile *profile, const AccessProfile *
         return TR("Pass this array through a tile in shared memory, so that threadIdx.x runs along its rows. "
                   "Exchanging x and y would only scatter another array.");
     return TR("Let neighbouring threads take neighbouring elements: a thread for each column, or a warp for each row. "
-              "From one flat index, take the column with % and the row with /.");
+              "From one flat index, take the column as the remainder and the row as the quotient.");
 }
 
 static Advice on_coalescing(const Explanation *about, const Bottleneck *found) {
@@ -101,8 +101,8 @@ static Advice on_repeated_writes(const Explanation *about, const Bottleneck *fou
     const bool is_atomic = access->kind == ACCESS_ATOMIC;
     return (Advice){
         trf(about->language,
-            is_atomic ? TR("%s gets %.0f atomic updates for each element of the output")
-                      : TR("%s is written %.0f times for each element of the output"),
+            is_atomic ? TR("Atomics update %s %.0f times for each element of the output")
+                      : TR("It writes %s %.0f times for each element of the output"),
             array_name(about, access).text, each),
         stringf("%s",
                 tr(about->language,

@@ -179,7 +179,7 @@ class Forms(CheckTest):
             "--args x,a,y,n,m",
             options="--op gemv-t",
         )
-        self.check("mine.c", "", "undetermined", "add --op gemv-t")
+        self.check("mine.c", "", "correct", "recognised as `gemv-t`")
         self.check("mine.c", "--op gemv", "wrong (transposed)")
         self.correct(
             "void f(int n, float s, float *x, float *y) { while (n--) y[n] += s * x[n]; }", options="--op axpy"

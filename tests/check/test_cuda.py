@@ -231,7 +231,7 @@ class Forms(CudaTest):
     for (int j = threadIdx.x % 32; row < rows && j < cols; j += 32) sum += a[row * cols + j] * x[j];
     for (int step = 16; step; step /= 2) sum += __shfl_down_sync(~0u, sum, step);
     if (row < rows && threadIdx.x % 32 == 0) y[row] = sum;
-}""", "undetermined", "add --op gemv")
+}""", "correct", "recognised as `gemv`")
 
     def test_a_constant_is_found_without_args(self):
         self.check(CASES / "constant_weights.cu", "--op gemv-t", "correct", "--args a,y,m,n,x=@weights")

@@ -1,4 +1,4 @@
-"""Each line of cases/expected.tsv and faults/expected.tsv: its verdict, the line of its cause, and what it tells."""
+"""Each line of the expected.tsv in cases/, faults/ and operations/: its verdict, the line of its cause, and what it tells."""
 
 import csv
 import re
@@ -76,6 +76,10 @@ MUST_TELL = {
     ("halving.c", ""): [r"right at powers of two"],
     ("extra_pointer.c", ""): [r"`elapsed`", r"wrapper"],
     ("axpy_result.c", "--op axpy"): [r"result = y"],
+    ("vector_add.cu", ""): [r"recognised as `add`"],
+    ("turn.cu", ""): [r"recognised as `transpose`"],
+    ("block_sums.cu", "--op sum"): [r"a partial sum for each block"],
+    ("one_total.cu", "--op sum"): [r"add to one word at once. Use atomicAdd"],
 }
 
 
@@ -86,7 +90,7 @@ class Expected(CudaTest):
             self.skipTest("it needs nvcc")
         if line.get("where") == "gpu" and not ON_GPU:
             self.skipTest("it needs a GPU")
-        patterns = MUST_TELL[line["file"], options] if line["must tell"] else []
+        patterns = MUST_TELL[line["file"], options] if line.get("must tell") else [line.get("pattern") or "verdict"]
         arguments = [folder / word if (folder / word).is_file() else word for word in shlex.split(options)]
         if line.get("where") == "sim":
             arguments += ["--device", "sim"]
@@ -114,6 +118,7 @@ def add_tests(folder):
 
 Cases = add_tests(CASES)
 Faults = add_tests(FAULTS)
+Operations = add_tests(CASES.parent / "operations")
 
 if __name__ == "__main__":
     if ON_GPU:

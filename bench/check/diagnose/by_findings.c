@@ -131,6 +131,8 @@ static void tell_race(const Scene *scene, const Finding *race) {
     if (race->place.space == SPACE_SHARED && !both_write && !same_line)
         print_line(diag, "Between those lines, look for a missing __syncthreads(). One is needed after shared memory "
                          "is filled, and another before it is filled again.");
+    else if (race->place.space == SPACE_SHARED && !both_write && operation_is_reduction(scene->problem.op))
+        print_line(diag, "Each step of a tree needs a __syncthreads() after it, or within one warp a __syncwarp().");
     else if (race->place.space == SPACE_GLOBAL && operation_is_reduction(scene->problem.op))
         print_line(diag, "Threads add to one word at once. Use atomicAdd, or let each block store a sum of its own.");
     else if (both_write && race->place.space == SPACE_GLOBAL && scene->one->run.seen.error_map.unwritten)

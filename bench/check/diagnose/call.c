@@ -220,7 +220,9 @@ static void print_cases(const Diagnosis *diag) {
             continue;
         }
         if (!smallest) smallest = one;
-        largest = one;
+        if (!largest || problem_work(kernel_problem(&diag->entry->kernel, one->shape)) >=
+                            problem_work(kernel_problem(&diag->entry->kernel, largest->shape)))
+            largest = one;
         count++;
         failed += one->faults != 0;
     }

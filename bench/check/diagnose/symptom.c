@@ -23,6 +23,8 @@ static void print_unwritten(const Diagnosis *diag, MatrixShape out, const ErrorM
     String place = {""};
     if (corner > 0 && map->unwritten == elements - corner)
         place = stringf(tr(diag->language, unwritten_place(map, rows, columns)), rows ? rows : columns, columns);
+    if (*place.text && out.columns == 1 && !operation(diag->entry->kernel.op)->product)
+        place = stringf("%s", tr(diag->language, "at the end"));
     print_line(diag, "Never written: %zu of %zu elements%s.", map->unwritten, elements,
                stringf("%s%s", *place.text ? ", " : "", place.text).text);
 }

@@ -62,6 +62,7 @@ static void add_usual_sizes(Lister *lister, Block block) {
     add_size(lister, block, unit, unit, unit);
     add_size(lister, block, 3 * unit, 3 * unit, 3 * unit);
     if (unit <= 32) add_size(lister, block, 4 * unit, 4 * unit, 4 * unit);
+    if (large >= 1 << 20) add_size(lister, block, 0, 2 * unit - 11, 0); // a vector, of more than one block
     add_size(lister, block, unit, 2 * unit, 4 * unit);
     add_size(lister, block, unit, 3 * unit, 2 * unit);
     add_size(lister, block, 3 * unit, 2 * unit, unit);

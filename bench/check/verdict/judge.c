@@ -61,7 +61,7 @@ static bool try_cases(EntryPoint *entry, const Filters *pinned, Verdict *verdict
 }
 
 static bool find_limits(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
-    enum { MOST_ROUNDS = 3 };
+    enum { MOST_ROUNDS = 5 };
     const UserKernel *kernel = &entry->kernel;
     limits_find(entry, verdict);
     for (int round = 0; round < MOST_ROUNDS && !pinned->sizes.count; round++) {

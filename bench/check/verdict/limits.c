@@ -116,7 +116,8 @@ static bool is_listed(const Verdict *verdict, size_t side) {
     return false;
 }
 
-// A class of multiples may only seem to hold: its members may all be powers of two, or smaller than any failure.
+// A class of multiples may only seem to hold: its members may all be powers of two, or smaller than any failure, or
+// multiples of something larger.
 size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict) {
     size_t first_failure = 0, largest = 0;
     bool has_odd_part = false;
@@ -131,7 +132,8 @@ size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict) {
     const size_t unit = launches_unit(&entry->kernel, &entry->inferred.call);
     const size_t step = unit % verdict->factor == 0 ? unit : verdict->factor;
     const size_t side = first_failure > largest ? divide_up(first_failure, step) * step : has_odd_part ? 0 : 3 * step;
-    return is_listed(verdict, side) ? 0 : side;
+    if (side && !is_listed(verdict, side)) return side;
+    return is_listed(verdict, verdict->factor) ? 0 : verdict->factor;
 }
 
 void limits_find(const EntryPoint *entry, Verdict *verdict) {

@@ -44,9 +44,11 @@ static void list_blocks(const UserKernel *kernel, Shape fixed, Blocks *blocks) {
         add_block(blocks, 1, 1);
         return;
     }
-    for (size_t i = 0; i < tiles.count; i++) add_block(blocks, tiles.items[i], flat ? 1 : tiles.items[i]);
+    const size_t least = operation_is_reduction(kernel->op) ? 64 : 1; // its smaller constants are about warps
+    for (size_t i = 0; i < tiles.count; i++)
+        if (tiles.items[i] >= least) add_block(blocks, tiles.items[i], flat ? 1 : tiles.items[i]);
     // Small flat blocks come first, since one that is too large for its tile may pass by luck.
-    if (flat && tiles.count == 0) add_block(blocks, 256, 1);
+    if (flat && blocks->count == 0) add_block(blocks, 256, 1);
     for (size_t threads = 32; flat && threads <= MOST_THREADS; threads *= 2) add_block(blocks, threads, 1);
     for (size_t i = 0; i < tiles.count * tiles.count; i++) {
         const size_t x = tiles.items[i / tiles.count], y = tiles.items[i % tiles.count];
@@ -301,6 +303,10 @@ static size_t widen(size_t unit, size_t side, size_t limit) {
 static Block covered_block(const UserKernel *kernel, const Call *call) {
     const Block block = call_block(call);
     GemmlabShape small, large;
+    // A reduction's block may take several elements for each thread.
+    if (operation_is_reduction(kernel->op) && call_shape(call, kernel_problem(kernel, (Shape){0, 1 << 20}), &large) &&
+        large.grid[0] >= 512)
+        return (Block){block.x, (1 << 20) / large.grid[0]};
     if (!is_planar(kernel, call) || block.y != 1 ||
         !call_shape(call, kernel_problem(kernel, shape_for(kernel->op, 1024, 1024, 1024)), &small) ||
         !call_shape(call, kernel_problem(kernel, shape_for(kernel->op, 2048, 2048, 2048)), &large) ||
@@ -312,7 +318,10 @@ static Block covered_block(const UserKernel *kernel, const Call *call) {
 }
 
 size_t launches_unit(const UserKernel *kernel, const Call *call) {
-    const size_t limit = !is_planar(kernel, call) ? 1024 : kernel->on_gpu ? 256 : 128;
+    const size_t limit = operation_is_reduction(kernel->op) ? 2048
+                         : !is_planar(kernel, call)         ? 1024
+                         : kernel->on_gpu                   ? 256
+                                                            : 128;
     // A flat block that is folded into a tile is no side of that tile.
     const bool is_folded = is_planar(kernel, call) && kernel->traits.tiled && kernel->traits.block_y &&
                            !kernel->traits.thread_y && kernel->constants.count > 0 &&

@@ -31,18 +31,20 @@ Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial) 
     return call_fit(call, defines, op, shapes[capped && trial <= TRIAL_HALF ? TRIAL_ONE_BLOCK : trial]);
 }
 
-static Score score_of(const RunResult *run) {
+static Score score_of(const RunResult *run, Op op) {
     const double chance = 0.2, most = 0.8, recognised = 0.9; // as shares of the output that are right
     const Observation *seen = &run->seen;
     if (run_passes(run)) return (Score){GRADE_PASSED};
     if (run->ending != RUN_RETURNED || *seen->result.refusal) return (Score){GRADE_FAILED};
+    // The first of several partial sums may be the whole by chance.
+    const double share_right = operation_is_reduction(op) && seen->guards_hit ? 0 : seen->share_right;
     const double right =
-        seen->pattern.transposes || seen->pattern.terms || seen->pattern.mistake ? recognised : seen->share_right;
+        seen->pattern.transposes || seen->pattern.terms || seen->pattern.mistake ? recognised : share_right;
     const Grade grade = right >= most     ? GRADE_MOSTLY
                         : right >= chance ? GRADE_PARTLY
                         : seen->wrote     ? GRADE_WRONG
                                           : GRADE_NO_OUTPUT;
-    return (Score){grade, right < chance ? 0 : (int)lround(20 * right), seen->starts_right,
+    return (Score){grade, right < chance ? 0 : (int)lround(20 * right), seen->starts_right && share_right > 0,
                    !seen->guards_hit + !seen->inputs_modified, (int)lround(4 * seen->share_written)};
 }
 
@@ -85,7 +87,7 @@ bool search_score(Search *search, const Call *call, TrialSize trial, Score *scor
         return false;
     if (run.ending == RUN_TIMED_OUT) search->crash_count = MAX_CRASHES;
     if (run.ending != RUN_RETURNED && kernel->on_gpu && !run.seen.simulated.fault) search->crash_count++;
-    *score = score_of(&run);
+    *score = score_of(&run, kernel->op);
     score->starts_right &= !repeats_a_size(kernel, call);
     memcpy(&search->last, &request, sizeof request);
     search->last_score = *score;

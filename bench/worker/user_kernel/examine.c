@@ -350,14 +350,24 @@ static size_t guard_bytes(Problem problem, const Request *request) {
     return (size_t)fmin(LARGEST_GUARD, elements * (double)type_size(problem.type)) / 256 * 256;
 }
 
+// A reduction whose answer is 0 would look the same as one that does nothing.
+static void make_inputs_small(Fixture *fixture) {
+    Inputs *inputs = &fixture->inputs[INPUTS_EXACT];
+    const Type type = inputs->problem.type;
+    inputs_set_precision(inputs, SMALL_PRECISION);
+    sample_elements(inputs, &fixture->sampled[INPUTS_EXACT]);
+    if (!operation_is_reduction(inputs->problem.op) || reference_at(inputs, 0) != 0) return;
+    put_value(type, inputs->data[OPERAND_FIRST], 0, -value_at(type, inputs->data[OPERAND_FIRST], 0));
+    sample_elements(inputs, &fixture->sampled[INPUTS_EXACT]);
+}
+
 static bool make_ready(Examination *exam, Error *error) {
     const Problem problem = exam->loaded->problem;
     const size_t on_host = fixture_bytes(problem) + 4 * buffers_total_bytes(&exam->buffers);
     if (!fixture_holds(exam->fixture, problem, 1)) {
         fixture_free(exam->fixture);
         if (on_host < memory_available("") && fixture_make(exam->fixture, &exam->worker->team, problem, 1)) {
-            inputs_set_precision(&exam->fixture->inputs[INPUTS_EXACT], SMALL_PRECISION);
-            sample_elements(&exam->fixture->inputs[INPUTS_EXACT], &exam->fixture->sampled[INPUTS_EXACT]);
+            make_inputs_small(exam->fixture);
         }
     }
     return (exam->fixture->got && buffers_allocate(&exam->buffers)) ||
