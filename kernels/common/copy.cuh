@@ -39,6 +39,13 @@ struct Copy<T, WIDTH, false> {
     __device__ void finish(T *to) const { store(to, held); }
 };
 
+// Copies the first `bytes` of 16, and writes zeros for the rest. It needs compute capability 8.0.
+__device__ inline void copy_part_of_pack(void *to, const void *from, int bytes) {
+    const unsigned place = static_cast<unsigned>(__cvta_generic_to_shared(to));
+    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(place), "l"(from), "r"(bytes)
+                 : "memory");
+}
+
 // Makes a group of the copies that this thread has started since the last group.
 __device__ inline void commit_copies() {
 #if __CUDA_ARCH__ >= 800

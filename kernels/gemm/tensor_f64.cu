@@ -79,19 +79,38 @@ struct Fragment {
     }
 };
 
-// A group writes 8 neighbours in a row, of which each lane has a pair. Where pairs are not aligned, the lanes trade
-// elements first, so that each of the two stores covers 4 neighbours and touches fewer sectors.
-template <bool IN_PAIRS>
-__device__ void write_eight(Matrix<double> tile, unsigned row, unsigned left, Pack<double, 2> pair) {
-    if constexpr (IN_PAIRS) {
-        if (tile.has(row, left + 2 * lane())) store(&tile(row, left + 2 * lane()), pair);
-    } else {
-        const bool is_left = lane() < 2;
-        const double traded = __shfl_xor_sync(~0u, is_left ? pair.at[1] : pair.at[0], 2);
-        const unsigned column = left + lane() % 2 * 2 + lane() / 2;
-        if (tile.has(row, column)) tile(row, column) = is_left ? pair.at[0] : traded;
-        if (tile.has(row, column + 4)) tile(row, column + 4) = is_left ? traded : pair.at[1];
+// A group has ACROSS eights of a row, from `left` on, and each lane a pair from every eight.
+template <int ACROSS>
+__device__ void write_pairs(Matrix<double> tile, unsigned row, unsigned left, const Pack<double, 2> (&pairs)[ACROSS]) {
+#pragma unroll
+    for (int j = 0; j < ACROSS; j++)
+        if (const unsigned column = left + 8 * j + 2 * lane(); tile.has(row, column))
+            store(&tile(row, column), pairs[j]);
+}
+
+// The same for a row that may start anywhere. Memory takes a part of a 32-byte sector more slowly than a whole one. So
+// the lanes trade elements until each has every fourth. Those in the row's first sector then store one early, after
+// which the group fills a sector with each store.
+template <int ACROSS>
+__device__ void write_sectors(Matrix<double> tile, unsigned row, unsigned left,
+                              const Pack<double, 2> (&pairs)[ACROSS]) {
+    const bool is_left = lane() < 2;
+    double own[2 * ACROSS];
+#pragma unroll
+    for (int j = 0; j < ACROSS; j++) {
+        const double traded = __shfl_xor_sync(~0u, is_left ? pairs[j].at[1] : pairs[j].at[0], 2);
+        own[2 * j] = is_left ? pairs[j].at[0] : traded, own[2 * j + 1] = is_left ? traded : pairs[j].at[1];
     }
+    const unsigned first = lane() % 2 * 2 + lane() / 2;
+    const bool is_ahead = first + reinterpret_cast<uintptr_t>(&tile(row, left)) / sizeof(double) % 4 < 4;
+    const int columns = row < tile.rows ? static_cast<int>(tile.columns - left - first) : 0;
+    double *const to = &tile(row, left + first);
+    if (is_ahead && columns > 0) *to = own[0];
+    const int skipped = is_ahead ? 4 : 0;
+#pragma unroll
+    for (int i = 0; i < 2 * ACROSS; i++)
+        if (skipped + 4 * i < min(columns, 8 * ACROSS))
+            to[skipped + 4 * i] = is_ahead ? own[(i + 1) % (2 * ACROSS)] : own[i];
 }
 
 // This thread's elements of C.
@@ -109,13 +128,16 @@ struct Sums {
     template <bool IN_PAIRS>
     __device__ void write(Matrix<double> tile) const {
 #pragma unroll
-        for (int i = 0; i < 2 * Tile::DOWN; i++)
+        for (int i = 0; i < 2 * Tile::DOWN; i++) {
+            Pack<double, 2> pairs[Tile::ACROSS];
 #pragma unroll
-            for (int j = 0; j < Tile::ACROSS; j++) {
-                const double *const pair = &at[i / 2][j][i % 2 * 2];
-                write_eight<IN_PAIRS>(tile, Tile::warp_top() + 8 * i + group(), Tile::warp_left() + 8 * j,
-                                      {pair[0], pair[1]});
-            }
+            for (int j = 0; j < Tile::ACROSS; j++) pairs[j] = {at[i / 2][j][i % 2 * 2], at[i / 2][j][i % 2 * 2 + 1]};
+            const unsigned row = Tile::warp_top() + 8 * i + group();
+            if constexpr (IN_PAIRS)
+                write_pairs(tile, row, Tile::warp_left(), pairs);
+            else
+                write_sectors(tile, row, Tile::warp_left(), pairs);
+        }
     }
 };
 
@@ -174,14 +196,23 @@ bool run_tiles(const Job *job, const Schedule &schedule, Error *error) {
 
 using Plan = Choice<bool (*)(const Job *, const Schedule &, Error *)>;
 
+// What loading an element costs besides, if rows of this length do not all start on a cache line. Small tiles load the
+// most, and so lose the most.
+double off_line_clocks(size_t length) {
+    constexpr double OFF_LINE = 0.028, OFF_SECTOR = 0.1;
+    const size_t bytes = length * sizeof(double);
+    return bytes % 128 == 0 ? 0 : bytes % 32 == 0 ? OFF_LINE : OFF_SECTOR;
+}
+
 template <typename Tile>
 void consider(TileSpeed speed, Plan &best) {
     const Job *const job = best.job;
     int shared_bytes = 0;
     cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, job->gpu);
     if (Tile::SHARED_BYTES > larger(shared_bytes, 99 * 1024)) return; // every card from 8.0 has that much
-    best.consider(model_tile<Tile, double>(job, architecture_of(job->card.capability).tensor_f64, speed),
-                  run_tiles<Tile>);
+    TileModel tile = model_tile<Tile, double>(job, architecture_of(job->card.capability).tensor_f64, speed);
+    tile.per_k += Tile::ROWS * off_line_clocks(job->k) + Tile::COLUMNS * off_line_clocks(job->n);
+    best.consider(tile, run_tiles<Tile>);
 }
 
 using Small = Tiling<32, 16, 16, 8, 32, 4>;
@@ -190,7 +221,9 @@ Plan choose_plan(const Job *job) {
     Plan best = {job};
     // Each row gives a block's tile, a warp's share of it, the depth of a step and the number of stages.
     consider<Tiling<128, 128, 64, 32, 16, 4>>({0.97, 75}, best);
+    consider<Tiling<64, 128, 32, 32, 16, 4>>({0.95, 57, 0.125}, best);
     consider<Tiling<64, 64, 32, 32, 16, 4>>({0.91, 15, 0.23}, best);
+    consider<Tiling<64, 32, 32, 16, 16, 4>>({0.71, 26, 0.49}, best);
     consider<Tiling<32, 64, 16, 32, 16, 4>>({0.87, 81, 0.69}, best);
     consider<Tiling<32, 32, 16, 16, 32, 4>>({0.59, 38, 0.38}, best);
     consider<Small>({0.34, 78, 0.02}, best);

@@ -1,157 +1,95 @@
-// A thread of `tuned` makes one multiply-add with an instruction. With the tensor cores, a warp makes 4,096: it
-// multiplies two 16×16 squares of f16 or bf16, and adds the product to a square of f32.
+// Chooses among the kernels for f16 and bf16, by their estimated times. Rows that do not start on 16-byte boundaries
+// can be read in three ways:
 //
-// This kernel uses CUDA's WMMA interface, in which a "fragment" is such a square, spread over a warp's registers. It
-// runs on any card from compute capability 7.0, at any shape. Hopper has a faster way: see hopper/pipeline.cuh.
+//   from a padded copy (tiling/padding.cuh)   for a large product, which reads each element many times
+//   shifted on arrival (hopper/shifting.cuh)  for a thin one, where that copy would take longer than the product
+//   one or two elements at a time             for a small one or a short k, where starting and storing count most
 #pragma once
 
-#include <mma.h>
-
-#include "kernels/common/narrow.cuh"
 #include "kernels/gemm/hopper/tensor.cuh"
+#include "kernels/gemm/tensor_wmma.cuh"
 #include "kernels/gemm/tiling/narrow_scratch.cuh"
 #include "kernels/gemm/tiling/reduce_splits.cuh"
 #include "kernels/gemm/tiling/scheduler.cuh"
-#include "kernels/gemm/tiling/tile_loader.cuh"
 
 namespace {
 
-// A block computes ROWS×COLUMNS of C. Its warps stand in 2 rows of 4, and each computes DOWN×ACROSS squares.
-struct Tile {
-    static constexpr int ROWS = 128, COLUMNS = 128, DEPTH = 32, THREADS = 256;
-};
-[[maybe_unused]] constexpr int SIDE = 16, WARPS_ACROSS = 4, DOWN = 4, ACROSS = 2; // cards before 7.0 get no kernel
-
-// Padding each row by 16 bytes spreads a square over all the banks.
-template <typename T, int ROWS, int COLUMNS>
-struct alignas(32) PaddedTile {
-    static constexpr int STRIDE = COLUMNS + 8;
-    T at[ROWS][STRIDE];
-
-    __device__ T *place(unsigned row, unsigned column, unsigned down) { return &at[row + down][column]; }
-};
-
-template <typename T>
-struct Stage {
-    PaddedTile<T, Tile::ROWS, Tile::DEPTH> a;
-    PaddedTile<T, Tile::DEPTH, Tile::COLUMNS> b;
-};
-
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
-using namespace nvcuda::wmma;
-
-// This warp's squares of C, the first of which is at (row, column) in the tile.
-struct Sums {
-    const unsigned warp = threadIdx.x / 32;
-    const unsigned row = warp / WARPS_ACROSS * DOWN * SIDE, column = warp % WARPS_ACROSS * ACROSS * SIDE;
-    fragment<accumulator, SIDE, SIDE, SIDE, float> at[DOWN][ACROSS];
-
-    __device__ Sums() {
-        for (int i = 0; i < DOWN * ACROSS; i++) fill_fragment(at[i / ACROSS][i % ACROSS], 0);
-    }
-
-    template <typename T>
-    __device__ void add(const Stage<T> &stage) {
-        for (int p = 0; p < Tile::DEPTH; p += SIDE) {
-            fragment<matrix_a, SIDE, SIDE, SIDE, T, row_major> a;
-            fragment<matrix_b, SIDE, SIDE, SIDE, T, row_major> b[ACROSS];
-            for (int j = 0; j < ACROSS; j++) load_matrix_sync(b[j], &stage.b.at[p][column + j * SIDE], stage.b.STRIDE);
-            for (int i = 0; i < DOWN; i++) {
-                load_matrix_sync(a, &stage.a.at[row + i * SIDE][p], stage.a.STRIDE);
-                for (int j = 0; j < ACROSS; j++) mma_sync(at[i][j], a, b[j], at[i][j]);
-            }
-        }
-    }
-
-    // Which thread holds which element of a fragment is not specified, so the sums leave through shared memory.
-    template <typename T>
-    __device__ void write(Matrix<T> tile, float (&square)[SIDE][SIDE]) const {
-#pragma unroll
-        for (int i = 0; i < DOWN * ACROSS; i++) {
-            store_matrix_sync(square[0], at[i / ACROSS][i % ACROSS], SIDE, mem_row_major);
-            __syncwarp();
-#pragma unroll 1
-            for (unsigned e = threadIdx.x % 32; e < SIDE * SIDE; e += 32) {
-                const unsigned y = row + i / ACROSS * SIDE + e / SIDE, x = column + i % ACROSS * SIDE + e % SIDE;
-                if (tile.has(y, x)) tile(y, x) = square[e / SIDE][e % SIDE];
-            }
-            __syncwarp();
-        }
-    }
-};
-#endif
-
-// The rows of A and B start on 16-byte boundaries.
-template <typename T>
-__global__ __launch_bounds__(Tile::THREADS) void gemm_wmma(Matrices<T> data, Schedule schedule, float *partial) {
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
-    if constexpr (COMPILED_FOR >= NARROW_FROM<T>) {
-        __shared__ Stage<T> stages[2];
-        __shared__ __align__(32) float squares[Tile::THREADS / 32][SIDE][SIDE];
-        const Piece piece = schedule.piece(blockIdx.x);
-        launch_dependents();
-
-        Sums sums;
-        StageLoader<T, Tile, WIDEST<T>> loader(data, piece);
-        loader.start(stages[0]);
-        loader.finish(stages[0]);
-        for (size_t step = 0; step * Tile::DEPTH < piece.depth; step++) {
-            Stage<T> &next = stages[1 - step % 2];
-            wait_for_copies<0>();
-            __syncthreads();
-            loader.start(next); // it travels while this one is multiplied
-            sums.add(stages[step % 2]);
-            loader.finish(next);
-        }
-        wait_for_copies<0>();
-
-        if (piece.is_split)
-            sums.write(schedule.in_partial(piece, partial), squares[sums.warp]);
-        else
-            sums.write(schedule.in_output(piece, data.c.data), squares[sums.warp]);
-    }
-#endif
-}
-
-Schedule wmma_schedule(const Job *job) {
-    Choice<bool> only = {job};
-    only.consider(
-        model_tile<Tile, __half, float>(job, architecture_of(job->card.capability).tensor_f16, {0.4, 200, 0.3}), true);
-    return only.schedule();
-}
-
-template <typename T>
-bool run_wmma(const Job *job, Error *error) {
-    const Schedule schedule = wmma_schedule(job);
-    const NarrowScratch<T> scratch(job, schedule);
+template <typename T, typename Tile, int WIDTH>
+bool run_wmma(const Job *job, const Schedule &schedule, Error *error) {
+    const NarrowScratch<T> scratch(job, schedule, WIDTH == WIDEST<T>);
     const Matrices<T> data = {scratch.padded.a.aligned(), scratch.padded.b.aligned(), matrices<T>(job).c};
     return scratch.padded.copy(job, error) &&
-           launch(job, error, gemm_wmma<T>, {schedule.pieces(), 1, Tile::THREADS}, data, schedule, scratch.partial) &&
+           launch(job, error, gemm_wmma<T, Tile, WIDTH>, {schedule.pieces(), 1, Tile::THREADS}, data, schedule,
+                  scratch.partial) &&
            reduce_splits(job, schedule, scratch.partial, data.c.data, error);
 }
 
+struct WmmaKernel {
+    bool (*run)(const Job *, const Schedule &, Error *);
+    bool pads;
+};
+
+template <typename T, typename Tile, int WIDTH>
+void consider(TileSpeed speed, Choice<WmmaKernel> &best) {
+    const bool pads = WIDTH == WIDEST<T>;
+    if (pads) speed.startup += padding_clocks<T>(best.job);
+    best.consider(model_tile<Tile, T, float>(best.job, architecture_of(best.job->card.capability).tensor_f16, speed),
+                  {run_wmma<T, Tile, WIDTH>, pads});
+}
+
+template <typename T, typename Tile>
+void consider_unaligned(TileSpeed in_pairs, TileSpeed singly, Choice<WmmaKernel> &best) {
+    if (best.job->n % 2 == 0 && best.job->k % 2 == 0)
+        consider<T, Tile, 2>(in_pairs, best);
+    else
+        consider<T, Tile, 1>(singly, best);
+}
+
+using Large = Tiling<128, 128, 64, 32, 32, 2>;
+
+// The best of each kind. One that has no candidate takes for ever.
+template <typename T>
+struct Plan {
+    Choice<hopper::Launch> wgmma;
+    Choice<WmmaKernel> wmma;
+
+    explicit Plan(const Job *job) : wgmma{job}, wmma{job} {
+        if (hopper::suits_tensor<T>(job))
+            wgmma = hopper::choose_tensor<T>(job);
+        else
+            consider<T, Large, WIDEST<T>>({0.4, 200, 0.3}, wmma);
+        if (is_aligned<T>(job)) return;
+        // Each row gives a block's tile, a warp's share of it, the depth of a step and the number of stages.
+        consider_unaligned<T, Tiling<64, 128, 16, 128, 16, 3>>({0.294, 79, 2.24, 140}, {0.172, 53, 2.33}, wmma);
+        consider_unaligned<T, Tiling<64, 32, 16, 32, 32, 4>>({0.0794, 22, 0.6, 1520}, {0.116, 62, 3.8}, wmma);
+        consider_unaligned<T, Tiling<32, 32, 16, 16, 64, 4>>({0.0865, 54, 0.43, 1580}, {0.0825, 70, 3.06}, wmma);
+    }
+
+    bool takes_wgmma() const { return wgmma.cut.clocks < wmma.cut.clocks; }
+};
+
 template <typename T>
 bool supports(const Job *job, Error *error) {
-    return can_run(job, gemm_wmma<T>, NARROW_FROM<T>, error);
+    return can_run(job, gemm_wmma<T, Large, WIDEST<T>>, NARROW_FROM<T>, error);
 }
 
 template <typename T>
 size_t scratch_bytes(const Job *job) {
-    return NarrowScratch<T>(job, hopper::suits_tensor<T>(job) ? hopper::choose_tensor<T>(job).schedule()
-                                                              : wmma_schedule(job))
-        .arena.used;
+    const Plan<T> plan(job);
+    return plan.takes_wgmma() ? hopper::tensor_scratch<T>(job, plan.wgmma.kernel, plan.wgmma.schedule()).arena.used
+                              : NarrowScratch<T>(job, plan.wmma.schedule(), plan.wmma.kernel.pads).arena.used;
 }
 
 template <typename T>
 const char *path(const Job *job) {
-    return hopper::suits_tensor<T>(job) ? "wgmma" : "WMMA";
+    return Plan<T>(job).takes_wgmma() ? "wgmma" : "WMMA";
 }
 
 template <typename T>
 bool run(const Job *job, Error *error) {
-    if (!hopper::suits_tensor<T>(job)) return run_wmma<T>(job, error);
-    const Choice<hopper::Launch> choice = hopper::choose_tensor<T>(job);
-    return hopper::run_tensor<T>(job, choice.kernel, choice.schedule(), error);
+    const Plan<T> plan(job);
+    return plan.takes_wgmma() ? hopper::run_tensor<T>(job, plan.wgmma.kernel, plan.wgmma.schedule(), error)
+                              : plan.wmma.kernel.run(job, plan.wmma.schedule(), error);
 }
 
 } // namespace

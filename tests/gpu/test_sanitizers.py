@@ -43,7 +43,8 @@ class Sanitizers(ProgramTest):
 
     def test_tensor_cores(self):
         old_card = int(self.sweep("--type", "f32", "--size", 1, "--variant", "tuned", "--once")[0]["gpu_arch"][3:]) < 80
-        small = "1,17,8,131x72x520,131x67x259"
+        # On an H100, `tensor` in f16 gives the last two to WMMA in pairs, and to the kernel that shifts rows.
+        small = "1,17,8,131x72x520,131x67x259,130x70x258,1200x1400x66"
         tools = [("memcheck", "ERROR SUMMARY: 0 errors", f"{small},{TENSOR_TILES}"),
                  ("racecheck", "RACECHECK SUMMARY: 0 hazards", f"{small},1500x2808x8")]
         runs = [[self.sanitize(tool, "--type", number, "--size", sizes, "--variant", variant)

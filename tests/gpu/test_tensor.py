@@ -13,6 +13,13 @@ STATED = {
     ("cublas-tf32", "f32"): (80, "tensor", "11"),
 }
 
+# On an H100, rows that are not aligned are read in each of three ways. First they are padded: in A, in B, in both, and
+# with splits. Then they are shifted: likewise, and with several tiles for a block. Last come WMMA's three small tiles,
+# each with pairs and with single elements.
+UNALIGNED = ("700x904x475,700x901x480,900x1001x2001,600x100x2001,"
+             "9001x40x2003,24x9001x2000,257x255x20001,60001x100x403,"
+             "1500x2806x10,1501x2807x9,9000x30x22,9001x29x21,60x70x2002,131x67x259")
+
 
 class TensorCores(ProgramTest):
     def measure(self, sizes):
@@ -35,6 +42,13 @@ class TensorCores(ProgramTest):
             if row["type"] == "i32":
                 self.assertEqual(row["error"], "0")
 
+    def test_every_way_to_read_unaligned_rows(self):
+        rows = self.sweep("--once", "--type", "f16,bf16,f64", "--size", UNALIGNED, "--variant", "tensor")
+        self.assertEqual(len(rows), 3 * len(UNALIGNED.split(",")))
+        for row in rows:
+            is_too_old = int(row["gpu_arch"][3:]) < STATED["tensor", row["type"]][0]
+            self.assertEqual(row["status"], "skipped" if is_too_old else "ok", row)
+
     def test_each_has_a_ceiling_and_stays_under_it(self):
         rows = self.measure("2048")
         ceilings = {(row["variant"], row["type"]): row["gflops"] for row in self.ceilings}
@@ -45,10 +59,11 @@ class TensorCores(ProgramTest):
     def test_a_row_names_the_code_that_ran(self):
         built_for = self.gemmlab("info").stdout.split("GPU code:")[1].splitlines()[0]
         ran = {(row["variant"], row["type"], row["n"]): row for row in self.measure("63,64")}
-        for (variant, kind, _), row in ran.items():
+        for (variant, kind, size), row in ran.items():
             hopper = row["gpu_arch"] == "sm_90" and "sm_90" in built_for
             if kind in ("f16", "bf16"):
-                self.assertEqual(row["library"], "built-in wgmma" if hopper else "built-in WMMA")
+                # A small product with unaligned rows goes to WMMA on every card.
+                self.assertEqual(row["library"], "built-in wgmma" if hopper and size == "64" else "built-in WMMA")
             elif (variant, kind) == ("split", "f32") and hopper:
                 self.assertEqual(row["library"], "built-in wgmma")
             else:

@@ -1,6 +1,6 @@
 // `tuned` and `tensor` give the same bits on every run, whatever their scratch memory held, on shapes whose sums are
-// cut into splits or whose operands are padded. So does `split`, where it runs our own kernel. It needs no cmocka, so
-// that it can be copied to a machine with a GPU.
+// cut into splits or whose operands are padded or shifted. So does `split`, where it runs our own kernel. It needs no
+// cmocka, so that it can be copied to a machine with a GPU.
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +31,8 @@ static const Case cases[] = {
     {&gemv_t_tuned_f32, {100000, 33}, 33 * 4},
     {&gemm_tensor_f16, {256, 256, 65536}, 256 * 256 * 2},
     {&gemm_tensor_f16, {2305, 2047, 4097}, 2305 * 2047 * 2},
+    {&gemm_tensor_f16, {1928, 124, 13026}, 1928 * 124 * 2},
+    {&gemm_tensor_f16, {66, 70, 20002}, 66 * 70 * 2},
     {&gemm_tensor_bf16, {67, 131, 40001}, 67 * 131 * 2},
     {&gemm_tensor_f64, {67, 131, 40001}, 67 * 131 * 8},
     {&gemm_split_f32, {67, 131, 40001}, 67 * 131 * 4},

@@ -20,11 +20,15 @@ namespace hopper {
 constexpr unsigned DEPTH = BOX_COLUMNS, WARPGROUP_COLUMNS = 64, MOST_STAGES = 16;
 constexpr unsigned SHARED_BYTES = 227 * 1024, B_BOX_BYTES = DEPTH * SWIZZLE_ROW;
 
-// Shared memory holds these, then the ring, and then what the epilogue needs.
+// Shared memory holds these, the ring, what the epilogue needs, and any overhangs of shifting.cuh.
 constexpr unsigned RING_START = SWIZZLE_GROUP;
 struct Barriers {
     Barrier full[MOST_STAGES], empty[MOST_STAGES];
+    Barrier landed[MOST_STAGES]; // for shifting.cuh
 };
+
+// What fills the ring: the producers of this file, or those of shifting.cuh, which work in no cluster.
+enum class Loader { TMA, SHIFTING };
 
 // A block's tile, its cluster, and its shared memory. A stage has `parts` boxes of A, and then as many of B for each
 // warpgroup: an element of `split` takes the room of two in f16.
@@ -32,6 +36,7 @@ struct Tiling {
     unsigned rows, warpgroups;
     unsigned blocks_down, blocks_across; // in a cluster; each is a power of two
     unsigned parts;
+    Loader loader;
     unsigned epilogue_bytes; // which follow the ring
     unsigned stages;
 
@@ -39,9 +44,11 @@ struct Tiling {
     __host__ __device__ unsigned blocks() const { return blocks_down * blocks_across; }
     __host__ __device__ unsigned a_bytes() const { return parts * rows * SWIZZLE_ROW; }
     __host__ __device__ unsigned stage_bytes() const { return a_bytes() + parts * warpgroups * B_BOX_BYTES; }
-    unsigned shared_bytes() const { return RING_START + stages * stage_bytes() + epilogue_bytes; }
+    unsigned overhang_bytes() const { return loader == Loader::SHIFTING ? stage_bytes() / 8 : 0; } // for each stage
+    unsigned threads() const { return (warpgroups + (loader == Loader::SHIFTING ? 2 : 1)) * WARPGROUP; }
+    unsigned shared_bytes() const { return RING_START + stages * (stage_bytes() + overhang_bytes()) + epilogue_bytes; }
     unsigned most_stages() const {
-        return smaller((SHARED_BYTES - RING_START - epilogue_bytes) / stage_bytes(), MOST_STAGES);
+        return smaller((SHARED_BYTES - RING_START - epilogue_bytes) / (stage_bytes() + overhang_bytes()), MOST_STAGES);
     }
 };
 
@@ -125,13 +132,15 @@ __device__ inline void start_together(const Pipeline &pipeline) {
 }
 
 // The consumers start with this. A warp sets up one barrier at a time, so four share the work.
-__device__ inline void set_up_barriers(const Ring &ring) {
+template <Loader LOADER>
+__device__ void set_up_barriers(const Ring &ring) {
     const Pipeline &pipeline = ring.pipeline;
     const unsigned warpgroups = pipeline.tiling.warpgroups;
     if (ring.warpgroup() == 0 && elect_one()) {
 #pragma unroll
         for (unsigned i = 0; i < MOST_STAGES; i += 4) {
-            ring.barriers().full[i + ring.warp % 4].set_up(1 + warpgroups);
+            ring.barriers().full[i + ring.warp % 4].set_up(LOADER == Loader::TMA ? 1 + warpgroups : WARPGROUP);
+            if (LOADER == Loader::SHIFTING) ring.barriers().landed[i + ring.warp % 4].set_up(WARPGROUP);
             ring.barriers().empty[i + ring.warp % 4].set_up(pipeline.blocks * warpgroups * WARPGROUP / 32);
         }
         publish_barriers();
@@ -259,6 +268,13 @@ TileModel cluster_tile(const Launch &launch) {
             launch.places};
 }
 
+template <typename A, typename B>
+bool map_operands(Pipeline *pipeline, Matrix<const A> a, Matrix<const B> b, Error *error) {
+    return map_matrix(&pipeline->a, a, pipeline->a_sharing.slice, error) &&
+           (pipeline->edge_rows == 0 || map_matrix(&pipeline->a_edge, a, pipeline->edge_rows, error)) &&
+           map_matrix(&pipeline->b, b, pipeline->b_sharing.slice, error);
+}
+
 // Launches kernel(pipeline, arguments...). It starts early if it `follows` a kernel of the same job.
 template <typename A, typename B, typename Kernel, typename... Arguments>
 bool launch_pipeline(const Job *job, Error *error, Kernel kernel, bool follows, const Launch &launch,
@@ -284,10 +300,9 @@ bool launch_pipeline(const Job *job, Error *error, Kernel kernel, bool follows, 
         pipeline.b_sharing.blocks |= 1 << y * tiling.blocks_across;
     pipeline.edge_rows = a.rows % pipeline.a_sharing.slice;
     const dim3 cluster(tiling.blocks_across, tiling.blocks_down);
-    const Grid grid = {cluster.x, cluster.y, (tiling.warpgroups + 1) * WARPGROUP, tiling.shared_bytes(), clusters};
-    return map_matrix(&pipeline.a, a, pipeline.a_sharing.slice, error) &&
-           (pipeline.edge_rows == 0 || map_matrix(&pipeline.a_edge, a, pipeline.edge_rows, error)) &&
-           map_matrix(&pipeline.b, b, pipeline.b_sharing.slice, error) && allow_shared(kernel, SHARED_BYTES, error) &&
+    const Grid grid = {cluster.x, cluster.y, tiling.threads(), tiling.shared_bytes(), clusters};
+    return (tiling.loader != Loader::TMA || map_operands(&pipeline, a, b, error)) &&
+           allow_shared(kernel, SHARED_BYTES, error) &&
            launch_with(job, error, {cluster, follows}, kernel, grid, pipeline, arguments...);
 }
 

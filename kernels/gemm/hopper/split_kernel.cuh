@@ -109,7 +109,7 @@ __device__ inline void write_unscaled(const SplitSums &sums, Matrix<float> tile,
 
 __device__ inline void consume(Ring &ring, const SplitOutput &output) {
     const Pipeline &pipeline = ring.pipeline;
-    set_up_barriers(ring);
+    set_up_barriers<Loader::TMA>(ring);
     const Schedule &schedule = pipeline.schedule;
     for_each_piece(
         pipeline, schedule.piece(blockIdx.z), [&](const Piece &piece, unsigned top, unsigned left, unsigned steps) {

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "kernels/gemm/hopper/pipeline.cuh"
+#include "kernels/gemm/hopper/shifting.cuh"
 
 namespace hopper {
 
@@ -143,11 +144,11 @@ struct Epilogue {
     }
 };
 
-template <unsigned MOST, typename T>
+template <unsigned MOST, Loader LOADER, typename T>
 __device__ void consume(Ring &ring, const Output<T> &output) {
     const Pipeline &pipeline = ring.pipeline;
     const Schedule &schedule = pipeline.schedule;
-    set_up_barriers(ring);
+    set_up_barriers<LOADER>(ring);
     if (output.is_mapped && elect_one()) prefetch_map(output.map);
     char *const box = ring.end() + ring.warpgroup() * output.staged_rows * SWIZZLE_ROW;
     Sums sums = {};
@@ -183,7 +184,22 @@ static __global__ WGMMA_BOUNDS((WARPGROUPS + 1) * WARPGROUP) void gemm_wgmma(con
         if (ring.produces())
             produce<1>(ring);
         else
-            consume<most_rows(WARPGROUPS)>(ring, output);
+            consume<most_rows(WARPGROUPS), Loader::TMA>(ring, output);
+    }
+}
+
+// The warpgroup that shifts rows comes last, and takes the place of a third consumer.
+template <typename T>
+static __global__ WGMMA_BOUNDS((MOST_WARPGROUPS + 1) * WARPGROUP) void gemm_wgmma_shifting(
+    const IN_PLACE Pipeline pipeline, const IN_PLACE Output<T> output, Matrix<const T> a, Matrix<const T> b) {
+    if constexpr (HAS_WGMMA) {
+        Ring ring = {pipeline};
+        if (ring.produces())
+            copy_rows(ring, a, b);
+        else if (ring.warpgroup() == pipeline.tiling.warpgroups)
+            shift_rows(ring, a, b);
+        else
+            consume<most_rows(MOST_WARPGROUPS), Loader::SHIFTING>(ring, output);
     }
 }
 

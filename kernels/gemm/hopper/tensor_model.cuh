@@ -51,17 +51,21 @@ inline double smooth_maximum(std::initializer_list<double> limits) {
     return sqrt(sqrt(sqrt(sum)));
 }
 
-inline TileModel tensor_model(const Job *job, const Launch &launch) {
+inline TileModel tma_model(const Job *job, const Launch &launch) {
     constexpr double PER_ROW_RECEIVED = 1.53, LATENCY = 1790, SHORTEST_STEP = 157;
     constexpr double PER_PIECE = 1170, PER_ELEMENT = 0.0654, PER_ROW_AT_START = 6.58, CLUSTER_START = 670;
+    constexpr double PER_UNALIGNED_STORE = 0.106;
     const Tiling &tiling = launch.tiling;
     const unsigned rows = tiling.rows, columns = tiling.columns();
     TileModel tile = cluster_tile<__half>(launch);
     tile.overhead = PER_PIECE + PER_ELEMENT * rows * columns;
-    tile.startup = PER_ROW_AT_START * (rows + columns) + (tiling.blocks() > 1 ? CLUSTER_START : 0);
+    tile.startup =
+        PER_ROW_AT_START * (rows + columns) + (tiling.blocks() > 1 ? CLUSTER_START : 0) + padding_clocks<__half>(job);
+    if (job->n % WIDEST<__half> != 0)
+        tile.startup += PER_UNALIGNED_STORE * static_cast<double>(job->m * job->n) / job->card.multiprocessors;
 
     // After the kernel that pads the operands, blocks start wherever there is room.
-    const bool fills_gpcs = tiling.blocks() == 1 && job->n % WIDEST<__half> == 0 && job->k % WIDEST<__half> == 0;
+    const bool fills_gpcs = tiling.blocks() == 1 && is_aligned<__half>(job);
     const size_t across = divide_up(job->n, tile.columns);
     const bool is_one_wave = divide_up(job->m, tile.rows) * across <= launch.places;
     if (tiling.blocks() == 1 && is_one_wave) tile.neighbours = GPC_BLOCKS;
@@ -79,20 +83,35 @@ inline TileModel tensor_model(const Job *job, const Launch &launch) {
     return tile;
 }
 
+// Here a step takes as long as copying and shifting its rows.
+inline TileModel shifting_model(const Job *job, const Launch &launch) {
+    constexpr double PER_STEP = 275, PER_ROW_OF_A = 3.91, PER_ROW_OF_B = 3.21, PER_SHIFT = 2.79;
+    constexpr double PER_PIECE = 700, PER_ELEMENT = 0.012, PER_UNALIGNED_ELEMENT = 0.308, START = 4450;
+    const bool shifts_a = job->k % WIDEST<__half> != 0, shifts_b = job->n % WIDEST<__half> != 0;
+    TileModel tile = cluster_tile<__half>(launch);
+    tile.per_k = (PER_STEP + tile.rows * (PER_ROW_OF_A + (shifts_a ? PER_SHIFT : 0)) +
+                  tile.columns * (PER_ROW_OF_B + (shifts_b ? PER_SHIFT : 0))) /
+                 DEPTH;
+    tile.overhead = PER_PIECE + (shifts_b ? PER_UNALIGNED_ELEMENT : PER_ELEMENT) * tile.rows * tile.columns;
+    tile.startup = START;
+    return tile;
+}
+
 // Calls visit(tiling) for each that has this cluster, unless a smaller one would cover C with as few tiles.
 template <typename Visit>
-void for_each_tiling(const Job *job, unsigned down, unsigned across, Visit visit) {
+void for_each_tiling(const Job *job, Loader loader, unsigned down, unsigned across, Visit visit) {
     const auto saves_a_tile = [](size_t length, unsigned side, unsigned step) {
         return side == step || divide_up(length, side) < divide_up(length, side - step);
     };
     const unsigned step = larger(SQUARE, 8 * across); // each block loads whole groups of the swizzle
-    for (unsigned warpgroups = 1; warpgroups <= MOST_WARPGROUPS; warpgroups++) {
+    const unsigned shifters = loader == Loader::SHIFTING ? 1 : 0;
+    for (unsigned warpgroups = 1; warpgroups + shifters <= MOST_WARPGROUPS; warpgroups++) {
         const unsigned columns = warpgroups * WARPGROUP_COLUMNS;
         if (!saves_a_tile(job->n, across * columns, across * WARPGROUP_COLUMNS) || (across - 1) * columns >= job->n)
             continue;
-        for (unsigned rows = step; rows <= most_rows(warpgroups); rows += step)
+        for (unsigned rows = step; rows <= most_rows(shifters > 0 ? MOST_WARPGROUPS : warpgroups); rows += step)
             if (saves_a_tile(job->m, down * rows, down * step) && (down - 1) * rows < job->m)
-                visit(share_memory(job, {rows, warpgroups, down, across, 1}));
+                visit(share_memory(job, {rows, warpgroups, down, across, 1, loader}));
     }
 }
 

@@ -1,10 +1,11 @@
-// Wide loads and the TMA need each row to start on a 16-byte boundary. An operand whose rows do not is copied into
-// padded rows first. That is one pass over it, where the product may make dozens.
+// Wide loads and the TMA need each row to start on a 16-byte boundary. An operand whose rows do not can be copied
+// into padded rows first. That is one pass over it, where the product may make dozens.
 #pragma once
 
 #include "kernels/common/arena.cuh"
 #include "kernels/common/dependent_launch.cuh"
-#include "kernels/common/pack.cuh"
+#include "kernels/common/unaligned.cuh"
+#include "kernels/gemm/tiling/architectures.cuh"
 
 constexpr unsigned PADDING_THREADS = 256;
 
@@ -16,14 +17,31 @@ size_t padded_stride(size_t columns) {
     return columns % WIDEST<T> == 0 ? columns : round_up(columns, columns > 4 * LINE ? LINE : WIDEST<T>);
 }
 
-// An operand and its copy, which has no rows if none is needed.
+template <typename T>
+bool is_aligned(const Job *job) {
+    return job->n % WIDEST<T> == 0 && job->k % WIDEST<T> == 0;
+}
+
+// What the copy adds to a product's time: a kernel, and a read and a write of each element, some of which the L2 cache
+// takes. The two shares are fitted on an H100.
+template <typename T>
+double padding_clocks(const Job *job) {
+    constexpr double LAUNCHES = 1.13, THROUGH_MEMORY = 0.85;
+    if (is_aligned<T>(job)) return 0;
+    const Architecture &card = architecture_of(job->card.capability);
+    const size_t elements = (job->k % WIDEST<T> ? job->m * job->k : 0) + (job->n % WIDEST<T> ? job->k * job->n : 0);
+    return LAUNCHES * card.reduction_launch + THROUGH_MEMORY * static_cast<double>(2 * elements * sizeof(T)) /
+                                                  (card.memory_bytes * job->card.multiprocessors);
+}
+
+// An operand and its copy, which has no rows if none is needed or wanted.
 template <typename T>
 struct Padded {
     Matrix<const T> original;
     Matrix<T> copy = {};
 
-    Padded(Matrix<const T> matrix, Arena &arena) : original(matrix) {
-        if (const size_t stride = padded_stride<T>(matrix.columns); stride != matrix.columns)
+    Padded(Matrix<const T> matrix, Arena &arena, bool is_wanted = true) : original(matrix) {
+        if (const size_t stride = padded_stride<T>(matrix.columns); is_wanted && stride != matrix.columns)
             copy = arena.take<T>(matrix.rows, stride);
     }
 
@@ -34,22 +52,6 @@ struct Padded {
         return copy.rows ? Matrix<const T>{copy.data, copy.rows, copy.columns} : original;
     }
 };
-
-// The pack that starts at any element, cut from the two aligned ones that it lies in. Both must be inside the matrix.
-template <typename T>
-__device__ Pack<T, WIDEST<T>> load_unaligned(const T *first) {
-    const unsigned offset = reinterpret_cast<uintptr_t>(first) % 16;
-    const auto *const aligned = reinterpret_cast<const unsigned *>(reinterpret_cast<const char *>(first) - offset);
-    const Pack<unsigned, 4> left = load<4>(aligned), right = load<4>(aligned + 4);
-    unsigned words[8];
-    for (int i = 0; i < 4; i++) words[i] = left.at[i], words[4 + i] = right.at[i];
-    for (int i = 0; i < 6; i++) words[i] = offset & 8 ? words[i + 2] : words[i];
-    for (int i = 0; i < 5; i++) words[i] = offset & 4 ? words[i + 1] : words[i];
-    for (int i = 0; i < 4; i++) words[i] = __funnelshift_r(words[i], words[i + 1], offset % 4 * 8);
-    Pack<T, WIDEST<T>> pack;
-    memcpy(&pack, words, sizeof pack);
-    return pack;
-}
 
 // A thread writes one pack: the first threads in A, and the rest in B.
 template <typename T>

@@ -35,6 +35,7 @@ struct TileSpeed {
     double efficiency;       // its inner loop's share of the peak rate
     double overhead;         // starting a block and storing its tile take as long as this many values of k
     double solo_penalty = 0; // as above; 0 for a block that leaves no room for another
+    double startup = 0;      // as above
 };
 
 // `Tile` has ROWS, COLUMNS and DEPTH, and `peak` is a rate from the table of architectures.
@@ -43,8 +44,8 @@ TileModel model_tile(const Job *job, double peak, TileSpeed speed) {
     const double per_k = Tile::ROWS * Tile::COLUMNS / (peak * speed.efficiency);
     const Residence residence = speed.solo_penalty > 0 ? Residence::SHARED : Residence::ALONE;
     const unsigned places = job->card.multiprocessors;
-    return {Tile::ROWS, Tile::COLUMNS,          Tile::DEPTH,       sizeof(T), sizeof(Sum), residence, places,
-            per_k,      speed.overhead * per_k, speed.solo_penalty};
+    return {Tile::ROWS, Tile::COLUMNS,          Tile::DEPTH,        sizeof(T),    sizeof(Sum), residence, places,
+            per_k,      speed.overhead * per_k, speed.solo_penalty, speed.startup};
 }
 
 // Neighbours load the least if together they cover a square of C. This is the height in tiles that comes nearest.
