@@ -212,6 +212,8 @@ void consider(TileSpeed speed, Plan &best) {
     if (Tile::SHARED_BYTES > larger(shared_bytes, 99 * 1024)) return; // every card from 8.0 has that much
     TileModel tile = model_tile<Tile, double>(job, architecture_of(job->card.capability).tensor_f64, speed);
     tile.per_k += Tile::ROWS * off_line_clocks(job->k) + Tile::COLUMNS * off_line_clocks(job->n);
+    // Splits that find no room beside the others would run afterwards, alone and slowly.
+    if (tile.residence == Residence::SHARED) tile.most_waves = smaller(tile.most_waves, larger(1, shared_bytes / Tile::SHARED_BYTES));
     best.consider(tile, run_tiles<Tile>);
 }
 

@@ -28,6 +28,7 @@ struct TileModel {
     double solo_penalty = 0;      // the share by which a piece is slower with no other beside it to hide its latency
     double startup = 0;           // before the first piece
     unsigned neighbours = places; // how many tiles in a row can share their loads through a cache
+    size_t most_waves = 8; // of splits
 };
 
 // The speed of a kernel with a block for each piece, fitted to its times at some dozens of shapes on an H100.
@@ -119,7 +120,6 @@ struct Cuts {
     // Calls visit(cut) for each way worth trying to cut the last `rest` tiles.
     template <typename Visit>
     void for_each_cut(size_t rest, Visit visit) const {
-        constexpr size_t MOST_WAVES = 8;
         const size_t places = tile.places;
         const auto offer = [&](size_t least_depth, size_t waves) {
             const size_t depth = round_up(least_depth, tile.depth);
@@ -128,7 +128,7 @@ struct Cuts {
         };
 
         // As many equal splits as fill each number of waves; and fewer than fill one, which leave less to add up.
-        for (size_t waves = 1; waves <= MOST_WAVES; waves++)
+        for (size_t waves = 1; waves <= tile.most_waves; waves++)
             if (const size_t splits = waves * places / rest; splits > 1) offer(divide_up(job->k, splits), waves);
         for (size_t splits = places / rest * 3 / 4; splits > 1; splits = splits * 3 / 4)
             offer(divide_up(job->k, splits), 1);
