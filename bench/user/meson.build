@@ -15,7 +15,3 @@ user_sources = [glue, runtime_text] + files(
     'user_kernel.c',
 )
 
-user_sources += files(
-    'compile/extras.c', 'compile/failure.c', 'infer/integers.c', 'infer/invented.c', 'infer/members.c', 'infer/names.c',
-    'obstacle.c', 'scan/slots.c', 'scan/structs.c', 'scan/uses.c', 'storage.c',
-)
