@@ -16,9 +16,11 @@ static inline void move_group(const Group columns[4], const Number *points, Numb
     memcpy(&group, points, count * sizeof(Number));
 #pragma GCC unroll 4
     for (size_t axis = 0; axis < 4; axis++) {
-        Group weights = {0};
+        Number lanes[GROUP];
 #pragma GCC unroll 16
-        for (size_t lane = 0; lane < GROUP; lane++) weights[lane] = group[lane / 4 * 4 + axis];
+        for (size_t lane = 0; lane < GROUP; lane++) lanes[lane] = group[lane / 4 * 4 + axis];
+        Group weights;
+        memcpy(&weights, lanes, sizeof weights);
         sum += columns[axis] * weights;
     }
     memcpy(moved, &sum, count * sizeof(Number));

@@ -160,8 +160,9 @@ Lines rewrite_for_preprocessor(const Source *source, const Defines *defines) {
 // A marker stands for the tokens up to the next directive, and that too.
 Spans read_markers(const Source *source, const char *preprocessed) {
     Spans active = {0};
-    for (char *at = strstr(preprocessed, MARKER); at; at = strstr(at, MARKER)) {
-        const size_t file = strtoul(at + strlen(MARKER), &at, 10), index = strtoul(at, &at, 10);
+    char *rest = NULL;
+    for (const char *at = strstr(preprocessed, MARKER); at; at = strstr(rest, MARKER)) {
+        const size_t file = strtoul(at + strlen(MARKER), &rest, 10), index = strtoul(rest, &rest, 10);
         if (file >= source->count || index == 0 || index >= source->items[file].tokens.count) continue;
         Span span = {source->items[file].tokens.items + index, source->items[file].tokens.items + index};
         while (span.end->kind != TOKEN_EDGE && span.end++->kind != TOKEN_DIRECTIVE) continue;
