@@ -47,15 +47,25 @@ static bool describe(void *file, ShortText *description) {
     return true;
 }
 
+// Fedora and RHEL give the usual name to a build with one thread, and another name to the threaded one.
+static void *open_file(void) {
+    void *usual = dlopen("libopenblas.so.0", RTLD_NOW);
+    int (*is_parallel)(void) = NULL;
+    if (usual && (!load_function(usual, "openblas_get_parallel", &is_parallel) || is_parallel())) return usual;
+    void *threaded = dlopen("libopenblasp.so.0", RTLD_NOW);
+    return threaded ? threaded : usual;
+}
+
 static bool open_openblas(const Job *job, void **library, ShortText *description, Error *error) {
     (void)job;
     if (!BUILD_HAS_OPENBLAS)
         return fail(error, EXIT_MISSING, "this build leaves OpenBLAS out: configure it with -Dopenblas=auto");
-    void *file = dlopen("libopenblas.so.0", RTLD_NOW);
+    void *file = open_file();
     OpenBlas blas = {0};
     if (!file || !load_functions(file, &blas) || !describe(file, description))
         return fail(error, EXIT_MISSING,
-                    "OpenBLAS was not found: install libopenblas0, or put libopenblas.so.0 on LD_LIBRARY_PATH");
+                    "OpenBLAS was not found: install libopenblas0 (apt), openblas-threads (dnf) or openblas (pacman), "
+                    "or put libopenblas.so.0 on LD_LIBRARY_PATH");
     blas.cpu_count = cpus_by_core(blas.cpus);
     *library = memcpy(allocate(1, sizeof blas), &blas, sizeof blas);
     return true;

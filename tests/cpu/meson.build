@@ -7,3 +7,6 @@ endforeach
 
 test('paths', python, args: files('test_paths.py'), suite: 'tuned', depends: gemmlab, env: test_environment,
      timeout: 300)
+if has_openblas
+    test('openblas', python, args: files('test_openblas.py'), suite: 'cli', depends: gemmlab, env: test_environment)
+endif
