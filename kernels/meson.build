@@ -79,11 +79,15 @@ endforeach
 wgmma_sources = ['ceilings/tensor.cu', 'gemm/split_f32.cu', 'gemm/tensor_f16.cu', 'gemm/tensor_bf16.cu']
 wgmma_command = [nvcc, found[4].replace('compute_90,code=sm_90', 'compute_90a,code=sm_90a').split(), nvcc_options]
 
+# CUB's headers need exceptions: see the file itself.
+own_options = {'sum/cub.cu': ['-Xcompiler', '-fexceptions']}
+
 cuda_objects = []
 foreach source : cuda_sources
     object = source.underscorify() + '.o'
     cuda_objects += custom_target(object, input: source, output: object, depfile: object + '.d',
-                                  command: source in wgmma_sources ? wgmma_command : nvcc_command)
+                                  command: [source in wgmma_sources ? wgmma_command : nvcc_command,
+                                            own_options.get(source, [])])
 endforeach
 
 kernel_libraries = [

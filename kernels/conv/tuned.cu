@@ -85,7 +85,7 @@ template <int WIDTH>
 __device__ void store_patch(float *out, Image image, TileRow *tile, const Pixels (&sums)[ROWS], size_t top,
                             size_t left) {
     const unsigned first = threadIdx.y * ROWS;
-    if constexpr (WIDTH == 1) {
+    if (WIDTH == 1) {
         __syncthreads();
 #pragma unroll
         for (unsigned y = 0; y < ROWS; y++) store(&tile[first + y][threadIdx.x * 4], sums[y]);
@@ -98,7 +98,7 @@ __device__ void store_patch(float *out, Image image, TileRow *tile, const Pixels
             const unsigned x = (part * ACROSS + threadIdx.x) * WIDTH;
             if (top + y >= image.m || left + x >= image.n) continue;
             float *to = out + (top + y) * image.n + left + x;
-            if constexpr (WIDTH == 1)
+            if (WIDTH == 1)
                 *to = tile[first + y][x];
             else
                 store_whole(to, sums[y]);

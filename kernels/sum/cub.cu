@@ -1,6 +1,7 @@
 // CUB's DeviceReduce. CUB is a library of headers that comes with the toolkit, so it is compiled in.
 #define CCCL_DISABLE_NVTX // not every toolkit has NVTX's headers
 #define NVTX_DISABLE      // the same, before CUDA 13
+#define CCCL_DISABLE_EXCEPTIONS
 
 // CUB includes <iostream>, whose start-up code needs libstdc++. Its include guard leaves it out.
 #define _GLIBCXX_IOSTREAM // NOLINT(bugprone-reserved-identifier)
@@ -9,6 +10,10 @@
 #include <cub/device/device_reduce.cuh>
 
 #include "kernels/common/launch.cuh"
+
+// Before CUDA 13, its headers compile only with exceptions on. Nothing here throws, so the C++ runtime's routines
+// that unwind the stack may be missing.
+asm(".weak __gxx_personality_v0, _Unwind_Resume");
 
 namespace {
 
