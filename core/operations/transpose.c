@@ -18,7 +18,7 @@ const Operation transpose_operation = {
     .block_is_2d = true,
     .default_block = {32, 8},
     .score_size = {{2048}, 1},
-    .sweep = {"256,1000", "256,512,1000,2048", "4096", "8x32,16x16,32x32"},
+    .sweep = {"256,1000", "256,1000,2048", "4096", "8x32,32x32"},
     .geometry = geometry,
     .reference = reference,
 };
