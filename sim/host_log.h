@@ -13,6 +13,8 @@ typedef struct {
     SimMemoryKind memory; // at `to`
     ShortText failure;    // or ""
 
+    size_t rows, elements; // of an array whose shape is known, as a Python script's are; or 0
+
     // Where it was called from, innermost first, as offsets into the program's shared object. The unused ones are 0.
     uint32_t frames[MAX_FRAMES];
 

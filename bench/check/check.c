@@ -43,6 +43,16 @@ static bool take_time(const Diagnosis *diag, Verdict *verdict, const CheckSettin
     return true;
 }
 
+static void print_wide_sums(const Diagnosis *diag) {
+    const UserKernel *kernel = &diag->entry->kernel;
+    FOR_EACH (sum, &kernel->program->wide_sums)
+        if (strcmp(sum->kernel.text, kernel_name(kernel).text) == 0)
+            print_line(diag,
+                       "Note: `%s` starts as a Python number, so it is summed in f64, which is slower (%s:%u). Start "
+                       "it as float32(0).",
+                       sum->variable.text, kernel->file->path, sum->line);
+}
+
 // A kernel that the simulator cannot profile gets no line.
 static void print_speed(const Diagnosis *diag) {
     const UserKernel *kernel = &diag->entry->kernel;
@@ -69,7 +79,7 @@ static bool judge(EntryPoint *entry, const CheckSettings *settings, CheckResult 
     if (ok) print_call(&diag);
     ok = ok && print_faults(&diag, error) && (!settings->show || print_values(&diag, error)) &&
          take_time(&diag, &verdict, settings, result, error);
-    if (ok) print_speed(&diag);
+    if (ok) print_wide_sums(&diag), print_speed(&diag);
     if (ok) describe(&diag, result);
     verdict_free(&verdict);
     return ok;
@@ -137,15 +147,26 @@ static CheckResult check_entries(Program *program, EntryPoints *entries, const C
     return worst;
 }
 
-static void print_setting(const Program *program, const HostRun *main_run, const EntryPoints *entries,
-                          Language language) {
+static void print_script_run(const HostRun *run, Language language) {
+    if (run->calls.count)
+        puts(tr(language, TR("The script was run with no GPU, and its launches were watched.")));
+    else if (*run->trouble.text)
+        puts(trf(language, "The script stopped before any launch (%s). If it needs arguments, give --argv.",
+                 run->trouble.text)
+                 .text);
+}
+
+static void print_setting(const Program *program, const EntryPoints *entries, Language language) {
+    const HostRun *main_run = &program->main_run;
     bool is_simulated = false;
     FOR_EACH (entry, entries) is_simulated |= kernel_is_simulated(&entry->kernel);
     if (is_simulated)
         puts(tr(language, program->context->simulator_use == SIMULATE_ALWAYS
                               ? TR("It runs in the simulator, which gives no times.")
                               : TR("There is no usable GPU, so it runs in the simulator, which gives no times.")));
-    if (main_run->wants_input)
+    if (program_is_script(program))
+        print_script_run(main_run, language);
+    else if (main_run->wants_input)
         puts(tr(language, TR("Its `main` waits for input, and gets none, so the rest was read from the text.")));
     else if (*main_run->trouble.text && main_run->is_built)
         puts(trf(language,
@@ -166,20 +187,17 @@ static CheckResult check_once(CheckContext *context, const KernelFile *file, siz
                               const CheckSettings *settings, Language language) {
     Error error = {.language = language};
     Program program;
-    HostRun main_run = {0};
     EntryPoints entries = {0};
-    bool ok = program_open(&program, context, file, setting, &error) &&
-              (!settings->runs_main || host_run_main(&program, settings->main_arguments, &main_run, &error));
-    program.main_run = &main_run;
+    bool ok = program_open(&program, context, file, setting, type, settings->main, &error) &&
+              host_run_main(&program, settings->main, &error);
     ok = ok && entry_points_find(&program, settings->pinned, type, &entries, &error);
-    if (ok) print_setting(&program, &main_run, &entries, language);
+    if (ok) print_setting(&program, &entries, language);
     CheckResult result = ok ? check_entries(&program, &entries, settings, language) : refuse(&program, &error);
-    if (ok && *main_run.trouble.text)
+    if (ok && *program.main_run.trouble.text)
         append_text(result.note, sizeof result.note, "%smain not checked: %s", *result.note ? "; " : "",
-                    main_run.trouble.text);
+                    program.main_run.trouble.text);
     FOR_EACH (entry, &entries) entry_point_free(entry);
     free(entries.items);
-    host_run_free(&main_run);
     program_close(&program);
     return result;
 }

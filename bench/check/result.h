@@ -8,8 +8,7 @@ typedef struct {
     const Filters *pinned; // --op, --type, --size and --block
     bool show;             // the values of a small case
     bool timed;
-    bool runs_main;
-    const char *main_arguments; // or NULL
+    MainOptions main;
 } CheckSettings;
 
 // All that a teacher's table needs.

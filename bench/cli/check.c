@@ -63,8 +63,8 @@ static bool read_options(const Arguments *arguments, Check *check, Error *error)
     if (values[CHECK_JOBS] && (!parse_whole(values[CHECK_JOBS], 1024, &check->jobs) || check->jobs == 0))
         return fail(error, EXIT_USAGE, "--jobs takes a number from 1 to 1024, not '%s'", values[CHECK_JOBS]);
     if (!main_options_check(values[CHECK_ARGV], values[CHECK_NO_MAIN], error)) return false;
-    check->settings = (CheckSettings){&check->pinned, values[CHECK_SHOW], values[CHECK_OUT], !values[CHECK_NO_MAIN],
-                                      values[CHECK_ARGV]};
+    check->settings = (CheckSettings){
+        &check->pinned, values[CHECK_SHOW], values[CHECK_OUT], {values[CHECK_NO_MAIN], values[CHECK_ARGV]}};
     if (values[CHECK_TIMEOUT] && !parse_seconds("timeout", values[CHECK_TIMEOUT], &check->timeout, error)) return false;
     return filters_check(&check->pinned, error) &&
            kernel_files_read(arguments, CHECK_OPTION_COUNT, GIVEN_OPERAND, &check->files, error) &&

@@ -99,8 +99,10 @@ static bool explain_into(const Arguments *arguments, Explain *explain, Journal *
     char *header = explanation_header();
     bool ok = supervisor_open(&supervisor, error);
     CheckContext context = context_open(&supervisor, explain->device.gpu, 0);
-    Explainer explainer = {&context, &explain->pinned, !arguments->values[EXPLAIN_NO_MAIN],
-                           arguments->values[EXPLAIN_ARGV], text_open(&text)};
+    Explainer explainer = {&context,
+                           &explain->pinned,
+                           {arguments->values[EXPLAIN_NO_MAIN], arguments->values[EXPLAIN_ARGV]},
+                           text_open(&text)};
     fputs(header, explainer.rows);
     ok = ok && explain_all(explain, &explainer, error);
     char *rows = text_close(&text);

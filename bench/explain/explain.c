@@ -80,13 +80,11 @@ static bool explain_entry(Explainer *explainer, EntryPoint *entry, bool has_sibl
 static bool explain_setting(Explainer *explainer, const KernelFile *file, size_t setting, Error *error) {
     const Set types = explainer->pinned->types;
     Program program;
-    HostRun main_run = {0};
     EntryPoints entries = {0};
-    bool ok = program_open(&program, explainer->context, file, setting, error) &&
-              (!explainer->runs_main || host_run_main(&program, explainer->main_arguments, &main_run, error));
-    program.main_run = &main_run;
-    ok = ok && entry_points_find(&program, explainer->pinned, types ? (Type)__builtin_ctz(types) : TYPE_NONE, &entries,
-                                 error);
+    const Type type = types ? (Type)__builtin_ctz(types) : TYPE_NONE;
+    bool ok = program_open(&program, explainer->context, file, setting, type, explainer->main, error) &&
+              host_run_main(&program, explainer->main, error) &&
+              entry_points_find(&program, explainer->pinned, type, &entries, error);
     size_t on_gpu = 0;
     FOR_EACH (entry, &entries) on_gpu += !entry->trouble.status && entry->kernel.on_gpu;
     FOR_EACH (entry, &entries) {
@@ -99,7 +97,6 @@ static bool explain_setting(Explainer *explainer, const KernelFile *file, size_t
     fflush(stdout);
     if (!ok) program_print_messages(&program, stderr);
     free(entries.items);
-    host_run_free(&main_run);
     program_close(&program);
     context_replace_worker(explainer->context);
     return ok;

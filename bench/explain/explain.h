@@ -6,8 +6,7 @@
 typedef struct {
     CheckContext *context;
     const Filters *pinned; // --op, --type, --size and --block
-    bool runs_main;
-    const char *main_arguments; // or NULL
+    MainOptions main;
 
     // What it has done so far.
     FILE *rows; // of the table

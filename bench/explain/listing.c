@@ -79,7 +79,7 @@ static bool touches_memory(const Profile *profile, ProfileLine first, ProfileLin
 // A built-in variant's source is read from where it was built. Without it, the lines have only their numbers.
 static char *read_source(const Explanation *explanation, unsigned file) {
     const SourceFile *own = explanation_source(explanation, file);
-    if (own) return new_string("%s", own->text);
+    if (own) return new_string("%s", source_file_as_written(own));
     char *path =
         new_string("%s%s", explanation->source ? "" : BUILD_SOURCE "/", explanation_path(explanation, file).text);
     char *text = NULL;

@@ -119,7 +119,7 @@ static void announce(const UserVariant *user, Language language) {
 static uint32_t source_version(const Program *program) {
     uint64_t hash = 1 + program->extras.fingerprint;
     FOR_EACH (file, &program->source) {
-        char *text = new_string("\n#line 1 \"%s\"\n%s\n", file->path, file->text);
+        char *text = new_string("\n#line 1 \"%s\"\n%s\n", file->path, source_file_as_written(file));
         for (const char *at = text; *at; at++) hash = mix(hash, (unsigned char)*at);
         free(text);
     }
@@ -157,7 +157,7 @@ typedef struct {
 static bool add_user_variant(UserVariants *users, const KernelFile *file, size_t setting, Type type,
                              const Filters *typed, Registry *registry, Typing *found, Error *error) {
     UserVariant *user = allocate(1, sizeof *user);
-    bool ok = program_open(&user->program, &users->context, file, setting, error) &&
+    bool ok = program_open(&user->program, &users->context, file, setting, type, (MainOptions){0}, error) &&
               entry_point_choose(&user->program, typed, type, &user->entry, error);
     const UserKernel *kernel = &user->entry.kernel;
     *found = (Typing){kernel->type, kernel->any_type};

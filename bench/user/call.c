@@ -90,7 +90,7 @@ bool call_shape(const Call *call, Problem problem, GemmlabShape *shape) {
 bool roles_mention(const Call *call, const char *names) {
     for (size_t i = 0; i < GEMMLAB_SLOTS; i++)
         if (*call->roles[i].text && expression_mentions(call->roles[i].text, names)) return true;
-    return call->is_sized_by_vectors && expression_mentions("m n k", names);
+    return call->asked_sizes && expression_mentions(call->asked_sizes, names);
 }
 
 bool defines_mention(const Defines *defines, const char *names) {

@@ -11,15 +11,15 @@
 typedef struct {
     String roles[GEMMLAB_SLOTS]; // as --args spells them: an operand, or an expression; "" leaves a variable alone
     Launch launch;
-    Shape fixed;              // the only size that it takes, or all zeros; a filter may be fixed alone
-    size_t widest;            // no side is longer, since its arrays have rows of a fixed width; or 0
-    Set column_major;         // of operands
-    Set invented;             // of slots, whose meaning or value nothing in the file or the options vouches for
-    Set seen_constants;       // of slots, whose values are those that `main` passes, and may hold at its size only
-    bool is_sized_by_vectors; // it asks its operands for their sizes
-    bool is_flat;             // it takes matrices as vectors: its n counts all their elements, and its shapes have no m
-    bool has_partial_sums;    // it leaves a sum for each block, and those add up to the output
-    bool exchanges_grid;      // a host function's grids have their x and y exchanged, to see whether that mends it
+    Shape fixed;             // the only size that it takes, or all zeros; a filter may be fixed alone
+    size_t widest;           // no side is longer, since its arrays have rows of a fixed width; or 0
+    Set column_major;        // of operands
+    Set invented;            // of slots, whose meaning or value nothing in the file or the options vouches for
+    Set seen_constants;      // of slots, whose values are those that `main` passes, and may hold at its size only
+    const char *asked_sizes; // those of m, n and k that it asks its operands for; or NULL
+    bool is_flat;            // it takes matrices as vectors: its n counts all their elements, and its shapes have no m
+    bool has_partial_sums;   // it leaves a sum for each block, and those add up to the output
+    bool exchanges_grid;     // a host function's grids have their x and y exchanged, to see whether that mends it
 } Call;
 
 // How --args spells an operand.

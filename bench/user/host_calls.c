@@ -25,16 +25,16 @@ static double threads_of(const HostCall *launch) {
 }
 
 const HostCall *host_calls_launch(const UserKernel *kernel) {
-    const HostRun *run = kernel->program->main_run;
+    const HostRun *run = &kernel->program->main_run;
     const HostCall *largest = NULL;
-    if (!run || !kernel->function->is_global || kernel->parameters > MAX_ARGUMENTS) return NULL;
+    if (!kernel->function->is_global || kernel->parameters > MAX_ARGUMENTS) return NULL;
     FOR_EACH (call, &run->calls)
         if (after_name(kernel, call) && (!largest || threads_of(call) > threads_of(largest))) largest = call;
     return largest;
 }
 
 bool host_calls_always_pass(const UserKernel *kernel, const HostCall *launch, size_t slot) {
-    FOR_EACH (call, &kernel->program->main_run->calls)
+    FOR_EACH (call, &kernel->program->main_run.calls)
         if (after_name(kernel, call) && call->arguments[slot] != launch->arguments[slot]) return false;
     return true;
 }

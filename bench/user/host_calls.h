@@ -2,16 +2,6 @@
 #pragma once
 
 #include "bench/user/user_kernel.h"
-#include "sim/host_log.h"
-
-struct HostRun {
-    LIST(HostCall) calls;
-    uint64_t operands[OPERAND_COUNT]; // the addresses that a function was given
-    bool is_built, wants_input;
-    bool is_whole;  // it ran to its end, and no call is left out
-    String trouble; // why `main` could not be built, or stopped early; or ""
-    char *module;
-};
 
 // The last allocation before a call that holds an address, or NULL.
 const HostCall *host_calls_allocation(const HostRun *run, const HostCall *before, uint64_t address);

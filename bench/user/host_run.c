@@ -80,13 +80,14 @@ static void run_main(Program *program, const char *arguments, HostRun *run, Lang
     if (!has_launched && !*run->trouble.text) run->trouble = stringf("%s", tr(language, "it launched nothing"));
 }
 
-bool host_run_main(Program *program, const char *arguments, HostRun *run, Error *error) {
+bool host_run_main(Program *program, MainOptions main, Error *error) {
     const Item *function = find_main(&program->outline);
-    *run = (HostRun){0};
-    if (!function || !is_cuda(program->toolchain) || defines_mention(&program->defines, POINT_NAMES)) return true;
+    HostRun *run = &program->main_run;
+    if (!function || main.is_skipped || !is_cuda(program->toolchain) || defines_mention(&program->defines, POINT_NAMES))
+        return true;
     Dependencies needs = dependencies_of(&program->outline, function, "");
     if (traits_of(&program->outline, &needs).launches && build_main(program, &needs, run, error->language))
-        run_main(program, arguments, run, error->language);
+        run_main(program, main.arguments, run, error->language);
     dependencies_free(&needs);
     return !context_interrupted(program->context) || fail(error, EXIT_INTERNAL, "interrupted");
 }
@@ -126,8 +127,15 @@ static SourceLine read_frame(const Program *program, char *frame) {
     return (SourceLine){0};
 }
 
+static SourceLine read_script_frame(const Program *program, const HostCall *call) {
+    SourceLine place = {.line = call->frames[0]};
+    snprintf(place.file, sizeof place.file, "%s", program->file->path);
+    return place;
+}
+
 // addr2line comes with the linker, so it is wherever a module can be built.
 SourceLine host_call_line(const HostRun *run, const Program *program, const HostCall *call) {
+    if (!run->module) return read_script_frame(program, call);
     CommandLine command = {0};
     command_add_all(&command, (const char *const[]){"addr2line", "--inlines", "-e", run->module, NULL});
     for (size_t i = 0; i < MAX_FRAMES && call->frames[i]; i++) command_add(&command, "%x", (unsigned)call->frames[i]);
@@ -143,15 +151,10 @@ SourceLine host_call_line(const HostRun *run, const Program *program, const Host
     return place;
 }
 
-void host_run_free(HostRun *run) {
-    free(run->calls.items);
-    free(run->module);
-}
-
 SourceLine kernel_launch_line(const UserKernel *kernel) {
     const HostCall *seen = host_calls_launch(kernel);
     const SourceLine watched =
-        seen ? host_call_line(kernel->program->main_run, kernel->program, seen) : (SourceLine){0};
+        seen ? host_call_line(&kernel->program->main_run, kernel->program, seen) : (SourceLine){0};
     if (watched.line) return watched;
     if (kernel->site.scope.function) return kernel_line_of(kernel, kernel->site.scope.at);
     FOR_EACH (item, &kernel->needs.items)

@@ -6,7 +6,7 @@
 #include "bench/user/run.h"
 
 // Neither fails unless it is interrupted. A `main` that launches nothing is not built.
-bool host_run_main(Program *program, const char *arguments, HostRun *run, Error *error);
+bool host_run_main(Program *program, MainOptions main, Error *error);
 bool host_run_function(UserKernel *kernel, const Call *call, Shape shape, HostRun *run, Error *error);
 
 // The line of the user's that made a call; its number is 0 if that is unknown.
@@ -14,5 +14,3 @@ SourceLine host_call_line(const HostRun *run, const Program *program, const Host
 
 // The line that launches a kernel, or a host function's first launch; or else the function's own.
 SourceLine kernel_launch_line(const UserKernel *kernel);
-
-void host_run_free(HostRun *run);

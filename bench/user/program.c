@@ -45,14 +45,32 @@ static bool preprocess(Program *program, Error *error) {
     return ok;
 }
 
-bool program_open(Program *program, CheckContext *context, const KernelFile *file, size_t setting, Error *error) {
+static bool open_script(Program *program, Type type, MainOptions main, Error *error) {
+    program->toolchain = &toolchains[TOOLCHAIN_CUDA];
+    if (!choose_device(program, error)) return false;
+    const Script script = {program->file,
+                           &program->defines,
+                           type,
+                           program->options.capability,
+                           main,
+                           &program->source,
+                           &program->main_run,
+                           &program->wide_sums,
+                           &program->messages};
+    return script_translate(&script, program->context->supervisor, error) && preprocess(program, error);
+}
+
+bool program_open(Program *program, CheckContext *context, const KernelFile *file, size_t setting, Type type,
+                  MainOptions main, Error *error) {
     *program = (Program){context, file, toolchain_for(file->path), kernel_file_setting(file, setting)};
     program->source.folders = &program->extras.folders;
     if (!extras_read(&program->extras, file->extras.items, file->extras.count, error) ||
         !source_read(&program->source, file->path, error))
         return false;
+    if (is_script(file->path)) return open_script(program, type, main, error);
     if (!program->toolchain)
-        return fail(error, EXIT_USAGE, "%s is not CUDA (.cu), C (.c) or C++ (.cpp): if it is one of those, rename it",
+        return fail(error, EXIT_USAGE,
+                    "%s is not CUDA (.cu), C (.c), C++ (.cpp) or Python (.py): if it is one of those, rename it",
                     file->path);
     // Some courses keep kernels in .cpp files, and compile them with `nvcc -x cu`.
     if (program->toolchain->dialect == DIALECT_CPP &&
@@ -85,4 +103,6 @@ void program_close(Program *program) {
     source_free(&program->source);
     extras_free(&program->extras);
     free(program->messages);
+    host_run_free(&program->main_run);
+    free(program->wide_sums.items);
 }

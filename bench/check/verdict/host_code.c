@@ -178,7 +178,7 @@ static bool audit_sizes(const Audit *audit) {
 // The launch that is judged is the largest. A later one on the same arguments is the one whose output is kept.
 static bool audit_last_launch(EntryPoint *entry, HostFaults *faults, Error *error) {
     UserKernel *kernel = &entry->kernel;
-    const HostRun *run = kernel->program->main_run;
+    const HostRun *run = &kernel->program->main_run;
     const HostCall *judged = host_calls_launch(kernel), *last = judged;
     if (!judged || entry->inferred.own.scope == OWN_NONE) return true;
     for (const HostCall *call = judged; call < run->calls.items + run->calls.count; call++)
@@ -197,11 +197,22 @@ static bool audit_last_launch(EntryPoint *entry, HostFaults *faults, Error *erro
     return true;
 }
 
+// Numba does the copying, and arrays carry their own sizes.
+static void audit_script(const Audit *audit) {
+    FOR_EACH (call, &audit->run->calls)
+        if (*call->failure.text && strcmp(call->kernel, audit->launch->kernel) == 0)
+            add_fault(audit, call, (HostFault){HOST_FRACTION, .operand = OPERAND_COUNT, .text = call->failure});
+}
+
 static void audit_main(const EntryPoint *entry, HostFaults *faults) {
     const UserKernel *kernel = &entry->kernel;
     const Call *call = &entry->inferred.call;
-    Audit audit = {kernel, kernel->program->main_run, .launch = host_calls_launch(kernel), faults, call};
+    Audit audit = {kernel, &kernel->program->main_run, .launch = host_calls_launch(kernel), faults, call};
     if (!audit.launch) return;
+    if (program_is_script(kernel->program)) {
+        audit_script(&audit);
+        return;
+    }
     audit.problem = kernel_problem(kernel, seen_launch_size(kernel, audit.launch, call));
     // A kernel that is told one size may take the others from its grid.
     const bool knows_size =

@@ -18,7 +18,9 @@ String verdict_text(const Verdict *verdict) {
     if (verdict->kind == VERDICT_CORRECT)
         return stringf("correct%s", verdict->launch_untested ? " (launch-not-tested)" : "");
     if (verdict->kind == VERDICT_LIMITED) return stringf("limited (%s)", limits.text);
-    if (verdict->kind == VERDICT_WRONG) return stringf("wrong (%s)", fault_codes[verdict->fault]);
+    const bool is_refused = verdict->fault == FAULT_HOST_CODE && verdict->host_faults.items[0].kind == HOST_FRACTION;
+    if (verdict->kind == VERDICT_WRONG)
+        return stringf("wrong (%s)", fault_codes[is_refused ? FAULT_LAUNCH_REFUSED : verdict->fault]);
     return stringf(verdict->kind == VERDICT_NO_COMPILE ? "no-compile" : "undetermined");
 }
 

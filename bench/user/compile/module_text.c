@@ -6,7 +6,7 @@
 #include "core/type_facts.h"
 
 // In the order of bench/user/meson.build.
-enum { GLUE_TYPES, GLUE_MODULE, GLUE_COMMON, GLUE_C, GLUE_CPP, GLUE_CUDA };
+enum { GLUE_TYPES, GLUE_MODULE, GLUE_COMMON, GLUE_C, GLUE_CPP, GLUE_CUDA, GLUE_NUMBA };
 extern const Embedded glue_files[];
 
 #define ENTER "static void gemmlab_enter(GemmlabSignature *gemmlab_out, GemmlabCall *gemmlab_in) {\n"
@@ -117,6 +117,7 @@ Lines module_texts(const ModuleText *parts) {
     TextBuffer buffer;
     FILE *out = text_open(&buffer);
     if (parts->needs) write_glue(out, parts->toolchain->dialect);
+    if (parts->needs && parts->outline->source->items[0].script) fputs(glue_files[GLUE_NUMBA].bytes, out);
     // A template has had no reason to include the header of the type that it is tried in.
     for (Type type = TYPE_F32; type < TYPE_COUNT; type++) {
         const TypeFacts *facts = type_facts(type);

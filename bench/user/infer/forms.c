@@ -12,7 +12,7 @@ static void add_shapes(const UserKernel *kernel, Call call, Calls *forms) {
     bool has_rows = kernel->traits.thread_y || kernel->traits.block_y || roles_mention(&call, "m");
     for (size_t i = 0; i < kernel->slots; i++)
         has_rows |= kernel->signature.slots[i].width || kernel->signature.slots[i].kind == GEMMLAB_ROWS;
-    APPEND(forms, call);
+    if (has_rows || !call.asked_sizes) APPEND(forms, call);
     if (has_rows || set_has_several(roles_size_slots(kernel, &call))) return;
     call.is_flat = true;
     call.widest = 0;

@@ -241,8 +241,11 @@ static void complete(const UserKernel *kernel, Call *call) {
         if (is_matrix && widest && (!call->widest || widest < call->widest)) call->widest = widest;
         carries_sizes |= slot.is_vector && operand != OPERAND_OUT && (slot.kind == GEMMLAB_ROWS || !is_matrix);
     }
-    call->is_sized_by_vectors = carries_sizes && string_set_has(&kernel->needs.names, "size") &&
-                                !call_mentions(call, &kernel->program->defines, "m n k");
+    const StringSet *names = &kernel->needs.names;
+    if (call_mentions(call, &kernel->program->defines, "m n k")) return;
+    if ((carries_sizes && string_set_has(names, "size")) || string_set_has(names, "gemmlab_all_sides"))
+        call->asked_sizes = "m n k";
+    if (string_set_has(names, "gemmlab_one_side")) call->asked_sizes = "n"; // numba/describe.py writes these two names
 }
 
 // An output that is added to is an input too, so behaviour cannot pick it out. Its name or its place decides.

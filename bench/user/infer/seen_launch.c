@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bench/user/infer/names.h"
+#include "bench/user/storage.h"
 
 bool seen_launch_value(const UserKernel *kernel, const HostCall *launch, size_t slot, uint64_t *value) {
     const Slot *place = &kernel->places.items[slot];
@@ -27,7 +28,7 @@ Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
         const Operand operand = role_operand(kernel->op, call->roles[i].text);
         uint64_t address = 0;
         if (operand == OPERAND_COUNT || !seen_launch_value(kernel, launch, i, &address)) continue;
-        const HostCall *buffer = host_calls_allocation(kernel->program->main_run, launch, address);
+        const HostCall *buffer = host_calls_allocation(&kernel->program->main_run, launch, address);
         const Type type = kernel_storage(kernel, call, kernel_problem(kernel, (Shape){1, 1, 1}), operand).type;
         if (buffer) elements[operand] = (double)buffer->bytes / (double)type_size(type);
     }
@@ -47,15 +48,34 @@ Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
     return is_whole ? shape_for(kernel->op, (size_t)m, (size_t)n, (size_t)k) : (Shape){0};
 }
 
+static void set_side(Shape *shape, const char *role, size_t value) {
+    if (role_is_size(role)) *(*role == 'm' ? &shape->m : *role == 'n' ? &shape->n : &shape->k) = value;
+}
+
+// The sizes that the shapes of a script's arrays give.
+static Shape size_of_arrays(const UserKernel *kernel, const HostCall *launch, const Call *call) {
+    Shape shape = {0};
+    for (size_t i = 0; i < kernel->parameters; i++) {
+        const Operand operand = role_operand(kernel->op, call->roles[i].text);
+        const HostCall *array = host_calls_allocation(&kernel->program->main_run, launch, launch->arguments[i]);
+        if (operand == OPERAND_COUNT || !array || !array->rows) continue;
+        const Sides sides = operand_sides(kernel->op, operand);
+        if (call->is_flat) return (Shape){0, array->elements};
+        set_side(&shape, sides.rows.text, sides.is_vector ? array->elements : array->rows);
+        set_side(&shape, sides.columns.text, array->elements / array->rows);
+    }
+    return shape;
+}
+
 Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const Call *call) {
     enum { LARGEST = 1 << 28 };
-    Shape passed = {0};
+    Shape passed = call->asked_sizes ? size_of_arrays(kernel, launch, call) : (Shape){0};
     for (size_t i = 0; i < kernel->slots; i++) {
         uint64_t value = 0;
         const char *role = call->roles[i].text;
         if (!role_is_size(role) || kernel->signature.slots[i].kind != GEMMLAB_INTEGER) continue;
         if (!seen_launch_value(kernel, launch, i, &value) || value < 1 || value > LARGEST) return (Shape){0};
-        *(*role == 'm' ? &passed.m : *role == 'n' ? &passed.n : &passed.k) = value;
+        set_side(&passed, role, value);
     }
     const Shape size = call_fit(call, &kernel->program->defines, kernel->op, passed);
     return problem_work(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
@@ -73,7 +93,7 @@ Launch seen_launch_shape(const HostCall *launch) {
 // Whether some buffer has this argument as one side, and as its other side an argument, or else 1 or 4.
 static bool is_a_side(const UserKernel *kernel, const HostCall *launch, size_t slot) {
     for (size_t i = 0; i < kernel->parameters; i++) {
-        const HostCall *buffer = host_calls_allocation(kernel->program->main_run, launch, launch->arguments[i]);
+        const HostCall *buffer = host_calls_allocation(&kernel->program->main_run, launch, launch->arguments[i]);
         const uint64_t row = launch->arguments[slot] * type_size(kernel->type);
         if (!buffer || !row || buffer->bytes % row != 0) continue;
         if (!operation(kernel->op)->has_k && (buffer->bytes == row || buffer->bytes == 4 * row)) return true;
@@ -86,7 +106,7 @@ static bool is_a_side(const UserKernel *kernel, const HostCall *launch, size_t s
 // A count of a buffer's elements or bytes, or of tiles, would be another number at another size.
 static bool follows_size(const UserKernel *kernel, const HostCall *launch, size_t slot) {
     for (size_t i = 0; i < kernel->parameters; i++) {
-        const HostCall *buffer = host_calls_allocation(kernel->program->main_run, launch, launch->arguments[i]);
+        const HostCall *buffer = host_calls_allocation(&kernel->program->main_run, launch, launch->arguments[i]);
         const uint64_t value = launch->arguments[slot];
         if (buffer && (buffer->bytes == value || buffer->bytes == value * type_size(kernel->type))) return true;
     }

@@ -33,6 +33,12 @@ void source_add(Source *source, const char *path, char *text) {
     APPEND(source, file);
 }
 
+void source_translate(Source *source, char *text) {
+    SourceFile *file = source->items;
+    free(file->tokens.items);
+    *file = (SourceFile){file->path, file->real_path, text, tokenize(text, strlen(text)), file->text};
+}
+
 static bool is_header_name(const Token *token) {
     return token->kind == TOKEN_STRING &&
            fnmatch("\"*.@(h|hh|hpp|cuh|inc|inl)\"", token_string(token).text, FNM_EXTMATCH) == 0;
@@ -130,6 +136,7 @@ void source_free(Source *source) {
         free(file->path);
         free(file->real_path);
         free(file->text);
+        free(file->script);
         free(file->tokens.items);
     }
     free(source->items);

@@ -8,7 +8,13 @@
 typedef struct {
     char *path, *real_path, *text;
     Tokens tokens;
+    char *script; // the Python that `text` stands for, line by line; or NULL
 } SourceFile;
+
+// The text as its author wrote it.
+static inline const char *source_file_as_written(const SourceFile *file) {
+    return file->script ? file->script : file->text;
+}
 
 // The user's own file comes first. Start it as {0}.
 typedef struct {
@@ -22,6 +28,9 @@ bool source_read(Source *source, const char *path, Error *error);
 
 // Adds a file, and takes over its text.
 void source_add(Source *source, const char *path, char *text);
+
+// Takes over a text that stands for that of the user's own file.
+void source_translate(Source *source, char *text);
 
 // The name, with its quotes or angle brackets, of the header that a directive includes or mentions; or a token of no
 // length.

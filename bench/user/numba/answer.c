@@ -1,0 +1,105 @@
+#include "bench/user/numba/answer.h"
+
+#include <string.h>
+
+#include "core/command_line.h"
+
+// Any address will do for an array, since nothing is read from it.
+static const uint64_t ARRAY_SPACING = (uint64_t)1 << 40;
+
+static const char *next_field(char **fields) { return *fields ? strsep(fields, "\t") : ""; }
+
+static unsigned long long next_number(char **fields) { return strtoull(next_field(fields), NULL, 10); }
+
+// An argument is a number, or an array's rows, elements and bytes with an x between them.
+static void read_launch(HostRun *run, char *fields) {
+    HostCall launch = {SIM_LAUNCH};
+    snprintf(launch.kernel, sizeof launch.kernel, "%s", next_field(&fields));
+    launch.frames[0] = (uint32_t)next_number(&fields);
+    launch.failure = short_text("%s", next_field(&fields));
+    for (size_t axis = 0; axis < COUNT(launch.grid); axis++) launch.grid[axis] = (unsigned)next_number(&fields);
+    for (size_t axis = 0; axis < COUNT(launch.block); axis++) launch.block[axis] = (unsigned)next_number(&fields);
+    launch.bytes = next_number(&fields);
+    for (; fields && launch.argument_count < MAX_ARGUMENTS; launch.argument_count++) {
+        char *rest = NULL;
+        uint64_t value = strtoull(next_field(&fields), &rest, 10);
+        if (*rest == 'x') {
+            HostCall array = {SIM_ALLOCATE, (run->calls.count + 1) * ARRAY_SPACING, .rows = value};
+            array.elements = strtoull(rest + 1, &rest, 10);
+            array.bytes = strtoull(rest + (*rest == 'x'), NULL, 10);
+            value = array.to;
+            APPEND(&run->calls, array);
+        }
+        launch.arguments[launch.argument_count] = value;
+    }
+    APPEND(&run->calls, launch);
+    run->is_built = true;
+}
+
+static void read_trouble(const Script *script, char *fields, Language language) {
+    const unsigned long long line = next_number(&fields);
+    const char *what = next_field(&fields);
+    if (*script->run->trouble.text) return;
+    script->run->trouble = trf(language, "line %llu: %s", line, *what ? what : tr(language, TR("it takes too long")));
+    script->run->is_built = true;
+}
+
+static void read_wide_sum(const Script *script, char *fields) {
+    WideSum sum = {stringf("%s", next_field(&fields))};
+    sum.line = (unsigned)next_number(&fields);
+    sum.variable = stringf("%s", next_field(&fields));
+    APPEND(script->wide_sums, sum);
+}
+
+static bool refuse(const Script *script, const char *python, const char *kind, char *fields, Error *error) {
+    const char *path = script->file->path, *first = next_field(&fields), *second = next_field(&fields);
+    const char *third = next_field(&fields), *fourth = next_field(&fields);
+    if (strcmp(kind, "missing") == 0)
+        return fail(error, EXIT_MISSING,
+                    "%s needs a Numba that suits the CUDA toolkit (%.200s): run `%s -m pip install %s`", path, first,
+                    python, second);
+    if (strcmp(kind, "error") == 0) {
+        *script->messages = new_string("%s:%s: error: %s\n", path, first, second);
+        return fail(error, EXIT_USAGE, "it does not compile");
+    }
+    if (strcmp(kind, "guess") == 0)
+        return fail(
+            error, EXIT_USAGE,
+            "`%s` does not compile for the types that we took it to have, which are %s (%s:%s: %.300s): give it "
+            "a signature, or launch it in the script",
+            third, fourth, path, first, second);
+    if (strcmp(kind, "parameter") == 0)
+        return fail(
+            error, EXIT_USAGE,
+            "`%s` of `%s` is of type %s: use numbers, and arrays of float16, float32, float64 or int32 with one "
+            "or two dimensions",
+            second, first, third);
+    if (strcmp(kind, "undefined") == 0)
+        return fail(error, EXIT_USAGE, "%s sets no %s outside its functions: correct the --define", path, first);
+    if (strcmp(kind, "empty") == 0)
+        return fail(error, EXIT_USAGE, "%s has no kernel%s%s%s: gemmlab takes functions with Numba's @cuda.jit", path,
+                    *script->run->trouble.text ? " (" : "", script->run->trouble.text,
+                    *script->run->trouble.text ? ")" : "");
+    return fail(error, EXIT_MISSING, "%s cannot read %s (%.300s): use Python 3.9 or later with numba-cuda", python,
+                path, *first ? first : kind);
+}
+
+// Other lines are Python's own, such as warnings.
+bool answer_read(const Script *script, const char *python, char *answer, Error *error) {
+    const char *last = "";
+    char *details = NULL;
+    for (char *fields; (fields = strsep(&answer, "\n"));) {
+        const char *kind = next_field(&fields);
+        if (strcmp(kind, "cuda") == 0 && answer)
+            return source_translate(script->source, new_string("%s", answer)), true;
+        if (strcmp(kind, "launch") == 0)
+            read_launch(script->run, fields);
+        else if (strcmp(kind, "trouble") == 0)
+            read_trouble(script, fields, error->language);
+        else if (strcmp(kind, "wide") == 0)
+            read_wide_sum(script, fields);
+        else if (*kind)
+            last = kind, details = fields;
+    }
+    return refuse(script, python, last, details, error);
+}

@@ -1,0 +1,111 @@
+#include "bench/user/numba/script.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bench/user/compile/cache.h"
+#include "bench/user/compile/toolchain.h"
+#include "core/embedded.h"
+#include "core/files.h"
+#include "core/process.h"
+#include "sim/simulator.h"
+
+extern const Embedded numba_files[];
+
+static const double PATIENCE_SECONDS = 120;
+
+bool is_script(const char *path) { return fnmatch("*.[pP][yY]", path, 0) == 0; }
+
+static bool check_script(const Script *script, Error *error) {
+    const char *path = script->file->path, *text = script->source->items[0].text;
+    if (!strstr(text, "numba"))
+        return fail(error, EXIT_USAGE,
+                    "%s does not use Numba: gemmlab takes @cuda.jit kernels in Python, and CUDA C from PyCUDA or CuPy "
+                    "once it is saved as a .cu file; it does not take Triton",
+                    path);
+    FOR_EACH (define, script->defines)
+        if (define->tied)
+            return fail(error, EXIT_USAGE, "a Python constant cannot follow the size or the block: give %s numbers",
+                        define->name.text);
+    return !script->file->extras.count ||
+           fail(error, EXIT_USAGE, "--with is for C and CUDA: %s finds its modules beside it", path);
+}
+
+// The kernels are compiled for the simulator's card, and a newer one's driver takes their PTX.
+static bool make_command(const Script *script, const char *path, CommandLine *line, Error *error) {
+    const char *named = getenv("PYTHON");
+    char *python = program_find(named ? named : "python3");
+    if (!python) return fail(error, EXIT_MISSING, "a .py file needs Python: install python3, or name one in PYTHON");
+    APPEND(line, python);
+    command_add_all(line, (const char *const[]){"-B", "describe.py", "--path", path, NULL});
+    command_add(line, "--capability=%d",
+                script->capability && script->capability < SIM_CAPABILITY ? script->capability : SIM_CAPABILITY);
+    if (script->file->entry) command_add(line, "--entry=%s", script->file->entry);
+    if (script->type) command_add(line, "--type=%s", word_name(&type_words, script->type));
+    if (script->main.arguments) command_add(line, "--argv=%s", script->main.arguments);
+    if (script->main.is_skipped) command_add(line, "--no-main");
+    FOR_EACH (define, script->defines) command_add(line, "--define=%s=%s", define->name.text, define->value.text);
+    command_add(line, "--");
+    CommandLine nvcc = {0};
+    const bool ok = start_stand_in_command(&nvcc, error);
+    FOR_EACH (word, &nvcc) command_add(line, "%s", *word);
+    lines_free(&nvcc);
+    return ok;
+}
+
+// The caller frees the answer even if this fails.
+static bool ask_python(const CommandLine *line, const char *folder, Supervisor *supervisor, char **answer,
+                       Error *error) {
+    int ends[2];
+    pid_t python = 0;
+    if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "pipe", strerror(errno));
+    const String temporary = stringf("TMPDIR=%s", folder);
+    const char *const settings[] = {temporary.text, "CUDA_VISIBLE_DEVICES=", "NUMBA_ENABLE_CUDASIM", "MPLBACKEND=agg",
+                                    NULL};
+    const bool started = process_start(
+        &(Command){command_words(line), settings, folder, ends[1], ends[1], .detached = true}, &python, error);
+    close(ends[1]);
+    TextBuffer buffer;
+    FILE *out = text_open(&buffer);
+    char bytes[4096];
+    ssize_t count = 1;
+    while (started && supervisor_await(supervisor, ends[0], PATIENCE_SECONDS) &&
+           (count = read(ends[0], bytes, sizeof bytes)) > 0)
+        fwrite(bytes, 1, (size_t)count, out);
+    *answer = text_close(&buffer);
+    close(ends[0]);
+    if (!started) return false;
+    kill(-python, SIGKILL); // with whatever the script has started
+    process_wait(python);
+    if (supervisor->interrupted_by) return fail(error, EXIT_INTERNAL, "interrupted");
+    return count <= 0 ||
+           fail(error, EXIT_USAGE, "the script is still busy after %.0f s: give --no-main", PATIENCE_SECONDS);
+}
+
+static bool write_into(const char *folder, const char *name, const char *text, Error *error) {
+    char *path = new_string("%s/%s", folder, name);
+    const bool ok = write_file(path, O_EXCL, 0600, text, error);
+    free(path);
+    return ok;
+}
+
+bool script_translate(const Script *script, Supervisor *supervisor, Error *error) {
+    const SourceFile *file = script->source->items;
+    CommandLine line = {0};
+    char *folder = NULL, *answer = NULL;
+    const bool has_folder = check_script(script, error) && make_command(script, file->real_path, &line, error) &&
+                            cache_path("run-XXXXXX", &folder, error) &&
+                            (mkdtemp(folder) || fail_to_write(folder, error));
+    const bool ok = has_folder && write_into(folder, "describe.py", numba_files[0].bytes, error) &&
+                    write_into(folder, "script", file->text, error) &&
+                    ask_python(&line, folder, supervisor, &answer, error) &&
+                    answer_read(script, line.items[0], answer, error);
+    if (has_folder) remove_folder(folder);
+    free(folder);
+    free(answer);
+    lines_free(&line);
+    return ok;
+}

@@ -1,0 +1,9 @@
+// A Python file with Numba's kernels. describe.py turns it into a CUDA file, which takes the same road as any other.
+#pragma once
+
+#include "bench/user/numba/answer.h"
+#include "bench/worker/supervisor.h"
+
+bool is_script(const char *path);
+
+bool script_translate(const Script *script, Supervisor *supervisor, Error *error);
