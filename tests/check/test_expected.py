@@ -1,4 +1,4 @@
-"""Each line of the expected.tsv in cases/, faults/ and operations/: its verdict, the line of its cause, and what it tells."""
+"""Each line of a folder's expected.tsv: its verdict, the line of its cause, and what it tells."""
 
 import csv
 import re

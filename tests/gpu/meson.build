@@ -15,7 +15,7 @@ foreach name : ['kernels', 'tensor', 'measuring', 'huge', 'race', 'sanitizers', 
          depends: [gemmlab, modules, gpu_plugins, programs_on_card, programs_simulated], is_parallel: false, timeout: 1200)
 endforeach
 
-foreach name : ['cases', 'cuda', 'faults', 'operations', 'watching']
+foreach name : ['cases', 'cuda', 'faults', 'numba', 'operations', 'watching']
     test(name, python, args: check_tests[name], suite: 'gpu', env: on_gpu, depends: gemmlab, is_parallel: false,
          timeout: 1200)
 endforeach

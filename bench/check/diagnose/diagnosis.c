@@ -2,10 +2,21 @@
 
 #include <string.h>
 
+// Advice names CUDA's functions, which Numba spells otherwise.
+static String in_numbas_words(const char *format) {
+    static const char *const words[][2] = {{"__sync", "cuda.sync"}, {"atomicAdd", "cuda.atomic.add"}};
+    String text = stringf("%s", format);
+    for (size_t i = 0; i < COUNT(words); i++)
+        for (const char *at; (at = strstr(text.text, words[i][0]));)
+            text = stringf("%.*s%s%s", (int)(at - text.text), text.text, words[i][1], at + strlen(words[i][0]));
+    return text;
+}
+
 void print_line(const Diagnosis *diag, const char *format, ...) {
+    const char *translated = tr(diag->language, format);
     va_list arguments;
     va_start(arguments, format);
-    vprintf(tr(diag->language, format), arguments);
+    vprintf(program_is_script(diag->entry->kernel.program) ? in_numbas_words(translated).text : translated, arguments);
     va_end(arguments);
     putchar('\n');
 }

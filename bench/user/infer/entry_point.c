@@ -193,6 +193,7 @@ static bool refuse_empty(Program *program, Error *error) {
                     program->file->entry);
     Lines texts = module_texts(&(ModuleText){&program->outline, program->toolchain, &(Defines){0}});
     const bool compiles =
+        program_is_script(program) ||
         compiler_front_end(program->context->supervisor, &texts, program->options, NULL, &program->messages, error);
     lines_free(&texts);
 

@@ -52,18 +52,23 @@ static void set_side(Shape *shape, const char *role, size_t value) {
     if (role_is_size(role)) *(*role == 'm' ? &shape->m : *role == 'n' ? &shape->n : &shape->k) = value;
 }
 
-// The sizes that the shapes of a script's arrays give.
+// The size that the shapes of a script's arrays agree on, or all zeros.
 static Shape size_of_arrays(const UserKernel *kernel, const HostCall *launch, const Call *call) {
+    size_t elements[OPERAND_COUNT] = {0};
     Shape shape = {0};
     for (size_t i = 0; i < kernel->parameters; i++) {
         const Operand operand = role_operand(kernel->op, call->roles[i].text);
         const HostCall *array = host_calls_allocation(&kernel->program->main_run, launch, launch->arguments[i]);
         if (operand == OPERAND_COUNT || !array || !array->rows) continue;
         const Sides sides = operand_sides(kernel->op, operand);
-        if (call->is_flat) return (Shape){0, array->elements};
+        if (operand != OPERAND_OUT || !operation_is_reduction(kernel->op)) elements[operand] = array->elements;
         set_side(&shape, sides.rows.text, sides.is_vector ? array->elements : array->rows);
         set_side(&shape, sides.columns.text, array->elements / array->rows);
     }
+    if (call->is_flat) shape = (Shape){0, elements[OPERAND_FIRST]};
+    const Problem problem = kernel_problem(kernel, call_fit(call, &kernel->program->defines, kernel->op, shape));
+    for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
+        if (elements[operand] && elements[operand] != problem_elements(problem, operand)) return (Shape){0};
     return shape;
 }
 

@@ -98,6 +98,9 @@ bool answer_read(const Script *script, const char *python, char *answer, Error *
             read_trouble(script, fields, error->language);
         else if (strcmp(kind, "wide") == 0)
             read_wide_sum(script, fields);
+        else if (strcmp(kind, "unfit") == 0)
+            say(error->language, "these kernels cannot be called as they are, and --entry says why: %s",
+                next_field(&fields));
         else if (*kind)
             last = kind, details = fields;
     }

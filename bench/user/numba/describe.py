@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import ast
 import inspect
+import linecache
 import numbers
 import os
 import re
@@ -57,8 +58,12 @@ def refuse(kind: str, *details: object) -> NoReturn:
 
 def refuse_installation(reason: object) -> NoReturn:
     """The nvcc comes first among the words after `--`."""
-    said = subprocess.run([sys.argv[sys.argv.index("--") + 1], "--version"], capture_output=True, text=True, check=False)
-    major, minor = max((int(major), int(minor)) for major, minor in [*re.findall(r"V(\d+)\.(\d+)", said.stdout), (0, 0)])
+    said = subprocess.run(
+        [sys.argv[sys.argv.index("--") + 1], "--version"], capture_output=True, text=True, check=False
+    )
+    major, minor = max(
+        (int(major), int(minor)) for major, minor in [*re.findall(r"V(\d+)\.(\d+)", said.stdout), (0, 0)]
+    )
     suited = f"'numba-cuda[cu{major}]' 'cuda-toolkit=={major}.{minor}.*'" if major > 11 else "'numba-cuda[cu11]<0.18'"
     refuse("missing", reason, suited)
 
@@ -74,6 +79,10 @@ except Exception as missing:  # noqa: BLE001 - a broken installation fails in ma
 
 class Overtime(BaseException):
     """Ends a statement of the script's, and passes its own handlers."""
+
+
+class Unfit(Exception):
+    """Has the refusal of a kernel that we cannot call, which matters only if the script has no other."""
 
 
 class DeviceArray(np.ndarray):  # type: ignore[misc]
@@ -92,6 +101,7 @@ class Function:
     options: dict[str, Any]
     signature: Any
     seen_types: tuple[Any, ...] = ()
+    seen_sides: set[int] = field(default_factory=set)
     uses: list[Function] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -130,9 +140,13 @@ class Watcher:
         for name in "is_available current_context gpus list_devices pinned defer_cleanup profiling".split():
             setattr(cuda, name, mock.MagicMock())
         for kind in ("device", "pinned", "mapped", "managed"):
-            setattr(cuda, f"{kind}_array", lambda shape, dtype=float, *_, **__: np.zeros(shape, dtype).view(DeviceArray))
+            setattr(
+                cuda, f"{kind}_array", lambda shape, dtype=float, *_, **__: np.zeros(shape, dtype).view(DeviceArray)
+            )
             setattr(cuda, f"{kind}_array_like", lambda like, *_, **__: np.zeros_like(like).view(DeviceArray))
         cuda.to_device = lambda array, *_, **__: np.asarray(array).view(DeviceArray)
+        for name in ("assert_allclose", "assert_array_equal", "assert_almost_equal", "assert_array_almost_equal"):
+            setattr(np.testing, name, mock.MagicMock())  # no output is ever computed
         cuda.jit = cuda.autojit = self.jit
         kernel = dispatcher.CUDADispatcher
         kernel.__getitem__ = lambda own, shape: lambda *values: self.launch(own, shape, values)
@@ -154,11 +168,12 @@ class Watcher:
         if len(values) != len(function.parameters):
             refuse("error", line, f"{function.name} takes {len(function.parameters)} arguments, and gets {len(values)}")
         grid, block = ([*each, 1, 1][:3] if isinstance(each, (tuple, list)) else [each, 1, 1] for each in shape[:2])
-        broken = [all(isinstance(side, numbers.Integral) for side in sides) for sides in (grid, block)]
+        is_whole = [all(isinstance(side, numbers.Integral) for side in sides) for sides in (grid, block)]
         shared = int(shape[3]) if len(shape) > 3 else 0
         sides = [max(0, int(side)) for side in grid + block]
         function.seen_types = tuple(numba.typeof(np.asarray(each) if np.ndim(each) else each) for each in values)
-        fraction = "" if all(broken) else "block" if broken[0] else "grid"
+        function.seen_sides = {side for each in values for side in np.shape(each)}
+        fraction = "" if all(is_whole) else "block" if is_whole[0] else "grid"
         tell("launch", function.name, line, fraction, *sides, shared, *map(argument_text, values))
         self.launches += 1
         if self.launches % MOST_LAUNCHES == 0:
@@ -173,9 +188,11 @@ class Watcher:
                 continue
             try:
                 signal.alarm(SECONDS_FOR_A_STATEMENT)
-                exec(compile(ast.Module([statement], []), self.path, "exec", dont_inherit=True), names)
+                exec(compile(ast.Module([statement], []), self.path, "exec", dont_inherit=True, optimize=1), names)
             except BaseException as trouble:  # noqa: BLE001 - the script may raise anything, or exit
-                lines = [each.lineno for each in traceback.extract_tb(trouble.__traceback__) if each.filename == self.path]
+                lines = [
+                    each.lineno for each in traceback.extract_tb(trouble.__traceback__) if each.filename == self.path
+                ]
                 if not self.launches:
                     tell("trouble", lines[-1] if lines else 0, "" if isinstance(trouble, Overtime) else repr(trouble))
                 runs_main = runs_main and not isinstance(trouble, (Overtime, SystemExit, EOFError))
@@ -208,8 +225,9 @@ def dimensions(function: Function, name: str, depth: int = 0) -> int:
             most = max(most, len(node.slice.elts) if isinstance(node.slice, ast.Tuple) else 1)
         if re.fullmatch(rf"{name}(\[[^][]*\]\[.*\]|\.shape\[1\])|\(?\w+, \w+\)? = {name}\.shape", text):
             most = max(most, 2)
-        for callee in function.uses if isinstance(node, ast.Call) and depth < 4 else []:
-            passed = zip(callee.parameters, node.args) if text.startswith(f"{callee.tree.name}(") else ()  # type: ignore[attr-defined]
+        for callee in function.uses if depth < 4 else []:
+            is_called = text.startswith(f"{callee.tree.name}(")
+            passed = zip(callee.parameters, node.args if isinstance(node, ast.Call) and is_called else [])
             most = max([most] + [dimensions(callee, own, depth + 1) for own, one in passed if ast.unparse(one) == name])
     return most
 
@@ -248,11 +266,15 @@ def refuse_code(function: Function, error: Exception, types: tuple[Any, ...]) ->
     """Numba's message has its reason first, and the user's line after that."""
     text = re.sub(r"\x1b\[\d*m", "", str(error))
     places = re.findall(r'File "(.*)", line (\d+)', text)
-    line = next((number for path, number in places if Path(path).name == Path(function.path).name), function.tree.lineno)
+    lines = [int(number) for path, number in places if Path(path).name == Path(function.path).name]
+    names = [node for each in function.with_callees() for node in ast.walk(each.tree) if isinstance(node, ast.Name)]
+    line = [*lines, *(node.lineno for node in names if f"'{node.id}'" in text), function.tree.lineno][0]
     reasons = [each.strip() for each in re.split(r"\n\s*(?:File \"|During:|There are \d+ cand)", text)[0].splitlines()]
     reason = " ".join(each for each in reasons if each and not each.startswith("Failed in"))
     is_guess = not (function.signature or function.seen_types or re.search("Untyped global|Unknown attr|defined", text))
-    refuse("guess" if is_guess else "error", line, reason, function.name, ", ".join(map(str, types)))
+    if is_guess:
+        raise Unfit("guess", line, reason, function.name, ", ".join(map(str, types)))
+    refuse("error", line, reason)
 
 
 def compile_image(function: Function, types: tuple[Any, ...], options: argparse.Namespace) -> bytes:
@@ -260,7 +282,13 @@ def compile_image(function: Function, types: tuple[Any, ...], options: argparse.
     fastmath = function.options.get("fastmath", False)
     try:
         ptx: str = cuda.compile_ptx(
-            function.code, types, cc=divmod(options.capability, 10), lineinfo=True, fastmath=fastmath, device=False, abi="numba"
+            function.code,
+            types,
+            cc=divmod(options.capability, 10),
+            lineinfo=True,
+            fastmath=fastmath,
+            device=False,
+            abi="numba",
         )[0]
     except Exception as error:  # noqa: BLE001 - Numba has many kinds
         if re.search("nvvm|libdevice", f"{type(error)} {error}", re.IGNORECASE):
@@ -273,7 +301,16 @@ def compile_image(function: Function, types: tuple[Any, ...], options: argparse.
         ptx = re.sub(rf"\b{symbol}\b", identifier(array), ptx)
     Path("kernel.ptx").write_text(ptx, encoding="utf-8")
     code = f"-gencode=arch=compute_{options.capability},code=[sm_{options.capability},compute_{options.capability}]"
-    command = [*options.nvcc, "-fatbin", "-lineinfo", "-Xfatbin=-compress=false", code, "kernel.ptx", "-o", "kernel.fatbin"]
+    command = [
+        *options.nvcc,
+        "-fatbin",
+        "-lineinfo",
+        "-Xfatbin=-compress=false",
+        code,
+        "kernel.ptx",
+        "-o",
+        "kernel.fatbin",
+    ]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if ".version" in done.stderr:
         refuse_installation(done.stderr.partition("fatal")[2].splitlines()[0].lstrip(" :"))
@@ -307,12 +344,20 @@ def expressions(function: Function) -> Iterator[tuple[int, str]]:
 
 
 def sizes_read(kernel: Function, types: tuple[Any, ...]) -> str:
-    """gemmlab's word for which sizes it takes from its arrays. A kernel that reads one side alone is for squares."""
+    """gemmlab's word for the sizes that it takes from its arrays, or nothing if its constants fix them."""
     text = "\n".join(ast.unparse(function.tree) for function in kernel.with_callees())
     reads = set(re.findall(r"\w+\.shape(?:\[-?\d\])?|\w+\.size\b|\blen\(\w+\)", text))
+    fixed = {*constants([kernel]).values(), *map(int, re.findall(r"\b\d+\b", text))} - {0, 1, 2}
+    if not reads and (fixed & kernel.seen_sides if kernel.seen_sides else fixed):
+        return ""
     has_matrix = any(getattr(each, "ndim", 0) > 1 for each in types)
-    has_several = len(reads) > 1 or any(each.endswith(".shape") for each in reads)
-    return "" if not reads else "gemmlab_all_sides" if has_matrix and has_several else "gemmlab_one_side"
+    is_for_squares = len(reads) == 1 and not reads.pop().endswith(".shape") and len(kernel.seen_sides) < 2
+    return "gemmlab_all_sides" if has_matrix and not is_for_squares else "gemmlab_one_side"
+
+
+def constants(kernels: list[Function]) -> dict[str, int]:
+    named = [pair for kernel in kernels for each in kernel.with_callees() for pair in each.outer_values().items()]
+    return {identifier(name): int(value) for name, value in named if isinstance(value, numbers.Integral)}
 
 
 def stub_start(kernel: Function, types: tuple[Any, ...], image: bytes) -> str:
@@ -321,13 +366,14 @@ def stub_start(kernel: Function, types: tuple[Any, ...], image: bytes) -> str:
         count = getattr(kind, "ndim", 0)
         spelling = (ELEMENTS if count else NUMBERS).get(str(kind.dtype if count else kind))
         if not spelling or count > 2:
-            refuse("parameter", kernel.name, name, kind)
+            raise Unfit("parameter", kernel.name, name, kind)
         declared.append(f"{spelling} {'*' if count else ''}{name}")
         passed.append(f"gemmlab::{'Matrix' if count == 2 else 'Vector'}({name})" if count else name)
     escaped = "".join(f"\\x{byte:02x}" for byte in kernel.name.encode() + b"\0" + image)
     return (
         f'const char {kernel.name}_image[] = "{escaped}"; __global__ void {kernel.name}({", ".join(declared)}) {{ '
-        f"gemmlab::launch_image<{kernel.name}, {kernel.name}_image>({', '.join(passed)}); USES({sizes_read(kernel, types)})"
+        f"gemmlab::launch_image<{kernel.name}, {kernel.name}_image>({', '.join(passed)}); "
+        f"USES({sizes_read(kernel, types)})"
     )
 
 
@@ -335,9 +381,9 @@ def cuda_text(kernels: list[Function], starts: dict[str, str], path: str, length
     """What another file defines goes after the script's last line."""
     lines = [""] * (length + 1)
     functions = {each.name: each for kernel in kernels for each in kernel.with_callees()}
-    values = {name: value for each in functions.values() for name, value in each.outer_values().items()}
-    constants = {identifier(name): value for name, value in values.items() if isinstance(value, numbers.Integral)}
-    lines[0] = "namespace script { " + "".join(f"const long {name} = {int(value)}; " for name, value in constants.items())
+    lines[0] = "namespace script { " + "".join(
+        f"const long {name} = {value}; " for name, value in constants(kernels).items()
+    )
     for function in functions.values():
         start = starts.get(function.name, f"__device__ void {function.name}() {{")
         for line, text in [(function.tree.lineno, start), *expressions(function), (function.tree.end_lineno or 0, "}")]:
@@ -347,7 +393,7 @@ def cuda_text(kernels: list[Function], starts: dict[str, str], path: str, length
 
 def read_script(path: str) -> tuple[ast.Module, int]:
     text = re.sub(r"\bnumbapro\b", "numba", Path("script").read_text(encoding="utf-8", errors="replace"))
-    inspect.linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)  # type: ignore[attr-defined]
+    linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
     try:
         return ast.parse(text, path), text.count("\n") + 1
     except SyntaxError as error:
@@ -378,16 +424,23 @@ def main() -> None:
         outer = function.outer_values().values()
         function.uses = [other for made, other in watcher.functions.items() if any(made is each for each in outer)]
     called = {callee.name for function in by_name.values() for callee in function.uses}
-    kernels = [each for each in by_name.values() if each.seen_types or not (each.options.get("device") or each.name in called)]
+    kernels = [
+        each for each in by_name.values() if each.seen_types or not (each.options.get("device") or each.name in called)
+    ]
     kernels = [each for each in kernels if each.name == options.entry] or kernels
     asked = getattr(numba.types, {"f": "float", "i": "int"}.get(options.type[:1], "") + options.type[1:], None)
-    starts = {}
+    starts, unfit = {}, {}
     for kernel in kernels:
         types = parameter_types(kernel, asked)
-        starts[kernel.name] = stub_start(kernel, types, compile_image(kernel, types, options))
-    if not kernels:
-        refuse("empty")
-    answer.write("cuda\n" + cuda_text(kernels, starts, options.path, length))
+        try:
+            starts[kernel.name] = stub_start(kernel, types, compile_image(kernel, types, options))
+        except Unfit as refusal:
+            unfit[kernel.name] = refusal.args
+    if not starts:
+        refuse(*next(iter(unfit.values()), ["empty"]))
+    if unfit:
+        tell("unfit", ", ".join(unfit))
+    answer.write("cuda\n" + cuda_text([each for each in kernels if each.name in starts], starts, options.path, length))
     answer.flush()
     os._exit(0)  # the script may have left threads
 

@@ -1,0 +1,67 @@
+"""Numba's scripts, in `check`, `explain` and sweeps. PYTHON names the Python that has Numba, if python3 has not."""
+
+import os
+import subprocess
+import sys
+import unittest
+
+from check_support import CASES, ON_GPU, CudaTest, main_with_nvcc
+from test_expected import add_tests
+
+SCRIPTS = CASES.parent / "numba"
+STAGED = (SCRIPTS / "staged.py").read_text()
+ADDITION = (SCRIPTS / "old_addition.py").read_text()
+
+Numba = add_tests(SCRIPTS)
+
+
+class Scripts(CudaTest):
+    def script(self, text, verdict, *patterns, options="", **settings):
+        said = self.check(self.write("mine.py", text), options, verdict, *patterns, **settings)
+        self.assertNotIn("Traceback", said)
+
+    def test_what_is_accepted_is_told(self):
+        self.script("import pycuda.autoinit\n", "undetermined", "@cuda.jit kernels in Python", "saved as a .cu file")
+        self.script("from numba import cuda\nprint(1)\n", "undetermined", "has no kernel")
+
+    def test_a_syntax_error_has_its_line(self):
+        self.script(STAGED.replace("def product(a, b, c):", "def product(a, b, c)"), "no-compile", "mine.py:7: error")
+
+    def test_a_missing_numba_is_named_with_its_cure(self):
+        self.write("numba.py", "raise ImportError('No module named numba')\n")
+        self.script(STAGED, "undetermined", r"-m pip install 'numba-cuda\[cu\d+\]", status=3,
+                    env={"PYTHONPATH": str(self.folder)})
+
+    def test_a_script_leaves_nothing_and_need_not_end(self):
+        start = f"import os, absent\nopen('left', 'w')\nimport os\nos.system('touch {self.folder}/ran')\n"
+        self.script("\ufeff" + (start + ADDITION + "while True: pass\n").replace("\n", "\r\n"), "correct",
+                    "the file's own, on line 18", options="--op add")
+        self.assertEqual({path.name for path in self.folder.iterdir()} & {"left", "ran", "__pycache__"}, set())
+
+    def test_a_define_changes_a_constant(self):
+        self.script(STAGED, "correct", "blocks of 8x8", options="--define EDGE=8 --size 40")
+        self.script(STAGED, "undetermined", "sets no EGDE", options="--define EGDE=8")
+
+    def test_a_guess_of_ours_is_not_blamed_on_the_script(self):
+        self.script(STAGED.replace("(a, b, c):", "(a, b, c, pair):\n    one, other = pair"), "undetermined",
+                    "the types that we took it to have")
+
+    def test_explain_shows_the_python(self):
+        said = self.gemmlab("explain", SCRIPTS / "plain.py").stdout
+        self.assertRegex(said, r"13 .*tmp \+= A\[i, k\] \* B\[k, j\]")
+        self.assertRegex(said, "`A` are not coalesced")
+
+    @unittest.skipUnless(ON_GPU, "it needs a GPU")
+    def test_it_is_raced(self):
+        rows = self.sweep("--variant", "naive,tiled", "--kernel", SCRIPTS / "staged.py", "--define", "EDGE=8,16",
+                          "--size", "100,33x70x9")
+        blocks = sorted(row["block"] for row in rows if row["variant"] == "staged")
+        self.assertEqual(blocks, ["16x16", "16x16", "8x8", "8x8"])
+        self.assertEqual({row["status"] for row in rows}, {"ok"})
+
+
+if __name__ == "__main__":
+    if subprocess.run([os.environ.get("PYTHON", "python3"), "-c", "import numba_cuda"], capture_output=True).returncode:
+        print("skipped: there is no numba-cuda")
+        sys.exit(1 if "GEMMLAB_REQUIRE_NUMBA" in os.environ else 77)
+    main_with_nvcc()
