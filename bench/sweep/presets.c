@@ -3,6 +3,7 @@
 #include <string.h>
 
 // Every preset also measures each operation's score point, and one for the tensor cores; plan.c adds those lines.
+// Each has a gemm size that is no power of two, since at a power of two the textbook loop's stride defeats the cache.
 
 #define ALL DEVICE_NONE
 #define CPU DEVICE_CPU
@@ -17,7 +18,7 @@
 
 // At the score sizes, it adds only what `tuned` is judged against.
 static const PresetLine quick[] = {
-    {OP_GEMM, "f32", ALL, "128,256"},
+    {OP_GEMM, "f32", ALL, "128,250,256"},
     {OP_GEMM, "f32", GPU, "512,1024", .without = OPENACC},
     {OP_GEMM, "f32", GPU, "512", BLOCK_VARIANTS, "8x8,32x8,32x32"},
     {OP_GEMV, "f32", ALL, "256,512"},
@@ -31,7 +32,7 @@ static const PresetLine quick[] = {
 };
 
 static const PresetLine standard[] = {
-    {OP_GEMM, "f32", ALL, "128:1024:x2"},
+    {OP_GEMM, "f32", ALL, "128:512:x2,1000,1024"},
     {OP_GEMM, "f32", GPU, "2048,4096"},
     {OP_GEMM, "f32", CPU, "2048", FAST_ON_CPU},
     {OP_GEMM, "f64,i32", ALL, "256", .without = OPENACC},
@@ -70,9 +71,9 @@ static const PresetLine standard[] = {
 // Checking and transfers take about a second for each gigabyte of a point, and the textbook loops many seconds beyond
 // size 512, so few points are of those kinds.
 static const PresetLine full[] = {
-    {OP_GEMM, "f32", ALL, "32:1024:x2,100,500"},
+    {OP_GEMM, "f32", ALL, "32:1024:x2,100,500,1000"},
     {OP_GEMM, "f64,i32", ALL, "64:512:x2", .without = OPENACC},
-    {OP_GEMM, "f32", GPU, "1000,2048,4096,4097,64x4096x4096,4096x4096x64"},
+    {OP_GEMM, "f32", GPU, "2048,4096,4097,64x4096x4096,4096x4096x64"},
     {OP_GEMM, "f64,i32", GPU, "1024,2048,4096"},
     {OP_GEMM, "f32", GPU, "8192", "tuned,split,cublas,cublas-tf32"},
     {OP_GEMM, "f16,bf16", GPU, "256:8192:x2,1000,4097"},
