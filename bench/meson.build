@@ -46,7 +46,7 @@ lab_sources = files(
 
 cli_sources = lab_sources + files(
     'cli/check.c', 'cli/compare.c', 'cli/info.c', 'cli/kernel_options.c', 'cli/lab.c', 'cli/list.c', 'cli/main.c',
-    'cli/options.c', 'cli/report.c', 'cli/run.c', 'cli/run_options.c',
+    'cli/options.c', 'cli/report.c', 'cli/run.c', 'cli/run_options.c', 'cli/study_options.c',
 )
 
 bench = declare_dependency(

@@ -1,4 +1,4 @@
-# Time against the block's shape, from the fewest threads to the most, with a line for each size.
+# Time against the block's shape or a macro's value, with a line for each size.
 load 'style.gp'
 
 @X_AXIS

@@ -7,6 +7,7 @@ slowest = larger(TIME_max, 1.1 * fastest)
 darkness(time) = log(time / fastest) / log(slowest / fastest)
 figure(time) = gprintf(time >= 1000 ? '%.0f' : '%.3g', time)
 
+if (low) { height = 170 + 34 * series }
 unset grid
 unset key
 unset border

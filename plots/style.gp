@@ -7,7 +7,7 @@ smaller(a, b) = a < b ? a : b
 
 # Long names and many categories make the chart larger, and not the plot smaller.
 width = 800 + 9 * larger(name_width - 20, 0) + 18 * larger(smaller(tics, 48) - 20, 0)
-height = larger(460, 120 + 22 * series)
+height = larger(low ? 385 : 460, 120 + 22 * series)
 ink = '#333333'
 
 # The first plot is a rehearsal, which save.gp repeats at the right size. Every gnuplot has this terminal.
@@ -38,17 +38,19 @@ set style line 105 linecolor rgb '#000000' linewidth 1.3 dashtype 4
 
 # The rest are pieces that several charts use, each as @NAME.
 
-# Sizes along a logarithmic x axis; or names, slanted if they would touch and thinned if there are very many.
+# Sizes along the x axis; or names, slanted if they would touch and thinned if there are very many.
 X_AXIS = "unset xtics; set xtics nomirror out scale 0.6, 0 textcolor rgb ink; \
     if (categories) { \
         set xrange [0.5 : tics + 0.5]; \
-        if (tics * (tic_width + 1) > 48) { set xtics rotate by 50 right } \
-    } else { set logscale x; set xrange [x_min / 1.15 : x_max * 1.15] }; \
+        slanted = tics * (tic_width + 1) > 48 \
+    } else { if (linear) { set xrange [x_min - (x_max - x_min) / 30 : x_max + (x_max - x_min) / 30] } \
+        else { set logscale x; set xrange [x_min / 1.15 : x_max * 1.15] } }; \
+    if (slanted) { set xtics rotate by 50 right; height = height + 5 * tic_width }; \
     set xtics (tic[1] tic_at[1]); \
     set for [i = 1 : tics : 1 + tics / 49] xtics add (tic[i] tic_at[i])"
 
-# A logarithmic y axis, unless the values are so close that a plain one from zero says more.
-Y_AXIS = "if (y_max / y_min < 8) { set yrange [0 : y_max * 1.08] } else { \
+# A logarithmic y axis, unless a plain one from zero says more: for close values, or one line over a plain x axis.
+Y_AXIS = "if (y_max / y_min < 8 || (linear && series == 1)) { set yrange [0 : y_max * 1.08] } else { \
         set logscale y; set yrange [y_min / 1.4 : y_max * 1.4]; \
         if (y_max / y_min < 300) { \
             set for [e = floor(log10(y_min)) - 1 : ceil(log10(y_max))] ytics add (2 * 10.0**e, 5 * 10.0**e) \
@@ -61,7 +63,7 @@ LINES = "for [i = 1 : series] data index i - 1 using 1:2 with linespoints linest
 MARKERS = "for [i = 1 : series] data index i - 1 using 1:2 with points linestyle i title name[i]"
 
 # Bars that lie across the page, `bars` of them, each with a note on the right.
-ACROSS = "height = 135 + (bars > 20 ? 17 : 30) * bars + (marks > 0 ? 30 : 0); \
+ACROSS = "height = 135 + (bars > 20 ? 17 : low ? 24 : 30) * bars + (marks > 0 ? 30 : 0); \
     set xlabel y_label; unset ylabel; set grid xtics noytics; \
     set yrange [bars + 0.6 : 0.4]; set ytics scale 0; \
     set bmargin (marks > 0 ? 5.5 : 3.7); set key at screen 0.5, 0.015 center bottom horizontal maxrows 1 width 1; \

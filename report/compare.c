@@ -4,6 +4,7 @@
 
 #include "report/model/view_check.h"
 #include "report/sections/fleet_tables.h"
+#include "report/sections/lead.h"
 #include "report/sections/outliers.h"
 #include "report/sections/warnings.h"
 
@@ -142,12 +143,25 @@ static bool print_regressions(FILE *stream, const Fleet *fleet, double tolerance
                              unjudged->label.text);
 }
 
+static void print_device(FILE *stream, const Rankings *rankings, Device device) {
+    const Language language = rankings->fleet->view.language;
+    table_print_titled(stream, ceilings_title(device, language).text, ceilings_side_by_side(rankings, device, SIZE_MAX));
+    table_print_titled(stream, score_points_title(device, language).text, score_points_table(rankings, device, SIZE_MAX));
+    table_print_titled(stream, ranking_title(device, language).text, ranking_table(rankings, device, SIZE_MAX));
+    const Lead lead = lead_of(rankings, device);
+    Lines lines = {0};
+    lead_state(lead, &lines);
+    lead_explain(lead, &lines);
+    lead_reconcile(lead, &lines);
+    print_lines(stream, lines);
+}
+
 static void print_rankings(FILE *stream, const Fleet *fleet) {
     const Language language = fleet->view.language;
     Rankings rankings = rankings_of(fleet);
     table_print_titled(stream, tr(language, "Scores"), score_table(&rankings, fleet->machines.count));
     for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--)
-        table_print_titled(stream, ranking_title(device, language).text, ranking_table(&rankings, device));
+        print_device(stream, &rankings, device);
     table_print_titled(stream, trf(language, "Against %s", fleet->machines.items[0].label.text).text,
                        verdict_table(&rankings));
     print_lines(stream, outliers_of(&rankings));

@@ -7,16 +7,28 @@
 #include "report/output/assets.h"
 #include "report/output/publish.h"
 #include "report/output/staging.h"
-#include "report/sections/sections.h"
+#include "report/sections/appendix.h"
+#include "report/sections/study/outline.h"
+
+char *study_compose(const Fleet *fleet, const Lines *refusals, Document *study, Document *appendix) {
+    Fleet own = *fleet; // the reference machine illustrates, and takes no part in comparisons
+    while (own.machines.items[own.machines.count - 1].borrowed) own.machines.count--;
+    Rankings rankings = rankings_of(&own);
+    outline_write(study, fleet, &rankings, refusals);
+    char *points = appendix_write(appendix, fleet, &rankings, refusals);
+    rankings_free(&rankings);
+    return points;
+}
 
 static bool write_fleet(Fleet *fleet, const Lines *refusals, const char *folder, Error *error) {
     fleet_label(fleet);
     if (!view_check(fleet, error)) return false;
-    Document document = {.language = fleet->view.language};
-    char *appendix = sections_write(&document, fleet, refusals);
-    const bool ok = publish(&document, appendix, folder, error);
-    free(appendix);
-    document_free(&document);
+    Document study = {.language = fleet->view.language}, appendix = study;
+    char *points = study_compose(fleet, refusals, &study, &appendix);
+    const bool ok = publish(&study, &appendix, points, folder, error);
+    free(points);
+    document_free(&study);
+    document_free(&appendix);
     return ok;
 }
 
@@ -48,12 +60,13 @@ static bool borrow_reference(Fleet *fleet, RowSet *reference, Error *error) {
 }
 
 bool study_check_folder(const char *folder, Error *error) {
-    static const char *const names[] = {"report.html", "report.md", "report.docx", "charts/style.gp", NULL};
+    static const char *const names[] = {"report.html", "report.md", "report.docx", "appendix.html", "charts/style.gp", NULL};
     return staging_check_names(folder, names, error);
 }
 
-bool study_write_run(const RowSet *run, const char *folder, bool borrow_gpu, Error *error) {
+bool study_write_run(const RowSet *run, const Authorship *authorship, const char *folder, bool borrow_gpu, Error *error) {
     Fleet fleet = {.view = view_default(error->language)};
+    fleet.view.authorship = *authorship;
     RowSet reference = {0};
     fleet_add(&fleet, run->rows.items, run->rows.count, NULL);
     const bool ok = (!borrow_gpu || !fleet.machines.count || borrow_reference(&fleet, &reference, error)) &&

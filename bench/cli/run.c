@@ -20,6 +20,7 @@ typedef struct {
     Settings settings;
     RowSet earlier, rows;
     Recorder recorder;
+    Authorship authorship;
 } Run;
 
 // A file with no rows does not say what its sweep was, so the options must.
@@ -68,6 +69,9 @@ static void suggest_resuming(const Run *run, Language language) {
     command = run_add_option(command, &run_options[RUN_RESUME], run->recorder.results.path);
     for (size_t i = 0; i < COUNT(outputs); i++)
         command = run_add_option(command, &run_options[outputs[i]], run->typed->values[outputs[i]]);
+    FOR_EACH (given, &run->typed->given)
+        if (given->option >= RUN_STUDY && given->option < RUN_STUDY + STUDY_OPTION_COUNT)
+            command = run_add_option(command, &run_options[given->option], given->value);
     say(language, "The finished rows are kept. To go on: %s", command);
     free(command);
     free(program);
@@ -100,17 +104,18 @@ static bool present(Run *run, ExitStatus *status, Error *error) {
     if (recorder->samples.size > 0) printf(tr(error->language, "Samples: %s\n"), recorder->samples.path);
     fflush(stdout);
     const char *folder = run->typed->values[RUN_REPORT];
-    return !folder || study_write_run(&run->rows, folder, run->settings.gpus != GPUS_NONE, error);
+    return !folder || study_write_run(&run->rows, &run->authorship, folder, run->settings.gpus != GPUS_NONE, error);
 }
 
 static bool execute(const Arguments *arguments, ExitStatus *status, Error *error) {
     const char *resume = arguments->values[RUN_RESUME];
     Run run = {.typed = arguments, .text = run_sweep_text(arguments)};
     int signal = 0;
-    const bool ok = run_settings(arguments, &run.settings, error) && (!resume || recall_sweep(&run, resume, error)) &&
+    const bool ok = run_settings(arguments, &run.settings, error) && authorship_read(arguments, RUN_STUDY, arguments->values[RUN_REPORT], &run.authorship, error) && (!resume || recall_sweep(&run, resume, error)) &&
                     measure(&run, &signal, error) &&
                     (signal || arguments->values[RUN_DRY_RUN] || present(&run, status, error));
     recorder_close(&run.recorder);
+    authorship_free(&run.authorship);
     row_set_free(&run.earlier);
     row_set_free(&run.rows);
     kernel_files_free(&run.settings.kernels);

@@ -18,6 +18,7 @@ const Option run_options[RUN_OPTION_COUNT] = {
     [RUN_OUT] = {"out", "FILE", TR("the CSV file to create; by default, results/HOST-TIMESTAMP.csv")},
     [RUN_RESUME] = {"resume", "FILE", TR("finish the sweep of this CSV file")},
     [RUN_REPORT] = {"report", "DIR", TR("write the charts and the report into this folder")},
+    STUDY_OPTIONS(RUN_STUDY),
     [RUN_SAMPLES] = {"samples", "FILE", TR("write every raw timing to this CSV file")},
     [RUN_DRY_RUN] = {"dry-run", NULL, TR("list the points, and measure nothing")},
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/cli/options.h"
+#include "bench/cli/study_options.h"
 #include "bench/sweep/settings.h"
 
 typedef enum {
@@ -18,7 +19,8 @@ typedef enum {
     RUN_OUT = RUN_RECORDED_COUNT,
     RUN_RESUME,
     RUN_REPORT,
-    RUN_SAMPLES,
+    RUN_STUDY,
+    RUN_SAMPLES = RUN_STUDY + STUDY_OPTION_COUNT,
     RUN_DRY_RUN,
     // It is recorded too, each time that it is given, with the KERNEL options that `run` borrows.
     RUN_KERNEL,

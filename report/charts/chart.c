@@ -30,6 +30,22 @@ void chart_sample(Chart *chart, Sample sample) {
 
 void labels_add(Labels *labels, double at, const char *text) { APPEND(labels, (Label){at, shortened(text, 64)}); }
 
+void chart_multiply(Chart *chart, double factor) {
+    FOR_EACH (series, &chart->series)
+        FOR_EACH (s, &series->samples) *s = (Sample){s->x, s->y * factor, s->low * factor, s->high * factor};
+    FOR_EACH (mark, &chart->marks) mark->at *= factor;
+}
+
+Sample chart_extent(const Chart *chart) {
+    Sample extent = {.low = NAN, .high = NAN};
+    FOR_EACH (series, &chart->series)
+        FOR_EACH (sample, &series->samples) {
+            extent.low = fmin(extent.low, sample->y);
+            extent.high = fmax(extent.high, sample->y);
+        }
+    return extent;
+}
+
 // Gnuplot runs `commands` even inside quotes and expands @macros, but it does both before it reads octal escapes.
 // A tic's label is also a format.
 static void put_string(FILE *script, const char *text, bool is_format) {
@@ -69,23 +85,22 @@ static void put_series(FILE *script, const Chart *chart) {
     for (size_t i = 0; i < chart->series.count; i++) {
         const Series *series = &chart->series.items[i];
         put_text(script, stringf("name[%zu]", i + 1).text, series->name.text);
-        fprintf(script, "set style line %zu linecolor rgb '#%06x' pointtype %d dashtype %d linewidth 1.6\n", i + 1,
-                series->style.colour, series->style.marker, series->style.dash);
+        fprintf(script, "set style line %zu linecolor rgb '#%06x' pointtype %d dashtype %d linewidth %s\n", i + 1,
+                series->style.colour, series->style.marker, series->style.dash, series->style.bold ? "3.4" : "1.6");
     }
 }
 
-static char *script_of(const Chart *chart, Language language) {
+static char *script_of(const Chart *chart, const char *name, Language language) {
     TextBuffer buffer;
     FILE *script = text_open(&buffer);
-    fprintf(script, tr(language, "# To draw this chart again, run `gnuplot %s.gp` in this folder.\n"),
-            chart->name.text);
+    fprintf(script, tr(language, "# To draw this chart again, run `gnuplot %s.gp` in this folder.\n"), name);
     fputs("reset\nset encoding utf8\n", script);
-    put_text(script, "chart", chart->name.text);
+    put_text(script, "chart", name);
     put_text(script, "heading", shortened(chart->title.text, TITLE_WIDTH).text);
     put_text(script, "x_label", chart->x_label.text);
     put_text(script, "y_label", chart->y_label.text);
     put_text(script, "decimal_mark", language == LANGUAGE_RU ? "," : ".");
-    fprintf(script, "categories = %d\n", chart->categories);
+    fprintf(script, "low = %d; categories = %d; linear = %d; slanted = %d\n", chart->low, chart->categories, chart->linear, chart->slanted);
     put_series(script, chart);
     put_labels(script, "tic", &chart->tics, true);
     put_labels(script, "note", &chart->notes, false);
@@ -98,8 +113,9 @@ static char *script_of(const Chart *chart, Language language) {
 static char *data_of(const Chart *chart) {
     TextBuffer buffer;
     FILE *data = text_open(&buffer);
-    fprintf(data, "# %s\n# x: %s\n# y: %s\n# x y low high\n", chart->title.text, chart->x_label.text,
-            chart->y_label.text);
+    String y_label = chart->y_label;
+    for (char *at = y_label.text; (at = strchr(at, '\n'));) *at = ' ';
+    fprintf(data, "# %s\n# x: %s\n# y: %s\n# x y low high\n", chart->title.text, chart->x_label.text, y_label.text);
     for (size_t i = 0; i < chart->series.count; i++) {
         const Series *series = &chart->series.items[i];
         fprintf(data, "%s# %s\n", i ? "\n\n" : "", series->name.text);
@@ -114,6 +130,10 @@ static char *data_of(const Chart *chart) {
     return text_close(&buffer);
 }
 
+static Figure figure_of(const Chart *chart, const char *name, Language language) {
+    return (Figure){new_string("%s", name), script_of(chart, name, language), data_of(chart)};
+}
+
 void chart_finish(Chart *chart, size_t least, Document *document, const char *caption) {
     drop_if_empty(chart);
     const size_t wanted = chart->series.count;
@@ -123,10 +143,10 @@ void chart_finish(Chart *chart, size_t least, Document *document, const char *ca
     if (values && values >= least) {
         const String cut = trf(document->language, " Only the first %d of %zu are drawn; filters choose others.",
                                SERIES_LIMIT, wanted);
-        char *text = new_string("%s: %s%s", chart->title.text, caption, wanted > SERIES_LIMIT ? cut.text : "");
-        document_figure(
-            document, text,
-            (Figure){new_string("%s", chart->name.text), script_of(chart, document->language), data_of(chart)});
+        char *text = new_string("%s: %s%s", *chart->subject.text ? chart->subject.text : chart->title.text, caption,
+                                wanted > SERIES_LIMIT ? cut.text : "");
+        document_figure(document, values >= chart->least_shown ? text : NULL, figure_of(chart, chart->name.text, document->language));
+        if (*chart->alias.text) document_figure(document, NULL, figure_of(chart, chart->alias.text, document->language));
         free(text);
     }
     while (chart->series.count) drop_last_series(chart);

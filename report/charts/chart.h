@@ -29,7 +29,13 @@ typedef struct {
     const char *template; // plots/TEMPLATE.gp
     String name;          // of its files; never from a results file, so it is safe in a path
     String title, x_label, y_label;
-    bool categories; // the x axis is a row of names, and not a scale
+    String alias;       // a second name to file it under, or ""
+    String subject;     // starts its caption, if the title is not to
+    size_t least_shown; // with fewer values it says nothing, and is filed but put on no page
+    bool low;           // drawn flatter, for a page that it shares
+    bool categories;    // the x axis is a row of names, and not a scale
+    bool linear;        // that scale is not logarithmic
+    bool slanted;       // and its labels would touch if they lay flat
     LIST(Series) series;
     Labels tics;  // along the x axis
     Labels notes; // the template says where these go
@@ -43,6 +49,12 @@ void chart_series(Chart *chart, const char *name, Style style);
 void chart_sample(Chart *chart, Sample sample);
 
 void labels_add(Labels *labels, double at, const char *text);
+
+// For a change of unit: multiplies every value and mark.
+void chart_multiply(Chart *chart, double factor);
+
+// The least and the greatest value.
+Sample chart_extent(const Chart *chart);
 
 // Adds the chart to the document as a figure, if it has at least `least` values, and frees it.
 void chart_finish(Chart *chart, size_t least, Document *document, const char *caption);

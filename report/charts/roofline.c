@@ -23,7 +23,7 @@ static void name_operation(Chart *chart, double intensity, const char *name) {
 static PointList gather(Chart *chart, const Slices *slices, const Slice *first, Device device) {
     PointList points = {0};
     for (const Slice *slice = first; slice < slices->items + slices->count; slice++) {
-        if (slice->type != first->type || !slice_is_usual(slice)) continue;
+        if (slice->type != first->type || !slice_is_usual(slice) || slice_rate_kind(slice) == RATE_BYTES) continue;
         const PointList ladder = group_ladder(slice_focus(slice, device));
         const size_t before = points.count;
         for (size_t i = 0; i < ladder.count; i++)
@@ -46,7 +46,7 @@ static void mark_roof(Chart *chart, Language language, const char *what, double 
 // The slice that gives the chart its type and mode, or NULL.
 static const Slice *first_on(const Slices *slices, Device device) {
     FOR_EACH (slice, slices)
-        if (slice_is_usual(slice) && slice_largest(slice, device)) return slice;
+        if (slice_is_usual(slice) && slice_rate_kind(slice) != RATE_BYTES && slice_largest(slice, device)) return slice;
     return NULL;
 }
 
@@ -58,13 +58,13 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
     if (ceilings->gbps <= 0) return;
     View view = *first->view;
     view.end_to_end = false; // a roof bounds the kernel alone
-    const char *unit = rate_unit(view.language, first->type);
+    const char *unit = rate_unit(view.language, slice_rate_kind(first));
 
     Chart chart = {"roofline", stringf("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
                    stringf("%s, %s — %s", device_name(device), word_name(&type_words, first->type),
                            machine_title(first->machine).text),
                    stringf("%s", tr(view.language, "Arithmetic intensity, operations per byte")),
-                   rate_axis(&view, first->type)};
+                   rate_axis(&view, unit), .least_shown = 2};
     mark_roof(&chart, view.language, tr(view.language, "memory"), ceilings->gbps, tr(view.language, "GB/s"));
     mark_roof(&chart, view.language, "FMA", fma, unit);
     const PointList points = gather(&chart, slices, first, device);
@@ -73,7 +73,7 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
         RowPoint point = *points.items[i];
         point.time = point_kernel_time(&point);
         if (i == 0 || point.name != points.items[i - 1]->name)
-            chart_series(&chart, point_name(&point, view.language).text, style_of_variant(point.name));
+            chart_series(&chart, point_name(&point, view.language).text, point.style);
         chart_sample(&chart, rate_sample(roofline_bound(first->machine, &point).intensity, &point, &view));
         units |= SET(point.row->unit);
     }
@@ -83,7 +83,7 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
                       ceilings_gflops(ceilings, kind, first->type), unit);
     free(points.items);
     chart_finish(&chart, chart.marks.count > 1 ? 1 : SIZE_MAX, chapter->document,
-                 tr(view.language, "the roofline from the measured ceilings. Memory binds under the slope, and "
-                                   "arithmetic under the flat; a point above the slope was served from cache. Each "
+                 tr(view.language, "the roofline from the measured ceilings. The slope is the memory's, and "
+                                   "the flat is arithmetic's; a point above the slope was served from cache. Each "
                                    "operation is at the largest size that the most variants ran."));
 }

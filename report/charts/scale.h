@@ -11,5 +11,8 @@ void scale_add(Scale *scale, double value);
 // How many of its numbers are below `value`.
 size_t scale_index(const Scale *scale, double value);
 
-// Labels a logarithmic x axis at the scale's numbers, leaving out any that would touch the one before.
+// Labels the x axis at each of the scale's numbers: flat, else slanted, else at every second or third one.
 void chart_scale_tics(Chart *chart, const Scale *scale);
+
+// Whether the numbers lie more evenly on a linear axis than on a logarithmic one, as 100, 200, 300 do.
+bool scale_is_linear(const Scale *scale);

@@ -1,23 +1,22 @@
-// What the block's shape and the number of threads do.
+// What the block's shape, a --define and the number of threads do.
 
 #include "report/charts/charts.h"
 #include "report/charts/scale.h"
+#include "report/model/defines.h"
 
-static void draw_block_map(const Chapter *chapter, const Slice *slice, const SizeGroup *c, const char *name,
-                           const char *slug) {
+bool chart_block_map(const Chapter *chapter, const Slice *slice, const RowPoint *variant) {
     enum { SIDE_LIMIT = 12 }; // beyond it the cells cannot hold their figures
     const Language language = slice->view->language;
-    const PointList blocks = group_settings(c, name);
+    const SizeGroup *c = slice_widest_sweep(slice, variant->name);
+    if (!c) return false;
+    const PointList blocks = group_settings(c, variant->name);
     Scale xs = {0}, ys = {0};
     for (size_t i = 0; i < blocks.count; i++) {
         scale_add(&xs, blocks.items[i]->block.x);
         scale_add(&ys, blocks.items[i]->block.y);
     }
-    Chart chart = slice_chart(chapter, slice, "block_map", stringf("block-map-%s", slug).text,
-                              stringf("%s, %s", name, size_detail(c, language).text).text);
+    Chart chart = variant_chart(chapter, slice, "block_map", "block-map", variant, variant->name);
     chart.x_label = trf(language, "Block %s, threads", "X");
-    chart.y_label = trf(language, "Block %s, threads", "Y");
-    labels_add(&chart.marks, 0, time_axis(slice->view).text);
     for (size_t i = 0; i < xs.count; i++) labels_add(&chart.tics, (double)i + 1, stringf("%.0f", xs.items[i]).text);
     for (size_t row = 0; row < ys.count; row++) {
         chart_series(&chart, stringf("%.0f", ys.items[row]).text, style_numbered(row));
@@ -26,58 +25,72 @@ static void draw_block_map(const Chapter *chapter, const Slice *slice, const Siz
                 chart_sample(&chart, time_sample((double)scale_index(&xs, blocks.items[i]->block.x) + 1,
                                                  blocks.items[i], slice->view));
     }
+    chart_time_axis(&chart, chapter, slice->view);
+    labels_add(&chart.marks, 0, stringf("%s (%s)", chart.y_label.text, size_detail(slice, c).text).text);
+    chart.y_label = trf(language, "Block %s, threads", "Y");
     // A handful of blocks scattered over a grid reads better as a line.
     const bool is_grid = xs.count > 1 && ys.count > 1 && xs.count <= SIDE_LIMIT && ys.count <= SIDE_LIMIT &&
                          blocks.count >= xs.count + ys.count;
     chart_finish(&chart, is_grid ? 1 : SIZE_MAX, chapter->document,
-                 tr(language, "time for each block shape. Lighter is faster; an empty cell has no time."));
+                 trf(language, "time for each block shape at size %s. Lighter is faster.", slice_size_text(slice, c).text).text);
     free(xs.items);
     free(ys.items);
     free(blocks.items);
-}
-
-static size_t count_settings(const SizeGroup *c, const char *name) {
-    const PointList settings = group_settings(c, name);
-    free(settings.items);
-    return settings.count;
+    return is_grid;
 }
 
 static int block_order(const void *left, const void *right) {
     return point_block_order(*(const RowPoint *const *)left, *(const RowPoint *const *)right);
 }
 
-// A point for each block that has a time at some size.
-static PointList blocks_tried(const Slice *slice, const char *name) {
-    PointList blocks = {0};
-    FOR_EACH (c, &slice->groups)
-        for (size_t i = 0; i < c->points.count; i++)
-            if (c->points.items[i]->name == name && point_is_timed(c->points.items[i]))
-                APPEND(&blocks, c->points.items[i]);
-    if (!blocks.count) return blocks;
-    qsort(blocks.items, blocks.count, sizeof(const RowPoint *), block_order);
-    size_t distinct = 1;
-    for (size_t i = 1; i < blocks.count; i++)
-        if (block_order(&blocks.items[i], &blocks.items[distinct - 1]) != 0) blocks.items[distinct++] = blocks.items[i];
-    blocks.count = distinct;
-    return blocks;
+// The tracks lie along the axis, and each size at which two of them have a time is a line.
+static void add_size_lines(Chart *chart, const Chapter *chapter, const Slice *slice, const PointList *tracks) {
+    GroupList sizes = {0};
+    FOR_EACH (c, &slice->groups) {
+        size_t timed = 0;
+        FOR_EACH (track, tracks) timed += group_timed(c, *track) != NULL;
+        if (timed >= 2) APPEND(&sizes, c);
+    }
+    if (chapter->brief) groups_thin(&sizes, STUDY_LINES);
+    chart->categories = true;
+    FOR_EACH (c, &sizes) {
+        chart_series(chart, size_detail(slice, *c).text, style_numbered(chart->series.count));
+        for (size_t i = 0; i < tracks->count; i++)
+            chart_sample(chart, time_sample((double)i + 1, group_on_track(*c, tracks->items[i]), slice->view));
+    }
+    chart_time_axis(chart, chapter, slice->view);
+    free(sizes.items);
 }
 
-static void draw_block_lines(const Chapter *chapter, const Slice *slice, const char *name, const char *slug) {
+void chart_block_lines(const Chapter *chapter, const Slice *slice, const RowPoint *variant) {
     const Language language = slice->view->language;
-    Chart chart = slice_chart(chapter, slice, "block_lines", stringf("blocks-%s", slug).text, name);
+    Chart chart = variant_chart(chapter, slice, "block_lines", "blocks", variant, variant->name);
     chart.x_label = stringf("%s", tr(language, "Block (X × Y), threads"));
-    chart.y_label = time_axis(slice->view);
-    chart.categories = true;
-    const PointList blocks = blocks_tried(slice, name);
+    const GroupList groups = slice_groups(slice);
+    const PointList blocks = groups_tracks(&groups, variant->name);
+    if (blocks.count) qsort(blocks.items, blocks.count, sizeof(const RowPoint *), block_order);
     for (size_t i = 0; i < blocks.count; i++) labels_add(&chart.tics, (double)i + 1, blocks.items[i]->row->block);
-    FOR_EACH (c, &slice->groups) {
-        if (count_settings(c, name) < 2) continue;
-        chart_series(&chart, size_detail(c, language).text, style_numbered(chart.series.count));
-        for (size_t i = 0; i < blocks.count; i++)
-            chart_sample(&chart, time_sample((double)i + 1, group_on_track(c, blocks.items[i]), slice->view));
-    }
+    add_size_lines(&chart, chapter, slice, &blocks);
     free(blocks.items);
+    free(groups.items);
     chart_finish(&chart, 2, chapter->document, tr(language, "time against block shape, one line per size."));
+}
+
+void chart_defines(const Chapter *chapter, const Slice *slice, const RowPoint *variant) {
+    const Language language = slice->view->language;
+    const PointList builds = builds_of(slice, variant);
+    if (!builds.count) return;
+    Chart chart = variant_chart(chapter, slice, "block_lines", "defines", builds.items[0], variant->row->variant);
+    const String names = build_defines(&builds, builds.items[0], DEFINE_NAMES);
+    chart.x_label = variant->block.x ? trf(language, "%s (and the block)", names.text) : names;
+    for (size_t i = 0; i < builds.count; i++) {
+        String label = build_defines(&builds, builds.items[i], DEFINE_VALUES);
+        if (builds.items[i]->block.x) string_join(&label, " ", stringf("(%s)", builds.items[i]->row->block).text);
+        labels_add(&chart.tics, (double)i + 1, label.text);
+    }
+    add_size_lines(&chart, chapter, slice, &builds);
+    free(builds.items);
+    chart_finish(&chart, 2, chapter->document, trf(language, "time against %s, one line per size.", names.text).text);
 }
 
 static const RowPoint *with_threads(const SizeGroup *c, const char *name, double threads) {
@@ -87,7 +100,7 @@ static const RowPoint *with_threads(const SizeGroup *c, const char *name, double
 }
 
 // Each line is measured against its own variant on the fewest threads in the chart.
-static void draw_scaling(const Chapter *chapter, const Slice *slice, const PointList *variants) {
+void chart_scaling(const Chapter *chapter, const Slice *slice, const PointList *variants) {
     const Language language = slice->view->language;
     Scale counts = {0};
     for (size_t i = 0; i < variants->count; i++) {
@@ -99,8 +112,8 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
     if (!counts.count) return;
     Chart chart = slice_chart(chapter, slice, "scaling", "scaling", "");
     chart.x_label = stringf("%s", tr(language, "CPU threads"));
-    chart.y_label = counts.items[0] == 1 ? stringf("%s", tr(language, "Speed-up over one thread, times"))
-                                         : trf(language, "Speed-up over %.0f threads, times", counts.items[0]);
+    chart.y_label = counts.items[0] == 1 ? stringf("%s", tr(language, "Speed-up over one thread"))
+                                         : trf(language, "Speed-up over %.0f threads", counts.items[0]);
     labels_add(&chart.marks, counts.items[0], tr(language, "ideal"));
     chart_scale_tics(&chart, &counts);
     for (size_t i = 0; i < variants->count; i++) {
@@ -108,7 +121,7 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
         const SizeGroup *c = slice_widest_sweep(slice, name);
         const RowPoint *first = c ? with_threads(c, name, counts.items[0]) : NULL;
         if (!c || !point_is_timed(first)) continue;
-        chart_series(&chart, stringf("%s, %s", name, shape_text(c->problem.shape).text).text, style_of_variant(name));
+        chart_series(&chart, stringf("%s, %s", name, slice_size_text(slice, c).text).text, first->style);
         for (size_t j = 0; j < counts.count; j++) {
             const RowPoint *point = with_threads(c, name, counts.items[j]);
             if (point) chart_sample(&chart, speedup_sample(counts.items[j], point, first, slice->view));
@@ -119,15 +132,3 @@ static void draw_scaling(const Chapter *chapter, const Slice *slice, const Point
                  tr(language, "scaling with the number of CPU threads, against the ideal."));
 }
 
-void chart_blocks_and_threads(const Chapter *chapter, const Slice *slice) {
-    const PointList variants = slice_variants(slice);
-    for (size_t i = 0; i < variants.count; i++) {
-        const RowPoint *variant = variants.items[i];
-        const SizeGroup *c = slice_widest_sweep(slice, variant->name);
-        if (!c || !variant->block.x) continue;
-        draw_block_map(chapter, slice, c, variant->name, variant_slug(variant, i).text);
-        draw_block_lines(chapter, slice, variant->name, variant_slug(variant, i).text);
-    }
-    draw_scaling(chapter, slice, &variants);
-    free(variants.items);
-}

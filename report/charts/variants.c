@@ -4,10 +4,10 @@
 #include "report/charts/charts.h"
 #include "report/model/roofline_bound.h"
 
-static void add_mark(Chart *chart, const Slice *slice, const char *what, double gflops) {
-    if (gflops > 0)
-        labels_add(&chart->marks, gflops,
-                   stringf("%s: %s", what, number_text(slice->view->language, gflops).text).text);
+static void add_mark(Chart *chart, const Slice *slice, const char *what, double rate) {
+    if (rate > 0)
+        labels_add(&chart->marks, rate,
+                   stringf("%s: %s", what, rate_text(slice->view->language, slice_rate_kind(slice), rate).text).text);
 }
 
 // The ceiling that is marked is the highest that any bar works under.
@@ -17,15 +17,15 @@ static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladd
     const RowPoint *under = NULL;
     for (size_t i = 0; i < ladder->count; i++) {
         const RooflineBound roof = roofline_bound(slice->machine, ladder->items[i]);
-        if (!(roof.gflops > highest.gflops)) continue;
+        if (!(roof.rate > highest.rate)) continue;
         highest = roof;
         under = ladder->items[i];
     }
     if (!under) return;
-    const char *what = highest.intensity < highest.ridge  ? TR("%s memory ceiling")
+    const char *what = highest.memory ? TR("%s memory ceiling")
                        : unit_is_tensor(under->row->unit) ? TR("%s tensor ceiling")
                                                           : TR("%s arithmetic ceiling");
-    add_mark(chart, slice, stringf(tr(language, what), device_name(under->row->device)).text, highest.gflops);
+    add_mark(chart, slice, stringf(tr(language, what), device_name(under->row->device)).text, highest.rate);
 }
 
 // A less exact variant is no step of the same ladder. The error chart shows what it gains.
@@ -36,37 +36,38 @@ static PointList ladder_points(const SizeGroup *c) {
         if (point_bits_dropped(ladder.items[i]) == group_bits_dropped(c, DEVICE_NONE))
             ladder.items[kept++] = ladder.items[i];
     ladder.count = kept;
+    user_kernels_first(&ladder);
     return ladder;
 }
 
 void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c) {
     const View *view = slice->view;
-    const RowPoint *baseline = group_yardstick(c, view->baseline), *cublas = group_yardstick(c, "cublas");
+    const RowPoint *baseline = chapter->brief ? NULL : c->baseline, *cublas = group_yardstick(c, "cublas");
     Chart chart = slice_chart(chapter, slice, "ladder", stringf("ladder-%s", shape_text(c->problem.shape).text).text,
-                              size_detail(c, view->language).text);
-    chart.y_label = rate_axis(view, slice->type);
+                              size_detail(slice, c).text);
+    chart.least_shown = 3;
     const PointList ladder = ladder_points(c);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
         const Sample sample = rate_sample((double)i + 1, point, view);
-        String note = stringf("%s", number_text(view->language, sample.y).text);
-        if (baseline)
+        String note = stringf("%s", rate_text(view->language, slice_rate_kind(slice), sample.y).text);
+        if (baseline && baseline != point)
             string_join(&note, " ",
-                        stringf("(%s)", times_text(view->language, baseline->time.ms / point->time.ms).text).text);
-        chart_series(&chart, point_label(point, view->language).text, style_of_variant(point->name));
+                        stringf("(%s)", speedup_text(view->language, point->time, baseline->time).text).text);
+        chart_series(&chart, point_label(point, view->language).text, point->style);
         chart_sample(&chart, sample);
         labels_add(&chart.notes, sample.x, note.text);
     }
     mark_ceiling(&chart, slice, &ladder);
-    if (cublas) add_mark(&chart, slice, "cuBLAS", point_gflops(cublas, cublas->time.ms));
-    const LadderStep *last = ladder.count ? ladder.items[ladder.count - 1]->step : NULL;
-    const bool ends_with_openacc = last == ladder_step_of("acc") || last == ladder_step_of("acc-cublas");
+    if (cublas && !(chapter->brief && group_on_track(c, cublas))) add_mark(&chart, slice, "cuBLAS", point_rate(cublas));
+    chart_rate_axis(&chart, chapter, view, slice_rate_kind(slice));
+    const bool ends_with_openacc = ladder.count && ladder.items[ladder.count - 1]->step->openacc;
     free(ladder.items);
-    String caption = stringf("%s", tr(view->language, "the optimisation ladder."));
+    String caption = stringf("%s", tr(view->language, "the throughput of each variant."));
     if (ends_with_openacc)
         string_join(&caption, " ", tr(view->language, "OpenACC comes last, for comparison: it is not a further step."));
     if (baseline)
-        string_join(&caption, " ", trf(view->language, "In brackets is the speed-up over %s.", baseline->name).text);
+        string_join(&caption, " ", trf(view->language, "In brackets is the speed-up over %s.", slice_baseline_label(slice).text).text);
     chart_finish(&chart, 2, chapter->document, caption.text);
 }
 
@@ -84,9 +85,9 @@ void chart_end_to_end(const Chapter *chapter, const Slice *slice) {
     static const char *const stages[STAGE_COUNT] = {TR("allocation"), TR("upload"), TR("kernel"), TR("download")};
     const Language language = slice->view->language;
     const SizeGroup *c = slice_focus(slice, DEVICE_GPU);
-    Chart chart = slice_chart(chapter, slice, "trip", "trip", size_detail(c, language).text);
-    chart.y_label = stringf("%s", tr(language, "Time, ms"));
-    const PointList ladder = group_ladder(c);
+    Chart chart = slice_chart(chapter, slice, "trip", "trip", size_detail(slice, c).text);
+    PointList ladder = group_ladder(c);
+    user_kernels_first(&ladder);
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
         chart_series(&chart, tr(language, stages[stage]), style_numbered(stage));
         double place = 0;
@@ -103,21 +104,22 @@ void chart_end_to_end(const Chapter *chapter, const Slice *slice) {
         }
     }
     free(ladder.items);
+    chart_time_axis(&chart, chapter, &(View){language});
     chart_finish(&chart, 1, chapter->document, tr(language, "the end-to-end time, and the kernel's share of it."));
 }
 
 static void draw_error(const Chapter *chapter, const Slice *slice, const SizeGroup *c, const char *kind) {
     const View *view = slice->view;
-    Chart chart = slice_chart(chapter, slice, "error", kind, size_detail(c, view->language).text);
-    chart.x_label = rate_axis(view, slice->type);
+    Chart chart = slice_chart(chapter, slice, "error", kind, size_detail(slice, c).text);
+    chart.x_label = rate_axis(view, rate_unit(view->language, slice_rate_kind(slice)));
     chart.y_label = stringf("%s", tr(view->language, "Relative error"));
     const PointList ladder = group_ladder(c);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
         const double error = point->row->error;
-        chart_series(&chart, point_label(point, view->language).text, style_of_variant(point->name));
+        chart_series(&chart, point_label(point, view->language).text, point->style);
         if (error > 1e-30 && error < 1e30)
-            chart_sample(&chart, (Sample){point_gflops(point, point->time.ms), error, error, error});
+            chart_sample(&chart, (Sample){point_rate(point), error, error, error});
     }
     free(ladder.items);
     chart_finish(&chart, 2, chapter->document,

@@ -1,10 +1,10 @@
 #include "report/model/crossover.h"
 
-static Crossover cross(const Slice *slice, const char *rival, bool squares_only) {
+static Crossover cross(const Slice *slice, const RowPoint *track, Rival rival, bool squares_only) {
     Crossover result = {0};
     FOR_EACH (c, &slice->groups) {
-        const RowPoint *gpu = group_best(c, (PointFilter){DEVICE_GPU, .with_transfers = true});
-        const RowPoint *cpu = rival ? group_yardstick(c, rival) : group_best(c, (PointFilter){DEVICE_CPU});
+        const RowPoint *gpu = track ? group_timed(c, track) : group_best(c, (PointFilter){DEVICE_GPU, .with_transfers = true});
+        const RowPoint *cpu = rival == RIVAL_BASELINE ? c->baseline : group_best(c, (PointFilter){DEVICE_CPU});
         if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !shape_is_square(c->problem.shape)))
             continue;
         const Comparison comparison = timing_compare(point_end_to_end_time(gpu), cpu->time);
@@ -18,8 +18,8 @@ static Crossover cross(const Slice *slice, const char *rival, bool squares_only)
     return result;
 }
 
-// "From this size on" needs sizes in a line, so other shapes count only if the GPU wins at no square.
-Crossover crossover_of(const Slice *slice, const char *rival) {
-    const Crossover squares = cross(slice, rival, true);
-    return squares.wins ? squares : cross(slice, rival, false);
+// "From this size on" needs sizes in a line, so a preset's other shapes count only if the GPU wins at no square.
+Crossover crossover_of(const Slice *slice, const RowPoint *track, Rival rival) {
+    const Crossover squares = cross(slice, track, rival, true);
+    return squares.wins && !slice->groups.items[0].place ? squares : cross(slice, track, rival, false);
 }

@@ -1,4 +1,4 @@
-// The sizes at which the fastest GPU point, transfers included, beats a CPU point.
+// The sizes at which a GPU point, transfers included, beats a CPU point.
 #pragma once
 
 #include "report/model/slice.h"
@@ -10,5 +10,7 @@ typedef struct {
     const RowPoint *inexact;       // a GPU point among those compared that keeps fewer bits than its rival; or NULL
 } Crossover;
 
-// The rival is a variant, or NULL for the fastest on the CPU at each size.
-Crossover crossover_of(const Slice *slice, const char *rival);
+typedef enum { RIVAL_BASELINE, RIVAL_BEST_CPU } Rival;
+
+// `track` is the GPU's, or NULL for its fastest at each size.
+Crossover crossover_of(const Slice *slice, const RowPoint *track, Rival rival);

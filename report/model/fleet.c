@@ -1,5 +1,6 @@
 #include "report/model/fleet.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -75,6 +76,19 @@ static int precedence(const void *left, const void *right) {
     return order ? order : (a < b) - (a > b);
 }
 
+// User kernels take their styles in the order in which they are met, so that no two look alike.
+static void style_user_kernels(RowPoint *points, size_t count) {
+    LIST(const char *) names = {0};
+    for (RowPoint *point = points; point < points + count; point++) {
+        if (!point_is_user_kernel(point)) continue;
+        size_t number = 0;
+        while (number < names.count && names.items[number] != point->name) number++;
+        if (number == names.count) APPEND(&names, point->name);
+        point->style = style_of_user_kernel(number);
+    }
+    free(names.items);
+}
+
 static void settle_points(Fleet *fleet, Machine *machine) {
     RowPoint *points = allocate(machine->rows.count, sizeof *points);
     size_t count = 0;
@@ -82,6 +96,7 @@ static void settle_points(Fleet *fleet, Machine *machine) {
         if (machine->rows.items[i]->kind == KIND_POINT)
             points[count++] = point_make(machine->rows.items[i], &fleet->view, &fleet->strings);
     qsort(points, count, sizeof *points, precedence);
+    style_user_kernels(points, count);
     for (size_t i = 0; i < count; i++) {
         const bool passes = point_passes(&points[i], fleet->view.filters);
         if (i == 0 || points[i].key != points[i - 1].key) {
@@ -161,6 +176,27 @@ bool machine_has_times(const Machine *machine, Device device) {
     FOR_EACH (point, &machine->shown)
         if (point->row->device == device && point_is_timed(point)) return true;
     return false;
+}
+
+bool machine_ran_on_tensor_cores(const Machine *machine, const RowPoint *point) {
+    const Row *row = point->row;
+    return unit_is_tensor(row->unit) && ceilings_gflops(&machine->ceilings[row->device], row->unit, row->type) > 0;
+}
+
+double machine_probe(const Machine *machine, const char *probe, Memory memory) {
+    double best = NAN;
+    for (size_t i = 0; i < machine->rows.count; i++) {
+        const Row *row = machine->rows.items[i];
+        if (row->kind != KIND_CEILING || row->status != STATUS_OK || strcmp(row->variant, probe) != 0) continue;
+        if (!memory) best = fmin(best, row->median_ms);
+        if (memory && row->memory == memory) best = fmax(best, row->gbps);
+    }
+    return best;
+}
+
+const char *machine_model(const Machine *machine, Device device) {
+    const Row *about = machine->about[device] ? machine->about[device] : machine->about[DEVICE_NONE];
+    return device == DEVICE_GPU ? about->gpu : about->cpu;
 }
 
 const RowPoint *points_find(const Points *points, const RowPoint *like) {

@@ -46,5 +46,14 @@ static inline bool machine_owns(const Machine *machine, Device device) {
 // Whether any shown point of that device has a time.
 bool machine_has_times(const Machine *machine, Device device);
 
+// Whether the row says so, and the card has a tensor ceiling to bear it out.
+bool machine_ran_on_tensor_cores(const Machine *machine, const RowPoint *point);
+
+// The best that any run measured: GB/s of a transfer with that memory, or with MEMORY_NONE a time in ms. Or NAN.
+double machine_probe(const Machine *machine, const char *probe, Memory memory);
+
+// The name of its CPU or GPU, or "".
+const char *machine_model(const Machine *machine, Device device);
+
 // The point of `points` that has the key of `like`, or NULL.
 const RowPoint *points_find(const Points *points, const RowPoint *like);

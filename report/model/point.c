@@ -11,21 +11,49 @@ Comparison timing_compare(Timing a, Timing b) {
     return a.high < b.low ? TIME_FASTER : a.low > b.high ? TIME_SLOWER : TIME_SAME;
 }
 
+int timing_ratio_digits(Timing a, Timing b) {
+    const double uncertainty = ((a.high - a.low) / a.ms + (b.high - b.low) / b.ms) / 2;
+    return uncertainty > 0.025 ? 2 : 3;
+}
+
+ShortText ratio_text(Language language, Timing own, Timing other) {
+    const double ratio = other.ms / own.ms;
+    if (isnan(ratio)) return (ShortText){""};
+    return short_text("%s×", digits_text(language, ratio, ratio < 1 ? 2 : timing_ratio_digits(own, other)).text);
+}
+
+ShortText speedup_text(Language language, Timing own, Timing other) {
+    const bool tie = !isnan(own.ms / other.ms) && timing_compare(own, other) == TIME_SAME;
+    return tie ? short_text("%s", tr(language, "tie")) : ratio_text(language, own, other);
+}
+
+String speed_phrase(Language language, Timing own, Timing other) {
+    const double ratio = other.ms / own.ms, factor = fmax(ratio, 1 / ratio);
+    if (timing_compare(own, other) == TIME_SAME || factor < 1.005) return stringf("%s", tr(language, "as fast as"));
+    if (factor < 1.2)
+        return stringf(ratio > 1 ? tr(language, "%.0f%% faster than") : tr(language, "%.0f%% slower than"),
+                       100 * (factor - 1));
+    return stringf(ratio > 1 ? tr(language, "%s as fast as") : tr(language, "%s slower than"),
+                   ratio_in_words(language, factor, timing_ratio_digits(own, other)).text);
+}
+
 static Timing assumed(double ms) { return (Timing){ms, ms * (1 - ASSUMED_NOISE), ms * (1 + ASSUMED_NOISE)}; }
 
 static bool has_interval(const Row *row) {
     return row->ci_low_ms > 0 && row->ci_low_ms <= row->median_ms && row->median_ms <= row->ci_high_ms;
 }
 
+Timing point_time(const RowPoint *point) { return point ? point->time : assumed(NAN); }
+
 Timing point_kernel_time(const RowPoint *point) {
+    if (!point || point->row->status != STATUS_OK) return assumed(NAN);
     const Row *row = point->row;
-    if (row->status != STATUS_OK) return assumed(NAN);
     return has_interval(row) ? (Timing){row->median_ms, row->ci_low_ms, row->ci_high_ms} : assumed(row->median_ms);
 }
 
 Timing point_end_to_end_time(const RowPoint *point) {
+    if (!point || point->row->device == DEVICE_CPU) return point_kernel_time(point);
     const Row *row = point->row;
-    if (row->device == DEVICE_CPU) return point_kernel_time(point);
     return assumed(row->status == STATUS_OK && row->total_ms > 1e-9 ? row->total_ms : (double)NAN);
 }
 
@@ -36,6 +64,7 @@ Timing point_measured_time(const RowPoint *point, const View *view) {
 
 RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
     RowPoint point = {.row = row, .step = ladder_step_of(row->variant), .problem = row_problem(row)};
+    point.style = point.step->style;
     block_parse(row->block, &point.block);
     // `serial` stays at one thread on any machine, and counts that were typed are meant as they stand.
     point.all_cores =
@@ -56,7 +85,7 @@ static int problem_order(Problem a, Problem b) {
     if (a.op != b.op) return ORDER(a.op, b.op);
     if (a.type != b.type) return ORDER(a.type, b.type);
     if (shape_equal(a.shape, b.shape)) return 0;
-    const int by_work = ORDER(problem_flops(a), problem_flops(b));
+    const int by_work = ORDER(problem_work(a), problem_work(b));
     if (by_work) return by_work;
     if (a.shape.m != b.shape.m) return ORDER(a.shape.m, b.shape.m);
     return a.shape.n != b.shape.n ? ORDER(a.shape.n, b.shape.n) : ORDER(a.shape.k, b.shape.k);
@@ -87,11 +116,24 @@ int point_order(const void *left, const void *right) {
 
 bool point_is_timed(const RowPoint *point) { return point && !isnan(point->time.ms); }
 
+void user_kernels_first(PointList *points) {
+    for (size_t i = 0, placed = 0; i < points->count; i++) {
+        const RowPoint *point = points->items[i];
+        if (!point_is_user_kernel(point)) continue;
+        for (size_t j = i; j > placed; j--) points->items[j] = points->items[j - 1];
+        points->items[placed++] = point;
+    }
+}
+
 double point_ms(const RowPoint *point) { return point ? point->time.ms : (double)NAN; }
 
 int point_bits_dropped(const RowPoint *point) {
     const double stated = point->row->precision_bits, all = type_precision(point->problem.type);
     return stated >= 1 && stated < all ? (int)(all - stated) : 0;
+}
+
+bool point_is_step(const RowPoint *point) {
+    return !point_is_user_kernel(point) && !point->step->library && !point->step->openacc && !point_bits_dropped(point);
 }
 
 static bool passes_set(Set set, int value) { return !set || !value || (set & SET(value)); }
@@ -131,7 +173,7 @@ bool point_same_track(const RowPoint *a, const RowPoint *b) {
            fmax(a->row->threads, 0) == fmax(b->row->threads, 0);
 }
 
-double point_gflops(const RowPoint *point, double ms) { return problem_flops(point->problem) / (ms * 1e6); }
+double point_rate(const RowPoint *point) { return point ? problem_rate(point->problem, point->time.ms) : (double)NAN; }
 
 String point_name(const RowPoint *point, Language language) {
     if (!point_bits_dropped(point)) return stringf("%s", point->name);
@@ -142,12 +184,29 @@ String point_setting(const RowPoint *point, Language language) {
     const double threads = point->row->threads;
     if (point->block.x || isnan(threads) || point->step == ladder_step_of("serial"))
         return stringf("%s", point->row->block);
-    return threads == 1 ? stringf("%s", tr(language, "1 thread")) : trf(language, "%.0f threads", threads);
+    return stringf("%s", threads_text(language, threads).text);
 }
 
 String point_label(const RowPoint *point, Language language) {
     const String name = point_name(point, language), setting = point_setting(point, language);
     return *setting.text ? stringf("%s (%s)", name.text, setting.text) : name;
+}
+
+static String with_unusual_setting(String name, const RowPoint *point, Language language) {
+    const String setting = point_setting(point, language);
+    return *setting.text && (point->block.x || !point_is_default(point)) ? stringf("%s (%s)", name.text, setting.text)
+                                                                         : name;
+}
+
+String point_brief_label(const RowPoint *point, Language language) {
+    return with_unusual_setting(point_name(point, language), point, language);
+}
+
+String point_mention(const RowPoint *point, Language language) {
+    enum { NAME_WIDTH = 60 };
+    String name = stringf(CODE_MARK "%s" CODE_MARK, shortened(point->name, NAME_WIDTH).text);
+    if (point_bits_dropped(point)) name = trf(language, "%s (%.0f-bit)", name.text, point->row->precision_bits);
+    return with_unusual_setting(name, point, language);
 }
 
 String point_title(const RowPoint *point, Language language) {

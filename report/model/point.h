@@ -16,6 +16,16 @@ typedef enum { TIME_FASTER, TIME_SAME, TIME_SLOWER } Comparison;
 // How `a` stands against `b`: the same, if their intervals overlap.
 Comparison timing_compare(Timing a, Timing b);
 
+// The significant digits that the ratio of two times deserves.
+int timing_ratio_digits(Timing a, Timing b);
+
+// How much faster `own` is than `other`, as 12.3×, or "" if one is missing. The second says "tie" if it is one.
+ShortText ratio_text(Language language, Timing own, Timing other);
+ShortText speedup_text(Language language, Timing own, Timing other);
+
+// The same between two names in a sentence: "12.3 times as fast as", "6% slower than" or "as fast as".
+String speed_phrase(Language language, Timing own, Timing other);
+
 typedef struct {
     const Row *row;
     const char *key;  // row_key, except that "every core" is one thread count on all machines
@@ -25,6 +35,7 @@ typedef struct {
     Block block;
     bool all_cores;
     Timing time; // NAN unless the point is ok
+    Style style;
 } RowPoint;
 
 typedef LIST(RowPoint) Points;
@@ -44,8 +55,16 @@ int point_block_order(const RowPoint *a, const RowPoint *b);
 
 bool point_is_timed(const RowPoint *point);
 
+static inline bool point_is_user_kernel(const RowPoint *point) { return !point->step->name; }
+
+// Moves them to the front, and otherwise keeps the order.
+void user_kernels_first(PointList *points);
+
 // How many of its type's bits the variant drops from each operand. Variants compete only if they drop as few.
 int point_bits_dropped(const RowPoint *point);
+
+// Whether it is a step of gemmlab's own ladder: no user's kernel, library or OpenACC, and as exact as its type.
+bool point_is_step(const RowPoint *point);
 
 bool point_passes(const RowPoint *point, const Filters *filters);
 
@@ -58,20 +77,25 @@ bool point_same_track(const RowPoint *a, const RowPoint *b);
 // The view's time, or NAN for NULL: a ratio with a missing point then comes out as NAN, and shows as an empty cell.
 double point_ms(const RowPoint *point);
 
-// The launch alone, and with allocation and transfers. On the CPU the two are the same.
+// The view's time; the launch alone; and with allocation and transfers, which is the same on the CPU. Each takes NULL.
+Timing point_time(const RowPoint *point);
 Timing point_kernel_time(const RowPoint *point);
 Timing point_end_to_end_time(const RowPoint *point);
 
 // The view's time as charts show it: with no interval unless one was measured.
 Timing point_measured_time(const RowPoint *point, const View *view);
 
-// GFLOP/s, if the point's problem is solved in `ms`.
-double point_gflops(const RowPoint *point, double ms);
+// The rate in the view's time, or NAN for NULL.
+double point_rate(const RowPoint *point);
 
 String point_name(const RowPoint *point, Language language);    // tiled, or cublas-tf32 (11-bit) if it drops bits
 String point_setting(const RowPoint *point, Language language); // 16x16, 8 threads, or nothing
 String point_label(const RowPoint *point, Language language);   // tiled (16x16)
 String point_title(const RowPoint *point, Language language);   // gemm f32 1024, tiled (16x16), and any unusual mode
+
+// The label, without the threads if they are all that the machine has. For a sentence, the name is marked as code.
+String point_brief_label(const RowPoint *point, Language language);
+String point_mention(const RowPoint *point, Language language);
 
 // The conditions under which a GPU point ran. Times from different modes are never set against each other.
 typedef struct {

@@ -7,7 +7,7 @@ void mean_add(Mean *mean, const RowPoint *point, Timing time) {
     mean->ms += log(time.ms);
     mean->low += log(time.low);
     mean->high += log(time.high);
-    mean->flops += log(problem_flops(point->problem));
+    mean->work += log(problem_work(point->problem));
     mean->count++;
 }
 
@@ -19,7 +19,7 @@ Timing mean_time(Mean mean) {
 
 static void add_standing(Ranking *ranking, const Machine *machine, Mean mean) {
     const Timing time = mean_time(mean);
-    APPEND(&ranking->standings, (Standing){machine, time, exp(mean.flops / (double)mean.count) / (time.ms * 1e6)});
+    APPEND(&ranking->standings, (Standing){machine, time, exp(mean.work / (double)mean.count) / (time.ms * 1e6)});
 }
 
 static int by_time(const void *left, const void *right) {
@@ -53,17 +53,23 @@ static bool is_score_point(const RowPoint *point, Device device, Mode mode) {
     return operation_shape(op, operation(op)->score_size, &shape, &ignored) && shape_equal(shape, point->problem.shape);
 }
 
+static bool is_scored(Op op) { return operation(op)->score_size.count; }
+
+const RowPoint *score_point(const Machine *machine, Device device, Op op, Mode mode) {
+    FOR_EACH (point, &machine->all)
+        if (point->problem.op == op && is_scored(op) && is_score_point(point, device, mode)) return point;
+    return NULL;
+}
+
 // A score means the same in every report: filters and --time don't touch it.
 static void rank_by_score(Ranking *ranking, const Fleet *fleet, Mode mode) {
-    ranking->shared = OP_COUNT - OP_GEMM;
+    for (Op op = OP_GEMM; op < OP_COUNT; op++) ranking->shared += is_scored(op);
     FOR_EACH (machine, &fleet->machines) {
         if (!takes_part(machine, ranking->device)) continue;
         Mean mean = {0};
-        Set ops = 0;
-        FOR_EACH (point, &machine->all) {
-            if ((ops & SET(point->problem.op)) || !is_score_point(point, ranking->device, mode)) continue;
-            ops |= SET(point->problem.op);
-            mean_add(&mean, point, point_kernel_time(point));
+        for (Op op = OP_GEMM; op < OP_COUNT; op++) {
+            const RowPoint *point = score_point(machine, ranking->device, op, mode);
+            if (point) mean_add(&mean, point, point_kernel_time(point));
         }
         if (mean.count == ranking->shared)
             add_standing(ranking, machine, mean);
@@ -76,8 +82,8 @@ double tensor_figure(const Machine *machine, Mode mode) {
     const Problem problem = {OP_GEMM, TYPE_F16, {TENSOR_FIGURE_SIZE, TENSOR_FIGURE_SIZE, TENSOR_FIGURE_SIZE}};
     FOR_EACH (point, &machine->all)
         if (problem_equal(point->problem, problem) && strcmp(point->name, TENSOR_FIGURE_VARIANT) == 0 &&
-            point->row->status == STATUS_OK && point_in_mode(point, mode))
-            return point_gflops(point, point_kernel_time(point).ms);
+            point->row->status == STATUS_OK && point_in_mode(point, mode) && machine_ran_on_tensor_cores(machine, point))
+            return problem_rate(problem, point_kernel_time(point).ms);
     return NAN;
 }
 
@@ -158,6 +164,7 @@ static void rank_by_shared_points(Ranking *ranking, const Fleet *fleet, Mode mod
     for (size_t first = 0, length; first < entries.count; first += length) {
         length = run_length(&entries, first);
         const bool shared = count_among(&entries, first, length, members) == member_count;
+        ranking->rate_kind = problem_rate_kind(entries.items[first].point->problem) == RATE_BYTES ? RATE_BYTES : RATE_FLOPS;
         ++*(shared ? &ranking->shared : &ranking->unshared);
         for (const Entry *entry = entries.items + first; shared && entry < entries.items + first + length; entry++)
             mean_add(&means[entry->machine], entry->point, entry->point->time);

@@ -9,7 +9,7 @@ typedef LIST(const Machine *) MachineList;
 typedef struct {
     const Machine *machine;
     Timing time;   // the geometric mean over the ranking's points
-    double gflops; // likewise
+    double rate; // likewise
     size_t place;  // from 1; machines that tie share a place
 } Standing;
 
@@ -18,6 +18,7 @@ typedef struct {
     Op op;                    // OP_NONE for the score
     LIST(Standing) standings; // the fastest first
     size_t shared, unshared;  // the points used, and those that only some machines have
+    RateKind rate_kind;
     MachineList absent;       // they have times on this device, but not for these points
 } Ranking;
 
@@ -35,12 +36,15 @@ void rankings_free(Rankings *rankings);
 // NULL if the machine is not ranked.
 const Standing *ranking_find(const Ranking *ranking, const Machine *machine);
 
-// The tensor cores' figure, in GFLOP/s, or NAN.
+// The machine's point in a score for this operation, or NULL.
+const RowPoint *score_point(const Machine *machine, Device device, Op op, Mode mode);
+
+// The tensor cores' figure, in GFLOP/s; or NAN, also if the point ran without them.
 double tensor_figure(const Machine *machine, Mode mode);
 
 // Gathers times to take their geometric mean. Start it as {0}.
 typedef struct {
-    double ms, low, high, flops; // sums of logarithms
+    double ms, low, high, work; // sums of logarithms
     size_t count;
 } Mean;
 

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <strings.h>
 
+#include "report/model/typed_filters.h"
+
 static bool belongs(const Slice *slice, const RowPoint *point) {
     return point->problem.op == slice->op && point->problem.type == slice->type && point_in_mode(point, slice->mode);
 }
@@ -29,12 +31,47 @@ static size_t gather(Slice *slice) {
     return on_gpu;
 }
 
-static void slice_free(Slice *slice) {
+void slice_free(Slice *slice) {
     FOR_EACH (group, &slice->groups) {
         free(group->points.items);
         free(group->yardsticks.items);
     }
     free(slice->groups.items);
+}
+
+// The main track of the baseline among the groups' points. Of several builds of it, the first.
+static const RowPoint *baseline_track(const Slice *slice) {
+    const PointList tracks = slice_main_tracks(slice);
+    const RowPoint *found = NULL;
+    FOR_EACH (track, &tracks)
+        if (!found && strcasecmp((*track)->row->variant, slice->view->baseline) == 0) found = *track;
+    free(tracks.items);
+    return found;
+}
+
+// A track that is shown comes before one that the filters hide, so that no line is divided by its unseen twin.
+static void find_baseline(Slice *slice) {
+    Slice unfiltered = {0};
+    FOR_EACH (c, &slice->groups) APPEND(&unfiltered.groups, (SizeGroup){c->problem, c->yardsticks});
+    unfiltered.view = slice->view;
+    slice->baseline = baseline_track(slice);
+    if (!slice->baseline) slice->baseline = baseline_track(&unfiltered);
+    for (size_t i = 0; i < slice->groups.count && slice->baseline; i++)
+        slice->groups.items[i].baseline = group_timed(&unfiltered.groups.items[i], slice->baseline);
+    free(unfiltered.groups.items);
+}
+
+static void place_sizes(Slice *slice) {
+    Filters recorded = typed_filter(slice->groups.items[0].points.items[0]->row, AXIS_SIZE);
+    const Filters *typed = slice->view->filters->sizes.count ? slice->view->filters : &recorded;
+    for (size_t i = 0; i < typed->sizes.count; i++) {
+        Shape shape = {0};
+        operation_shape(slice->op, typed->sizes.items[i], &shape, &(Error){0});
+        FOR_EACH (c, &slice->groups)
+            if (!c->place && shape_equal(shape, c->problem.shape)) c->place = i + 1;
+    }
+    FOR_EACH (c, &slice->groups) slice->oblong = slice->oblong || !shape_is_square(c->problem.shape);
+    filters_free(&recorded);
 }
 
 // A slice for each mode that has GPU points, or else one for the CPU alone. The remainders put the empty mode last.
@@ -58,6 +95,10 @@ Slices slices_of(const Machine *machine, const View *view) {
     Slices slices = {0};
     for (Op op = OP_GEMM; op < OP_COUNT && machine->shown.count; op++)
         for (Type type = TYPE_F32; type < TYPE_COUNT; type++) add_modes(&slices, (Slice){machine, view, op, type});
+    FOR_EACH (slice, &slices) {
+        find_baseline(slice);
+        place_sizes(slice);
+    }
     return slices;
 }
 
@@ -65,6 +106,101 @@ void slices_free(Slices *slices) {
     FOR_EACH (slice, slices) slice_free(slice);
     free(slices->items);
 }
+
+Slice slice_narrowed(const Slice *slice, const PointList *tracks) {
+    Slice narrow = *slice;
+    narrow.groups.items = NULL;
+    narrow.groups.count = narrow.groups.capacity = 0;
+    FOR_EACH (c, &slice->groups) {
+        SizeGroup group = {c->problem, .baseline = c->baseline, .place = c->place};
+        FOR_EACH (point, &c->points)
+            FOR_EACH (track, tracks)
+                if (point_same_track(*point, *track)) APPEND(&group.points, *point);
+        if (!group.points.count) continue;
+        FOR_EACH (point, &c->yardsticks) APPEND(&group.yardsticks, *point);
+        APPEND(&narrow.groups, group);
+    }
+    return narrow;
+}
+
+const SizeGroup *slice_group(const Slice *slice, const SizeGroup *like) {
+    FOR_EACH (c, &slice->groups)
+        if (problem_equal(c->problem, like->problem)) return c;
+    return NULL;
+}
+
+GroupList slice_groups(const Slice *slice) {
+    GroupList groups = {0};
+    FOR_EACH (c, &slice->groups) APPEND(&groups, c);
+    return groups;
+}
+
+// Sizes that were not typed come last.
+static int typed_order(const void *left, const void *right) {
+    const SizeGroup *a = *(const SizeGroup *const *)left, *b = *(const SizeGroup *const *)right;
+    if (a->place == b->place) return (a > b) - (a < b);
+    return !b->place || (a->place && a->place < b->place) ? -1 : 1;
+}
+
+GroupList slice_groups_as_typed(const Slice *slice) {
+    const GroupList groups = slice_groups(slice);
+    if (groups.count) qsort(groups.items, groups.count, sizeof(const SizeGroup *), typed_order);
+    return groups;
+}
+
+void groups_thin(GroupList *groups, size_t limit) {
+    if (groups->count <= limit) return;
+    const size_t last = groups->count - 1, stride = (last + limit - 2) / (limit - 1);
+    groups->count = 0;
+    for (size_t i = 0; i < last; i += stride) groups->items[groups->count++] = groups->items[i];
+    groups->items[groups->count++] = groups->items[last];
+}
+
+PointList groups_tracks(const GroupList *groups, const char *name) {
+    PointList tracks = {0};
+    for (size_t i = groups->count; i-- > 0;) {
+        const PointList settings = group_settings(groups->items[i], name);
+        for (size_t j = 0; j < settings.count; j++) {
+            size_t known = 0;
+            while (known < tracks.count && !point_same_track(tracks.items[known], settings.items[j])) known++;
+            if (known == tracks.count) APPEND(&tracks, settings.items[j]);
+        }
+        free(settings.items);
+    }
+    return tracks;
+}
+
+size_t groups_track_length(const GroupList *groups, const RowPoint *track) {
+    size_t length = 0;
+    FOR_EACH (c, groups) length += group_timed(*c, track) != NULL;
+    return length;
+}
+
+const RowPoint *groups_main_track(const GroupList *groups, const char *name) {
+    const PointList tracks = groups_tracks(groups, name);
+    const RowPoint *best = NULL;
+    size_t most = 0;
+    FOR_EACH (track, &tracks) {
+        const size_t merit = 2 * groups_track_length(groups, *track) + point_is_default(*track);
+        if (merit < most || (merit == most && point_kernel_time(*track).ms >= point_kernel_time(best).ms)) continue;
+        most = merit;
+        best = *track;
+    }
+    free(tracks.items);
+    return best;
+}
+
+ShortText slice_size_text(const Slice *slice, const SizeGroup *c) {
+    const Shape shape = c->problem.shape;
+    return slice->oblong ? size_text((Size){{shape.m, shape.n, shape.k}, shape.k ? 3 : 2}) : shape_text(shape);
+}
+
+String slice_baseline_label(const Slice *slice) {
+    return slice->baseline ? point_brief_label(slice->baseline, slice->view->language)
+                           : stringf("%s", slice->view->baseline);
+}
+
+RateKind slice_rate_kind(const Slice *slice) { return problem_rate_kind(slice->groups.items[0].problem); }
 
 bool slice_is_usual(const Slice *slice) {
     return slice->mode.cache == slice->usual_mode.cache && slice->mode.memory == slice->usual_mode.memory;
@@ -101,6 +237,17 @@ const SizeGroup *slice_largest(const Slice *slice, Device device) {
     return NULL;
 }
 
+const RowPoint *slice_only_track(const Slice *slice, Device device) {
+    const RowPoint *only = NULL;
+    FOR_EACH (c, &slice->groups)
+        FOR_EACH (point, &c->points) {
+            if ((*point)->row->device != device || !point_is_timed(*point)) continue;
+            if (only && !point_same_track(only, *point)) return NULL;
+            only = *point;
+        }
+    return only;
+}
+
 static int ladder_order(const void *left, const void *right) {
     return point_ladder_order(*(const RowPoint *const *)left, *(const RowPoint *const *)right);
 }
@@ -115,6 +262,20 @@ PointList slice_variants(const Slice *slice) {
         }
     if (variants.count) qsort(variants.items, variants.count, sizeof(const RowPoint *), ladder_order);
     return variants;
+}
+
+PointList slice_main_tracks(const Slice *slice) {
+    const GroupList groups = slice_groups(slice);
+    PointList tracks = slice_variants(slice);
+    size_t kept = 0;
+    FOR_EACH (variant, &tracks) {
+        const RowPoint *track = groups_main_track(&groups, (*variant)->name);
+        if (track) tracks.items[kept++] = track;
+    }
+    tracks.count = kept;
+    user_kernels_first(&tracks);
+    free(groups.items);
+    return tracks;
 }
 
 int group_bits_dropped(const SizeGroup *c, Device device) {
@@ -135,7 +296,7 @@ const RowPoint *group_best(const SizeGroup *c, PointFilter filter) {
         const RowPoint *point = c->points.items[i];
         if ((filter.device && point->row->device != filter.device) || (filter.name && point->name != filter.name) ||
             point->name == filter.other_than || (filter.no_libraries && point->step->library) ||
-            point_bits_dropped(point) > may_drop)
+            (filter.user_kernels && !point_is_user_kernel(point)) || point_bits_dropped(point) > may_drop)
             continue;
         const double ms = filter.with_transfers ? point_end_to_end_time(point).ms : point->time.ms;
         if (ms < least) {
@@ -177,6 +338,11 @@ const RowPoint *group_on_track(const SizeGroup *c, const RowPoint *like) {
     for (size_t i = 0; i < c->points.count; i++)
         if (point_same_track(c->points.items[i], like)) return c->points.items[i];
     return NULL;
+}
+
+const RowPoint *group_timed(const SizeGroup *c, const RowPoint *like) {
+    const RowPoint *point = like ? group_on_track(c, like) : NULL;
+    return point_is_timed(point) ? point : NULL;
 }
 
 PointList group_settings(const SizeGroup *c, const char *name) {

@@ -2,8 +2,8 @@
 
 #include <strings.h>
 
-#include "core/hash.h"
 #include "core/list.h"
+#include "core/text.h"
 
 // Okabe and Ito's colours, and some of Paul Tol's: both sets were chosen for colour-blind readers.
 enum {
@@ -20,30 +20,12 @@ enum {
     OLIVE = 0x999933,
 };
 
-// gnuplot's point types and dash types. Every terminal draws these alike.
-enum {
-    PLUS = 1,
-    CROSS,
-    STAR,
-    SQUARE,
-    FILLED_SQUARE,
-    CIRCLE,
-    FILLED_CIRCLE,
-    UP,
-    FILLED_UP,
-    DOWN,
-    FILLED_DOWN,
-    DIAMOND,
-    FILLED_DIAMOND,
-    PENTAGON
-};
-enum { SOLID = 1, DASHED, DOTTED, DASH_DOT, DASH_DOT_DOT };
-
 enum { OUR_CODE, YARDSTICK };
 
 static const LadderStep ladder[] = {
-#define FAMILY(id, name, device, knob, library, lesson, role, ...) {name, (role) == YARDSTICK, {__VA_ARGS__}},
-#define OPENACC_FAMILY FAMILY
+#define STEP(openacc, id, name, device, knob, library, lesson, role, ...) {name, (role) == YARDSTICK, openacc, lesson, {__VA_ARGS__}},
+#define FAMILY(...) STEP(false, __VA_ARGS__)
+#define OPENACC_FAMILY(...) STEP(true, __VA_ARGS__)
 #include "core/families.def"
     {NULL},
 };
@@ -62,10 +44,10 @@ Style style_numbered(size_t number) {
     return (Style){colours[number % COUNT(colours)], markers[number % COUNT(markers)], SOLID};
 }
 
-Style style_of_variant(const char *name) {
-    if (ladder_step_of(name)->name) return ladder_step_of(name)->style;
-    const uint64_t hash = hash_text(name);
-    Style style = style_numbered(hash);
-    style.dash = hash % 2 ? DOTTED : DASH_DOT_DOT; // which no variant of ours has
+Style style_of_user_kernel(size_t number) {
+    static const unsigned colours[] = {0xd7004b, 0x7b2fd0, 0x8c510a, 0x005f6b, 0xf050d0, 0x3d7a00, 0x1a2f8f};
+    Style style = style_numbered(number);
+    style.colour = colours[number % COUNT(colours)];
+    style.bold = true;
     return style;
 }

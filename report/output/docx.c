@@ -1,23 +1,37 @@
-// What pandoc turns into report.docx: Markdown, with the tables in Word's own XML. Left to itself, pandoc sets a
-// table in the body's type with equal columns, and the wide ones break their numbers across lines.
+// What pandoc turns into report.docx: Markdown, with tables, captions and the title in Word's own XML. Left to
+// itself, pandoc sets a table in the body's type with equal columns, and the wide ones break their words across lines.
+// The styles and the page are in docx/word/.
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
+#include "core/encoding.h"
 #include "report/output/document.h"
 
-// In twentieths of a point. A character is about 0.56 of the type's size wide.
-enum { PAGE_WIDTH = 9300, CELL_MARGIN = 50, SMALLEST_TYPE = 120, LARGEST_TYPE = 200 };
-static const double CHARACTER = 0.56;
+// In twentieths of a point. The page is the A4 of docx/word/document.xml, less its margins.
+enum { PAGE_WIDTH = 9638, CELL_MARGIN = 50, SMALLEST_TYPE = 100, LARGEST_TYPE = 190 };
 
-// In characters. A heading may break between words, and so may a cell that holds a sentence.
+// In sizes of the type, and never less than Arial needs.
+static double text_need(const char *text) {
+    double need = 0;
+    for (; *text; text++) {
+        if (continues_character(*text)) continue;
+        const bool wide = isupper((unsigned char)*text) || strchr("mw%@", *text);
+        need += strchr(" .,:;()-/fijlrt", *text) ? 0.34 : wide ? 0.89 : *text & 0x80 ? 0.64 : 0.56;
+    }
+    return need;
+}
+
+// A heading may break between words, and so may a cell that holds a sentence.
 static double column_need(const Table *table, size_t column) {
-    enum { SENTENCE = 36 };
-    size_t need = 1;
+    static const double SENTENCE = 20;
+    double need = 1;
+    for (size_t row = 1; row < table_rows(table); row++)
+        need = fmax(need, fmin(text_need(table_at(table, row, column)), SENTENCE));
     char *heading = new_string("%s", table_at(table, 0, column));
-    for (char *rest = heading; rest;) need = wider(need, strsep(&rest, " \n"));
+    for (char *rest = heading; rest;) need = fmax(need, text_need(strsep(&rest, " \n")));
     free(heading);
-    for (size_t row = 1; row < table_rows(table); row++) need = wider(need, table_at(table, row, column));
-    return fmin((double)need, SENTENCE) + 0.5;
+    return need + 0.2;
 }
 
 typedef struct {
@@ -33,7 +47,7 @@ static Layout lay_out(const Table *table) {
         needs += column_need(table, column);
         room -= 2 * CELL_MARGIN;
     }
-    const Layout layout = {(int)fmax(SMALLEST_TYPE, fmin(LARGEST_TYPE, room / needs / CHARACTER)),
+    const Layout layout = {(int)fmax(SMALLEST_TYPE, fmin(LARGEST_TYPE, room / needs)),
                            allocate(table->columns.count, sizeof(int))};
     for (size_t column = 0; column < table->columns.count; column++)
         if (table_shows(table, column))
@@ -41,21 +55,46 @@ static Layout lay_out(const Table *table) {
     return layout;
 }
 
+// A line ending in the text breaks the line.
 static void put_run(FILE *stream, const char *properties, const char *text) {
-    fprintf(stream, "<w:r><w:rPr>%s</w:rPr><w:t>", properties);
-    put_markup_text(stream, text, false);
-    fputs("</w:t></w:r>", stream);
+    char *copy = new_string("%s", text);
+    fprintf(stream, "<w:r><w:rPr>%s</w:rPr>", properties);
+    for (char *rest = copy; rest;) {
+        fputs("<w:t xml:space='preserve'>", stream);
+        put_markup_text(stream, strsep(&rest, "\n"));
+        fputs(rest ? "</w:t><w:br/>" : "</w:t>", stream);
+    }
+    fputs("</w:r>", stream);
+    free(copy);
+}
+
+// The number is a field, which Word counts anew when the reader adds a figure, and lists in a table of figures.
+static void put_caption_label(FILE *stream, const Part *part, Language language) {
+    const char *kind = caption_kind(part, language);
+    put_run(stream, "", stringf("%s ", kind).text);
+    fprintf(stream, "<w:fldSimple w:instr='SEQ %s \\* ARABIC'><w:r><w:t>%zu</w:t></w:r></w:fldSimple>", kind,
+            part->number);
+    put_run(stream, "", caption_separator(language));
+}
+
+static void put_paragraph(FILE *stream, const char *style, const Part *part, Language language) {
+    fprintf(stream, "```{=openxml}\n<w:p><w:pPr><w:pStyle w:val='%s'/></w:pPr>", style);
+    if (part->kind == PART_TABLE || part->kind == PART_LISTING) put_caption_label(stream, part, language);
+    put_run(stream, "", part->text);
+    fputs("</w:p>\n```\n\n", stream);
 }
 
 static void put_row(FILE *stream, const Table *table, const Layout *layout, size_t row) {
-    const String font = stringf("<w:rFonts w:ascii='Arial' w:hAnsi='Arial'/><w:sz w:val='%d'/>", layout->type / 10);
+    enum { KEPT_ROWS = 25 }; // a table no longer than this stays on one page
+    const String font = stringf("<w:sz w:val='%d'/>", layout->type / 10);
+    const bool keep = !row || (table_rows(table) <= KEPT_ROWS && row + 1 < table_rows(table));
     fprintf(stream, "<w:tr><w:trPr><w:cantSplit/>%s</w:trPr>", row ? "" : "<w:tblHeader/>");
     for (size_t column = 0; column < table->columns.count; column++) {
         if (!layout->widths[column]) continue;
         fprintf(stream,
                 "<w:tc><w:tcPr><w:tcW w:w='%d' w:type='dxa'/>%s</w:tcPr>"
-                "<w:p><w:pPr>%s<w:spacing w:before='20' w:after='20'/><w:jc w:val='%s'/></w:pPr>",
-                layout->widths[column], row ? "" : "<w:shd w:val='clear' w:fill='EEEEEE'/>", row ? "" : "<w:keepNext/>",
+                "<w:p><w:pPr><w:pStyle w:val='TableText'/>%s<w:jc w:val='%s'/></w:pPr>",
+                layout->widths[column], row ? "" : "<w:shd w:val='clear' w:fill='EEEEEE'/>", keep ? "<w:keepNext/>" : "",
                 table->columns.items[column] == ALIGN_RIGHT ? "right" : "left");
         put_run(stream, font.text, table_at(table, row, column));
         fputs("</w:p></w:tc>", stream);
@@ -67,9 +106,7 @@ static void put_table(FILE *stream, const Part *part) {
     static const char *const borders[] = {"top", "left", "bottom", "right", "insideH", "insideV"};
     const Table *table = &part->table;
     const Layout layout = lay_out(table);
-    fputs("```{=openxml}\n<w:p><w:pPr><w:pStyle w:val='TableCaption'/></w:pPr>", stream);
-    put_run(stream, "", part->text);
-    fprintf(stream, "</w:p><w:tbl><w:tblPr><w:tblW w:w='%d' w:type='dxa'/><w:tblBorders>", PAGE_WIDTH);
+    fprintf(stream, "```{=openxml}\n<w:tbl><w:tblPr><w:tblW w:w='%d' w:type='dxa'/><w:tblBorders>", PAGE_WIDTH);
     for (size_t i = 0; i < COUNT(borders); i++)
         fprintf(stream, "<w:%s w:val='single' w:sz='4' w:color='999999'/>", borders[i]);
     fprintf(stream,
@@ -80,23 +117,40 @@ static void put_table(FILE *stream, const Part *part) {
         if (layout.widths[column]) fprintf(stream, "<w:gridCol w:w='%d'/>", layout.widths[column]);
     fputs("</w:tblGrid>", stream);
     for (size_t row = 0; row < table_rows(table); row++) put_row(stream, table, &layout, row);
-    fputs("</w:tbl><w:p/>\n```\n", stream);
+    fputs("</w:tbl><w:p><w:pPr><w:pStyle w:val='TableText'/></w:pPr></w:p>\n```\n", stream);
     free(layout.widths);
+}
+
+// In this form pandoc keeps the caption on the picture's page.
+static void put_figure(FILE *stream, const Part *part, Language language, const char *picture) {
+    fputs("![`", stream);
+    put_caption_label(stream, part, language);
+    fputs("`{=openxml}", stream);
+    put_markdown_text(stream, part->text);
+    fprintf(stream, "](%s){width=15cm}\n", picture);
+}
+
+static void put_part(FILE *stream, Part part, Language language, const char *folder) {
+    const String picture = part.figure.name ? figure_picture(&part.figure, folder, "png", "svg") : (String){""};
+    if (part.kind == PART_TABLE || part.kind == PART_LISTING) {
+        put_paragraph(stream, "TableCaption", &part, language);
+        if (part.kind == PART_TABLE) put_table(stream, &part);
+        if (part.kind == PART_LISTING) put_markdown_code_block(stream, part.body);
+    } else if (*picture.text) {
+        put_figure(stream, &part, language, picture.text);
+    } else if (part.kind == PART_AUTHOR || part.kind == PART_NOTE) {
+        put_paragraph(stream, part.kind == PART_AUTHOR ? "Author" : "Note", &part, language);
+    } else if (part.kind == PART_HEADING && part.number == 1) {
+        put_paragraph(stream, "Title", &part, language);
+    } else if (part.kind != PART_LINK) { // this file is handed in alone
+        if (part.kind == PART_HEADING) part.number--;
+        put_markdown_part(stream, &part, language, folder);
+    }
 }
 
 void document_write_for_pandoc(const Document *document, const char *folder, FILE *stream) {
     FOR_EACH (part, &document->parts) {
-        const String picture =
-            part->kind == PART_FIGURE ? figure_picture(&part->figure, folder, "png", "svg") : (String){""};
-        if (part->kind == PART_TABLE) {
-            put_table(stream, part);
-        } else if (*picture.text) { // in this form pandoc keeps the caption on the picture's page
-            fputs("![", stream);
-            put_markdown_text(stream, part->text, false);
-            fprintf(stream, "](%s)\n", picture.text);
-        } else {
-            put_markdown_part(stream, part, folder);
-        }
+        put_part(stream, *part, document->language, folder);
         fputc('\n', stream);
     }
 }

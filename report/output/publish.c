@@ -1,22 +1,32 @@
 #include "report/output/publish.h"
 
 #include <sched.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "core/embedded.h"
 #include "core/process.h"
 #include "report/output/assets.h"
 #include "report/output/staging.h"
 
+// What pandoc takes the page and the styles from: report/output/docx/word/, zipped.
+extern const Embedded reference_docx[];
+
+// A chart whose name is taken is passed over.
+static bool write_chart(const Staging *staging, const Figure *figure, Lines *scripts, Error *error) {
+    if (!figure->name) return true;
+    const String script = stringf("%s.gp", figure->name);
+    FOR_EACH (known, scripts)
+        if (strcmp(*known, script.text) == 0) return true;
+    APPEND(scripts, new_string("%s", script.text));
+    return staging_write(staging, stringf("charts/%s", script.text).text, figure->script, error) &&
+           staging_write(staging, stringf("charts/%s.dat", figure->name).text, figure->data, error);
+}
+
 static bool write_charts(const Staging *staging, const Document *document, Lines *scripts, Error *error) {
-    bool ok = staging_write(staging, "charts/style.gp", asset_text("plots/style.gp"), error) &&
-              staging_write(staging, "charts/save.gp", asset_text("plots/save.gp"), error);
-    for (size_t i = 0; ok && i < document->parts.count; i++) {
-        const Figure *figure = &document->parts.items[i].figure;
-        if (!figure->name) continue;
-        APPEND(scripts, new_string("%s.gp", figure->name));
-        ok = staging_write(staging, stringf("charts/%s.gp", figure->name).text, figure->script, error) &&
-             staging_write(staging, stringf("charts/%s.dat", figure->name).text, figure->data, error);
-    }
+    bool ok = true;
+    FOR_EACH (part, &document->parts) ok = ok && write_chart(staging, &part->figure, scripts, error);
+    FOR_EACH (figure, &document->unshown) ok = ok && write_chart(staging, figure, scripts, error);
     return ok;
 }
 
@@ -83,15 +93,17 @@ static bool write_docx(const Staging *staging, const Document *document) {
         return false;
     }
     static const char *const dialect =
-        "--from=markdown_strict+all_symbols_escapable+backtick_code_blocks+raw_attribute+implicit_figures";
+        "--from=markdown_strict+all_symbols_escapable+backtick_code_blocks+raw_attribute+implicit_figures+link_attributes";
     const String metadata = stringf("--metadata=lang:%s", language_code(language));
-    const char *const arguments[] = {"pandoc", dialect, metadata.text, "--output=report.docx", "docx.md", NULL};
+    const char *const arguments[] = {"pandoc", dialect, metadata.text, "--reference-doc=reference.docx", "--output=report.docx", "docx.md", NULL};
     Error error = {.language = language};
     pid_t child = 0;
     const bool ok = write_page(staging, document, "docx.md", document_write_for_pandoc, &error) &&
+                    staging_write_bytes(staging, "reference.docx", reference_docx->bytes, reference_docx->size, &error) &&
                     process_start(&(Command){arguments, .folder = staging->folder}, &child, &error) &&
                     process_wait(child) == 0;
     staging_remove(staging, "docx.md");
+    staging_remove(staging, "reference.docx");
     if (!ok) {
         staging_remove(staging, "report.docx");
         say(language, "pandoc failed, so there is no report.docx: version 2.0 or later is needed");
@@ -99,20 +111,27 @@ static bool write_docx(const Staging *staging, const Document *document) {
     return ok;
 }
 
-bool publish(Document *document, const char *appendix, const char *folder, Error *error) {
+bool publish(Document *study, Document *appendix, const char *points, const char *folder, Error *error) {
     Staging staging;
     Lines scripts = {0};
-    bool ok = staging_open(&staging, folder, error) && write_charts(&staging, document, &scripts, error);
+    bool ok = staging_open(&staging, folder, error) &&
+              staging_write(&staging, "charts/style.gp", asset_text("plots/style.gp"), error) &&
+              staging_write(&staging, "charts/save.gp", asset_text("plots/save.gp"), error) &&
+              write_charts(&staging, study, &scripts, error) && write_charts(&staging, appendix, &scripts, error);
     const bool drawn = ok && draw_charts(&staging, &scripts, error);
-    if (ok) document_explain_undrawn(document, staging.folder);
-    ok = ok && write_page(&staging, document, "report.html", document_write_html, error) &&
-         write_page(&staging, document, "report.md", document_write_markdown, error) &&
-         (!appendix || staging_write(&staging, "points.txt", appendix, error));
-    const bool docx = ok && write_docx(&staging, document);
+    if (ok) {
+        document_explain_undrawn(study, staging.folder);
+        document_explain_undrawn(appendix, staging.folder);
+    }
+    ok = ok && write_page(&staging, study, "report.html", document_write_html, error) &&
+         write_page(&staging, study, "report.md", document_write_markdown, error) &&
+         write_page(&staging, appendix, "appendix.html", document_write_html, error) &&
+         (!points || staging_write(&staging, "points.txt", points, error));
+    const bool docx = ok && write_docx(&staging, study);
     ok = ok && staging_publish(&staging, error);
     if (ok)
-        printf(tr(document->language, "Report: %s/report.html (also report.md%s)\nCharts: %s/charts/\n"), folder,
-               docx ? ", report.docx" : "", folder);
+        printf(tr(study->language, "Report: %s/report.html (also report.md%s, and appendix.html)\nCharts: %s/charts/\n"),
+               folder, docx ? ", report.docx" : "", folder);
     lines_free(&scripts);
     staging_close(&staging);
     return ok && drawn;

@@ -3,6 +3,6 @@
 
 #include "report/output/document.h"
 
-// Writes report.html, report.md, report.docx and charts/ into `folder`, and prints their paths on stdout.
-// `appendix` is the text of points.txt, or NULL.
-bool publish(Document *document, const char *appendix, const char *folder, Error *error);
+// Writes the study as report.html, report.md and report.docx, then appendix.html and charts/, into `folder`, and prints
+// their paths on stdout. `points` is the text of points.txt, or NULL.
+bool publish(Document *study, Document *appendix, const char *points, const char *folder, Error *error);

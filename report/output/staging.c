@@ -98,6 +98,15 @@ bool staging_write(const Staging *staging, const char *name, const char *text, E
     return write_text(staging->folder, name, O_TRUNC, text, error);
 }
 
+bool staging_write_bytes(const Staging *staging, const char *name, const void *bytes, size_t size, Error *error) {
+    char *path = new_string("%s/%s", staging->folder, name);
+    FILE *file = fopen(path, "wbe");
+    const bool written = file && fwrite(bytes, 1, size, file) == size;
+    const bool ok = (file && fclose(file) == 0 && written) || fail_to_write(path, error);
+    free(path);
+    return ok;
+}
+
 // What earlier studies wrote.
 typedef struct {
     StringSet signatures, names;

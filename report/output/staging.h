@@ -16,6 +16,8 @@ bool staging_open(Staging *staging, const char *destination, Error *error);
 // Writes one file of the staging folder.
 bool staging_write(const Staging *staging, const char *name, const char *text, Error *error);
 
+bool staging_write_bytes(const Staging *staging, const char *name, const void *bytes, size_t size, Error *error);
+
 void staging_remove(const Staging *staging, const char *name);
 
 // Fails now if staging_publish would fail later on one of these names. The list ends with NULL.

@@ -1,16 +1,19 @@
 #include "report/sections/chapter.h"
 
+#include <string.h>
+
 #include "report/charts/charts.h"
 #include "report/sections/findings.h"
 #include "report/sections/openacc.h"
+#include "report/sections/size_table.h"
 #include "report/sections/slice_tables.h"
 
 void chapter_write_overview(Document *document, const View *view, const Machine *machine) {
     Slices slices = slices_of(machine, view);
     const String caption =
-        trf(view->language, "%s: the fastest variants, at the largest size that the most variants ran.",
+        trf(view->language, "%s: the fastest CPU variant, and the fastest GPU kernel that is not a library.",
             machine->label.text);
-    document_table(document, caption.text, overview_table(&slices));
+    document_table(document, caption.text, overview_table(&slices, NULL, OVERVIEW_WITH_BASELINE));
     slices_free(&slices);
 }
 
@@ -36,11 +39,34 @@ static void write_ladders(const Chapter *chapter, const Slice *slice) {
     const SizeGroup *large = slice_largest(slice, DEVICE_GPU) ? slice_focus(slice, DEVICE_GPU) : whole;
     const SizeGroup *first = slice->leads ? whole : large, *lone = lone_shape(slice);
     const String caption =
-        trf(slice->view->language, "the variants at size %s.", shape_text(first->problem.shape).text);
+        trf(slice->view->language, "the variants at size %s.", slice_size_text(slice, first).text);
     add_table(chapter, slice, caption.text, ladder_table(slice, first));
     chart_ladder(chapter, slice, first);
     if (large != first) chart_ladder(chapter, slice, large);
     if (lone && lone != first && lone != large) chart_ladder(chapter, slice, lone);
+}
+
+static void write_sizes(const Chapter *chapter, const Slice *slice) {
+    const GroupList sizes = slice_groups_as_typed(slice);
+    const PointList tracks = slice_main_tracks(slice);
+    size_tables_write(chapter->document, slice, &sizes, &tracks,
+                      stringf("%s — %s", slice_title(slice).text, slice->machine->label.text).text);
+    free(tracks.items);
+    free(sizes.items);
+}
+
+static void write_settings(const Chapter *chapter, const Slice *slice) {
+    const PointList variants = slice_variants(slice);
+    FOR_EACH (variant, &variants) {
+        if (slice->leads) chart_settings_against_size(chapter, slice, *variant);
+        if (variant == variants.items || strcmp(variant[-1]->row->variant, (*variant)->row->variant) != 0)
+            chart_defines(chapter, slice, *variant);
+        if (!(*variant)->block.x) continue;
+        chart_block_map(chapter, slice, *variant);
+        chart_block_lines(chapter, slice, *variant);
+    }
+    chart_scaling(chapter, slice, &variants);
+    free(variants.items);
 }
 
 // An operation's first slice gets every chart. Another type or mode gets those that show what it changes, which keeps
@@ -50,23 +76,22 @@ static void write_slice(const Chapter *chapter, const Slice *slice) {
     const bool usual = slice_is_usual(slice);
     document_heading(chapter->document, 3, slice_title(slice).text);
     if (!slice_largest(slice, DEVICE_NONE)) {
-        document_paragraph(chapter->document, tr(language, "No point here has a time."));
+        document_text(chapter->document, PART_PARAGRAPH, tr(language, "No point here has a time."));
         return;
     }
     document_list(chapter->document, findings_of(slice));
-    add_table(chapter, slice, tr(language, "times and speed-ups."), speedup_table(slice));
+    add_table(chapter, slice, tr(language, "the fastest variants at each size."), speedup_table(slice));
     if (slice->mode.memory == slice->usual_mode.memory) {
-        add_table(chapter, slice,
-                  tr(language, "each variant's time in ms, with its default block and threads, or else its best."),
-                  times_table(slice));
+        write_sizes(chapter, slice);
         add_table(chapter, slice,
                   tr(language, "OpenACC against CUDA and cuBLAS. A ratio above 1 means that OpenACC takes longer."),
                   openacc_table(slice));
-        chart_against_size(chapter, slice, !slice->leads);
+        for (Measure measure = MEASURE_TIME; measure <= MEASURE_SPEEDUP; measure++)
+            if (slice->leads || measure == MEASURE_THROUGHPUT) chart_against_size(chapter, slice, measure, DEVICE_NONE);
+        if (slice->leads) chart_shapes(chapter, slice);
         write_ladders(chapter, slice);
     }
-    if (slice->leads) chart_settings_against_size(chapter, slice);
-    if (usual) chart_blocks_and_threads(chapter, slice);
+    if (usual) write_settings(chapter, slice);
     if (slice->leads || (!usual && slice->mode.cache == slice->usual_mode.cache)) chart_end_to_end(chapter, slice);
     if (slice->leads) chart_error(chapter, slice);
 }
@@ -79,7 +104,7 @@ void chapter_write(Document *document, const Fleet *fleet, size_t machine_index,
     document_heading(document, 2, trf(language, "Results and findings: %s", machine->label.text).text);
     if (machine->borrowed) {
         chapter.prefix = stringf("reference-");
-        document_paragraph(document, tr(language, "Every figure in this section, the CPU's too, was measured on the "
+        document_text(document, PART_PARAGRAPH, tr(language, "Every figure in this section, the CPU's too, was measured on the "
                                                   "reference machine, and not on yours."));
     }
     if (one_of_several || machine->borrowed) chapter_write_overview(document, &fleet->view, machine);

@@ -1,4 +1,4 @@
-// One machine's part of a study: findings, tables and charts for each operation, type and mode.
+// One machine's part of the appendix: findings, tables and charts for each operation, type and mode.
 #pragma once
 
 #include "report/model/fleet.h"

@@ -3,87 +3,95 @@
 #include <math.h>
 
 #include "core/reason.h"
-#include "report/model/crossover.h"
+#include "report/model/cliff.h"
 #include "report/model/roofline_bound.h"
 #include "report/sections/openacc.h"
 
-static ShortText size_of(const SizeGroup *c) { return shape_text(c->problem.shape); }
-
 static void find_fastest(const Slice *slice, Lines *lines) {
     const Language language = slice->view->language;
-    const SizeGroup *c = slice_focus(slice, DEVICE_NONE);
+    const SizeGroup *c = slice_fair_size(slice, NULL);
     const RowPoint *best = group_best(c, (PointFilter){0});
     if (!best) return;
     const RowPoint *second = group_best(c, (PointFilter){.other_than = best->name});
-    const RowPoint *baseline = group_yardstick(c, slice->view->baseline);
-    String figures = trf(language, "%s ms", number_text(language, best->time.ms).text);
-    string_join(&figures, "; ",
-                stringf("%s %s", number_text(language, point_gflops(best, best->time.ms)).text,
-                        rate_unit(language, slice->type))
-                    .text);
-    if (baseline && baseline->name != best->name)
+    const ShortText size = slice_size_text(slice, c);
+    const String name = point_mention(best, language);
+    String figures = stringf("%s; %s", time_with_unit(language, best->time.ms).text,
+                             rate_text(language, slice_rate_kind(slice), point_rate(best)).text);
+    if (c->baseline && c->baseline != best)
         string_join(&figures, "; ",
-                    trf(language, "speed-up over %s: %s", baseline->name,
-                        times_text(language, baseline->time.ms / best->time.ms).text)
-                        .text);
+                    trf(language, "speed-up over %s: %s", slice_baseline_label(slice).text,
+                        speedup_text(language, best->time, c->baseline->time).text).text);
     if (!second)
-        lines_add(lines, language, TR("At size %s, %s takes %s."), size_of(c).text, point_label(best, language).text,
-                  figures.text);
+        sentence_add(lines, language, TR("At size %s, %s takes %s."), size.text, name.text, figures.text);
     else if (timing_compare(best->time, second->time) == TIME_SAME)
-        lines_add(lines, language, TR("At size %s, %s and %s tie for first place: %s."), size_of(c).text,
-                  point_label(best, language).text, point_label(second, language).text, figures.text);
+        sentence_add(lines, language, TR("At size %s, %s and %s tie for first place: %s."), size.text, name.text,
+                     point_mention(second, language).text, figures.text);
     else
-        lines_add(lines, language, TR("At size %s the fastest is %s: %s."), size_of(c).text,
-                  point_label(best, language).text, figures.text);
+        sentence_add(lines, language, TR("At size %s the fastest is %s: %s."), size.text, name.text, figures.text);
 }
 
-static void find_crossover(Crossover crossover, const char *rival, Language language, Lines *lines) {
+void find_crossover(const Slice *slice, const RowPoint *track, Rival rival, Lines *lines) {
+    const Language language = slice->view->language;
+    const Crossover crossover = crossover_of(slice, track, rival);
     if (!crossover.compared) return;
-    const ShortText first = size_of(crossover.first), last = size_of(crossover.last);
-    const String range =
-        crossover.compared == 1 ? stringf("%s", first.text) : stringf("%s – %s", first.text, last.text);
+    const String own = track ? point_mention(track, language) : stringf("%s", tr(language, "the GPU"));
+    const RowPoint *named = rival == RIVAL_BASELINE ? slice->baseline : slice_only_track(slice, DEVICE_CPU);
+    const String other = named ? point_mention(named, language) : stringf("%s", tr(language, "the best CPU variant"));
+    const ShortText last = slice_size_text(slice, crossover.last);
     String text;
-    if (crossover.wins == crossover.compared)
-        text = trf(language, "the GPU beats %s at every size compared (%s)", rival, range.text);
+    if (crossover.compared == 1)
+        text = stringf(crossover.wins ? tr(language, "%s beats %s at size %s") : tr(language, "%s does not beat %s at size %s"),
+                       own.text, other.text, last.text);
+    else if (crossover.wins == crossover.compared)
+        text = trf(language, "%s still beats %s at every size from %s to %s", own.text, other.text, slice_size_text(slice, crossover.first).text, last.text);
     else if (crossover.from)
-        text = trf(language, "the GPU beats %s from size %s on (sizes compared: %s)", rival,
-                   size_of(crossover.from).text, range.text);
+        text = trf(language, "%s beats %s only from size %s on", own.text, other.text, slice_size_text(slice, crossover.from).text);
     else if (crossover.wins)
-        text = trf(language, "the GPU beats %s at %zu of %zu sizes, but not at the largest (%s)", rival, crossover.wins,
-                   crossover.compared, last.text);
+        text = trf(language, "%s beats %s at %zu of %zu sizes, but not at the largest (%s)", own.text, other.text,
+                   crossover.wins, crossover.compared, last.text);
     else
-        text = trf(language, "the GPU never beats %s (sizes compared: %s)", rival, range.text);
-    if (crossover.ties) string_join(&text, "; ", trf(language, "sizes at which they tie: %zu", crossover.ties).text);
+        text = trf(language, "%s does not beat %s at any size up to %s", own.text, other.text, last.text);
     if (crossover.inexact)
         string_join(&text, "; ",
                     trf(language, "this rests on %s, which is less exact than the CPU",
                         point_name(crossover.inexact, language).text)
                         .text);
-    lines_add(lines, language, TR("Once transfers count, %s."), text.text);
+    sentence_add(lines, language, TR("Once transfers count, %s."), text.text);
 }
 
-static void find_best_block(const Slice *slice, const SizeGroup *c, const PointList *blocks, Lines *lines) {
-    const Language language = slice->view->language;
-    const RowPoint *best = group_best(c, (PointFilter){.name = blocks->items[0]->name}), *second = NULL, *worst = best;
-    for (size_t i = 0; i < blocks->count; i++) {
-        const RowPoint *point = blocks->items[i];
-        if (point != best && (!second || point->time.ms < second->time.ms)) second = point;
-        if (point->time.ms > worst->time.ms) worst = point;
+Spread spread_of(const PointList *points) {
+    Spread spread = {0};
+    FOR_EACH (point, points) {
+        if (!spread.best || (*point)->time.ms < spread.best->time.ms) spread.best = *point;
+        if (!spread.worst || (*point)->time.ms > spread.worst->time.ms) spread.worst = *point;
     }
-    if (!second) return;
-    String text = timing_compare(best->time, second->time) == TIME_SAME
-                      ? trf(language, "%s and %s tie for the best block", best->row->block, second->row->block)
-                      : trf(language, "the best block is %s; the next, %s, takes %s longer", best->row->block,
-                            second->row->block, percent_text(language, second->time.ms / best->time.ms - 1).text);
-    if (worst != second && timing_compare(best->time, worst->time) != TIME_SAME)
-        string_join(&text, "; ",
-                    trf(language, "the worst, %s, takes %s as long", worst->row->block,
-                        times_text(language, worst->time.ms / best->time.ms).text)
-                        .text);
-    lines_add(lines, language, TR("For %s at size %s, %s."), best->name, size_of(c).text, text.text);
+    FOR_EACH (point, points)
+        if (*point != spread.best && (!spread.second || (*point)->time.ms < spread.second->time.ms)) spread.second = *point;
+    return spread;
 }
 
-static void find_scaling(const Slice *slice, const SizeGroup *c, const PointList *counts, Lines *lines) {
+void find_best_block(const Slice *slice, const SizeGroup *c, const PointList *blocks, Lines *lines) {
+    const Language language = slice->view->language;
+    const Spread spread = spread_of(blocks);
+    const RowPoint *best = spread.best, *worst = spread.worst;
+    const ShortText size = slice_size_text(slice, c);
+    if (timing_compare(best->time, worst->time) == TIME_SAME) {
+        sentence_add(lines, language, TR("For `%s` at size %s, the block makes no difference that could be measured."), best->name, size.text);
+        return;
+    }
+    if (blocks->count == 2) {
+        sentence_add(lines, language, TR("For `%s` at size %s, the block %s is %s %s."), best->name, size.text, best->row->block,
+                     speed_phrase(language, best->time, worst->time).text, worst->row->block);
+        return;
+    }
+    String block = stringf("%s", best->row->block);
+    if (timing_compare(best->time, spread.second->time) == TIME_SAME)
+        block = trf(language, "%s (tied with %s)", best->row->block, spread.second->row->block);
+    sentence_add(lines, language, TR("For `%s` at size %s the best block is %s, which is %s the worst, %s."), best->name,
+                 size.text, block.text, speed_phrase(language, best->time, worst->time).text, worst->row->block);
+}
+
+void find_scaling(const Slice *slice, const SizeGroup *c, const PointList *counts, Lines *lines) {
     const Language language = slice->view->language;
     const RowPoint *fewest = counts->items[0], *most = fewest;
     for (size_t i = 0; i < counts->count; i++) {
@@ -93,14 +101,14 @@ static void find_scaling(const Slice *slice, const SizeGroup *c, const PointList
     const double gain = fewest->time.ms / most->time.ms, ideal = most->row->threads / fewest->row->threads;
     if (fewest == most) return;
     if (timing_compare(most->time, fewest->time) == TIME_SAME)
-        lines_add(lines, language, TR("For %s at size %s, thread counts of %.0f and %.0f tie."), most->name,
-                  size_of(c).text, fewest->row->threads, most->row->threads);
+        sentence_add(lines, language, TR("For `%s` at size %s, thread counts of %.0f and %.0f tie."), most->name,
+                  slice_size_text(slice, c).text, fewest->row->threads, most->row->threads);
     else
-        lines_add(lines, language,
-                  TR("For %s at size %s, raising the threads from %.0f to %.0f gives a speed-up of %s, which is %s of "
+        sentence_add(lines, language,
+                  TR("For `%s` at size %s, raising the threads from %.0f to %.0f gives a speed-up of %s, which is %s of "
                      "the ideal."),
-                  most->name, size_of(c).text, fewest->row->threads, most->row->threads,
-                  times_text(language, gain).text, percent_text(language, gain / ideal).text);
+                  most->name, slice_size_text(slice, c).text, fewest->row->threads, most->row->threads,
+                  speedup_text(language, most->time, fewest->time).text, percent_text(language, gain / ideal).text);
 }
 
 static void find_settings(const Slice *slice, Lines *lines) {
@@ -125,13 +133,8 @@ static void find_library_share(const Slice *slice, Device device, const char *va
         const RowPoint *own = group_best(c, (PointFilter){device, .no_libraries = true}),
                        *theirs = group_yardstick(c, variant);
         if (!own || !theirs) continue;
-        if (timing_compare(own->time, theirs->time) == TIME_SAME)
-            lines_add(lines, language, TR("At size %s, %s ties with %s."), size_of(c).text,
-                      point_label(own, language).text, library);
-        else
-            lines_add(lines, language, TR("At size %s, %s runs at %s of the speed of %s."), size_of(c).text,
-                      point_label(own, language).text, percent_text(language, theirs->time.ms / own->time.ms).text,
-                      library);
+        sentence_add(lines, language, TR("At size %s, %s is %s %s."), slice_size_text(slice, c).text,
+                     point_mention(own, language).text, speed_phrase(language, own->time, theirs->time).text, library);
         return;
     }
 }
@@ -143,68 +146,81 @@ static void find_trade(const Slice *slice, const char *name, Lines *lines) {
         const SizeGroup *c = &slice->groups.items[i];
         const RowPoint *own = group_best(c, (PointFilter){.name = name}), *exact = group_best(c, (PointFilter){0});
         if (!own || !exact || point_bits_dropped(own) <= point_bits_dropped(exact)) continue;
-        String text = trf(language, "At size %s it runs at %s the speed of %s", size_of(c).text,
-                          times_text(language, exact->time.ms / own->time.ms).text, point_label(exact, language).text);
+        String text = trf(language, "At size %s it is %s %s", slice_size_text(slice, c).text,
+                          speed_phrase(language, own->time, exact->time).text, point_mention(exact, language).text);
         if (own->row->error >= 0 && exact->row->error >= 0)
             string_join(&text, ", ",
                         trf(language, "with a relative error of %s against %s",
-                            number_text(language, own->row->error).text, number_text(language, exact->row->error).text)
+                            digits_text(language, own->row->error, 2).text, digits_text(language, exact->row->error, 2).text)
                             .text);
         if (own->row->error <= exact->row->error)
             string_join(&text, ". ",
                         tr(language, "A lower error in long sums does not bring the dropped bits back: they show in "
                                      "short sums, and in a product with the identity matrix"));
-        lines_add(lines, language,
-                  TR("%s keeps %.0f of the %d bits of each number, so it is not ranked with the rest. %s."), name,
+        sentence_add(lines, language,
+                  TR("`%s` keeps %.0f of the %d bits of each number, so it is not ranked with the rest. %s."), name,
                   own->row->precision_bits, type_precision(slice->type), text.text);
         return;
     }
 }
 
-static void find_trades(const Slice *slice, Lines *lines) {
+void find_trades(const Slice *slice, Lines *lines) {
     const PointList variants = slice_variants(slice);
     for (size_t i = 0; i < variants.count; i++) find_trade(slice, variants.items[i]->name, lines);
     free(variants.items);
 }
 
-static void find_bound(const Slice *slice, Device device, Lines *lines) {
+void find_bound(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *lines) {
     const Language language = slice->view->language;
-    const SizeGroup *c = slice_largest(slice, device);
-    if (!c) return;
-    const RowPoint *best = group_best(c, (PointFilter){device});
-    const RooflineBound roof = roofline_bound(slice->machine, best);
+    const RooflineBound roof = roofline_bound(slice->machine, point);
     if (isnan(roof.share)) return;
-    const bool memory = roof.intensity < roof.ridge;
+    const ShortText size = slice_size_text(slice, c), share = percent_text(language, roof.share);
+    const String name = point_mention(point, language);
+    const String ceiling = stringf(roof.memory ? tr(language, "what the %s's memory bandwidth allows") : tr(language, "the %s's arithmetic ceiling"),
+                                   device_name(point->row->device));
     // Only the run knew the size of the cache, and it flagged whatever that cannot explain.
-    const bool unexplained = !memory || (flags_parse(best->row->flags) & SET(FLAG_ABOVE_CEILING));
-    if (roof.share > 1.05 && !unexplained) {
-        lines_add(lines, language,
-                  TR("On the %s at size %s, the data stay in cache, so the ceiling of main memory does not bind %s."),
-                  device_name(device), size_of(c).text, point_label(best, language).text);
-        return;
-    }
-    const char *remark = roof.share <= 1.05 ? "" : TR(", so either the ceiling or the time is in doubt");
-    lines_add(lines, language,
-              TR("On the %s at size %s, %s binds: the problem has %s operations per byte, and the two ceilings meet at "
-                 "%s. The kernel of %s reaches %s of that ceiling%s."),
-              device_name(device), size_of(c).text, memory ? tr(language, "memory") : tr(language, "arithmetic"),
-              number_text(language, roof.intensity).text, number_text(language, roof.ridge).text,
-              point_label(best, language).text, percent_text(language, roof.share).text, tr(language, remark));
+    const bool in_cache = roof.memory && !(flags_parse(point->row->flags) & SET(FLAG_ABOVE_CEILING));
+    const char *format =
+        roof.share > 1.05 && in_cache ? TR("At size %s, %s reaches %s of %s, because its data stay in the cache.")
+        : roof.share > 1.05 ? TR("At size %s, %s reaches %s of %s, so either the ceiling or the time is in doubt.")
+        : !roof.binds       ? TR("At size %s, %s reaches only %s of %s, so that ceiling is not what holds it back.")
+        : roof.memory       ? TR("At size %s, %s reaches %s of %s, so memory binds it.")
+                            : TR("At size %s, %s reaches %s of %s, so arithmetic binds it.");
+    sentence_add(lines, language, format, size.text, name.text, share.text, ceiling.text);
+}
+
+static void find_best_bound(const Slice *slice, Device device, Lines *lines) {
+    const SizeGroup *c = slice_largest(slice, device);
+    if (c) find_bound(slice, c, group_best(c, (PointFilter){device}), lines);
+}
+
+void find_cliff(const Slice *slice, Cliff cliff, Lines *lines) {
+    const Language language = slice->view->language;
+    if (!cliff.slow) return;
+    const int digits = timing_ratio_digits(point_kernel_time(cliff.slow), point_kernel_time(cliff.usual));
+    const char *cause = cliff.proven    ? TR(", because rows whose length is a power of two compete for the same few places in the cache")
+                        : cliff.strided ? TR(", probably because the data outgrow the cache, and a row length that is a power of two makes that worse")
+                        : cliff.slow->row->device == DEVICE_CPU ? TR(", probably because the data outgrow the cache")
+                                                                : "";
+    sentence_add(lines, language, TR("The throughput of %s is %s lower at size %s than at %s%s."),
+                 point_mention(cliff.slow, language).text, ratio_in_words(language, cliff.fall, digits).text,
+                 shape_text(cliff.slow->problem.shape).text, shape_text(cliff.usual->problem.shape).text, tr(language, cause));
 }
 
 Lines findings_of(const Slice *slice) {
-    const Language language = slice->view->language;
     Lines lines = {0};
     find_fastest(slice, &lines);
-    find_crossover(crossover_of(slice, slice->view->baseline), slice->view->baseline, language, &lines);
-    find_crossover(crossover_of(slice, NULL), tr(language, "the best CPU variant"), language, &lines);
+    find_cliff(slice, cliff_of(slice, slice->baseline), &lines);
+    const RowPoint *only = slice_only_track(slice, DEVICE_CPU);
+    if (!only || !slice->baseline || !point_same_track(only, slice->baseline)) find_crossover(slice, NULL, RIVAL_BASELINE, &lines);
+    find_crossover(slice, NULL, RIVAL_BEST_CPU, &lines);
     find_library_share(slice, DEVICE_GPU, "cublas", "cuBLAS", &lines);
     find_trades(slice, &lines);
     openacc_find(slice, &lines);
-    find_bound(slice, DEVICE_GPU, &lines);
+    find_best_bound(slice, DEVICE_GPU, &lines);
     if (slice_is_usual(slice)) { // the CPU's points are the same in every mode
         find_library_share(slice, DEVICE_CPU, "openblas", "OpenBLAS", &lines);
-        find_bound(slice, DEVICE_CPU, &lines);
+        find_best_bound(slice, DEVICE_CPU, &lines);
     }
     find_settings(slice, &lines);
     return lines;

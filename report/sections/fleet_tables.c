@@ -1,7 +1,8 @@
 #include "report/sections/fleet_tables.h"
 
-// In the order of the first ranking that has them, trying the GPU's before the CPU's.
-static MachineList best_first(const Rankings *rankings, Set devices) {
+#include "report/sections/machine_facts.h"
+
+MachineList best_first(const Rankings *rankings, Set devices) {
     const Fleet *fleet = rankings->fleet;
     MachineList order = {0};
     bool *listed = allocate(fleet->machines.count, sizeof *listed);
@@ -25,7 +26,7 @@ Table score_table(const Rankings *rankings, size_t limit) {
     for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--) {
         table_column(&table, ALIGN_LEFT, "%s", device_name(device));
         table_column(&table, ALIGN_RIGHT, tr(language, "%s score,\nGFLOP/s"), device_name(device));
-        if (device == DEVICE_GPU) table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Tensor f16,\nGFLOP/s"));
+        if (device == DEVICE_GPU) table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Tensor f16,\nTFLOP/s"));
     }
     const MachineList order = best_first(rankings, ~0u);
     for (size_t i = 0; i < order.count && i < limit; i++) {
@@ -35,22 +36,82 @@ Table score_table(const Rankings *rankings, size_t limit) {
             const Standing *standing = ranking_find(&rankings->of[device][OP_NONE], machine);
             table_text(&table,
                        device == DEVICE_GPU ? machine->about[DEVICE_NONE]->gpu : machine->about[DEVICE_NONE]->cpu);
-            table_text(&table, standing ? number_text(language, standing->gflops).text : "");
+            table_text(&table, standing ? number_text(language, standing->rate).text : "");
             if (device == DEVICE_GPU)
-                table_text(&table, number_text(language, tensor_figure(machine, rankings->mode)).text);
+                table_text(&table, number_text(language, tensor_figure(machine, rankings->mode) / 1e3).text);
         }
     }
     free(order.items);
     return table;
 }
 
+static void add_ceiling(Table *table, Language language, double value) {
+    table_text(table, value > 0 ? number_text(language, value).text : "");
+}
+
+Table ceilings_side_by_side(const Rankings *rankings, Device device, size_t limit) {
+    const Language language = rankings->fleet->view.language;
+    Table table = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
+    table_column(&table, ALIGN_LEFT, "%s", device_name(device));
+    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, device == DEVICE_GPU ? TR("Memory") : TR("Cores"), TR("Bandwidth,\nGB/s"),
+                  TR("f32,\nTFLOP/s"), TR("f64,\nTFLOP/s"), TR("Tensor f16,\nTFLOP/s"));
+    const MachineList order = best_first(rankings, SET(device));
+    for (size_t i = 0; i < order.count && i < limit; i++) {
+        const Machine *machine = order.items[i];
+        const Ceilings *ceilings = &machine->ceilings[device];
+        const double cores = machine->about[device]->cores;
+        table_text(&table, machine->label.text);
+        table_text(&table, machine_model(machine, device));
+        table_text(&table, device == DEVICE_GPU ? gpu_memory_text(machine, language).text : cores > 0 ? stringf("%.0f", cores).text : "");
+        add_ceiling(&table, language, ceilings->gbps);
+        add_ceiling(&table, language, ceilings->gflops[UNIT_FMA][TYPE_F32] / 1e3);
+        add_ceiling(&table, language, ceilings->gflops[UNIT_FMA][TYPE_F64] / 1e3);
+        add_ceiling(&table, language, ceilings->gflops[UNIT_TENSOR][TYPE_F16] / 1e3);
+    }
+    free(order.items);
+    return table;
+}
+
+static void add_with_share(Table *table, Language language, double rate, double leaders) {
+    table_cell(table, "%s (%s)", number_text(language, rate).text, percent_text(language, rate / leaders).text);
+}
+
+Table score_points_table(const Rankings *rankings, Device device, size_t limit) {
+    const Language language = rankings->fleet->view.language;
+    const Ranking *ranking = &rankings->of[device][OP_NONE];
+    Table table = {0};
+    if (ranking->standings.count < 2) return table;
+    const Standing *leader = ranking->standings.items;
+    PointList leaders = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
+    for (Op op = OP_GEMM; op < OP_COUNT; op++) {
+        const RowPoint *point = score_point(leader->machine, device, op, rankings->mode);
+        if (!point) continue;
+        APPEND(&leaders, point);
+        table_column(&table, ALIGN_RIGHT, "%s\n%s", word_name(&op_words, op), shape_text(point->problem.shape).text);
+    }
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "score"));
+    for (const Standing *standing = leader; standing < leader + ranking->standings.count && (size_t)(standing - leader) < limit; standing++) {
+        table_text(&table, standing->machine->label.text);
+        FOR_EACH (first, &leaders) {
+            const Problem problem = (*first)->problem;
+            const RowPoint *point = score_point(standing->machine, device, problem.op, rankings->mode);
+            add_with_share(&table, language, problem_rate(problem, point_kernel_time(point).ms), problem_rate(problem, point_kernel_time(*first).ms));
+        }
+        add_with_share(&table, language, standing->rate, leader->rate);
+    }
+    free(leaders.items);
+    return table;
+}
+
 static String place_text(const Ranking *ranking, const Machine *machine, Language language) {
     const Standing *standing = ranking_find(ranking, machine), *leader = ranking->standings.items;
     if (!standing || ranking->standings.count < 2) return (String){""};
-    return stringf("%zu (%s)", standing->place, percent_text(language, standing->gflops / leader->gflops).text);
+    return stringf("%zu (%s)", standing->place, percent_text(language, standing->rate / leader->rate).text);
 }
 
-Table ranking_table(const Rankings *rankings, Device device) {
+Table ranking_table(const Rankings *rankings, Device device, size_t limit) {
     const Language language = rankings->fleet->view.language;
     Table table = {0};
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
@@ -60,7 +121,7 @@ Table ranking_table(const Rankings *rankings, Device device) {
         contested = contested || rankings->of[device][op].standings.count > 1;
     }
     const MachineList order = best_first(rankings, SET(device));
-    for (size_t i = 0; i < order.count && contested; i++) {
+    for (size_t i = 0; i < order.count && i < limit && contested; i++) {
         table_text(&table, order.items[i]->label.text);
         for (Op op = OP_GEMM; op < OP_COUNT; op++)
             table_text(&table, place_text(&rankings->of[device][op], order.items[i], language).text);
@@ -117,4 +178,19 @@ Lines ranking_notes(const Rankings *rankings) {
 
 String ranking_title(Device device, Language language) {
     return trf(language, "%s: place in each operation, and speed as a share of the leader's", device_name(device));
+}
+
+String ceilings_title(Device device, Language language) {
+    return trf(language, "%s: the measured ceilings", device_name(device));
+}
+
+String score_points_title(Device device, Language language) {
+    return trf(language, "%s: the points behind the score, in GFLOP/s and as a share of the leader's", device_name(device));
+}
+
+void fleet_tables_write(Document *document, const Rankings *rankings, Device device, size_t limit) {
+    const Language language = document->language;
+    document_table(document, stringf("%s.", ceilings_title(device, language).text).text, ceilings_side_by_side(rankings, device, limit));
+    document_table(document, stringf("%s.", score_points_title(device, language).text).text, score_points_table(rankings, device, limit));
+    document_table(document, stringf("%s.", ranking_title(device, language).text).text, ranking_table(rankings, device, limit));
 }

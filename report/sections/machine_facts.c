@@ -30,6 +30,12 @@ static size_t count_runs(const Machine *machine) {
     return count;
 }
 
+String gpu_memory_text(const Machine *machine, Language language) {
+    const Row *row = machine->about[DEVICE_GPU];
+    if (!row || !(row->gpu_memory_mib > 0)) return (String){""};
+    return trf(language, "%s GiB", number_text(language, row->gpu_memory_mib / 1024).text);
+}
+
 Table facts_table(const Machine *machine, Language language) {
     const Row *row = machine->about[DEVICE_NONE], *gpu = machine->about[DEVICE_GPU] ? machine->about[DEVICE_GPU] : row;
     Table table = {0};
@@ -39,6 +45,7 @@ Table facts_table(const Machine *machine, Language language) {
     add_fact(&table, tr(language, "Usable cores"), whole_text(row->cores).text);
     add_fact(&table, "GPU", gpu->gpu);
     add_fact(&table, tr(language, "GPU architecture"), gpu->gpu_arch);
+    add_fact(&table, tr(language, "GPU memory"), gpu_memory_text(machine, language).text);
     add_fact(&table, "PCIe", gpu->pcie);
     add_fact(&table, tr(language, "Driver"), gpu->driver);
     add_fact(&table, tr(language, "Toolkit"), gpu->toolkit);
@@ -65,18 +72,6 @@ static void add_ceiling(Table *table, Language language, Device device, const ch
     table_text(table, unit);
 }
 
-// The best that any run measured, as with the other ceilings.
-static double best_probe(const Machine *machine, const char *probe, Memory memory) {
-    double best = NAN;
-    for (size_t i = 0; i < machine->rows.count; i++) {
-        const Row *row = machine->rows.items[i];
-        if (row->kind != KIND_CEILING || row->status != STATUS_OK || strcmp(row->variant, probe) != 0) continue;
-        if (!memory) best = fmin(best, row->median_ms);
-        if (memory && row->memory == memory) best = fmax(best, row->gbps);
-    }
-    return best;
-}
-
 Table ceilings_table(const Machine *machine, Language language) {
     const char *gbps = tr(language, "GB/s");
     Table table = {0};
@@ -88,17 +83,17 @@ Table ceilings_table(const Machine *machine, Language language) {
         for (Unit unit = UNIT_FMA; unit < UNIT_COUNT; unit++)
             for (Type type = TYPE_F32; type < TYPE_COUNT; type++)
                 add_ceiling(&table, language, device, unit_name(language, unit, type), word_name(&type_words, type),
-                            ceilings->gflops[unit][type], rate_unit(language, type));
+                            ceilings->gflops[unit][type], rate_unit(language, type_rate_kind(type)));
         add_ceiling(&table, language, device, tr(language, "memory"), "", ceilings->gbps, gbps);
     }
     for (Memory memory = MEMORY_PAGEABLE; memory < MEMORY_COUNT; memory++) {
         const String of = mode_text((Mode){.memory = memory}, language);
         add_ceiling(&table, language, DEVICE_GPU, tr(language, "upload"), of.text,
-                    best_probe(machine, PROBE_UPLOAD, memory), gbps);
+                    machine_probe(machine, PROBE_UPLOAD, memory), gbps);
         add_ceiling(&table, language, DEVICE_GPU, tr(language, "download"), of.text,
-                    best_probe(machine, PROBE_DOWNLOAD, memory), gbps);
+                    machine_probe(machine, PROBE_DOWNLOAD, memory), gbps);
     }
     add_ceiling(&table, language, DEVICE_GPU, tr(language, "an empty kernel"), "",
-                1e3 * best_probe(machine, PROBE_LAUNCH, MEMORY_NONE), tr(language, "µs"));
+                1e3 * machine_probe(machine, PROBE_LAUNCH, MEMORY_NONE), tr(language, "µs"));
     return table;
 }

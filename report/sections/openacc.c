@@ -23,8 +23,9 @@ static bool tie(const RowPoint *a, const RowPoint *b) {
     return a && b && timing_compare(a->time, b->time) == TIME_SAME;
 }
 
-static void add_row(Table *table, Language language, const SizeGroup *c) {
-    table_text(table, shape_text(c->problem.shape).text);
+static void add_row(Table *table, const Slice *slice, const SizeGroup *c) {
+    const Language language = slice->view->language;
+    table_text(table, slice_size_text(slice, c).text);
     for (Pairing i = PAIRING_ACC; i < PAIRING_COUNT; i++) {
         const RowPoint *own = paired_point(c, i);
         table_text(table, number_text(language, point_ms(own)).text);
@@ -49,15 +50,8 @@ Table openacc_table(const Slice *slice) {
         }
     }
     FOR_EACH (c, &slice->groups)
-        if (paired_point(c, PAIRING_ACC) || paired_point(c, PAIRING_ACC_CUBLAS)) add_row(&table, language, c);
+        if (paired_point(c, PAIRING_ACC) || paired_point(c, PAIRING_ACC_CUBLAS)) add_row(&table, slice, c);
     return table;
-}
-
-static String against(const RowPoint *own, const RowPoint *rival, Language language) {
-    const String label = point_label(rival, language);
-    if (tie(own, rival)) return trf(language, "ties with %s", label.text);
-    return trf(language, "takes %s as long as %s", times_text(language, own->time.ms / rival->time.ms).text,
-               label.text);
 }
 
 static void find_pairing(const Slice *slice, Pairing pairing, Lines *lines) {
@@ -66,17 +60,19 @@ static void find_pairing(const Slice *slice, Pairing pairing, Lines *lines) {
         const SizeGroup *c = &slice->groups.items[i];
         const RowPoint *own = paired_point(c, pairing);
         if (!own) continue;
-        String results = {""};
+        Lines results = {0};
         for (const char *const *name = pairings[pairing].rivals; *name; name++) {
             const RowPoint *rival = group_yardstick(c, *name);
-            if (rival) string_join(&results, tr(language, ", and "), against(own, rival, language).text);
+            if (rival)
+                APPEND(&results, new_string("%s %s", speed_phrase(language, own->time, rival->time).text,
+                                            point_mention(rival, language).text));
         }
-        lines_add(lines, language, TR("With OpenACC at size %s, %s %s."), shape_text(c->problem.shape).text, own->name,
-                  results.text);
-        if (pairing == PAIRING_ACC && slice->op == OP_GEMM)
-            lines_add(lines, language,
-                      TR("In gemm, acc is not the textbook loop: each lane keeps a patch of C in registers, so its "
-                         "counterpart in CUDA is register."));
+        sentence_add(lines, language, TR("At size %s, OpenACC's `%s` is %s."), slice_size_text(slice, c).text, own->name,
+                     listed_clauses(results, language).text);
+        if (pairing == PAIRING_ACC && group_yardstick(c, "register"))
+            sentence_add(lines, language,
+                         TR("Here `acc` is not the textbook loop: each lane keeps a patch of the result in registers, "
+                            "so its counterpart in CUDA is `register`."));
         return;
     }
 }
@@ -90,7 +86,7 @@ static bool has_acc(const Slice *slice) {
 void openacc_find(const Slice *slice, Lines *lines) {
     for (Pairing i = PAIRING_ACC; i < PAIRING_COUNT; i++) find_pairing(slice, i, lines);
     if (slice->leads && has_acc(slice))
-        lines_add(lines, slice->view->language,
-                  TR("The kernel time of acc is that of its kernels alone. What libgomp spends on each parallel "
+        sentence_add(lines, slice->view->language,
+                  TR("The kernel time of `acc` is that of its kernels alone. What libgomp spends on each parallel "
                      "region is in the end-to-end time, with the transfers."));
 }

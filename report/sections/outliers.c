@@ -67,7 +67,7 @@ static int by_model_then_speed(const void *left, const void *right) {
 static void tell(Lines *lines, Language language, Op op, const Standing *slow, const Standing *peer) {
     lines_add(lines, language,
               TR("%s is %s behind other machines with the same GPU (%s, %s). What differs from %s: %s."),
-              slow->machine->label.text, percent_text(language, 1 - slow->gflops / peer->gflops).text, model_of(slow),
+              slow->machine->label.text, percent_text(language, 1 - slow->rate / peer->rate).text, model_of(slow),
               op ? word_name(&op_words, op) : tr(language, "score"), peer->machine->label.text,
               differences(slow->machine, peer->machine, language).text);
 }
@@ -85,7 +85,7 @@ static void find_in(const Ranking *ranking, const Fleet *fleet, bool *told, Line
             const size_t middle = first + (end - first - 2) / 2;
             const Standing *slow = sorted[i], *peer = sorted[middle + (middle >= i)];
             bool *known = &told[slow->machine - fleet->machines.items];
-            if (*known || slow->gflops >= (1 - BEHIND) * peer->gflops ||
+            if (*known || slow->rate >= (1 - BEHIND) * peer->rate ||
                 timing_compare(slow->time, peer->time) != TIME_SLOWER)
                 continue;
             *known = true;

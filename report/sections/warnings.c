@@ -22,6 +22,17 @@ static const char *const flag_names[FLAG_COUNT] = {
     [FLAG_ABOVE_CEILING] = TR("above the ceiling"),
 };
 
+// For the flags whose names do not explain themselves.
+static const char *const flag_meanings[FLAG_COUNT] = {
+    [FLAG_NOISY] = TR("Noisy means that the interval is wider than 1%, or that there were too few samples for one."),
+    [FLAG_THROTTLED] = TR("Throttled means that the GPU lowered its clock for power or heat."),
+};
+
+void flags_explain(const Tally *tally, Language language, Lines *lines) {
+    for (int flag = 0; flag < FLAG_COUNT; flag++)
+        if (tally->flags[flag] && flag_meanings[flag]) lines_add(lines, language, "%s", tr(language, flag_meanings[flag]));
+}
+
 void tally_add(Tally *tally, const Machine *machine) {
     FOR_EACH (point, &machine->shown) {
         if (!machine_owns(machine, point->row->device)) continue;

@@ -16,6 +16,9 @@ void tally_add(Tally *tally, const Machine *machine);
 // Such as "Points: 450 (verified: 440, skipped: 10). Flags (noisy: 31)."
 String tally_text(const Tally *tally, Language language);
 
+// Adds a sentence on each flag that was counted and needs one.
+void flags_explain(const Tally *tally, Language language, Lines *lines);
+
 // Such as "wrong: the result differs from the reference".
 String failure_text(const Row *row, Language language);
 

@@ -5,7 +5,7 @@
 
 #include "core/results_read.h"
 #include "report/model/view_check.h"
-#include "report/sections/sections.h"
+#include "report/study.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -14,9 +14,10 @@ static void make_study(const RowSet *set, bool end_to_end) {
     fleet.view.end_to_end = end_to_end;
     fleet_add(&fleet, set->rows.items, set->rows.count, NULL);
     fleet_label(&fleet);
-    Document document = {.language = fleet.view.language};
-    if (view_check(&fleet, &(Error){0})) free(sections_write(&document, &fleet, &(Lines){0}));
-    document_free(&document);
+    Document study = {.language = fleet.view.language}, appendix = study;
+    if (view_check(&fleet, &(Error){0})) free(study_compose(&fleet, &(Lines){0}, &study, &appendix));
+    document_free(&study);
+    document_free(&appendix);
     fleet_free(&fleet);
 }
 

@@ -1,0 +1,128 @@
+#include "report/sections/size_table.h"
+
+#include <math.h>
+
+// The variants that fit across a page, beside the baseline's one column.
+enum { VARIANT_LIMIT = 5, NAME_WIDTH = 28 };
+
+typedef struct {
+    const Slice *slice;
+    const GroupList *sizes;
+    bool microseconds[DEVICE_COUNT];
+} Layout;
+
+static bool is_baseline(const Slice *slice, const RowPoint *track) {
+    return slice->baseline && point_same_track(track, slice->baseline);
+}
+
+static const RowPoint *point_at(const Slice *slice, const SizeGroup *c, const RowPoint *track) {
+    return is_baseline(slice, track) ? c->baseline : group_on_track(c, track);
+}
+
+// Two kernels of the user's are usually a first try and an improvement, so the faster is set against the slower.
+static bool find_pair(const Layout *layout, const PointList *tracks, const RowPoint **slow, const RowPoint **fast) {
+    size_t count = 0;
+    FOR_EACH (track, tracks)
+        if (point_is_user_kernel(*track)) *(count++ ? fast : slow) = *track;
+    if (count != 2 || is_baseline(layout->slice, *slow) || is_baseline(layout->slice, *fast)) return false;
+    const RowPoint *first = *slow;
+    if (problem_rate(first->problem, point_kernel_time(first).ms) > problem_rate((*fast)->problem, point_kernel_time(*fast).ms)) {
+        *slow = *fast;
+        *fast = first;
+    }
+    return true;
+}
+
+static void add_time_column(Table *table, const Layout *layout, const RowPoint *track) {
+    const Language language = layout->slice->view->language;
+    table_column(table, ALIGN_RIGHT, "%s,\n%s", shortened(point_brief_label(track, language).text, NAME_WIDTH).text,
+                 layout->microseconds[track->row->device] ? tr(language, "µs") : tr(language, "ms"));
+}
+
+static void add_time(Table *table, const Layout *layout, const RowPoint *point) {
+    const double factor = point && layout->microseconds[point->row->device] ? 1e3 : 1;
+    table_text(table, point && !point_is_timed(point) ? "—" : number_text(layout->slice->view->language, factor * point_ms(point)).text);
+}
+
+static Table table_of(const Layout *layout, const PointList *tracks) {
+    const Slice *slice = layout->slice;
+    const Language language = slice->view->language;
+    const RowPoint *slow = NULL, *fast = NULL;
+    const bool pair = find_pair(layout, tracks, &slow, &fast);
+    Table table = {0};
+    table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Size"));
+    FOR_EACH (track, tracks) {
+        add_time_column(&table, layout, *track);
+        table_column(&table, ALIGN_RIGHT, "%s", tr(language, "speed-up"));
+    }
+    if (pair)
+        table_column(&table, ALIGN_RIGHT, tr(language, "%s\nover %s"), shortened(fast->name, NAME_WIDTH).text, shortened(slow->name, NAME_WIDTH).text);
+    FOR_EACH (c, layout->sizes) {
+        bool tried = false;
+        FOR_EACH (track, tracks) tried = tried || point_at(slice, *c, *track);
+        if (!tried) continue;
+        table_text(&table, slice_size_text(slice, *c).text);
+        FOR_EACH (track, tracks) {
+            const RowPoint *point = point_at(slice, *c, *track);
+            add_time(&table, layout, point);
+            table_text(&table, point == (*c)->baseline ? "" : speedup_text(language, point_time(point), point_time((*c)->baseline)).text);
+        }
+        if (pair)
+            table_text(&table, speedup_text(language, point_time(group_on_track(*c, fast)), point_time(group_on_track(*c, slow))).text);
+    }
+    return table;
+}
+
+// Adds a table of the tracks that were gathered, and empties the list.
+static void flush(Document *document, const Layout *layout, PointList *tracks, const char *title) {
+    const Slice *slice = layout->slice;
+    const Language language = document->language;
+    bool on_gpu = false, compared = false;
+    FOR_EACH (track, tracks) {
+        on_gpu = on_gpu || (*track)->row->device == DEVICE_GPU;
+        compared = compared || (slice->baseline && !is_baseline(slice, *track));
+    }
+    String caption = compared ? trf(language, "%s: time, and speed-up over %s.", title, slice_baseline_label(slice).text)
+                              : trf(language, "%s: time.", title);
+    if (on_gpu)
+        string_join(&caption, " ", slice->view->end_to_end ? tr(language, "GPU times include allocation and transfers.")
+                                                           : tr(language, "GPU times leave out the transfers."));
+    if (tracks->count) document_table(document, caption.text, table_of(layout, tracks));
+    tracks->count = 0;
+}
+
+// A device's times are in the unit that lies nearer the middle of their range.
+static Layout layout_of(const Slice *slice, const GroupList *sizes, const PointList *tracks) {
+    Layout layout = {slice, sizes};
+    for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++) {
+        double shortest = NAN, longest = NAN;
+        FOR_EACH (track, tracks)
+            for (size_t i = 0; i < sizes->count && (*track)->row->device == device; i++) {
+                shortest = fmin(shortest, point_ms(point_at(slice, sizes->items[i], *track)));
+                longest = fmax(longest, point_ms(point_at(slice, sizes->items[i], *track)));
+            }
+        layout.microseconds[device] = shortest * longest < 1;
+    }
+    return layout;
+}
+
+void size_tables_write(Document *document, const Slice *slice, const GroupList *sizes, const PointList *tracks,
+                       const char *title) {
+    PointList all = {0}, gathered = {0};
+    if (slice->baseline) APPEND(&all, slice->baseline);
+    FOR_EACH (track, tracks)
+        if (!is_baseline(slice, *track)) APPEND(&all, *track);
+    const size_t free_places = slice->baseline != NULL;
+    const Layout layout = layout_of(slice, sizes, &all);
+    const bool by_device = all.count > VARIANT_LIMIT + free_places;
+    for (Device device = DEVICE_CPU; device <= (by_device ? DEVICE_GPU : DEVICE_CPU); device++) {
+        FOR_EACH (track, &all) {
+            if (by_device && (*track)->row->device != device) continue;
+            APPEND(&gathered, *track);
+            if (gathered.count == (size_t)VARIANT_LIMIT + is_baseline(slice, gathered.items[0])) flush(document, &layout, &gathered, title);
+        }
+        flush(document, &layout, &gathered, title);
+    }
+    free(gathered.items);
+    free(all.items);
+}

@@ -1,0 +1,218 @@
+// The variants of one device at one size: what each step gains, and what holds back a user's kernel.
+#include <math.h>
+
+#include "report/model/defines.h"
+#include "report/model/roofline_bound.h"
+#include "report/sections/findings.h"
+#include "report/sections/openacc.h"
+#include "report/sections/study/parts.h"
+#include "report/sections/study/reasons.h"
+#include "report/sections/study/variant_notes.h"
+
+// Of the builds of one kernel, only the fastest is discussed.
+static bool is_slower_build(const Slice *slice, const SizeGroup *c, const RowPoint *point) {
+    const PointList builds = builds_of(slice, point);
+    bool slower = false;
+    FOR_EACH (build, &builds) slower = slower || point_ms(group_timed(c, *build)) < point->time.ms;
+    free(builds.items);
+    return slower;
+}
+
+// Adds an item on one kernel, and returns the name of its main obstacle, or NULL.
+static const char *discuss_kernel(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *items) {
+    const Language language = slice->view->language;
+    const RooflineBound roof = roofline_bound(slice->machine, point);
+    const String name = point_mention(point, language);
+    const ShortText rate = rate_text(language, slice_rate_kind(slice), point_rate(point));
+    Lines text = {0};
+    const char *obstacle = NULL;
+    if (roof.binds) {
+        find_bound(slice, c, point, &text);
+    } else {
+        sentence_add(&text, language, isnan(roof.share) ? TR("At size %s, %s reaches %s.") : TR("At size %s, %s reaches %s, or %s of its ceiling."),
+                     slice_size_text(slice, c).text, name.text, rate.text, percent_text(language, roof.share).text);
+        if (point_kernel_time(point).ms < 3 * machine_probe(slice->machine, PROBE_LAUNCH, MEMORY_NONE))
+            sentence_add(&text, language, TR("The problem is so small that the launch itself is a large part of the time."));
+        obstacle = find_obstacles(slice, c, point, &text);
+        if (!obstacle && point->row->occupancy_pct >= 50)
+            sentence_add(&text, language,
+                         has_traffic_counts(point) ? TR("Nothing stands out in its accesses to memory, or in its occupancy of %.0f%%.")
+                                                   : TR("Its occupancy is %.0f%%, so it is not short of warps."),
+                         point->row->occupancy_pct);
+    }
+    find_counters(point, language, &text);
+    lines_add_joined(items, text);
+    return obstacle;
+}
+
+void write_user_kernels(Draft *draft) {
+    enum { NAMED_LIMIT = 3 };
+    const Subject *subject = draft->kernels;
+    const Language language = draft->language;
+    const Section section = section_begin(draft, 3, tr(language, "What limits the code under study"));
+    Lines items = {0}, verdicts = {0};
+    bool uncounted = false;
+    FOR_EACH (track, &subject->tracks) {
+        if (!point_is_user_kernel(*track) || (*track)->row->device != DEVICE_GPU) continue;
+        const SizeGroup *c = subject_largest(subject, *track);
+        const RowPoint *point = group_timed(c, *track);
+        if (is_slower_build(subject->whole, c, point)) continue;
+        const char *obstacle = discuss_kernel(subject->whole, c, point, &items);
+        uncounted = uncounted || !has_traffic_counts(point);
+        if (!obstacle) continue;
+        sentence_add(&draft->conclusions, language, TR("The main obstacle for %s is %s."), point_mention(point, language).text, obstacle);
+        if (verdicts.count < NAMED_LIMIT) sentence_add(&verdicts, language, TR("%s for `%s`"), obstacle, shortened(point->name, 40).text);
+    }
+    if (verdicts.count == 1) lines_copy_last(&draft->summary[FINDING_OBSTACLE], &draft->conclusions, 0);
+    const String list = listed(verdicts, language);
+    if (verdicts.count > 1) sentence_add(&draft->summary[FINDING_OBSTACLE], language, TR("The main obstacles are %s."), list.text);
+    if (uncounted)
+        sentence_add(&items, language,
+                     TR("This run did not count memory traffic. `gemmlab explain FILE` counts sectors and bank conflicts for each line of a kernel."));
+    FOR_EACH (item, &items) document_text(draft->document, PART_PARAGRAPH, *item);
+    lines_free(&items);
+    section_end(draft, section);
+}
+
+static void add_count(Table *table, Language language, double value, int digits) {
+    table_text(table, value >= 0 ? digits_text(language, value, digits).text : "");
+}
+
+static Table resources_table(const Slice *slice, const PointList *points) {
+    const Language language = slice->view->language;
+    Table table = {0};
+    table_column(&table, ALIGN_LEFT, "%s", tr(language, "Variant"));
+    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, TR("Time"), TR("Share of\nceiling"), TR("Registers"), TR("Shared,\nKiB"), TR("Occupancy"),
+                  TR("Global\nloads"), TR("Shared\nloads"), TR("Sector\nexcess"), TR("Bank\nconflicts"));
+    FOR_EACH (point, points) {
+        const Row *row = (*point)->row;
+        table_text(&table, point_brief_label(*point, language).text);
+        table_text(&table, time_with_unit(language, (*point)->time.ms).text);
+        table_text(&table, percent_text(language, roofline_bound(slice->machine, *point).share).text);
+        table_text(&table, row->registers >= 0 ? stringf("%.0f", row->registers).text : "");
+        add_count(&table, language, row->shared_bytes / 1024, 2);
+        table_text(&table, row->occupancy_pct >= 0 ? stringf("%.0f%%", row->occupancy_pct).text : "");
+        add_count(&table, language, row->global_loads_per_fma, 2);
+        add_count(&table, language, row->shared_loads_per_fma, 2);
+        add_count(&table, language, row->excess_sector_factor, 2);
+        add_count(&table, language, row->bank_conflict_factor, 2);
+    }
+    return table;
+}
+
+static void add_step(Lines *items, Language language, const RowPoint *before, const RowPoint *step) {
+    const bool faster = timing_compare(step->time, before->time) == TIME_FASTER;
+    const char *gain = faster ? variant_gain(step, language) : "";
+    const String reasons = faster ? reasons_between(before, step, language) : (String){""};
+    Lines text = {0};
+    sentence_add(&text, language, *gain ? TR("%s is %s %s, because %s.") : TR("%s is %s %s."), point_mention(step, language).text,
+                 speed_phrase(language, step->time, before->time).text, point_mention(before, language).text, gain);
+    if (*reasons.text) sentence_add(&text, language, TR("With this step, %s."), reasons.text);
+    if (faster && step->row->occupancy_pct < before->row->occupancy_pct)
+        sentence_add(&text, language, TR("It wins although occupancy falls from %.0f%% to %.0f%%."), before->row->occupancy_pct, step->row->occupancy_pct);
+    lines_add_joined(items, text);
+}
+
+// The user's kernels, or else gemmlab's own in the order of the ladder.
+static PointList steps_of(const PointList *points, bool user_kernels) {
+    PointList steps = {0};
+    FOR_EACH (point, points)
+        if (user_kernels ? point_is_user_kernel(*point) : point_is_step(*point)) APPEND(&steps, *point);
+    return steps;
+}
+
+// Such as "12 times as fast as `naive` and 6% faster than `cublas`". Either rival may be NULL.
+static String against(const RowPoint *lead, const RowPoint *first, const RowPoint *library, Language language) {
+    Lines rivals = {0};
+    const RowPoint *const others[] = {first, library};
+    for (size_t i = 0; i < COUNT(others); i++)
+        if (others[i] && others[i]->name != lead->name)
+            APPEND(&rivals, new_string("%s %s", speed_phrase(language, lead->time, others[i]->time).text, point_mention(others[i], language).text));
+    return listed_clauses(rivals, language);
+}
+
+// The slowest of the user's kernels, if the lead is one of several; or else the foot of the ladder, or NULL.
+static const RowPoint *first_step(const PointList *points, const RowPoint *lead) {
+    PointList steps = steps_of(points, point_is_user_kernel(lead));
+    if (steps.count < 2) {
+        free(steps.items);
+        steps = steps_of(points, false);
+    }
+    const RowPoint *first = !steps.count ? NULL : point_is_user_kernel(steps.items[0]) ? spread_of(&steps).worst : steps.items[0];
+    free(steps.items);
+    return first;
+}
+
+static void find_standing(Draft *draft, const SizeGroup *c, const PointList *points, Lines *text) {
+    const Slice *slice = draft->kernels->whole;
+    const Language language = draft->language;
+    const RowPoint *lead = group_timed(c, draft->kernels->lead), *library = library_at(c, lead->row->device), *first = first_step(points, lead);
+    const String rivals = against(lead, first, library, language);
+    if (!*rivals.text) return;
+    const bool alone = draft->viewed->view.end_to_end && lead->row->device == DEVICE_GPU;
+    const String rate = stringf("%s%s", rate_text(language, slice_rate_kind(slice), point_rate(lead)).text, alone ? tr(language, " without transfers") : "");
+    const ShortText size = slice_size_text(slice, c);
+    sentence_add(text, language, TR("At size %s, %s reaches %s, and is %s."), size.text, point_mention(lead, language).text, rate.text, rivals.text);
+    if (point_is_user_kernel(lead)) lines_copy_last(&draft->conclusions, text, 0);
+    if (first && point_is_user_kernel(lead))
+        find_reasons(first, lead, point_mention(first, language).text, point_mention(lead, language).text, language, text);
+
+    // In the summary this follows the headline, which has named the lead, a size and the baseline.
+    const bool same_size = c == slice_fair_size(slice, lead), told = same_size && !alone;
+    const String news = against(lead, told && first == c->baseline ? NULL : first, told && library == c->baseline ? NULL : library, language);
+    if (!*news.text) return;
+    if (same_size)
+        sentence_add(&draft->summary[FINDING_LADDER], language, TR("It reaches %s, and is %s."), rate.text, news.text);
+    else
+        sentence_add(&draft->summary[FINDING_LADDER], language, TR("At size %s it reaches %s, and is %s."), size.text, rate.text, news.text);
+}
+
+static Lines discuss_steps(Draft *draft, const PointList *points) {
+    const Language language = draft->language;
+    const PointList steps = steps_of(points, false);
+    Lines items = {0};
+    size_t largest = 1;
+    for (size_t i = 1; i < steps.count; i++) {
+        const RowPoint *const *step = &steps.items[i];
+        add_step(&items, language, step[-1], step[0]);
+        if (step[-1]->time.ms / step[0]->time.ms > steps.items[largest - 1]->time.ms / steps.items[largest]->time.ms) largest = i;
+    }
+    if (steps.count > 2) {
+        const RowPoint *first = steps.items[0], *best = spread_of(&steps).best;
+        if (timing_compare(best->time, first->time) == TIME_FASTER)
+            sentence_add(&draft->conclusions, language, TR("On the same %s, optimisation alone makes %s %s %s. The largest step is from `%s` to `%s`."),
+                         device_name(first->row->device), point_mention(best, language).text, speed_phrase(language, best->time, first->time).text,
+                         point_mention(first, language).text, steps.items[largest - 1]->name, steps.items[largest]->name);
+    }
+    free(steps.items);
+    return items;
+}
+
+void write_ladder(Draft *draft) {
+    const Subject *subject = draft->kernels;
+    const Language language = draft->language;
+    const Device device = subject->lead->row->device;
+    const SizeGroup *c = subject_ladder_size(subject);
+    Slice slice = subject_on_device(subject, device);
+    PointList points = group_ladder(slice_group(&slice, c));
+    user_kernels_first(&points);
+    Section section = section_begin(draft, 3, trf(language, "The %s variants compared", device_name(device)).text);
+    find_standing(draft, c, &points, &section.text);
+    find_trades(&subject->featured, &section.text);
+    openacc_find(&subject->featured, &section.text);
+    if (points.count > 1) {
+        document_list(draft->document, discuss_steps(draft, &points));
+        chart_ladder(&draft->chapter, &slice, slice_group(&slice, c));
+        String caption = trf(language, "%s: the variants at size %s.", slice_title(&slice).text, slice_size_text(&slice, c).text);
+        bool counted = false;
+        FOR_EACH (point, &points) counted = counted || has_traffic_counts(*point);
+        if (!counted && device == DEVICE_GPU && !point_is_user_kernel(subject->lead))
+            sentence_add(&section.text, language, TR("This run did not count memory traffic; `gemmlab explain --variant %s` does."), points.items[0]->name);
+        if (counted)
+            string_join(&caption, " ", tr(language, "Loads are for each multiply-add. Sector excess and bank conflicts are factors over the ideal, which is 1."));
+        document_table(draft->document, caption.text, resources_table(&slice, &points));
+    }
+    section_end(draft, section);
+    free(points.items);
+    slice_free(&slice);
+}
