@@ -45,6 +45,7 @@ X_AXIS = "unset xtics; set xtics nomirror out scale 0.6, 0 textcolor rgb ink; \
         slanted = tics * (tic_width + 1) > 48 \
     } else { if (linear) { set xrange [x_min - (x_max - x_min) / 30 : x_max + (x_max - x_min) / 30] } \
         else { set logscale x; set xrange [x_min / 1.15 : x_max * 1.15] } }; \
+    do for [i = 1 : tics] { if (strstrt(tic[i], \"\\n\")) { set xlabel offset 0, -0.8 } }; \
     if (slanted) { set xtics rotate by 50 right; height = height + 5 * tic_width }; \
     set xtics (tic[1] tic_at[1]); \
     set for [i = 1 : tics : 1 + tics / 49] xtics add (tic[i] tic_at[i])"

@@ -10,7 +10,8 @@ enum { POINT_LIMIT = 30, MACHINE_LIMIT = 2, FAILURE_LIMIT = 5 };
 static void print_machine(FILE *stream, const Fleet *fleet, const Machine *machine, bool every_point) {
     Slices slices = slices_of(machine, &fleet->view);
     table_print_titled(stream, fleet->machines.count > 1 ? machine->label.text : "",
-                       every_point ? every_point_table(&slices, &fleet->view) : overview_table(&slices, NULL, OVERVIEW_WITH_BASELINE));
+                       every_point ? every_point_table(&slices, &fleet->view)
+                                   : overview_table(&slices, NULL, OVERVIEW_WITH_BASELINE));
     slices_free(&slices);
 }
 

@@ -145,8 +145,10 @@ static bool print_regressions(FILE *stream, const Fleet *fleet, double tolerance
 
 static void print_device(FILE *stream, const Rankings *rankings, Device device) {
     const Language language = rankings->fleet->view.language;
-    table_print_titled(stream, ceilings_title(device, language).text, ceilings_side_by_side(rankings, device, SIZE_MAX));
-    table_print_titled(stream, score_points_title(device, language).text, score_points_table(rankings, device, SIZE_MAX));
+    table_print_titled(stream, ceilings_title(device, language).text,
+                       ceilings_side_by_side(rankings, device, SIZE_MAX));
+    table_print_titled(stream, score_points_title(device, language).text,
+                       score_points_table(rankings, device, SIZE_MAX));
     table_print_titled(stream, ranking_title(device, language).text, ranking_table(rankings, device, SIZE_MAX));
     const Lead lead = lead_of(rankings, device);
     Lines lines = {0};
@@ -160,8 +162,7 @@ static void print_rankings(FILE *stream, const Fleet *fleet) {
     const Language language = fleet->view.language;
     Rankings rankings = rankings_of(fleet);
     table_print_titled(stream, tr(language, "Scores"), score_table(&rankings, fleet->machines.count));
-    for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--)
-        print_device(stream, &rankings, device);
+    for (Device device = DEVICE_GPU; device >= DEVICE_CPU; device--) print_device(stream, &rankings, device);
     table_print_titled(stream, trf(language, "Against %s", fleet->machines.items[0].label.text).text,
                        verdict_table(&rankings));
     print_lines(stream, outliers_of(&rankings));

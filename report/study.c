@@ -60,11 +60,13 @@ static bool borrow_reference(Fleet *fleet, RowSet *reference, Error *error) {
 }
 
 bool study_check_folder(const char *folder, Error *error) {
-    static const char *const names[] = {"report.html", "report.md", "report.docx", "appendix.html", "charts/style.gp", NULL};
+    static const char *const names[] = {"report.html",   "report.md",       "report.docx",
+                                        "appendix.html", "charts/style.gp", NULL};
     return staging_check_names(folder, names, error);
 }
 
-bool study_write_run(const RowSet *run, const Authorship *authorship, const char *folder, bool borrow_gpu, Error *error) {
+bool study_write_run(const RowSet *run, const Authorship *authorship, const char *folder, bool borrow_gpu,
+                     Error *error) {
     Fleet fleet = {.view = view_default(error->language)};
     fleet.view.authorship = *authorship;
     RowSet reference = {0};

@@ -13,7 +13,8 @@ bool study_check_folder(const char *folder, Error *error);
 
 // As study_write, for the rows of one run. If it has no GPU times and `borrow_gpu` is set, the reference machine's are
 // shown beside its own.
-bool study_write_run(const RowSet *run, const Authorship *authorship, const char *folder, bool borrow_gpu, Error *error);
+bool study_write_run(const RowSet *run, const Authorship *authorship, const char *folder, bool borrow_gpu,
+                     Error *error);
 
 // Fills two empty documents from a fleet that has passed view_check. Returns what appendix_write does.
 char *study_compose(const Fleet *fleet, const Lines *refusals, Document *study, Document *appendix);

@@ -111,8 +111,9 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
     const char *resume = arguments->values[RUN_RESUME];
     Run run = {.typed = arguments, .text = run_sweep_text(arguments)};
     int signal = 0;
-    const bool ok = run_settings(arguments, &run.settings, error) && authorship_read(arguments, RUN_STUDY, arguments->values[RUN_REPORT], &run.authorship, error) && (!resume || recall_sweep(&run, resume, error)) &&
-                    measure(&run, &signal, error) &&
+    const bool ok = run_settings(arguments, &run.settings, error) &&
+                    authorship_read(arguments, RUN_STUDY, arguments->values[RUN_REPORT], &run.authorship, error) &&
+                    (!resume || recall_sweep(&run, resume, error)) && measure(&run, &signal, error) &&
                     (signal || arguments->values[RUN_DRY_RUN] || present(&run, status, error));
     recorder_close(&run.recorder);
     authorship_free(&run.authorship);

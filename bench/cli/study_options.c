@@ -21,7 +21,8 @@ static bool is_utf8_text(const char *bytes, size_t size) {
 static bool check_line(StudyOption option, const char *text, Error *error) {
     bool plain = text[strspn(text, " ")] && is_utf8_text(text, strlen(text));
     for (const char *at = text; *at; at++) plain = plain && !iscntrl((unsigned char)*at);
-    return plain || fail(error, EXIT_USAGE, "--%s takes one line of UTF-8 text: put it in quotes", options[option].name);
+    return plain ||
+           fail(error, EXIT_USAGE, "--%s takes one line of UTF-8 text: put it in quotes", options[option].name);
 }
 
 // Drops a byte-order mark, carriage returns, and the white space at the end.
@@ -41,20 +42,24 @@ static bool read_listing(const char *path, Authorship *authorship, Error *error)
     APPEND(&authorship->listings, (Listing){new_string("%s", basename(path)), text});
     if (!read) return fail(error, EXIT_USAGE, "cannot read the listing %s (%s): check its path", path, strerror(cause));
     if (size > (size_t)LISTING_KIB * 1024)
-        return fail(error, EXIT_USAGE, "the listing %s is over %d KiB: give only the source that is to be printed", path, LISTING_KIB);
+        return fail(error, EXIT_USAGE, "the listing %s is over %d KiB: give only the source that is to be printed",
+                    path, LISTING_KIB);
     if (!is_utf8_text(text, size) || !is_utf8_text(path, strlen(path)))
         return fail(error, EXIT_USAGE, "the listing %s is not UTF-8 text: save it as UTF-8", path);
     tidy(text);
     return true;
 }
 
-bool authorship_read(const Arguments *arguments, size_t first, const char *folder, Authorship *authorship, Error *error) {
+bool authorship_read(const Arguments *arguments, size_t first, const char *folder, Authorship *authorship,
+                     Error *error) {
     *authorship = (Authorship){arguments->values[first + STUDY_TITLE], arguments->values[first + STUDY_AUTHOR]};
     FOR_EACH (given, &arguments->given) {
         if (given->option < first || given->option >= first + STUDY_OPTION_COUNT) continue;
         const StudyOption option = (StudyOption)(given->option - first);
         if (!folder) return fail(error, EXIT_USAGE, "--%s is for a study: add --report DIR", options[option].name);
-        if (!(option == STUDY_LISTING ? read_listing(given->value, authorship, error) : check_line(option, given->value, error))) return false;
+        if (!(option == STUDY_LISTING ? read_listing(given->value, authorship, error)
+                                      : check_line(option, given->value, error)))
+            return false;
     }
     return true;
 }

@@ -47,12 +47,12 @@ Sample chart_extent(const Chart *chart) {
 }
 
 // Gnuplot runs `commands` even inside quotes and expands @macros, but it does both before it reads octal escapes.
-// A tic's label is also a format.
+// An escape that starts with 0 takes four digits. A tic's label is also a format.
 static void put_string(FILE *script, const char *text, bool is_format) {
     fputc('"', script);
     for (; *text; text++) {
         if (strchr("`@\"\\", *text) || (unsigned char)*text < ' ')
-            fprintf(script, "\\%03o", (unsigned)*text);
+            fprintf(script, "\\%s%03o", *text < 0100 ? "0" : "", (unsigned)*text);
         else
             fputc(*text, script);
         if (is_format && *text == '%') fputc('%', script);
@@ -100,7 +100,8 @@ static char *script_of(const Chart *chart, const char *name, Language language) 
     put_text(script, "x_label", chart->x_label.text);
     put_text(script, "y_label", chart->y_label.text);
     put_text(script, "decimal_mark", language == LANGUAGE_RU ? "," : ".");
-    fprintf(script, "low = %d; categories = %d; linear = %d; slanted = %d\n", chart->low, chart->categories, chart->linear, chart->slanted);
+    fprintf(script, "low = %d; categories = %d; linear = %d; slanted = %d\n", chart->low, chart->categories,
+            chart->linear, chart->slanted);
     put_series(script, chart);
     put_labels(script, "tic", &chart->tics, true);
     put_labels(script, "note", &chart->notes, false);
@@ -145,8 +146,10 @@ void chart_finish(Chart *chart, size_t least, Document *document, const char *ca
                                SERIES_LIMIT, wanted);
         char *text = new_string("%s: %s%s", *chart->subject.text ? chart->subject.text : chart->title.text, caption,
                                 wanted > SERIES_LIMIT ? cut.text : "");
-        document_figure(document, values >= chart->least_shown ? text : NULL, figure_of(chart, chart->name.text, document->language));
-        if (*chart->alias.text) document_figure(document, NULL, figure_of(chart, chart->alias.text, document->language));
+        document_figure(document, values >= chart->least_shown ? text : NULL,
+                        figure_of(chart, chart->name.text, document->language));
+        if (*chart->alias.text)
+            document_figure(document, NULL, figure_of(chart, chart->alias.text, document->language));
         free(text);
     }
     while (chart->series.count) drop_last_series(chart);

@@ -64,12 +64,14 @@ String size_detail(const Slice *slice, const SizeGroup *c) {
 }
 
 String time_axis(const View *view, const char *unit) {
-    return stringf(view->end_to_end ? tr(view->language, "Time with transfers, %s") : tr(view->language, "Time, %s"), unit);
+    return stringf(view->end_to_end ? tr(view->language, "Time with transfers, %s") : tr(view->language, "Time, %s"),
+                   unit);
 }
 
 String rate_axis(const View *view, const char *unit) {
     return stringf(view->end_to_end ? tr(view->language, "Throughput with transfers, %s")
-                                    : tr(view->language, "Throughput, %s"), unit);
+                                    : tr(view->language, "Throughput, %s"),
+                   unit);
 }
 
 void chart_time_axis(Chart *chart, const Chapter *chapter, const View *view) {
@@ -80,7 +82,8 @@ void chart_time_axis(Chart *chart, const Chapter *chapter, const View *view) {
 
 void chart_rate_axis(Chart *chart, const Chapter *chapter, const View *view, RateKind kind) {
     const Sample extent = chart_extent(chart);
-    const char *large = chapter->brief && extent.low >= 100 && extent.high >= 1000 ? rate_large_unit(view->language, kind) : NULL;
+    const char *large =
+        chapter->brief && extent.low >= 100 && extent.high >= 1000 ? rate_large_unit(view->language, kind) : NULL;
     if (large) chart_multiply(chart, 1e-3);
     chart->y_label = rate_axis(view, large ? large : rate_unit(view->language, kind));
 }
@@ -94,7 +97,8 @@ Sample time_sample(double x, const RowPoint *point, const View *view) {
 Sample rate_sample(double x, const RowPoint *point, const View *view) {
     const Sample time = time_sample(x, point, view);
     if (!point) return time;
-    return (Sample){x, problem_rate(point->problem, time.y), problem_rate(point->problem, time.high), problem_rate(point->problem, time.low)};
+    return (Sample){x, problem_rate(point->problem, time.y), problem_rate(point->problem, time.high),
+                    problem_rate(point->problem, time.low)};
 }
 
 Sample speedup_sample(double x, const RowPoint *point, const RowPoint *baseline, const View *view) {

@@ -16,9 +16,11 @@ void chart_machine_bars(const Chapter *chapter, const Rankings *rankings, const 
     const size_t limit = chapter->brief ? 12 : 60;
     const char *what = ranking->op ? word_name(&op_words, ranking->op) : tr(language, "score");
     Chart chart = {"machines",
-                   stringf("%smachines-%s-%s", chapter->prefix.text, word_name(&device_words, ranking->device), ranking->op ? what : "score"),
+                   stringf("%smachines-%s-%s", chapter->prefix.text, word_name(&device_words, ranking->device),
+                           ranking->op ? what : "score"),
                    stringf("%s, %s", device_name(ranking->device), what),
-                   .y_label = trf(language, "Geometric mean of throughput, %s", rate_unit(language, ranking->rate_kind))};
+                   .y_label =
+                       trf(language, "Geometric mean of throughput, %s", rate_unit(language, ranking->rate_kind))};
     const size_t count = ranking->standings.count;
     for (size_t i = 0; i < count; i++) {
         if (i >= limit / 2 && i + limit / 2 < count) continue;
@@ -40,9 +42,11 @@ bool chart_machine_lines(const Chapter *chapter, const Rankings *rankings, const
     Document *document = chapter->document;
     const View *view = &rankings->fleet->view;
     const char *op = word_name(&op_words, ranking->op), *variant = score_variant(ranking->device, ranking->op);
-    Chart chart = {"throughput", stringf("%smachines-%s-%s-throughput", chapter->prefix.text, word_name(&device_words, ranking->device), op),
-                   stringf("%s, %s f32, %s", device_name(ranking->device), op, variant),
-                   trf(view->language, "Size (%s), elements", "n"), .low = chapter->brief};
+    Chart chart = {
+        "throughput",
+        stringf("%smachines-%s-%s-throughput", chapter->prefix.text, word_name(&device_words, ranking->device), op),
+        stringf("%s, %s f32, %s", device_name(ranking->device), op, variant),
+        trf(view->language, "Size (%s), elements", "n"), .low = chapter->brief};
     Scale sizes = {0};
     FOR_EACH (standing, &ranking->standings) {
         const Machine *machine = standing->machine;

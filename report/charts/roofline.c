@@ -60,11 +60,13 @@ void chart_roofline(const Chapter *chapter, const Slices *slices, Device device)
     view.end_to_end = false; // a roof bounds the kernel alone
     const char *unit = rate_unit(view.language, slice_rate_kind(first));
 
-    Chart chart = {"roofline", stringf("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
+    Chart chart = {"roofline",
+                   stringf("%sroofline-%s", chapter->prefix.text, word_name(&device_words, device)),
                    stringf("%s, %s — %s", device_name(device), word_name(&type_words, first->type),
                            machine_title(first->machine).text),
                    stringf("%s", tr(view.language, "Arithmetic intensity, operations per byte")),
-                   rate_axis(&view, unit), .least_shown = 2};
+                   rate_axis(&view, unit),
+                   .least_shown = 2};
     mark_roof(&chart, view.language, tr(view.language, "memory"), ceilings->gbps, tr(view.language, "GB/s"));
     mark_roof(&chart, view.language, "FMA", fma, unit);
     const PointList points = gather(&chart, slices, first, device);

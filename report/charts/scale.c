@@ -34,14 +34,17 @@ static double unevenness(const Scale *scale, bool linear) {
     return sum;
 }
 
-bool scale_is_linear(const Scale *scale) { return scale->count > 2 && unevenness(scale, true) < unevenness(scale, false); }
+bool scale_is_linear(const Scale *scale) {
+    return scale->count > 2 && unevenness(scale, true) < unevenness(scale, false);
+}
 
 // A label for every `stride`-th number. Two that nearly coincide, as 1000 and 1024 do, share one of two lines.
 static Labels labels_at(const Scale *scale, size_t stride, bool linear) {
     Labels labels = {0};
     for (size_t i = 0; i < scale->count; i += stride) {
         const double *at = &scale->items[i];
-        const bool pair = stride == 1 && i + 1 < scale->count && position(scale, at[1], linear) - position(scale, at[0], linear) < 1;
+        const bool pair =
+            stride == 1 && i + 1 < scale->count && position(scale, at[1], linear) - position(scale, at[0], linear) < 1;
         labels_add(&labels, at[0], stringf(pair ? "%.0f\n%.0f" : "%.0f", at[0], at[pair]).text);
         i += pair;
     }

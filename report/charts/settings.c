@@ -31,8 +31,9 @@ bool chart_block_map(const Chapter *chapter, const Slice *slice, const RowPoint 
     // A handful of blocks scattered over a grid reads better as a line.
     const bool is_grid = xs.count > 1 && ys.count > 1 && xs.count <= SIDE_LIMIT && ys.count <= SIDE_LIMIT &&
                          blocks.count >= xs.count + ys.count;
-    chart_finish(&chart, is_grid ? 1 : SIZE_MAX, chapter->document,
-                 trf(language, "time for each block shape at size %s. Lighter is faster.", slice_size_text(slice, c).text).text);
+    chart_finish(
+        &chart, is_grid ? 1 : SIZE_MAX, chapter->document,
+        trf(language, "time for each block shape at size %s. Lighter is faster.", slice_size_text(slice, c).text).text);
     free(xs.items);
     free(ys.items);
     free(blocks.items);
@@ -131,4 +132,3 @@ void chart_scaling(const Chapter *chapter, const Slice *slice, const PointList *
     chart_finish(&chart, 2, chapter->document,
                  tr(language, "scaling with the number of CPU threads, against the ideal."));
 }
-

@@ -93,7 +93,8 @@ static void draw(const Chapter *chapter, const Slice *slice, const SizeAxis *axi
     FOR_EACH (variant, &variants) {
         const RowPoint *track = groups_main_track(&axis->groups, (*variant)->name);
         if (!track || (device && track->row->device != device)) continue;
-        if (chapter->brief && measure == MEASURE_SPEEDUP && slice->baseline && point_same_track(track, slice->baseline)) continue;
+        if (chapter->brief && measure == MEASURE_SPEEDUP && slice->baseline && point_same_track(track, slice->baseline))
+            continue;
         chart_series(&chart, point_label(track, view->language).text, track->style);
         add_track(&chart, view, axis, track, measure);
     }
@@ -160,7 +161,8 @@ void chart_transfers(const Chapter *chapter, const Slice *slice, const RowPoint 
         chart_series(&chart, names[line], styles[line]);
         for (size_t i = 0; i < axis.groups.count; i++) {
             const SizeGroup *c = axis.groups.items[i];
-            const RowPoint *point = names[line] == cpu ? group_best(c, (PointFilter){DEVICE_CPU}) : group_on_track(c, track);
+            const RowPoint *point =
+                names[line] == cpu ? group_best(c, (PointFilter){DEVICE_CPU}) : group_on_track(c, track);
             const double ms = (line ? point_kernel_time(point) : point_end_to_end_time(point)).ms;
             if (point || axis.named) chart_sample(&chart, (Sample){x_of(&axis, i), ms, ms, ms});
         }

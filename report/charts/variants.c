@@ -22,7 +22,7 @@ static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladd
         under = ladder->items[i];
     }
     if (!under) return;
-    const char *what = highest.memory ? TR("%s memory ceiling")
+    const char *what = highest.memory                     ? TR("%s memory ceiling")
                        : unit_is_tensor(under->row->unit) ? TR("%s tensor ceiling")
                                                           : TR("%s arithmetic ceiling");
     add_mark(chart, slice, stringf(tr(language, what), device_name(under->row->device)).text, highest.rate);
@@ -51,7 +51,7 @@ void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c
         const RowPoint *point = ladder.items[i];
         const Sample sample = rate_sample((double)i + 1, point, view);
         String note = stringf("%s", rate_text(view->language, slice_rate_kind(slice), sample.y).text);
-        if (baseline && baseline != point)
+        if (baseline && !group_is_baseline(c, point))
             string_join(&note, " ",
                         stringf("(%s)", speedup_text(view->language, point->time, baseline->time).text).text);
         chart_series(&chart, point_label(point, view->language).text, point->style);
@@ -67,7 +67,8 @@ void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c
     if (ends_with_openacc)
         string_join(&caption, " ", tr(view->language, "OpenACC comes last, for comparison: it is not a further step."));
     if (baseline)
-        string_join(&caption, " ", trf(view->language, "In brackets is the speed-up over %s.", slice_baseline_label(slice).text).text);
+        string_join(&caption, " ",
+                    trf(view->language, "In brackets is the speed-up over %s.", slice_baseline_label(slice).text).text);
     chart_finish(&chart, 2, chapter->document, caption.text);
 }
 
@@ -118,8 +119,7 @@ static void draw_error(const Chapter *chapter, const Slice *slice, const SizeGro
         const RowPoint *point = ladder.items[i];
         const double error = point->row->error;
         chart_series(&chart, point_label(point, view->language).text, point->style);
-        if (error > 1e-30 && error < 1e30)
-            chart_sample(&chart, (Sample){point_rate(point), error, error, error});
+        if (error > 1e-30 && error < 1e30) chart_sample(&chart, (Sample){point_rate(point), error, error, error});
     }
     free(ladder.items);
     chart_finish(&chart, 2, chapter->document,

@@ -3,7 +3,8 @@
 static Crossover cross(const Slice *slice, const RowPoint *track, Rival rival, bool squares_only) {
     Crossover result = {0};
     FOR_EACH (c, &slice->groups) {
-        const RowPoint *gpu = track ? group_timed(c, track) : group_best(c, (PointFilter){DEVICE_GPU, .with_transfers = true});
+        const RowPoint *gpu =
+            track ? group_timed(c, track) : group_best(c, (PointFilter){DEVICE_GPU, .with_transfers = true});
         const RowPoint *cpu = rival == RIVAL_BASELINE ? c->baseline : group_best(c, (PointFilter){DEVICE_CPU});
         if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !shape_is_square(c->problem.shape)))
             continue;

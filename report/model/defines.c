@@ -6,7 +6,8 @@ PointList builds_of(const Slice *slice, const RowPoint *variant) {
     const PointList tracks = slice_main_tracks(slice);
     PointList builds = {0};
     FOR_EACH (track, &tracks)
-        if (*(*track)->row->params && strcmp((*track)->row->variant, variant->row->variant) == 0) APPEND(&builds, *track);
+        if (*(*track)->row->params && strcmp((*track)->row->variant, variant->row->variant) == 0)
+            APPEND(&builds, *track);
     free(tracks.items);
     return builds;
 }

@@ -82,7 +82,8 @@ double tensor_figure(const Machine *machine, Mode mode) {
     const Problem problem = {OP_GEMM, TYPE_F16, {TENSOR_FIGURE_SIZE, TENSOR_FIGURE_SIZE, TENSOR_FIGURE_SIZE}};
     FOR_EACH (point, &machine->all)
         if (problem_equal(point->problem, problem) && strcmp(point->name, TENSOR_FIGURE_VARIANT) == 0 &&
-            point->row->status == STATUS_OK && point_in_mode(point, mode) && machine_ran_on_tensor_cores(machine, point))
+            point->row->status == STATUS_OK && point_in_mode(point, mode) &&
+            machine_ran_on_tensor_cores(machine, point))
             return problem_rate(problem, point_kernel_time(point).ms);
     return NAN;
 }
@@ -164,7 +165,8 @@ static void rank_by_shared_points(Ranking *ranking, const Fleet *fleet, Mode mod
     for (size_t first = 0, length; first < entries.count; first += length) {
         length = run_length(&entries, first);
         const bool shared = count_among(&entries, first, length, members) == member_count;
-        ranking->rate_kind = problem_rate_kind(entries.items[first].point->problem) == RATE_BYTES ? RATE_BYTES : RATE_FLOPS;
+        ranking->rate_kind =
+            problem_rate_kind(entries.items[first].point->problem) == RATE_BYTES ? RATE_BYTES : RATE_FLOPS;
         ++*(shared ? &ranking->shared : &ranking->unshared);
         for (const Entry *entry = entries.items + first; shared && entry < entries.items + first + length; entry++)
             mean_add(&means[entry->machine], entry->point, entry->point->time);

@@ -8,9 +8,9 @@ typedef LIST(const Machine *) MachineList;
 
 typedef struct {
     const Machine *machine;
-    Timing time;   // the geometric mean over the ranking's points
-    double rate; // likewise
-    size_t place;  // from 1; machines that tie share a place
+    Timing time;  // the geometric mean over the ranking's points
+    double rate;  // likewise
+    size_t place; // from 1; machines that tie share a place
 } Standing;
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     LIST(Standing) standings; // the fastest first
     size_t shared, unshared;  // the points used, and those that only some machines have
     RateKind rate_kind;
-    MachineList absent;       // they have times on this device, but not for these points
+    MachineList absent; // they have times on this device, but not for these points
 } Ranking;
 
 // For each device, the score at [OP_NONE] and then a ranking for each operation.

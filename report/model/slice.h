@@ -6,8 +6,8 @@
 // One size of a slice.
 typedef struct {
     Problem problem;
-    PointList points;     // those that pass the filters, in point_order
-    PointList yardsticks; // all of them, since hiding the baseline's line should not take away the speed-ups
+    PointList points;         // those that pass the filters, in point_order
+    PointList yardsticks;     // all of them, since hiding the baseline's line should not take away the speed-ups
     const RowPoint *baseline; // the one of them that speed-ups divide by, if it has a time
     size_t place;             // among the sizes that were typed, from 1; or 0
 } SizeGroup;
@@ -19,12 +19,12 @@ typedef struct {
     const View *view;
     Op op;
     Type type;
-    Mode mode;              // {0} if it has no GPU points
-    Mode usual_mode;        // that of the first slice of this operation and type
-    bool leads;             // it is the first slice of its operation
+    Mode mode;                // {0} if it has no GPU points
+    Mode usual_mode;          // that of the first slice of this operation and type
+    bool leads;               // it is the first slice of its operation
     const RowPoint *baseline; // a point of the baseline's track, which is the same at every size; or NULL
     bool oblong;              // some size is not square
-    LIST(SizeGroup) groups; // from the least work to the most; never empty
+    LIST(SizeGroup) groups;   // from the least work to the most; never empty
 } Slice;
 
 typedef LIST(Slice) Slices;
@@ -108,6 +108,10 @@ const RowPoint *group_yardstick(const SizeGroup *c, const char *variant);
 
 // The same for each variant that passes the filters, in the order of the ladder. The caller frees the items.
 PointList group_ladder(const SizeGroup *c);
+
+static inline bool group_is_baseline(const SizeGroup *c, const RowPoint *point) {
+    return point && c->baseline && point->row == c->baseline->row;
+}
 
 // The point on the same track as `like`, with a time or without; or NULL.
 const RowPoint *group_on_track(const SizeGroup *c, const RowPoint *like);

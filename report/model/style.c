@@ -23,7 +23,8 @@ enum {
 enum { OUR_CODE, YARDSTICK };
 
 static const LadderStep ladder[] = {
-#define STEP(openacc, id, name, device, knob, library, lesson, role, ...) {name, (role) == YARDSTICK, openacc, lesson, {__VA_ARGS__}},
+#define STEP(openacc, id, name, device, knob, library, lesson, role, ...)                                              \
+    {name, (role) == YARDSTICK, openacc, lesson, {__VA_ARGS__}},
 #define FAMILY(...) STEP(false, __VA_ARGS__)
 #define OPENACC_FAMILY(...) STEP(true, __VA_ARGS__)
 #include "core/families.def"

@@ -61,7 +61,8 @@ static const char *russian_form(const char *number, const char *one, const char 
 
 ShortText threads_text(Language language, double threads) {
     const ShortText number = short_text("%.0f", threads);
-    if (language == LANGUAGE_RU) return with_suffix(number, " ", russian_form(number.text, "поток", "потока", "потоков"));
+    if (language == LANGUAGE_RU)
+        return with_suffix(number, " ", russian_form(number.text, "поток", "потока", "потоков"));
     return with_suffix(number, " ", threads == 1 ? "thread" : "threads");
 }
 
@@ -139,7 +140,8 @@ void sentence_add(Lines *lines, Language language, const char *format, ...) {
 
 static String joined(Lines items, const char *last_separator) {
     String list = {""};
-    for (size_t i = 0; i < items.count; i++) string_join(&list, i + 1 < items.count ? ", " : last_separator, items.items[i]);
+    for (size_t i = 0; i < items.count; i++)
+        string_join(&list, i + 1 < items.count ? ", " : last_separator, items.items[i]);
     lines_free(&items);
     return list;
 }

@@ -7,12 +7,12 @@
 #include "report/model/rate.h"
 
 // These have the language's decimal mark and group their thousands. Each gives "" for NAN.
-ShortText number_text(Language language, double value);            // to three significant digits
+ShortText number_text(Language language, double value);             // to three significant digits
 ShortText digits_text(Language language, double value, int digits); // to so many
-ShortText times_text(Language language, double ratio);             // 12.3×
-ShortText percent_text(Language language, double share);           // 0.123 gives 12%
+ShortText times_text(Language language, double ratio);              // 12.3×
+ShortText percent_text(Language language, double share);            // 0.123 gives 12%
 ShortText time_with_unit(Language language, double ms);             // 52.4 µs, 2.79 ms or 10.1 s
-ShortText threads_text(Language language, double threads);         // 1 thread, 16 threads
+ShortText threads_text(Language language, double threads);          // 1 thread, 16 threads
 
 // A ratio for a sentence: "12.3 times", or «в 12,3 раза» with the noun in the form that the number takes.
 ShortText ratio_in_words(Language language, double ratio, int digits);

@@ -56,7 +56,8 @@ static void figure_free(Figure *figure) {
 
 void document_figure(Document *document, const char *caption, Figure figure) {
     bool taken = false;
-    FOR_EACH (part, &document->parts) taken = taken || (part->figure.name && strcmp(part->figure.name, figure.name) == 0);
+    FOR_EACH (part, &document->parts)
+        taken = taken || (part->figure.name && strcmp(part->figure.name, figure.name) == 0);
     if (taken)
         figure_free(&figure);
     else if (caption)
@@ -78,7 +79,9 @@ void document_free(Document *document) {
 }
 
 const char *caption_kind(const Part *part, Language language) {
-    return tr(language, part->kind == PART_TABLE ? TR("Table") : part->kind == PART_FIGURE ? TR("Figure") : TR("Listing"));
+    return tr(language, part->kind == PART_TABLE    ? TR("Table")
+                        : part->kind == PART_FIGURE ? TR("Figure")
+                                                    : TR("Listing"));
 }
 
 const char *caption_separator(Language language) { return language == LANGUAGE_RU ? " — " : ". "; }

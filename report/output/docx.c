@@ -94,8 +94,8 @@ static void put_row(FILE *stream, const Table *table, const Layout *layout, size
         fprintf(stream,
                 "<w:tc><w:tcPr><w:tcW w:w='%d' w:type='dxa'/>%s</w:tcPr>"
                 "<w:p><w:pPr><w:pStyle w:val='TableText'/>%s<w:jc w:val='%s'/></w:pPr>",
-                layout->widths[column], row ? "" : "<w:shd w:val='clear' w:fill='EEEEEE'/>", keep ? "<w:keepNext/>" : "",
-                table->columns.items[column] == ALIGN_RIGHT ? "right" : "left");
+                layout->widths[column], row ? "" : "<w:shd w:val='clear' w:fill='EEEEEE'/>",
+                keep ? "<w:keepNext/>" : "", table->columns.items[column] == ALIGN_RIGHT ? "right" : "left");
         put_run(stream, font.text, table_at(table, row, column));
         fputs("</w:p></w:tc>", stream);
     }

@@ -29,7 +29,8 @@ static void put_element(FILE *stream, const char *tag, const char *attributes, c
 
 static void put_caption(FILE *stream, const char *tag, const Part *part, Language language) {
     char *caption = new_string("%s%s", caption_label(part, language).text, part->text);
-    put_element(stream, tag, part->figure.name ? stringf(" title=\"charts/%s.gp\"", part->figure.name).text : "", caption);
+    put_element(stream, tag, part->figure.name ? stringf(" title=\"charts/%s.gp\"", part->figure.name).text : "",
+                caption);
     free(caption);
 }
 
@@ -120,7 +121,9 @@ static void put_part(FILE *stream, const Document *document, size_t index, const
     case PART_NOTE: put_element(stream, "p", " class=\"note\"", part->text); break;
     case PART_ITEM:
     case PART_NUMBERED_ITEM: put_item(stream, document, index); break;
-    case PART_LINK: put_element(stream, "a", stringf(" class=\"note\" href=\"%s\"", part->body).text, part->text); break;
+    case PART_LINK:
+        put_element(stream, "a", stringf(" class=\"note\" href=\"%s\"", part->body).text, part->text);
+        break;
     case PART_LISTING: put_listing(stream, part, document->language); break;
     case PART_TABLE: put_table(stream, part, document->language); break;
     case PART_FIGURE: put_figure(stream, part, document->language, folder); break;

@@ -92,16 +92,17 @@ static bool write_docx(const Staging *staging, const Document *document) {
         say(language, "No pandoc, so there is no report.docx: install pandoc");
         return false;
     }
-    static const char *const dialect =
-        "--from=markdown_strict+all_symbols_escapable+backtick_code_blocks+raw_attribute+implicit_figures+link_attributes";
+    static const char *const dialect = "--from=markdown_strict+all_symbols_escapable+backtick_code_blocks+raw_"
+                                       "attribute+implicit_figures+link_attributes";
     const String metadata = stringf("--metadata=lang:%s", language_code(language));
-    const char *const arguments[] = {"pandoc", dialect, metadata.text, "--reference-doc=reference.docx", "--output=report.docx", "docx.md", NULL};
+    const char *const arguments[] = {
+        "pandoc", dialect, metadata.text, "--reference-doc=reference.docx", "--output=report.docx", "docx.md", NULL};
     Error error = {.language = language};
     pid_t child = 0;
-    const bool ok = write_page(staging, document, "docx.md", document_write_for_pandoc, &error) &&
-                    staging_write_bytes(staging, "reference.docx", reference_docx->bytes, reference_docx->size, &error) &&
-                    process_start(&(Command){arguments, .folder = staging->folder}, &child, &error) &&
-                    process_wait(child) == 0;
+    const bool ok =
+        write_page(staging, document, "docx.md", document_write_for_pandoc, &error) &&
+        staging_write_bytes(staging, "reference.docx", reference_docx->bytes, reference_docx->size, &error) &&
+        process_start(&(Command){arguments, .folder = staging->folder}, &child, &error) && process_wait(child) == 0;
     staging_remove(staging, "docx.md");
     staging_remove(staging, "reference.docx");
     if (!ok) {
@@ -130,8 +131,9 @@ bool publish(Document *study, Document *appendix, const char *points, const char
     const bool docx = ok && write_docx(&staging, study);
     ok = ok && staging_publish(&staging, error);
     if (ok)
-        printf(tr(study->language, "Report: %s/report.html (also report.md%s, and appendix.html)\nCharts: %s/charts/\n"),
-               folder, docx ? ", report.docx" : "", folder);
+        printf(
+            tr(study->language, "Report: %s/report.html (also report.md%s, and appendix.html)\nCharts: %s/charts/\n"),
+            folder, docx ? ", report.docx" : "", folder);
     lines_free(&scripts);
     staging_close(&staging);
     return ok && drawn;

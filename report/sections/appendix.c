@@ -23,18 +23,19 @@ typedef struct {
 static void write_overview(const Appendix *appendix) {
     Document *document = appendix->document;
     document_heading(document, 2, tr(appendix->language, "Overview"));
-    document_table(document, tr(appendix->language, "Hardware and scores."), score_table(appendix->rankings, appendix->own));
+    document_table(document, tr(appendix->language, "Hardware and scores."),
+                   score_table(appendix->rankings, appendix->own));
     if (appendix->own == 1) chapter_write_overview(document, &appendix->fleet->view, appendix->fleet->machines.items);
 }
 
 static void write_machines(const Appendix *appendix) {
     const Language language = appendix->language;
-    document_heading(appendix->document, 2, appendix->chapters > 1 ? tr(language, "Machines") : tr(language, "Machine"));
+    document_heading(appendix->document, 2,
+                     appendix->chapters > 1 ? tr(language, "Machines") : tr(language, "Machine"));
     if (appendix->chapters < appendix->own)
         document_text(appendix->document, PART_PARAGRAPH,
-                           tr(language,
-                              "With so many machines, only the one with the most verified points is "
-                              "described and studied in full. For another, make a report of its file alone."));
+                      tr(language, "With so many machines, only the one with the most verified points is "
+                                   "described and studied in full. For another, make a report of its file alone."));
     for (size_t i = appendix->studied; i < appendix->studied + appendix->chapters; i++) {
         const Machine *machine = &appendix->fleet->machines.items[i];
         document_table(appendix->document, trf(language, "%s: hardware and software.", machine->label.text).text,
@@ -99,7 +100,8 @@ static char *write_warnings(const Appendix *appendix, const Lines *refusals) {
     FILE *stream = text_open(&buffer);
     for (size_t i = 0; i < COUNT(tables); i++) {
         if (table_rows(&tables[i]) > LISTED_LIMIT) {
-            document_text(document, PART_PARAGRAPH, trf(language, "%s The list is too long for this page: see points.txt.", captions[i]).text);
+            document_text(document, PART_PARAGRAPH,
+                          trf(language, "%s The list is too long for this page: see points.txt.", captions[i]).text);
             fprintf(stream, "%s\n", captions[i]);
             table_print(&tables[i], stream);
             table_free(&tables[i]);

@@ -38,8 +38,7 @@ static void write_ladders(const Chapter *chapter, const Slice *slice) {
     const SizeGroup *whole = slice_focus(slice, DEVICE_NONE);
     const SizeGroup *large = slice_largest(slice, DEVICE_GPU) ? slice_focus(slice, DEVICE_GPU) : whole;
     const SizeGroup *first = slice->leads ? whole : large, *lone = lone_shape(slice);
-    const String caption =
-        trf(slice->view->language, "the variants at size %s.", slice_size_text(slice, first).text);
+    const String caption = trf(slice->view->language, "the variants at size %s.", slice_size_text(slice, first).text);
     add_table(chapter, slice, caption.text, ladder_table(slice, first));
     chart_ladder(chapter, slice, first);
     if (large != first) chart_ladder(chapter, slice, large);
@@ -104,8 +103,9 @@ void chapter_write(Document *document, const Fleet *fleet, size_t machine_index,
     document_heading(document, 2, trf(language, "Results and findings: %s", machine->label.text).text);
     if (machine->borrowed) {
         chapter.prefix = stringf("reference-");
-        document_text(document, PART_PARAGRAPH, tr(language, "Every figure in this section, the CPU's too, was measured on the "
-                                                  "reference machine, and not on yours."));
+        document_text(document, PART_PARAGRAPH,
+                      tr(language, "Every figure in this section, the CPU's too, was measured on the "
+                                   "reference machine, and not on yours."));
     }
     if (one_of_several || machine->borrowed) chapter_write_overview(document, &fleet->view, machine);
     Slices slices = slices_of(machine, &fleet->view);

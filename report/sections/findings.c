@@ -17,10 +17,11 @@ static void find_fastest(const Slice *slice, Lines *lines) {
     const String name = point_mention(best, language);
     String figures = stringf("%s; %s", time_with_unit(language, best->time.ms).text,
                              rate_text(language, slice_rate_kind(slice), point_rate(best)).text);
-    if (c->baseline && c->baseline != best)
+    if (c->baseline && !group_is_baseline(c, best))
         string_join(&figures, "; ",
                     trf(language, "speed-up over %s: %s", slice_baseline_label(slice).text,
-                        speedup_text(language, best->time, c->baseline->time).text).text);
+                        speedup_text(language, best->time, c->baseline->time).text)
+                        .text);
     if (!second)
         sentence_add(lines, language, TR("At size %s, %s takes %s."), size.text, name.text, figures.text);
     else if (timing_compare(best->time, second->time) == TIME_SAME)
@@ -40,12 +41,15 @@ void find_crossover(const Slice *slice, const RowPoint *track, Rival rival, Line
     const ShortText last = slice_size_text(slice, crossover.last);
     String text;
     if (crossover.compared == 1)
-        text = stringf(crossover.wins ? tr(language, "%s beats %s at size %s") : tr(language, "%s does not beat %s at size %s"),
+        text = stringf(crossover.wins ? tr(language, "%s beats %s at size %s")
+                                      : tr(language, "%s does not beat %s at size %s"),
                        own.text, other.text, last.text);
     else if (crossover.wins == crossover.compared)
-        text = trf(language, "%s still beats %s at every size from %s to %s", own.text, other.text, slice_size_text(slice, crossover.first).text, last.text);
+        text = trf(language, "%s still beats %s at every size from %s to %s", own.text, other.text,
+                   slice_size_text(slice, crossover.first).text, last.text);
     else if (crossover.from)
-        text = trf(language, "%s beats %s only from size %s on", own.text, other.text, slice_size_text(slice, crossover.from).text);
+        text = trf(language, "%s beats %s only from size %s on", own.text, other.text,
+                   slice_size_text(slice, crossover.from).text);
     else if (crossover.wins)
         text = trf(language, "%s beats %s at %zu of %zu sizes, but not at the largest (%s)", own.text, other.text,
                    crossover.wins, crossover.compared, last.text);
@@ -66,7 +70,8 @@ Spread spread_of(const PointList *points) {
         if (!spread.worst || (*point)->time.ms > spread.worst->time.ms) spread.worst = *point;
     }
     FOR_EACH (point, points)
-        if (*point != spread.best && (!spread.second || (*point)->time.ms < spread.second->time.ms)) spread.second = *point;
+        if (*point != spread.best && (!spread.second || (*point)->time.ms < spread.second->time.ms))
+            spread.second = *point;
     return spread;
 }
 
@@ -76,19 +81,21 @@ void find_best_block(const Slice *slice, const SizeGroup *c, const PointList *bl
     const RowPoint *best = spread.best, *worst = spread.worst;
     const ShortText size = slice_size_text(slice, c);
     if (timing_compare(best->time, worst->time) == TIME_SAME) {
-        sentence_add(lines, language, TR("For `%s` at size %s, the block makes no difference that could be measured."), best->name, size.text);
+        sentence_add(lines, language, TR("For `%s` at size %s, the block makes no difference that could be measured."),
+                     best->name, size.text);
         return;
     }
     if (blocks->count == 2) {
-        sentence_add(lines, language, TR("For `%s` at size %s, the block %s is %s %s."), best->name, size.text, best->row->block,
-                     speed_phrase(language, best->time, worst->time).text, worst->row->block);
+        sentence_add(lines, language, TR("For `%s` at size %s, the block %s is %s %s."), best->name, size.text,
+                     best->row->block, speed_phrase(language, best->time, worst->time).text, worst->row->block);
         return;
     }
     String block = stringf("%s", best->row->block);
     if (timing_compare(best->time, spread.second->time) == TIME_SAME)
         block = trf(language, "%s (tied with %s)", best->row->block, spread.second->row->block);
-    sentence_add(lines, language, TR("For `%s` at size %s the best block is %s, which is %s the worst, %s."), best->name,
-                 size.text, block.text, speed_phrase(language, best->time, worst->time).text, worst->row->block);
+    sentence_add(lines, language, TR("For `%s` at size %s the best block is %s, which is %s the worst, %s."),
+                 best->name, size.text, block.text, speed_phrase(language, best->time, worst->time).text,
+                 worst->row->block);
 }
 
 void find_scaling(const Slice *slice, const SizeGroup *c, const PointList *counts, Lines *lines) {
@@ -102,13 +109,14 @@ void find_scaling(const Slice *slice, const SizeGroup *c, const PointList *count
     if (fewest == most) return;
     if (timing_compare(most->time, fewest->time) == TIME_SAME)
         sentence_add(lines, language, TR("For `%s` at size %s, thread counts of %.0f and %.0f tie."), most->name,
-                  slice_size_text(slice, c).text, fewest->row->threads, most->row->threads);
+                     slice_size_text(slice, c).text, fewest->row->threads, most->row->threads);
     else
-        sentence_add(lines, language,
-                  TR("For `%s` at size %s, raising the threads from %.0f to %.0f gives a speed-up of %s, which is %s of "
-                     "the ideal."),
-                  most->name, slice_size_text(slice, c).text, fewest->row->threads, most->row->threads,
-                  speedup_text(language, most->time, fewest->time).text, percent_text(language, gain / ideal).text);
+        sentence_add(
+            lines, language,
+            TR("For `%s` at size %s, raising the threads from %.0f to %.0f gives a speed-up of %s, which is %s of "
+               "the ideal."),
+            most->name, slice_size_text(slice, c).text, fewest->row->threads, most->row->threads,
+            speedup_text(language, most->time, fewest->time).text, percent_text(language, gain / ideal).text);
 }
 
 static void find_settings(const Slice *slice, Lines *lines) {
@@ -151,15 +159,16 @@ static void find_trade(const Slice *slice, const char *name, Lines *lines) {
         if (own->row->error >= 0 && exact->row->error >= 0)
             string_join(&text, ", ",
                         trf(language, "with a relative error of %s against %s",
-                            digits_text(language, own->row->error, 2).text, digits_text(language, exact->row->error, 2).text)
+                            digits_text(language, own->row->error, 2).text,
+                            digits_text(language, exact->row->error, 2).text)
                             .text);
         if (own->row->error <= exact->row->error)
             string_join(&text, ". ",
                         tr(language, "A lower error in long sums does not bring the dropped bits back: they show in "
                                      "short sums, and in a product with the identity matrix"));
         sentence_add(lines, language,
-                  TR("`%s` keeps %.0f of the %d bits of each number, so it is not ranked with the rest. %s."), name,
-                  own->row->precision_bits, type_precision(slice->type), text.text);
+                     TR("`%s` keeps %.0f of the %d bits of each number, so it is not ranked with the rest. %s."), name,
+                     own->row->precision_bits, type_precision(slice->type), text.text);
         return;
     }
 }
@@ -176,16 +185,18 @@ void find_bound(const Slice *slice, const SizeGroup *c, const RowPoint *point, L
     if (isnan(roof.share)) return;
     const ShortText size = slice_size_text(slice, c), share = percent_text(language, roof.share);
     const String name = point_mention(point, language);
-    const String ceiling = stringf(roof.memory ? tr(language, "what the %s's memory bandwidth allows") : tr(language, "the %s's arithmetic ceiling"),
+    const String ceiling = stringf(roof.memory ? tr(language, "what the %s's memory bandwidth allows")
+                                               : tr(language, "the %s's arithmetic ceiling"),
                                    device_name(point->row->device));
     // Only the run knew the size of the cache, and it flagged whatever that cannot explain.
     const bool in_cache = roof.memory && !(flags_parse(point->row->flags) & SET(FLAG_ABOVE_CEILING));
-    const char *format =
-        roof.share > 1.05 && in_cache ? TR("At size %s, %s reaches %s of %s, because its data stay in the cache.")
-        : roof.share > 1.05 ? TR("At size %s, %s reaches %s of %s, so either the ceiling or the time is in doubt.")
-        : !roof.binds       ? TR("At size %s, %s reaches only %s of %s, so that ceiling is not what holds it back.")
-        : roof.memory       ? TR("At size %s, %s reaches %s of %s, so memory binds it.")
-                            : TR("At size %s, %s reaches %s of %s, so arithmetic binds it.");
+    const char *format = roof.share > ABOVE_CEILING && in_cache
+                             ? TR("At size %s, %s reaches %s of %s, because its data stay in the cache.")
+                         : roof.share > ABOVE_CEILING
+                             ? TR("At size %s, %s reaches %s of %s, so either the ceiling or the time is in doubt.")
+                         : !roof.binds ? TR("At size %s, %s reaches only %s of %s, so that ceiling does not bind it.")
+                         : roof.memory ? TR("At size %s, %s reaches %s of %s, so memory binds it.")
+                                       : TR("At size %s, %s reaches %s of %s, so arithmetic binds it.");
     sentence_add(lines, language, format, size.text, name.text, share.text, ceiling.text);
 }
 
@@ -198,13 +209,16 @@ void find_cliff(const Slice *slice, Cliff cliff, Lines *lines) {
     const Language language = slice->view->language;
     if (!cliff.slow) return;
     const int digits = timing_ratio_digits(point_kernel_time(cliff.slow), point_kernel_time(cliff.usual));
-    const char *cause = cliff.proven    ? TR(", because rows whose length is a power of two compete for the same few places in the cache")
-                        : cliff.strided ? TR(", probably because the data outgrow the cache, and a row length that is a power of two makes that worse")
-                        : cliff.slow->row->device == DEVICE_CPU ? TR(", probably because the data outgrow the cache")
-                                                                : "";
+    const char *cause =
+        cliff.proven ? TR(", because rows whose length is a power of two compete for the same few places in the cache")
+        : cliff.strided ? TR(", probably because the data outgrow the cache, and a row length that is a power of two "
+                             "makes that worse")
+        : cliff.slow->row->device == DEVICE_CPU ? TR(", probably because the data outgrow the cache")
+                                                : "";
     sentence_add(lines, language, TR("The throughput of %s is %s lower at size %s than at %s%s."),
                  point_mention(cliff.slow, language).text, ratio_in_words(language, cliff.fall, digits).text,
-                 shape_text(cliff.slow->problem.shape).text, shape_text(cliff.usual->problem.shape).text, tr(language, cause));
+                 shape_text(cliff.slow->problem.shape).text, shape_text(cliff.usual->problem.shape).text,
+                 tr(language, cause));
 }
 
 Lines findings_of(const Slice *slice) {
@@ -212,7 +226,8 @@ Lines findings_of(const Slice *slice) {
     find_fastest(slice, &lines);
     find_cliff(slice, cliff_of(slice, slice->baseline), &lines);
     const RowPoint *only = slice_only_track(slice, DEVICE_CPU);
-    if (!only || !slice->baseline || !point_same_track(only, slice->baseline)) find_crossover(slice, NULL, RIVAL_BASELINE, &lines);
+    if (!only || !slice->baseline || !point_same_track(only, slice->baseline))
+        find_crossover(slice, NULL, RIVAL_BASELINE, &lines);
     find_crossover(slice, NULL, RIVAL_BEST_CPU, &lines);
     find_library_share(slice, DEVICE_GPU, "cublas", "cuBLAS", &lines);
     find_trades(slice, &lines);

@@ -54,8 +54,8 @@ Table ceilings_side_by_side(const Rankings *rankings, Device device, size_t limi
     Table table = {0};
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
     table_column(&table, ALIGN_LEFT, "%s", device_name(device));
-    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, device == DEVICE_GPU ? TR("Memory") : TR("Cores"), TR("Bandwidth,\nGB/s"),
-                  TR("f32,\nTFLOP/s"), TR("f64,\nTFLOP/s"), TR("Tensor f16,\nTFLOP/s"));
+    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, device == DEVICE_GPU ? TR("Memory") : TR("Cores"),
+                  TR("Bandwidth,\nGB/s"), TR("f32,\nTFLOP/s"), TR("f64,\nTFLOP/s"), TR("Tensor f16,\nTFLOP/s"));
     const MachineList order = best_first(rankings, SET(device));
     for (size_t i = 0; i < order.count && i < limit; i++) {
         const Machine *machine = order.items[i];
@@ -63,7 +63,9 @@ Table ceilings_side_by_side(const Rankings *rankings, Device device, size_t limi
         const double cores = machine->about[device]->cores;
         table_text(&table, machine->label.text);
         table_text(&table, machine_model(machine, device));
-        table_text(&table, device == DEVICE_GPU ? gpu_memory_text(machine, language).text : cores > 0 ? stringf("%.0f", cores).text : "");
+        table_text(&table, device == DEVICE_GPU ? gpu_memory_text(machine, language).text
+                           : cores > 0          ? stringf("%.0f", cores).text
+                                                : "");
         add_ceiling(&table, language, ceilings->gbps);
         add_ceiling(&table, language, ceilings->gflops[UNIT_FMA][TYPE_F32] / 1e3);
         add_ceiling(&table, language, ceilings->gflops[UNIT_FMA][TYPE_F64] / 1e3);
@@ -92,12 +94,14 @@ Table score_points_table(const Rankings *rankings, Device device, size_t limit) 
         table_column(&table, ALIGN_RIGHT, "%s\n%s", word_name(&op_words, op), shape_text(point->problem.shape).text);
     }
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "score"));
-    for (const Standing *standing = leader; standing < leader + ranking->standings.count && (size_t)(standing - leader) < limit; standing++) {
+    for (const Standing *standing = leader;
+         standing < leader + ranking->standings.count && (size_t)(standing - leader) < limit; standing++) {
         table_text(&table, standing->machine->label.text);
         FOR_EACH (first, &leaders) {
             const Problem problem = (*first)->problem;
             const RowPoint *point = score_point(standing->machine, device, problem.op, rankings->mode);
-            add_with_share(&table, language, problem_rate(problem, point_kernel_time(point).ms), problem_rate(problem, point_kernel_time(*first).ms));
+            add_with_share(&table, language, problem_rate(problem, point_kernel_time(point).ms),
+                           problem_rate(problem, point_kernel_time(*first).ms));
         }
         add_with_share(&table, language, standing->rate, leader->rate);
     }
@@ -185,12 +189,16 @@ String ceilings_title(Device device, Language language) {
 }
 
 String score_points_title(Device device, Language language) {
-    return trf(language, "%s: the points behind the score, in GFLOP/s and as a share of the leader's", device_name(device));
+    return trf(language, "%s: the points behind the score, in GFLOP/s and as a share of the leader's",
+               device_name(device));
 }
 
 void fleet_tables_write(Document *document, const Rankings *rankings, Device device, size_t limit) {
     const Language language = document->language;
-    document_table(document, stringf("%s.", ceilings_title(device, language).text).text, ceilings_side_by_side(rankings, device, limit));
-    document_table(document, stringf("%s.", score_points_title(device, language).text).text, score_points_table(rankings, device, limit));
-    document_table(document, stringf("%s.", ranking_title(device, language).text).text, ranking_table(rankings, device, limit));
+    document_table(document, stringf("%s.", ceilings_title(device, language).text).text,
+                   ceilings_side_by_side(rankings, device, limit));
+    document_table(document, stringf("%s.", score_points_title(device, language).text).text,
+                   score_points_table(rankings, device, limit));
+    document_table(document, stringf("%s.", ranking_title(device, language).text).text,
+                   ranking_table(rankings, device, limit));
 }

@@ -11,17 +11,20 @@ static const struct {
     const char *text;
 } passages[] = {
     {ANY, METHOD_IN_BRIEF,
-     TR("A point is one variant at one size, with one block or number of threads. It gets a time only if its result, on "
+     TR("A point is one variant at one size, with one block or number of threads. It gets a time only if its result, "
+        "on "
         "random inputs, passes a check of every element.")},
     {FLOATING, METHOD_IN_FULL, TR("Floating-point inputs are uniform in [−1, 1], from a recorded seed.")},
     {INTEGER, METHOD_IN_FULL, TR("Integer inputs cover the whole range of the type.")},
     {ANY, METHOD_IN_FULL,
-     TR("The output is poisoned beforehand, and the buffers have guard zones that reveal stray writes. The first and the "
+     TR("The output is poisoned beforehand, and the buffers have guard zones that reveal stray writes. The first and "
+        "the "
         "last timed launch are checked. Checksums cover every element, and sampled elements are compared with a `long "
         "double` reference, which gives the relative error ‖result − reference‖₂ / ‖reference‖₂. A further launch on "
         "small integers must be exact.")},
     {INEXACT, METHOD_IN_FULL,
-     TR("A variant that keeps fewer bits than its type has is labelled with their number and checked to that precision. "
+     TR("A variant that keeps fewer bits than its type has is labelled with their number and checked to that "
+        "precision. "
         "It is never named the fastest where a more exact one ran.")},
     {ON_GPU, METHOD_IN_BRIEF,
      TR("A kernel's time is taken with CUDA events. The time with transfers is taken by the host's clock, and covers "
@@ -32,11 +35,13 @@ static const struct {
     {WARM, METHOD_IN_BRIEF, TR("Points marked “warm cache” find their data in L2 from the launch before.")},
     {ON_CPU, METHOD_IN_BRIEF, TR("CPU times come from a monotonic clock, with pinned threads and warm caches.")},
     {ANY, METHOD_IN_BRIEF,
-     TR("Each time is the median of repeated launches, and two times whose confidence intervals (95%) overlap are a tie.")},
+     TR("Each time is the median of repeated launches, and two times whose confidence intervals (95%) overlap are a "
+        "tie.")},
     {LAUNCHED_ONCE, METHOD_IN_BRIEF, TR("A launch that takes over a second is timed once.")},
     {ANY, METHOD_IN_FULL,
      TR("Sampling goes on until the median's interval, taken from order statistics, is within 1%, or until the point's "
-        "time budget ends. A time without an interval is taken to be good to ±5%. A speed-up divides two times from one "
+        "time budget ends. A time without an interval is taken to be good to ±5%. A speed-up divides two times from "
+        "one "
         "machine, and has two digits if their intervals are wide.")},
     {ARITHMETIC, METHOD_IN_BRIEF, TR("Throughput is the number of multiplications and additions divided by the time.")},
     {ANY, METHOD_IN_FULL,

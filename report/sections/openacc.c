@@ -67,8 +67,8 @@ static void find_pairing(const Slice *slice, Pairing pairing, Lines *lines) {
                 APPEND(&results, new_string("%s %s", speed_phrase(language, own->time, rival->time).text,
                                             point_mention(rival, language).text));
         }
-        sentence_add(lines, language, TR("At size %s, OpenACC's `%s` is %s."), slice_size_text(slice, c).text, own->name,
-                     listed_clauses(results, language).text);
+        sentence_add(lines, language, TR("At size %s, OpenACC's `%s` is %s."), slice_size_text(slice, c).text,
+                     own->name, listed_clauses(results, language).text);
         if (pairing == PAIRING_ACC && group_yardstick(c, "register"))
             sentence_add(lines, language,
                          TR("Here `acc` is not the textbook loop: each lane keeps a patch of the result in registers, "
@@ -87,6 +87,6 @@ void openacc_find(const Slice *slice, Lines *lines) {
     for (Pairing i = PAIRING_ACC; i < PAIRING_COUNT; i++) find_pairing(slice, i, lines);
     if (slice->leads && has_acc(slice))
         sentence_add(lines, slice->view->language,
-                  TR("The kernel time of `acc` is that of its kernels alone. What libgomp spends on each parallel "
-                     "region is in the end-to-end time, with the transfers."));
+                     TR("The kernel time of `acc` is that of its kernels alone. What libgomp spends on each parallel "
+                        "region is in the end-to-end time, with the transfers."));
 }

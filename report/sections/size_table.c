@@ -1,14 +1,16 @@
 #include "report/sections/size_table.h"
 
 #include <math.h>
+#include <string.h>
 
-// The variants that fit across a page, beside the baseline's one column.
-enum { VARIANT_LIMIT = 5, NAME_WIDTH = 28 };
+// In characters: the room that a page has for the variants, and the least that a time and a speed-up need.
+enum { PAGE_WIDTH = 98, TIME_WIDTH = 8, SPEEDUP_WIDTH = 9, NAME_WIDTH = 24 };
 
 typedef struct {
     const Slice *slice;
     const GroupList *sizes;
     bool microseconds[DEVICE_COUNT];
+    size_t user_kernels; // in all the tables
 } Layout;
 
 static bool is_baseline(const Slice *slice, const RowPoint *track) {
@@ -24,9 +26,12 @@ static bool find_pair(const Layout *layout, const PointList *tracks, const RowPo
     size_t count = 0;
     FOR_EACH (track, tracks)
         if (point_is_user_kernel(*track)) *(count++ ? fast : slow) = *track;
-    if (count != 2 || is_baseline(layout->slice, *slow) || is_baseline(layout->slice, *fast)) return false;
+    if (count != 2 || layout->user_kernels != 2 || is_baseline(layout->slice, *slow) ||
+        is_baseline(layout->slice, *fast))
+        return false;
     const RowPoint *first = *slow;
-    if (problem_rate(first->problem, point_kernel_time(first).ms) > problem_rate((*fast)->problem, point_kernel_time(*fast).ms)) {
+    if (problem_rate(first->problem, point_kernel_time(first).ms) >
+        problem_rate((*fast)->problem, point_kernel_time(*fast).ms)) {
         *slow = *fast;
         *fast = first;
     }
@@ -35,13 +40,18 @@ static bool find_pair(const Layout *layout, const PointList *tracks, const RowPo
 
 static void add_time_column(Table *table, const Layout *layout, const RowPoint *track) {
     const Language language = layout->slice->view->language;
-    table_column(table, ALIGN_RIGHT, "%s,\n%s", shortened(point_brief_label(track, language).text, NAME_WIDTH).text,
+    const String name = shortened(track->name, NAME_WIDTH);
+    RowPoint renamed = *track;
+    renamed.name = name.text;
+    table_column(table, ALIGN_RIGHT, "%s,\n%s", point_brief_label(&renamed, language).text,
                  layout->microseconds[track->row->device] ? tr(language, "µs") : tr(language, "ms"));
 }
 
 static void add_time(Table *table, const Layout *layout, const RowPoint *point) {
     const double factor = point && layout->microseconds[point->row->device] ? 1e3 : 1;
-    table_text(table, point && !point_is_timed(point) ? "—" : number_text(layout->slice->view->language, factor * point_ms(point)).text);
+    table_text(table, point && !point_is_timed(point)
+                          ? "—"
+                          : number_text(layout->slice->view->language, factor * point_ms(point)).text);
 }
 
 static Table table_of(const Layout *layout, const PointList *tracks) {
@@ -56,7 +66,8 @@ static Table table_of(const Layout *layout, const PointList *tracks) {
         table_column(&table, ALIGN_RIGHT, "%s", tr(language, "speed-up"));
     }
     if (pair)
-        table_column(&table, ALIGN_RIGHT, tr(language, "%s\nover %s"), shortened(fast->name, NAME_WIDTH).text, shortened(slow->name, NAME_WIDTH).text);
+        table_column(&table, ALIGN_RIGHT, tr(language, "%s\nover %s"), shortened(fast->name, NAME_WIDTH).text,
+                     shortened(slow->name, NAME_WIDTH).text);
     FOR_EACH (c, layout->sizes) {
         bool tried = false;
         FOR_EACH (track, tracks) tried = tried || point_at(slice, *c, *track);
@@ -65,10 +76,14 @@ static Table table_of(const Layout *layout, const PointList *tracks) {
         FOR_EACH (track, tracks) {
             const RowPoint *point = point_at(slice, *c, *track);
             add_time(&table, layout, point);
-            table_text(&table, point == (*c)->baseline ? "" : speedup_text(language, point_time(point), point_time((*c)->baseline)).text);
+            table_text(&table, group_is_baseline(*c, point)
+                                   ? ""
+                                   : speedup_text(language, point_time(point), point_time((*c)->baseline)).text);
         }
         if (pair)
-            table_text(&table, speedup_text(language, point_time(group_on_track(*c, fast)), point_time(group_on_track(*c, slow))).text);
+            table_text(&table, speedup_text(language, point_time(group_on_track(*c, fast)),
+                                            point_time(group_on_track(*c, slow)))
+                                   .text);
     }
     return table;
 }
@@ -82,11 +97,13 @@ static void flush(Document *document, const Layout *layout, PointList *tracks, c
         on_gpu = on_gpu || (*track)->row->device == DEVICE_GPU;
         compared = compared || (slice->baseline && !is_baseline(slice, *track));
     }
-    String caption = compared ? trf(language, "%s: time, and speed-up over %s.", title, slice_baseline_label(slice).text)
-                              : trf(language, "%s: time.", title);
+    String caption = compared
+                         ? trf(language, "%s: time, and speed-up over %s.", title, slice_baseline_label(slice).text)
+                         : trf(language, "%s: time.", title);
     if (on_gpu)
-        string_join(&caption, " ", slice->view->end_to_end ? tr(language, "GPU times include allocation and transfers.")
-                                                           : tr(language, "GPU times leave out the transfers."));
+        string_join(&caption, " ",
+                    slice->view->end_to_end ? tr(language, "GPU times include allocation and transfers.")
+                                            : tr(language, "GPU times leave out the transfers."));
     if (tracks->count) document_table(document, caption.text, table_of(layout, tracks));
     tracks->count = 0;
 }
@@ -94,6 +111,7 @@ static void flush(Document *document, const Layout *layout, PointList *tracks, c
 // A device's times are in the unit that lies nearer the middle of their range.
 static Layout layout_of(const Slice *slice, const GroupList *sizes, const PointList *tracks) {
     Layout layout = {slice, sizes};
+    FOR_EACH (track, tracks) layout.user_kernels += point_is_user_kernel(*track);
     for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++) {
         double shortest = NAN, longest = NAN;
         FOR_EACH (track, tracks)
@@ -106,20 +124,36 @@ static Layout layout_of(const Slice *slice, const GroupList *sizes, const PointL
     return layout;
 }
 
+// A heading may break after its first word.
+static size_t width_of(const Slice *slice, const RowPoint *track) {
+    String name = shortened(track->name, NAME_WIDTH);
+    name.text[strcspn(name.text, " ")] = '\0';
+    return wider(TIME_WIDTH, name.text) + (!slice->baseline || is_baseline(slice, track) ? 0 : SPEEDUP_WIDTH);
+}
+
 void size_tables_write(Document *document, const Slice *slice, const GroupList *sizes, const PointList *tracks,
                        const char *title) {
     PointList all = {0}, gathered = {0};
     if (slice->baseline) APPEND(&all, slice->baseline);
     FOR_EACH (track, tracks)
         if (!is_baseline(slice, *track)) APPEND(&all, *track);
-    const size_t free_places = slice->baseline != NULL;
     const Layout layout = layout_of(slice, sizes, &all);
-    const bool by_device = all.count > VARIANT_LIMIT + free_places;
+    size_t whole_width = 0, on_cpu = 0;
+    FOR_EACH (track, &all) {
+        whole_width += width_of(slice, *track);
+        on_cpu += (*track)->row->device == DEVICE_CPU;
+    }
+    const bool by_device = whole_width > PAGE_WIDTH && on_cpu > 1;
     for (Device device = DEVICE_CPU; device <= (by_device ? DEVICE_GPU : DEVICE_CPU); device++) {
+        size_t width = 0;
         FOR_EACH (track, &all) {
             if (by_device && (*track)->row->device != device) continue;
+            if (width + width_of(slice, *track) > PAGE_WIDTH) {
+                flush(document, &layout, &gathered, title);
+                width = 0;
+            }
             APPEND(&gathered, *track);
-            if (gathered.count == (size_t)VARIANT_LIMIT + is_baseline(slice, gathered.items[0])) flush(document, &layout, &gathered, title);
+            width += width_of(slice, *track);
         }
         flush(document, &layout, &gathered, title);
     }

@@ -1,6 +1,7 @@
 #include "report/sections/slice_tables.h"
 
 #include <math.h>
+#include <strings.h>
 
 #include "report/model/cliff.h"
 #include "report/model/roofline_bound.h"
@@ -27,12 +28,13 @@ static void add_name(Table *table, Language language, const RowPoint *point) {
 }
 
 // A table of several slices cannot name the baseline's block in its heading, so the cell does.
-static void add_baseline_speedup(Table *table, Language language, const SizeGroup *c, const RowPoint *point) {
+static String baseline_speedup(Language language, const SizeGroup *c, const RowPoint *point) {
     const RowPoint *baseline = c->baseline;
-    String figure = stringf("%s", point == baseline ? "" : speedup_text(language, point_time(point), point_time(baseline)).text);
-    if (*figure.text && (baseline->block.x || *baseline->row->params || !point_is_default(baseline)))
+    String figure = stringf(
+        "%s", group_is_baseline(c, point) ? "" : speedup_text(language, point_time(point), point_time(baseline)).text);
+    if (*figure.text && strcasecmp(point_brief_label(baseline, language).text, baseline->row->variant) != 0)
         figure = trf(language, "%s over %s", figure.text, point_label(baseline, language).text);
-    add_resting_on(table, language, figure.text, point);
+    return figure;
 }
 
 static double share_of_cublas(const SizeGroup *c, const RowPoint *point) {
@@ -59,7 +61,8 @@ const RowPoint *overview_kernel(const SizeGroup *c) {
 // In bytes where the memory's ceiling is the lower.
 static ShortText telling_rate(const Slice *slice, const RowPoint *point) {
     const Language language = slice->view->language;
-    if (!roofline_bound(slice->machine, point).memory) return rate_text(language, slice_rate_kind(slice), point_rate(point));
+    if (!roofline_bound(slice->machine, point).memory)
+        return rate_text(language, slice_rate_kind(slice), point_rate(point));
     return rate_text(language, RATE_BYTES, problem_bytes(point->problem) / (point->time.ms * 1e6));
 }
 
@@ -74,7 +77,7 @@ static void add_overview_row(Table *table, const Slice *slice, Overview overview
     add_name(table, language, gpu);
     add_number(table, language, point_ms(gpu));
     if (overview == OVERVIEW_WITH_BASELINE)
-        add_baseline_speedup(table, language, c, last);
+        add_resting_on(table, language, baseline_speedup(language, c, last).text, last);
     else
         table_text(table, telling_rate(slice, last).text);
     add_speedup(table, language, gpu, point_kernel_time(gpu), point_time(cpu));
@@ -128,7 +131,8 @@ Table speedup_table(const Slice *slice) {
         const RowPoint *only = slice_only_track(slice, device);
         choice[device] = !only;
         table_column(&table, ALIGN_LEFT, tr(language, "Best\non %s"), device_name(device));
-        table_column(&table, ALIGN_RIGHT, tr(language, "%s,\nms"), only ? point_label(only, language).text : device_name(device));
+        table_column(&table, ALIGN_RIGHT, tr(language, "%s,\nms"),
+                     only ? point_label(only, language).text : device_name(device));
     }
     TABLE_COLUMNS(&table, ALIGN_RIGHT, language, TR("With\ntransfers, ms"), TR("GPU over\nCPU"), TR("With\ntransfers"));
     const GroupList sizes = slice_groups_as_typed(slice);
@@ -149,7 +153,7 @@ static void add_speed_cells(Table *table, const View *view, const SizeGroup *c, 
     add_number(table, view->language, point->time.ms);
     add_number(table, view->language, problem_flops(point->problem) > 0 ? point_rate(point) : (double)NAN);
     add_number(table, view->language, problem_bytes(point->problem) / (point->time.ms * 1e6));
-    add_baseline_speedup(table, view->language, c, point);
+    table_text(table, baseline_speedup(view->language, c, point).text);
     table_text(table, percent_text(view->language, share_of_cublas(c, point)).text);
 }
 
@@ -181,7 +185,8 @@ Table every_point_table(const Slices *slices, const View *view) {
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Operation"));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Size"));
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Variant"));
-    add_speed_columns(&table, view, rate_unit(language, type_rate_kind(slices->count ? slices->items[0].type : TYPE_F32)));
+    add_speed_columns(&table, view,
+                      rate_unit(language, type_rate_kind(slices->count ? slices->items[0].type : TYPE_F32)));
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "With\ntransfers, ms"));
     for (const Slice *slice = slices->items; slice && slice < slices->items + slices->count; slice++)
         FOR_EACH (c, &slice->groups)

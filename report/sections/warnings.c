@@ -30,7 +30,8 @@ static const char *const flag_meanings[FLAG_COUNT] = {
 
 void flags_explain(const Tally *tally, Language language, Lines *lines) {
     for (int flag = 0; flag < FLAG_COUNT; flag++)
-        if (tally->flags[flag] && flag_meanings[flag]) lines_add(lines, language, "%s", tr(language, flag_meanings[flag]));
+        if (tally->flags[flag] && flag_meanings[flag])
+            lines_add(lines, language, "%s", tr(language, flag_meanings[flag]));
 }
 
 void tally_add(Tally *tally, const Machine *machine) {

@@ -53,6 +53,11 @@ class Run:
                       {**row, "variant": "read", "gbps": gbps}]
         return self
 
+    def tensor_ceiling(self, type_name, gflops, unit="tensor"):
+        self.rows.append({"kind": "ceiling", "status": "ok", "device": "gpu", "variant": unit, "type": type_name,
+                          "gflops": gflops, **self.facts})
+        return self
+
     def preset(self, ops=tuple(SIZES), gpu_speed=1.0):
         """Each variant at its rate in the tables above, which is a hundredth as much outside gemm."""
         for op in ops:

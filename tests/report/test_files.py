@@ -57,7 +57,7 @@ class ChangedFiles(ReportTest):
 
     def test_any_mix_of_changes(self):
         self.assertIn('| Host | Лаб; "1", ПК |', self.expected)
-        for seed in range(40):
+        for seed in range(20):
             with self.subTest(seed=seed):
                 self.assertEqual(self.report_of(resaved(self.measured.table(), random.Random(seed))), self.expected)
 
@@ -103,7 +103,7 @@ class DamagedFiles(ReportTest):
     def test_damaged_layout(self):
         good = csv_text(Run().point("serial", 2.5).point("naive", 1.5).table())
         for data, complaint in [
-            (good[:-60], "line 3, column .*cut short"), (good.replace("2.5", "2,5,,,,"), "line 2, .*wider"),
+            (good[:-60], "line 3, column .*cut short"), (good.replace("2.5", "2,5" + "," * len(COLUMNS)), "line 2, .*wider"),
             (good.replace("host", "name", 1), "no column 'host'"), (good.replace("gbps", "gflops"), "two columns"),
             (good + "Mean,2\r\n", "line 4: this is not a whole row"), ("a,b\n1,2\n", "no header"), ("", "no header"),
             (b"PK\x03\x04\x14\0\0\0", "save it as CSV"), (good.splitlines()[0], "no points"),

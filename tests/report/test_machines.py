@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from report_support import ReportTest
+from report_support import ReportTest, printed_pages
 from synthetic import Run
 
 
@@ -18,15 +18,30 @@ class Study(ReportTest):
         self.assertNotIn("behind other", text)
 
     def test_the_tensor_figure_stands_beside_the_score(self):
-        new = Run("new").preset().point("tensor", 0.2, 4096, type="f16").point("tensor", 9, 2048, type="f16")
+        new = Run("new").preset().tensor_ceiling("f16", 1e6).point("tensor", 0.2, 4096, type="f16", unit="tensor")
+        new.point("tensor", 9, 2048, type="f16", unit="tensor")
         files = self.save(new, Run("old").preset(gpu_speed=0.5))
-        self.assertIn("| new | Test GPU | 201 | 687195 | Test CPU | 0.180 |\n| old | Test GPU | 100 |  | Test CPU |",
+        self.assertIn("| new | Test GPU | 201 | 687 | Test CPU | 0.180 |\n| old | Test GPU | 100 |  | Test CPU |",
                       self.report(*files))
-        self.assertRegex(self.gemmlab("compare", *files).stdout, r"new +Test GPU +201 +687195 +Test CPU")
+        self.assertRegex(self.gemmlab("compare", *files).stdout, r"new +Test GPU +201 +687 +Test CPU")
+
+    def test_the_difference_that_explains_the_lead(self):
+        def machine(name, in_gemm, elsewhere, gflops, gbps):
+            run = Run(name, gpu=name.upper(), gpu_memory_mib=8192).preset(["gemm"], in_gemm)
+            return run.preset(["gemv", "gemv-t", "transform", "axpy"], elsewhere).ceilings("gpu", gflops, gbps)
+        for fast, verdict in [((1, 1.5, 20000, 1500), "Memory bandwidth explains the lead: on b the bandwidth is 1.50"),
+                              ((2, 1, 40000, 1000), "Arithmetic explains the lead"),
+                              ((1, 1.5, 20000, 1000), "The ceilings do not explain the lead")]:
+            files = self.save(machine("a", 1, 1, 20000, 1000), machine("b", *fast))
+            self.assertIn(verdict, self.study(*files))
+        for text in (self.text, self.gemmlab("compare", *files).stdout):
+            self.assertIn(verdict, text)
+            self.assertRegex(text, r"b[ |]+B[ |]+8.00 GiB[ |]+1000[ |]+20.0")
+            self.assertRegex(text, r"a[ |]+8000 \(100%\)([ |]+80.0 \(67%\)){4}[ |]+201 \(72%\)")
 
     def test_openblas_held_back_is_a_doubt(self):
         held = Run("held").point("openblas", 1, library="OpenBLAS 0.3.21 Haswell, held below AVX-512")
-        text = self.report(*self.save(held, Run("free").point("openblas", 1, library="OpenBLAS 0.3.21 Haswell")))
+        text = self.study(*self.save(held, Run("free").point("openblas", 1, library="OpenBLAS 0.3.21 Haswell")))
         self.assertEqual(re.findall(r"(\w+): OPENBLAS_CORETYPE keeps OpenBLAS from this CPU's (\S+),", text),
                          [("held", "AVX-512")])
 
@@ -105,6 +120,7 @@ class Study(ReportTest):
         self.save(*runs)
         text = self.report("results")
         self.assertEqual(text.count("## Results and findings"), 1)
+        self.assertLessEqual(printed_pages(self.text), 8)
         self.assertEqual(len(self.series("machines-gpu-score")), 60)
         self.assertEqual(len(set(re.findall(r"^\| (pc\d+) \| Test GPU", text, re.MULTILINE))), 70)
         self.assertRegex(self.read("points.txt"), "pc69 +noisy +axpy f32, cublas +1048576, 4194304")

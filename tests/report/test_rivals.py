@@ -13,8 +13,7 @@ def with_tensor_cores(run):
                                              ("cublas-tf32", 80000, "tensor", 11, 2.5e-4)]:
         for size in (512, 1024):
             run.point(variant, flops("gemm", size) / 1e6 / rate, size, unit=unit, precision_bits=bits, error=error)
-        run.rows.append({"kind": "ceiling", "status": "ok", "device": "gpu", "variant": unit, "type": "f32",
-                         "gflops": 2 * rate, **run.facts})
+        run.tensor_ceiling("f32", 2 * rate, unit)
     return run
 
 
@@ -23,24 +22,25 @@ class Precision(ReportTest):
         text = self.report(*self.save(with_tensor_cores(Run().preset(["gemm"]))))
         for expected in [
             "At size 1024 the fastest is cublas:",
-            "| 1024 | 2147 | openblas | 26.8 | cublas | 0.215 |",
-            "At size 1024, tuned runs at 80% of the speed of cuBLAS.",
-            "split keeps 22 of the 24 bits of each number, so it is not ranked with the rest. At size 1024 it runs at "
-            "3.00× the speed of cublas, with a relative error of 2.0e-07 against 1.5e-07.\n",
+            "| 1024 | openblas | 26.8 | cublas | 0.215 |",
+            "At size 1024, tuned is 1.25 times slower than cuBLAS.",
+            "split keeps 22 of the 24 bits of each number, so it is not ranked with the rest. At size 1024 it is "
+            "3.00 times as fast as cublas, with a relative error of 2.0e-07 against 1.5e-07.\n",
             "cublas-tf32 keeps 11 of the 24 bits",
-            "| tensor cores (TF32), f32 | 160000 |",
+            "| tensor cores (TF32), f32 | 160,000 |",
         ]:
             self.assertIn(expected, text)
-        self.assertRegex(text, r"\| split \(22-bit\) \| 0.0716 \| 30000 \|.* 300% \| 50% \|")
+        self.assertRegex(text, r"\| split \(22-bit\) \| 0.0716 \| 30,000 \|.* 300% \| 50% \|")
         [[(rate, error)]] = self.series("gemm-f32-error")["cublas-tf32 (11-bit)"]
         self.assertEqual((round(rate), error), (80000, 2.5e-4))
         self.assertEqual([name for name in self.series("gemm-f32-ladder-1024") if "bit" in name], [])
-        self.assertIn("tensor cores (split): 60000 GFLOP/s", self.read("charts/roofline-gpu.gp"))
+        self.assertIn("tensor cores (split): 60,000 GFLOP/s", self.read("charts/roofline-gpu.gp"))
 
     def test_among_less_exact_variants_the_more_exact_counts(self):
         text = self.report(*self.save(with_tensor_cores(Run())))
-        self.assertIn("At size 1024, split (22-bit) takes 0.0716 ms", text)
-        self.assertIn("it runs at 2.67× the speed of split (22-bit)", text)
+        self.assertIn("At size 1024, split (22-bit) takes 71.6 µs", text)
+        self.assertIn("At size 1024, split (22-bit) computes", self.text)
+        self.assertIn("it is 2.67 times as fast as split (22-bit)", text)
 
     def test_a_lower_error_is_not_enough_to_be_ranked(self):
         run = Run().point("cublas", 2).point("split", 1, unit="split", precision_bits=22, error=1e-7)
@@ -50,9 +50,9 @@ class Precision(ReportTest):
     def test_what_rests_on_a_less_exact_variant_says_so(self):
         files = self.save(with_tensor_cores(Run().preset(["gemm"])))
         text = self.report(*files, "--variant", "serial,cublas-tf32")
-        self.assertRegex(text, r"the GPU beats serial [^\n]*; this rests on cublas-tf32 \(11-bit\), which is less")
-        self.assertRegex(text, r"\| gemm f32 \|.*× \(11 bits kept\) \|.* 512 \(11 bits kept\) \|\n")
-        self.assertRegex(text, r"\| 1024 \| 2147 \|.*(\| \d+× \(11 bits kept\) ){4}\|\n")
+        self.assertRegex(text, r"the GPU still beats serial [^\n]*; this rests on cublas-tf32 \(11-bit\), which is less")
+        self.assertRegex(text, r"\| gemm f32 \|.*(\| [\d,]+× \(11 bits kept\) ){3}\|")
+        self.assertRegex(text, r"\| 1024 \| 2150 \|.*(\| [\d,]+× \(11 bits kept\) ){2}\|\n")
         self.assertNotRegex(self.report(*files), "rests on|bits kept")
 
     def test_an_exact_variant_on_tensor_cores_can_win(self):
@@ -60,12 +60,20 @@ class Precision(ReportTest):
         run.point("tensor", 1, type="f16", precision_bits=11).point("cublas", 2, type="f16", precision_bits=11)
         text = self.report(*self.save(run))
         self.assertIn("the fastest is split:", text)
-        self.assertIn("tensor runs at 200% of the speed of cuBLAS", text)
+        self.assertIn("tensor is 2.00 times as fast as cuBLAS", text)
         self.assertNotIn("not ranked", text)
+
+    def test_tensor_cores_are_named_only_where_they_ran(self):
+        for unit, ceiling, named in [("tensor", True, True), ("fma", True, False), ("tensor", False, False)]:
+            run = Run().point("tensor", 0.2, 4096, type="f16", unit=unit).point("tuned", 2, 4096, type="f16")
+            if ceiling:
+                run.tensor_ceiling("f16", 1e6)
+            self.assertEqual("tensor cores" in self.study(*self.save(run)), named)
+            self.assertEqual("Tensor f16" in self.read("appendix.html"), named)
 
     def test_no_other_units_ceiling_stands_in_for_a_missing_one(self):
         run = Run().point("cublas-tf32", 0.01, unit="tensor", precision_bits=11).ceilings("gpu", 20000, 1000)
-        self.assertNotIn("of that ceiling", self.report(*self.save(run)))
+        self.assertNotIn("arithmetic ceiling, so", self.report(*self.save(run)))
 
 
 class OpenAcc(ReportTest):
@@ -82,21 +90,21 @@ class OpenAcc(ReportTest):
         for expected in [
             "| 512 | 6.00 | 4.00 | 1.50× | 0.400 | 15.0× | 0.750 | 0.500 | 1.50× |",
             "| 1024 | 10.0 | 4.00 | 2.50× | 0.400 | 25.0× | 0.501 | 0.500 | tie |\n\n",  # 2048 has no rival
-            "With OpenACC at size 1024, acc takes 2.50× as long as naive (16x16), and takes 25.0× as long as tuned.",
-            "With OpenACC at size 1024, acc-cublas ties with cublas.",
+            "At size 1024, OpenACC's acc is 2.50 times slower than naive (16x16), and 25.0 times slower than tuned.",
+            "At size 1024, OpenACC's acc-cublas is as fast as cublas.",
         ]:
             self.assertIn(expected, text)
 
     def test_filters_hide_openacc_but_not_its_rivals(self):
         text = self.report("results", "--variant", "acc")
-        self.assertIn("25.0× as long as tuned", text)
-        self.assertNotIn("acc-cublas ties", text)
+        self.assertIn("25.0 times slower than tuned", text)
+        self.assertNotIn("acc-cublas is", text)
         self.assertNotIn("OpenACC against", self.report("results", "--variant", "naive,tuned"))
 
     def test_acc_is_set_against_register_and_stands_beyond_the_ladder(self):
         self.save(Run().point("naive", 4).point("register", 1).point("cublas", 0.5).point("acc", 2))
         text = self.report("results")
-        self.assertIn("0.50× as long as naive (16x16), and takes 2.00× as long as register.", text)
+        self.assertIn("2.00 times as fast as naive (16x16), and 2.00 times slower than register.", text)
         self.assertIn("its counterpart in CUDA is register", text)
         self.assertIn("The kernel time of acc is that of its kernels alone", text)
         self.assertEqual(list(self.series("gemm-f32-ladder-1024")), ["naive (16x16)", "register", "cublas", "acc"])
@@ -104,7 +112,7 @@ class OpenAcc(ReportTest):
     def test_russian(self):
         self.save(with_tensor_cores(Run().point("cublas", 1).point("naive", 2).point("acc", 3)))
         text = self.report("results", "--lang", "ru")
-        self.assertIn("вариант acc тратит 1,50× от времени naive (16x16)", text)
+        self.assertIn("вариант acc на OpenACC работает в 1,50 раза медленнее, чем naive (16x16)", text)
         self.assertEqual(re.findall(r"(?i)\b(?:the|of|size|bits?|takes|against|cores)\b", text), [])
 
 

@@ -1,139 +1,141 @@
-"""What the study of one machine says and draws."""
+"""The short study: its length, its story, and what assignments ask of it."""
 
 import re
 import unittest
 
-from report_support import NO_TOOLS, ReportTest
-from support import ROOT, read_rows
-from synthetic import Run
+from report_support import ReportTest, printed_pages
+from support import ROOT
+from synthetic import Run, flops
+
+REFERENCE = ROOT / "results" / "reference"
 
 
-class Findings(ReportTest):
-    def test_a_preset(self):
-        text = self.report(*self.save(Run().preset().sweeps()))
-        for expected in [
-            "## Summary", "## Task", "## Machine", "## Method", "Figure 1. ",
-            # 2·1024³ operations: at 1 GFLOP/s on serial, 80 on openblas, and 10000 on cublas, plus 1 ms of transfers
-            "| 1024 | 2147 | openblas | 26.8 | cublas | 0.215 | 1.21 | 10000× | 1768× | 125× | 22.1× |",
-            "| 1024 | 2147 | 597 | 107 | 26.8 | 2.15 | 1.07 | 0.268 | 0.215 |",
-            "the GPU beats serial at every size compared (128 – 1024)",
-            "the GPU beats the best CPU variant from size 512 on",
-            "At size 1024, tuned runs at 80% of the speed of cuBLAS.",
-            "For tiled at size 1024, the best block is 32x8; the next, 16x16, takes 25% longer; the worst, 8x16, "
-            "takes 5.00× as long.",
-            "from 1 to 4 gives a speed-up of 4.00×, which is 100% of the ideal",
-            "On the GPU at size 1024, arithmetic binds: the problem has 171 operations per byte, and the two ceilings "
-            "meet at 20.0. The kernel of cublas reaches 50% of that ceiling.",
-            "On the GPU at size 4096, memory binds",
-        ]:
+def at_rate(run, variant, gflops, sizes, **cells):
+    for size in sizes:
+        run.point(variant, flops("gemm", size) / 1e6 / gflops, size, **cells)
+    return run
+
+
+class Length(ReportTest):
+    def test_a_standard_run(self):
+        for language in ("ru", "en"):
+            self.assertLessEqual(printed_pages(self.study(REFERENCE / "h100.csv", "--lang", language)), 12)
+        opening, tally, chart = self.text.split("\n\n")[1:4]
+        self.assertIn(len(re.findall(r"\.( |$)", opening)), (3, 4))
+        self.assertRegex(tally + chart, r"^Points: \d+ .*Figure 1\. ")
+        self.assertRegex(self.text, r"## Conclusions\n\n1\. .*\n2\. ")
+        self.assertEqual([name.split()[0] for name in self.series("study-gemm-f32-throughput")][-5:],
+                         ["naive", "tiled", "register", "tuned", "cublas"])
+        for chart in (self.folder / "study" / "charts").glob("study-*.dat"):
+            self.assertLessEqual(len(self.series(chart.stem)), 8, chart.name)
+
+    def test_two_machines(self):
+        text = self.study(REFERENCE / "h100.csv", REFERENCE / "h200.csv", "--lang", "ru")
+        self.assertLessEqual(printed_pages(text), 8)
+
+    def test_one_kernel_against_one_baseline(self):
+        sizes = range(200, 2001, 200)
+        run = at_rate(at_rate(Run().ceilings("gpu", 20000, 1000), "serial", 2, sizes), "mine", 3000, sizes)
+        self.assertLessEqual(printed_pages(self.study(*self.save(run), "--lang", "ru")), 5)
+        self.assertNotRegex(self.text, "omp|cublas|i32|тензор")
+        self.assertEqual(list(self.series("study-gemm-f32-cpu-time")), ["serial"])
+        self.assertEqual(list(self.series("study-gemm-f32-gpu-time")), ["mine"])
+        self.assertEqual(re.findall(r'tic\[\d+\] = "(\d+)"', self.read("charts/study-gemm-f32-speedup.gp")),
+                         [str(size) for size in sizes])
+
+    def test_many_kernels_leave_the_fastest(self):
+        run = Run().preset(["gemm"])
+        for number in range(12):
+            at_rate(run, f"k{number}", 100 + number * 10, (512, 1024))
+        self.assertIn("Slower kernels that only the appendix shows: 6.", self.study(*self.save(run)))
+        self.assertEqual(list(self.series("study-gemm-f32-throughput")),
+                         [f"k{number}" for number in range(6, 12)] + ["serial", "cublas"])
+        self.assertEqual(self.read("charts/study-gemm-f32-throughput.gp").count("linewidth 3.4"), 6)
+
+
+class Truth(ReportTest):
+    def test_the_headline_avoids_a_cliff(self):
+        for sizes, cause in (((512, 1000), "than at 1000, because rows"), ((256, 512), "than at 512, probably")):
+            run = at_rate(at_rate(Run(), "serial", 2, sizes), "serial", 0.25, [1024])
+            at_rate(at_rate(run, "omp", 20, (*sizes, 1024)), "tuned", 2000, (*sizes, 1024))
+            opening = self.study(*self.save(run)).split("\n\n")[1]
+            self.assertRegex(opening, f"^At size {sizes[1]}, tuned .* 100 times as fast as omp, the best CPU variant, "
+                                      "and 1000 times as fast as serial")
+            self.assertIn(f"serial is 8.00 times lower at size 1024 {cause}", opening)
+
+    def test_a_wide_interval_costs_a_digit(self):
+        for spread, ratio in ((0.005, "123×"), (0.1, "120×")):
+            text = self.study(*self.save(Run().point("serial", 123.4, spread=spread).point("tuned", 1)))
+            self.assertIn(f"| 1024 | 123 | 1.00 | {ratio} |", text)
+
+    def test_no_kernel_is_divided_by_its_unseen_twin(self):
+        files = self.save(Run().point("naive", 1).point("naive", 1.23, block="8x8").point("cublas", 0.5))
+        text = self.report(*files, "--baseline", "naive", "--block", "8x8")
+        self.assertIn("speed-up over naive (8x8).", self.text)
+        self.assertIn("| gemm f32 | 1024 | naive (8x8) | 1.23 | 41% |", text)
+
+    def test_what_says_nothing_is_filed_but_not_shown(self):
+        text = self.report(*self.save(Run().point("serial", 9).point("tuned", 1).ceilings("gpu", 20000, 1000)))
+        self.assertNotRegex(text, "roofline|the throughput of each variant|Best")
+        self.assertEqual(list(self.series("gemm-f32-ladder-1024")), ["serial", "tuned"])
+
+    def test_a_kernel_that_is_never_right_is_the_first_news(self):
+        text = self.study(*self.save(Run().preset(["gemm"]).point("mine", None, status="wrong", reason="mismatch")))
+        self.assertRegex(text, r"^# .*\n\nNo point of mine has a right answer.*\n\nPoints: 33 \(verified: 32, wrong: 1")
+        self.assertIn("- mine in gemm f32, at size 1024 — wrong: the result differs", text)
+
+
+class Assignments(ReportTest):
+    def test_shapes_in_the_order_that_run_was_given(self):
+        run = Run(sweep="run --preset standard --size 64,32x32x128,200x256x100 --block 16x16")
+        for size, ms in (((32, 32, 128), 1), (64, 2), ((200, 256, 100), 4)):
+            run.point("serial", 60 * ms, size).point("first", 3 * ms - 1, size).point("second", 2 * ms - 1, size)
+        self.assertIn("| 64x64x64 | 120 | 6.00 | 20× | 4.00 | 30× | 1.5× |\n| 32x32x128 | 60.0 | 3.00 | 20× | 2.00 | "
+                      "30× | 1.5× |\n| 200x256x100 | 240 |", self.study(*self.save(run), "--time", "total"))
+
+    def test_time_against_a_define(self):
+        run = Run()
+        for tile, ms in ((8, 4), (32, 1), (16, 2)):
+            run.point("mine", ms, params=f"DIM=n TILE={tile}").point("mine", 8 * ms, 2048, params=f"DIM=n TILE={tile}")
+        self.assertIn("the best build is TILE=32, which is 4.00 times as fast as the worst, TILE=8.",
+                      self.study(*self.save(run)))
+        self.assertEqual(self.series("gemm-f32-defines-mine"),
+                         {"size 1024": [[(1, 4), (2, 2), (3, 1)]], "size 2048": [[(1, 32), (2, 16), (3, 8)]]})
+
+    def test_bad_titles_and_listings(self):
+        (self.folder / "old.cu").write_bytes("// ядро".encode("cp1251"))
+        files = self.save(Run().point("serial", 1))
+        for arguments, complaint in [(["--listing", "none.cu"], "check its path"), (["--title", "a\nb"], "one line"),
+                                     (["--listing", "old.cu"], "save it as UTF-8")]:
+            self.assertIn(complaint, self.gemmlab("report", *files, "--report", "s", *arguments, status=2).stderr)
+        self.assertIn("add --report", self.gemmlab("run", "--author", "me", status=2).stderr)
+
+
+class Reasons(ReportTest):
+    PLAIN = {"block": "16x16", "registers": 32, "shared_bytes": 0, "occupancy_pct": 100}
+    COUNTED = {**PLAIN, "excess_sector_factor": 1, "global_loads_per_fma": 2}
+
+    def test_what_holds_a_kernel_back(self):
+        run = Run().ceilings("gpu", 20000, 1000).point("fast", 0.125, **{**self.COUNTED, "occupancy_pct": 12})
+        run.point("rows", 9, **{**self.COUNTED, "excess_sector_factor": 8}, top_stall="lg_throttle")
+        run.point("banks", 9, **{**self.COUNTED, "global_loads_per_fma": 0.1}, bank_conflict_factor=16)
+        run.point("big", 9, **{**self.PLAIN, "shared_bytes": 45056, "occupancy_pct": 15})
+        text = self.study(*self.save(run))
+        for expected in ("for rows (16x16) is uncoalesced access", "for banks (16x16) is bank conflicts",
+                         "for big (16x16) is low occupancy", "Each block takes 44.0 KiB", "gemmlab explain FILE",
+                         "lg_throttle as the commonest stall",
+                         "fast (16x16) reaches 86% of the GPU's arithmetic ceiling, so arithmetic binds it."):
             self.assertIn(expected, text)
+        self.assertNotIn("obstacle for fast", text)
+        self.assertEqual(set(re.findall(r"(\w+) \(16x16\) reaches [^.]* binds", text)), {"fast"})
 
-    def test_the_gpu_may_never_win(self):
-        run = Run().point("omp", 0.5).point("tuned", 0.1).point("omp", 1.2, 2048).point("tuned", 0.21, 2048)
-        text = self.report(*self.save(run))
-        self.assertIn("the GPU never beats the best CPU variant (sizes compared: 1024 – 2048); sizes at which they "
-                      "tie: 1", text)
-        self.assertIn("| 5.71× | tie |", text)
-
-    def test_a_win_that_does_not_last_is_no_crossover(self):
-        run = Run().point("omp", 5).point("tuned", 1).point("omp", 6, 2048).point("tuned", 9, 2048)
-        self.assertIn("at 1 of 2 sizes, but not at the largest (2048)", self.report(*self.save(run)))
-
-    def test_ties(self):
-        run = Run().point("tiled", 1, spread=0.02).point("tiled", 1.02, block="32x8").point("cublas", 1.01)
-        text = self.report(*self.save(run))
-        for expected in ("16x16 and 32x8 tie for the best block", "ties with cuBLAS", "tie for first place"):
-            self.assertIn(expected, text)
-
-    def test_doubtful_points_are_listed_and_never_bridged(self):
-        run = (Run().point("naive", 1, 128, flags="noisy throttled").point("naive", 8, 512, flags="noisy")
-               .point("naive", 2, 256, status="wrong", reason="mismatch", note="C[3] is 7")
-               .point("serial", None, 512, status="skipped", reason="max-time"))
-        text = self.report(*self.save(run))
-        self.assertIn("| gemm f32 256, naive (16x16) | wrong: the result differs from the reference | C[3] is 7", text)
-        self.assertIn("| gemm f32 512, serial | skipped: ", text)
-        self.assertIn("| noisy | gemm f32, naive | 128, 512 |", text)
-        self.assertIn("| throttled | gemm f32, naive | 128 |", text)
-        self.assertEqual(self.series("gemm-f32-time"), {"naive (16x16)": [[(128, 1)], [(512, 8)]]})
-
-    def test_a_run_with_no_time_at_all(self):
-        text = self.report(*self.save(Run().point("naive", None, status="crashed", reason="fault")))
-        self.assertIn("Points: 1 (crashed: 1).", text)
-
-    def test_modes_are_kept_apart(self):
-        run = Run().point("tuned", 2).point("cublas", 1).point("tuned", 0.5, cache="warm")
-        cold, warm = self.report(*self.save(run)).split("### gemm f32, warm cache")
-        self.assertIn("tuned runs at 50% of the speed of cuBLAS", cold)
-        self.assertNotIn("cuBLAS", warm)
-
-    def test_a_roofline_starts_from_the_first_operation_on_its_device(self):
-        run = Run().point("serial", 9).point("tuned", 1, 4096, "gemv").ceilings("gpu", 20000, 1000)
-        self.report(*self.save(run))
-        self.assertEqual(list(self.series("roofline-gpu")), ["tuned"])
-
-    def test_russian_throughout(self):
-        text = self.report(*self.save(Run().preset().sweeps()), "--lang", "ru")
-        self.assertIn("| 1024 | 2147 | openblas | 26,8 |", text)
-        self.assertIn('y_label = "Время, мс"', self.read("charts/gemm-f32-time.gp"))
-        self.assertEqual(re.findall(r"(?i)\b(?:the|of|size|time|ms|threads|speed-up|figure)\b", text), [])
-
-
-class Reference(ReportTest):
-    def run_without_gpu(self, *options):
-        self.gemmlab("run", "--op", "axpy", "--type", "f32", "--size", "65536", "--variant", "serial", "--out", "r.csv",
-                     "--report", "study", *options, env={**NO_TOOLS, "CUDA_VISIBLE_DEVICES": ""})
-        return self.read("report.md")
-
-    def test_a_machine_without_a_gpu_borrows_charts_but_no_ratios(self):
-        own, borrowed = self.run_without_gpu().split("## Results and findings: reference machine (NVIDIA H100")
-        self.assertNotIn("Once transfers count", own)
-        self.assertIn("Once transfers count", borrowed)
-        self.assertNotIn("### gemm", borrowed)
-        self.assertIn("— reference machine (", self.read("charts/reference-axpy-f32-time.gp"))
-
-        size, speedup = self.series("reference-axpy-f32-speedup")["tuned"][0][0]
-        times = {row["variant"]: float(row["median_ms"]) for row in read_rows(ROOT / "results/reference/h100.csv")
-                 if (row["op"], row["type"], row["status"]) == ("axpy", "f32", "ok") and float(row["n"]) == size
-                 and row["cache"] != "warm" and row["memory"] != "pinned"}
-        self.assertAlmostEqual(speedup / (times["serial"] / times["tuned"]), 1, places=4)
-
-    def test_device_none_borrows_nothing(self):
-        self.assertNotIn("reference machine", self.run_without_gpu("--device", "none"))
-
-
-class Options(ReportTest):
-    def setUp(self):
-        super().setUp()
-        self.save(Run().preset().sweeps())
-
-    def test_one_line_per_block(self):
-        text = self.report("results", "--op", "gemm", "--variant", "tiled", "--block", "8x8,16x16")
-        self.assertEqual({name: len(lines[0]) for name, lines in self.series("gemm-f32-time-tiled").items()},
-                         {"8x8": 2, "16x16": 4})
-        self.assertIn("speed-up over serial: 2000×", text)  # although serial is filtered out
-        self.assertNotIn("### gemv", text)
-
-    def test_baseline_and_total_time(self):
-        self.report("results", "--baseline", "naive", "--time", "total")
-        size, speedup = self.series("gemm-f32-speedup")["tiled (16x16)"][0][-1]
-        self.assertEqual(size, 1024)
-        self.assertAlmostEqual(speedup, (2.147484 + 1) / (1.073742 + 1), places=4)
-
-    def test_shapes_lie_along_the_axis_as_typed(self):
-        self.save(Run().point("naive", 1, (10, 999), "gemv").point("naive", 2, (500, 20), "gemv")
-                  .point("naive", 3, 64, "gemv").point("naive", 4, 32, "gemv"))
-        self.report("results", "--op", "gemv", "--size", "500x20,64,10x999")
-        self.assertEqual(self.series("gemv-f32-time-shapes"), {"naive (256x1)": [[(1, 2), (2, 3), (3, 1)]]})
-
-    def test_bad_options_write_nothing(self):
-        for arguments, complaint in [
-            (["--variant", "tyled"], "choose from serial, omp"), (["--baseline", "x"], "--baseline x is not in"),
-            (["--time", "all"], "kernel or total"), (["--size", "77"], "no point passes the filters"),
-        ]:
-            self.assertIn(complaint, self.gemmlab("report", "results", "--report", "s", *arguments, status=2).stderr)
-        self.assertIn("--report study", self.gemmlab("report", "results", status=2).stderr)
-        self.assertIn("cannot read none.csv", self.gemmlab("report", "none.csv", "--report", "s", status=2).stderr)
-        self.assertFalse((self.folder / "s").exists())
+    def test_steps_and_blocks(self):
+        run = Run().point("naive", 4, **self.COUNTED).point("naive", 3, **{**self.COUNTED, "block": "32x8"})
+        run.point("naive", 6, **{**self.COUNTED, "block": "8x32", "excess_sector_factor": 2.5})
+        text = self.study(*self.save(run.point("tiled", 2, **{**self.COUNTED, "global_loads_per_fma": 0.125})))
+        self.assertRegex(text, "tiled .* is 2.00 times as fast as naive .*global loads per multiply-add fall from 2.0")
+        self.assertRegex(text, "32x8 is 2.00 times as fast as 8x32: the sectors .* fall from 2.5 to 1.0")
+        self.assertNotIn("gemmlab explain", text)
 
 
 if __name__ == "__main__":

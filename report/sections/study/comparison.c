@@ -7,13 +7,17 @@
 enum { ROW_LIMIT = 12, OUTLIER_LIMIT = 5, CHART_LIMIT = 2 };
 
 // The GPUs, if any two can be ranked.
-static Device main_device(const Rankings *rankings) { return lead_of(rankings, DEVICE_GPU).ranking ? DEVICE_GPU : DEVICE_CPU; }
+static Device main_device(const Rankings *rankings) {
+    return lead_of(rankings, DEVICE_GPU).ranking ? DEVICE_GPU : DEVICE_CPU;
+}
 
 static void find_outliers(const Rankings *rankings, size_t limit, Lines *lines) {
     Lines outliers = outliers_of(rankings);
+    if (outliers.count == 1) limit = 1;
     for (size_t i = 0; i < outliers.count && i < limit; i++) APPEND(lines, new_string("%s", outliers.items[i]));
     if (outliers.count > limit)
-        lines_add(lines, rankings->fleet->view.language, TR("Machines behind others with the same GPU: %zu in all."), outliers.count);
+        lines_add(lines, rankings->fleet->view.language, TR("Machines behind others with the same GPU: %zu in all."),
+                  outliers.count);
     lines_free(&outliers);
 }
 
@@ -21,7 +25,9 @@ void write_comparison_summary(Draft *draft, const Rankings *rankings) {
     const Lead lead = lead_of(rankings, main_device(rankings));
     Lines *text = &draft->summary[FINDING_HEADLINE], explanation = {0};
     if (!lead.ranking) {
-        sentence_add(text, draft->language, TR("These machines share no measured point, so they cannot be ranked. The appendix has the results of each."));
+        sentence_add(text, draft->language,
+                     TR("These machines share no measured point, so they cannot be ranked. The appendix has the "
+                        "results of each."));
         return;
     }
     lead_state(lead, text);
@@ -46,13 +52,20 @@ static void write_variants(const Draft *draft, const Rankings *rankings, Lead le
         user_kernels_first(&points);
         Table table = {0};
         table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
-        FOR_EACH (point, &points) table_column(&table, ALIGN_RIGHT, "%s", shortened(point_brief_label(*point, language).text, 24).text);
+        FOR_EACH (point, &points)
+            table_column(&table, ALIGN_RIGHT, "%s", shortened(point_brief_label(*point, language).text, 24).text);
         const MachineList order = best_first(rankings, SET(device));
         for (size_t i = 0; i < order.count && i < ROW_LIMIT; i++) {
             table_text(&table, order.items[i]->label.text);
-            FOR_EACH (point, &points) table_text(&table, time_with_unit(language, point_ms(points_find(&order.items[i]->shown, *point))).text);
+            FOR_EACH (point, &points)
+                table_text(&table,
+                           time_with_unit(language, point_ms(points_find(&order.items[i]->shown, *point))).text);
         }
-        document_table(draft->document, trf(language, "%s: the time of each variant at size %s.", slice_title(&slice).text, slice_size_text(&slice, c).text).text, table);
+        document_table(draft->document,
+                       trf(language, "%s: the time of each variant at size %s.", slice_title(&slice).text,
+                           slice_size_text(&slice, c).text)
+                           .text,
+                       table);
         free(order.items);
         free(points.items);
     }
@@ -75,13 +88,15 @@ static void write_device(Draft *draft, const Rankings *rankings, Device device) 
     lines_add_joined(&draft->conclusions, conclusion);
     lead_reconcile(lead, &section.text);
     if (lead.ranking && lead.ranking->standings.count > ROW_LIMIT)
-        sentence_add(&section.text, language, TR("The tables have the first %d machines, and the appendix has them all."), ROW_LIMIT);
+        sentence_add(&section.text, language,
+                     TR("The tables have the first %d machines, and the appendix has them all."), ROW_LIMIT);
     fleet_tables_write(draft->document, rankings, device, ROW_LIMIT);
     if (lead.ranking && device == main_device(rankings)) {
         write_variants(draft, rankings, lead);
         size_t drawn = 0;
         for (Op op = OP_GEMM; op < OP_COUNT && drawn < CHART_LIMIT; op++)
-            if (rankings->of[device][op].standings.count > 1) drawn += chart_machine_lines(&draft->chapter, rankings, &rankings->of[device][op]);
+            if (rankings->of[device][op].standings.count > 1)
+                drawn += chart_machine_lines(&draft->chapter, rankings, &rankings->of[device][op]);
     }
     section_end(draft, section);
 }
@@ -95,14 +110,18 @@ static void explain_rankings(const Rankings *rankings, Lines *text) {
         StringSet named = {0};
         for (Op op = OP_GEMM; op < OP_COUNT; op++) {
             const RowPoint *point = score_point(score->standings.items[0].machine, device, op, rankings->mode);
-            if (point && !string_set_has(&named, point->name)) sentence_add(&variants, language, "`%s`", string_set_add(&named, point->name));
+            if (point && !string_set_has(&named, point->name))
+                sentence_add(&variants, language, "`%s`", string_set_add(&named, point->name));
         }
         string_set_free(&named);
-        sentence_add(text, language, TR("The %s score is the geometric mean of %zu throughputs in `f32`, one for each operation, taken from %s."),
+        sentence_add(text, language,
+                     TR("The %s score is the geometric mean of %zu throughputs in `f32`, one for each operation, taken "
+                        "from %s."),
                      device_name(device), score->shared, listed(variants, language).text);
     }
     sentence_add(text, language,
-                 TR("Within an operation, machines are ranked by the geometric mean over all the points that they share, and those "
+                 TR("Within an operation, machines are ranked by the geometric mean over all the points that they "
+                    "share, and those "
                     "whose intervals overlap share a place."));
 }
 
@@ -119,7 +138,9 @@ void write_comparison(Draft *draft, const Rankings *rankings) {
     const Section section = section_begin(draft, 2, tr(language, "Machines that fall behind"));
     Lines outliers = {0};
     find_outliers(rankings, OUTLIER_LIMIT, &outliers);
-    if (outliers.count) sentence_add(&draft->conclusions, language, TR("Some machines are slower than others with the same GPU, and are worth a check."));
+    if (outliers.count)
+        sentence_add(&draft->conclusions, language,
+                     TR("Some machines are slower than others with the same GPU, and are worth a check."));
     document_list(draft->document, outliers);
     section_end(draft, section);
 }

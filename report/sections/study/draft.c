@@ -6,7 +6,8 @@ Section section_begin(const Draft *draft, int level, const char *heading) {
     return (Section){document->parts.count, document->tables, document->figures};
 }
 
-static void add_range(Lines *ranges, Language language, size_t before, size_t after, const char *one, const char *several) {
+static void add_range(Lines *ranges, Language language, size_t before, size_t after, const char *one,
+                      const char *several) {
     if (after > before) lines_add(ranges, language, after == before + 1 ? one : several, before + 1, after);
 }
 

@@ -19,10 +19,13 @@ static void add_item(Lines *items, const Fleet *fleet, const Machine *machine, c
     FOR_EACH (other, &machine->shown) {
         if (!fail_alike(other, point)) continue;
         if (other < point) return;
-        if (count++ <= SIZE_LIMIT) string_join(&sizes, ", ", count > SIZE_LIMIT ? "…" : shape_text(other->problem.shape).text);
+        if (count++ <= SIZE_LIMIT)
+            string_join(&sizes, ", ", count > SIZE_LIMIT ? "…" : shape_text(other->problem.shape).text);
     }
     String where = stringf("%s", fleet->machines.count > 1 ? machine->label.text : "");
-    string_join(&where, ", ", stringf("%s %s", word_name(&op_words, point->problem.op), word_name(&type_words, point->problem.type)).text);
+    string_join(
+        &where, ", ",
+        stringf("%s %s", word_name(&op_words, point->problem.op), word_name(&type_words, point->problem.type)).text);
     sentence_add(items, language, count > 1 ? TR("%s in %s, at sizes %s — %s.") : TR("%s in %s, at size %s — %s."),
                  point_mention(point, language).text, where.text, sizes.text, failure_text(point->row, language).text);
 }
@@ -35,11 +38,13 @@ static void find_lost_kernels(Draft *draft, const Machine *machine) {
     FOR_EACH (point, &machine->shown)
         if (point_is_timed(point)) string_set_add(&told, point->name);
     FOR_EACH (point, &machine->shown)
-        if (point_is_user_kernel(point) && status_is_finding(point->row->status) && !string_set_has(&told, point->name) && names.count < NAMED_LIMIT)
+        if (point_is_user_kernel(point) && status_is_finding(point->row->status) &&
+            !string_set_has(&told, point->name) && names.count < NAMED_LIMIT)
             sentence_add(&names, draft->language, "`%s`", shortened(string_set_add(&told, point->name), 40).text);
     string_set_free(&told);
     if (names.count)
-        sentence_add(&draft->summary[FINDING_FAILURE], draft->language, TR("No point of %s has a right answer, so that code is in no table or chart."),
+        sentence_add(&draft->summary[FINDING_FAILURE], draft->language,
+                     TR("No point of %s has a right answer, so that code is in no table or chart."),
                      listed(names, draft->language).text);
 }
 
@@ -57,10 +62,13 @@ void write_failures(Draft *draft, const Fleet *fleet) {
     if (fleet->machines.count == 1) find_lost_kernels(draft, fleet->machines.items);
     Section section = section_begin(draft, 2, tr(language, "Points that failed"));
     sentence_add(&section.text, language,
-                 items.count < ITEM_LIMIT ? TR("These points have no time, and are in no chart.")
-                                          : TR("These points have no time, and are in no chart. The appendix has the whole list."));
+                 items.count < ITEM_LIMIT
+                     ? TR("These points have no time, and are in no chart.")
+                     : TR("These points have no time, and are in no chart. The appendix has the whole list."));
     document_list(draft->document, items);
     section_end(draft, section);
     sentence_add(&draft->conclusions, language,
-                 TR("Points that gave no right answer: %zu. They say nothing of speed until they are mended; in a user's kernel, `gemmlab check` finds the cause."), failed);
+                 TR("Points that gave no right answer: %zu. They say nothing of speed until they are mended; in a "
+                    "user's kernel, `gemmlab check` finds the cause."),
+                 failed);
 }

@@ -29,15 +29,19 @@ static const char *discuss_kernel(const Slice *slice, const SizeGroup *c, const 
     if (roof.binds) {
         find_bound(slice, c, point, &text);
     } else {
-        sentence_add(&text, language, isnan(roof.share) ? TR("At size %s, %s reaches %s.") : TR("At size %s, %s reaches %s, or %s of its ceiling."),
+        sentence_add(&text, language,
+                     isnan(roof.share) ? TR("At size %s, %s reaches %s.")
+                                       : TR("At size %s, %s reaches %s, or %s of its ceiling."),
                      slice_size_text(slice, c).text, name.text, rate.text, percent_text(language, roof.share).text);
         if (point_kernel_time(point).ms < 3 * machine_probe(slice->machine, PROBE_LAUNCH, MEMORY_NONE))
-            sentence_add(&text, language, TR("The problem is so small that the launch itself is a large part of the time."));
+            sentence_add(&text, language,
+                         TR("The problem is so small that the launch itself is a large part of the time."));
         obstacle = find_obstacles(slice, c, point, &text);
         if (!obstacle && point->row->occupancy_pct >= 50)
             sentence_add(&text, language,
-                         has_traffic_counts(point) ? TR("Nothing stands out in its accesses to memory, or in its occupancy of %.0f%%.")
-                                                   : TR("Its occupancy is %.0f%%, so it is not short of warps."),
+                         has_traffic_counts(point)
+                             ? TR("Nothing stands out in its accesses to memory, or in its occupancy of %.0f%%.")
+                             : TR("Its occupancy is %.0f%%, so it is not short of warps."),
                          point->row->occupancy_pct);
     }
     find_counters(point, language, &text);
@@ -60,15 +64,19 @@ void write_user_kernels(Draft *draft) {
         const char *obstacle = discuss_kernel(subject->whole, c, point, &items);
         uncounted = uncounted || !has_traffic_counts(point);
         if (!obstacle) continue;
-        sentence_add(&draft->conclusions, language, TR("The main obstacle for %s is %s."), point_mention(point, language).text, obstacle);
-        if (verdicts.count < NAMED_LIMIT) sentence_add(&verdicts, language, TR("%s for `%s`"), obstacle, shortened(point->name, 40).text);
+        sentence_add(&draft->conclusions, language, TR("The main obstacle for %s is %s."),
+                     point_mention(point, language).text, obstacle);
+        if (verdicts.count < NAMED_LIMIT)
+            sentence_add(&verdicts, language, TR("%s for `%s`"), obstacle, shortened(point->name, 40).text);
     }
     if (verdicts.count == 1) lines_copy_last(&draft->summary[FINDING_OBSTACLE], &draft->conclusions, 0);
     const String list = listed(verdicts, language);
-    if (verdicts.count > 1) sentence_add(&draft->summary[FINDING_OBSTACLE], language, TR("The main obstacles are %s."), list.text);
+    if (verdicts.count > 1)
+        sentence_add(&draft->summary[FINDING_OBSTACLE], language, TR("The main obstacles are %s."), list.text);
     if (uncounted)
         sentence_add(&items, language,
-                     TR("This run did not count memory traffic. `gemmlab explain FILE` counts sectors and bank conflicts for each line of a kernel."));
+                     TR("This run did not count memory traffic. `gemmlab explain FILE` counts sectors and bank "
+                        "conflicts for each line of a kernel."));
     FOR_EACH (item, &items) document_text(draft->document, PART_PARAGRAPH, *item);
     lines_free(&items);
     section_end(draft, section);
@@ -82,8 +90,9 @@ static Table resources_table(const Slice *slice, const PointList *points) {
     const Language language = slice->view->language;
     Table table = {0};
     table_column(&table, ALIGN_LEFT, "%s", tr(language, "Variant"));
-    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, TR("Time"), TR("Share of\nceiling"), TR("Registers"), TR("Shared,\nKiB"), TR("Occupancy"),
-                  TR("Global\nloads"), TR("Shared\nloads"), TR("Sector\nexcess"), TR("Bank\nconflicts"));
+    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, TR("Time"), TR("Share of\nceiling"), TR("Registers"),
+                  TR("Shared,\nKiB"), TR("Occupancy"), TR("Global\nloads"), TR("Shared\nloads"), TR("Sector\nexcess"),
+                  TR("Bank\nconflicts"));
     FOR_EACH (point, points) {
         const Row *row = (*point)->row;
         table_text(&table, point_brief_label(*point, language).text);
@@ -105,11 +114,13 @@ static void add_step(Lines *items, Language language, const RowPoint *before, co
     const char *gain = faster ? variant_gain(step, language) : "";
     const String reasons = faster ? reasons_between(before, step, language) : (String){""};
     Lines text = {0};
-    sentence_add(&text, language, *gain ? TR("%s is %s %s, because %s.") : TR("%s is %s %s."), point_mention(step, language).text,
-                 speed_phrase(language, step->time, before->time).text, point_mention(before, language).text, gain);
+    sentence_add(&text, language, *gain ? TR("%s is %s %s, because %s.") : TR("%s is %s %s."),
+                 point_mention(step, language).text, speed_phrase(language, step->time, before->time).text,
+                 point_mention(before, language).text, gain);
     if (*reasons.text) sentence_add(&text, language, TR("With this step, %s."), reasons.text);
     if (faster && step->row->occupancy_pct < before->row->occupancy_pct)
-        sentence_add(&text, language, TR("It wins although occupancy falls from %.0f%% to %.0f%%."), before->row->occupancy_pct, step->row->occupancy_pct);
+        sentence_add(&text, language, TR("It wins although occupancy falls from %.0f%% to %.0f%%."),
+                     before->row->occupancy_pct, step->row->occupancy_pct);
     lines_add_joined(items, text);
 }
 
@@ -127,7 +138,8 @@ static String against(const RowPoint *lead, const RowPoint *first, const RowPoin
     const RowPoint *const others[] = {first, library};
     for (size_t i = 0; i < COUNT(others); i++)
         if (others[i] && others[i]->name != lead->name)
-            APPEND(&rivals, new_string("%s %s", speed_phrase(language, lead->time, others[i]->time).text, point_mention(others[i], language).text));
+            APPEND(&rivals, new_string("%s %s", speed_phrase(language, lead->time, others[i]->time).text,
+                                       point_mention(others[i], language).text));
     return listed_clauses(rivals, language);
 }
 
@@ -138,7 +150,9 @@ static const RowPoint *first_step(const PointList *points, const RowPoint *lead)
         free(steps.items);
         steps = steps_of(points, false);
     }
-    const RowPoint *first = !steps.count ? NULL : point_is_user_kernel(steps.items[0]) ? spread_of(&steps).worst : steps.items[0];
+    const RowPoint *first = !steps.count                           ? NULL
+                            : point_is_user_kernel(steps.items[0]) ? spread_of(&steps).worst
+                                                                   : steps.items[0];
     free(steps.items);
     return first;
 }
@@ -146,25 +160,31 @@ static const RowPoint *first_step(const PointList *points, const RowPoint *lead)
 static void find_standing(Draft *draft, const SizeGroup *c, const PointList *points, Lines *text) {
     const Slice *slice = draft->kernels->whole;
     const Language language = draft->language;
-    const RowPoint *lead = group_timed(c, draft->kernels->lead), *library = library_at(c, lead->row->device), *first = first_step(points, lead);
+    const RowPoint *lead = group_timed(c, draft->kernels->lead), *library = library_at(c, lead->row->device),
+                   *first = first_step(points, lead);
     const String rivals = against(lead, first, library, language);
     if (!*rivals.text) return;
     const bool alone = draft->viewed->view.end_to_end && lead->row->device == DEVICE_GPU;
-    const String rate = stringf("%s%s", rate_text(language, slice_rate_kind(slice), point_rate(lead)).text, alone ? tr(language, " without transfers") : "");
+    const String rate = stringf("%s%s", rate_text(language, slice_rate_kind(slice), point_rate(lead)).text,
+                                alone ? tr(language, " without transfers") : "");
     const ShortText size = slice_size_text(slice, c);
-    sentence_add(text, language, TR("At size %s, %s reaches %s, and is %s."), size.text, point_mention(lead, language).text, rate.text, rivals.text);
-    if (point_is_user_kernel(lead)) lines_copy_last(&draft->conclusions, text, 0);
+    sentence_add(text, language, TR("At size %s, %s reaches %s, and is %s."), size.text,
+                 point_mention(lead, language).text, rate.text, rivals.text);
     if (first && point_is_user_kernel(lead))
-        find_reasons(first, lead, point_mention(first, language).text, point_mention(lead, language).text, language, text);
+        find_reasons(first, lead, point_mention(first, language).text, point_mention(lead, language).text, language,
+                     text);
 
     // In the summary this follows the headline, which has named the lead, a size and the baseline.
     const bool same_size = c == slice_fair_size(slice, lead), told = same_size && !alone;
-    const String news = against(lead, told && first == c->baseline ? NULL : first, told && library == c->baseline ? NULL : library, language);
+    const String news = against(lead, told && group_is_baseline(c, first) ? NULL : first,
+                                told && group_is_baseline(c, library) ? NULL : library, language);
     if (!*news.text) return;
+    if (point_is_user_kernel(lead)) APPEND(&draft->conclusions, new_string("%s", text->items[0]));
     if (same_size)
         sentence_add(&draft->summary[FINDING_LADDER], language, TR("It reaches %s, and is %s."), rate.text, news.text);
     else
-        sentence_add(&draft->summary[FINDING_LADDER], language, TR("At size %s it reaches %s, and is %s."), size.text, rate.text, news.text);
+        sentence_add(&draft->summary[FINDING_LADDER], language, TR("At size %s it reaches %s, and is %s."), size.text,
+                     rate.text, news.text);
 }
 
 static Lines discuss_steps(Draft *draft, const PointList *points) {
@@ -175,14 +195,20 @@ static Lines discuss_steps(Draft *draft, const PointList *points) {
     for (size_t i = 1; i < steps.count; i++) {
         const RowPoint *const *step = &steps.items[i];
         add_step(&items, language, step[-1], step[0]);
-        if (step[-1]->time.ms / step[0]->time.ms > steps.items[largest - 1]->time.ms / steps.items[largest]->time.ms) largest = i;
+        if (step[-1]->time.ms / step[0]->time.ms > steps.items[largest - 1]->time.ms / steps.items[largest]->time.ms)
+            largest = i;
     }
-    if (steps.count > 2) {
-        const RowPoint *first = steps.items[0], *best = spread_of(&steps).best;
-        if (timing_compare(best->time, first->time) == TIME_FASTER)
-            sentence_add(&draft->conclusions, language, TR("On the same %s, optimisation alone makes %s %s %s. The largest step is from `%s` to `%s`."),
-                         device_name(first->row->device), point_mention(best, language).text, speed_phrase(language, best->time, first->time).text,
-                         point_mention(first, language).text, steps.items[largest - 1]->name, steps.items[largest]->name);
+    const RowPoint *best = spread_of(&steps).best;
+    if (best && timing_compare(best->time, steps.items[0]->time) == TIME_FASTER) {
+        const RowPoint *first = steps.items[0];
+        Lines conclusion = {0};
+        sentence_add(&conclusion, language, TR("On the same %s, optimisation alone makes %s %s %s."),
+                     device_name(first->row->device), point_mention(best, language).text,
+                     speed_phrase(language, best->time, first->time).text, point_mention(first, language).text);
+        if (steps.count > 2)
+            sentence_add(&conclusion, language, TR("The largest step is from `%s` to `%s`."),
+                         steps.items[largest - 1]->name, steps.items[largest]->name);
+        lines_add_joined(&draft->conclusions, conclusion);
     }
     free(steps.items);
     return items;
@@ -203,13 +229,18 @@ void write_ladder(Draft *draft) {
     if (points.count > 1) {
         document_list(draft->document, discuss_steps(draft, &points));
         chart_ladder(&draft->chapter, &slice, slice_group(&slice, c));
-        String caption = trf(language, "%s: the variants at size %s.", slice_title(&slice).text, slice_size_text(&slice, c).text);
+        String caption =
+            trf(language, "%s: the variants at size %s.", slice_title(&slice).text, slice_size_text(&slice, c).text);
         bool counted = false;
         FOR_EACH (point, &points) counted = counted || has_traffic_counts(*point);
         if (!counted && device == DEVICE_GPU && !point_is_user_kernel(subject->lead))
-            sentence_add(&section.text, language, TR("This run did not count memory traffic; `gemmlab explain --variant %s` does."), points.items[0]->name);
+            sentence_add(&section.text, language,
+                         TR("This run did not count memory traffic; `gemmlab explain --variant %s` does."),
+                         points.items[0]->name);
         if (counted)
-            string_join(&caption, " ", tr(language, "Loads are for each multiply-add. Sector excess and bank conflicts are factors over the ideal, which is 1."));
+            string_join(&caption, " ",
+                        tr(language, "Loads are for each multiply-add. Sector excess and bank conflicts are factors "
+                                     "over the ideal, which is 1."));
         document_table(draft->document, caption.text, resources_table(&slice, &points));
     }
     section_end(draft, section);

@@ -41,12 +41,16 @@ static Lines notes_on(const Fleet *own, const Lines *refusals) {
     }
     lines_add(&lines, language, "%s", tally_text(&tally, language).text);
     add_some(&lines, &own->unfinished);
-    if (own->unfinished.count > NOTE_LIMIT) lines_add(&lines, language, TR("Unfinished runs: %zu in all."), own->unfinished.count);
+    if (own->unfinished.count > NOTE_LIMIT)
+        lines_add(&lines, language, TR("Unfinished runs: %zu in all."), own->unfinished.count);
     add_some(&lines, &held_back);
     lines_free(&held_back);
     if (*filters_text(&own->view).text) lines_add(&lines, language, TR("Filters: %s."), filters_text(&own->view).text);
-    if (repeats) lines_add(&lines, language, TR("Repeated rows that gave way to another run of the same machine: %zu."), repeats);
-    if (refusals->count) lines_add(&lines, language, TR("Files that could not be read, and are left out: %zu."), refusals->count);
+    if (repeats)
+        lines_add(&lines, language, TR("Repeated rows that gave way to another run of the same machine: %zu."),
+                  repeats);
+    if (refusals->count)
+        lines_add(&lines, language, TR("Files that could not be read, and are left out: %zu."), refusals->count);
     return lines;
 }
 
@@ -66,8 +70,9 @@ static void write_one_machine(Draft *draft, const Fleet *own) {
     write_machine(draft);
     document_sentences(document, method_of(own, METHOD_IN_BRIEF));
     document_heading(document, 2, tr(draft->language, "Results"));
-    static void (*const sections[])(Draft *) = {write_sizes,   write_user_kernels, write_defines, write_ladder,      write_blocks,
-                                                write_threads, write_transfers,    write_stages,  write_other_slices};
+    static void (*const sections[])(Draft *) = {write_sizes,     write_user_kernels, write_defines,
+                                                write_ladder,    write_blocks,       write_threads,
+                                                write_transfers, write_stages,       write_other_slices};
     for (size_t i = 0; i < COUNT(sections); i++) sections[i](draft);
 }
 
@@ -81,10 +86,12 @@ static void write_body(Draft *draft, const Fleet *fleet, const Rankings *ranking
     } else if (draft->viewed->whole) {
         write_one_machine(draft, own);
     } else {
-        sentence_add(&draft->summary[FINDING_HEADLINE], draft->language, TR("No point of this run has a time, so there is no speed to report."));
+        sentence_add(&draft->summary[FINDING_HEADLINE], draft->language,
+                     TR("No point of this run has a time, so there is no speed to report."));
     }
     write_failures(draft, own);
-    if (own->machines.count < fleet->machines.count) write_reference(draft, &fleet->machines.items[own->machines.count]);
+    if (own->machines.count < fleet->machines.count)
+        write_reference(draft, &fleet->machines.items[own->machines.count]);
 }
 
 static Lines take_summary(Draft *draft) {
@@ -102,7 +109,10 @@ static void write_ending(Draft *draft, const Authorship *authorship) {
     Document *document = draft->document;
     if (draft->conclusions.count) document_heading(document, 2, tr(draft->language, "Conclusions"));
     document_numbered_list(document, draft->conclusions);
-    document_link(document, tr(draft->language, "The appendix has every table and chart, and lists the noisy and skipped points."), "appendix.html");
+    document_link(
+        document,
+        tr(draft->language, "The appendix has every table and chart, and lists the noisy and skipped points."),
+        "appendix.html");
     if (authorship->listings.count) document_heading(document, 2, tr(draft->language, "Source code"));
     FOR_EACH (listing, &authorship->listings) document_listing(document, listing->name, listing->text);
 }
@@ -111,7 +121,8 @@ void outline_write(Document *document, const Fleet *fleet, const Rankings *ranki
     const Authorship *authorship = &fleet->view.authorship;
     View kernel_view = fleet->view;
     kernel_view.end_to_end = false;
-    Subject *viewed = subject_of(fleet->machines.items, &fleet->view), *kernels = subject_of(fleet->machines.items, &kernel_view);
+    Subject *viewed = subject_of(fleet->machines.items, &fleet->view),
+            *kernels = subject_of(fleet->machines.items, &kernel_view);
     Draft draft = {document, document->language, {document, {"study-"}, true}, viewed, kernels};
 
     document_heading(document, 1, authorship->title ? authorship->title : default_title(&draft, rankings->fleet).text);

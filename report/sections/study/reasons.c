@@ -14,25 +14,32 @@ bool has_traffic_counts(const RowPoint *point) { return point->row->excess_secto
 
 static void add_if_lower(Lines *clauses, Language language, const char *format, double before, double after) {
     if (before > NOTABLE * after)
-        lines_add(clauses, language, format, digits_text(language, before, 2).text, digits_text(language, after, 2).text);
+        lines_add(clauses, language, format, digits_text(language, before, 2).text,
+                  digits_text(language, after, 2).text);
 }
 
 String reasons_between(const RowPoint *slow, const RowPoint *fast, Language language) {
     const Row *a = slow->row, *b = fast->row;
     Lines clauses = {0};
-    add_if_lower(&clauses, language, TR("global loads per multiply-add fall from %s to %s"), a->global_loads_per_fma, b->global_loads_per_fma);
-    add_if_lower(&clauses, language, TR("shared loads per multiply-add fall from %s to %s"), a->shared_loads_per_fma, b->shared_loads_per_fma);
-    add_if_lower(&clauses, language, TR("the sectors moved for each one needed fall from %s to %s"), a->excess_sector_factor, b->excess_sector_factor);
-    add_if_lower(&clauses, language, TR("the bank conflict factor falls from %s to %s"), a->bank_conflict_factor, b->bank_conflict_factor);
+    add_if_lower(&clauses, language, TR("global loads per multiply-add fall from %s to %s"), a->global_loads_per_fma,
+                 b->global_loads_per_fma);
+    add_if_lower(&clauses, language, TR("shared loads per multiply-add fall from %s to %s"), a->shared_loads_per_fma,
+                 b->shared_loads_per_fma);
+    add_if_lower(&clauses, language, TR("the sectors moved for each one needed fall from %s to %s"),
+                 a->excess_sector_factor, b->excess_sector_factor);
+    add_if_lower(&clauses, language, TR("the bank conflict factor falls from %s to %s"), a->bank_conflict_factor,
+                 b->bank_conflict_factor);
     if (b->occupancy_pct > NOTABLE * a->occupancy_pct)
         lines_add(&clauses, language, TR("occupancy rises from %.0f%% to %.0f%%"), a->occupancy_pct, b->occupancy_pct);
     return listed_clauses(clauses, language);
 }
 
-void find_reasons(const RowPoint *slow, const RowPoint *fast, const char *from, const char *to, Language language, Lines *lines) {
+void find_reasons(const RowPoint *slow, const RowPoint *fast, const char *from, const char *to, Language language,
+                  Lines *lines) {
     String reasons = reasons_between(slow, fast, language);
     if (!*reasons.text && slow->row->shared_bytes == 0 && fast->row->shared_bytes > 0)
-        reasons = stringf("%s", tr(language, "shared memory comes into use, so a block can load a value once for all its threads"));
+        reasons = stringf(
+            "%s", tr(language, "shared memory comes into use, so a block can load a value once for all its threads"));
     if (*reasons.text && timing_compare(fast->time, slow->time) == TIME_FASTER)
         sentence_add(lines, language, TR("From %s to %s, %s."), from, to, reasons.text);
 }
@@ -59,10 +66,11 @@ static double uncoalesced(const Evidence *e, Lines *lines) {
 
 static double conflicting(const Evidence *e, Lines *lines) {
     if (!(e->row->bank_conflict_factor >= FAULTY)) return 0;
-    sentence_add(lines, e->language,
-                 TR("Bank conflicts make its accesses to shared memory take %s as many passes as they need. Padding each "
-                    "row of a tile by one element usually cures that."),
-                 ratio_in_words(e->language, e->row->bank_conflict_factor, 2).text);
+    sentence_add(
+        lines, e->language,
+        TR("Bank conflicts make its accesses to shared memory take %s as many passes as they need. Padding each "
+           "row of a tile by one element usually cures that."),
+        ratio_in_words(e->language, e->row->bank_conflict_factor, 2).text);
     return e->row->bank_conflict_factor;
 }
 
@@ -72,29 +80,37 @@ static double unoccupied(const Evidence *e, Lines *lines) {
     if (!(row->occupancy_pct < LOW_OCCUPANCY_PCT) || row->registers >= 64) return 0;
     const double threads = (double)e->point->block.x * e->point->block.y;
     const double bytes = row->shared_bytes;
-    sentence_add(lines, e->language, TR("Its occupancy is only %.0f%%, which leaves too few warps to hide the latency of memory."), row->occupancy_pct);
+    sentence_add(lines, e->language,
+                 TR("Its occupancy is only %.0f%%, which leaves too few warps to hide the latency of memory."),
+                 row->occupancy_pct);
     if (threads > 0 && bytes > 128 * threads)
-        sentence_add(lines, e->language, TR("Each block takes %s KiB of shared memory, so few blocks fit on a multiprocessor."), number_text(e->language, bytes / 1024).text);
+        sentence_add(lines, e->language,
+                     TR("Each block takes %s KiB of shared memory, so few blocks fit on a multiprocessor."),
+                     number_text(e->language, bytes / 1024).text);
     else if (threads > 0 && threads < 64)
         sentence_add(lines, e->language, TR("A larger block would raise it."));
     return LOW_OCCUPANCY_PCT / fmax(row->occupancy_pct, 1) + 1;
 }
 
 static double unshared(const Evidence *e, Lines *lines) {
-    if (!e->reusable || !(has_traffic_counts(e->point) ? e->row->global_loads_per_fma >= 1 : e->row->shared_bytes == 0)) return 0;
+    if (!e->reusable || !(has_traffic_counts(e->point) ? e->row->global_loads_per_fma >= 1 : e->row->shared_bytes == 0))
+        return 0;
     if (has_traffic_counts(e->point))
         sentence_add(lines, e->language,
-                     TR("Its loads from global memory come to %s for each multiply-add; tiles in shared memory would save most of them."),
+                     TR("Its loads from global memory come to %s for each multiply-add; tiles in shared memory would "
+                        "save most of them."),
                      digits_text(e->language, e->row->global_loads_per_fma, 2).text);
     else
-        sentence_add(lines, e->language, TR("It uses no shared memory, so each thread loads its own operands from global memory."));
+        sentence_add(lines, e->language,
+                     TR("It uses no shared memory, so each thread loads its own operands from global memory."));
     return 1.2;
 }
 
 static double unblocked(const Evidence *e, Lines *lines) {
     if (!e->reusable || !(e->row->shared_loads_per_fma >= 0.4)) return 0;
     sentence_add(lines, e->language,
-                 TR("Its loads from shared memory come to %s for each multiply-add; computing several outputs in each thread would save most of them."),
+                 TR("Its loads from shared memory come to %s for each multiply-add; computing several outputs in each "
+                    "thread would save most of them."),
                  digits_text(e->language, e->row->shared_loads_per_fma, 2).text);
     return 1.1;
 }
@@ -108,10 +124,11 @@ static double seems_uncoalesced(const Evidence *e, Lines *lines) {
         if ((*other)->block.x > widest->block.x && (*other)->block.x <= 32) widest = *other;
     free(blocks.items);
     if (widest->time.ms < FAULTY * e->point->time.ms) return 0;
-    sentence_add(lines, e->language,
-                 TR("With the wider block %s it takes %s as long, which suggests that neighbouring threads touch different "
-                    "rows, so that their accesses are not coalesced."),
-                 widest->row->block, ratio_in_words(e->language, widest->time.ms / e->point->time.ms, 2).text);
+    sentence_add(
+        lines, e->language,
+        TR("With the wider block %s it takes %s as long, which suggests that neighbouring threads touch different "
+           "rows, so that their accesses are not coalesced."),
+        widest->row->block, ratio_in_words(e->language, widest->time.ms / e->point->time.ms, 2).text);
     return FAULTY;
 }
 
@@ -163,11 +180,14 @@ const char *find_obstacles(const Slice *slice, const SizeGroup *c, const RowPoin
 void find_counters(const RowPoint *point, Language language, Lines *lines) {
     const Row *row = point->row;
     Lines clauses = {0};
-    if (row->achieved_occupancy_pct >= 0) lines_add(&clauses, language, TR("an achieved occupancy of %.0f%%"), row->achieved_occupancy_pct);
+    if (row->achieved_occupancy_pct >= 0)
+        lines_add(&clauses, language, TR("an achieved occupancy of %.0f%%"), row->achieved_occupancy_pct);
     if (row->l1_hit_pct >= 0 && row->l2_hit_pct >= 0)
-        lines_add(&clauses, language, TR("hit rates of %.0f%% in L1 and %.0f%% in L2"), row->l1_hit_pct, row->l2_hit_pct);
+        lines_add(&clauses, language, TR("hit rates of %.0f%% in L1 and %.0f%% in L2"), row->l1_hit_pct,
+                  row->l2_hit_pct);
     if (row->dram_bytes > 0)
-        lines_add(&clauses, language, TR("DRAM traffic of %s the problem's size"), times_text(language, row->dram_bytes / problem_bytes(point->problem)).text);
+        lines_add(&clauses, language, TR("DRAM traffic of %s the problem's size"),
+                  times_text(language, row->dram_bytes / problem_bytes(point->problem)).text);
     if (*row->top_stall) sentence_add(&clauses, language, TR("`%s` as the commonest stall"), row->top_stall);
     if (clauses.count) sentence_add(lines, language, TR("Nsight Compute shows %s."), listed(clauses, language).text);
 }

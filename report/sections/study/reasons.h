@@ -10,7 +10,8 @@ bool has_traffic_counts(const RowPoint *point);
 String reasons_between(const RowPoint *slow, const RowPoint *fast, Language language);
 
 // Adds those as a sentence, if `fast` is the faster. `from` and `to` name the two.
-void find_reasons(const RowPoint *slow, const RowPoint *fast, const char *from, const char *to, Language language, Lines *lines);
+void find_reasons(const RowPoint *slow, const RowPoint *fast, const char *from, const char *to, Language language,
+                  Lines *lines);
 
 // Adds a sentence on each thing that holds a GPU kernel back, the costliest first, and returns a name for that one,
 // such as "low occupancy"; or NULL if nothing is known.

@@ -32,31 +32,36 @@ static void discuss_builds(Draft *draft, const PointList *builds, Lines *text) {
     const Spread spread = spread_of(&points);
     free(points.items);
     if (!spread.second) return;
-    const String best = build_defines(builds, spread.best, DEFINE_BOTH), worst = build_defines(builds, spread.worst, DEFINE_BOTH);
+    const String best = build_defines(builds, spread.best, DEFINE_BOTH),
+                 worst = build_defines(builds, spread.worst, DEFINE_BOTH);
     const char *kernel = spread.best->row->variant;
     const ShortText size = slice_size_text(slice, c);
     if (timing_compare(spread.best->time, spread.worst->time) == TIME_SAME) {
-        sentence_add(text, language, TR("For `%s` at size %s, `%s` makes no difference that could be measured."), kernel, size.text,
-                     build_defines(builds, spread.best, DEFINE_NAMES).text);
+        sentence_add(text, language, TR("For `%s` at size %s, `%s` makes no difference that could be measured."),
+                     kernel, size.text, build_defines(builds, spread.best, DEFINE_NAMES).text);
         lines_copy_last(&draft->conclusions, text, 0);
         return;
     }
-    sentence_add(text, language, TR("For `%s` at size %s the best build is `%s`, which is %s the worst, `%s`."), kernel, size.text, best.text,
-                 speed_phrase(language, spread.best->time, spread.worst->time).text, worst.text);
+    sentence_add(text, language, TR("For `%s` at size %s the best build is `%s`, which is %s the worst, `%s`."), kernel,
+                 size.text, best.text, speed_phrase(language, spread.best->time, spread.worst->time).text, worst.text);
     lines_copy_last(&draft->summary[FINDING_DEFINE], text, 0);
     lines_copy_last(&draft->conclusions, text, 0);
     if (timing_compare(spread.best->time, spread.second->time) == TIME_SAME)
         sentence_add(text, language, TR("`%s` ties with it."), build_defines(builds, spread.second, DEFINE_BOTH).text);
     find_reasons(spread.worst, spread.best, worst.text, best.text, language, text);
-    if (!has_traffic_counts(spread.best) && spread.best->row->shared_bytes > spread.worst->row->shared_bytes && spread.worst->row->shared_bytes > 0)
+    if (!has_traffic_counts(spread.best) && spread.best->row->shared_bytes > spread.worst->row->shared_bytes &&
+        spread.worst->row->shared_bytes > 0)
         sentence_add(text, language,
-                     TR("Its blocks hold %s KiB of shared memory rather than %s, and a larger tile lets more threads use each value that is loaded."),
-                     digits_text(language, spread.best->row->shared_bytes / 1024, 2).text, digits_text(language, spread.worst->row->shared_bytes / 1024, 2).text);
+                     TR("Its blocks hold %s KiB of shared memory rather than %s, and a larger tile lets more threads "
+                        "use each value that is loaded."),
+                     digits_text(language, spread.best->row->shared_bytes / 1024, 2).text,
+                     digits_text(language, spread.worst->row->shared_bytes / 1024, 2).text);
     FOR_EACH (other, &slice->groups) {
         const RowPoint *own = group_timed(other, spread.best);
         FOR_EACH (build, builds) {
             if (!own || timing_compare(point_time(group_timed(other, *build)), own->time) != TIME_FASTER) continue;
-            sentence_add(text, language, TR("At size %s, however, `%s` is faster."), slice_size_text(slice, other).text, build_defines(builds, *build, DEFINE_BOTH).text);
+            sentence_add(text, language, TR("At size %s, however, `%s` is faster."), slice_size_text(slice, other).text,
+                         build_defines(builds, *build, DEFINE_BOTH).text);
             return;
         }
     }
@@ -86,7 +91,9 @@ static void discuss_turned_block(const PointList *blocks, Language language, Lin
     double most = 1.1;
     FOR_EACH (a, blocks)
         FOR_EACH (b, blocks) {
-            if ((*a)->block.x != (*b)->block.y || (*a)->block.y != (*b)->block.x || (*b)->time.ms / (*a)->time.ms <= most) continue;
+            if ((*a)->block.x != (*b)->block.y || (*a)->block.y != (*b)->block.x ||
+                (*b)->time.ms / (*a)->time.ms <= most)
+                continue;
             fast = *a;
             slow = *b;
             most = slow->time.ms / fast->time.ms;
@@ -94,11 +101,13 @@ static void discuss_turned_block(const PointList *blocks, Language language, Lin
     if (!fast || timing_compare(fast->time, slow->time) != TIME_FASTER) return;
     const String reasons = reasons_between(slow, fast, language);
     sentence_add(text, language,
-                 *reasons.text ? TR("With the same number of threads, %s is %s %s: %s.") : TR("With the same number of threads, %s is %s %s."),
+                 *reasons.text ? TR("With the same number of threads, %s is %s %s: %s.")
+                               : TR("With the same number of threads, %s is %s %s."),
                  fast->row->block, speed_phrase(language, fast->time, slow->time).text, slow->row->block, reasons.text);
     if (fast->block.x > slow->block.x && slow->block.x < WARP && fast->row->shared_bytes == 0)
         sentence_add(text, language,
-                     TR("A warp is 32 threads taken along x, so a narrow block spreads it over several rows of the matrix, and its accesses coalesce less well."));
+                     TR("A warp is 32 threads taken along x, so a narrow block spreads it over several rows of the "
+                        "matrix, and its accesses coalesce less well."));
 }
 
 static void discuss_blocks(Draft *draft, const SizeGroup *c, const RowPoint *track, bool first) {
@@ -128,10 +137,13 @@ void write_blocks(Draft *draft) {
     Section section = section_begin(draft, 3, tr(draft->language, "The block's shape"));
     PointList swept = {0};
     FOR_EACH (track, &subject->tracks)
-        if ((*track)->block.x && slice_widest_sweep(subject->whole, (*track)->name) && swept.count < DISCUSSED_LIMIT) APPEND(&swept, *track);
-    FOR_EACH (track, &swept) discuss_blocks(draft, slice_widest_sweep(subject->whole, (*track)->name), *track, track == swept.items);
+        if ((*track)->block.x && slice_widest_sweep(subject->whole, (*track)->name) && swept.count < DISCUSSED_LIMIT)
+            APPEND(&swept, *track);
+    FOR_EACH (track, &swept)
+        discuss_blocks(draft, slice_widest_sweep(subject->whole, (*track)->name), *track, track == swept.items);
     for (size_t i = 0; i < swept.count && i < CHART_LIMIT; i++)
-        if (point_is_user_kernel(swept.items[i]) == point_is_user_kernel(swept.items[0])) draw_blocks(draft, swept.items[i]);
+        if (point_is_user_kernel(swept.items[i]) == point_is_user_kernel(swept.items[0]))
+            draw_blocks(draft, swept.items[i]);
     section_end(draft, section);
     free(swept.items);
 }
@@ -141,7 +153,8 @@ void write_threads(Draft *draft) {
     const Subject *subject = draft->kernels;
     const Slice *slice = subject->whole;
     Filters recorded = typed_filter(subject->lead->row, AXIS_THREADS);
-    const bool wanted = subject->lead->row->device == DEVICE_CPU || recorded.threads.count || subject->view.filters->threads.count;
+    const bool wanted =
+        subject->lead->row->device == DEVICE_CPU || recorded.threads.count || subject->view.filters->threads.count;
     filters_free(&recorded);
     if (!wanted) return;
     Section section = section_begin(draft, 3, tr(draft->language, "CPU threads"));

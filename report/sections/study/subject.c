@@ -33,8 +33,9 @@ static const Slice *main_slice(const Slices *slices) {
     return best;
 }
 
-// At the largest size that both ran; or else by their rates.
+// At the largest size that both ran; or else by their rates. The less exact is never the faster.
 static bool is_faster(const Slice *slice, const RowPoint *a, const RowPoint *b) {
+    if (point_bits_dropped(a) != point_bits_dropped(b)) return point_bits_dropped(a) < point_bits_dropped(b);
     for (size_t i = slice->groups.count; i-- > 0;) {
         const RowPoint *own = group_timed(&slice->groups.items[i], a), *other = group_timed(&slice->groups.items[i], b);
         if (own && other) return point_kernel_time(own).ms < point_kernel_time(other).ms;
@@ -75,7 +76,8 @@ static const RowPoint *lead_among(const Slice *slice, const PointList *tracks) {
     return lead;
 }
 
-// What stands in for a baseline that did not run: the first step of the ladder, or the user's other kernel, or a library.
+// What stands in for a baseline that did not run: the first step of the ladder, or the user's other kernel, or a
+// library.
 static const RowPoint *other_baseline(const PointList *tracks, const RowPoint *lead) {
     static Test *const tests[] = {point_is_step, is_plain_user_kernel, is_any};
     for (size_t i = 0; i < COUNT(tests); i++)
@@ -93,7 +95,8 @@ static void choose_tracks(Subject *subject, const PointList *all) {
     const Slice *slice = subject->whole;
     PointList taken = {0};
     take(&taken, subject->lead, STUDY_LINES);
-    for (size_t i = 0; i < USER_KERNEL_LIMIT; i++) take(&taken, fastest(slice, all, point_is_user_kernel, &taken), USER_KERNEL_LIMIT);
+    for (size_t i = 0; i < USER_KERNEL_LIMIT; i++)
+        take(&taken, fastest(slice, all, point_is_user_kernel, &taken), USER_KERNEL_LIMIT);
     if (slice->baseline && contains(all, slice->baseline)) take(&taken, slice->baseline, STUDY_LINES);
     take(&taken, fastest(slice, all, is_gpu_library, &(PointList){0}), STUDY_LINES);
     take(&taken, fastest(slice, all, is_built_in_on_cpu, &(PointList){0}), STUDY_LINES);
@@ -169,7 +172,8 @@ const SizeGroup *subject_ladder_size(const Subject *subject) {
 const RowPoint *library_at(const SizeGroup *c, Device device) {
     FOR_EACH (point, &c->yardsticks) {
         const LadderStep *step = (*point)->step;
-        if ((*point)->row->device == device && step->library && !step->openacc && !point_bits_dropped(*point) && point_is_timed(*point))
+        if ((*point)->row->device == device && step->library && !step->openacc && !point_bits_dropped(*point) &&
+            point_is_timed(*point))
             return group_yardstick(c, step->name);
     }
     return NULL;

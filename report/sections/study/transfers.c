@@ -6,7 +6,9 @@
 #include "report/sections/study/parts.h"
 
 // Each stage has a median of its own, so their sum is near the end-to-end time and not equal to it.
-static double sum_of_stages(const Row *row) { return row->alloc_ms + row->upload_ms + row->median_ms + row->download_ms; }
+static double sum_of_stages(const Row *row) {
+    return row->alloc_ms + row->upload_ms + row->median_ms + row->download_ms;
+}
 
 void write_transfers(Draft *draft) {
     const Subject *subject = draft->kernels;
@@ -19,8 +21,10 @@ void write_transfers(Draft *draft) {
     if (lead->row->device != DEVICE_GPU || isnan(whole.ms)) return;
     Section section = section_begin(draft, 3, tr(language, "What transfers cost"));
     sentence_add(&section.text, language,
-                 TR("The inputs must be copied to the GPU, and the result back. At size %s this takes the time of %s from %s to %s."),
-                 slice_size_text(slice, c).text, point_mention(lead, language).text, time_with_unit(language, alone.ms).text, time_with_unit(language, whole.ms).text);
+                 TR("The inputs must be copied to the GPU, and the result back. At size %s this takes the time of %s "
+                    "from %s to %s."),
+                 slice_size_text(slice, c).text, point_mention(lead, language).text,
+                 time_with_unit(language, alone.ms).text, time_with_unit(language, whole.ms).text);
     const SizeGroup *fair = slice_fair_size(slice, lead);
     if (fair->baseline && fair->baseline->row->device == DEVICE_CPU)
         sentence_add(&section.text, language, TR("With transfers it is %s %s at size %s."),
@@ -31,13 +35,16 @@ void write_transfers(Draft *draft) {
     lines_copy_last(&draft->summary[FINDING_TRANSFERS], &section.text, before);
     const double share = alone.ms / (isnan(sum_of_stages(point->row)) ? whole.ms : sum_of_stages(point->row));
     Lines conclusion = {0};
-    sentence_add(&conclusion, language,
-                 share < 0.5 ? TR("At size %s the kernel is only %s of the time with transfers, so data should stay on the GPU for as long as they can.")
-                                         : TR("At size %s the kernel is %s of the time with transfers, so a faster kernel would still pay."),
-                 slice_size_text(slice, c).text, percent_text(language, share).text);
+    sentence_add(
+        &conclusion, language,
+        share < 0.5 ? TR("At size %s the kernel is only %s of the time with transfers, so data should stay on the GPU "
+                         "for as long as they can.")
+                    : TR("At size %s the kernel is %s of the time with transfers, so a faster kernel would still pay."),
+        slice_size_text(slice, c).text, percent_text(language, share).text);
     lines_copy_last(&conclusion, &section.text, before);
     lines_add_joined(&draft->conclusions, conclusion);
-    chart_transfers(&draft->chapter, slice, lead, only ? point_label(only, language).text : tr(language, "best on the CPU"));
+    chart_transfers(&draft->chapter, slice, lead,
+                    only ? point_label(only, language).text : tr(language, "best on the CPU"));
     section_end(draft, section);
 }
 
@@ -46,14 +53,19 @@ static void find_stages(const Slice *slice, const SizeGroup *c, const RowPoint *
     const Row *row = point->row;
     const double sum = sum_of_stages(row);
     if (isnan(sum)) return;
-    sentence_add(text, language, TR("For %s at size %s, allocation takes %s of the time, the upload %s, the kernel %s and the download %s."),
-                 point_mention(point, language).text, slice_size_text(slice, c).text, percent_text(language, row->alloc_ms / sum).text,
-                 percent_text(language, row->upload_ms / sum).text, percent_text(language, row->median_ms / sum).text,
-                 percent_text(language, row->download_ms / sum).text);
-    const double pinned = machine_probe(slice->machine, PROBE_UPLOAD, MEMORY_PINNED), pageable = machine_probe(slice->machine, PROBE_UPLOAD, MEMORY_PAGEABLE);
+    sentence_add(
+        text, language,
+        TR("For %s at size %s, allocation takes %s of the time, the upload %s, the kernel %s and the download %s."),
+        point_mention(point, language).text, slice_size_text(slice, c).text,
+        percent_text(language, row->alloc_ms / sum).text, percent_text(language, row->upload_ms / sum).text,
+        percent_text(language, row->median_ms / sum).text, percent_text(language, row->download_ms / sum).text);
+    const double pinned = machine_probe(slice->machine, PROBE_UPLOAD, MEMORY_PINNED),
+                 pageable = machine_probe(slice->machine, PROBE_UPLOAD, MEMORY_PAGEABLE);
     if (row->memory == MEMORY_PAGEABLE && pinned > 1.2 * pageable && row->median_ms < 0.8 * sum)
-        sentence_add(text, language, TR("Pinned host memory would shorten the transfers: it uploads at %s here, and pageable memory at %s."),
-                     rate_text(language, RATE_BYTES, pinned).text, rate_text(language, RATE_BYTES, pageable).text);
+        sentence_add(
+            text, language,
+            TR("Pinned host memory would shorten the transfers: it uploads at %s here, and pageable memory at %s."),
+            rate_text(language, RATE_BYTES, pinned).text, rate_text(language, RATE_BYTES, pageable).text);
 }
 
 void write_stages(Draft *draft) {
@@ -61,7 +73,9 @@ void write_stages(Draft *draft) {
     const Language language = draft->language;
     const SizeGroup *c = subject_ladder_size(subject), *largest = subject_largest(subject, subject->lead);
     const RowPoint *point = group_timed(largest, subject->lead);
-    Section section = section_begin(draft, 3, point->row->device == DEVICE_GPU ? tr(language, "Where the time goes") : tr(language, "How near the ceiling"));
+    Section section = section_begin(draft, 3,
+                                    point->row->device == DEVICE_GPU ? tr(language, "Where the time goes")
+                                                                     : tr(language, "How near the ceiling"));
     find_stages(subject->whole, c, group_timed(c, subject->lead), &section.text);
     // A user's GPU kernel has had its ceiling discussed already.
     Lines bound = {0};
