@@ -38,7 +38,7 @@ void chart_machine_bars(const Chapter *chapter, const Rankings *rankings, const 
 }
 
 bool chart_machine_lines(const Chapter *chapter, const Rankings *rankings, const Ranking *ranking) {
-    if (rankings->fleet->machines.count > LINE_LIMIT) return false;
+    if (rankings->fleet->machines.count > LINE_LIMIT || !score_variant(ranking->device, ranking->op)) return false;
     Document *document = chapter->document;
     const View *view = &rankings->fleet->view;
     const char *op = word_name(&op_words, ranking->op), *variant = score_variant(ranking->device, ranking->op);
@@ -54,7 +54,7 @@ bool chart_machine_lines(const Chapter *chapter, const Rankings *rankings, const
         FOR_EACH (point, &machine->shown) {
             if (point->problem.op != ranking->op || point->problem.type != TYPE_F32 ||
                 strcmp(point->name, variant) != 0 || !point_is_default(point) ||
-                !point_in_mode(point, rankings->mode) || !shape_is_square(point->problem.shape))
+                !point_in_mode(point, rankings->mode) || !problem_is_square(point->problem))
                 continue;
             chart_sample(&chart, rate_sample(point->row->n, point, view));
             if (point_is_timed(point)) scale_add(&sizes, point->row->n);

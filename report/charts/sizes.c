@@ -13,7 +13,7 @@ typedef struct {
 static SizeAxis sizes_where(const Slice *slice, bool squares) {
     SizeAxis axis = {.named = !squares};
     FOR_EACH (c, &slice->groups)
-        if (shape_is_square(c->problem.shape) == squares) APPEND(&axis.groups, c);
+        if (problem_is_square(c->problem) == squares) APPEND(&axis.groups, c);
     return axis;
 }
 
@@ -34,9 +34,7 @@ static double x_of(const SizeAxis *axis, size_t index) {
 // Call it once the samples are in: a scale is labelled where they are.
 static void label_axis(Chart *chart, const Slice *slice, const SizeAxis *axis) {
     const Language language = slice->view->language;
-    const Operation *entry = operation(slice->op);
-    const char *named = entry->has_k ? "m × n × k" : "m × n", *square = entry->has_k ? "m = n = k" : "m = n";
-    chart->x_label = trf(language, "Size (%s), elements", !entry->has_m ? "n" : axis->named ? named : square);
+    chart->x_label = trf(language, "Size (%s), elements", size_notation(slice->op, axis->named));
     chart->categories = axis->named;
     if (axis->named) {
         for (size_t i = 0; i < axis->groups.count; i++)

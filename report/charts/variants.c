@@ -43,7 +43,7 @@ static PointList ladder_points(const SizeGroup *c) {
 void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c) {
     const View *view = slice->view;
     const RowPoint *baseline = chapter->brief ? NULL : c->baseline, *cublas = group_yardstick(c, "cublas");
-    Chart chart = slice_chart(chapter, slice, "ladder", stringf("ladder-%s", shape_text(c->problem.shape).text).text,
+    Chart chart = slice_chart(chapter, slice, "ladder", stringf("ladder-%s", problem_size_text(c->problem).text).text,
                               size_detail(slice, c).text);
     chart.least_shown = 3;
     const PointList ladder = ladder_points(c);
@@ -137,5 +137,5 @@ void chart_error(const Chapter *chapter, const Slice *slice) {
     const SizeGroup *whole = slice_focus(slice, DEVICE_NONE), *large = slice_focus(slice, DEVICE_GPU);
     draw_error(chapter, slice, whole, "error");
     if (large != whole && trades_precision(large))
-        draw_error(chapter, slice, large, stringf("error-%s", shape_text(large->problem.shape).text).text);
+        draw_error(chapter, slice, large, stringf("error-%s", problem_size_text(large->problem).text).text);
 }

@@ -7,7 +7,7 @@ static bool is_power_of_two(const SizeGroup *c) { return !(c->problem.shape.n & 
 // Whether `other` is a square that is nearly as large as this power of two, and is none itself.
 static bool is_twin(const SizeGroup *c, const SizeGroup *other) {
     const double ratio = (double)other->problem.shape.n / (double)c->problem.shape.n;
-    return shape_is_square(c->problem.shape) && shape_is_square(other->problem.shape) && is_power_of_two(c) &&
+    return problem_is_square(c->problem) && problem_is_square(other->problem) && is_power_of_two(c) &&
            !is_power_of_two(other) && ratio < NEARLY && ratio > 1 / NEARLY;
 }
 
@@ -19,16 +19,16 @@ static bool falls(const RowPoint *usual, const RowPoint *slow) {
 
 Cliff cliff_at(const Slice *slice, const SizeGroup *c, const RowPoint *track) {
     const RowPoint *slow = group_timed(c, track), *usual = NULL;
-    if (!slow || !shape_is_square(c->problem.shape)) return (Cliff){0};
+    if (!slow || !problem_is_square(c->problem)) return (Cliff){0};
     bool twin = false;
     FOR_EACH (other, &slice->groups) {
-        const RowPoint *point = shape_is_square(other->problem.shape) ? group_timed(other, track) : NULL;
+        const RowPoint *point = problem_is_square(other->problem) ? group_timed(other, track) : NULL;
         if (!point || twin || !(other < c || is_twin(c, other))) continue;
         usual = point;
         twin = is_twin(c, other);
     }
     if (!usual || !falls(usual, slow)) return (Cliff){0};
-    const bool strided = slow->row->device == DEVICE_CPU && c->problem.shape.m && is_power_of_two(c);
+    const bool strided = slow->row->device == DEVICE_CPU && c->problem.shape.m > 1 && is_power_of_two(c);
     const double fall = problem_rate(usual->problem, point_kernel_time(usual).ms) /
                         problem_rate(slow->problem, point_kernel_time(slow).ms);
     return (Cliff){slow, usual, fall, strided, strided && twin};

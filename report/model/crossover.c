@@ -6,7 +6,7 @@ static Crossover cross(const Slice *slice, const RowPoint *track, Rival rival, b
         const RowPoint *gpu =
             track ? group_timed(c, track) : group_best(c, (PointFilter){DEVICE_GPU, .with_transfers = true});
         const RowPoint *cpu = rival == RIVAL_BASELINE ? c->baseline : group_best(c, (PointFilter){DEVICE_CPU});
-        if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !shape_is_square(c->problem.shape)))
+        if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !problem_is_square(c->problem)))
             continue;
         const Comparison comparison = timing_compare(point_end_to_end_time(gpu), cpu->time);
         if (result.compared++ == 0) result.first = c;

@@ -81,6 +81,8 @@ RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+bool problem_is_square(Problem problem) { return !strchr(problem_size_text(problem).text, 'x'); }
+
 static int problem_order(Problem a, Problem b) {
     if (a.op != b.op) return ORDER(a.op, b.op);
     if (a.type != b.type) return ORDER(a.type, b.type);
@@ -88,7 +90,7 @@ static int problem_order(Problem a, Problem b) {
     const int by_work = ORDER(problem_work(a), problem_work(b));
     if (by_work) return by_work;
     if (a.shape.m != b.shape.m) return ORDER(a.shape.m, b.shape.m);
-    return a.shape.n != b.shape.n ? ORDER(a.shape.n, b.shape.n) : ORDER(a.shape.k, b.shape.k);
+    return a.shape.n != b.shape.n ? ORDER(a.shape.n, b.shape.n) : ORDER(shape_k(a.shape), shape_k(b.shape));
 }
 
 static double thread_rank(const RowPoint *point) {
@@ -212,7 +214,7 @@ String point_mention(const RowPoint *point, Language language) {
 String point_title(const RowPoint *point, Language language) {
     const Row *row = point->row;
     String title = stringf("%s %s %s, %s", word_name(&op_words, row->op), word_name(&type_words, row->type),
-                           shape_text(point->problem.shape).text, point_label(point, language).text);
+                           problem_size_text(point->problem).text, point_label(point, language).text);
     string_join(&title, ", ", mode_difference((Mode){row->cache, row->memory}, language).text);
     return title;
 }

@@ -41,6 +41,9 @@ typedef struct {
 typedef LIST(RowPoint) Points;
 typedef LIST(const RowPoint *) PointList;
 
+// Whether one number gives its size, so that it lies on a scale with others.
+bool problem_is_square(Problem problem);
+
 // `strings` keeps the point's key and name. Points made with the same set can compare those as pointers.
 RowPoint point_make(const Row *row, const View *view, StringSet *strings);
 

@@ -7,7 +7,7 @@ void mean_add(Mean *mean, const RowPoint *point, Timing time) {
     mean->ms += log(time.ms);
     mean->low += log(time.low);
     mean->high += log(time.high);
-    mean->work += log(problem_work(point->problem));
+    mean->work += log(problem_amount(point->problem));
     mean->count++;
 }
 
@@ -53,7 +53,7 @@ static bool is_score_point(const RowPoint *point, Device device, Mode mode) {
     return operation_shape(op, operation(op)->score_size, &shape, &ignored) && shape_equal(shape, point->problem.shape);
 }
 
-static bool is_scored(Op op) { return operation(op)->score_size.count; }
+static bool is_scored(Op op) { return score_variant(DEVICE_CPU, op) != NULL; }
 
 const RowPoint *score_point(const Machine *machine, Device device, Op op, Mode mode) {
     FOR_EACH (point, &machine->all)

@@ -13,7 +13,7 @@ RooflineBound roofline_bound(const Machine *machine, const RowPoint *point) {
     if ((arithmetic && peak <= 0) || ceilings->gbps <= 0) return roof;
     roof.ridge = peak / ceilings->gbps;
     roof.memory = !arithmetic || roof.intensity < roof.ridge;
-    roof.rate = roof.memory ? problem_work(problem) / problem_bytes(problem) * ceilings->gbps : peak;
+    roof.rate = roof.memory ? problem_amount(problem) / problem_bytes(problem) * ceilings->gbps : peak;
     roof.share = problem_rate(problem, point_kernel_time(point).ms) / roof.rate;
     roof.binds = roof.share >= NEAR_CEILING;
     return roof;

@@ -70,7 +70,7 @@ static void place_sizes(Slice *slice) {
         FOR_EACH (c, &slice->groups)
             if (!c->place && shape_equal(shape, c->problem.shape)) c->place = i + 1;
     }
-    FOR_EACH (c, &slice->groups) slice->oblong = slice->oblong || !shape_is_square(c->problem.shape);
+    FOR_EACH (c, &slice->groups) slice->oblong = slice->oblong || !problem_is_square(c->problem);
     filters_free(&recorded);
 }
 
@@ -192,7 +192,14 @@ const RowPoint *groups_main_track(const GroupList *groups, const char *name) {
 
 ShortText slice_size_text(const Slice *slice, const SizeGroup *c) {
     const Shape shape = c->problem.shape;
-    return slice->oblong ? size_text((Size){{shape.m, shape.n, shape.k}, shape.k ? 3 : 2}) : shape_text(shape);
+    if (!slice->oblong) return problem_size_text(c->problem);
+    return size_text((Size){{shape.m, shape.n, shape_k(shape)}, shape_k(shape) ? 3 : 2});
+}
+
+const char *size_notation(Op op, bool oblong) {
+    const Operation *entry = operation(op);
+    if (oblong) return entry->has_k || entry->usual_filter ? "m × n × k" : "m × n";
+    return !entry->has_m || entry->is_elementwise ? "n" : entry->has_k ? "m = n = k" : "m = n";
 }
 
 String slice_baseline_label(const Slice *slice) {
@@ -320,6 +327,16 @@ const RowPoint *group_yardstick(const SizeGroup *c, const char *variant) {
         if (strcasecmp(c->yardsticks.items[i]->row->variant, variant) == 0)
             found = representative(found, c->yardsticks.items[i]);
     return found;
+}
+
+const RowPoint *group_library(const SizeGroup *c, Device device) {
+    FOR_EACH (point, &c->yardsticks) {
+        const LadderStep *step = (*point)->step;
+        if ((*point)->row->device == device && step->library && !step->openacc && !point_bits_dropped(*point) &&
+            point_is_timed(*point))
+            return group_yardstick(c, step->name);
+    }
+    return NULL;
 }
 
 PointList group_ladder(const SizeGroup *c) {

@@ -61,6 +61,9 @@ const RowPoint *groups_main_track(const GroupList *groups, const char *name);
 // 512, or 512x512x512 if the slice has other shapes too.
 ShortText slice_size_text(const Slice *slice, const SizeGroup *c);
 
+// What a size stands for, as in "m = n = k" or "m × n".
+const char *size_notation(Op op, bool oblong);
+
 // The baseline with its block, since a variant may be set against itself with another.
 String slice_baseline_label(const Slice *slice);
 
@@ -105,6 +108,9 @@ const RowPoint *group_best(const SizeGroup *c, PointFilter filter);
 // The point that stands for a variant, filtered out or not: the one with its default setting, or else its fastest.
 // NULL if it has no time.
 const RowPoint *group_yardstick(const SizeGroup *c, const char *variant);
+
+// The same for the library that is the yardstick of a device.
+const RowPoint *group_library(const SizeGroup *c, Device device);
 
 // The same for each variant that passes the filters, in the order of the ladder. The caller frees the items.
 PointList group_ladder(const SizeGroup *c);

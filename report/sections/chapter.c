@@ -26,7 +26,7 @@ static void add_table(const Chapter *chapter, const Slice *slice, const char *ca
 static const SizeGroup *lone_shape(const Slice *slice) {
     const SizeGroup *found = NULL;
     FOR_EACH (c, &slice->groups) {
-        if (shape_is_square(c->problem.shape)) continue;
+        if (problem_is_square(c->problem)) continue;
         if (found) return NULL;
         found = c;
     }

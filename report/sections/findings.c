@@ -133,16 +133,16 @@ static void find_settings(const Slice *slice, Lines *lines) {
     free(variants.items);
 }
 
-static void find_library_share(const Slice *slice, Device device, const char *variant, const char *library,
-                               Lines *lines) {
+static void find_library_share(const Slice *slice, Device device, Lines *lines) {
     const Language language = slice->view->language;
     for (size_t i = slice->groups.count; i-- > 0;) {
         const SizeGroup *c = &slice->groups.items[i];
         const RowPoint *own = group_best(c, (PointFilter){device, .no_libraries = true}),
-                       *theirs = group_yardstick(c, variant);
-        if (!own || !theirs) continue;
+                       *library = group_library(c, device);
+        if (!own || !library) continue;
         sentence_add(lines, language, TR("At size %s, %s is %s %s."), slice_size_text(slice, c).text,
-                     point_mention(own, language).text, speed_phrase(language, own->time, theirs->time).text, library);
+                     point_mention(own, language).text, speed_phrase(language, own->time, library->time).text,
+                     point_mention(library, language).text);
         return;
     }
 }
@@ -217,7 +217,7 @@ void find_cliff(const Slice *slice, Cliff cliff, Lines *lines) {
                                                 : "";
     sentence_add(lines, language, TR("The throughput of %s is %s lower at size %s than at %s%s."),
                  point_mention(cliff.slow, language).text, ratio_in_words(language, cliff.fall, digits).text,
-                 shape_text(cliff.slow->problem.shape).text, shape_text(cliff.usual->problem.shape).text,
+                 problem_size_text(cliff.slow->problem).text, problem_size_text(cliff.usual->problem).text,
                  tr(language, cause));
 }
 
@@ -229,12 +229,12 @@ Lines findings_of(const Slice *slice) {
     if (!only || !slice->baseline || !point_same_track(only, slice->baseline))
         find_crossover(slice, NULL, RIVAL_BASELINE, &lines);
     find_crossover(slice, NULL, RIVAL_BEST_CPU, &lines);
-    find_library_share(slice, DEVICE_GPU, "cublas", "cuBLAS", &lines);
+    find_library_share(slice, DEVICE_GPU, &lines);
     find_trades(slice, &lines);
     openacc_find(slice, &lines);
     find_best_bound(slice, DEVICE_GPU, &lines);
     if (slice_is_usual(slice)) { // the CPU's points are the same in every mode
-        find_library_share(slice, DEVICE_CPU, "openblas", "OpenBLAS", &lines);
+        find_library_share(slice, DEVICE_CPU, &lines);
         find_best_bound(slice, DEVICE_CPU, &lines);
     }
     find_settings(slice, &lines);

@@ -91,7 +91,7 @@ Table score_points_table(const Rankings *rankings, Device device, size_t limit) 
         const RowPoint *point = score_point(leader->machine, device, op, rankings->mode);
         if (!point) continue;
         APPEND(&leaders, point);
-        table_column(&table, ALIGN_RIGHT, "%s\n%s", word_name(&op_words, op), shape_text(point->problem.shape).text);
+        table_column(&table, ALIGN_RIGHT, "%s\n%s", word_name(&op_words, op), problem_size_text(point->problem).text);
     }
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "score"));
     for (const Standing *standing = leader;

@@ -3,7 +3,20 @@
 #include "core/reason.h"
 
 // What some point must be or have for a passage to apply.
-typedef enum { ANY, ON_GPU, ON_CPU, COLD, WARM, FLOATING, INTEGER, ARITHMETIC, INEXACT, LAUNCHED_ONCE, REPEATED } Topic;
+typedef enum {
+    ANY,
+    ON_GPU,
+    ON_CPU,
+    COLD,
+    WARM,
+    FLOATING,
+    INTEGER,
+    ARITHMETIC,
+    TRAFFIC,
+    INEXACT,
+    LAUNCHED_ONCE,
+    REPEATED
+} Topic;
 
 static const struct {
     Topic topic;
@@ -47,6 +60,8 @@ static const struct {
     {ANY, METHOD_IN_FULL,
      TR("Bytes count each input read once and the output written once. Ceilings are measured on the same machine, and "
         "the ceiling of a point is the lower of the arithmetic ceiling and what the memory's bandwidth allows.")},
+    {TRAFFIC, METHOD_IN_BRIEF,
+     TR("For an operation without multiplications, throughput is the bytes read and written divided by the time.")},
     {REPEATED, METHOD_IN_FULL,
      TR("Where a machine measured a point in several runs, the newest counts; a skipped point never displaces a "
         "measurement.")},
@@ -56,7 +71,7 @@ static Set topics_of(const RowPoint *point) {
     const Row *row = point->row;
     Set topics = SET(row->device == DEVICE_GPU ? ON_GPU : ON_CPU) | SET(type_precision(row->type) ? FLOATING : INTEGER);
     if (row->cache) topics |= SET(row->cache == CACHE_COLD ? COLD : WARM);
-    if (problem_rate_kind(point->problem) != RATE_BYTES) topics |= SET(ARITHMETIC);
+    topics |= SET(problem_rate_kind(point->problem) == RATE_BYTES ? TRAFFIC : ARITHMETIC);
     if (point_bits_dropped(point)) topics |= SET(INEXACT);
     if (flags_parse(row->flags) & SET(FLAG_SINGLE)) topics |= SET(LAUNCHED_ONCE);
     return topics;

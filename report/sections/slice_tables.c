@@ -37,9 +37,9 @@ static String baseline_speedup(Language language, const SizeGroup *c, const RowP
     return figure;
 }
 
-static double share_of_cublas(const SizeGroup *c, const RowPoint *point) {
-    if (!point || point->row->device != DEVICE_GPU || point->step == ladder_step_of("cublas")) return NAN;
-    return point_ms(group_yardstick(c, "cublas")) / point->time.ms;
+static double share_of_library(const SizeGroup *c, const RowPoint *point) {
+    const RowPoint *library = point && point->row->device == DEVICE_GPU ? group_library(c, DEVICE_GPU) : NULL;
+    return library && library->name != point->name ? library->time.ms / point->time.ms : (double)NAN;
 }
 
 const SizeGroup *overview_size(const Slice *slice, Overview overview) {
@@ -82,7 +82,7 @@ static void add_overview_row(Table *table, const Slice *slice, Overview overview
         table_text(table, telling_rate(slice, last).text);
     add_speedup(table, language, gpu, point_kernel_time(gpu), point_time(cpu));
     add_speedup(table, language, gpu, point_end_to_end_time(gpu), point_time(cpu));
-    table_text(table, percent_text(language, share_of_cublas(c, gpu)).text);
+    table_text(table, percent_text(language, share_of_library(c, gpu)).text);
 }
 
 Table overview_table(const Slices *slices, const Slice *left_out, Overview overview) {
@@ -100,7 +100,7 @@ Table overview_table(const Slices *slices, const Slice *left_out, Overview overv
         table_column(&table, ALIGN_RIGHT, tr(language, "Speed-up\nover %s"), view->baseline);
     else
         table_column(&table, ALIGN_RIGHT, "%s", tr(language, "Rate"));
-    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, TR("GPU over\nCPU"), TR("With\ntransfers"), TR("Share of\ncuBLAS"));
+    TABLE_COLUMNS(&table, ALIGN_RIGHT, language, TR("GPU over\nCPU"), TR("With\ntransfers"), TR("Share of\nlibrary"));
     FOR_EACH (slice, slices)
         if (slice != left_out && slice_largest(slice, DEVICE_NONE) && (left_out || slice_is_usual(slice)))
             add_overview_row(&table, slice, overview);
@@ -146,15 +146,17 @@ static void add_speed_columns(Table *table, const View *view, const char *unit) 
     table_column(table, ALIGN_RIGHT, "%s", unit);
     table_column(table, ALIGN_RIGHT, "%s", tr(view->language, "GB/s"));
     table_column(table, ALIGN_RIGHT, tr(view->language, "Speed-up\nover %s"), view->baseline);
-    table_column(table, ALIGN_RIGHT, "%s", tr(view->language, "Share of\ncuBLAS"));
+    table_column(table, ALIGN_RIGHT, "%s", tr(view->language, "Share of\nlibrary"));
 }
 
 static void add_speed_cells(Table *table, const View *view, const SizeGroup *c, const RowPoint *point) {
     add_number(table, view->language, point->time.ms);
-    add_number(table, view->language, problem_flops(point->problem) > 0 ? point_rate(point) : (double)NAN);
+    add_number(table, view->language,
+               problem_flops(point->problem) > 0 ? problem_flops(point->problem) / (point->time.ms * 1e6)
+                                                 : (double)NAN);
     add_number(table, view->language, problem_bytes(point->problem) / (point->time.ms * 1e6));
     table_text(table, baseline_speedup(view->language, c, point).text);
-    table_text(table, percent_text(view->language, share_of_cublas(c, point)).text);
+    table_text(table, percent_text(view->language, share_of_library(c, point)).text);
 }
 
 Table ladder_table(const Slice *slice, const SizeGroup *c) {

@@ -122,7 +122,7 @@ static char *take_group(const RowPoint **points, size_t count, Language language
     FILE *list = text_open(&buffer);
     for (size_t i = 0; i < count; i++) {
         if (!points[i] || !same_group(points[i], first)) continue;
-        fprintf(list, "%s%s", i ? ", " : "", shape_text(points[i]->problem.shape).text);
+        fprintf(list, "%s%s", i ? ", " : "", problem_size_text(points[i]->problem).text);
         const String setting = point_setting(points[i], language);
         if (*setting.text && !point_is_default(points[i])) fprintf(list, " (%s)", setting.text);
         points[i] = NULL;

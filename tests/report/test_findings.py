@@ -17,7 +17,7 @@ class Findings(ReportTest):
             "| 1024 | 2150 | 597 | 3.60× | 107 | 20.0× | 26.8 | 80.0× |",
             "the GPU still beats serial at every size from 128 to 1024",
             "the GPU beats the best CPU variant only from size 512 on",
-            "At size 1024, tuned is 1.25 times slower than cuBLAS.",
+            "At size 1024, tuned is 1.25 times slower than cublas.",
             "For tiled at size 1024 the best block is 32x8, which is 5.00 times as fast as the worst, 8x16.",
             "from 1 to 4 gives a speed-up of 4.00×, which is 100% of the ideal",
             "At size 1024, cublas reaches only 50% of the GPU's arithmetic ceiling, so that ceiling does not bind it.",
@@ -38,7 +38,7 @@ class Findings(ReportTest):
     def test_ties(self):
         run = Run().point("tiled", 1, spread=0.02).point("tiled", 1.02, block="32x8").point("cublas", 1.01)
         text = self.report(*self.save(run))
-        for expected in ("the block makes no difference", "is as fast as cuBLAS", "tie for first place"):
+        for expected in ("the block makes no difference", "is as fast as cublas", "tie for first place"):
             self.assertIn(expected, text)
 
     def test_doubtful_points_are_listed_and_never_bridged(self):
@@ -59,8 +59,8 @@ class Findings(ReportTest):
     def test_modes_are_kept_apart(self):
         run = Run().point("tuned", 2).point("cublas", 1).point("tuned", 0.5, cache="warm")
         cold, warm = self.report(*self.save(run)).split("### gemm f32, warm cache")
-        self.assertIn("tuned is 2.00 times slower than cuBLAS", cold)
-        self.assertNotIn("cuBLAS", warm)
+        self.assertIn("tuned is 2.00 times slower than cublas", cold)
+        self.assertNotIn("cublas", warm)
 
     def test_a_roofline_starts_from_the_first_operation_on_its_device(self):
         run = Run().point("serial", 9).point("tuned", 1, 4096, "gemv").ceilings("gpu", 20000, 1000)
@@ -71,20 +71,23 @@ class Findings(ReportTest):
         text = self.report(*self.save(Run().preset().sweeps()), "--lang", "ru")
         self.assertIn("| 1024 | openblas | 26,8 |", text)
         self.assertIn('y_label = "Время, мс"', self.read("charts/gemm-f32-time.gp"))
-        self.assertEqual(re.findall(r"(?i)\b(?:the|of|size|times?|ms|threads|speed-up|figure|table|and)\b", text), [])
+        self.assertNotRegex(text, r"(?i)\b(the|of|and|size|times?|ms|threads|speed-up|figure|table)\b")
 
 
 class Reference(ReportTest):
     def run_without_gpu(self, *options):
-        self.gemmlab("run", "--preset", "quick", "--op", "axpy", "--type", "f32", "--size", "65536", "--variant", "serial", "--out", "r.csv",
-                     "--report", "study", *options, env={**NO_TOOLS, "CUDA_VISIBLE_DEVICES": ""})
+        self.gemmlab("run", "--preset", "quick", "--op", "axpy", "--type", "f32", "--size", "65536", "--variant",
+                     "serial", "--out", "r.csv", "--report", "study", *options,
+                     env={**NO_TOOLS, "CUDA_VISIBLE_DEVICES": ""})
         return self.read("report.md")
 
     def test_a_machine_without_a_gpu_borrows_charts_but_no_ratios(self):
         study = self.run_without_gpu()
-        self.assertEqual(re.findall(r"Figure \d\. (.*?) — reference machine", study), ["axpy f32", "axpy f32, size 16777216"])
+        self.assertEqual(re.findall(r"Figure \d\. (.*?) — reference machine", study),
+                         ["axpy f32", "axpy f32, size 16777216"])
         self.assertNotIn("Once transfers count", study)
-        own, borrowed = plain_html(self.read("appendix.html")).split("## Results and findings: reference machine (NVIDIA H100")
+        appendix = plain_html(self.read("appendix.html"))
+        own, borrowed = appendix.split("## Results and findings: reference machine (NVIDIA H100")
         self.assertNotIn("Once transfers count", own)
         self.assertIn("Once transfers count", borrowed)
         self.assertNotIn("### gemm", borrowed)

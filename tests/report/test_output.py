@@ -56,7 +56,7 @@ class Formats(ReportTest):
         (self.folder / "gnuplot").write_text("#!/bin/sh\nexit 1\n")
         (self.folder / "gnuplot").chmod(0o755)
         self.assertIn("## Conclusions", self.report(*self.save(Run().preset(["gemm"])), status=4,
-                                               env={"PATH": str(self.folder)}))
+                                                    env={"PATH": str(self.folder)}))
         self.assertIn("gnuplot failed", self.result.stderr)
 
 

@@ -23,7 +23,7 @@ class Precision(ReportTest):
         for expected in [
             "At size 1024 the fastest is cublas:",
             "| 1024 | openblas | 26.8 | cublas | 0.215 |",
-            "At size 1024, tuned is 1.25 times slower than cuBLAS.",
+            "At size 1024, tuned is 1.25 times slower than cublas.",
             "split keeps 22 of the 24 bits of each number, so it is not ranked with the rest. At size 1024 it is "
             "3.00 times as fast as cublas, with a relative error of 2.0e-07 against 1.5e-07.\n",
             "cublas-tf32 keeps 11 of the 24 bits",
@@ -50,7 +50,7 @@ class Precision(ReportTest):
     def test_what_rests_on_a_less_exact_variant_says_so(self):
         files = self.save(with_tensor_cores(Run().preset(["gemm"])))
         text = self.report(*files, "--variant", "serial,cublas-tf32")
-        self.assertRegex(text, r"the GPU still beats serial [^\n]*; this rests on cublas-tf32 \(11-bit\), which is less")
+        self.assertRegex(text, r"GPU still beats serial [^\n]*; this rests on cublas-tf32 \(11-bit\), which is less")
         self.assertRegex(text, r"\| gemm f32 \|.*(\| [\d,]+× \(11 bits kept\) ){3}\|")
         self.assertRegex(text, r"\| 1024 \| 2150 \|.*(\| [\d,]+× \(11 bits kept\) ){2}\|\n")
         self.assertNotRegex(self.report(*files), "rests on|bits kept")
@@ -60,7 +60,7 @@ class Precision(ReportTest):
         run.point("tensor", 1, type="f16", precision_bits=11).point("cublas", 2, type="f16", precision_bits=11)
         text = self.report(*self.save(run))
         self.assertIn("the fastest is split:", text)
-        self.assertIn("tensor is 2.00 times as fast as cuBLAS", text)
+        self.assertIn("tensor is 2.00 times as fast as cublas", text)
         self.assertNotIn("not ranked", text)
 
     def test_tensor_cores_are_named_only_where_they_ran(self):

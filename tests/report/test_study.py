@@ -102,6 +102,16 @@ class Assignments(ReportTest):
         self.assertEqual(self.series("gemm-f32-defines-mine"),
                          {"size 1024": [[(1, 4), (2, 2), (3, 1)]], "size 2048": [[(1, 32), (2, 16), (3, 8)]]})
 
+    def test_an_operation_without_arithmetic_is_measured_in_bytes(self):
+        run = Run().ceilings("gpu", 20000, 1000)
+        for size, ms in ((1000, 0.02), (2000, 0.04)):
+            for variant, factor in (("naive", 4), ("tuned", 1)):
+                run.point(variant, ms * factor, size, "gemv")
+                run.rows[-1].update(op="transpose", gflops="")
+        text = self.study(*self.save(run))
+        self.assertIn("It reaches 800 GB/s", text)  # 2 · 4 bytes · 2000² in 0.04 ms
+        self.assertIn("80% of what the GPU's memory bandwidth allows, so memory binds it", text)
+
     def test_bad_titles_and_listings(self):
         (self.folder / "old.cu").write_bytes("// ядро".encode("cp1251"))
         files = self.save(Run().point("serial", 1))

@@ -20,7 +20,7 @@ static void add_item(Lines *items, const Fleet *fleet, const Machine *machine, c
         if (!fail_alike(other, point)) continue;
         if (other < point) return;
         if (count++ <= SIZE_LIMIT)
-            string_join(&sizes, ", ", count > SIZE_LIMIT ? "…" : shape_text(other->problem.shape).text);
+            string_join(&sizes, ", ", count > SIZE_LIMIT ? "…" : problem_size_text(other->problem).text);
     }
     String where = stringf("%s", fleet->machines.count > 1 ? machine->label.text : "");
     string_join(

@@ -160,7 +160,7 @@ static const RowPoint *first_step(const PointList *points, const RowPoint *lead)
 static void find_standing(Draft *draft, const SizeGroup *c, const PointList *points, Lines *text) {
     const Slice *slice = draft->kernels->whole;
     const Language language = draft->language;
-    const RowPoint *lead = group_timed(c, draft->kernels->lead), *library = library_at(c, lead->row->device),
+    const RowPoint *lead = group_timed(c, draft->kernels->lead), *library = group_library(c, lead->row->device),
                    *first = first_step(points, lead);
     const String rivals = against(lead, first, library, language);
     if (!*rivals.text) return;
@@ -178,7 +178,10 @@ static void find_standing(Draft *draft, const SizeGroup *c, const PointList *poi
     const bool same_size = c == slice_fair_size(slice, lead), told = same_size && !alone;
     const String news = against(lead, told && group_is_baseline(c, first) ? NULL : first,
                                 told && group_is_baseline(c, library) ? NULL : library, language);
-    if (!*news.text) return;
+    if (!*news.text) {
+        if (same_size) sentence_add(&draft->summary[FINDING_LADDER], language, TR("It reaches %s."), rate.text);
+        return;
+    }
     if (point_is_user_kernel(lead)) APPEND(&draft->conclusions, new_string("%s", text->items[0]));
     if (same_size)
         sentence_add(&draft->summary[FINDING_LADDER], language, TR("It reaches %s, and is %s."), rate.text, news.text);

@@ -58,7 +58,7 @@ static void find_tensor_peak(const Subject *subject, Lines *text) {
         sentence_add(text, language, TR("In `%s`, %s reaches %s on the tensor cores at size %s."),
                      word_name(&type_words, best->problem.type), point_mention(best, language).text,
                      rate_text(language, problem_rate_kind(best->problem), point_rate(best)).text,
-                     shape_text(best->problem.shape).text);
+                     problem_size_text(best->problem).text);
 }
 
 void write_other_slices(Draft *draft) {

@@ -43,9 +43,9 @@ void write_task(const Draft *draft) {
         TR("The task is to compute %s (`%s`) on numbers of type `%s` %s, to check each result, and to find what "
            "decides the speed."),
         entry->formula, word_name(&op_words, slice->op), word_name(&type_words, slice->type), sizes_text(slice).text);
-    if (entry->has_m && slice->oblong)
-        sentence_add(&section.text, language, TR("A size is written as %s."), entry->has_k ? "m × n × k" : "m × n");
-    else if (entry->has_m)
+    if (slice->oblong)
+        sentence_add(&section.text, language, TR("A size is written as %s."), size_notation(slice->op, true));
+    else if (entry->has_m && !entry->is_elementwise)
         sentence_add(&section.text, language, TR("At size n a matrix is n × n."));
     if (subject->omitted_kernels)
         sentence_add(&section.text, language, TR("Slower kernels that only the appendix shows: %zu."),

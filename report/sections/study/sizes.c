@@ -131,7 +131,7 @@ static void find_cliffs(Draft *draft, Lines *text) {
         sentence_add(&draft->conclusions, language,
                      TR("A speed-up over %s at size %s would flatter its rival, since %s slows down sharply there; "
                         "this study quotes size %s."),
-                     point_mention(baseline.slow, language).text, shape_text(baseline.slow->problem.shape).text,
+                     point_mention(baseline.slow, language).text, problem_size_text(baseline.slow->problem).text,
                      point_mention(baseline.slow, language).text,
                      slice_size_text(slice, slice_fair_size(slice, draft->viewed->lead)).text);
 }

@@ -168,13 +168,3 @@ const SizeGroup *subject_ladder_size(const Subject *subject) {
     const SizeGroup *c = slice_focus(&subject->featured, DEVICE_GPU);
     return group_timed(c, subject->lead) ? slice_group(subject->whole, c) : subject_largest(subject, subject->lead);
 }
-
-const RowPoint *library_at(const SizeGroup *c, Device device) {
-    FOR_EACH (point, &c->yardsticks) {
-        const LadderStep *step = (*point)->step;
-        if ((*point)->row->device == device && step->library && !step->openacc && !point_bits_dropped(*point) &&
-            point_is_timed(*point))
-            return group_yardstick(c, step->name);
-    }
-    return NULL;
-}

@@ -26,6 +26,3 @@ const SizeGroup *subject_largest(const Subject *subject, const RowPoint *track);
 
 // The size of `whole` at which the tracks of the lead's device are set side by side.
 const SizeGroup *subject_ladder_size(const Subject *subject);
-
-// The library that is the yardstick of a device, at one size; or NULL.
-const RowPoint *library_at(const SizeGroup *c, Device device);
