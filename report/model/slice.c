@@ -51,13 +51,11 @@ static const RowPoint *baseline_track(const Slice *slice) {
 
 // A track that is shown comes before one that the filters hide, so that no line is divided by its unseen twin.
 static void find_baseline(Slice *slice) {
-    Slice unfiltered = {0};
+    Slice unfiltered = {.view = slice->view};
     FOR_EACH (c, &slice->groups) APPEND(&unfiltered.groups, (SizeGroup){c->problem, c->yardsticks});
-    unfiltered.view = slice->view;
     slice->baseline = baseline_track(slice);
     if (!slice->baseline) slice->baseline = baseline_track(&unfiltered);
-    for (size_t i = 0; i < slice->groups.count && slice->baseline; i++)
-        slice->groups.items[i].baseline = group_timed(&unfiltered.groups.items[i], slice->baseline);
+    FOR_EACH (c, &slice->groups) c->baseline = group_timed(&(SizeGroup){c->problem, c->yardsticks}, slice->baseline);
     free(unfiltered.groups.items);
 }
 

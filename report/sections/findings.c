@@ -79,6 +79,7 @@ void find_best_block(const Slice *slice, const SizeGroup *c, const PointList *bl
     const Language language = slice->view->language;
     const Spread spread = spread_of(blocks);
     const RowPoint *best = spread.best, *worst = spread.worst;
+    if (!best || !worst || !spread.second) return;
     const ShortText size = slice_size_text(slice, c);
     if (timing_compare(best->time, worst->time) == TIME_SAME) {
         sentence_add(lines, language, TR("For `%s` at size %s, the block makes no difference that could be measured."),

@@ -202,7 +202,7 @@ static Lines discuss_steps(Draft *draft, const PointList *points) {
             largest = i;
     }
     const RowPoint *best = spread_of(&steps).best;
-    if (best && timing_compare(best->time, steps.items[0]->time) == TIME_FASTER) {
+    if (steps.count > 1 && timing_compare(best->time, steps.items[0]->time) == TIME_FASTER) {
         const RowPoint *first = steps.items[0];
         Lines conclusion = {0};
         sentence_add(&conclusion, language, TR("On the same %s, optimisation alone makes %s %s %s."),

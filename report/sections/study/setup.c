@@ -17,13 +17,13 @@ static String sizes_text(const Slice *slice) {
 static Lines variant_items(const Subject *subject) {
     const Language language = subject->view.language;
     Lines items = {0}, names = {0};
-    for (size_t i = 0; i < subject->tracks.count; i++) {
-        const RowPoint *track = subject->tracks.items[i],
-                       *next = i + 1 < subject->tracks.count ? subject->tracks.items[i + 1] : NULL;
+    FOR_EACH (each, &subject->tracks) {
+        const RowPoint *track = *each;
+        const bool last = each + 1 == subject->tracks.items + subject->tracks.count;
         const String description = variant_description(&subject->machine, track, language);
         sentence_add(&names, language, "`%s`", shortened(track->name, 60).text);
-        if (next && next->row->device == track->row->device &&
-            strcmp(description.text, variant_description(&subject->machine, next, language).text) == 0)
+        if (!last && each[1]->row->device == track->row->device &&
+            strcmp(description.text, variant_description(&subject->machine, each[1], language).text) == 0)
             continue;
         sentence_add(&items, language, TR("%s, on the %s: %s."), listed(names, language).text,
                      device_name(track->row->device), description.text);

@@ -127,7 +127,7 @@ static void find_cliffs(Draft *draft, Lines *text) {
     }
     if (text->count == before) return;
     APPEND(&draft->summary[FINDING_CLIFF], new_string("%s", text->items[before]));
-    if (baseline.strided)
+    if (baseline.slow && baseline.strided)
         sentence_add(&draft->conclusions, language,
                      TR("A speed-up over %s at size %s would flatter its rival, since %s slows down sharply there; "
                         "this study quotes size %s."),
