@@ -2,7 +2,31 @@
 
 #include "report/sections/machine_facts.h"
 
-MachineList best_first(const Rankings *rankings, Set devices) {
+// Keeps the first machine with each model of the device, the last machine, and then those nearest the top.
+static void keep_telling(MachineList *order, Device device, size_t limit) {
+    if (order->count <= limit) return;
+    bool *kept = allocate(order->count, sizeof *kept);
+    StringSet models = {0};
+    size_t count = 1;
+    kept[order->count - 1] = true;
+    for (int filling = 0; filling <= 1; filling++)
+        for (size_t i = 0; i < order->count && count < limit; i++) {
+            const char *model = machine_model(order->items[i], device);
+            if (kept[i] || (!filling && string_set_has(&models, model))) continue;
+            string_set_add(&models, model);
+            kept[i] = true;
+            count++;
+        }
+    count = 0;
+    for (size_t i = 0; i < order->count; i++)
+        if (kept[i]) order->items[count++] = order->items[i];
+    order->count = count;
+    string_set_free(&models);
+    free(kept);
+}
+
+// In the order of the first ranking that has them, trying the GPU's before the CPU's.
+static MachineList best_first(const Rankings *rankings, Set devices) {
     const Fleet *fleet = rankings->fleet;
     MachineList order = {0};
     bool *listed = allocate(fleet->machines.count, sizeof *listed);
@@ -16,6 +40,12 @@ MachineList best_first(const Rankings *rankings, Set devices) {
     for (size_t i = 0; i < fleet->machines.count && (devices & SET(DEVICE_NONE)); i++)
         if (!listed[i]) APPEND(&order, &fleet->machines.items[i]);
     free(listed);
+    return order;
+}
+
+MachineList ranked_machines(const Rankings *rankings, Device device, size_t limit) {
+    MachineList order = best_first(rankings, SET(device));
+    keep_telling(&order, device, limit);
     return order;
 }
 
@@ -56,8 +86,8 @@ Table ceilings_side_by_side(const Rankings *rankings, Device device, size_t limi
     table_column(&table, ALIGN_LEFT, "%s", device_name(device));
     TABLE_COLUMNS(&table, ALIGN_RIGHT, language, device == DEVICE_GPU ? TR("Memory") : TR("Cores"),
                   TR("Bandwidth,\nGB/s"), TR("f32,\nTFLOP/s"), TR("f64,\nTFLOP/s"), TR("Tensor f16,\nTFLOP/s"));
-    const MachineList order = best_first(rankings, SET(device));
-    for (size_t i = 0; i < order.count && i < limit; i++) {
+    const MachineList order = ranked_machines(rankings, device, limit);
+    for (size_t i = 0; i < order.count; i++) {
         const Machine *machine = order.items[i];
         const Ceilings *ceilings = &machine->ceilings[device];
         const double cores = machine->about[device]->cores;
@@ -94,8 +124,10 @@ Table score_points_table(const Rankings *rankings, Device device, size_t limit) 
         table_column(&table, ALIGN_RIGHT, "%s\n%s", word_name(&op_words, op), problem_size_text(point->problem).text);
     }
     table_column(&table, ALIGN_RIGHT, "%s", tr(language, "score"));
-    for (const Standing *standing = leader;
-         standing < leader + ranking->standings.count && (size_t)(standing - leader) < limit; standing++) {
+    const MachineList order = ranked_machines(rankings, device, limit);
+    FOR_EACH (machine, &order) {
+        const Standing *standing = ranking_find(ranking, *machine);
+        if (!standing) continue;
         table_text(&table, standing->machine->label.text);
         FOR_EACH (first, &leaders) {
             const Problem problem = (*first)->problem;
@@ -105,6 +137,7 @@ Table score_points_table(const Rankings *rankings, Device device, size_t limit) 
         }
         add_with_share(&table, language, standing->rate, leader->rate);
     }
+    free(order.items);
     free(leaders.items);
     return table;
 }
@@ -124,8 +157,8 @@ Table ranking_table(const Rankings *rankings, Device device, size_t limit) {
         table_column(&table, ALIGN_RIGHT, "%s", word_name(&op_words, op));
         contested = contested || rankings->of[device][op].standings.count > 1;
     }
-    const MachineList order = best_first(rankings, SET(device));
-    for (size_t i = 0; i < order.count && i < limit && contested; i++) {
+    const MachineList order = ranked_machines(rankings, device, limit);
+    for (size_t i = 0; i < order.count && contested; i++) {
         table_text(&table, order.items[i]->label.text);
         for (Op op = OP_GEMM; op < OP_COUNT; op++)
             table_text(&table, place_text(&rankings->of[device][op], order.items[i], language).text);

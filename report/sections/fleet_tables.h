@@ -4,9 +4,8 @@
 #include "report/model/ranking.h"
 #include "report/output/document.h"
 
-// The machines in the order of the first ranking that has them, trying the GPU's before the CPU's. With DEVICE_NONE in
-// the set, the unranked follow.
-MachineList best_first(const Rankings *rankings, Set devices);
+// The machines ranked on a device, the best first. If there are over `limit`, one of each model and the last are kept.
+MachineList ranked_machines(const Rankings *rankings, Device device, size_t limit);
 
 // Each machine's hardware and scores, the best first, up to `limit` machines.
 Table score_table(const Rankings *rankings, size_t limit);

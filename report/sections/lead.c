@@ -105,9 +105,11 @@ void lead_explain(Lead lead, Lines *lines) {
     lines_add(lines, language, TR("%s: on %s the bandwidth is %s, and the arithmetic ceiling is %s."),
               tr(language, verdict), lead.leader->machine->label.text, ratio_phrase(language, ratios[1]).text,
               ratio_phrase(language, ratios[0]).text);
+    const double contrast = side_gain(&sides[0]) / side_gain(&sides[1]);
+    const bool sides_differ = sides[0].own.count && sides[1].own.count && fmax(contrast, 1 / contrast) > DIFFERENT;
     for (int i = 1; i >= 0; i--) {
         const String ops = listed(sides[i].ops, language);
-        if (sides[0].own.count && sides[1].own.count)
+        if (sides_differ)
             lines_add(lines, language,
                       i ? TR("Where memory sets the ceiling (%s), %s is %s %s.")
                         : TR("Where arithmetic sets it (%s), %s is %s %s."),

@@ -117,10 +117,12 @@ class Study(ReportTest):
 
     def test_many_machines(self):
         runs = [Run(f"pc{i}", flags="noisy").preset(gpu_speed=1 + i / 1000) for i in range(70)]
+        runs.append(Run("odd", gpu="Rare").preset(gpu_speed=1.02))
         self.save(*runs)
         text = self.report("results")
         self.assertEqual(text.count("## Results and findings"), 1)
         self.assertLessEqual(printed_pages(self.text), 8)
+        self.assertIn("| odd | Rare |", self.text)
         self.assertEqual(len(self.series("machines-gpu-score")), 60)
         self.assertEqual(len(set(re.findall(r"^\| (pc\d+) \| Test GPU", text, re.MULTILINE))), 70)
         self.assertRegex(self.read("points.txt"), "pc69 +noisy +axpy f32, cublas +1048576, 4194304")

@@ -54,8 +54,8 @@ static void write_variants(const Draft *draft, const Rankings *rankings, Lead le
         table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
         FOR_EACH (point, &points)
             table_column(&table, ALIGN_RIGHT, "%s", shortened(point_brief_label(*point, language).text, 24).text);
-        const MachineList order = best_first(rankings, SET(device));
-        for (size_t i = 0; i < order.count && i < ROW_LIMIT; i++) {
+        const MachineList order = ranked_machines(rankings, device, ROW_LIMIT);
+        for (size_t i = 0; i < order.count; i++) {
             table_text(&table, order.items[i]->label.text);
             FOR_EACH (point, &points)
                 table_text(&table,
@@ -88,8 +88,8 @@ static void write_device(Draft *draft, const Rankings *rankings, Device device) 
     lines_add_joined(&draft->conclusions, conclusion);
     lead_reconcile(lead, &section.text);
     if (lead.ranking && lead.ranking->standings.count > ROW_LIMIT)
-        sentence_add(&section.text, language,
-                     TR("The tables have the first %d machines, and the appendix has them all."), ROW_LIMIT);
+        sentence_add(&section.text, language, TR("The tables have %d of the machines, and the appendix has them all."),
+                     ROW_LIMIT);
     fleet_tables_write(draft->document, rankings, device, ROW_LIMIT);
     if (lead.ranking && device == main_device(rankings)) {
         write_variants(draft, rankings, lead);

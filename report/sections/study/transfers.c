@@ -84,6 +84,7 @@ void write_stages(Draft *draft) {
     lines_copy_last(&draft->summary[FINDING_BOUND], &bound, 0);
     if (roofline_bound(&subject->machine, point).binds) lines_copy_last(&draft->conclusions, &bound, 0);
     lines_free(&bound);
-    chart_end_to_end(&draft->chapter, &subject->featured);
+    // One bar would only repeat the sentence.
+    if (!slice_only_track(&subject->featured, DEVICE_GPU)) chart_end_to_end(&draft->chapter, &subject->featured);
     section_end(draft, section);
 }
