@@ -7,7 +7,7 @@ smaller(a, b) = a < b ? a : b
 
 # Long names and many categories make the chart larger, and not the plot smaller.
 width = 800 + 9 * larger(name_width - 20, 0) + 18 * larger(smaller(tics, 48) - 20, 0)
-height = larger(low ? 385 : 460, 120 + 22 * series)
+height = larger(!low ? 460 : series == 1 ? 310 : 385, 120 + 22 * series)
 ink = '#333333'
 
 # The first plot is a rehearsal, which save.gp repeats at the right size. Every gnuplot has this terminal.

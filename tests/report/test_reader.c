@@ -75,7 +75,9 @@ static Row random_row(unsigned *seed, StringSet *strings) {
     row.n = (double)(1 + pick(seed, 100000));
     row.m = operation(row.op)->has_m ? (double)(1 + pick(seed, 100000)) : (double)NAN;
     row.k = operation(row.op)->has_k ? (double)(1 + pick(seed, 100000)) : (double)NAN;
+    if (operation(row.op)->usual_filter) row.k = (double)(1 + 2 * pick(seed, 10));
     row.median_ms = (double)(1 + pick(seed, 99999)) / 1000;
+    row.gbps = problem_bytes(row_problem(&row)) / row.median_ms / 1e6;
     row.gflops = problem_flops(row_problem(&row)) / row.median_ms / 1e6;
     return row;
 }
