@@ -61,12 +61,13 @@ static bool try_cases(EntryPoint *entry, const Filters *pinned, Verdict *verdict
 }
 
 static bool find_limits(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
-    enum { MOST_ROUNDS = 3 };
+    enum { MOST_ROUNDS = 5 };
     const UserKernel *kernel = &entry->kernel;
     limits_find(entry, verdict);
     for (int round = 0; round < MOST_ROUNDS && !pinned->sizes.count; round++) {
         const size_t side = limits_doubtful_side(entry, verdict);
-        Case one = {shape_for(kernel->op, side, side, side), verdict->cases.items[0].block, .multiple = true};
+        Case one = {kernel_square(kernel, &entry->inferred.call, side), verdict->cases.items[0].block,
+                    .multiple = true};
         if (!side || !cases_can_launch(entry, one.shape, one.block)) break;
         one.forecast = verdict_forecast(kernel, verdict, one.shape);
         if (!case_try(entry, &one, error)) return false;

@@ -28,6 +28,7 @@ struct TileModel {
     double solo_penalty = 0;      // the share by which a piece is slower with no other beside it to hide its latency
     double startup = 0;           // before the first piece
     unsigned neighbours = places; // how many tiles in a row can share their loads through a cache
+    size_t most_waves = 8; // of splits
 };
 
 // The speed of a kernel with a block for each piece, fitted to its times at some dozens of shapes on an H100.
@@ -35,6 +36,7 @@ struct TileSpeed {
     double efficiency;       // its inner loop's share of the peak rate
     double overhead;         // starting a block and storing its tile take as long as this many values of k
     double solo_penalty = 0; // as above; 0 for a block that leaves no room for another
+    double startup = 0;      // as above
 };
 
 // `Tile` has ROWS, COLUMNS and DEPTH, and `peak` is a rate from the table of architectures.
@@ -43,8 +45,8 @@ TileModel model_tile(const Job *job, double peak, TileSpeed speed) {
     const double per_k = Tile::ROWS * Tile::COLUMNS / (peak * speed.efficiency);
     const Residence residence = speed.solo_penalty > 0 ? Residence::SHARED : Residence::ALONE;
     const unsigned places = job->card.multiprocessors;
-    return {Tile::ROWS, Tile::COLUMNS,          Tile::DEPTH,       sizeof(T), sizeof(Sum), residence, places,
-            per_k,      speed.overhead * per_k, speed.solo_penalty};
+    return {Tile::ROWS, Tile::COLUMNS,          Tile::DEPTH,        sizeof(T),    sizeof(Sum), residence, places,
+            per_k,      speed.overhead * per_k, speed.solo_penalty, speed.startup};
 }
 
 // Neighbours load the least if together they cover a square of C. This is the height in tiles that comes nearest.
@@ -118,7 +120,6 @@ struct Cuts {
     // Calls visit(cut) for each way worth trying to cut the last `rest` tiles.
     template <typename Visit>
     void for_each_cut(size_t rest, Visit visit) const {
-        constexpr size_t MOST_WAVES = 8;
         const size_t places = tile.places;
         const auto offer = [&](size_t least_depth, size_t waves) {
             const size_t depth = round_up(least_depth, tile.depth);
@@ -127,7 +128,7 @@ struct Cuts {
         };
 
         // As many equal splits as fill each number of waves; and fewer than fill one, which leave less to add up.
-        for (size_t waves = 1; waves <= MOST_WAVES; waves++)
+        for (size_t waves = 1; waves <= tile.most_waves; waves++)
             if (const size_t splits = waves * places / rest; splits > 1) offer(divide_up(job->k, splits), waves);
         for (size_t splits = places / rest * 3 / 4; splits > 1; splits = splits * 3 / 4)
             offer(divide_up(job->k, splits), 1);
