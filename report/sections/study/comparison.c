@@ -115,7 +115,7 @@ static void explain_rankings(const Rankings *rankings, Lines *text) {
         }
         string_set_free(&named);
         sentence_add(text, language,
-                     TR("The %s score is the geometric mean of %zu throughputs in `f32`, one for each operation, taken "
+                     TR("The %s score is the geometric mean of the throughputs of %zu operations in `f32`, taken "
                         "from %s."),
                      device_name(device), score->shared, listed(variants, language).text);
     }
