@@ -101,8 +101,8 @@ static Table resources_table(const Slice *slice, const PointList *points) {
         table_text(&table, row->registers >= 0 ? stringf("%.0f", row->registers).text : "");
         add_count(&table, language, row->shared_bytes / 1024, 2);
         table_text(&table, row->occupancy_pct >= 0 ? stringf("%.0f%%", row->occupancy_pct).text : "");
-        add_count(&table, language, row->global_loads_per_fma, 2);
-        add_count(&table, language, row->shared_loads_per_fma, 2);
+        add_count(&table, language, row->global_loads_per_fma, 3);
+        add_count(&table, language, row->shared_loads_per_fma, 3);
         add_count(&table, language, row->excess_sector_factor, 2);
         add_count(&table, language, row->bank_conflict_factor, 2);
     }

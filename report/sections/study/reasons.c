@@ -14,8 +14,7 @@ bool has_traffic_counts(const RowPoint *point) { return point->row->excess_secto
 
 static void add_if_lower(Lines *clauses, Language language, const char *format, double before, double after) {
     if (before > NOTABLE * after)
-        lines_add(clauses, language, format, digits_text(language, before, 2).text,
-                  digits_text(language, after, 2).text);
+        lines_add(clauses, language, format, number_text(language, before).text, number_text(language, after).text);
 }
 
 String reasons_between(const RowPoint *slow, const RowPoint *fast, Language language) {
@@ -61,6 +60,8 @@ static double uncoalesced(const Evidence *e, Lines *lines) {
                  TR("Its accesses to global memory are not coalesced: a warp moves %s as many 32-byte sectors as it "
                     "needs. Neighbouring threads should touch neighbouring addresses."),
                  ratio_in_words(e->language, e->row->excess_sector_factor, 2).text);
+    if (e->point->block.x < 16 && e->point->block.y > 1)
+        sentence_add(lines, e->language, TR("A block this narrow spreads each warp over several rows."));
     return e->row->excess_sector_factor;
 }
 
@@ -99,7 +100,7 @@ static double unshared(const Evidence *e, Lines *lines) {
         sentence_add(lines, e->language,
                      TR("Its loads from global memory come to %s for each multiply-add; tiles in shared memory would "
                         "save most of them."),
-                     digits_text(e->language, e->row->global_loads_per_fma, 2).text);
+                     number_text(e->language, e->row->global_loads_per_fma).text);
     else
         sentence_add(lines, e->language,
                      TR("It uses no shared memory, so each thread loads its own operands from global memory."));
@@ -111,7 +112,7 @@ static double unblocked(const Evidence *e, Lines *lines) {
     sentence_add(lines, e->language,
                  TR("Its loads from shared memory come to %s for each multiply-add; computing several outputs in each "
                     "thread would save most of them."),
-                 digits_text(e->language, e->row->shared_loads_per_fma, 2).text);
+                 number_text(e->language, e->row->shared_loads_per_fma).text);
     return 1.1;
 }
 
