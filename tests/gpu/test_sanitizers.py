@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import unittest
+from pathlib import Path
 
 from gpu_support import AWKWARD, PLANTED, SPLIT_K_TILES, TENSOR_TILES, WHOLE_TILES, main
 from support import PROGRAM, ProgramTest, environment, read_rows
@@ -10,13 +11,18 @@ from support import PROGRAM, ProgramTest, environment, read_rows
 OURS = {"gemm": "naive,tiled,register,tuned", "gemv": "naive,tiled,tuned", "gemv-t": "naive,constant,tiled,tuned",
         "transform": "naive,constant,tiled,tuned", "axpy": "naive,tuned"}
 
+# Debian's compute-sanitizer does not find its own libraries.
+DEBIAN_LIBRARIES = Path("/usr/lib/nvidia-cuda-toolkit/compute-sanitizer")
+IS_DEBIANS = shutil.which("compute-sanitizer") == "/usr/bin/compute-sanitizer" and DEBIAN_LIBRARIES.exists()
+SANITIZER = ["compute-sanitizer", *(["--injection-path", DEBIAN_LIBRARIES] if IS_DEBIANS else [])]
+
 
 @unittest.skipUnless(shutil.which("compute-sanitizer"), "compute-sanitizer is not installed")
 class Sanitizers(ProgramTest):
     def sanitize(self, tool, *arguments, **env):
         """Start a sweep under the tool. Several can run at once, since nothing here is timed."""
         path = self.folder / f"{tool}-{arguments[1]}.csv"
-        command = ["compute-sanitizer", "--tool", tool, "--target-processes", "all", PROGRAM, "run", "--once",
+        command = [*SANITIZER, "--tool", tool, "--target-processes", "all", PROGRAM, "run", "--once",
                    "--out", path, *arguments]
         return path, subprocess.Popen(command, env=environment(**env), stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                                       encoding="utf-8")
