@@ -1,7 +1,8 @@
 core_sources = files(
-    'ceiling.c', 'command_line.c', 'csv.c', 'encoding.c', 'error.c', 'files.c', 'filters.c', 'list.c', 'module_path.c',
-    'number_read.c', 'operation.c', 'process.c', 'reason.c', 'results_read.c', 'results_write.c', 'row.c',
-    'row_check.c', 'row_set.c', 'shape.c', 'stats.c', 'string_set.c', 'string_value.c', 'text.c', 'type_facts.c', 'words.c',
+    'cards.c', 'ceiling.c', 'command_line.c', 'csv.c', 'encoding.c', 'error.c', 'files.c', 'filters.c', 'list.c',
+    'module_path.c', 'number_read.c', 'operation.c', 'process.c', 'reason.c', 'results_read.c', 'results_write.c',
+    'row.c', 'row_check.c', 'row_set.c', 'shape.c', 'stats.c', 'string_set.c', 'string_value.c', 'text.c',
+    'type_facts.c', 'words.c',
 )
 
 foreach line : fs.read('operations.def').split('\n')

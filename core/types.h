@@ -10,7 +10,7 @@
 //   bits          in the significand, or 0 for an integer
 //   range         every finite number is under 2 to this power
 //   summed_in     the type in which a kernel must keep its sums
-//   tensor_from   the oldest compute capability whose tensor cores serve the type
+//   tensor_from   the oldest compute capability whose tensor cores serve the type; core/cards.c has the exceptions
 //   cuda_header   declares cuda_type, if CUDA C++ does not have it built in
 //   others        types, such as vectors, that a user's kernel may point to instead
 //
