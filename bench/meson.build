@@ -1,6 +1,6 @@
 # The layers, from the bottom up.
 host_sources = files(
-    'host/host.c', 'host/memory.c', 'host/parallel_for.c', 'host/quota.c',
+    'host/host.c', 'host/hybrid_cpu.c', 'host/memory.c', 'host/parallel_for.c', 'host/quota.c',
 )
 
 verify_sources = files(

@@ -27,8 +27,8 @@ static const struct {
     [REASON_HOST_FALLBACK] = {"host-fallback", STATUS_SKIPPED, TR("it would have run on the host, not the GPU")},
 };
 
-static const char *const flag_codes[FLAG_COUNT] = {"noisy",     "single",     "profiled",
-                                                   "throttled", "shared-gpu", "above-ceiling"};
+static const char *const flag_codes[FLAG_COUNT] = {"noisy",      "single",        "profiled", "throttled",
+                                                   "shared-gpu", "above-ceiling", "desktop",  "hybrid-cpu"};
 
 const char *reason_code(Reason reason) { return reasons[reason].code; }
 

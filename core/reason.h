@@ -42,6 +42,8 @@ typedef enum {
     FLAG_THROTTLED,     // the GPU lowered its clock for power or heat
     FLAG_SHARED_GPU,    // another process was using the GPU
     FLAG_ABOVE_CEILING, // over 5% faster than the machine's measured ceiling
+    FLAG_DESKTOP,       // the GPU was drawing a desktop, or serving another graphics program
+    FLAG_HYBRID_CPU,    // its threads ran on a CPU with cores of two kinds
     FLAG_COUNT
 } Flag;
 

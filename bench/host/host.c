@@ -6,6 +6,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "bench/host/hybrid_cpu.h"
 #include "bench/host/parallel_for.h"
 #include "core/list.h"
 #include "cpu/topology.h"
@@ -48,7 +49,8 @@ static void list_environment(char *text, size_t size) {
 }
 
 Host host_describe(void) {
-    Host host = {.cores = available_threads().size, .cache_bytes = cache_bytes()};
+    const ThreadTeam team = available_threads();
+    Host host = {.cores = team.size, .is_hybrid = cpus_are_hybrid("", &team.cpus), .cache_bytes = cache_bytes()};
     if (omp_get_max_threads() < host.cores) host.cores = omp_get_max_threads(); // OMP_NUM_THREADS
     struct utsname system = {0};
     uname(&system);

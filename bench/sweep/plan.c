@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/cards.h"
 #include "core/score.h"
 
 typedef struct {
@@ -193,6 +194,8 @@ static bool add_preset(Planner *planner, Error *error) {
 // The ceilings that the device's points can be held against.
 static void add_ceilings(Planner *planner, Device device, int gpu) {
     Plan *plan = planner->plan;
+    const Gpu *card = &planner->machine->survey.gpus[gpu];
+    const int capability = device == DEVICE_GPU ? card->card.capability : 0;
     Set types[UNIT_COUNT] = {0}; // a probe that is not of arithmetic has no unit and no type
     for (const Point *point = plan->items; point && point < plan->items + plan->count; point++) {
         if (point->kind != KIND_POINT || point->device != device) continue;
@@ -200,9 +203,9 @@ static void add_ceilings(Planner *planner, Device device, int gpu) {
         const Code *code = planner->registry->items[point->index].code[type];
         types[UNIT_NONE] = SET(TYPE_NONE);
         types[UNIT_FMA] |= SET(type);
-        if (code && code->uses_tensor_cores) types[code->splits ? UNIT_SPLIT : UNIT_TENSOR] |= SET(type);
+        if (code && code->uses_tensor_cores && card_has_tensor_cores(card->name, capability, type))
+            types[code->splits ? UNIT_SPLIT : UNIT_TENSOR] |= SET(type);
     }
-    const int capability = device == DEVICE_GPU ? planner->machine->survey.gpus[gpu].card.capability : 0;
     const Probe *probes = registry_probes(device);
     for (size_t index = 0; probes[index].name; index++) {
         const Probe *probe = &probes[index];

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "build_facts.h"
+#include "core/cards.h"
 #include "core/hash.h"
-#include "core/type_facts.h"
 
 static const char *keep(RowMaker *maker, const char *text) { return string_set_add(&maker->strings, text); }
 
@@ -94,9 +94,9 @@ static void add_probe_rate(Row *row, const Point *point, const Outcome *outcome)
     if (kind == PROBE_BANDWIDTH || kind == PROBE_TRANSFER) row->gbps = rate;
 }
 
-// cuBLAS runs on older cards too, with their ordinary arithmetic.
-static Unit unit_of(const Code *code, Type type, Card card) {
-    if (!code->uses_tensor_cores || card.capability < type_facts(type)->tensor_from) return UNIT_FMA;
+// cuBLAS runs on a card without tensor cores too, with its ordinary arithmetic.
+static Unit unit_of(const Code *code, Type type, const Gpu *gpu) {
+    if (!code->uses_tensor_cores || !card_has_tensor_cores(gpu->name, gpu->card.capability, type)) return UNIT_FMA;
     return code->splits ? UNIT_SPLIT : UNIT_TENSOR;
 }
 
@@ -107,7 +107,7 @@ static Set add_point_results(RowMaker *maker, Row *row, const Point *point, cons
     row->gflops = unless_zero(problem_flops(point->problem) / (row->median_ms * 1e6));
     row->gbps = problem_bytes(point->problem) / (row->median_ms * 1e6);
     row->error = outcome->error;
-    row->unit = gpu ? unit_of(code, row->type, gpu->card) : UNIT_FMA;
+    row->unit = gpu ? unit_of(code, row->type, gpu) : UNIT_FMA;
     row->precision_bits = unless_zero(code->precision ? code->precision : type_precision(row->type));
     row->energy_j = unless_zero(outcome->energy_j);
     if (gpu && outcome->end_to_end.total_ms > 0) {
@@ -134,7 +134,8 @@ static Set add_telemetry(RowMaker *maker, Row *row, const Telemetry *telemetry) 
     row->throttle = keep(maker, telemetry->throttle);
     row->other_processes = telemetry->other_processes;
     row->pcie = keep(maker, telemetry->pcie);
-    return (*telemetry->throttle ? SET(FLAG_THROTTLED) : 0) | (telemetry->other_processes ? SET(FLAG_SHARED_GPU) : 0);
+    return (*telemetry->throttle ? SET(FLAG_THROTTLED) : 0) | (telemetry->other_processes ? SET(FLAG_SHARED_GPU) : 0) |
+           (telemetry->has_desktop ? SET(FLAG_DESKTOP) : 0);
 }
 
 Row row_of_outcome(RowMaker *maker, const Point *point, const Outcome *outcome) {
@@ -152,6 +153,7 @@ Row row_of_outcome(RowMaker *maker, const Point *point, const Outcome *outcome) 
     row.samples = (double)outcome->time.count;
     Set flags = outcome->single ? SET(FLAG_SINGLE) : summary_is_steady(outcome->time) ? 0 : SET(FLAG_NOISY);
     if (outcome->profiled) flags |= SET(FLAG_PROFILED);
+    if (point->threads > 1 && maker->machine->host.is_hybrid) flags |= SET(FLAG_HYBRID_CPU);
     flags |= add_telemetry(maker, &row, &outcome->telemetry);
     if (point->kind == KIND_POINT)
         flags |= add_point_results(maker, &row, point, outcome);

@@ -1,2 +1,4 @@
-test('quota', executable('test_quota', 'test_quota.c', dependencies: [bench, cmocka], build_by_default: false),
-     suite: 'unit')
+foreach name : ['hybrid_cpu', 'quota']
+    program = executable('test_' + name, 'test_' + name + '.c', dependencies: [bench, cmocka], build_by_default: false)
+    test(name, program, suite: 'unit')
+endforeach

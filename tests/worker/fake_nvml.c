@@ -1,5 +1,6 @@
 // A stand-in for NVML whose one GPU is shared with two other processes, and is throttled on the second reading only.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
@@ -37,4 +38,17 @@ int nvmlDeviceGetComputeRunningProcesses(void *device, unsigned *count, void *de
     (void)device, (void)details;
     *count = 3;
     return INSUFFICIENT_SIZE;
+}
+
+// FAKE_DESKTOP is "browser" for a graphics process, or "display" for a display whose processes cannot be seen.
+static int desktop_is(const char *kind) { return getenv("FAKE_DESKTOP") && strcmp(getenv("FAKE_DESKTOP"), kind) == 0; }
+
+int nvmlDeviceGetGraphicsRunningProcesses_v3(void *device, unsigned *count, void *details) {
+    (void)device, (void)details;
+    *count = desktop_is("browser");
+    return *count ? INSUFFICIENT_SIZE : SUCCESS;
+}
+
+int nvmlDeviceGetDisplayActive(void *device, int *is_active) {
+    return (void)device, *is_active = desktop_is("display"), SUCCESS;
 }

@@ -40,11 +40,39 @@ TEST(the_worst_reading_is_kept_and_flagged) {
     free(registry.items);
 }
 
+TEST(a_desktop_and_cores_of_two_kinds_are_flagged) {
+    Registry registry = {0};
+    assert_true(registry_load(&registry, &(Error){0}));
+    const Inventory machine = {.host = {.is_hybrid = true}};
+    RowMaker maker;
+    row_maker_start(&maker, &registry, &(UserVariants){0}, &machine, "run", 1, NULL);
+
+    Nvml *nvml = nvml_open("GPU-known");
+    static const char *const desktops[] = {"browser", "display"};
+    for (size_t i = 0; i < COUNT(desktops); i++) {
+        Telemetry telemetry = {0};
+        setenv("FAKE_DESKTOP", desktops[i], 1);
+        nvml_observe(nvml, &telemetry);
+        assert_string_equal(row_with(telemetry, &maker).flags, "shared-gpu desktop");
+    }
+    unsetenv("FAKE_DESKTOP");
+
+    Point point = {KIND_POINT, DEVICE_CPU, .problem = {OP_GEMM, TYPE_F32, {8, 8, 8}}, .threads = 1};
+    const Outcome outcome = {.time = {.median = 1, .min = 1, .low = 1, .high = 1, .count = 21}};
+    assert_string_equal(row_of_outcome(&maker, &point, &outcome).flags, "");
+    point.threads = 2;
+    assert_string_equal(row_of_outcome(&maker, &point, &outcome).flags, "hybrid-cpu");
+    nvml_close(nvml);
+    row_maker_free(&maker);
+    free(registry.items);
+}
+
 TEST(an_unknown_gpu_has_no_telemetry) { assert_null(nvml_open("GPU-other")); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_worst_reading_is_kept_and_flagged),
+        cmocka_unit_test(a_desktop_and_cores_of_two_kinds_are_flagged),
         cmocka_unit_test(an_unknown_gpu_has_no_telemetry),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

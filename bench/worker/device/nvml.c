@@ -13,8 +13,10 @@ struct Nvml {
     int (*throttle_reasons)(void *device, unsigned long long *reasons);
     int (*link_generation)(void *device, unsigned *generation);
     int (*link_width)(void *device, unsigned *lanes);
-    int (*processes)(void *device, unsigned *count, void *details); // may be NULL
-    int (*energy)(void *device, unsigned long long *millijoules);   // may be NULL
+    int (*processes)(void *device, unsigned *count, void *details);          // may be NULL
+    int (*graphics_processes)(void *device, unsigned *count, void *details); // may be NULL
+    int (*display_active)(void *device, int *is_active);                     // may be NULL
+    int (*energy)(void *device, unsigned long long *millijoules);            // may be NULL
 };
 
 // The reasons that mean the GPU wanted to go faster and could not. Being idle, or held to a set clock, does not.
@@ -27,6 +29,9 @@ static bool load_functions(void *file, Nvml *nvml) {
     load_function(file, "nvmlDeviceGetTotalEnergyConsumption", &nvml->energy);
     if (!load_function(file, "nvmlDeviceGetComputeRunningProcesses_v3", &nvml->processes))
         load_function(file, "nvmlDeviceGetComputeRunningProcesses", &nvml->processes);
+    if (!load_function(file, "nvmlDeviceGetGraphicsRunningProcesses_v3", &nvml->graphics_processes))
+        load_function(file, "nvmlDeviceGetGraphicsRunningProcesses", &nvml->graphics_processes);
+    load_function(file, "nvmlDeviceGetDisplayActive", &nvml->display_active);
     return load_function(file, "nvmlShutdown", &nvml->shut_down) &&
            load_function(file, "nvmlSystemGetDriverVersion", &nvml->driver_version) &&
            load_function(file, "nvmlDeviceGetClockInfo", &nvml->clock) &&
@@ -58,6 +63,16 @@ bool nvml_driver_version(const Nvml *nvml, char *version, unsigned size) {
     return nvml->driver_version(version, size) == NVML_SUCCESS;
 }
 
+// A desktop or a browser is not among the compute processes. Where a container hides processes, the display still
+// shows.
+static bool has_desktop(const Nvml *nvml) {
+    unsigned count = 0;
+    int is_active = 0;
+    if (nvml->graphics_processes && nvml->graphics_processes(nvml->device, &count, NULL) == NVML_INSUFFICIENT_SIZE)
+        return count > 0;
+    return nvml->display_active && nvml->display_active(nvml->device, &is_active) == NVML_SUCCESS && is_active;
+}
+
 // What does not change within a point, and is slower to ask for.
 static void observe_once(const Nvml *nvml, Telemetry *telemetry) {
     unsigned generation = 0, lanes = 0, processes = 0;
@@ -67,6 +82,7 @@ static void observe_once(const Nvml *nvml, Telemetry *telemetry) {
     // Given no room for details, it reports how many there are. One is this process.
     if (nvml->processes && nvml->processes(nvml->device, &processes, NULL) == NVML_INSUFFICIENT_SIZE && processes > 0)
         telemetry->other_processes = processes - 1;
+    telemetry->has_desktop = has_desktop(nvml);
 }
 
 void nvml_observe(const Nvml *nvml, Telemetry *telemetry) {

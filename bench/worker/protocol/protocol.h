@@ -43,7 +43,8 @@ typedef struct {
 
 typedef enum {
     REQUEST_SURVEY,   // list the GPUs
-    REQUEST_OPEN,     // start the point's device, and load its variant's library, which may give a reason to skip
+    REQUEST_OPEN,     // start the point's device, and load its variant's library, which may give a reason to skip;
+                      // so may the variant, if the point has a problem
     REQUEST_MEASURE,  // measure the point
     REQUEST_DESCRIBE, // give a user kernel's signature
     REQUEST_EXAMINE,  // observe a user kernel at the point
@@ -83,6 +84,7 @@ typedef struct {
     bool known;
     unsigned clock_mhz; // the lowest seen
     unsigned other_processes;
+    bool has_desktop;
     char throttle[48], pcie[24];
 } Telemetry;
 
