@@ -20,6 +20,10 @@ openmp = dependency('openmp')
 # A variant in C is compiled once for each of its types: see core/typed.h.
 type_sets = {'FLOATS': ['f32', 'f64'], 'FLOATS_AND_I32': ['f32', 'f64', 'i32']}
 
+# Where an installed program's own files lie, under the prefix.
+module_folder = get_option('libdir') / 'gemmlab'
+
+subdir('tools')
 subdir('share/po')
 subdir('core')
 subdir('report')
@@ -29,15 +33,28 @@ subdir('kernels')
 subdir('kernels/openacc')
 
 simulated_name = 'gemmlab-simulated'
-configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configuration: {
+
+# Paths and messages go into C strings.
+build_texts = {}
+foreach name, text : {
+    'source': meson.project_source_root(),
+    'cuda_libraries': cuda_libraries,
+    'no_cuda_cause': no_cuda_cause,
+    'nvcc': cuda.get('nvcc', ''),
+    'nvcc_flags': '\t'.join(nvcc_flags),
+}
+    build_texts += {name: text.replace('\\', '\\\\').replace('"', '\\"')}
+endforeach
+
+configure_file(input: 'core/build_facts.h.in', output: 'build_facts.h', configuration: build_texts + {
     'version': meson.project_version(),
     'type': get_option('buildtype'),
     'compiler': cc.get_id() + ' ' + cc.version(),
-    'source': meson.project_source_root().replace('\\', '\\\\').replace('"', '\\"'),
     'has_cuda': has_cuda.to_int(),
     'toolkit': toolkit,
     'gpu_archs': ' '.join(gpu_archs),
-    'cuda_libraries': cuda_libraries,
+    'has_nvtx': ('nvtx' in cuda).to_int(),
+    'has_wgmma': ('wgmma' in cuda).to_int(),
     'has_openblas': has_openblas.to_int(),
     'openacc_flags': ' '.join(openacc_flags),
     'openacc_capability': openacc_capability,
@@ -66,7 +83,6 @@ if has_cuda
     modules += simulated_variants
 endif
 alias_target('program', gemmlab, modules)
-
 
 bench_script = configure_file(input: 'tools/bench.sh.in', output: 'run-bench', configuration: {
     'source': meson.project_source_root().replace('\'', '\'\\\'\''),

@@ -13,6 +13,6 @@ foreach name : ['catalogue', 'layers']
 endforeach
 
 foreach folder : ['core', 'cpu', 'kernels', 'sim', 'report', 'host', 'verify', 'worker', 'user', 'check', 'explain', 'lab',
-                  'cli', 'gpu']
+                  'cli', 'sweep', 'tools', 'gpu']
     subdir(folder)
 endforeach

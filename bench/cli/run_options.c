@@ -63,13 +63,16 @@ bool run_settings(const Arguments *arguments, Settings *settings, Error *error) 
     if (!preset_find(preset_name(arguments), &settings->preset, error)) return false;
     settings->method =
         (Method){.budget = settings->preset->budget, .once = values[RUN_ONCE], .energy = values[RUN_ENERGY]};
-    settings->max_time = arguments->filters.sizes.count ? (double)INFINITY : settings->preset->max_time;
+    for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++) {
+        double *max_time = &settings->max_time[device];
+        *max_time = arguments->filters.sizes.count ? (double)INFINITY : settings->preset->max_time[device];
+        if (!read_seconds(arguments, RUN_MAX_TIME, max_time, error)) return false;
+    }
     if (values[RUN_ONCE] && values[RUN_ENERGY])
         return fail(error, EXIT_USAGE, "--%s and --%s cannot go together: drop one", "once", "energy");
     if (values[RUN_OUT] && values[RUN_RESUME])
         return fail(error, EXIT_USAGE, "--%s and --%s cannot go together: drop one", "out", "resume");
     return parse_device(values[RUN_DEVICE], settings, error) && parse_seed(values[RUN_SEED], settings, error) &&
-           read_seconds(arguments, RUN_MAX_TIME, &settings->max_time, error) &&
            read_seconds(arguments, RUN_TIMEOUT, &settings->timeout, error) &&
            kernel_files_read(arguments, RUN_OPTION_COUNT, RUN_KERNEL, &settings->kernels, error);
 }

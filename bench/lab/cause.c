@@ -39,7 +39,7 @@ static bool is_excused(const char *omitted) {
     static const char *const excuses[] = {
         TR("there is no NVIDIA driver: install one if this machine has an NVIDIA GPU"),
         TR("NVML was not found; it comes with the NVIDIA driver's utilities"),
-        TR("this build has no CUDA: install the CUDA toolkit, put nvcc on PATH, and build afresh"),
+        TR("this build has no CUDA"),
         TR("this build leaves OpenBLAS out: configure it with -Dopenblas=auto"),
         "no CUDA-capable device is detected", // CUDA's own words; its other errors are of a GPU that should work
     };

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "bench/sweep/inventory.h"
 #include "bench/user/compile/cache.h"
 #include "core/csv.h"
 #include "core/files.h"
@@ -115,6 +116,8 @@ static bool run_under_ncu(Supervisor *supervisor, const Request *requests, size_
 }
 
 bool counters_measure(Supervisor *supervisor, const Request *requests, size_t count, Counters *counters, Error *error) {
+    const char *no_nvtx = inventory_lacks_nvtx(error->language);
+    if (no_nvtx) return fail(error, EXIT_MISSING, "%s", no_nvtx);
     if (!program_exists("ncu"))
         return fail(
             error, EXIT_MISSING,

@@ -21,10 +21,19 @@ static double guess(const Point *point) {
                 problem_bytes(point->problem) / (gpu ? 50e9 : 5e9));
 }
 
+// A GPU's f64 runs at anything from a half to a 64th of the rate of its f32, so neither predicts the other.
+static const double SLOW_F64 = 32;
+
+static bool rates_are_unrelated(const Point *a, const Point *b) {
+    return a->device == DEVICE_GPU && (a->problem.type == TYPE_F64) != (b->problem.type == TYPE_F64);
+}
+
+// In doublings of the work. A measurement of an unrelated rate is farther than any other.
 static double distance(const Measured *measured, const Point *point, double flops) {
     const Point *other = &measured->point;
     return fabs(log2(flops / measured->flops)) + (other->problem.type != point->problem.type) +
-           2 * (!block_equal(other->block, point->block) || other->threads != point->threads);
+           2 * (!block_equal(other->block, point->block) || other->threads != point->threads) +
+           64 * rates_are_unrelated(other, point);
 }
 
 Prediction forecast_launch(const Forecast *forecast, const Point *point) {
@@ -42,6 +51,8 @@ Prediction forecast_launch(const Forecast *forecast, const Point *point) {
     const double growth = flops / nearest->flops;
     const double fewer_threads = point->threads ? (double)nearest->point.threads / point->threads : 1;
     const double seconds = nearest->seconds * growth * fewer_threads;
+    if (rates_are_unrelated(&nearest->point, point))
+        return (Prediction){fmin(seconds, guess(point)) * (point->problem.type == TYPE_F64 ? SLOW_F64 : 1), false};
     const bool reliable = block_equal(nearest->point.block, point->block) && nearest->point.threads == point->threads &&
                           (growth <= 16 || nearest->seconds >= SIGNIFICANT_SECONDS);
     return (Prediction){reliable ? seconds : fmin(seconds, guess(point)), reliable};

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bench/sweep/selection.h"
+#include "build_facts.h"
 
 typedef struct {
     Inventory *machine;
@@ -91,13 +92,34 @@ bool inventory_take(Inventory *machine, Supervisor *supervisor, const Registry *
     return !gpu.works || try_libraries(&task, DEVICE_GPU, settings->filters, error);
 }
 
+// Each is asked about a problem that is small enough for any variant.
+static bool ask_gpu_variants(InventoryTask *task, Error *error) {
+    Inventory *machine = task->machine;
+    for (size_t index = 0; index < task->registry->count && machine->gpus.count; index++) {
+        const Variant *variant = &task->registry->items[index];
+        if (variant->family->device != DEVICE_GPU || inventory_obstacle(machine, variant->family)) continue;
+        Point point = {KIND_POINT, DEVICE_GPU,    machine->gpus.items[0],
+                       index,      {variant->op}, operation(variant->op)->default_block};
+        if (!operation_shape(variant->op, (Size){{64}, 1}, &point.problem.shape, error)) return false;
+        for (point.problem.type = TYPE_F32; point.problem.type < TYPE_COUNT; point.problem.type++) {
+            bool works = false;
+            if (!(variant->types & SET(point.problem.type))) continue;
+            if (!try(task, REQUEST_OPEN, point, &works, error)) return false;
+            if (works && task->reply.outcome.reason == REASON_UNSUPPORTED)
+                APPEND(&machine->refusals, (Refusal){index, point.problem.type, task->reply.error});
+        }
+    }
+    return true;
+}
+
 bool inventory_take_all(Registry *registry, Inventory *machine, Error *error) {
     *registry = (Registry){0};
     *machine = (Inventory){0};
     const Settings everything = {.filters = &(Filters){0}, .gpus = GPUS_ALL};
     Supervisor supervisor;
     const bool ok = supervisor_open(&supervisor, error) && registry_load(registry, error) &&
-                    inventory_take(machine, &supervisor, registry, &everything, error);
+                    inventory_take(machine, &supervisor, registry, &everything, error) &&
+                    ask_gpu_variants(&(InventoryTask){machine, &supervisor, registry}, error);
     supervisor_close(&supervisor);
     if (supervisor.interrupted_by) raise(supervisor.interrupted_by);
     return ok;
@@ -126,7 +148,20 @@ const Component *inventory_lacks(const Inventory *machine, const Family *family)
     return obstacle && !obstacle->falls_back ? obstacle : NULL;
 }
 
+const char *inventory_lacks_wgmma(Language language) {
+    if (!BUILD_HAS_CUDA || BUILD_HAS_WGMMA) return NULL;
+    return tr(language, "this build's toolkit cannot compile the wgmma kernels, so on an H100 or H200 `tensor` and "
+                        "`split` take slower paths: build with CUDA 12 or later");
+}
+
+const char *inventory_lacks_nvtx(Language language) {
+    if (!BUILD_HAS_CUDA || BUILD_HAS_NVTX) return NULL;
+    return tr(language, "this build's toolkit has no NVTX headers, which --counters and --once's ranges need: install "
+                        "them (cuda-nvtx-dev in conda), and run ./bootstrap again");
+}
+
 void inventory_free(Inventory *machine) {
+    free(machine->refusals.items);
     free(machine->gpus.items);
     free(machine->set_aside.items);
     free(machine->components.items);

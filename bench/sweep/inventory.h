@@ -15,12 +15,20 @@ typedef struct {
     Error why_not;         // if it does not
 } Component;
 
+// A variant's word that it cannot run a type on the first GPU, or with this build.
+typedef struct {
+    size_t index; // in the registry
+    Type type;
+    Error why;
+} Refusal;
+
 typedef struct {
     Host host;
     Survey survey;
     LIST(int) gpus;        // those chosen that work
     LIST(Error) set_aside; // those chosen that do not, where others do
     LIST(Component) components;
+    LIST(Refusal) refusals; // only from inventory_take_all
 } Inventory;
 
 // Tries the GPUs that the settings choose, and the libraries of the variants that their filters allow.
@@ -40,5 +48,9 @@ bool inventory_is_obstacle(const Inventory *machine, const Component *component)
 
 // The family's obstacle, if it leaves the family out of a sweep altogether.
 const Component *inventory_lacks(const Inventory *machine, const Family *family);
+
+// What the build's toolkit could not compile, with the way to get it; or NULL.
+const char *inventory_lacks_wgmma(Language language);
+const char *inventory_lacks_nvtx(Language language);
 
 void inventory_free(Inventory *machine);

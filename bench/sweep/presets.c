@@ -115,10 +115,11 @@ static const PresetLine full[] = {
     {OP_AXPY, "f32", CPU, "4194304", "omp", .thread_sweep = true},
 };
 
+// In `standard` a GPU has many more points than the CPU, so a slow one is held to shorter launches.
 static const Preset presets[] = {
-    {"quick", 0.005, 0.25, quick, COUNT(quick), EXTENT_QUICK},
-    {"standard", 0.05, 3, standard, COUNT(standard), EXTENT_STANDARD},
-    {"full", 0.08, 180, full, COUNT(full), EXTENT_FULL},
+    {"quick", 0.005, {[CPU] = 0.25, [GPU] = 0.25}, quick, COUNT(quick), EXTENT_QUICK},
+    {"standard", 0.05, {[CPU] = 3, [GPU] = 0.5}, standard, COUNT(standard), EXTENT_STANDARD},
+    {"full", 0.08, {[CPU] = 180, [GPU] = 180}, full, COUNT(full), EXTENT_FULL},
 };
 
 bool preset_find(const char *name, const Preset **preset, Error *error) {

@@ -23,8 +23,8 @@ typedef enum { EXTENT_QUICK, EXTENT_STANDARD, EXTENT_FULL } SweepExtent;
 
 typedef struct {
     const char *name;
-    double budget;   // seconds of sampling for each point
-    double max_time; // the default for --max-time
+    double budget;                 // seconds of sampling for each point
+    double max_time[DEVICE_COUNT]; // the defaults for --max-time
     const PresetLine *lines;
     size_t line_count;
     SweepExtent extent;

@@ -14,7 +14,8 @@ typedef struct {
     GpuChoice gpus;
     int gpu; // with GPUS_ONE
     Method method;
-    bool counters;   // Nsight Compute's are wanted
-    double max_time; // a point is skipped if one launch is predicted to take longer; INFINITY for no limit
-    double timeout;  // a launch is stopped after this long; 0 to derive that from the prediction
+    bool counters; // Nsight Compute's are wanted
+    // A point is skipped if one launch is predicted to take longer; INFINITY for no limit.
+    double max_time[DEVICE_COUNT];
+    double timeout; // a launch is stopped after this long; 0 to derive that from the prediction
 } Settings;

@@ -19,6 +19,8 @@ typedef struct {
     Forecast forecast;
     Plan plan; // what is left to measure
     size_t done_before;
+    size_t too_long; // the points that --max-time has skipped
+    StringSet refusals_said;
 } Sweep;
 
 // Checks the settings, explores the machine, says what is missing from it, and plans the points that `earlier` does

@@ -42,10 +42,12 @@ static bool ask(Sweep *sweep, const Point *point, Method method, double predicte
 static bool predict(Sweep *sweep, const Point *point, double *seconds, Error *error) {
     const Settings *settings = sweep->settings;
     Prediction prediction = forecast_launch(&sweep->forecast, point);
-    if (!prediction.reliable && prediction.seconds > fmin(settings->max_time, LONG_SECONDS) && !settings->method.once) {
+    if (!prediction.reliable && prediction.seconds > fmin(settings->max_time[point->device], LONG_SECONDS) &&
+        !settings->method.once) {
         const Point pilot = forecast_pilot(&sweep->forecast, *point);
         Outcome outcome;
         if (!ask(sweep, &pilot, (Method){settings->method.seed}, 0, &outcome, error)) return false;
+        if (outcome.reason == REASON_UNSUPPORTED) prediction.seconds = 0; // so that its row has that reason
         if (outcome.reason == REASON_NONE) {
             forecast_learn(&sweep->forecast, &pilot, 1e-3 * outcome.time.median);
             prediction.seconds =
@@ -71,10 +73,10 @@ static bool find_outcome(Sweep *sweep, const Point *point, const char *label, Pr
     if (point->kind == KIND_POINT && may_start(sweep, point, memory_available("")) &&
         !predict(sweep, point, &predicted, error))
         return false;
-    if (predicted > settings->max_time) {
+    if (predicted > settings->max_time[point->device]) {
         *outcome = (Outcome){.reason = REASON_MAX_TIME};
         snprintf(outcome->note, sizeof outcome->note, "a launch would take about %.2g s, and --max-time is %g",
-                 predicted, settings->max_time);
+                 predicted, settings->max_time[point->device]);
         return true;
     }
     if (predicted > LONG_SECONDS) {
@@ -90,8 +92,19 @@ static double seconds_left(const Sweep *sweep, size_t next) {
     double seconds = 0;
     for (const Point *point = sweep->plan.items + next; point < sweep->plan.items + sweep->plan.count; point++)
         if (point->kind != KIND_POINT || may_start(sweep, point, free_bytes))
-            seconds += forecast_point(&sweep->forecast, point, sweep->settings->method, sweep->settings->max_time);
+            seconds += forecast_point(&sweep->forecast, point, sweep->settings->method,
+                                      sweep->settings->max_time[point->device]);
     return seconds;
+}
+
+// A variant that a card cannot run refuses every point in the same words, which are worth saying once.
+static bool is_news(Sweep *sweep, const Row *row, Reason reason) {
+    if (row->status == STATUS_OK || reason == REASON_MAX_TIME || reason == REASON_HOST_FALLBACK) return false;
+    if (reason != REASON_UNSUPPORTED) return true;
+    const String refusal = stringf("%s %s", row->variant, row->note);
+    const bool is_new = !string_set_has(&sweep->refusals_said, refusal.text);
+    string_set_add(&sweep->refusals_said, refusal.text);
+    return is_new;
 }
 
 static bool measure_next(Sweep *sweep, size_t next, Batch *batch, Progress *progress, Error *error) {
@@ -107,7 +120,8 @@ static bool measure_next(Sweep *sweep, size_t next, Batch *batch, Progress *prog
     row = row_of_outcome(&sweep->rows, point, &outcome);
     if (!batch_add(batch, point, &row, &outcome, error)) return false;
     sweep_learn(sweep, point, &row);
-    if (row.status != STATUS_OK && outcome.reason != REASON_MAX_TIME && outcome.reason != REASON_HOST_FALLBACK) {
+    sweep->too_long += outcome.reason == REASON_MAX_TIME;
+    if (is_news(sweep, &row, outcome.reason)) {
         progress_clear(progress);
         say(error->language, "%s: %s (%s)", label.text, reason_explain(error->language, row.reason), row.note);
     }
@@ -121,5 +135,9 @@ bool sweep_measure(Sweep *sweep, Recorder *recorder, Error *error) {
     for (size_t next = 0; ok && next < sweep->plan.count; next++)
         ok = measure_next(sweep, next, &batch, &progress, error);
     progress_clear(&progress);
+    if (ok && sweep->too_long)
+        say(error->language,
+            "The largest points would take too long here. Skipped: %zu. A higher --max-time measures them.",
+            sweep->too_long);
     return batch_close(&batch, error) && ok;
 }

@@ -126,6 +126,8 @@ bool sweep_open(Sweep *sweep, const Settings *settings, const char *text, const 
         return false;
     report_held_back(&sweep->machine, error->language);
     report_unused(sweep, error->language);
+    const char *no_ranges = inventory_lacks_nvtx(error->language);
+    if (no_ranges && settings->method.once && sweep->machine.gpus.count) say(error->language, "Note: %s.", no_ranges);
     sweep->forecast = forecast_new(&sweep->registry);
     row_maker_start(&sweep->rows, &sweep->registry, &sweep->users, &sweep->machine, text, settings->method.seed,
                     earlier->rows.items);
@@ -152,6 +154,7 @@ int sweep_close(Sweep *sweep) {
     row_maker_free(&sweep->rows);
     forecast_free(&sweep->forecast);
     inventory_free(&sweep->machine);
+    string_set_free(&sweep->refusals_said);
     free(sweep->plan.items);
     free(sweep->registry.items);
     user_variants_close(&sweep->users);

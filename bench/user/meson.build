@@ -3,7 +3,8 @@ glue = custom_target('glue', input: files('../../core/types.h', '../worker/proto
                                           'compile/glue_c.inc', 'compile/glue_cpp.inc', 'compile/glue.cuh'),
                      output: 'glue.c', command: [embed, 'glue_files', meson.project_source_root(), '@INPUT@'])
 
-user_sources = [glue, runtime_text] + files(
+user_sources = [glue, runtime_text, glibc_header] + files(
+    'compile/nvcc.c',
     'call.c', 'compile/cache.c', 'compile/compiler.c', 'compile/extras.c', 'compile/failure.c', 'compile/module_text.c',
     'compile/rewrite.c', 'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c', 'context.c',
     'host_calls.c', 'host_run.c', 'infer/attempts.c', 'infer/entry_point.c', 'infer/forms.c', 'infer/infer.c',

@@ -50,6 +50,13 @@ static bool open_library(Worker *worker, const Point *point, OpenLibrary *opened
     return true;
 }
 
+static void ask_variant(Worker *worker, const Point *point, void *library, Outcome *outcome, Error *error) {
+    const Code *code = code_of(worker, point, library).code;
+    const Job job = worker_job(worker, point, library);
+    if (code->supports && !code->supports(&job, error))
+        outcome_refuse(outcome, REASON_UNSUPPORTED, "%s", error->message);
+}
+
 static bool serve(Worker *worker, const Request *request, Reply *reply) {
     Error *error = &reply->error;
     if (request->kind == REQUEST_SURVEY) return gpu_survey(&reply->survey, error);
@@ -70,6 +77,7 @@ static bool serve(Worker *worker, const Request *request, Reply *reply) {
     outcome->library = library.description;
     if (library.library && library.library->offloads && !library.library->offloads(error))
         outcome_refuse(outcome, REASON_HOST_FALLBACK, "%s", error->message);
+    if (request->kind == REQUEST_OPEN && point->problem.op) ask_variant(worker, point, library.handle, outcome, error);
     if (request->kind == REQUEST_OPEN || outcome->reason != REASON_NONE) return true;
 
     const bool ok = point->kind == KIND_POINT ? measure_point(worker, point, request->method,

@@ -64,6 +64,7 @@ __global__ WGMMA_BOUNDS(THREADS) void wgmma_chains(uint32_t operand, uint32_t *s
         publish_shared();
         __syncthreads();
         uint32_t sums[128] = {};
+#pragma unroll 1 // CUDA 12.4 would spend a minute unrolling it
         for (unsigned step = 0; step < STEPS; step += CHAINS) {
             open_products();
 #pragma unroll

@@ -7,6 +7,7 @@
 #include "build_facts.h"
 #include "core/dynamic.h"
 #include "core/list.h"
+#include "core/module_path.h"
 
 #define QUOTE_(text) #text
 #define QUOTE(text) QUOTE_(text)
@@ -21,12 +22,14 @@ bool cublas_supports(const Job *job, Error *error) {
            fail(error, EXIT_USAGE, "this library takes dimensions up to %d", INT_MAX);
 }
 
-// The system's own search comes first; then the toolkit that built us, and the usual place for one.
+// The system's own search comes first; then the toolkit that built us, its installed copy, and the usual place for one.
 static void *find_file(void) {
-    static const char *const paths[] = {FILE_NAME, BUILD_CUDA_LIBRARIES "/" FILE_NAME,
-                                        "/usr/local/cuda/lib64/" FILE_NAME};
+    char *copy = module_path("cuda/lib/" FILE_NAME);
+    const char *const paths[] = {FILE_NAME, BUILD_CUDA_LIBRARIES "/" FILE_NAME, copy ? copy : FILE_NAME,
+                                 "/usr/local/cuda/lib64/" FILE_NAME};
     void *file = NULL;
     for (size_t i = 0; i < COUNT(paths) && !file; i++) file = dlopen(paths[i], RTLD_LAZY);
+    free(copy);
     return file;
 }
 

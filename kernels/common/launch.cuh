@@ -73,6 +73,7 @@ struct LaunchSettings {
     bool starts_early; // see dependent_launch.cuh
 };
 
+#if CUDART_VERSION >= 11080
 template <typename... Parameters, typename... Arguments>
 bool launch_with(const Job *job, Error *error, LaunchSettings settings, void (*kernel)(Parameters...), Grid grid,
                  Arguments... arguments) {
@@ -91,6 +92,13 @@ bool launch_with(const Job *job, Error *error, LaunchSettings settings, void (*k
     return record_resources(job, reinterpret_cast<const void *>(kernel), grid, error) &&
            cuda_ok(cudaLaunchKernelEx(&configuration, kernel, arguments...), error);
 }
+#else
+// An older toolkit has no code for 9.0, so no kernel asks for either.
+template <typename... Rest>
+bool launch_with(const Job *, Error *error, LaunchSettings, Rest...) {
+    return cuda_ok(cudaErrorNotSupported, error);
+}
+#endif
 
 // Where a launch's block (0, 0) lies in the whole grid. It is (0, 0) unless the grid had to be cut up.
 struct Origin {

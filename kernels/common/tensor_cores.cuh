@@ -16,14 +16,18 @@ constexpr int COMPILED_FOR = 0;
 #endif
 
 inline bool refuse_build(const Job *job, Error *error) {
+    if (CUDART_VERSION < 12000 && job->card.capability == 90)
+        return fail(error, EXIT_MISSING,
+                    "this build's toolkit is too old for this GPU's tensor cores: build with CUDA 12 or later");
     return fail(error, EXIT_MISSING, "this build has no tensor-core code for the GPU: add %d to -Dgpu_archs",
                 job->card.capability);
 }
 
+// Whether the card gets code of this kernel that was compiled for at least this capability.
 template <typename Kernel>
 bool can_run(const Job *job, Kernel kernel, int capability, Error *error) {
     cudaFuncAttributes compiled;
-    return card_has_tensor_cores(job, capability, error) && cuda_ok(cudaFuncGetAttributes(&compiled, kernel), error) &&
+    return cuda_ok(cudaFuncGetAttributes(&compiled, kernel), error) &&
            (compiled.ptxVersion >= capability || refuse_build(job, error));
 }
 

@@ -4,7 +4,7 @@
 #include "kernels/common/mixed_product.h"
 
 static bool supports(const Job *job, Error *error) {
-    return card_has_tensor_cores(job, TENSOR_BF16_FROM, error) && cublas_supports(job, error);
+    return require_tensor_cores(job, TYPE_BF16, TENSOR_BF16_FROM, error) && cublas_supports(job, error);
 }
 
 static bool launch(const Job *job, Error *error) { return mixed_gemm(job, MIXED_BF16, error); }

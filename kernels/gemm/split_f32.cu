@@ -110,7 +110,7 @@ bool run_with_cublas(const Job *job, Error *error) {
 }
 
 bool supports(const Job *job, Error *error) {
-    return card_has_tensor_cores(job, TENSOR_F16_FROM, error) && cublas_supports(job, error);
+    return require_tensor_cores(job, TYPE_F32, TENSOR_F16_FROM, error) && cublas_supports(job, error);
 }
 
 size_t scratch_bytes(const Job *job) {

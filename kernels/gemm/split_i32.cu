@@ -108,7 +108,7 @@ bool multiply_stretch(const Job *job, size_t start, size_t k, Error *error) {
 }
 
 bool supports(const Job *job, Error *error) {
-    return card_has_tensor_cores(job, TENSOR_I32_FROM, error) && cublas_supports(job, error);
+    return require_tensor_cores(job, TYPE_I32, TENSOR_I32_FROM, error) && cublas_supports(job, error);
 }
 
 size_t scratch_bytes(const Job *job) { return Scratch(job, smaller(job->k, LONGEST)).arena.used; }

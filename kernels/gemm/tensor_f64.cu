@@ -213,7 +213,8 @@ void consider(TileSpeed speed, Plan &best) {
     TileModel tile = model_tile<Tile, double>(job, architecture_of(job->card.capability).tensor_f64, speed);
     tile.per_k += Tile::ROWS * off_line_clocks(job->k) + Tile::COLUMNS * off_line_clocks(job->n);
     // Splits that find no room beside the others would run afterwards, alone and slowly.
-    if (tile.residence == Residence::SHARED) tile.most_waves = smaller(tile.most_waves, larger(1, shared_bytes / Tile::SHARED_BYTES));
+    if (tile.residence == Residence::SHARED)
+        tile.most_waves = smaller(tile.most_waves, larger(1, shared_bytes / Tile::SHARED_BYTES));
     best.consider(tile, run_tiles<Tile>);
 }
 
@@ -232,7 +233,10 @@ Plan choose_plan(const Job *job) {
     return best;
 }
 
-bool supports(const Job *job, Error *error) { return can_run(job, gemm_mma<Small, 1>, TENSOR_F64_FROM, error); }
+bool supports(const Job *job, Error *error) {
+    return require_tensor_cores(job, TYPE_F64, TENSOR_F64_FROM, error) &&
+           can_run(job, gemm_mma<Small, 1>, TENSOR_F64_FROM, error);
+}
 
 size_t scratch_bytes(const Job *job) { return choose_plan(job).schedule().partial_sums() * sizeof(double); }
 

@@ -70,7 +70,8 @@ struct Plan {
 
 template <typename T>
 bool supports(const Job *job, Error *error) {
-    return can_run(job, gemm_wmma<T, Large, WIDEST<T>>, NARROW_FROM<T>, error);
+    return require_tensor_cores(job, IS_BF16<T> ? TYPE_BF16 : TYPE_F16, NARROW_FROM<T>, error) &&
+           can_run(job, gemm_wmma<T, Large, WIDEST<T>>, NARROW_FROM<T>, error);
 }
 
 template <typename T>

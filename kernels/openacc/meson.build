@@ -3,7 +3,6 @@
 acc = declare_dependency(link_with: static_library('acc', 'loader.c', dependencies: core))
 
 openacc_name = 'gemmlab-openacc'
-module_folder = get_option('libdir') / 'gemmlab'
 module_folder_from_program = run_command(
     find_program('python3'), '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")',
     get_option('prefix') / module_folder, get_option('prefix') / get_option('bindir'), check: true).stdout()
@@ -26,7 +25,7 @@ openacc_compile_flags = ['-fopenacc', '-foffload=nvptx-none',
                          '-fcf-protection=none', '-fno-stack-protector']
 openacc_flags = openacc_compile_flags + '-Wl,-z,notext'
 
-openacc = get_option('openacc').require(has_cuda, error_message: 'OpenACC needs the CUDA toolkit, with nvcc on PATH')
+openacc = get_option('openacc').require(has_cuda, error_message: 'OpenACC needs a CUDA toolkit that works')
 has_openacc = openacc.allowed() and cc.links(files('offloads.c'), args: openacc_flags + ['-shared', '-fPIC'],
                                              name: 'OpenACC with nvptx offloading')
 if not has_openacc

@@ -120,9 +120,16 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, 
                                              unsigned long long flags, enum cudaDriverEntryPointQueryResult *result) {
     sim_unsupported(gemmlab_simulator(), name);
 }
+#elif CUDART_VERSION >= 12000
+cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *result) {
+    sim_unsupported(gemmlab_simulator(), name);
+}
 #endif
 
 // Its card has no clusters.
+#if CUDART_VERSION >= 11080
 cudaError_t cudaOccupancyMaxActiveClusters(int *count, const void *kernel, const cudaLaunchConfig_t *configuration) {
     return runtime_result(cudaErrorNotSupported);
 }
+#endif

@@ -7,6 +7,7 @@ check_tests = {
     'findings': files('test_findings.py'),
     'forms': files('test_forms.py'),
     'marking': files('test_marking.py'),
+    'nvcc': files('test_nvcc.py'),
     'operations': [files('test_expected.py'), 'Operations'],
     'race': files('test_race.py'),
     'toolkit': files('test_toolkit.py'),

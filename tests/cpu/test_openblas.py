@@ -6,11 +6,13 @@ from pathlib import Path
 
 from support import ProgramTest
 
+SOURCE = Path(__file__).with_name("fake_openblas.c")
+
 
 class OpenBlas(ProgramTest):
     def loaded(self, **parallel):
         for name, value in parallel.items():
-            subprocess.run(["cc", "-shared", "-fPIC", f"-DPARALLEL={value}", Path(__file__).with_name("fake_openblas.c"),
+            subprocess.run(["cc", "-shared", "-fPIC", f"-DPARALLEL={value}", SOURCE,
                             "-o", self.folder / f"{name}.so.0"], check=True)
         return self.gemmlab("info", env={"LD_LIBRARY_PATH": str(self.folder)}).stdout
 

@@ -25,12 +25,11 @@ foreach name, source : programs
     programs_simulated += executable(name + '_simulated', object, link_language: 'c', link_whole: stand_in_runtime,
                                      dependencies: sim, build_by_default: false)
     programs_on_card += executable(name + '_on_card', object, link_language: 'c', build_by_default: false,
-                                   build_rpath: cuda_libraries,
-                                   dependencies: [cuda_runtime, cc.find_library('cublas', dirs: cuda_libraries)])
+                                   build_rpath: cuda_libraries, dependencies: [cuda_runtime, linked_cublas])
 endforeach
 
 simulate_variant = executable('simulate_variant', 'simulate_variant.c', dependencies: bench, build_by_default: false)
-simulator_environment = test_environment + {'NVCC': nvcc.full_path()}
+simulator_environment = test_environment + {'NVCC': '\t'.join(nvcc)}
 foreach name : ['recorded', 'variants']
     test(name, python, args: files('test_' + name + '.py'), suite: 'sim', env: simulator_environment, timeout: 600,
          depends: [programs_simulated, simulate_variant, simulated_variants])

@@ -12,6 +12,8 @@ from pathlib import Path
 from sim_support import BUILT, simulate
 from support import PROGRAM, ROOT
 
+NVCC = os.environ.get("NVCC", "nvcc").split("\t")  # with the flags that the build gives it
+
 # 1, primes, not square, either side of the tiles and the 16-byte packs, and sums long enough to be split.
 SIZES = {
     "gemm": ["1", "17", "1x130x7", "67x1x5", "3x5x1031", "131x67x35", "36x132x72", "8x24x2056"],
@@ -52,7 +54,7 @@ class Variants(unittest.TestCase):
             before, found, after = (ROOT / "kernels" / "gemm" / file).read_text().rpartition(text)
             self.assertTrue(found)
             (folder / "kernels" / "gemm" / file).write_text(before + after)
-            subprocess.run([os.environ.get("NVCC", "nvcc"), "-std=c++17", "-lineinfo", "-shared", "-cudart=none",
+            subprocess.run([*NVCC, "-std=c++17", "-lineinfo", "-shared", "-cudart=none",
                             "-Xcompiler=-fPIC", "-gencode=arch=compute_80,code=compute_80", "-Xfatbin=-compress=false",
                             f"-I{folder}", f"-I{ROOT}", f"kernels/gemm/{variant}.cu", "-o", "broken.so",
                             BUILT / "libstand_in_runtime.a", BUILT.parent.parent / "core" / "libcore.a"],

@@ -7,3 +7,5 @@ if cc.get_id() == 'clang' and get_option('b_sanitize') != 'none'
     executable('fuzz_scanner', 'fuzz_scanner.c', dependencies: bench, link_args: '-fsanitize=fuzzer',
                build_by_default: false)
 endif
+test('nvcc_flags', executable('test_nvcc', 'test_nvcc.c', dependencies: [bench, cmocka], build_by_default: false),
+     suite: 'check')

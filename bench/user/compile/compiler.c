@@ -9,6 +9,7 @@
 
 #include "bench/user/compile/cache.h"
 #include "bench/user/compile/failure.h"
+#include "bench/user/compile/nvcc.h"
 #include "bench/user/compile/rewrite.h"
 #include "bench/user/compile/simulator_runtime.h"
 #include "core/files.h"
@@ -95,7 +96,7 @@ static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *text
     if (!cache_path("work-XXXXXX", &folder, error)) return false;
     const bool made = mkdtemp(folder) || fail_to_write(folder, error);
     char *result = new_string("%s/result", folder);
-    bool ok = made;
+    bool ok = made && (!is_cuda(options.toolchain) || nvcc_add_headers(line, folder, error));
     for (size_t i = 0; ok && i < texts->count; i++) {
         char *path =
             i ? new_string("%s/" HEADER_NAME, folder, i) : new_string("%s/%s", folder, options.toolchain->source_name);

@@ -17,7 +17,9 @@ enum { LEAST_FREE_BYTES = 4 << 20 };
 #define FAULT_IN_TEXT                                                                                                  \
     "^[^ ].*(:[0-9]+|\\([0-9]+\\)): ([a-z]+ )?[Ee]rror|undefined reference to|multiple definition of|^ptxas.* "        \
     "error|" UNRESOLVED
-#define UNSUPPORTED_HOST OWN_LINE "unsupported GNU version.*"
+// The last is what CUDA 11.5 makes of GCC 11's <functional>.
+#define UNSUPPORTED_HOST                                                                                               \
+    OWN_LINE "(unsupported GNU version|No supported gcc|std_function.h.*parameter packs not expanded).*"
 
 // The `group`-th group of the first match, or "".
 static String find_match(const char *text, const char *expression, size_t group) {
@@ -47,15 +49,19 @@ bool failure_explain(const char *compiler, const char *said, const char *folder,
     if (*no_memory.text)
         return fail(error, EXIT_INTERNAL,
                     "there is too little memory to compile it (%.300s): free some, or raise the limit", no_memory.text);
-    if (!*unsupported.text && *find_match(said, FAULT_IN_TEXT, 0).text) {
+    if (*unsupported.text)
+        return fail(error, EXIT_MISSING,
+                    "%s does not work with this g++ (%.300s): install an older one, and run ./bootstrap again or set "
+                    "NVCC_PREPEND_FLAGS=-ccbin=PATH",
+                    compiler, unsupported.text);
+    if (*find_match(said, FAULT_IN_TEXT, 0).text) {
         error_set(error, EXIT_USAGE, "it does not compile");
         return true;
     }
-    if (!*unsupported.text && options.extras && options.extras->fingerprint)
+    if (options.extras && options.extras->fingerprint)
         return fail(error, EXIT_USAGE, "%s fails (%.300s): check each --with", compiler, first.text);
-    const char *line = *unsupported.text ? unsupported.text : first.text;
     return fail(error, EXIT_MISSING, "%s does not work here (%.*s): check its installation", compiler,
-                (int)strlen(line), line);
+                (int)strlen(first.text), first.text);
 }
 
 bool failure_lacks_device_code(const char *said) { return strstr(said, UNRESOLVED); }

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "bench/user/compile/nvcc.h"
 #include "build_facts.h"
 #include "core/process.h"
 #include "core/string_value.h"
@@ -13,36 +14,20 @@ static void add_words(CommandLine *line, const char *words) {
     for (char *rest = copy.text, *word; (word = shell_next_word(&rest));) command_add(line, "%s", word);
 }
 
-static bool add_nvcc(CommandLine *line, Error *error) {
-    static const char *const places[] = {"nvcc", BUILD_CUDA_LIBRARIES "/../bin/nvcc",
-                                         BUILD_SOURCE "/.venv/cuda/bin/nvcc", "/usr/local/cuda/bin/nvcc"};
-    for (size_t i = 0; i < COUNT(places); i++) {
-        char *nvcc = program_find(places[i]);
-        if (nvcc) return APPEND(line, nvcc), true;
-    }
-    return fail(error, EXIT_MISSING,
-                "a .cu file needs nvcc: `%s/bootstrap cuda` gets it without root, or put a toolkit's on PATH",
-                BUILD_SOURCE);
-}
-
-// The folder that has the toolkit's bin, include and lib64.
-static String toolkit_of(const char *nvcc) {
-    char *real = realpath(nvcc, NULL), *slash = real ? strrchr(real, '/') : NULL;
-    const String folder = stringf("%.*s/..", slash ? (int)(slash - real) : 0, slash ? real : "");
-    free(real);
-    return folder;
-}
-
 static bool add_cublas(CommandLine *line, Error *error) {
     CommandLine nvcc = {0};
-    if (!add_nvcc(&nvcc, error))
+    if (!nvcc_start(&nvcc, error))
         return fail(error, EXIT_MISSING, "cuBLAS needs a CUDA toolkit: put the nvcc of one that has it on PATH");
-    const String toolkit = toolkit_of(nvcc.items[0]);
+    const ToolkitFolders folders = nvcc_folders(&nvcc);
     lines_free(&nvcc);
-    command_add(line, "-isystem%s/include", toolkit.text);
-    command_add(line, "-L%s/lib64", toolkit.text);
-    command_add(line, "-Wl,-rpath,%s/lib64", toolkit.text);
-    add_words(line, "-Wl,--push-state,--no-as-needed -lcublas -lcudart -Wl,--pop-state");
+    if (*folders.headers.text) {
+        command_add(line, "-isystem%s", folders.headers.text);
+        command_add(line, "-L%s", folders.libraries.text);
+        command_add(line, "-Wl,-rpath,%s", folders.libraries.text);
+    }
+    command_add_all(
+        line, (const char *const[]){"-Wl,--push-state,--no-as-needed", toolkit_library_flag(&folders, "cublas").text,
+                                    toolkit_library_flag(&folders, "cudart").text, "-Wl,--pop-state", NULL});
     return true;
 }
 
@@ -80,7 +65,7 @@ static bool start_openacc(CompileOptions options, CommandLine *line, Error *erro
 }
 
 static bool start_nvcc(CompileOptions options, CommandLine *line, Error *error) {
-    if (!add_nvcc(line, error)) return false;
+    if (!nvcc_start(line, error)) return false;
     add_words(line, "-std=c++17 -lineinfo -w -Xcompiler -fPIC -Xlinker -z,defs,-Bsymbolic "
                     "-Xlinker --wrap=__cudaPushCallConfiguration");
     if (options.openmp) add_words(line, "-Xcompiler -fopenmp");
@@ -89,13 +74,12 @@ static bool start_nvcc(CompileOptions options, CommandLine *line, Error *error) 
 
 static bool start_cuda(CompileOptions options, CommandLine *line, Error *error) {
     if (!start_nvcc(options, line, error)) return false;
+    const ToolkitFolders folders = nvcc_folders(line);
     add_words(line, "-O3");
-    if (options.capability)
-        command_add(line, "-gencode=arch=compute_%d,code=sm_%d", options.capability, options.capability);
-    if (!options.cublas) return true;
-    command_add(line, "-Xlinker=-rpath,%s/lib64", toolkit_of(line->items[0]).text);
-    add_words(line, "-lcublas");
-    return true;
+    if (*folders.libraries.text) command_add(line, "-L%s", folders.libraries.text);
+    if (options.cublas && *folders.libraries.text) command_add(line, "-Xlinker=-rpath,%s", folders.libraries.text);
+    if (options.cublas) command_add(line, "%s", toolkit_library_flag(&folders, "cublas").text);
+    return !options.capability || nvcc_add_architecture(line, options.capability, error);
 }
 
 // The simulator runs the PTX. From the machine code it learns how many registers a kernel needs.
@@ -114,7 +98,7 @@ static bool start_simulated(CompileOptions options, CommandLine *line, Error *er
 }
 
 bool start_stand_in_command(CommandLine *line, Error *error) {
-    return add_nvcc(line, error) &&
+    return nvcc_start(line, error) &&
            (add_words(line, "-w -Xcompiler -fPIC -Xlinker -Bsymbolic -cudart=none --no-device-link"), true);
 }
 

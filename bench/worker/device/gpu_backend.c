@@ -8,7 +8,9 @@
 #include "kernels/common/cuda_ok.h"
 #include "kernels/common/instruments.h"
 
+#if BUILD_HAS_NVTX
 #include <nvtx3/nvToolsExt.h>
+#endif
 
 typedef struct {
     Backend backend; // first, so that a pointer to it is a pointer to the whole
@@ -102,10 +104,14 @@ static bool pin(void *buffer, size_t bytes) {
 static void unpin(void *buffer) { succeeded(cudaHostUnregister(buffer)); }
 
 static void mark(const char *name) {
+#if BUILD_HAS_NVTX
     if (name)
         nvtxRangePushA(name);
     else
         nvtxRangePop();
+#else
+    (void)name;
+#endif
 }
 
 static void observe(Backend *backend, Telemetry *telemetry) {

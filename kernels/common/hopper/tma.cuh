@@ -9,7 +9,7 @@
 
 // The TMA reads a matrix's description where the launch put it, so a kernel must not take a copy of that argument.
 // Cards before 7.0 have no way to say so, and never run such a kernel.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#if CUDART_VERSION < 12000 || (defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700)
 #define IN_PLACE
 #else
 #define IN_PLACE __grid_constant__
@@ -21,6 +21,17 @@ constexpr int BOX_COLUMNS = SWIZZLE_ROW / sizeof(uint16_t);
 // Coordinates, those of an overhanging tile too, must fit an int.
 constexpr size_t TMA_LONGEST = INT32_MAX / 2;
 
+#if CUDART_VERSION < 12000
+// CUDA 11 has neither the TMA nor wgmma. The kernels that use them are compiled empty, and never chosen.
+struct CUtensorMap {
+    uint64_t unused;
+};
+
+template <typename T>
+bool map_matrix(CUtensorMap *, Matrix<T>, unsigned, Error *error) {
+    return cuda_ok(cudaErrorNotSupported, error);
+}
+#else
 // Describes a matrix to the TMA. Its rows must start on 16-byte boundaries. The driver does this, and cudart finds its
 // function without linking it.
 template <typename T>
@@ -44,6 +55,7 @@ bool map_matrix(CUtensorMap *map, Matrix<T> matrix, unsigned box_rows, Error *er
     return status == CUDA_SUCCESS ||
            fail(error, EXIT_INTERNAL, "%s failed with status %d: update the driver", name, static_cast<int>(status));
 }
+#endif
 
 // A barrier that counts both arrivals and bytes. When all have come, its phase ends and the next begins.
 struct Barrier {

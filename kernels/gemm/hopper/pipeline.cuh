@@ -238,6 +238,9 @@ __device__ void produce(Ring &ring) {
 template <typename Kernel>
 unsigned count_clusters(const Job *job, Kernel kernel, unsigned blocks) {
     if (blocks <= 2) return job->card.multiprocessors / blocks;
+#if CUDART_VERSION < 12000
+    return (void)kernel, 0;
+#else
     cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};
     cluster.val.clusterDim = {blocks, 1, 1};
     const cudaLaunchConfig_t configuration = {blocks, WARPGROUP, SHARED_BYTES, nullptr, &cluster, 1};
@@ -247,6 +250,7 @@ unsigned count_clusters(const Job *job, Kernel kernel, unsigned blocks) {
                    cudaOccupancyMaxActiveClusters(&count, kernel, &configuration) == cudaSuccess
                ? count
                : 0;
+#endif
 }
 
 // A Tiling, and how many of its clusters the GPU holds at once.

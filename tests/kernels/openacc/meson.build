@@ -19,7 +19,7 @@ test('module', python, args: files('test_module.py'), suite: 'acc', depends: [ge
      env: test_environment + {'MODULE_FOLDER': module_folder_from_program})
 
 example = executable('example', '../../../kernels/openacc/example.c', c_args: openacc_arguments, link_args: openacc_flags,
-                     dependencies: [cuda_runtime, cc.find_library('cublas', dirs: cuda_libraries)],
+                     dependencies: [cuda_runtime, linked_cublas], build_rpath: cuda_libraries,
                      override_options: openacc_options, build_by_default: false)
 test('openacc', python, args: files('test_gpu.py'), suite: 'gpu', depends: [gemmlab, modules, example],
      env: test_environment, is_parallel: false, timeout: 600)

@@ -1,0 +1,30 @@
+// A stand-in for libcuda.so.1 that only describes itself. FAKE_DRIVER is its CUDA version and then its cards'
+// capabilities, as in "12020 61 86".
+#include <stdlib.h>
+
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
+enum { SUCCESS = 0, NO_DEVICE = 100, CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
+
+// 0 past the last.
+static int number(int index) {
+    char *rest = getenv("FAKE_DRIVER");
+    long value = 0;
+    for (int i = 0; rest && i <= index; i++) value = strtol(rest, &rest, 10);
+    return (int)value;
+}
+
+int cuDriverGetVersion(int *version) { return *version = number(0), SUCCESS; }
+int cuInit(unsigned flags) { return (void)flags, number(1) ? SUCCESS : NO_DEVICE; }
+int cuDeviceGet(int *device, int index) { return *device = index, SUCCESS; }
+
+int cuDeviceGetCount(int *count) {
+    for (*count = 0; number(1 + *count);) ++*count;
+    return SUCCESS;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device) {
+    const int capability = number(1 + device);
+    *value = attribute == CAPABILITY_MAJOR ? capability / 10 : attribute == CAPABILITY_MINOR ? capability % 10 : 0;
+    return SUCCESS;
+}
