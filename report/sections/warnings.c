@@ -22,6 +22,18 @@ static const char *const flag_names[FLAG_COUNT] = {
     [FLAG_ABOVE_CEILING] = TR("above the ceiling"),
 };
 
+// For the flags whose names do not explain themselves.
+static const char *const flag_meanings[FLAG_COUNT] = {
+    [FLAG_NOISY] = TR("Noisy means that the interval is wider than 1%, or that there were too few samples for one."),
+    [FLAG_THROTTLED] = TR("Throttled means that the GPU lowered its clock for power or heat."),
+};
+
+void flags_explain(const Tally *tally, Language language, Lines *lines) {
+    for (int flag = 0; flag < FLAG_COUNT; flag++)
+        if (tally->flags[flag] && flag_meanings[flag])
+            lines_add(lines, language, "%s", tr(language, flag_meanings[flag]));
+}
+
 void tally_add(Tally *tally, const Machine *machine) {
     FOR_EACH (point, &machine->shown) {
         if (!machine_owns(machine, point->row->device)) continue;
@@ -110,7 +122,7 @@ static char *take_group(const RowPoint **points, size_t count, Language language
     FILE *list = text_open(&buffer);
     for (size_t i = 0; i < count; i++) {
         if (!points[i] || !same_group(points[i], first)) continue;
-        fprintf(list, "%s%s", i ? ", " : "", shape_text(points[i]->problem.shape).text);
+        fprintf(list, "%s%s", i ? ", " : "", problem_size_text(points[i]->problem).text);
         const String setting = point_setting(points[i], language);
         if (*setting.text && !point_is_default(points[i])) fprintf(list, " (%s)", setting.text);
         points[i] = NULL;

@@ -8,6 +8,7 @@ check_tests = {
     'forms': files('test_forms.py'),
     'marking': files('test_marking.py'),
     'nvcc': files('test_nvcc.py'),
+    'numba': files('test_numba.py'),
     'operations': [files('test_expected.py'), 'Operations'],
     'race': files('test_race.py'),
     'toolkit': files('test_toolkit.py'),
