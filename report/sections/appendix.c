@@ -89,9 +89,11 @@ static char *write_warnings(const Appendix *appendix, const Lines *refusals) {
                                     tr(language, "Points with a doubtful time.")};
     document_heading(document, 2, tr(language, "Missing and doubtful points"));
     const bool none = table_rows(&tables[0]) + table_rows(&tables[1]) == COUNT(tables);
-    if (none) document_text(document, PART_PARAGRAPH, tr(language, "Every point was verified, and none is flagged."));
+    const Lines notes = machine_notes(appendix->fleet);
+    if (none && notes.count == 0)
+        document_text(document, PART_PARAGRAPH, tr(language, "Every point was verified, and none is flagged."));
     if (!none) explain_warnings(document, appendix->fleet);
-    document_list(document, held_back_notes(appendix->fleet));
+    document_list(document, notes);
     for (size_t i = 0; i < refusals->count; i++) document_text(document, PART_PARAGRAPH, refusals->items[i]);
     if (appendix->own > 1 && !none)
         document_table(document, tr(language, "Points by machine."), tally_table(appendix->fleet));

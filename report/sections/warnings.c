@@ -20,12 +20,21 @@ static const char *const flag_names[FLAG_COUNT] = {
     [FLAG_THROTTLED] = TR("throttled"),
     [FLAG_SHARED_GPU] = TR("GPU shared"),
     [FLAG_ABOVE_CEILING] = TR("above the ceiling"),
+    [FLAG_DESKTOP] = TR("desktop on the GPU"),
+    [FLAG_HYBRID_CPU] = TR("hybrid CPU"),
 };
 
 // For the flags whose names do not explain themselves.
 static const char *const flag_meanings[FLAG_COUNT] = {
     [FLAG_NOISY] = TR("Noisy means that the interval is wider than 1%, or that there were too few samples for one."),
     [FLAG_THROTTLED] = TR("Throttled means that the GPU lowered its clock for power or heat."),
+};
+
+// For the flags that describe a machine, and so are on most of its points. A note stands for the list of those.
+static const char *const flag_notes[FLAG_COUNT] = {
+    [FLAG_DESKTOP] = TR("The GPU was also serving a desktop or another graphics program, which can slow its kernels."),
+    [FLAG_HYBRID_CPU] = TR(
+        "The CPU has cores of two kinds. Work is shared evenly, so with several threads the slow cores set the pace."),
 };
 
 void flags_explain(const Tally *tally, Language language, Lines *lines) {
@@ -96,7 +105,7 @@ Table failures_table(const Fleet *fleet) {
     return table;
 }
 
-Lines held_back_notes(const Fleet *fleet) {
+Lines machine_notes(const Fleet *fleet) {
     const Language language = fleet->view.language;
     Lines lines = {0};
     FOR_EACH (machine, &fleet->machines) {
@@ -106,6 +115,11 @@ Lines held_back_notes(const Fleet *fleet) {
         if (widest)
             lines_add(&lines, language, "%s: %s", machine->label.text,
                       stringf(tr(language, HELD_BACK_WARNING), widest).text);
+        Tally tally = {0};
+        tally_add(&tally, machine);
+        for (int flag = 0; flag < FLAG_COUNT; flag++)
+            if (tally.flags[flag] && flag_notes[flag])
+                lines_add(&lines, language, "%s: %s", machine->label.text, tr(language, flag_notes[flag]));
     }
     return lines;
 }
@@ -156,6 +170,7 @@ Table flags_table(const Fleet *fleet) {
     Table table = {0};
     TABLE_COLUMNS(&table, ALIGN_LEFT, language, TR("Machine"), TR("Flag"), TR("Variant"), TR("Sizes"));
     FOR_EACH (machine, &fleet->machines)
-        for (Flag flag = FLAG_NOISY; flag < FLAG_COUNT; flag++) add_flagged(&table, fleet, machine, flag);
+        for (Flag flag = FLAG_NOISY; flag < FLAG_COUNT; flag++)
+            if (!flag_notes[flag]) add_flagged(&table, fleet, machine, flag);
     return table;
 }

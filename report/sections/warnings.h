@@ -25,8 +25,9 @@ String failure_text(const Row *row, Language language);
 // A row for each point without a time, skipped ones last: machine, point, outcome, note.
 Table failures_table(const Fleet *fleet);
 
-// A sentence for each machine whose OpenBLAS was held to narrower instructions than its CPU has.
-Lines held_back_notes(const Fleet *fleet);
+// A sentence for each thing that slows a whole machine: an OpenBLAS that was held to narrower instructions than the CPU
+// has, a desktop on the GPU, or cores of two kinds.
+Lines machine_notes(const Fleet *fleet);
 
 // A row for each flag and variant, listing the sizes and settings.
 Table flags_table(const Fleet *fleet);

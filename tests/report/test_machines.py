@@ -45,6 +45,13 @@ class Study(ReportTest):
         self.assertEqual(re.findall(r"(\w+): OPENBLAS_CORETYPE keeps OpenBLAS from this CPU's (\S+),", text),
                          [("held", "AVX-512")])
 
+    def test_a_desktop_and_a_hybrid_cpu_are_noted(self):
+        laptop = Run("laptop").point("naive", 1, flags="desktop").point("omp", 9, flags="hybrid-cpu")
+        text = self.study(*self.save(laptop, Run("server").point("naive", 1).point("omp", 9)))
+        self.assertEqual(set(re.findall(r"(\w+): The [CG]PU [\w ]*(desktop|two kinds)", text)),
+                         {("laptop", "desktop"), ("laptop", "two kinds")})
+        self.assertNotIn("none is flagged", text)
+
     def test_what_is_left_out_is_said(self):
         text = self.report(*self.save(Run("a").preset().point("naive", 9, 2048), Run("b").preset(),
                                       Run("odd").point("naive", 1, 77)))

@@ -32,7 +32,7 @@ static void add_some(Lines *lines, const Lines *from) {
 // What the reader must know before trusting the summary.
 static Lines notes_on(const Fleet *own, const Lines *refusals) {
     const Language language = own->view.language;
-    Lines lines = {0}, held_back = held_back_notes(own);
+    Lines lines = {0}, of_machines = machine_notes(own);
     Tally tally = {0};
     size_t repeats = 0;
     FOR_EACH (machine, &own->machines) {
@@ -43,8 +43,8 @@ static Lines notes_on(const Fleet *own, const Lines *refusals) {
     add_some(&lines, &own->unfinished);
     if (own->unfinished.count > NOTE_LIMIT)
         lines_add(&lines, language, TR("Unfinished runs: %zu in all."), own->unfinished.count);
-    add_some(&lines, &held_back);
-    lines_free(&held_back);
+    add_some(&lines, &of_machines);
+    lines_free(&of_machines);
     if (*filters_text(&own->view).text) lines_add(&lines, language, TR("Filters: %s."), filters_text(&own->view).text);
     if (repeats)
         lines_add(&lines, language, TR("Repeated rows that gave way to another run of the same machine: %zu."),
