@@ -7,7 +7,8 @@ glue = custom_target('glue', input: files('../../core/types.h', '../worker/proto
 numba_text = custom_target('numba_text', input: files('numba/describe.py'), output: 'numba_text.c',
                            command: [embed, 'numba_files', meson.project_source_root(), '@INPUT@'])
 
-user_sources = [glue, numba_text, runtime_text] + files(
+user_sources = [glibc_header, glue, numba_text, runtime_text] + files(
+    'compile/nvcc.c',
     'call.c', 'compile/cache.c', 'compile/compiler.c', 'compile/extras.c', 'compile/failure.c', 'compile/module_text.c',
     'compile/rewrite.c', 'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c', 'context.c',
     'host_calls.c', 'host_run.c', 'infer/attempts.c', 'infer/entry_point.c', 'infer/forms.c', 'infer/infer.c',
