@@ -48,6 +48,11 @@ typedef struct {
     const char *cause, *cure;
 } Mistake;
 
+// Why a variant of an operation beats the step before it, as a clause that follows "because".
+typedef struct {
+    const char *variant, *reason;
+} Gain;
+
 // What the presets measure of an operation that they have no lines for, spelled as the options are.
 typedef struct {
     const char *quick_sizes;
@@ -74,6 +79,8 @@ typedef struct {
     Size score_size;               // its usual size, at which machines and a class's kernels are compared
     const char *cpu_score_variant; // if it is part of the score: see score.h
     UsualSweep sweep;
+    const char *lesson; // what its ladder on the GPU teaches, as a study says it; or NULL
+    const Gain *gains;  // where the study's usual words do not fit; ends with {0}, or is NULL
 
     Geometry (*geometry)(Shape shape);
     Reference *reference;

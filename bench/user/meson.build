@@ -4,19 +4,18 @@ glue = custom_target('glue', input: files('../../core/types.h', '../worker/proto
                                           'compile/glue_numba.cuh'),
                      output: 'glue.c', command: [embed, 'glue_files', meson.project_source_root(), '@INPUT@'])
 
-numba_text = custom_target('numba_text', input: files('numba/describe.py'), output: 'numba_text.c',
+numba_text = custom_target('numba_text', input: files('describe_script.py'), output: 'numba_text.c',
                            command: [embed, 'numba_files', meson.project_source_root(), '@INPUT@'])
 
 user_sources = [glibc_header, glue, numba_text, runtime_text] + files(
-    'compile/nvcc.c',
     'call.c', 'compile/cache.c', 'compile/compiler.c', 'compile/extras.c', 'compile/failure.c', 'compile/module_text.c',
-    'compile/rewrite.c', 'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c', 'context.c',
-    'host_calls.c', 'host_run.c', 'infer/attempts.c', 'infer/entry_point.c', 'infer/forms.c', 'infer/infer.c',
-    'infer/integers.c', 'infer/invented.c', 'infer/launches.c', 'infer/members.c', 'infer/names.c',
+    'compile/nvcc.c', 'compile/rewrite.c', 'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c',
+    'context.c', 'host_calls.c', 'host_run.c', 'infer/attempts.c', 'infer/entry_point.c', 'infer/forms.c',
+    'infer/infer.c', 'infer/integers.c', 'infer/invented.c', 'infer/launches.c', 'infer/members.c', 'infer/names.c',
     'infer/own_launch.c', 'infer/roles.c', 'infer/search.c', 'infer/seen_launch.c', 'infer/sizes.c', 'inspect.c',
-    'kernel_file.c', 'load.c', 'modules.c', 'numba/answer.c', 'numba/script.c', 'obstacle.c', 'program.c', 'run.c',
-    'scan/dependencies.c', 'scan/expression.c', 'scan/launch_site.c', 'scan/macros.c', 'scan/name_index.c',
-    'scan/outline.c', 'scan/resolve.c', 'scan/slots.c', 'scan/source.c', 'scan/structs.c', 'scan/tokens.c',
-    'scan/uses.c', 'simulate.c', 'storage.c', 'user_kernel.c',
+    'kernel_file.c', 'load.c', 'modules.c', 'obstacle.c', 'program.c', 'run.c', 'scan/dependencies.c',
+    'scan/expression.c', 'scan/launch_site.c', 'scan/macros.c', 'scan/name_index.c', 'scan/outline.c', 'scan/resolve.c',
+    'scan/slots.c', 'scan/source.c', 'scan/structs.c', 'scan/tokens.c', 'scan/uses.c', 'script.c', 'script_answer.c',
+    'simulate.c', 'storage.c', 'user_kernel.c',
 )
 

@@ -3,8 +3,8 @@
 
 #include "bench/user/compile/compiler.h"
 #include "bench/user/context.h"
-#include "bench/user/numba/script.h"
 #include "bench/user/scan/outline.h"
+#include "bench/user/script.h"
 
 typedef struct {
     CheckContext *context;

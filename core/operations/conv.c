@@ -59,6 +59,13 @@ static const Mistake mistakes[] = {
     {0},
 };
 
+static const Gain gains[] = {
+    {"constant", TR("a warp gets each weight by one broadcast, and loads only pixels")},
+    {"tiled", TR("a block loads its pixels and their halo once")},
+    {"tuned", TR("a thread keeps the weights and several outputs in registers, and uses each pixel for all of them")},
+    {0},
+};
+
 const Operation conv_operation = {
     .formula = "out = image ⋆ filter",
     .operands = {"image", "filter", "out"},
@@ -73,6 +80,11 @@ const Operation conv_operation = {
     .default_block = {32, 8},
     .score_size = {{1024}, 1},
     .sweep = {"128,256", "256:1024:x2", "2048", "8x8,32x32"},
+    .lesson =
+        TR("Neighbouring outputs of a convolution use nearly the same pixels, and all use the same filter. Constant "
+           "memory gives one weight to a whole warp at once. A block can load its pixels once into shared memory, with "
+           "a halo of the neighbours that the filter reaches, though a GPU's cache already does much of that."),
+    .gains = gains,
     .geometry = geometry,
     .reference = reference,
     .flops_per_term = 2,

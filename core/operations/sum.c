@@ -8,6 +8,12 @@ static void reference(Shape s, size_t i, size_t j, TermSink *sum) {
     for (size_t p = 0; p < s.n; p++) add_term(sum, p, NO_FACTOR);
 }
 
+static const Gain gains[] = {
+    {"tiled", TR("a block adds its numbers in a tree, and no thread waits for its turn at the output")},
+    {"tuned", TR("each thread first sums many numbers, and a warp then joins its sums by shuffles, with no barrier")},
+    {0},
+};
+
 const Operation sum_operation = {
     .formula = "s = Σ x",
     .operands = {"x", "", "s"},
@@ -19,6 +25,10 @@ const Operation sum_operation = {
     .default_block = {256, 1},
     .score_size = {{1 << 22}, 1},
     .sweep = {"65536,1048576", "65536:4194304:x8", "16777216", "32,1024"},
+    .lesson = TR("A sum has one output for all of its threads. Atomic additions to it take turns. A tree in shared "
+                 "memory adds pairs side by side, and shuffles do the same in registers. Rounding depends on the "
+                 "order: one running sum loses the low bits of each term, while a tree adds numbers of like size."),
+    .gains = gains,
     .geometry = geometry,
     .reference = reference,
     .flops_per_term = 1,

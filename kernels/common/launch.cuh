@@ -132,8 +132,8 @@ __device__ inline size_t flat_index(Origin origin) {
 // The shared memory whose size the launch gave. An `extern __shared__` array cannot itself be of a template's type.
 template <typename T>
 __device__ T *dynamic_shared() {
-    extern __shared__ __align__(16) unsigned char bytes[];
-    return reinterpret_cast<T *>(bytes);
+    extern __shared__ __align__(16) unsigned char shared[];
+    return reinterpret_cast<T *>(shared);
 }
 
 // Define a variant's Code for each of its types, from hooks written in terms of T:

@@ -234,7 +234,7 @@ class Refusals(CheckTest):
         )
 
     def test_other_files(self):
-        self.check(self.write("mine.py", "print(1)"), "", "undetermined", r"not CUDA \(\.cu\), C ")
+        self.check(self.write("mine.rs", "fn main() {}"), "", "undetermined", r"not CUDA \(\.cu\), C ")
         self.check(self.write("mine.c", b"\x7fELF\0\0\1"), "", "undetermined", "not a text file")
         self.check("absent.c", "", "undetermined", "cannot read absent.c")
         self.check(self.write("mine.c", "int main() {}"), "", "undetermined", "no function that takes its operands")

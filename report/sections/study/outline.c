@@ -70,9 +70,9 @@ static void write_one_machine(Draft *draft, const Fleet *own) {
     write_machine(draft);
     document_sentences(document, method_of(own, METHOD_IN_BRIEF));
     document_heading(document, 2, tr(draft->language, "Results"));
-    static void (*const sections[])(Draft *) = {write_sizes,     write_user_kernels, write_defines,
-                                                write_ladder,    write_blocks,       write_threads,
-                                                write_transfers, write_stages,       write_other_slices};
+    static void (*const sections[])(Draft *) = {write_lesson, write_sizes,       write_user_kernels, write_defines,
+                                                write_ladder, write_blocks,      write_threads,      write_transfers,
+                                                write_stages, write_other_slices};
     for (size_t i = 0; i < COUNT(sections); i++) sections[i](draft);
 }
 

@@ -10,6 +10,9 @@ void write_machine(const Draft *draft);
 // sizes.c
 void write_sizes(Draft *draft);
 
+// lesson.c
+void write_lesson(Draft *draft);
+
 // ladder.c
 void write_user_kernels(Draft *draft);
 void write_ladder(Draft *draft);

@@ -22,6 +22,7 @@ static const Note notes[] = {
      TR("a thread does more of the work, and loads 16 bytes at a time")},
     {"split", TR("a kernel that cuts each number into narrow parts and multiplies those")},
     {"tensor", TR("a kernel built on a warp's matrix instructions")},
+    {"cub", TR("NVIDIA's CUB library")},
     {"cublas", TR("NVIDIA's cuBLAS library")},
     {"cublas-tf32", TR("cuBLAS, allowed to round its inputs to TF32")},
 };
@@ -39,5 +40,7 @@ String variant_description(const Machine *machine, const RowPoint *point, Langua
 }
 
 const char *variant_gain(const RowPoint *point, Language language) {
+    for (const Gain *own = operation(point->problem.op)->gains; own && own->variant; own++)
+        if (ladder_step_of(own->variant) == point->step) return tr(language, own->reason);
     return note_on(point).gain ? tr(language, note_on(point).gain) : "";
 }

@@ -1,4 +1,4 @@
-#include "bench/user/numba/answer.h"
+#include "bench/user/script_answer.h"
 
 #include <string.h>
 
@@ -85,7 +85,7 @@ static bool refuse(const Script *script, const char *python, const char *kind, c
 }
 
 // Other lines are Python's own, such as warnings.
-bool answer_read(const Script *script, const char *python, char *answer, Error *error) {
+bool script_answer_read(const Script *script, const char *python, char *answer, Error *error) {
     const char *last = "";
     char *details = NULL;
     for (char *fields; (fields = strsep(&answer, "\n"));) {

@@ -1,7 +1,8 @@
-// A Python file with Numba's kernels. describe.py turns it into a CUDA file, which takes the same road as any other.
+// A Python file with Numba's kernels. describe_script.py turns it into a CUDA file, which takes the same road as any
+// other.
 #pragma once
 
-#include "bench/user/numba/answer.h"
+#include "bench/user/script_answer.h"
 #include "bench/worker/supervisor.h"
 
 bool is_script(const char *path);

@@ -1,4 +1,4 @@
-// What describe.py is asked about a script, and what it answers.
+// What describe_script.py is asked about a script, and what it answers.
 #pragma once
 
 #include "bench/user/host_record.h"
@@ -34,4 +34,4 @@ typedef struct {
 } Script;
 
 // Fails with the reason if the answer is a refusal. It changes the answer's text.
-bool answer_read(const Script *script, const char *python, char *answer, Error *error);
+bool script_answer_read(const Script *script, const char *python, char *answer, Error *error);

@@ -1,4 +1,4 @@
-#include "bench/user/numba/script.h"
+#include "bench/user/script.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,7 +40,7 @@ static bool make_command(const Script *script, const char *path, CommandLine *li
     char *python = program_find(named ? named : "python3");
     if (!python) return fail(error, EXIT_MISSING, "a .py file needs Python: install python3, or name one in PYTHON");
     APPEND(line, python);
-    command_add_all(line, (const char *const[]){"-B", "describe.py", "--path", path, NULL});
+    command_add_all(line, (const char *const[]){"-B", "describe_script.py", "--path", path, NULL});
     command_add(line, "--capability=%d",
                 script->capability && script->capability < SIM_CAPABILITY ? script->capability : SIM_CAPABILITY);
     if (script->file->entry) command_add(line, "--entry=%s", script->file->entry);
@@ -99,10 +99,10 @@ bool script_translate(const Script *script, Supervisor *supervisor, Error *error
     const bool has_folder = check_script(script, error) && make_command(script, file->real_path, &line, error) &&
                             cache_path("run-XXXXXX", &folder, error) &&
                             (mkdtemp(folder) || fail_to_write(folder, error));
-    const bool ok = has_folder && write_into(folder, "describe.py", numba_files[0].bytes, error) &&
+    const bool ok = has_folder && write_into(folder, "describe_script.py", numba_files[0].bytes, error) &&
                     write_into(folder, "script", file->text, error) &&
                     ask_python(&line, folder, supervisor, &answer, error) &&
-                    answer_read(script, line.items[0], answer, error);
+                    script_answer_read(script, line.items[0], answer, error);
     if (has_folder) remove_folder(folder);
     free(folder);
     free(answer);
