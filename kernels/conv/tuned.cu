@@ -73,7 +73,7 @@ __device__ void apply(const TileRow *tile, const float (&weights)[K][K], Pixels 
 }
 
 // Here the compiler would split a plain `store` into four.
-__device__ void store_whole(float *to, Pixels pixels) {
+__device__ void store_whole(void *to, Pixels pixels) {
     // clang-format off
     asm volatile("st.global.v4.f32 [%0], {%1, %2, %3, %4};"
                  :: "l"(to), "f"(pixels.at[0]), "f"(pixels.at[1]), "f"(pixels.at[2]), "f"(pixels.at[3]) : "memory");
