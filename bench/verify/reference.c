@@ -6,6 +6,7 @@ typedef struct {
     TermSink sink;
     const Inputs *inputs;
     long double sum;
+    double of_floats;
     uint32_t wrapped; // the sum in i32
 } Adder;
 
@@ -21,12 +22,20 @@ static void add_up(TermSink *sink, size_t first, size_t second) {
         adder->sum += (long double)a * b;
 }
 
+// A double is wide enough for floats, and several times faster. A large convolution has billions of terms.
+static void add_up_floats(TermSink *sink, size_t first, size_t second) {
+    Adder *adder = (Adder *)sink;
+    const float *a = adder->inputs->data[OPERAND_FIRST], *b = adder->inputs->data[OPERAND_SECOND];
+    adder->of_floats += (first == NO_FACTOR ? 1.0 : a[first]) * (second == NO_FACTOR ? 1.0 : b[second]);
+}
+
 static long double evaluate(const Inputs *inputs, Reference *reference, size_t index, size_t columns) {
     const Problem problem = inputs->problem;
-    Adder adder = {
-        {add_up}, inputs, inputs->data[OPERAND_OUT] ? value_at(problem.type, inputs->data[OPERAND_OUT], index) : 0};
+    Adder adder = {{problem.type == TYPE_F32 ? add_up_floats : add_up},
+                   inputs,
+                   inputs->data[OPERAND_OUT] ? value_at(problem.type, inputs->data[OPERAND_OUT], index) : 0};
     reference(problem.shape, index / columns, index % columns, &adder.sink);
-    return problem.type == TYPE_I32 ? (int32_t)adder.wrapped : adder.sum;
+    return problem.type == TYPE_I32 ? (int32_t)adder.wrapped : adder.sum + adder.of_floats;
 }
 
 long double reference_by(const Inputs *inputs, Reference *reference, size_t index) {

@@ -1,5 +1,6 @@
 // The variants side by side at one size.
 #include <math.h>
+#include <string.h>
 
 #include "report/charts/charts.h"
 #include "report/model/roofline_bound.h"
@@ -42,7 +43,7 @@ static PointList ladder_points(const SizeGroup *c) {
 
 void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c) {
     const View *view = slice->view;
-    const RowPoint *baseline = chapter->brief ? NULL : c->baseline, *cublas = group_yardstick(c, "cublas");
+    const RowPoint *baseline = chapter->brief ? NULL : c->baseline, *library = group_library(c, DEVICE_GPU);
     Chart chart = slice_chart(chapter, slice, "ladder", stringf("ladder-%s", problem_size_text(c->problem).text).text,
                               size_detail(slice, c).text);
     chart.least_shown = 3;
@@ -59,7 +60,8 @@ void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c
         labels_add(&chart.notes, sample.x, note.text);
     }
     mark_ceiling(&chart, slice, &ladder);
-    if (cublas && !(chapter->brief && group_on_track(c, cublas))) add_mark(&chart, slice, "cuBLAS", point_rate(cublas));
+    if (library && !(chapter->brief && group_on_track(c, library)))
+        add_mark(&chart, slice, strcmp(library->name, "cub") == 0 ? "CUB" : "cuBLAS", point_rate(library));
     chart_rate_axis(&chart, chapter, view, slice_rate_kind(slice));
     const bool ends_with_openacc = ladder.count && ladder.items[ladder.count - 1]->step->openacc;
     free(ladder.items);

@@ -41,7 +41,7 @@ class Run:
             row.update(device="cpu", threads=1 if variant == "serial" else self.facts["cores"])
         else:
             row.update(device="gpu", cache="cold", memory="pageable",
-                       block=BLOCKS[op] if variant in ("naive", "tiled") else "")
+                       block=BLOCKS.get(op) if variant in ("naive", "tiled") else "")
             if ms:
                 row.update(alloc_ms=0.25, upload_ms=0.5, download_ms=0.25, total_ms=ms + 1)
         self.rows.append({**row, **cells})

@@ -25,6 +25,15 @@ class Findings(ReportTest):
         ]:
             self.assertIn(expected, text)
 
+    def test_a_sum_teaches_its_order(self):
+        run = Run()
+        for variant, ms, error in ("naive", 9, 3e-4), ("tiled", 0.1, 1e-7), ("tuned", 0.02, 6e-8), ("cub", 0.03, 1e-7):
+            run.point(variant, ms, 1 << 22, "sum", error=error, block="")
+        text = self.report(*self.save(run))
+        for expected in ["Atomic additions to it take turns", "because a block adds its numbers in a tree",
+                         "faster than cub", "for naive, and"]:
+            self.assertIn(expected, text)
+
     def test_the_gpu_may_never_win(self):
         run = Run().point("omp", 0.5).point("tuned", 0.1).point("omp", 1.2, 2048).point("tuned", 0.21, 2048)
         text = self.report(*self.save(run))
