@@ -28,7 +28,7 @@ REFUSED = [
     ("--type f8", "choose from f32, f64, i32, f16, bf16"),
     ("--variant fast", "choose from serial, omp, omp-blocked"),
     ("--variant register --op axpy", "register is for gemm"),
-    ("--variant cublas --type i32", "cublas is for gemm, gemv, gemv-t, transform, axpy in f32, f64"),
+    ("--variant cublas --type i32", "cublas is for gemm, gemv, gemv-t, transform, axpy, add, transpose in f32, f64"),
     ("--op gemv --type i32", "goes with i32"),
     ("--block 16", "--block 16x16 or --block 16x1"),
     ("--block 0x4", "is not a block"),

@@ -31,7 +31,7 @@ class Findings(ReportTest):
             run.point(variant, ms, 1 << 22, "sum", error=error, block="")
         text = self.report(*self.save(run))
         for expected in ["Atomic additions to it take turns", "because a block adds its numbers in a tree",
-                         "faster than cub", "for naive, and"]:
+                         "1.50 times as fast as cub", "for naive, and"]:
             self.assertIn(expected, text)
 
     def test_the_gpu_may_never_win(self):

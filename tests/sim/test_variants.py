@@ -9,7 +9,7 @@ import unittest
 from itertools import product
 from pathlib import Path
 
-from sim_support import BUILT, simulate
+from sim_support import simulate
 from support import PROGRAM, ROOT
 
 NVCC = os.environ.get("NVCC", "nvcc").split("\t")  # with the flags that the build gives it
@@ -67,7 +67,7 @@ class Variants(unittest.TestCase):
             subprocess.run([*NVCC, "-std=c++17", "-lineinfo", "-shared", "-cudart=none",
                             "-Xcompiler=-fPIC", "-gencode=arch=compute_80,code=compute_80", "-Xfatbin=-compress=false",
                             f"-I{folder}", f"-I{ROOT}", f"kernels/gemm/{variant}.cu", "-o", "broken.so",
-                            BUILT / "libstand_in_runtime.a", BUILT.parent.parent / "core" / "libcore.a"],
+                            Path(PROGRAM).parent / "libstand_in_runtime.a", Path(PROGRAM).parent / "core" / "libcore.a"],
                            cwd=folder, check=True)
             (report,) = simulate([("gemm", variant, "f32", size, "16x16")], folder / "broken.so").values()
         return [finding[:3] for finding in report["findings"]], before.count("\n") + 1

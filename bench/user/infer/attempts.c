@@ -27,15 +27,15 @@ bool text_attempts_operation(const UserKernel *kernel) {
     return operation(kernel->op)->product ? text_multiplies(kernel) : is_named_after_operation(kernel);
 }
 
-bool kernel_attempts_operation(UserKernel *kernel, const InferredCall *inferred, bool *attempts, Error *error) {
-    *attempts = inferred->score.grade >= GRADE_MOSTLY;
+bool kernel_attempts_operation(UserKernel *kernel, const Call *call, Score score, bool *attempts, Error *error) {
+    *attempts = score.grade >= GRADE_MOSTLY;
     if (*attempts) return true;
     if (!operation(kernel->op)->product)
-        return *attempts = inferred->score.grade >= GRADE_PARTLY || is_named_after_operation(kernel), true;
-    const Shape shape = search_shape(kernel, &inferred->call, TRIAL_SQUARE);
+        return *attempts = score.grade >= GRADE_PARTLY || is_named_after_operation(kernel), true;
+    const Shape shape = search_shape(kernel, call, TRIAL_SQUARE);
     RunResult run = {RUN_TOO_LARGE};
-    if (inferred->score.grade >= GRADE_WRONG && kernel_takes(kernel, &inferred->call, shape, &(Error){0}) &&
-        !kernel_examine(kernel, &inferred->call, shape, LEVEL_PRODUCT, &run, error))
+    if (score.grade >= GRADE_WRONG && kernel_takes(kernel, call, shape, &(Error){0}) &&
+        !kernel_examine(kernel, call, shape, LEVEL_PRODUCT, &run, error))
         return false;
     *attempts = run.ending == RUN_RETURNED && run.seen.wrote ? run.seen.multiplies : text_multiplies(kernel);
     return true;

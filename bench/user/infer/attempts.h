@@ -1,7 +1,7 @@
 // Whether a function that is not right is an attempt at its operation, or has some other job.
 #pragma once
 
-#include "bench/user/infer/infer.h"
+#include "bench/user/infer/search.h"
 
 // Whether the code multiplies an element of one array by one of another.
 bool span_multiplies(Span code);
@@ -14,4 +14,4 @@ bool is_named_after_operation(const UserKernel *kernel);
 bool text_attempts_operation(const UserKernel *kernel);
 
 // By its behaviour, where it can be run.
-bool kernel_attempts_operation(UserKernel *kernel, const InferredCall *inferred, bool *attempts, Error *error);
+bool kernel_attempts_operation(UserKernel *kernel, const Call *call, Score score, bool *attempts, Error *error);
