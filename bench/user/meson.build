@@ -8,10 +8,10 @@ numba_text = custom_target('numba_text', input: files('numba/describe.py'), outp
                            command: [embed, 'numba_files', meson.project_source_root(), '@INPUT@'])
 
 user_sources = [glibc_header, glue, numba_text, runtime_text] + files(
-    'compile/nvcc.c',
     'call.c', 'compile/cache.c', 'compile/compiler.c', 'compile/extras.c', 'compile/failure.c', 'compile/module_text.c',
-    'compile/rewrite.c', 'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c', 'context.c',
-    'host_calls.c', 'host_run.c', 'infer/attempts.c', 'infer/entry_point.c', 'infer/forms.c', 'infer/infer.c',
+    'compile/nvcc.c', 'compile/rewrite.c', 'compile/simulator_runtime.c', 'compile/stand_ins.c', 'compile/toolchain.c',
+    'context.c', 'host_calls.c', 'host_run.c', 'infer/attempts.c', 'infer/entry_point.c', 'infer/forms.c',
+    'infer/infer.c',
     'infer/integers.c', 'infer/invented.c', 'infer/launches.c', 'infer/members.c', 'infer/names.c',
     'infer/own_launch.c', 'infer/roles.c', 'infer/search.c', 'infer/seen_launch.c', 'infer/sizes.c', 'inspect.c',
     'kernel_file.c', 'load.c', 'modules.c', 'numba/answer.c', 'numba/script.c', 'obstacle.c', 'program.c', 'run.c',

@@ -104,7 +104,8 @@ RequestStatus fake_ask(Supervisor *supervisor, WorkerKind kind, const Request *r
     memset(reply, 0, sizeof *reply);
     reply->error.language = request->language;
     static Registry registry;
-    if (!registry.count && !registry_load(&registry, &reply->error)) abort();
+    if (!registry.count) registry_load(&registry, &reply->error);
+    if (!registry.items) abort();
     const Variant *variant = request->point.kind == KIND_POINT ? &registry.items[request->point.index] : NULL;
     if (variant && !variant->code[__builtin_ctz(variant->types)]) { // as with OpenACC, whose module is not beside us
         error_set(&reply->error, EXIT_MISSING, "it has no code");

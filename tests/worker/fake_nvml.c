@@ -41,7 +41,10 @@ int nvmlDeviceGetComputeRunningProcesses(void *device, unsigned *count, void *de
 }
 
 // FAKE_DESKTOP is "browser" for a graphics process, or "display" for a display whose processes cannot be seen.
-static int desktop_is(const char *kind) { return getenv("FAKE_DESKTOP") && strcmp(getenv("FAKE_DESKTOP"), kind) == 0; }
+static int desktop_is(const char *kind) {
+    const char *desktop = getenv("FAKE_DESKTOP");
+    return desktop && strcmp(desktop, kind) == 0;
+}
 
 int nvmlDeviceGetGraphicsRunningProcesses_v3(void *device, unsigned *count, void *details) {
     (void)device, (void)details;

@@ -28,8 +28,8 @@ static bool start_with(CommandLine *line, const char *program, const char *flags
 // The build's own comes before PATH's, which the build may have passed over for a reason.
 bool nvcc_start(CommandLine *line, Error *error) {
     const char *named = getenv("CUDACXX");
-    if (named && *named)
-        return start_with(line, named, strcmp(named, BUILD_NVCC) == 0 ? BUILD_NVCC_FLAGS : "") ||
+    if (named && *named && strcmp(named, BUILD_NVCC) != 0)
+        return start_with(line, named, "") ||
                fail(error, EXIT_MISSING, "CUDACXX names %s, which was not found: correct it or unset it", named);
     char *copy = module_path("cuda/bin/nvcc"); // of a toolkit that was in .venv
     const bool found = start_with(line, BUILD_NVCC, BUILD_NVCC_FLAGS) || start_with(line, copy, BUILD_NVCC_FLAGS) ||
