@@ -7,6 +7,8 @@ endforeach
 
 test('paths', python, args: files('test_paths.py'), suite: 'tuned', depends: gemmlab, env: test_environment,
      timeout: 300)
+test('cpu_operations', python, args: files('test_operations.py'), suite: 'tuned', depends: gemmlab,
+     env: test_environment, timeout: 180)
 if has_openblas
     test('openblas', python, args: files('test_openblas.py'), suite: 'cli', depends: gemmlab, env: test_environment)
 endif
