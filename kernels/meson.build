@@ -43,6 +43,9 @@ own_options = {'sum/cub.cu': ['-Xcompiler', '-fexceptions']}
 
 cuda_objects = []
 foreach source : cuda_sources
+    if source == 'sum/cub.cu' and 'cub' not in cuda
+        source = 'sum/cub_absent.cu'
+    endif
     object = source.underscorify() + '.o'
     cuda_objects += custom_target(object, input: source, output: object, depfile: object + '.d',
                                   command: [source in wgmma_sources ? wgmma_command : nvcc_command,

@@ -6,7 +6,7 @@ Prints lines of NAME=VALUE, with tabs between the items of a list. Those that do
     wanted        is there if the machine has a driver or an nvcc
     nvcc, flags   a compiler that works, and what it needs to; `gemmlab check` uses it
     bundled       its toolkit's folder, if that is the one in .venv
-    version, headers, libraries, nvtx, archs, arch_flags, wgmma, wgmma_flags
+    version, headers, libraries, nvtx, cub, archs, arch_flags, wgmma, wgmma_flags
                   are there if it can build the GPU variants too
     warning       names the cards that such a build leaves out
     cause         says why each toolkit that was found cannot build them
@@ -61,6 +61,7 @@ class Compiler(NamedTuple):
     nvcc: str
     version: Version
     flags: List[str]
+    has_cub: bool
     steps: str  # what `nvcc -v` printed
 
 
@@ -157,13 +158,15 @@ def try_compiler(nvcc: str) -> Compiler:
     version = (int(release[1]), int(release[2]))
     if version < OLDEST_TOOLKIT:
         raise Unusable(f"is CUDA {dotted(version)}: install {dotted(OLDEST_TOOLKIT)} or later")
-    # CUDA 11.5 cannot read GCC 11's <functional>. Only users' files include it, so such a pair is the second choice.
-    needed = kernels_headers()
+    # CUDA 11.5 cannot read GCC 11's <functional>, which CUB and many users' files include. Such a pair is the second
+    # choice, as is a toolkit without CUB.
+    every = kernels_headers() + ["functional"]
+    needed = [name for name in every if not re.match("cub/|functional", name)]
     failures = []
-    for headers, flags in itertools.product([needed + ["functional"], needed], host_compiler_choices(nvcc)):
+    for headers, flags in itertools.product([every, needed], host_compiler_choices(nvcc)):
         trial = compile_trial(nvcc, flags, headers)
         if trial.returncode == 0:
-            return Compiler(nvcc, version, flags, trial.stdout)
+            return Compiler(nvcc, version, flags, headers == every, trial.stdout)
         failures.append(trial.stdout)
     raise Unusable(explain_failure(failures[len(failures) // 2]))
 
@@ -235,6 +238,7 @@ def build_facts(compiler: Compiler, machine: Machine, wanted: List[str]) -> Fact
     headers = [find_folder(compiler, "-I", name) for name in ("cuda_runtime_api.h", "cublas_v2.h")]
     return {**archs, "version": dotted(compiler.version), "headers": "\t".join(sorted(set(map(str, headers)))),
             "libraries": str(find_folder(compiler, "-L", "libcudart_static.a")),
+            "cub": "yes" if compiler.has_cub else "",
             "nvtx": "yes" if (headers[0] / "nvtx3" / "nvToolsExt.h").exists() else ""}
 
 

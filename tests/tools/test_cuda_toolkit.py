@@ -92,6 +92,13 @@ class Toolkits(MachineTest):
         self.variables["NVCC_PREPEND_FLAGS"] = "-ccbin=g++-10"
         self.assertEqual(self.survey()["flags"], "-ccbin=g++-10")
 
+    def test_cub_is_left_out_if_no_host_compiler_can_read_it(self):
+        self.toolkit("11.5")
+        self.variables["UNREADABLE"] = "#include <functional> 11"
+        self.assertEqual([self.survey().get(name) for name in ("version", "cub", "flags")], ["11.5", None, None])
+        self.tool("g++-10", "echo 10")
+        self.assertEqual([self.survey().get(name) for name in ("cub", "flags")], ["yes", f"-ccbin={self.bin}/g++-10"])
+
     def test_without_gxx_that_is_the_cause(self):
         self.toolkit("12.4")
         (self.bin / "g++").unlink()

@@ -32,6 +32,9 @@ version=$("$host") || exit 1
 if [ "$version" -gt $newest ]; then
     echo "error: #error -- unsupported GNU version! gcc versions later than {newest} are not supported!" && exit 1
 fi
+for word; do
+    case $word in *.cu) while read -r line; do [ "$line $version" != "$UNREADABLE" ] || exit 1; done <"$word" ;; esac
+done
 top=${{0%/bin/nvcc}}
 printf '#$ %s\\n' "TOP=$top" "INCLUDES=\\"-I$top/include\\"" "LIBRARIES= \\"-L$top/lib64\\""
 """
