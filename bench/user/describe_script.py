@@ -69,11 +69,13 @@ def refuse_installation(reason: object) -> NoReturn:
 
 
 try:
-    import numba
     import numpy as np
+
+    vars(np).setdefault("row_stack", np.vstack)  # NumPy 2.5 has dropped it, and numba-cuda 0.30 needs it
+    import numba
     from numba import cuda
     from numba.cuda import dispatcher
-except Exception as missing:  # noqa: BLE001 - a broken installation fails in many ways
+except Exception as missing:  # a broken installation fails in many ways
     refuse_installation(missing)
 
 
@@ -189,7 +191,7 @@ class Watcher:
             try:
                 signal.alarm(SECONDS_FOR_A_STATEMENT)
                 exec(compile(ast.Module([statement], []), self.path, "exec", dont_inherit=True, optimize=1), names)
-            except BaseException as trouble:  # noqa: BLE001 - the script may raise anything, or exit
+            except BaseException as trouble:  # the script may raise anything, or exit
                 lines = [
                     each.lineno for each in traceback.extract_tb(trouble.__traceback__) if each.filename == self.path
                 ]
@@ -277,22 +279,20 @@ def refuse_code(function: Function, error: Exception, types: tuple[Any, ...]) ->
     refuse("error", line, reason)
 
 
+def compile_ptx(code: Callable[..., Any], types: tuple[Any, ...], capability: int, fastmath: bool = False) -> str:
+    settings = {"cc": divmod(capability, 10), "lineinfo": True, "fastmath": fastmath, "device": False, "abi": "numba"}
+    return str(cuda.compile_ptx(code, types, **settings)[0])
+
+
 def compile_image(function: Function, types: tuple[Any, ...], options: argparse.Namespace) -> bytes:
     """The kernel's PTX and machine code, with the script's names for it and for its shared arrays."""
-    fastmath = function.options.get("fastmath", False)
     try:
-        ptx: str = cuda.compile_ptx(
-            function.code,
-            types,
-            cc=divmod(options.capability, 10),
-            lineinfo=True,
-            fastmath=fastmath,
-            device=False,
-            abi="numba",
-        )[0]
-    except Exception as error:  # noqa: BLE001 - Numba has many kinds
-        if re.search("nvvm|libdevice", f"{type(error)} {error}", re.IGNORECASE):
-            refuse_installation(error)
+        ptx = compile_ptx(function.code, types, options.capability, function.options.get("fastmath", False))
+    except Exception as error:
+        try:
+            compile_ptx(lambda: None, (), options.capability)
+        except Exception as broken:  # even an empty kernel fails, so the script is not at fault
+            refuse_installation(broken)
         refuse_code(function, error, types)
     ptx = ptx.replace(re.findall(r"\.entry (\w+)", ptx)[0], function.name)
     symbols = sorted(set(re.findall(r"_cudapy_smem_\d+", ptx)), key=lambda symbol: (len(symbol), symbol))
@@ -447,5 +447,5 @@ def main() -> None:
 
 try:
     main()
-except Exception as failure:  # noqa: BLE001 - the user gets a line, and no traceback of ours
+except Exception as failure:  # the user gets a line, and no traceback of ours
     refuse("failure", repr(failure))

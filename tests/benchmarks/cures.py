@@ -16,22 +16,28 @@ def run(*arguments):
 
 
 def prepare(path):
-    """The first finding, and the sweep that times both versions. Its dry run compiles them."""
+    """The first finding, and a sweep for each version, with its own block. Their dry runs compile them."""
     said = run("explain", path, "--define", "CURED=0,1")
-    sweep = ["run", "--preset", "quick", "--size", "1024", "--block", re.search(r"in blocks of (\S+)", said)[1],
-             "--variant", path.stem, "--kernel", path, "--define", "CURED=0,1"]
-    run(*sweep, "--dry-run")
-    return path, re.search(r"(?m)^1\. ([^(\n]*)", said)[1], sweep
+    sweeps = [["run", "--preset", "quick", "--size", "1024", "--block", block, "--variant", path.stem,
+               "--kernel", path, "--define", f"CURED={cured}"]
+              for cured, block in enumerate(re.findall(r"(?m)^== .* in blocks of (\S+)", said))]
+    for sweep in sweeps:
+        run(*sweep, "--dry-run")
+    return path, re.search(r"(?m)^1\. ([^(\n]*)", said)[1], sweeps
+
+
+def time_of(sweep):
+    with tempfile.TemporaryDirectory() as folder:
+        run(*sweep, "--out", f"{folder}/times.csv")
+        (row,) = (row for row in read_rows(f"{folder}/times.csv") if row["kind"] == "point")
+    return float(row["median_ms"] or "nan")
 
 
 def main():
     with ThreadPoolExecutor() as pool:
         prepared = list(pool.map(prepare, sorted((ROOT / "tests" / "explain" / "kernels").glob("*.cu"))))
-    for path, finding, sweep in prepared:
-        with tempfile.TemporaryDirectory() as folder:
-            run(*sweep, "--out", f"{folder}/times.csv")
-            rows = read_rows(f"{folder}/times.csv")
-        slow, cured = (float(row["median_ms"] or "nan") for row in rows if row["kind"] == "point")
+    for path, finding, sweeps in prepared:
+        slow, cured = map(time_of, sweeps)
         print(f"{path.stem:18} {slow:8.3f} ms {cured:7.3f} ms {slow / cured:7.2f}x  {finding}", flush=True)
 
 

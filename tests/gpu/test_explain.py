@@ -6,7 +6,6 @@ import shlex
 import shutil
 import subprocess
 import unittest
-from concurrent.futures import ThreadPoolExecutor
 
 from gpu_support import main
 from support import PROGRAM, ROOT, ProgramTest, environment, read_rows
@@ -62,6 +61,7 @@ class AgainstNsightCompute(ProgramTest):
                               env=environment(), capture_output=True, encoding="utf-8").stdout
         if "ERR_NVGPUCTRPERM" in said:
             self.skipTest("this user may not read the counters")
+        self.assertIn('"ID",', said, arguments)
         kernels = list(csv.DictReader(io.StringIO(said[said.index('"ID",'):])))[1:]
         return {key: sum(float(kernel[name].replace(",", "")) for kernel in kernels)
                 for key, (name, _) in COUNTERS.items()}
@@ -86,8 +86,8 @@ class AgainstNsightCompute(ProgramTest):
 
     def test_requests_sectors_and_wavefronts(self):
         cases = [("", options) for options in BUILT_IN] + FILES
-        with ThreadPoolExecutor(8) as pool:
-            misses = [miss for found in pool.map(self.compare, range(len(cases)), cases) for miss in found]
+        # One at a time, since a card has one set of counters.
+        misses = [miss for number, case in enumerate(cases) for miss in self.compare(number, case)]
         self.assertEqual(misses, [])
 
 

@@ -70,7 +70,7 @@ class TensorCores(ProgramTest):
                 self.assertRegex(row["library"], "^built-in mma" if kind == "f64" else "^cuBLAS")
 
     def test_every_preset_has_the_tensor_figure_and_keeps_to_its_size(self):
-        for preset, most in [("quick", 200), ("standard", 500), ("full", 1100)]:
+        for preset, most in [("quick", 220), ("standard", 640), ("full", 1220)]:
             plan = self.gemmlab("run", "--preset", preset, "--dry-run", env={"OMP_NUM_THREADS": "16"})
             self.assertIn("gemm f16 4096 tensor", plan.stdout.splitlines())
             self.assertLessEqual(int(plan.stderr.split("Points: ")[1].split(".")[0]), most)

@@ -16,6 +16,7 @@ __typeof__(supervisor_ask) fake_ask __asm__("__wrap_supervisor_ask");
 __typeof__(cudaGetDevice) fake_device __asm__("__wrap_cudaGetDevice");
 __typeof__(cudaGetDeviceProperties) fake_properties __asm__("__wrap_" SYMBOL(cudaGetDeviceProperties));
 __typeof__(cudaFuncGetAttributes) fake_attributes __asm__("__wrap_cudaFuncGetAttributes");
+__typeof__(cudaDeviceGetAttribute) fake_attribute __asm__("__wrap_cudaDeviceGetAttribute");
 
 typedef struct {
     Gpu gpu;
@@ -45,6 +46,12 @@ cudaError_t fake_attributes(struct cudaFuncAttributes *attributes, const void *k
     (void)kernel;
     *attributes = (struct cudaFuncAttributes){.ptxVersion = fake_card().gpu.card.capability};
     return cudaSuccess;
+}
+
+cudaError_t fake_attribute(int *value, enum cudaDeviceAttr attribute, int device) {
+    (void)device;
+    *value = 64 << 10; // as on Turing, which has the least
+    return attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 // Scaled from the most similar row: one of the same variant, operation, type and setting, and then the nearest in size.

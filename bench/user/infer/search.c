@@ -69,14 +69,18 @@ static bool is_last_asked(const Search *search, const Request *request) {
     return memcmp(&search->last, request, sizeof *request) == 0;
 }
 
+// Crashes cost nothing in the simulator, so a search that has had its fill of them on a GPU goes on there.
+static bool has_left_gpu(const Search *search) {
+    return search->crash_count >= MAX_CRASHES && !kernel_is_simulated(search->kernel) &&
+           kernel_can_simulate(search->kernel);
+}
+
 bool search_score(Search *search, const Call *call, TrialSize trial, Score *score, Error *error) {
     UserKernel *kernel = search->kernel;
     Shape shape = search_shape(kernel, call, trial);
     *score = (Score){GRADE_FAILED};
     if (shape.n && !kernel_takes(kernel, call, shape, &(Error){0})) shape = search_shape(kernel, call, TRIAL_ONE_BLOCK);
-    // Crashes cost nothing in the simulator, so a search that has had its fill of them on a GPU goes on there.
-    const bool is_spent = search->crash_count >= MAX_CRASHES;
-    const bool simulates = is_spent && !kernel_is_simulated(kernel) && kernel_can_simulate(kernel);
+    const bool is_spent = search->crash_count >= MAX_CRASHES, simulates = has_left_gpu(search);
     if (!shape.n || (is_spent && !simulates) || !kernel_takes(kernel, call, shape, &(Error){0})) return true;
     Request request = {0};
     if (!kernel_request(kernel, call, shape, kernel->context->gpu, &request, error)) return false;
@@ -105,7 +109,7 @@ static bool confirm_pass(Search *search, const Call *call, Score *score, Error *
     return true;
 }
 
-bool search_keep_best(Search *search, Calls *calls, TrialSize trial, bool first_pass_wins, Score *best, Error *error) {
+static bool keep_best(Search *search, Calls *calls, TrialSize trial, bool first_pass_wins, Score *best, Error *error) {
     size_t kept = 0;
     *best = (Score){GRADE_FAILED};
     for (size_t i = 0; i < calls->count && !(first_pass_wins && best->grade == GRADE_PASSED && !best->is_lucky); i++) {
@@ -119,4 +123,20 @@ bool search_keep_best(Search *search, Calls *calls, TrialSize trial, bool first_
     }
     calls->count = kept;
     return true;
+}
+
+// A call that crashes on a GPU may do well in the simulator, so scores from the two are not compared.
+bool search_keep_best(Search *search, Calls *calls, TrialSize trial, bool first_pass_wins, Score *best, Error *error) {
+    const bool had_left = has_left_gpu(search);
+    Calls all = {0};
+    FOR_EACH (call, calls) APPEND(&all, *call);
+    bool ok = keep_best(search, calls, trial, first_pass_wins, best, error);
+    if (ok && !had_left && has_left_gpu(search) && best->grade < GRADE_PASSED) {
+        const Calls mixed = *calls;
+        *calls = all, all = mixed;
+        search->last = (Request){0};
+        ok = keep_best(search, calls, trial, first_pass_wins, best, error);
+    }
+    free(all.items);
+    return ok;
 }

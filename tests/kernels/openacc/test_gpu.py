@@ -15,7 +15,8 @@ BOTH = ("--variant", "acc,acc-cublas")
 
 class OpenAcc(ProgramTest):
     def test_awkward_sizes(self):
-        for op, sizes in AWKWARD.items():
+        for op in "gemm", "gemv", "gemv-t", "transform", "axpy":
+            sizes = AWKWARD[op]
             with self.subTest(op):
                 variants = ["acc"] if op == "transform" else ["acc", "acc-cublas"]
                 rows = self.sweep("--op", op, "--type", "f32,f64", "--size", sizes, "--variant", ",".join(variants),
