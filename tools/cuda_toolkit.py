@@ -175,6 +175,8 @@ def archs_for(machine: Machine, version: Version, known: List[int]) -> List[str]
     """What `auto` stands for. A card that is newer than the toolkit gets the toolkit's newest PTX."""
     if machine.driver and machine.driver[0] < version[0]:
         raise Unusable(f"is CUDA {dotted(version)}, and the driver runs only up to {dotted(machine.driver)}")
+    if machine.cards and max(machine.cards) < OLDEST_CARD:
+        raise Unusable(f"is not used, since the GPU has compute capability {capabilities(machine.cards)}")
     if machine.cards and max(machine.cards) < min(known):
         raise Unusable(f"is CUDA {dotted(version)}, and has no code for compute capability "
                        f"{capabilities(machine.cards)}")
@@ -263,7 +265,8 @@ def advise(machine: Machine) -> str:
     if newest[0] >= 12:
         ways.append(f"without root `conda install -c conda-forge cuda-nvcc libcublas-dev cuda-nvtx-dev "
                     f"'cuda-version<={dotted(newest)}'`")
-    return f"install CUDA {dotted(newest)} or older" + (": " + ", or ".join(ways) if ways else "")
+    which = f"{dotted(newest)} or older" if newest[0] >= 12 else f"{dotted(OLDEST_TOOLKIT)} to 11.8"
+    return f"install CUDA {which}" + (": " + ", or ".join(ways) if ways else "")
 
 
 def remedy(machine: Machine, has_compiler: bool, for_check: bool) -> Facts:

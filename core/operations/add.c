@@ -25,7 +25,7 @@ const Operation add_operation = {
     .types = FLOATS,
     .default_block = {256, 1},
     .score_size = {{2048, 2048}, 2},
-    .sweep = {"65536,1048576", "65536:4194304:x8", "16777216", "32,1024"},
+    .sweep = {"65536,1048576", "65536:4194304:x8", "16777216", "32,256,1024"},
     .lesson = TR("An addition uses each number once. Every byte that the kernel touches must also cross the link to "
                  "the host, which is far slower than the GPU's memory, so the transfers outweigh any kernel."),
     .geometry = geometry,

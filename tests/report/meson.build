@@ -2,7 +2,7 @@ foreach name : ['reader', 'closing_table', 'looks']
     test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [report, cmocka]), suite: 'report')
 endforeach
 
-foreach name : ['files', 'findings', 'study', 'rivals', 'output', 'machines']
+foreach name : ['files', 'findings', 'study', 'rivals', 'output', 'machines', 'released']
     test(name, python, args: files('test_' + name + '.py'), env: test_environment, depends: gemmlab, suite: 'report',
          timeout: 180)
 endforeach

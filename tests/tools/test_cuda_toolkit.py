@@ -36,12 +36,12 @@ class Toolkits(MachineTest):
             (None, R590, RTX_5070, "^$", r"cublas.*==13\.0"),
             (None, R580, V100, "^$", "install CUDA 12.9 or older.*apt-get install nvidia-cuda-toolkit.*<=12.9"),
             (None, R550, RTX_3060, "^$", "install CUDA 12.4 or older.*conda.*<=12.4"),
-            (None, R470, GTX_1080, "^$", r"install CUDA 11.5 or older: `apt-get[^`]*` \(.*\)$"),
+            (None, R470, GTX_1080, "^$", r"install CUDA 11.5 to 11.8: `apt-get[^`]*` \(.*\)$"),
             (None, R440, GTX_1080, "^$", "update the driver"),
             ("10.1", R580, RTX_3060, "is CUDA 10.1: install 11.5 or later", r"==13\.0"),
             ("13.0", R580, GTX_1080, "no code for compute capability 6.1", "install CUDA 12.9 or older"),
             ("13.0", R535, RTX_3060, "is CUDA 13.0, and the driver runs only up to 12.2", "install CUDA 12.2 or older"),
-            ("12.4", R550, GTX_960, "no code for compute capability 5.2", "needs a GPU of compute capability 6.0"),
+            ("12.4", R550, GTX_960, "the GPU has compute capability 5.2", "needs a GPU of compute capability 6.0"),
         ):
             with self.subTest(version=version, driver=driver, card=card):
                 self.start_afresh()

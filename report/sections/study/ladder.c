@@ -18,6 +18,20 @@ static bool is_slower_build(const Slice *slice, const SizeGroup *c, const RowPoi
     return slower;
 }
 
+// Where a user's kernel stands on the ladder: against the step whose time is nearest to its own.
+static void find_nearest_step(const SizeGroup *c, const RowPoint *point, Language language, Lines *text) {
+    const PointList ladder = group_ladder(c);
+    const RowPoint *nearest = NULL;
+    FOR_EACH (step, &ladder)
+        if (point_is_step(*step) && (*step)->row->device == DEVICE_GPU && point_is_timed(*step) &&
+            (!nearest || fabs(log((*step)->time.ms / point->time.ms)) < fabs(log(nearest->time.ms / point->time.ms))))
+            nearest = *step;
+    free(ladder.items);
+    if (nearest)
+        sentence_add(text, language, TR("It is %s %s, the nearest of gemmlab's own kernels."),
+                     speed_phrase(language, point->time, nearest->time).text, point_mention(nearest, language).text);
+}
+
 // Adds an item on one kernel, and returns the name of its main obstacle, or NULL.
 static const char *discuss_kernel(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *items) {
     const Language language = slice->view->language;
@@ -36,6 +50,7 @@ static const char *discuss_kernel(const Slice *slice, const SizeGroup *c, const 
         if (point_kernel_time(point).ms < 3 * machine_probe(slice->machine, PROBE_LAUNCH, MEMORY_NONE))
             sentence_add(&text, language,
                          TR("The problem is so small that the launch itself is a large part of the time."));
+        find_nearest_step(c, point, language, &text);
         obstacle = find_obstacles(slice, c, point, &text);
         if (!obstacle && point->row->occupancy_pct >= 50)
             sentence_add(&text, language,
@@ -208,9 +223,12 @@ static Lines discuss_steps(Draft *draft, const PointList *points) {
         sentence_add(&conclusion, language, TR("On the same %s, optimisation alone makes %s %s %s."),
                      device_name(first->row->device), point_mention(best, language).text,
                      speed_phrase(language, best->time, first->time).text, point_mention(first, language).text);
+        const char *gain = variant_gain(steps.items[largest], language);
         if (steps.count > 2)
-            sentence_add(&conclusion, language, TR("The largest step is from `%s` to `%s`."),
-                         steps.items[largest - 1]->name, steps.items[largest]->name);
+            sentence_add(&conclusion, language,
+                         *gain ? TR("The largest step is from `%s` to `%s`, where %s.")
+                               : TR("The largest step is from `%s` to `%s`."),
+                         steps.items[largest - 1]->name, steps.items[largest]->name, gain);
         lines_add_joined(&draft->conclusions, conclusion);
     }
     free(steps.items);
@@ -242,8 +260,9 @@ void write_ladder(Draft *draft) {
                          points.items[0]->name);
         if (counted)
             string_join(&caption, " ",
-                        tr(language, "Loads are for each multiply-add. Sector excess and bank conflicts are factors "
-                                     "over the ideal, which is 1."));
+                        tr(language, "Sector excess and bank conflicts are factors over the ideal, which is 1."));
+        if (counted && operation(slice.op)->flops_per_term > 1)
+            string_join(&caption, " ", tr(language, "Loads are for each multiply-add."));
         document_table(draft->document, caption.text, resources_table(&slice, &points));
     }
     section_end(draft, section);

@@ -86,7 +86,7 @@ void write_defines(Draft *draft) {
 }
 
 // Of the blocks that were also tried turned on their side, the pair that differs most.
-static void discuss_turned_block(const PointList *blocks, Language language, Lines *text) {
+static void discuss_turned_block(const PointList *blocks, Spread told, Language language, Lines *text) {
     const RowPoint *fast = NULL, *slow = NULL;
     double most = 1.1;
     FOR_EACH (a, blocks)
@@ -100,10 +100,12 @@ static void discuss_turned_block(const PointList *blocks, Language language, Lin
         }
     if (!fast || timing_compare(fast->time, slow->time) != TIME_FASTER) return;
     const String reasons = reasons_between(slow, fast, language);
-    sentence_add(text, language,
-                 *reasons.text ? TR("With the same number of threads, %s is %s %s: %s.")
-                               : TR("With the same number of threads, %s is %s %s."),
-                 fast->row->block, speed_phrase(language, fast->time, slow->time).text, slow->row->block, reasons.text);
+    if (fast != told.best || slow != told.worst)
+        sentence_add(text, language,
+                     *reasons.text ? TR("With the same number of threads, %s is %s %s: %s.")
+                                   : TR("With the same number of threads, %s is %s %s."),
+                     fast->row->block, speed_phrase(language, fast->time, slow->time).text, slow->row->block,
+                     reasons.text);
     if (fast->block.x > slow->block.x && slow->block.x < WARP && fast->row->shared_bytes == 0)
         sentence_add(text, language,
                      TR("A warp is 32 threads taken along x, so a narrow block spreads it over several rows of the "
@@ -119,7 +121,7 @@ static void discuss_blocks(Draft *draft, const SizeGroup *c, const RowPoint *tra
     if (first) lines_copy_last(&draft->summary[FINDING_BLOCK], &text, 0);
     if (first) lines_copy_last(&draft->conclusions, &text, 0);
     find_reasons(spread.worst, spread.best, spread.worst->row->block, spread.best->row->block, language, &text);
-    discuss_turned_block(&blocks, language, &text);
+    discuss_turned_block(&blocks, spread, language, &text);
     document_sentences(draft->document, text);
     free(blocks.items);
 }

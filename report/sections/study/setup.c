@@ -47,6 +47,8 @@ void write_task(const Draft *draft) {
         sentence_add(&section.text, language, TR("A size is written as %s."), size_notation(slice->op, true));
     else if (entry->has_m && !entry->is_elementwise)
         sentence_add(&section.text, language, TR("At size n a matrix is n × n."));
+    const size_t filter = slice->groups.items[0].problem.shape.filter;
+    if (filter && !slice->oblong) sentence_add(&section.text, language, TR("The filter is %zu × %zu."), filter, filter);
     if (subject->omitted_kernels)
         sentence_add(&section.text, language, TR("Slower kernels that only the appendix shows: %zu."),
                      subject->omitted_kernels);

@@ -129,7 +129,7 @@ static void find_cliffs(Draft *draft, Lines *text) {
     APPEND(&draft->summary[FINDING_CLIFF], new_string("%s", text->items[before]));
     if (baseline.slow && baseline.strided)
         sentence_add(&draft->conclusions, language,
-                     TR("A speed-up over %s at size %s would flatter its rival, since %s slows down sharply there; "
+                     TR("A speed-up over %s at size %s would be too high, since %s slows down sharply there; "
                         "this study quotes size %s."),
                      point_mention(baseline.slow, language).text, problem_size_text(baseline.slow->problem).text,
                      point_mention(baseline.slow, language).text,

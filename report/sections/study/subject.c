@@ -100,6 +100,9 @@ static void choose_tracks(Subject *subject, const PointList *all) {
     if (slice->baseline && contains(all, slice->baseline)) take(&taken, slice->baseline, STUDY_LINES);
     take(&taken, fastest(slice, all, is_gpu_library, &(PointList){0}), STUDY_LINES);
     take(&taken, fastest(slice, all, is_built_in_on_cpu, &(PointList){0}), STUDY_LINES);
+    const RowPoint *in_headline = group_best(slice_fair_size(slice, subject->lead), (PointFilter){DEVICE_CPU});
+    FOR_EACH (track, all)
+        if (in_headline && point_same_track(*track, in_headline)) take(&taken, *track, STUDY_LINES);
     Test *const rest[] = {is_gpu_step, is_built_in_on_cpu, all->count <= STUDY_LINES ? is_any : point_is_user_kernel};
     for (size_t i = 0; i < COUNT(rest); i++)
         FOR_EACH (track, all)
