@@ -16,3 +16,7 @@ foreach folder : ['core', 'cpu', 'kernels', 'sim', 'report', 'host', 'verify', '
                   'cli', 'sweep', 'tools', 'gpu']
     subdir(folder)
 endforeach
+
+# The corpus compiles a file for each of its cases, which takes minutes.
+add_test_setup('usual', exclude_suites: 'corpus', is_default: true)
+add_test_setup('all')

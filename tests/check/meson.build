@@ -15,8 +15,8 @@ check_tests = {
     'watching': files('test_watching.py'),
 }
 foreach name, arguments : check_tests
-    test(name, python, args: arguments, env: test_environment, depends: gemmlab, suite: 'check', timeout: 600,
-         priority: 1)
+    test(name, python, args: arguments, env: test_environment, depends: gemmlab, timeout: 600, priority: 1,
+         suite: name in ['cuda', 'faults', 'forms', 'numba', 'operations'] ? 'corpus' : 'check')
 endforeach
 
 test('calls', executable('test_calls', 'test_calls.c', dependencies: [bench, cmocka]), suite: 'check')

@@ -231,7 +231,8 @@ struct OnHost {
 // A number that the function returns, which is the output's only element.
 template <typename T>
 struct Returned {
-    using Element = std::conditional_t<std::is_same_v<T, float>, float, std::conditional_t<std::is_integral_v<T>, int, double>>;
+    using Element =
+        std::conditional_t<std::is_same_v<T, float>, float, std::conditional_t<std::is_integral_v<T>, int, double>>;
 
     const T &result;
 
@@ -244,7 +245,8 @@ struct Returned {
             const auto element = static_cast<Element>(result);
             if (value.is_host_output) *static_cast<Element *>(value.pointer) = element;
 #ifdef __CUDACC__
-            if (value.pointer && !value.is_host_output) cudaMemcpy(value.pointer, &element, sizeof element, cudaMemcpyHostToDevice);
+            if (value.pointer && !value.is_host_output)
+                cudaMemcpy(value.pointer, &element, sizeof element, cudaMemcpyHostToDevice);
 #endif
         }
     }

@@ -353,7 +353,9 @@ static bool choose_if_attempt(Candidate *candidate, const Filters *pinned, Error
     UserKernel *kernel = &candidate->kernel;
     try_candidate(candidate, pinned, error->language);
     if (context_interrupted(kernel->context)) return fail(error, EXIT_INTERNAL, "interrupted");
-    if (candidate->usable) return kernel_attempts_operation(kernel, &candidate->inferred.call, candidate->inferred.score, &candidate->is_chosen, error);
+    if (candidate->usable)
+        return kernel_attempts_operation(kernel, &candidate->inferred.call, candidate->inferred.score,
+                                         &candidate->is_chosen, error);
     candidate->is_chosen =
         !kernel->file->args && !pinned->types && text_attempts_operation(kernel) &&
         (candidate->messages || candidate->error.status != EXIT_USAGE || candidate->inferred.call.roles[0].text[0]) &&

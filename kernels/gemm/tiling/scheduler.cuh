@@ -28,7 +28,7 @@ struct TileModel {
     double solo_penalty = 0;      // the share by which a piece is slower with no other beside it to hide its latency
     double startup = 0;           // before the first piece
     unsigned neighbours = places; // how many tiles in a row can share their loads through a cache
-    size_t most_waves = 8; // of splits
+    size_t most_waves = 8;        // of splits
 };
 
 // The speed of a kernel with a block for each piece, fitted to its times at some dozens of shapes on an H100.
