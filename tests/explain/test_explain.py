@@ -81,16 +81,19 @@ class Files(ExplainTest):
     def test_check_adds_a_line_only_to_a_slow_kernel(self):
         path = HERE / "slow" / "x_over_rows.cu"
         self.check(path, "--size 128", "correct", r"could be faster. Accesses to `A` .*x_over_rows.cu:7")
-        self.assertNotIn("faster", self.check(HERE / "kernels" / "column_tile.cu", "--size 100 --define CURED=1", "correct"))
+        cured = self.check(HERE / "kernels" / "column_tile.cu", "--size 100 --define CURED=1", "correct")
+        self.assertNotIn("faster", cured)
 
     def test_a_wrong_kernel_is_explained_with_a_warning(self):
-        said = self.explain(self.write("mine.cu", kernel(store="c[row * n + col] = sum + 1;")), "--size", "64", status=1)
+        wrong = self.write("mine.cu", kernel(store="c[row * n + col] = sum + 1;"))
+        said = self.explain(wrong, "--size", "64", status=1)
         self.assertRegex(said, r"(?s)sectors per request.*seems to be wrong.*gemmlab check")
 
     def test_refusals_name_the_fix(self):
         self.write("taken.csv", "mine")
         for arguments, advice in (([], "name a file"), ([self.write("cpu.c", gemm())], "run --kernel"),
-                                  (["cpu.c", "--size", "8,16"], "one --size"), (["--variant", "cublas"], "such as tiled"),
+                                  (["cpu.c", "--size", "8,16"], "one --size"),
+                                  (["--variant", "cublas"], "such as tiled"),
                                   (["--variant", "tilde"], "choose from"), (["cpu.c", "--out", "taken.csv"], "exists")):
             self.assertIn(advice, self.gemmlab("explain", *arguments, status=2).stderr)
         self.assertEqual((self.folder / "taken.csv").read_text(), "mine")

@@ -56,8 +56,9 @@ class AgainstNsightCompute(ProgramTest):
     def counted_on_card(self, arguments, number):
         metrics = ",".join(name for name, _ in COUNTERS.values())
         said = subprocess.run(["ncu", "--csv", "--page=raw", "--print-units=base", "--clock-control=none", "--nvtx",
-                               "--nvtx-include=gemmlab/", "--target-processes=all", "--metrics", metrics, PROGRAM, "run",
-                               "--preset", "quick", "--once", "--out", self.folder / f"run{number}.csv", *arguments],
+                               "--nvtx-include=gemmlab/", "--target-processes=all", "--metrics", metrics, PROGRAM,
+                               "run", "--preset", "quick", "--once", "--out", self.folder / f"run{number}.csv",
+                               *arguments],
                               env=environment(), capture_output=True, encoding="utf-8").stdout
         if "ERR_NVGPUCTRPERM" in said:
             self.skipTest("this user may not read the counters")

@@ -37,6 +37,10 @@ class Ssh(EitherEngine, LabTest):
         super().setUpClass()
         inherited = {key: value for key, value in os.environ.items() if key.endswith("SAN_OPTIONS")}
         cls.env.update(start_room(cls.servers, MACHINES, {**cls.env, **inherited, "CUDA_VISIBLE_DEVICES": "-1"}))
+        cls.program = shutil.copy(PROGRAM, cls.servers.folder)  # away from its modules, which would double each copy
+
+    def begin(self, *arguments, **options):
+        return super().begin(*arguments, **{"program": self.program, **options})
 
     def tearDown(self):
         until(lambda: not list(self.servers.folder.glob("*/tmp/*")), "the machines' clearing up")
@@ -88,15 +92,17 @@ class Ssh(EitherEngine, LabTest):
         self.end(lab, -signal.SIGKILL)
         until(lambda: not is_alive(run), "the run's end")
 
-    def test_the_program_is_copied_over_with_its_module(self):
-        module = self.folder / "gemmlab-openacc.so"
-        module.write_bytes(os.urandom(1024))  # this sweep never loads it
+    def test_the_program_is_copied_over_with_its_modules(self):
+        modules = [self.folder / f"gemmlab-{name}.so" for name in ("openacc", "simulated")]
+        for module in modules:
+            module.write_bytes(os.urandom(1024))  # this sweep never loads it
         self.close_gate("n1")
         lab = self.begin("n1", program=shutil.copy(PROGRAM, self.folder))
         copy = Path(f"/proc/{self.await_gate('n1')}/exe").resolve()
         self.assertEqual(copy.parent.parent, self.servers.folder / "n1" / "tmp")
         self.assertEqual(copy.read_bytes(), Path(PROGRAM).read_bytes())
-        self.assertEqual((copy.parent / module.name).read_bytes(), module.read_bytes())
+        for module in modules:
+            self.assertEqual((copy.parent / module.name).read_bytes(), module.read_bytes())
         self.open_gate("n1")
         self.end(lab, 0)
 

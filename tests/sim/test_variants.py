@@ -67,7 +67,8 @@ class Variants(unittest.TestCase):
             subprocess.run([*NVCC, "-std=c++17", "-lineinfo", "-shared", "-cudart=none",
                             "-Xcompiler=-fPIC", "-gencode=arch=compute_80,code=compute_80", "-Xfatbin=-compress=false",
                             f"-I{folder}", f"-I{ROOT}", f"kernels/gemm/{variant}.cu", "-o", "broken.so",
-                            Path(PROGRAM).parent / "libstand_in_runtime.a", Path(PROGRAM).parent / "core" / "libcore.a"],
+                            Path(PROGRAM).parent / "libstand_in_runtime.a",
+                            Path(PROGRAM).parent / "core" / "libcore.a"],
                            cwd=folder, check=True)
             (report,) = simulate([("gemm", variant, "f32", size, "16x16")], folder / "broken.so").values()
         return [finding[:3] for finding in report["findings"]], before.count("\n") + 1
