@@ -30,7 +30,7 @@ class Findings(ReportTest):
         for variant, ms, error in ("naive", 9, 3e-4), ("tiled", 0.1, 1e-7), ("tuned", 0.02, 6e-8), ("cub", 0.03, 1e-7):
             run.point(variant, ms, 1 << 22, "sum", error=error, block="")
         text = self.report(*self.save(run))
-        for expected in ["as naive makes, take turns", "because a block adds its numbers in a tree",
+        for expected in ["as the naive kernel makes, take turns", "because a block adds its numbers in a tree",
                          "1.50 times as fast as cub", "for naive, and"]:
             self.assertIn(expected, text)
 
