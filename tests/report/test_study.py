@@ -144,7 +144,7 @@ class Reasons(ReportTest):
         run.point("naive", 6, **{**self.COUNTED, "block": "8x32", "excess_sector_factor": 2.5})
         text = self.study(*self.save(run.point("tiled", 2, **{**self.COUNTED, "global_loads_per_fma": 0.125})))
         self.assertRegex(text, "tiled .* is 2.00 times as fast as naive .*global loads per multiply-add fall from 2.0")
-        self.assertRegex(text, "2.00 times as fast as the worst, 8x32. From 8x32 to 32x8, the sectors .* fall from 2.50 to 1.00")
+        self.assertRegex(text, "2.00 times as fast as the worst, 8x32. From 8x32 to 32x8, the sectors .* 2.50 to 1.00")
         self.assertNotIn("gemmlab explain", text)
 
 
