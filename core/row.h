@@ -5,8 +5,8 @@
 
 enum { RESULTS_FORMAT = 1 };
 
-// A row does not own its strings: see RowSet.
-typedef struct {
+// A row does not own its strings: see RowSet. Its fields are in the order of the columns.
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding)
 #define TEXT(name) const char *name;
 #define WORD(name, Enum, words) Enum name;
 #define INTEGER(name) double name;

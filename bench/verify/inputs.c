@@ -81,7 +81,7 @@ static Filling filling_of(const Inputs *inputs, Operand operand) {
 static void fill_operands(const Inputs *inputs) {
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++) {
         Filling filling = filling_of(inputs, operand);
-        if (filling.data)
+        if (is_input(inputs->problem, operand))
             parallel_for(inputs->team, problem_elements(inputs->problem, operand), 1, fill_range, &filling);
     }
 }

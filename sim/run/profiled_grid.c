@@ -40,7 +40,13 @@ static void find_working_corner(Launch *launch, unsigned corner[3]) {
     }
 }
 
-static bool are_coprime(uint64_t a, uint64_t b) { return b ? are_coprime(b, a % b) : a == 1; }
+static bool are_coprime(uint64_t a, uint64_t b) {
+    while (b) {
+        const uint64_t remainder = a % b;
+        a = b, b = remainder;
+    }
+    return a == 1;
+}
 
 // A profile needs a fair sample, and not the edges. A stride that shares no factor with the count gives one, and comes
 // to every block if the steps last. Each kernel gets an eighth of them, however many the earlier ones took.

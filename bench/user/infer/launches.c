@@ -44,9 +44,9 @@ static void list_blocks(const UserKernel *kernel, Shape fixed, Blocks *blocks) {
         add_block(blocks, 1, 1);
         return;
     }
-    const size_t least = operation_is_reduction(kernel->op) ? 64 : 1; // its smaller constants are about warps
+    const bool is_sum = operation_is_reduction(kernel->op); // whose constants under 64 are about warps
     for (size_t i = 0; i < tiles.count; i++)
-        if (tiles.items[i] >= least) add_block(blocks, tiles.items[i], flat ? 1 : tiles.items[i]);
+        if (!is_sum || tiles.items[i] >= 64) add_block(blocks, tiles.items[i], flat ? 1 : tiles.items[i]);
     // Small flat blocks come first, since one that is too large for its tile may pass by luck.
     if (flat && blocks->count == 0) add_block(blocks, 256, 1);
     for (size_t threads = 32; flat && threads <= MOST_THREADS; threads *= 2) add_block(blocks, threads, 1);
