@@ -19,4 +19,3 @@ endforeach
 
 # The corpus compiles a file for each of its cases, which takes minutes.
 add_test_setup('usual', exclude_suites: 'corpus', is_default: true)
-add_test_setup('all')
