@@ -93,7 +93,6 @@ class Files(ExplainTest):
         self.write("taken.csv", "mine")
         for arguments, advice in (([], "name a file"), ([self.write("cpu.c", gemm())], "run --kernel"),
                                   (["cpu.c", "--size", "8,16"], "one --size"),
-                                  (["--variant", "cublas"], "such as tiled"),
                                   (["--variant", "tilde"], "choose from"), (["cpu.c", "--out", "taken.csv"], "exists")):
             self.assertIn(advice, self.gemmlab("explain", *arguments, status=2).stderr)
         self.assertEqual((self.folder / "taken.csv").read_text(), "mine")
@@ -101,6 +100,9 @@ class Files(ExplainTest):
 
 @unittest.skipUnless(HAS_VARIANTS, "this build has no GPU variants")
 class Variants(ExplainTest):
+    def test_a_library_is_refused(self):
+        self.assertIn("such as tiled", self.gemmlab("explain", "--variant", "cublas", status=2).stderr)
+
     def test_the_ladder_loads_less_at_each_step(self):
         said = self.explain("--variant", "naive,tiled,register,tuned")
         loads = [float(count) for count in re.findall(r"multiply-add: (\S+) from global", said)]
