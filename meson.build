@@ -1,5 +1,5 @@
 project('gemmlab', 'c',
-        version: '0.1.0',
+        version: '0.2.0',
         meson_version: '>= 0.61',
         default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'])
 
