@@ -7,13 +7,13 @@
 
 #include "bench/user/compile/cache.h"
 #include "bench/user/compile/module_text.h"
+#include "bench/user/compile/tool.h"
 #include "bench/user/simulate.h"
 #include "core/files.h"
-#include "core/process.h"
 
 static bool make_scratch_folder(Request *request, Error *error) {
     char *path = NULL;
-    const bool ok = cache_path("run-XXXXXX", &path, error) && (mkdtemp(path) || fail_to_write(path, error));
+    const bool ok = cache_make_scratch("run", &path, error);
     if (ok) snprintf(request->folder, sizeof request->folder, "%s", path);
     free(path);
     return ok;
@@ -139,14 +139,10 @@ SourceLine host_call_line(const HostRun *run, const Program *program, const Host
     CommandLine command = {0};
     command_add_all(&command, (const char *const[]){"addr2line", "--inlines", "-e", run->module, NULL});
     for (size_t i = 0; i < MAX_FRAMES && call->frames[i]; i++) command_add(&command, "%x", (unsigned)call->frames[i]);
-    FILE *frames = tmpfile();
-    pid_t child = 0;
+    char *frames = tool_query(command_words(&command));
     SourceLine place = {0};
-    if (frames && process_start(&(Command){command_words(&command), .output = fileno(frames)}, &child, &(Error){0}) &&
-        process_wait(child) == 0 && fseek(frames, 0, SEEK_SET) == 0)
-        for (char frame[PATH_MAX + 64]; !place.line && fgets(frame, sizeof frame, frames);)
-            place = read_frame(program, frame);
-    if (frames) fclose(frames);
+    for (char *rest = frames, *frame; !place.line && (frame = strsep(&rest, "\n"));) place = read_frame(program, frame);
+    free(frames);
     lines_free(&command);
     return place;
 }

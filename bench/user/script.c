@@ -1,21 +1,19 @@
 #include "bench/user/script.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "bench/user/compile/cache.h"
+#include "bench/user/compile/tool.h"
 #include "bench/user/compile/toolchain.h"
 #include "core/embedded.h"
 #include "core/files.h"
-#include "core/process.h"
 #include "sim/simulator.h"
 
 extern const Embedded numba_files[];
 
-static const double PATIENCE_SECONDS = 120;
+static const double TIMEOUT_SECONDS = 120;
 
 bool is_script(const char *path) { return fnmatch("*.[pP][yY]", path, 0) == 0; }
 
@@ -56,33 +54,19 @@ static bool make_command(const Script *script, const char *path, CommandLine *li
     return ok;
 }
 
-// The caller frees the answer even if this fails.
-static bool ask_python(const CommandLine *line, const char *folder, Supervisor *supervisor, char **answer,
+static bool ask_python(const Script *script, const CommandLine *line, const char *folder, Supervisor *supervisor,
                        Error *error) {
-    int ends[2];
-    pid_t python = 0;
-    if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "pipe", strerror(errno));
     const String temporary = stringf("TMPDIR=%s", folder);
     const char *const settings[] = {temporary.text, "CUDA_VISIBLE_DEVICES=", "NUMBA_ENABLE_CUDASIM", "MPLBACKEND=agg",
                                     NULL};
-    const bool started = process_start(
-        &(Command){command_words(line), settings, folder, ends[1], ends[1], .detached = true}, &python, error);
-    close(ends[1]);
-    TextBuffer buffer;
-    FILE *out = text_open(&buffer);
-    char bytes[4096];
-    ssize_t count = 1;
-    while (started && supervisor_await(supervisor, ends[0], PATIENCE_SECONDS) &&
-           (count = read(ends[0], bytes, sizeof bytes)) > 0)
-        fwrite(bytes, 1, (size_t)count, out);
-    *answer = text_close(&buffer);
-    close(ends[0]);
-    if (!started) return false;
-    kill(-python, SIGKILL); // with whatever the script has started
-    process_wait(python);
-    if (supervisor->interrupted_by) return fail(error, EXIT_INTERNAL, "interrupted");
-    return count <= 0 ||
-           fail(error, EXIT_USAGE, "the script is still busy after %.0f s: give --no-main", PATIENCE_SECONDS);
+    const Command command = {command_words(line), settings, folder};
+    ToolResult run;
+    const bool ok = tool_supervise(supervisor, command, TIMEOUT_SECONDS, SIZE_MAX, &run, error) &&
+                    (!run.timed_out || fail(error, EXIT_USAGE, "the script is still busy after %.0f s: give --no-main",
+                                            TIMEOUT_SECONDS)) &&
+                    script_answer_read(script, line->items[0], run.output, error);
+    free(run.output);
+    return ok;
 }
 
 static bool write_into(const char *folder, const char *name, const char *text, Error *error) {
@@ -95,17 +79,14 @@ static bool write_into(const char *folder, const char *name, const char *text, E
 bool script_translate(const Script *script, Supervisor *supervisor, Error *error) {
     const SourceFile *file = script->source->items;
     CommandLine line = {0};
-    char *folder = NULL, *answer = NULL;
+    char *folder = NULL;
     const bool has_folder = check_script(script, error) && make_command(script, file->real_path, &line, error) &&
-                            cache_path("run-XXXXXX", &folder, error) &&
-                            (mkdtemp(folder) || fail_to_write(folder, error));
+                            cache_make_scratch("run", &folder, error);
     const bool ok = has_folder && write_into(folder, "describe_script.py", numba_files[0].bytes, error) &&
                     write_into(folder, "script", file->text, error) &&
-                    ask_python(&line, folder, supervisor, &answer, error) &&
-                    script_answer_read(script, line.items[0], answer, error);
+                    ask_python(script, &line, folder, supervisor, error);
     if (has_folder) remove_folder(folder);
     free(folder);
-    free(answer);
     lines_free(&line);
     return ok;
 }

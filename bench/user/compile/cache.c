@@ -5,6 +5,7 @@
 
 #include "core/files.h"
 #include "core/list.h"
+#include "core/string_value.h"
 
 // Code is loaded from it, so in a folder that all can write to, it must be ours alone.
 static bool make_private(const char *folder) {
@@ -33,4 +34,13 @@ bool cache_path(const char *name, char **path, Error *error) {
     free(folder);
     return *path ||
            fail(error, EXIT_INTERNAL, "there is nowhere to keep compiled kernels: set XDG_CACHE_HOME to a folder");
+}
+
+bool cache_make_scratch(const char *prefix, char **folder, Error *error) {
+    if (!cache_path(stringf("%s-XXXXXX", prefix).text, folder, error)) return false;
+    if (mkdtemp(*folder)) return true;
+    fail_to_write(*folder, error);
+    free(*folder);
+    *folder = NULL;
+    return false;
 }

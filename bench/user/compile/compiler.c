@@ -12,11 +12,11 @@
 #include "bench/user/compile/nvcc.h"
 #include "bench/user/compile/rewrite.h"
 #include "bench/user/compile/simulator_runtime.h"
+#include "bench/user/compile/tool.h"
 #include "core/files.h"
 #include "core/hash.h"
-#include "core/process.h"
 
-static const double PATIENCE_SECONDS = 300;
+static const double TIMEOUT_SECONDS = 300;
 enum { MESSAGES_KEPT = 1 << 14 };
 
 // All that the module depends on, but for the system's headers.
@@ -30,41 +30,17 @@ static uint64_t fingerprint(const CommandLine *line, const Lines *texts, Compile
     return hash;
 }
 
-// Reads until the compiler has said all. Returns false if it had to be given up on.
-static bool listen_to(Supervisor *supervisor, int pipe, char *messages) {
-    char unkept[4096];
-    for (size_t size = 0; supervisor_await(supervisor, pipe, PATIENCE_SECONDS);) {
-        const bool full = size == MESSAGES_KEPT;
-        const ssize_t count = read(pipe, full ? unkept : messages + size, full ? sizeof unkept : MESSAGES_KEPT - size);
-        if (count <= 0) return true;
-        if (!full) size += (size_t)count;
-    }
-    return false;
-}
-
 static bool run_compiler(Supervisor *supervisor, const CommandLine *line, CompileOptions options, const char *folder,
                          char **messages, Error *error) {
     const String temporary = stringf("TMPDIR=%s", folder); // so that a compiler that is killed leaves nothing behind
-    int ends[2];
-    pid_t compiler = 0;
-    if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "pipe", strerror(errno));
-    const bool started =
-        process_start(&(Command){command_words(line), (const char *const[]){"LC_ALL=C", temporary.text, NULL},
-                                 .output = ends[1], .errors = ends[1], .detached = true},
-                      &compiler, error);
-    close(ends[1]);
-    char *said = allocate(MESSAGES_KEPT + 1, 1);
-    const bool finished = started && listen_to(supervisor, ends[0], said);
-    close(ends[0]);
-    if (started && !finished) kill(-compiler, SIGKILL); // with the programs that it has started
-    const bool built = started && process_wait(compiler) == 0;
-
-    if (supervisor->interrupted_by)
-        error_set(error, EXIT_INTERNAL, "interrupted");
-    else if (started && !built && failure_explain(line->items[0], finished ? said : "timeout", folder, options, error))
-        *messages = new_string("%s", said);
-    free(said);
-    return built && !supervisor->interrupted_by;
+    const Command command = {command_words(line), (const char *const[]){"LC_ALL=C", temporary.text, NULL}};
+    ToolResult run;
+    const bool ran = tool_supervise(supervisor, command, TIMEOUT_SECONDS, MESSAGES_KEPT, &run, error);
+    if (ran && !run.succeeded &&
+        failure_explain(line->items[0], run.timed_out ? "timeout" : run.output, folder, options, error))
+        *messages = new_string("%s", run.output);
+    free(run.output);
+    return ran && run.succeeded;
 }
 
 // nvcc refuses the host compiler's and the linker's options unless it is told whose they are.
@@ -93,10 +69,9 @@ static void add_extras(CommandLine *line, CompileOptions options, bool links) {
 static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *texts, CompileOptions options,
                     const char *module, char **output, char **messages, Error *error) {
     char *folder = NULL;
-    if (!cache_path("work-XXXXXX", &folder, error)) return false;
-    const bool made = mkdtemp(folder) || fail_to_write(folder, error);
+    if (!cache_make_scratch("work", &folder, error)) return false;
     char *result = new_string("%s/result", folder);
-    bool ok = made && (!is_cuda(options.toolchain) || nvcc_add_headers(line, folder, error));
+    bool ok = !is_cuda(options.toolchain) || nvcc_add_headers(line, folder, error);
     for (size_t i = 0; ok && i < texts->count; i++) {
         char *path =
             i ? new_string("%s/" HEADER_NAME, folder, i) : new_string("%s/%s", folder, options.toolchain->source_name);
@@ -110,7 +85,7 @@ static bool compile(Supervisor *supervisor, CommandLine *line, const Lines *text
          (module ? rename(result, module) == 0 || fail_to_write(module, error)
                  : !output || read_file(result, SIZE_MAX, output, &(size_t){0}) ||
                        fail(error, EXIT_INTERNAL, "cannot read %s back (%s)", result, strerror(errno)));
-    if (made) remove_folder(folder);
+    remove_folder(folder);
     free(result);
     free(folder);
     return ok;

@@ -3,16 +3,14 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
+#include "bench/user/compile/tool.h"
 #include "build_facts.h"
 #include "core/embedded.h"
 #include "core/files.h"
 #include "core/module_path.h"
 #include "core/process.h"
-
-enum { ANSWER_SIZE = 1 << 16 };
 
 extern const Embedded glibc_header[]; // tools/include/bits/mathcalls.h
 
@@ -41,22 +39,8 @@ bool nvcc_start(CommandLine *line, Error *error) {
                          BUILD_SOURCE);
 }
 
-// What nvcc prints when it is given these arguments, or "". The caller frees it.
-static char *ask(const char *const *arguments) {
-    char *answer = allocate(ANSWER_SIZE + 1, 1);
-    const int output = memfd_create("nvcc", MFD_CLOEXEC);
-    pid_t child = 0;
-    if (output < 0) return answer;
-    if (process_start(&(Command){arguments, .output = output, .errors = output}, &child, &(Error){0})) {
-        process_wait(child);
-        if (pread(output, answer, ANSWER_SIZE, 0) < 0) *answer = '\0';
-    }
-    close(output);
-    return answer;
-}
-
 bool nvcc_add_architecture(CommandLine *line, int capability, Error *error) {
-    char *list = ask((const char *const[]){line->items[0], "--list-gpu-arch", NULL});
+    char *list = tool_query((const char *const[]){line->items[0], "--list-gpu-arch", NULL});
     int nearest = 0;
     const bool has_list = strstr(list, "compute_");
     for (const char *name = list; (name = strstr(name, "compute_"));) {
@@ -81,7 +65,7 @@ ToolkitFolders nvcc_folders(const CommandLine *line) {
     CommandLine asking = {0};
     FOR_EACH (word, line) command_add(&asking, "%s", *word);
     command_add_all(&asking, (const char *const[]){"--dryrun", "-c", "none.cu", NULL});
-    char *steps = ask(command_words(&asking)), *top = strstr(steps, sign);
+    char *steps = tool_query(command_words(&asking)), *top = strstr(steps, sign);
     ToolkitFolders folders = {{""}, {""}};
     if (top) {
         top += strlen(sign);
