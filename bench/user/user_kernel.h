@@ -4,6 +4,7 @@
 #include "bench/user/call.h"
 #include "bench/user/program.h"
 #include "bench/user/scan/slots.h"
+#include "bench/user/scan/traits.h"
 
 typedef struct {
     char *key, *path;
@@ -54,6 +55,10 @@ static inline bool kernel_is_simulated(const UserKernel *kernel) {
 
 // What --args, or for a global --define, says that a slot is; or "".
 String kernel_given_role(const UserKernel *kernel, size_t slot);
+
+static inline bool kernel_has_given_role(const UserKernel *kernel, size_t slot) {
+    return *kernel_given_role(kernel, slot).text;
+}
 
 // Whether a --block changes the call. It does for a host function whose arguments or macros are tied to the block.
 bool kernel_follows_block(const UserKernel *kernel, const Call *call);

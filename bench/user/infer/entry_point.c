@@ -1,148 +1,8 @@
 #include "bench/user/infer/entry_point.h"
 
-#include <fnmatch.h>
-#include <string.h>
-
 #include "bench/user/compile/module_text.h"
 #include "bench/user/infer/attempts.h"
-#include "bench/user/infer/names.h"
-#include "bench/user/inspect.h"
-#include "bench/user/load.h"
-
-enum { MAX_CANDIDATES = 16, READINGS = 4 };
-
-typedef struct {
-    UserKernel kernel;
-    bool secondary; // it is tried only if none of the others can be
-    InferredCall inferred;
-    bool tried, usable, is_chosen;
-    Error error;    // unless it is
-    char *messages; // if it does not compile
-} Candidate;
-
-typedef LIST(Candidate) Candidates;
-
-// By their words alone: how many parameters may be arrays, and one more if any is a real number.
-static size_t count_operands(const Item *function) {
-    Spans parameters = parameters_split(function->parameters);
-    size_t arrays = 0;
-    bool real = false;
-    for (size_t i = 0; i < parameters.count; i++) {
-        const Span parameter = parameters.items[i];
-        const bool pointer = span_find(parameter, "* [ <");
-        real = real || (!pointer && span_find(parameter, "float double"));
-        arrays += pointer || !span_find(parameter, "int unsigned long size_t float double char bool");
-    }
-    free(parameters.items);
-    return arrays + real;
-}
-
-static bool is_candidate(const Program *program, const Item *item) {
-    if (!item->name || item->name->kind != TOKEN_NAME || token_is(item->name - 1, "::")) return false;
-    if (program->file->entry) {
-        const char *colons = strrchr(program->file->entry, ':');
-        return token_is(item->name, colons ? colons + 1 : program->file->entry);
-    }
-    return !token_is(item->name, "main wmain _tmain") &&
-           !span_find((Span){item->whole.begin, item->name}, "__device__");
-}
-
-// Such a function usually takes the same matrices, and only looks at the product. It counts if it writes an output.
-static bool is_named_as_verifier(const UserKernel *kernel) {
-    const String name = kernel_name(kernel);
-    return !kernel->function->is_global && !kernel->file->entry &&
-           (fnmatch("@(check|verif|valid|compar|test|print)*", name.text, FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
-            name_has(&name, "check verify validate compare is ok correct equal"));
-}
-
-// The variables that may be operands. Of global arrays, a product stores to just one.
-static size_t count_variables(const UserKernel *kernel) {
-    size_t count = 0;
-    size_t outputs = 0;
-    FOR_EACH (slot, &kernel->places) outputs += slot->is_stored_to;
-    FOR_EACH (slot, &kernel->places) count += slot->kind == SLOT_DEVICE || (slot->is_array && outputs == 1);
-    return count;
-}
-
-// A function that only the CPU runs, in a file that uses the GPU, is the author's own reference. The search gives up on
-// host functions once it has read the file several times over, which keeps its time linear.
-static void list_candidates(Program *program, Op op, Type type, Candidates *candidates) {
-    const Outline *outline = &program->outline;
-    const bool uses_gpu = is_cuda(program->toolchain) && (span_find(tokens_span(&outline->code), "__global__") ||
-                                                          source_contains(&program->source, "cublas"));
-    const size_t wanted = OPERAND_COUNT - !operation_has(op, OPERAND_SECOND);
-    size_t items_read = 0;
-    FOR_EACH (item, &outline->items) {
-        if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;
-        // A kernel may have its inputs in variables, and a function for the CPU all of its operands.
-        const size_t operands = count_operands(item) + (returns_elements(outline, item) ||
-                                                        (operation_is_reduction(op) && returns_number(item))),
-                     fewest = item->is_global || program->file->args ? 1 : wanted;
-        const bool exhausted =
-            items_read > READINGS * outline->items.count + 1000 && !(item->is_global && operands >= wanted);
-        const bool may_use_globals = !uses_gpu && span_multiplies(item->body);
-        if (!program->file->entry && ((operands < fewest && !may_use_globals) || exhausted)) continue;
-        UserKernel kernel = kernel_inspect(program, item, op, type);
-        items_read += kernel.needs.items.count;
-        if (program->file->entry || (operands + count_variables(&kernel) >= wanted && (kernel.on_gpu || !uses_gpu))) {
-            kernel_find_constants(&kernel);
-            APPEND(candidates, (Candidate){kernel});
-        } else {
-            kernel_free(&kernel);
-        }
-    }
-}
-
-static bool calls(const UserKernel *caller, const UserKernel *callee) {
-    return caller != callee && dependencies_include(&caller->needs, callee->function);
-}
-
-// First come the outermost functions, the kernels that are launched, and the C functions that have directives.
-// But options that give a launch are meant for a kernel, if the file has one.
-static void rank(Candidates *candidates, bool launch_is_pinned) {
-    Candidate *begin = candidates->items, *end = begin + candidates->count;
-    bool kernels_first = false;
-    for (const Candidate *candidate = begin; candidate < end; candidate++)
-        kernels_first |= launch_is_pinned && candidate->kernel.function->is_global;
-    for (Candidate *candidate = begin; candidate < end; candidate++) {
-        const UserKernel *kernel = &candidate->kernel;
-        for (const Candidate *other = begin; other < end; other++) {
-            const UserKernel *rival = &other->kernel;
-            const bool kernels = kernel->function->is_global && rival->function->is_global;
-            const bool parallel = kernel->traits.openmp || kernel->traits.openacc;
-            candidate->secondary |= (kernels_first ? !kernel->function->is_global : calls(rival, kernel)) ||
-                                    (kernels && rival->site.scope.at && !kernel->site.scope.at) ||
-                                    (!kernel->on_gpu && !parallel && (rival->traits.openmp || rival->traits.openacc));
-        }
-    }
-}
-
-static void try_candidate(Candidate *candidate, const Filters *pinned, Language language) {
-    UserKernel *kernel = &candidate->kernel;
-    Program *program = kernel->program;
-    Error *error = &candidate->error;
-    if (candidate->tried) return;
-    candidate->tried = true;
-    *error = (Error){.language = language};
-    candidate->usable = kernel_load(kernel, &candidate->messages, error);
-    if (candidate->usable && kernel->on_gpu && !kernel_is_simulated(kernel) && program->context->survey.count == 0)
-        candidate->usable =
-            fail(error, program->context->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
-                 "`%s` compiles, but cannot be run: %s", kernel_name(kernel).text, program->context->no_gpu.message);
-    candidate->usable = candidate->usable && infer_call(kernel, pinned, &candidate->inferred, error);
-    if (program->messages) candidate->messages = program->messages, program->messages = NULL;
-    const bool has_run = candidate->usable || error->status == EXIT_USAGE;
-    if (has_run && is_named_as_verifier(kernel) &&
-        (!candidate->usable || candidate->inferred.score.grade < GRADE_WRONG)) {
-        free(candidate->messages);
-        candidate->messages = NULL;
-        candidate->inferred = (InferredCall){0};
-        candidate->usable =
-            fail(error, EXIT_USAGE, "`%s` was taken for a test: if it is the function to check, give --entry %s",
-                 kernel_name(kernel).text, kernel_name(kernel).text);
-    }
-    if (!candidate->usable) candidate->inferred.score = (Score){GRADE_FAILED};
-}
+#include "bench/user/infer/candidates.h"
 
 // The best that was usable, or NULL. `rival` gets another that did exactly as well.
 static Candidate *try_all(Candidates *candidates, const Filters *pinned, Language language, Candidate **rival) {
@@ -150,7 +10,7 @@ static Candidate *try_all(Candidates *candidates, const Filters *pinned, Languag
     for (int secondary = 0; secondary < 2 && !best; secondary++) {
         FOR_EACH (candidate, candidates) {
             if (candidate->secondary != secondary) continue;
-            try_candidate(candidate, pinned, language);
+            candidate_try(candidate, pinned, language);
             if (candidate->error.status == EXIT_MISSING || context_interrupted(candidate->kernel.context)) return NULL;
             if (!candidate->usable) continue;
             const int order = best ? score_compare(candidate->inferred.score, best->inferred.score) : 1;
@@ -210,20 +70,15 @@ typedef struct {
     Candidate *best, *rival;
 } Contest;
 
-static void free_candidate(Candidate *candidate) {
-    kernel_free(&candidate->kernel);
-    free(candidate->messages);
-}
-
 static void contest_free(Contest *contest) {
-    FOR_EACH (candidate, &contest->candidates) free_candidate(candidate);
+    FOR_EACH (candidate, &contest->candidates) candidate_free(candidate);
     free(contest->candidates.items);
 }
 
 static Contest contest_run(Program *program, Filters pinned, Type type, Language language) {
     Contest contest = {pinned};
-    list_candidates(program, pinned.ops ? (Op)__builtin_ctz(pinned.ops) : OP_GEMM, type, &contest.candidates);
-    rank(&contest.candidates, pinned.blocks.count || program->file->grid || program->file->shared);
+    candidates_list(program, pinned.ops ? (Op)__builtin_ctz(pinned.ops) : OP_GEMM, type, &contest.candidates);
+    candidates_rank(&contest.candidates, pinned.blocks.count || program->file->grid || program->file->shared);
     contest.best = try_all(&contest.candidates, &pinned, language, &contest.rival);
     return contest;
 }
@@ -294,7 +149,7 @@ static bool refuse_tie(const Candidate *best, const Candidate *rival, Error *err
 static bool is_linked_to_chosen(const Candidates *candidates, const Candidate *candidate) {
     FOR_EACH (other, candidates)
         if (other->is_chosen &&
-            (calls(&other->kernel, &candidate->kernel) || calls(&candidate->kernel, &other->kernel)))
+            (kernel_calls(&other->kernel, &candidate->kernel) || kernel_calls(&candidate->kernel, &other->kernel)))
             return true;
     return false;
 }
@@ -312,7 +167,7 @@ static EntryPoints take_chosen(Candidates *candidates) {
                                           candidate->usable ? (Error){0} : candidate->error, candidate->messages});
             continue;
         }
-        free_candidate(candidate);
+        candidate_free(candidate);
     }
     free(candidates->items);
     return entries;
@@ -342,7 +197,7 @@ static bool is_alternative(Candidates *candidates, const Candidate *candidate, c
         if (alike < 2 || !function->is_global || !other->kernel.function->is_global ||
             !span_equal(other->kernel.function->parameters, function->parameters))
             continue;
-        try_candidate(other, pinned, language);
+        candidate_try(other, pinned, language);
         right += other->usable && other->inferred.score.grade == GRADE_PASSED;
     }
     return right > 0;
@@ -351,7 +206,7 @@ static bool is_alternative(Candidates *candidates, const Candidate *candidate, c
 // Options that give a call may have been meant for another function, so one that they do not suit is left out.
 static bool choose_if_attempt(Candidate *candidate, const Filters *pinned, Error *error) {
     UserKernel *kernel = &candidate->kernel;
-    try_candidate(candidate, pinned, error->language);
+    candidate_try(candidate, pinned, error->language);
     if (context_interrupted(kernel->context)) return fail(error, EXIT_INTERNAL, "interrupted");
     if (candidate->usable)
         return kernel_attempts_operation(kernel, &candidate->inferred.call, candidate->inferred.score,
@@ -365,7 +220,7 @@ static bool choose_if_attempt(Candidate *candidate, const Filters *pinned, Error
 
 static bool is_called(const Candidates *candidates, const Candidate *candidate) {
     FOR_EACH (other, candidates)
-        if (calls(&other->kernel, &candidate->kernel) && (other->usable || !other->tried)) return true;
+        if (kernel_calls(&other->kernel, &candidate->kernel) && (other->usable || !other->tried)) return true;
     return false;
 }
 
@@ -382,7 +237,7 @@ bool entry_points_find(Program *program, const Filters *given, Type type, EntryP
             if (!ok || (kernels_only && !candidate->kernel.function->is_global) || candidate->is_chosen) continue;
             const bool called = !kernels_only && is_called(&candidates, candidate);
             if (called && !(inner && is_alternative(&candidates, candidate, pinned, error->language))) continue;
-            if (candidate->tried && !candidate->usable && calls(&candidate->kernel, &best->kernel)) continue;
+            if (candidate->tried && !candidate->usable && kernel_calls(&candidate->kernel, &best->kernel)) continue;
             if (inner && !called && candidate->tried) continue;
             ok = choose_if_attempt(candidate, pinned, error);
             any |= candidate->is_chosen && candidate->usable;

@@ -55,7 +55,7 @@ static void add_filters(const UserKernel *kernel, Call call, Calls *forms) {
     Call by_radius = call;
     bool is_named_radius = false;
     for (size_t i = 0; i < kernel->slots; i++) {
-        if (strcmp(call.roles[i].text, "k") != 0 || *kernel_given_role(kernel, i).text) continue;
+        if (strcmp(call.roles[i].text, "k") != 0 || kernel_has_given_role(kernel, i)) continue;
         by_radius.roles[i] = (String){"k/2"};
         is_named_radius |= name_has(&kernel->names[i], RADIUS_WORDS);
     }

@@ -64,7 +64,7 @@ bool members_give_roles(const UserKernel *kernel, bool exchanged, Call *call) {
     for (size_t i = 0; i < kernel->slots; i++) {
         const Slot *place = &kernel->places.items[i];
         const Operand operand = role_storage_operand(kernel->op, call->roles[place->parameter].text);
-        if (place->kind != SLOT_MEMBER || operand == OPERAND_COUNT || *kernel_given_role(kernel, i).text) continue;
+        if (place->kind != SLOT_MEMBER || operand == OPERAND_COUNT || kernel_has_given_role(kernel, i)) continue;
         call->roles[i] = role_for(kernel, call, i, meanings[i], operand);
         if (meanings[i] == MEANS_NOTHING) call->invented |= SET(i);
         square |= meanings[i] == MEANS_SIDE && !operand_sides(kernel->op, operand).is_vector;

@@ -2,73 +2,12 @@
 
 #include <string.h>
 
+#include "bench/user/infer/args.h"
 #include "bench/user/infer/members.h"
 #include "bench/user/infer/names.h"
 #include "bench/user/obstacle.h"
 #include "bench/user/scan/uses.h"
 #include "bench/user/storage.h"
-
-static bool is_given(const UserKernel *kernel, size_t slot) { return *kernel_given_role(kernel, slot).text; }
-
-static String operand_roles_text(Op op) {
-    String text = {""};
-    for (Operand operand = 0; operand < OPERAND_COUNT; operand++) string_join(&text, ", ", operand_role(op, operand));
-    return text;
-}
-
-static bool check_role(const UserKernel *kernel, size_t slot, const char *role, Error *error) {
-    const char *name = kernel->names[slot].text;
-    const GemmlabSlot type = kernel->signature.slots[slot];
-    const Operand operand = role_storage_operand(kernel->op, role);
-    const bool array = operand < OPERAND_COUNT && (operand != OPERAND_FIRST || !operation(kernel->op)->first_is_scalar);
-    const bool handle = strcmp(role, HANDLE_ROLE) == 0;
-    if (operand == OPERAND_COUNT && !handle && !call_understands(role))
-        return fail(error, EXIT_USAGE,
-                    "--args has no '%s': use %s, m, n, k, lda, ldb, ldc, alpha, beta, block.x or a number", role,
-                    operand_roles_text(kernel->op).text);
-    if ((array != slot_holds_operand(type) || handle != (type.kind == GEMMLAB_HANDLE)) && strcmp(role, "0") != 0)
-        return fail(error, EXIT_USAGE,
-                    "--args gives '%s' to `%s`, whose type does not suit it: list the parameters in order", role, name);
-    return role_operand(kernel->op, role) != OPERAND_OUT || kernel->places.items[slot].kind != SLOT_DEVICE ||
-           fail(error, EXIT_USAGE, "the output cannot be in `%s`: pass it as a parameter", name);
-}
-
-static bool check_list(const UserKernel *kernel, Error *error) {
-    Strings items = split_list(kernel->file->args);
-    size_t positions = 0;
-    bool ok = true;
-    for (const String *item = items.items; ok && item < items.items + items.count; item++) {
-        const char *sign = strstr(item->text, "=@");
-        size_t slot = kernel->parameters;
-        while (sign && slot < kernel->slots && strcmp(kernel->names[slot].text, sign + 2) != 0) slot++;
-        positions += !sign;
-        ok = !sign || slot < kernel->slots ||
-             fail(error, EXIT_USAGE, "`%s` uses no variable or member called '%s': correct --args",
-                  kernel_name(kernel).text, sign + 2);
-    }
-    free(items.items);
-    return ok && (positions == kernel->parameters ||
-                  fail(error, EXIT_USAGE, "--args lists %zu parameters, and `%s` has %zu: give each one, in order",
-                       positions, kernel_name(kernel).text, kernel->parameters));
-}
-
-static bool read_args(const UserKernel *kernel, Call *call, Error *error) {
-    size_t uses[OPERAND_COUNT + 1] = {0}, starts = 0;
-    if (!check_list(kernel, error)) return false;
-    for (size_t i = 0; i < kernel->slots; i++) {
-        call->roles[i] = kernel_given_role(kernel, i);
-        const char *role = call->roles[i].text;
-        if ((*role || i < kernel->parameters) && !check_role(kernel, i, role, error)) return false;
-        uses[role_operand(kernel->op, role)]++;
-        starts += role_is_start(kernel->op, role);
-    }
-    for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
-        if (uses[operand] != operation_has(kernel->op, operand))
-            return fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op",
-                        operand_role(kernel->op, operand));
-    return starts <= 1 ||
-           fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op", start_role(kernel->op).text);
-}
 
 // Whether the names put the second input before the first.
 static bool names_reverse(Op op, const String *earlier, const String *later) {
@@ -103,7 +42,7 @@ static bool counts_threads(const UserKernel *kernel, const String *name) {
 
 static bool is_guessed_integer(const UserKernel *kernel, size_t slot) {
     return kernel->signature.slots[slot].kind == GEMMLAB_INTEGER && kernel->places.items[slot].kind != SLOT_MEMBER &&
-           !is_given(kernel, slot);
+           !kernel_has_given_role(kernel, slot);
 }
 
 // By its name, or if no name tells, as the last of three numbers.
@@ -157,8 +96,8 @@ static void give_others(const UserKernel *kernel, Call *call) {
         const GemmlabKind kind = kernel->signature.slots[i].kind;
         const Slot *place = &kernel->places.items[i];
         if (is_guessed_integer(kernel, i)) give_integer(kernel, i, call);
-        if (is_given(kernel, i)) call->roles[i] = kernel_given_role(kernel, i);
-        if (is_given(kernel, i) || place->kind == SLOT_MEMBER) continue;
+        if (kernel_has_given_role(kernel, i)) call->roles[i] = kernel_given_role(kernel, i);
+        if (kernel_has_given_role(kernel, i) || place->kind == SLOT_MEMBER) continue;
         if (kind == GEMMLAB_HANDLE) call->roles[i] = (String){HANDLE_ROLE};
         if (kind == GEMMLAB_STREAM || (kind == GEMMLAB_FLAG && !place->is_optional)) call->roles[i] = (String){"0"};
         if (kind == GEMMLAB_FLAG && !name_has(&kernel->names[i], "verbose debug print")) call->invented |= SET(i);
@@ -171,7 +110,8 @@ static Set scalar_slots(const UserKernel *kernel) {
     Set plain = 0, spare = 0;
     for (size_t i = 0; i < kernel->slots; i++) {
         const Slot *place = &kernel->places.items[i];
-        if (kernel->signature.slots[i].kind != GEMMLAB_REAL || place->kind == SLOT_MEMBER || is_given(kernel, i))
+        if (kernel->signature.slots[i].kind != GEMMLAB_REAL || place->kind == SLOT_MEMBER ||
+            kernel_has_given_role(kernel, i))
             continue;
         const bool can_do_without = place->is_optional || place->kind == SLOT_GLOBAL;
         *(can_do_without && !name_has(&kernel->names[i], "alpha beta") ? &spare : &plain) |= SET(i);
@@ -312,7 +252,7 @@ bool roles_first_guesses(const UserKernel *kernel, Calls *calls, Error *error) {
     if (find_obstacles(kernel)) return obstacle_refuse(kernel, find_obstacles(kernel), error);
     if (kernel->file->args) {
         APPEND(calls, (Call){0});
-        return read_args(kernel, calls->items, error) && (complete(kernel, calls->items), true);
+        return args_read(kernel, calls->items, error) && (complete(kernel, calls->items), true);
     }
     Set arrays = 0, optional = 0;
     for (size_t i = 0; i < kernel->slots; i++)
@@ -342,12 +282,11 @@ Call roles_exchange_inputs(const UserKernel *kernel, Call call) {
     members_give_roles(kernel, false, &call);
     return call;
 }
-
 String roles_text(const UserKernel *kernel, const Call *call) {
     String text = {""};
     for (size_t i = 0; i < kernel->slots; i++) {
         const char *role = call->roles[i].text;
-        if (!*role || (kernel->places.items[i].kind == SLOT_MEMBER && !is_given(kernel, i))) continue;
+        if (!*role || (kernel->places.items[i].kind == SLOT_MEMBER && !kernel_has_given_role(kernel, i))) continue;
         string_join(&text, ",", stringf(i < kernel->parameters ? "%s" : "%s=@%s", role, kernel->names[i].text).text);
     }
     return text;
