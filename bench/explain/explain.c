@@ -20,7 +20,7 @@ static void present(Explainer *explainer, const Explanation *explanation, const 
                  .text);
     printf("== %s\n", trf(language, "%s: %s in %s, at size %s, in blocks of %s", name, operation(problem.op)->formula,
                           word_name(&type_words, problem.type), problem_size_text(problem).text,
-                          explanation_block(explanation).text)
+                          sides_text(explanation->profiled.profile.main.block).text)
                           .text);
     print_listing(explanation);
     print_summary(explanation);

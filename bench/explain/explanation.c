@@ -9,7 +9,9 @@ Gpu assumed_gpu(void) {
                  .multiprocessor = SIM_MULTIPROCESSOR, .f64_slowdown = 2};
 }
 
-Traffic profile_traffic(const Profile *profile, Set spaces, Set kinds) {
+#define ANY_ACCESS (SET(ACCESS_LOAD) | SET(ACCESS_STORE) | SET(ACCESS_ATOMIC))
+
+static Traffic profile_traffic(const Profile *profile, Set spaces, Set kinds) {
     Traffic total = {0};
     for (const AccessProfile *access = profile->accesses; access < profile->accesses + profile->access_count; access++)
         if (spaces & SET(access->space) && kinds & SET(access->kind)) total = traffic_add(total, access->traffic);
@@ -50,12 +52,9 @@ Residency explanation_residency(const Explanation *explanation) {
     return residency;
 }
 
-// The compiler may have made the path absolute.
 const SourceFile *explanation_source(const Explanation *explanation, unsigned file) {
-    if (!explanation->source) return NULL;
-    FOR_EACH (own, explanation->source)
-        if (strcmp(basename(own->path), basename(explanation->profiled.profile.files[file])) == 0) return own;
-    return NULL;
+    const Source *source = explanation->source;
+    return source ? source_find_named(source, explanation->profiled.profile.files[file]) : NULL;
 }
 
 String explanation_path(const Explanation *explanation, unsigned file) {

@@ -16,11 +16,7 @@ typedef struct {
 // The card that the simulator stands for.
 Gpu assumed_gpu(void);
 
-// The spaces and kinds are sets.
-Traffic profile_traffic(const Profile *profile, Set spaces, Set kinds);
 Workload profile_work(const Profile *profile);
-
-#define ANY_ACCESS (SET(ACCESS_LOAD) | SET(ACCESS_STORE) | SET(ACCESS_ATOMIC))
 
 // Each is NAN if the kernel has nothing of the kind.
 typedef struct {

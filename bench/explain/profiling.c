@@ -34,7 +34,7 @@ bool profile_call(UserKernel *kernel, const Call *call, int gpu, ProfileSteps st
                   Error *error) {
     const Toolchain *own = kernel->toolchain;
     const Shape shape = explanation->problem.shape;
-    if (!kernel->on_gpu || !is_cuda(own))
+    if (!kernel_is_cuda(kernel))
         return fail(error, EXIT_USAGE, "`%s` is not CUDA code for a GPU: time it with `gemmlab run --kernel`",
                     kernel_name(kernel).text);
     Request request = request_for(explanation, steps);
@@ -67,8 +67,7 @@ bool profile_entry(EntryPoint *entry, const Filters *pinned, Block block, Profil
 
     // The file's own launch is the one to explain, even if it is written for a single size.
     const bool only_own = inferred->own.scope == OWN_ONE_SIZE && inferred->own.size.n && !block.x;
-    const Shape shapes[] = {only_own ? inferred->own.size
-                                     : call_fit(&inferred->call, &kernel->program->defines, kernel->op, usual),
+    const Shape shapes[] = {only_own ? inferred->own.size : kernel_fit(kernel, &inferred->call, usual),
                             search_shape(kernel, &inferred->call, inferred->own.size.n ? TRIAL_OWN : TRIAL_SQUARE),
                             search_shape(kernel, &inferred->call, TRIAL_ONE_BLOCK)};
     bool ok = false;

@@ -1,16 +1,12 @@
 #include "bench/explain/table.h"
 
+#include "bench/user/call.h"
 #include "core/results_write.h"
 
 char *explanation_header(void) {
     static const char *const header[] = {"name",   "block",    "file",         "line",  "space",
                                          "access", "requests", "transactions", "ideal", "sampled"};
     return csv_line(header, COUNT(header));
-}
-
-ShortText explanation_block(const Explanation *explanation) {
-    const unsigned *sides = explanation->profiled.profile.main.block;
-    return size_text((Size){{sides[0], sides[1], sides[2]}, sides[2] == 1 ? 2 : 3});
 }
 
 static bool share_a_row(const AccessProfile *a, const AccessProfile *b) {
@@ -25,7 +21,8 @@ static void put_row(FILE *out, const Explanation *explanation, const char *name,
     static const char *const kinds[] = {[ACCESS_LOAD] = "load", [ACCESS_STORE] = "store", [ACCESS_ATOMIC] = "atomic"};
     const Profile *profile = &explanation->profiled.profile;
     const String path = explanation_path(explanation, access->line.file);
-    const ShortText block = explanation_block(explanation), line = short_text("%u", access->line.number);
+    const ShortText block = sides_text(explanation->profiled.profile.main.block),
+                    line = short_text("%u", access->line.number);
     const ShortText counts[] = {short_text("%.0f", traffic.requests), short_text("%.0f", traffic.transactions),
                                 short_text("%.0f", traffic.ideal)};
     const char *sampled = profile->is_cut || profile->blocks_run < profile->blocks ? "1" : "0";

@@ -6,6 +6,3 @@
 // The caller frees each.
 char *explanation_header(void);
 char *explanation_rows(const Explanation *explanation, const char *name);
-
-// The main kernel's, as in 16x16.
-ShortText explanation_block(const Explanation *explanation);

@@ -148,3 +148,11 @@ Shape shape_for(Op op, size_t m, size_t n, size_t k) {
 }
 
 bool role_is_size(const char *role) { return strlen(role) == 1 && strchr("mnk", *role); }
+
+void shape_set_side(Shape *shape, const char *role, size_t value) {
+    if (role_is_size(role)) *(*role == 'm' ? &shape->m : *role == 'n' ? &shape->n : &shape->k) = value;
+}
+
+ShortText sides_text(const unsigned sides[AXES]) {
+    return size_text((Size){{sides[0], sides[1], sides[2]}, sides[2] == 1 ? 2 : 3});
+}

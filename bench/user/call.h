@@ -69,3 +69,12 @@ void call_set_block(Call *call, Block block);
 
 // The operation's shape with these sides, less those that it does not have, and with its usual filter.
 Shape shape_for(Op op, size_t m, size_t n, size_t k);
+
+// How many of m, n and k the operation has.
+static inline int size_count(Op op) { return 1 + operation(op)->has_m + operation(op)->has_k; }
+
+// Sets the side that a role names. A role that is not m, n or k sets none.
+void shape_set_side(Shape *shape, const char *role, size_t value);
+
+// "16x16", or "16x16x2" with a third side.
+ShortText sides_text(const unsigned sides[AXES]);

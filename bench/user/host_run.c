@@ -117,14 +117,11 @@ static SourceLine read_frame(const Program *program, char *frame) {
     char *colon = strrchr(frame, ':');
     SourceLine place = {.line = colon ? (unsigned)strtoul(colon + 1, NULL, 10) : 0};
     if (colon) *colon = '\0';
-    FOR_EACH (file, &program->source) {
-        if (strcmp(basename(file->path), basename(frame)) != 0 ||
-            is_in_kernel(&program->outline, (size_t)(file - program->source.items), place.line))
-            continue;
-        snprintf(place.file, sizeof place.file, "%s", file->path);
-        return place;
-    }
-    return (SourceLine){0};
+    const SourceFile *file = source_find_named(&program->source, frame);
+    if (!file || is_in_kernel(&program->outline, (size_t)(file - program->source.items), place.line))
+        return (SourceLine){0};
+    snprintf(place.file, sizeof place.file, "%s", file->path);
+    return place;
 }
 
 static SourceLine read_script_frame(const Program *program, const HostCall *call) {

@@ -9,11 +9,15 @@ enum { LARGEST_CONSTANT = 1 << 28, MAX_CONSTANTS = 32 };
 // Looking a name up may search the whole file, so only so many are tried as constants.
 enum { MAX_NAMES_RESOLVED = 256 };
 
+static String variable_after(const char *at_sign) {
+    return stringf("%.*s", (int)strcspn(at_sign + 1, ", "), at_sign + 1);
+}
+
 // The variables that --args gives values to, as in `x=@weights`.
 static StringSet variables_in(const char *args) {
     StringSet names = {0};
     for (const char *sign = args; sign && (sign = strchr(sign, '@')); sign++)
-        string_set_take(&names, new_string("%.*s", (int)strcspn(sign + 1, ", "), sign + 1));
+        string_set_add(&names, variable_after(sign).text);
     return names;
 }
 
@@ -123,7 +127,7 @@ static char *further_names(const Program *program) {
     FILE *out = text_open(&buffer);
     extras_write_names(out, &program->extras);
     for (const char *sign = program->file->args; sign && (sign = strchr(sign, '@')); sign++)
-        fprintf(out, " %.*s", (int)strcspn(sign + 1, ", "), sign + 1);
+        fprintf(out, " %s", variable_after(sign).text);
     return text_close(&buffer);
 }
 

@@ -1,8 +1,7 @@
 #include "bench/user/simulate.h"
 
 bool kernel_can_simulate(const UserKernel *kernel) {
-    return kernel->on_gpu && is_cuda(kernel->toolchain) && kernel->context->simulator_use != SIMULATE_NEVER &&
-           !*kernel->not_simulated.text;
+    return kernel_is_cuda(kernel) && kernel->context->simulator_use != SIMULATE_NEVER && !*kernel->not_simulated.text;
 }
 
 bool kernel_simulate(UserKernel *kernel, const Call *call, Shape shape, Request *request, RunResult *run,

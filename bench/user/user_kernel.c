@@ -23,7 +23,7 @@ String kernel_given_role(const UserKernel *kernel, size_t slot) {
 }
 
 bool kernel_follows_block(const UserKernel *kernel, const Call *call) {
-    return kernel->function->is_global || call_mentions(call, &kernel->program->defines, "block");
+    return kernel->function->is_global || kernel_mentions(kernel, call, "block");
 }
 
 Storage kernel_storage(const UserKernel *kernel, const Call *call, Problem problem, Operand operand) {
@@ -73,8 +73,7 @@ Shape kernel_square(const UserKernel *kernel, const Call *call, size_t side) {
 bool kernel_takes(const UserKernel *kernel, const Call *call, Shape shape, Error *error) {
     Call unscaled = *call;
     unscaled.widest = 0;
-    const Shape seen = call_flatten(call, shape),
-                fitted = call_fit(&unscaled, &kernel->program->defines, kernel->op, seen);
+    const Shape seen = call_flatten(call, shape), fitted = kernel_fit(kernel, &unscaled, seen);
     if (fitted.filter != shape.filter)
         return fail(error, EXIT_USAGE, "`%s` is written for a filter of width %zu: end --size with x%zu",
                     kernel_name(kernel).text, fitted.filter, fitted.filter);

@@ -49,8 +49,20 @@ static inline Problem kernel_problem(const UserKernel *kernel, Shape shape) {
     return (Problem){kernel->op, kernel->type, shape};
 }
 
+// Whether it is CUDA code that uses the GPU, be that a card or the simulator.
+static inline bool kernel_is_cuda(const UserKernel *kernel) { return kernel->on_gpu && is_cuda(kernel->toolchain); }
+
 static inline bool kernel_is_simulated(const UserKernel *kernel) {
     return kernel->on_gpu && kernel->toolchain->is_simulated;
+}
+
+// call_fit and call_mentions, with the kernel's own operation and defines.
+static inline Shape kernel_fit(const UserKernel *kernel, const Call *call, Shape shape) {
+    return call_fit(call, &kernel->program->defines, kernel->op, shape);
+}
+
+static inline bool kernel_mentions(const UserKernel *kernel, const Call *call, const char *names) {
+    return call_mentions(call, &kernel->program->defines, names);
 }
 
 // What --args, or for a global --define, says that a slot is; or "".

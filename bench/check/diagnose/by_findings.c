@@ -21,10 +21,13 @@ static const char *verb(const Scene *scene, AccessKind access) {
     return tr(scene->diag->language, access == ACCESS_LOAD ? TR("reads") : TR("writes"));
 }
 
+// The library call that made an access, or else the thread.
+static String accessor_text(const Scene *scene, const Finding *finding, const Site *site) {
+    return *finding->text.text ? stringf("%s", finding->text.text) : thread_text(scene->diag, site);
+}
+
 static String access_text(const Scene *scene, const Finding *finding) {
-    const String who =
-        *finding->text.text ? stringf("%s", finding->text.text) : thread_text(scene->diag, &finding->site);
-    return stringf("%s %s %s", who.text, verb(scene, finding->site.access),
+    return stringf("%s %s %s", accessor_text(scene, finding, &finding->site).text, verb(scene, finding->site.access),
                    place_text(scene->diag, scene->problem, &finding->place, finding->place.offset).text);
 }
 
@@ -160,8 +163,8 @@ static void tell_undefined(const Scene *scene, const Finding *finding) {
     } else if (finding->place.space == SPACE_REGISTER) {
         tell_cause(diag, read->source, "%s uses a variable that was never given a value", who.text);
     } else {
-        tell_cause(diag, read->source, "%s reads %s, which nobody wrote",
-                   *finding->text.text ? finding->text.text : who.text, what.text);
+        tell_cause(diag, read->source, "%s reads %s, which nobody wrote", accessor_text(scene, finding, read).text,
+                   what.text);
     }
 }
 
@@ -172,7 +175,7 @@ static void tell_stop(const Scene *scene, const Finding *finding) {
     switch (finding->kind) {
     case FINDING_BAD_ADDRESS:
         tell_cause(diag, line, "%s %s an address outside any buffer of the GPU's",
-                   *finding->text.text ? finding->text.text : who.text, verb(scene, finding->site.access));
+                   accessor_text(scene, finding, &finding->site).text, verb(scene, finding->site.access));
         break;
     case FINDING_MISALIGNED:
         tell_cause(diag, line, "%s, %u bytes at once, at an address that is not a multiple of that",
@@ -209,11 +212,14 @@ bool explain_by_findings(const Diagnosis *diag, const Case *one, Departure depar
     }
     for (size_t i = 0; i < COUNT(order); i++) {
         const Finding *finding = report_find(scene.report, order[i]);
-        if (finding)
-            (order[i] == FINDING_RACE               ? tell_race
-             : order[i] >= FINDING_UNDEFINED_OUTPUT ? tell_undefined
-                                                    : tell_stop)(&scene, finding);
-        if (finding) return true;
+        if (!finding) continue;
+        if (order[i] == FINDING_RACE)
+            tell_race(&scene, finding);
+        else if (order[i] >= FINDING_UNDEFINED_OUTPUT)
+            tell_undefined(&scene, finding);
+        else
+            tell_stop(&scene, finding);
+        return true;
     }
     return false;
 }

@@ -109,6 +109,11 @@ static void tell_stray(const Diagnosis *diag, const Case *one) {
     print_line(diag, "Look for <= where < is meant, an index that uses the wrong size, or a last tile that overhangs.");
 }
 
+void tell_adding_to_output(const Diagnosis *diag, SourceLine line) {
+    tell_cause(diag, line, "it adds to what the output already holds, so it is right only if that is zero");
+    print_line(diag, "Sum into a variable that starts at 0, and store that.");
+}
+
 void explain_by_output(const Diagnosis *diag, const Case *one, Departure departure) {
     const UserKernel *kernel = &diag->entry->kernel;
     const Observation *seen = &one->run.seen;
@@ -116,8 +121,7 @@ void explain_by_output(const Diagnosis *diag, const Case *one, Departure departu
                             ? FAULT_RACE
                             : (Fault)__builtin_ctz(one->faults);
     if (departure == DEPARTURE_FILLED) {
-        tell_cause(diag, FUNCTION, "it adds to what the output already holds, so it is right only if that is zero");
-        print_line(diag, "Sum into a variable that starts at 0, and store that.");
+        tell_adding_to_output(diag, FUNCTION);
     } else if (lacks_device_pointers(kernel) && departure == DEPARTURE_NONE) {
         tell_cause(diag, FUNCTION,
                    "cuBLAS is given host pointers, since nothing in the file asks OpenACC for the device's");

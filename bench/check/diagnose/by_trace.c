@@ -177,9 +177,7 @@ static bool tell_trace(const Comparison *work) {
 static bool tell_prior_value(const Comparison *work) {
     for (const TermRun *run = work->trace->runs; run < work->trace->runs + work->trace->run_count; run++) {
         if (!is_prior_value(run, work->element)) continue;
-        tell_cause(work->diag, run->factors[0].loaded.line ? run->factors[0].loaded : work->trace->stored,
-                   "it adds to what the output already holds, so it is right only if that is zero");
-        print_line(work->diag, "Sum into a variable that starts at 0, and store that.");
+        tell_adding_to_output(work->diag, run->factors[0].loaded.line ? run->factors[0].loaded : work->trace->stored);
         return true;
     }
     return false;

@@ -74,14 +74,13 @@ char *call_options(const Diagnosis *diag) {
     if (kernel->file->layout) put_option(out, "layout", kernel->file->layout);
     FOR_EACH (extra, &kernel->file->extras) put_option(out, "with", *extra);
     FOR_EACH (define, defines) put_option(out, "define", stringf("%s=%s", define->name.text, define->value.text).text);
-    if (kernel->host_pointers && is_cuda(kernel->program->toolchain) && kernel->on_gpu) fputs(" --host-pointers", out);
+    if (kernel->host_pointers && kernel_is_cuda(kernel)) fputs(" --host-pointers", out);
     if (kernel->function->is_global)
         put_launch_judged(out, diag, &call);
     else if (kernel_follows_block(kernel, &call))
         put_option(out, "block",
                    diag->pinned->blocks.count ? diag->pinned->typed[AXIS_BLOCK] : block_text(call_block(&call)).text);
-    char *text = text_close(&buffer);
-    return text;
+    return text_close(&buffer);
 }
 
 static void print_entry(const Diagnosis *diag) {
@@ -199,7 +198,7 @@ static void print_launch(const Diagnosis *diag) {
                    "The file's own launch, on line %zu, could not be worked out: give --block and --grid to test it.",
                    (size_t)kernel->site.line);
     if (kernel->traits.block_y && output_is_matrix(kernel->op) && inferred->sizes_known && !kernel->file->grid &&
-        call_mentions(&call, &kernel->program->defines, "m")) {
+        kernel_mentions(kernel, &call, "m")) {
         if (expression_mentions(call.launch.grid[0].text, "m"))
             print_line(diag, "x runs over rows.");
         else

@@ -17,13 +17,15 @@ bool explain_by_trace(const Diagnosis *diag, const Case *one, Departure departur
 // The same for an operation that is no product, from the element's trace.
 bool explain_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace);
 
-// The operation's own name for what the case computes instead.
-void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line);
-
+// An access outside the buffers in global memory.
 bool explain_by_stray_access(const Diagnosis *diag, const Case *one);
 
 // The output alone, for code that the simulator cannot follow. This always tells something.
 void explain_by_output(const Diagnosis *diag, const Case *one, Departure departure);
+
+// Two causes that both the trace and the output can show. A mistake is one of those that the operation lists.
+void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line);
+void tell_adding_to_output(const Diagnosis *diag, SourceLine line);
 
 // The options with which a transposed function is right, if there are any.
 void print_layout(const Diagnosis *diag, const Case *one);

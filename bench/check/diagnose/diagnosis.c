@@ -21,17 +21,11 @@ void print_line(const Diagnosis *diag, const char *format, ...) {
     putchar('\n');
 }
 
-ShortText sides_text(const unsigned sides[AXES]) {
-    return size_text((Size){{sides[0], sides[1], sides[2]}, sides[2] == 1 ? 2 : 3});
-}
-
 String cite(const Diagnosis *diag, SourceLine place) {
     const UserKernel *kernel = &diag->entry->kernel;
     if (!place.line) place = kernel_line_of(kernel, kernel->function->name);
-    // The compiler may have made the path absolute.
-    FOR_EACH (file, &kernel->program->source)
-        if (strcmp(basename(file->path), basename(place.file)) == 0) return stringf("%s:%u", file->path, place.line);
-    return stringf("%s:%u", place.file, place.line);
+    const SourceFile *file = source_find_named(&kernel->program->source, place.file);
+    return stringf("%s:%u", file ? file->path : place.file, place.line);
 }
 
 String cite_beside(const Diagnosis *diag, SourceLine place, SourceLine cause) {

@@ -27,9 +27,6 @@ static inline ShortText size_words(const Diagnosis *diag, Shape shape) {
     return operation_size_text(diag->entry->kernel.op, shape);
 }
 
-// "16x16", or "16x16x2" with a third side.
-ShortText sides_text(const unsigned sides[AXES]);
-
 // The entry point, its arguments, its launch, and the cases tried.
 void print_call(const Diagnosis *diag);
 

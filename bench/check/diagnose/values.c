@@ -20,9 +20,7 @@ bool print_values(const Diagnosis *diag, Error *error) {
     const char *const *names = operation(kernel->op)->operands;
     Case small = counterexample ? *counterexample : *first;
     const bool shows = small.run.seen.error_map.output.rows > 1 && small.run.seen.error_map.inputs[OPERAND_FIRST].rows;
-    if (!shows)
-        small.shape = call_fit(&diag->entry->inferred.call, &kernel->program->defines, kernel->op,
-                               shape_for(kernel->op, 4, 4, 4));
+    if (!shows) small.shape = kernel_fit(kernel, &diag->entry->inferred.call, shape_for(kernel->op, 4, 4, 4));
     const bool fits = small.shape.m <= SHOWN_SIDE && small.shape.n <= SHOWN_SIDE && small.shape.k <= SHOWN_SIDE;
     if (!shows && fits && small.run.ending != RUN_TIMED_OUT && !case_try(diag->entry, &small, error)) return false;
     const ErrorMap *error_map = &small.run.seen.error_map;

@@ -33,11 +33,14 @@ bool cases_can_launch(const EntryPoint *entry, Shape shape, Block block) {
            kernel_takes(kernel, &inferred->call, shape, &(Error){0});
 }
 
-static void add_size(Lister *lister, Block block, size_t m, size_t n, size_t k) {
-    const UserKernel *kernel = &lister->entry->kernel;
-    const Shape shape =
-        call_fit(&lister->entry->inferred.call, &kernel->program->defines, kernel->op, shape_for(kernel->op, m, n, k));
+// Adds the nearest shape that the call can take, if it can be launched.
+static void add_shape(Lister *lister, Block block, Shape wanted) {
+    const Shape shape = kernel_fit(&lister->entry->kernel, &lister->entry->inferred.call, wanted);
     if (cases_can_launch(lister->entry, shape, block)) add_case(lister, (Case){shape, block});
+}
+
+static void add_size(Lister *lister, Block block, size_t m, size_t n, size_t k) {
+    add_shape(lister, block, shape_for(lister->entry->kernel.op, m, n, k));
 }
 
 static void add_usual_sizes(Lister *lister, Block block) {
@@ -80,11 +83,8 @@ static void add_usual_sizes(Lister *lister, Block block) {
 static void add_filters(Lister *lister, Block block) {
     const UserKernel *kernel = &lister->entry->kernel;
     const size_t usual = operation(kernel->op)->usual_filter, side = 2 * lister->unit;
-    for (size_t width = 3; usual && width <= (kernel->traits.cooperates ? usual : usual + 2); width += 2) {
-        const Shape shape = call_fit(&lister->entry->inferred.call, &kernel->program->defines, kernel->op,
-                                     (Shape){side, side, 0, width});
-        if (cases_can_launch(lister->entry, shape, block)) add_case(lister, (Case){shape, block});
-    }
+    for (size_t width = 3; usual && width <= (kernel->traits.cooperates ? usual : usual + 2); width += 2)
+        add_shape(lister, block, (Shape){side, side, 0, width});
 }
 
 static void add_own_size(Lister *lister, Block block) {
@@ -115,8 +115,7 @@ static void add_small_grid(Lister *lister, Block block) {
     const UserKernel *kernel = &lister->entry->kernel;
     const InferredCall *inferred = &lister->entry->inferred;
     const size_t side = operation(kernel->op)->has_k ? 3 * lister->unit : 5 * lister->unit;
-    const Shape shape =
-        call_fit(&inferred->call, &kernel->program->defines, kernel->op, shape_for(kernel->op, side, side, side));
+    const Shape shape = kernel_fit(kernel, &inferred->call, shape_for(kernel->op, side, side, side));
     // A sum over part of the input is wrong, and not merely unfinished, so it cannot show whether a kernel strides.
     if (kernel->function->is_global && kernel->traits.grid_size && !operation_is_reduction(kernel->op) &&
         !kernel->file->grid && kernel_takes(kernel, &inferred->call, shape, &(Error){0}))
@@ -151,10 +150,12 @@ bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Er
                 return false;
             add_case(&lister, (Case){shape, block, .decisive = true});
         }
-        if (!pinned->sizes.count) add_own_size(&lister, block);
-        if (!pinned->sizes.count) add_usual_sizes(&lister, block);
-        if (!pinned->sizes.count) add_filters(&lister, block);
-        if (!pinned->sizes.count) add_small_grid(&lister, block);
+        if (!pinned->sizes.count) {
+            add_own_size(&lister, block);
+            add_usual_sizes(&lister, block);
+            add_filters(&lister, block);
+            add_small_grid(&lister, block);
+        }
         if (!blocks) add_neighbours(&lister);
     }
     if (cases->count == 0)

@@ -6,7 +6,9 @@
 
 enum { LARGEST_FACTOR = 1024, FEWEST_WITNESSES = 3 };
 
-bool case_counts(const EntryPoint *entry, const Case *one) {
+// Whether the case's failure counts. It does not with a block that a constant rules out, nor with a small grid that the
+// kernel turns out not to stride over.
+static bool case_counts(const EntryPoint *entry, const Case *one) {
     const UserKernel *kernel = &entry->kernel;
     const bool fixed = kernel->traits.tiled && !defines_mention(&kernel->program->defines, "block");
     if (one->strides && (one->run.ending != RUN_RETURNED || (one->faults & SET(FAULT_UNWRITTEN)))) return false;

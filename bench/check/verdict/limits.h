@@ -3,10 +3,6 @@
 
 #include "bench/check/verdict/verdict.h"
 
-// Whether the case's failure counts. It does not with a block that a constant rules out, nor with a small grid that the
-// kernel turns out not to stride over.
-bool case_counts(const EntryPoint *entry, const Case *one);
-
 // Fills in the verdict's `failures`, `factor` and `powers_of_two`.
 void limits_find(const EntryPoint *entry, Verdict *verdict);
 

@@ -136,7 +136,7 @@ bool compiler_build(Supervisor *supervisor, const Lines *texts, CompileOptions o
                     (!simulated || link_simulator(supervisor, &line, error)) &&
                     build_shared(supervisor, &line, texts, options, module, messages, error);
     lines_free(&line);
-    const String lacking = simulated && *messages ? simulator_runtime_lacks(*messages) : (String){""};
+    const String lacking = simulated && *messages ? failure_missing_cuda_name(*messages) : (String){""};
     if (!*lacking.text) return ok;
     free(*messages);
     *messages = NULL;

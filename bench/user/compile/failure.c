@@ -69,3 +69,10 @@ bool failure_lacks_device_code(const char *said) { return strstr(said, UNRESOLVE
 String failure_undefined_name(const char *said) {
     return find_match(said, "undefined reference to .([[:alnum:]_:]+)", 1);
 }
+
+String failure_missing_cuda_name(const char *said) {
+    const String unlinked =
+        find_match(said, "undefined reference to .(_*(cuda|cublas|curand|cu[A-Z])[[:alnum:]_]*)", 1);
+    return *unlinked.text ? unlinked
+                          : find_match(said, "identifier \"((cublas|CUBLAS_)[[:alnum:]_]*)\" is undefined", 1);
+}

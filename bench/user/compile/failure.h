@@ -12,3 +12,6 @@ bool failure_lacks_device_code(const char *said);
 
 // The first function or variable that the linker's messages say is defined nowhere, or "".
 String failure_undefined_name(const char *said);
+
+// The name from CUDA's libraries that the messages show the simulator's stand-in to lack, or "".
+String failure_missing_cuda_name(const char *said);

@@ -5,7 +5,7 @@
 #include "core/command_line.h"
 #include "core/error.h"
 
-typedef enum {
+enum {
     TOOLCHAIN_C,
     TOOLCHAIN_OPENACC,
     TOOLCHAIN_CPP,
@@ -13,7 +13,7 @@ typedef enum {
     TOOLCHAIN_CUDA,
     TOOLCHAIN_SIMULATED,
     TOOLCHAIN_COUNT
-} ToolchainKind;
+};
 
 typedef enum { DIALECT_C, DIALECT_CPP, DIALECT_CUDA } Dialect;
 

@@ -75,10 +75,14 @@ static void contest_free(Contest *contest) {
     free(contest->candidates.items);
 }
 
+static bool launch_is_pinned(const Program *program, const Filters *pinned) {
+    return pinned->blocks.count || program->file->grid || program->file->shared;
+}
+
 static Contest contest_run(Program *program, Filters pinned, Type type, Language language) {
     Contest contest = {pinned};
     candidates_list(program, pinned.ops ? (Op)__builtin_ctz(pinned.ops) : OP_GEMM, type, &contest.candidates);
-    candidates_rank(&contest.candidates, pinned.blocks.count || program->file->grid || program->file->shared);
+    candidates_rank(&contest.candidates, launch_is_pinned(program, &pinned));
     contest.best = try_all(&contest.candidates, &pinned, language, &contest.rival);
     return contest;
 }
@@ -184,19 +188,19 @@ bool entry_point_choose(Program *program, const Filters *pinned, Type type, Entr
     return ok;
 }
 
+static bool are_like_kernels(const Candidate *one, const Candidate *other) {
+    const Item *a = one->kernel.function, *b = other->kernel.function;
+    return a->is_global && b->is_global && span_equal(a->parameters, b->parameters);
+}
+
 // Kernels that one function launches are steps of its work, unless they take the same parameters and one is right by
 // itself. They are then alternatives, of which the function may keep only the last one's output.
 static bool is_alternative(Candidates *candidates, const Candidate *candidate, const Filters *pinned,
                            Language language) {
-    const Item *function = candidate->kernel.function;
     size_t alike = 0, right = 0;
-    FOR_EACH (other, candidates)
-        alike +=
-            other->kernel.function->is_global && span_equal(other->kernel.function->parameters, function->parameters);
+    FOR_EACH (other, candidates) alike += are_like_kernels(candidate, other);
     FOR_EACH (other, candidates) {
-        if (alike < 2 || !function->is_global || !other->kernel.function->is_global ||
-            !span_equal(other->kernel.function->parameters, function->parameters))
-            continue;
+        if (alike < 2 || !are_like_kernels(candidate, other)) continue;
         candidate_try(other, pinned, language);
         right += other->usable && other->inferred.score.grade == GRADE_PASSED;
     }
@@ -230,8 +234,7 @@ bool entry_points_find(Program *program, const Filters *given, Type type, EntryP
     const Filters *pinned = &contest.pinned;
     Candidates candidates = contest.candidates;
     Candidate *best = contest.best, *rival = contest.rival;
-    const bool kernels_only = ok && best->kernel.function->is_global &&
-                              (pinned->blocks.count || program->file->grid || program->file->shared);
+    const bool kernels_only = ok && best->kernel.function->is_global && launch_is_pinned(program, pinned);
     for (int inner = 0; ok && inner < 2 && candidates.count > 1; inner++) {
         FOR_EACH (candidate, &candidates) {
             if (!ok || (kernels_only && !candidate->kernel.function->is_global) || candidate->is_chosen) continue;

@@ -44,11 +44,9 @@ typedef struct {
 
 static int count_of(Set set) { return __builtin_popcount(set); }
 
-static int letters_of(Op op) { return 1 + operation(op)->has_m + operation(op)->has_k; }
-
 // One size, or each once; or for gemm the sides of both inputs, or of all three matrices.
 static bool is_usual_count(Op op, int count) {
-    return count == 1 || count == letters_of(op) || (operation(op)->has_k && (count == 4 || count == 6));
+    return count == 1 || count == size_count(op) || (operation(op)->has_k && (count == 4 || count == 6));
 }
 
 static void sort_slots(Work *work, const Call *call) {
@@ -56,20 +54,20 @@ static void sort_slots(Work *work, const Call *call) {
     work->sizes = roles_size_slots(kernel, call);
     for (size_t i = 0; i < kernel->slots; i++) {
         if (roles_is_tile(kernel, i)) work->tiles |= SET(i);
-        if (!(work->sizes & SET(i)) || (letters_of(kernel->op) > 1 && name_is_side(&kernel->names[i]))) continue;
+        if (!(work->sizes & SET(i)) || (size_count(kernel->op) > 1 && name_is_side(&kernel->names[i]))) continue;
         // A size that is ignored is a fault, and any value would pass for it.
         if (i >= kernel->parameters || parameter_matters(&kernel->program->outline, kernel->function, i))
             work->doubtful |= SET(i);
     }
     if (count_of(work->sizes) < 2 || count_of(work->doubtful) > MOST_DOUBTFUL) work->doubtful = 0;
     work->has_extras = work->doubtful && (!is_usual_count(kernel->op, count_of(work->sizes)) ||
-                                          count_of(work->sizes & ~work->doubtful) >= letters_of(kernel->op));
+                                          count_of(work->sizes & ~work->doubtful) >= size_count(kernel->op));
 }
 
 // The values to try for a block's side, the likeliest first.
 static size_t list_tiles(const Work *work, unsigned *tiles) {
     const UserKernel *kernel = work->kernel;
-    const bool launches = kernel->on_gpu && is_cuda(kernel->toolchain);
+    const bool launches = kernel_is_cuda(kernel);
     const bool is_flat = launches && !kernel->traits.thread_y;
     const unsigned usual[] = {launches ? 16 : 32, launches ? 32 : 16, is_flat ? 256 : 8, 2};
     size_t count = 0;
@@ -82,7 +80,7 @@ static size_t list_tiles(const Work *work, unsigned *tiles) {
 
 static void give_tiles(const Work *work, Set slots, unsigned side, Call *call) {
     const UserKernel *kernel = work->kernel;
-    const bool launches = kernel->on_gpu && is_cuda(kernel->toolchain);
+    const bool launches = kernel_is_cuda(kernel);
     for (size_t i = 0; i < kernel->slots; i++) {
         if (!(slots & SET(i))) continue;
         const bool is_height = count_of(slots) == 2 && slots >> i == 1 && kernel->traits.thread_y;
@@ -222,8 +220,7 @@ bool integers_infer(UserKernel *kernel, Block pinned, Calls *calls, Error *error
     FOR_EACH (call, calls) give_tiles(&work, work.tiles, tiles[0], call);
     const bool chooses_tile =
         !kernel->function->is_global && (work.tiles || kernel_follows_block(kernel, calls->items));
-    if (!work.sizes && !call_mentions(calls->items, &kernel->program->defines, "m n k"))
-        return true; // its size is fixed
+    if (!work.sizes && !kernel_mentions(kernel, calls->items, "m n k")) return true; // its size is fixed
     if (!work.doubtful && !chooses_tile) return true;
     if (!try_all(&work, calls, error)) return false;
     if (has_passed(&work)) {

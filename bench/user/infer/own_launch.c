@@ -27,9 +27,8 @@ static bool has_frozen_side(const UserKernel *kernel, const Launch *launch) {
 // Whether every side of the size is known: the kernel is given m, or its grid covers a square.
 static bool knows_size(const UserKernel *kernel, const Call *launched, Shape size) {
     GemmlabShape shape;
-    return call_mentions(launched, &kernel->program->defines, "m") ||
-           (call_shape(launched, kernel_problem(kernel, size), &shape) &&
-            shape.grid[0] * shape.block[0] == shape.grid[1] * shape.block[1]);
+    return kernel_mentions(kernel, launched, "m") || (call_shape(launched, kernel_problem(kernel, size), &shape) &&
+                                                      shape.grid[0] * shape.block[0] == shape.grid[1] * shape.block[1]);
 }
 
 // The sizes that the launch passes, if they are constants.
@@ -39,9 +38,9 @@ static Shape size_at_site(const UserKernel *kernel, const Call *call, const char
         double value = 0;
         if (!sizes[i]) continue;
         if (!site_argument(&kernel->site, i, &value) || value < 1 || value > 1 << 28) return (Shape){0};
-        *(*sizes[i] == 'm' ? &passed.m : *sizes[i] == 'n' ? &passed.n : &passed.k) = (size_t)value;
+        shape_set_side(&passed, sizes[i], (size_t)value);
     }
-    const Shape size = call_fit(call, &kernel->program->defines, kernel->op, passed);
+    const Shape size = kernel_fit(kernel, call, passed);
     return problem_work(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
 }
 
@@ -87,7 +86,7 @@ static OwnLaunch correct_by_watching(const UserKernel *kernel, const Call *call,
     // A kernel that is not told m may take it from its grid, and such a launch suits no square.
     const Shape buffers = seen_launch_buffer_size(kernel, call);
     if ((buffers.n == size.n || buffers.k == size.n || buffers.m == size.n) && !shape_is_square(buffers) &&
-        !call->fixed.n && !call_mentions(call, &kernel->program->defines, "m"))
+        !call->fixed.n && !kernel_mentions(kernel, call, "m"))
         return (OwnLaunch){0};
     Call launched = *call;
     launched.launch = seen_launch_shape(launch);
@@ -104,7 +103,7 @@ static OwnLaunch correct_by_watching(const UserKernel *kernel, const Call *call,
 
 OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {
     // Nothing says what size a launch is for if the kernel takes its size from that launch.
-    if (!call->fixed.n && !call_mentions(call, &kernel->program->defines, "m n k")) return (OwnLaunch){0};
+    if (!call->fixed.n && !kernel_mentions(kernel, call, "m n k")) return (OwnLaunch){0};
     const OwnLaunch own = correct_by_watching(kernel, call, read_launch(kernel, call));
     const Problem problem = kernel_problem(kernel, own.size);
     if (problem_work(problem) <= MOST_FLOPS && problem_bytes(problem) <= MOST_BYTES) return own;

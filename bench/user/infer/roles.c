@@ -58,7 +58,7 @@ static bool is_filter_width(const UserKernel *kernel, size_t slot) {
 // A whole number is a size unless its name says plainly that it is something else. A tile gets its value later.
 static String integer_role(const UserKernel *kernel, size_t slot) {
     const String *name = &kernel->names[slot];
-    const bool launches = kernel->on_gpu && is_cuda(kernel->toolchain);
+    const bool launches = kernel_is_cuda(kernel);
     static const char *const as_named[] = {"lda", "ldb", "ldc", "alpha", "beta"};
     for (size_t i = 0; i < COUNT(as_named); i++)
         if (name_has(name, as_named[i])) return stringf("%s", as_named[i]);
@@ -152,8 +152,7 @@ bool roles_leave_size_fixed(const UserKernel *kernel, const Call *call) {
     const bool follows_launch = !operation(kernel->op)->product && (call->is_flat || !operation(kernel->op)->has_m) &&
                                 kernel->function->is_global && kernel->traits.block_index &&
                                 kernel->named_constants <= kernel->traits.static_shared;
-    if (!call_mentions(call, &kernel->program->defines, operation(kernel->op)->usual_filter ? "m n" : "m n k"))
-        return !follows_launch;
+    if (!kernel_mentions(kernel, call, operation(kernel->op)->usual_filter ? "m n" : "m n k")) return !follows_launch;
     if (!call->widest || defines_mention(&kernel->program->defines, "m n k")) return false;
     for (size_t i = 0; i < kernel->slots; i++) {
         if (!expression_mentions(call->roles[i].text, "m n k")) continue;
@@ -182,7 +181,7 @@ static void complete(const UserKernel *kernel, Call *call) {
         carries_sizes |= slot.is_vector && operand != OPERAND_OUT && (slot.kind == GEMMLAB_ROWS || !is_matrix);
     }
     const StringSet *names = &kernel->needs.names;
-    if (call_mentions(call, &kernel->program->defines, "m n k")) return;
+    if (kernel_mentions(kernel, call, "m n k")) return;
     if ((carries_sizes && string_set_has(names, "size")) || string_set_has(names, "gemmlab_all_sides"))
         call->asked_sizes = "m n k";
     if (string_set_has(names, "gemmlab_one_side")) call->asked_sizes = "n"; // describe_script.py writes these two names

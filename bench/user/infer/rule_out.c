@@ -56,7 +56,7 @@ bool find_oversized_tile(UserKernel *kernel, InferredCall *inferred, Error *erro
     enum { SIDE = 16 };
     Call call = inferred->call;
     const size_t tile = launches_oversized_tile(kernel, &call);
-    const Shape shape = call_fit(&call, &kernel->program->defines, kernel->op, shape_for(kernel->op, tile, tile, tile));
+    const Shape shape = kernel_fit(kernel, &call, shape_for(kernel->op, tile, tile, tile));
     if (!tile || inferred->score.grade == GRADE_PASSED || !kernel_takes(kernel, &call, shape, &(Error){0})) return true;
     RunResult run;
     call_set_block(&call, (Block){SIDE, SIDE});

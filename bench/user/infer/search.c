@@ -11,7 +11,6 @@ enum { MAX_CRASHES = 4 };
 
 Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial) {
     const Op op = kernel->op;
-    const Defines *defines = &kernel->program->defines;
     const size_t unit = launches_unit(kernel, call), side = unit < 32 ? 64 / unit * unit : 2 * unit;
     const Block block = call_block(call);
     const size_t one_block = block.y > 1 && block.y < block.x ? block.y : block.x ? block.x : 16;
@@ -28,7 +27,7 @@ Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial) 
     if (trial == TRIAL_OWN) return own_launch(kernel, call).size;
     // A block that follows the size must stay legal.
     const bool capped = kernel->function->is_global && !block.x;
-    return call_fit(call, defines, op, shapes[capped && trial <= TRIAL_HALF ? TRIAL_ONE_BLOCK : trial]);
+    return kernel_fit(kernel, call, shapes[capped && trial <= TRIAL_HALF ? TRIAL_ONE_BLOCK : trial]);
 }
 
 static Score score_of(const RunResult *run, Op op) {

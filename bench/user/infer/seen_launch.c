@@ -48,10 +48,6 @@ Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
     return is_whole ? shape_for(kernel->op, (size_t)m, (size_t)n, (size_t)k) : (Shape){0};
 }
 
-static void set_side(Shape *shape, const char *role, size_t value) {
-    if (role_is_size(role)) *(*role == 'm' ? &shape->m : *role == 'n' ? &shape->n : &shape->k) = value;
-}
-
 // The size that the shapes of a script's arrays agree on, or all zeros.
 static Shape size_of_arrays(const UserKernel *kernel, const HostCall *launch, const Call *call) {
     size_t elements[OPERAND_COUNT] = {0};
@@ -62,11 +58,11 @@ static Shape size_of_arrays(const UserKernel *kernel, const HostCall *launch, co
         if (operand == OPERAND_COUNT || !array || !array->rows) continue;
         const Sides sides = operand_sides(kernel->op, operand);
         if (operand != OPERAND_OUT || !operation_is_reduction(kernel->op)) elements[operand] = array->elements;
-        set_side(&shape, sides.rows.text, sides.is_vector ? array->elements : array->rows);
-        set_side(&shape, sides.columns.text, array->elements / array->rows);
+        shape_set_side(&shape, sides.rows.text, sides.is_vector ? array->elements : array->rows);
+        shape_set_side(&shape, sides.columns.text, array->elements / array->rows);
     }
     if (call->is_flat) shape = (Shape){0, elements[OPERAND_FIRST]};
-    const Problem problem = kernel_problem(kernel, call_fit(call, &kernel->program->defines, kernel->op, shape));
+    const Problem problem = kernel_problem(kernel, kernel_fit(kernel, call, shape));
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
         if (elements[operand] && elements[operand] != problem_elements(problem, operand)) return (Shape){0};
     return shape;
@@ -80,9 +76,9 @@ Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const C
         const char *role = call->roles[i].text;
         if (!role_is_size(role) || kernel->signature.slots[i].kind != GEMMLAB_INTEGER) continue;
         if (!seen_launch_value(kernel, launch, i, &value) || value < 1 || value > LARGEST) return (Shape){0};
-        set_side(&passed, role, value);
+        shape_set_side(&passed, role, value);
     }
-    const Shape size = call_fit(call, &kernel->program->defines, kernel->op, passed);
+    const Shape size = kernel_fit(kernel, call, passed);
     return problem_work(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
 }
 
@@ -126,7 +122,7 @@ static bool buffers_have_sides(const UserKernel *kernel, const HostCall *launch,
         taken++;
         sides += is_a_side(kernel, launch, i);
     }
-    const size_t most = 1u + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
+    const size_t most = (size_t)size_count(kernel->op);
     return sides >= most || (sides == 1 && taken != most);
 }
 

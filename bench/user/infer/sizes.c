@@ -61,7 +61,7 @@ static int give_sizes(const UserKernel *kernel, Indices sizes, int letters, size
 
 void sizes_guess(const UserKernel *kernel, const Call *call, Calls *calls) {
     const Indices sizes = indices_of(roles_size_slots(kernel, call));
-    const int letters = 1 + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
+    const int letters = size_count(kernel->op);
     Call exchanged = *call;
     if (members_give_roles(kernel, true, &exchanged)) APPEND(calls, *call), APPEND(calls, exchanged);
     if (calls->count > 0 || sizes.count < 2 || sizes.count > MAX_SIZES || letters == 1) return;

@@ -174,8 +174,7 @@ bool infer_sizes(Inference *work, Error *error) {
     Calls roles = {0}, guesses = {0};
     sizes_guess(kernel, &inferred->call, &roles);
     if (roles.count == 0) APPEND(&roles, inferred->call);
-    const bool told_m =
-        roles.count > 1 || call_mentions(&inferred->call, &kernel->program->defines, "m") || inferred->call.fixed.n;
+    const bool told_m = roles.count > 1 || kernel_mentions(kernel, &inferred->call, "m") || inferred->call.fixed.n;
     const bool mirrors = kernel->function->is_global && operation(kernel->op)->has_m && told_m;
     for (size_t i = 0; i < roles.count; i++) {
         APPEND(&guesses, roles.items[i]);

@@ -108,6 +108,17 @@ static bool is_implicit(const Outline *outline, const Item *item) {
             string_set_has(&outline->strings, stringf("%s::", token_string(first + 2).text).text));
 }
 
+// The class that a function is defined as a member of, as in `Matrix::at`; or NULL.
+static const Token *item_class(const Item *function) {
+    const Token *first = span_find((Span){function->whole.begin, function->name}, "operator");
+    if (!first) first = function->name - token_is(function->name - 1, "~");
+    if (first - function->whole.begin < 2 || !token_is(first - 1, "::")) return NULL;
+    const Token *name = first - 2;
+    if (!token_is(name, ">")) return name;
+    while (name > function->whole.begin + 1 && !token_is(name, "<")) name--;
+    return name - 1;
+}
+
 static void index_items(Outline *outline, const Pragmas *pragmas) {
     size_t next = 0;
     for (size_t i = 0; i < outline->items.count; i++) {
@@ -180,16 +191,6 @@ const Token *parameter_name(Span parameter) {
 }
 
 bool parameter_is_type(Span parameter) { return token_is(parameter.begin, "typename class"); }
-
-const Token *item_class(const Item *function) {
-    const Token *first = span_find((Span){function->whole.begin, function->name}, "operator");
-    if (!first) first = function->name - token_is(function->name - 1, "~");
-    if (first - function->whole.begin < 2 || !token_is(first - 1, "::")) return NULL;
-    const Token *name = first - 2;
-    if (!token_is(name, ">")) return name;
-    while (name > function->whole.begin + 1 && !token_is(name, "<")) name--;
-    return name - 1;
-}
 
 Names item_names(const Item *item) {
     Names names = {0};

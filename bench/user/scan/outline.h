@@ -40,9 +40,6 @@ bool outline_declares(const Outline *outline, const Token *name);
 // The item that starts `rest`, which may also be the inside of a class.
 Item item_read(Span rest);
 
-// The class that a function is defined as a member of, as in `Matrix::at`; or NULL.
-const Token *item_class(const Item *function);
-
 // Like span_split, but a comma inside a template's brackets parts nothing. Free `items` afterwards.
 Spans parameters_split(Span list);
 

@@ -125,6 +125,12 @@ bool source_read(Source *source, const char *path, Error *error) {
     return true;
 }
 
+const SourceFile *source_find_named(const Source *source, const char *path) {
+    FOR_EACH (file, source)
+        if (strcmp(basename(file->path), basename(path)) == 0) return file;
+    return NULL;
+}
+
 bool source_contains(const Source *source, const char *text) {
     FOR_EACH (file, source)
         if (strstr(file->text, text)) return true;

@@ -39,6 +39,9 @@ Token directive_header(const Token *directive);
 // The number of the file that a directive's header is, or 0 if it is not among the source's headers.
 size_t source_find_header(const Source *source, const Token *directive);
 
+// The file that a compiler means by a path, which it may have made absolute; or NULL.
+const SourceFile *source_find_named(const Source *source, const char *path);
+
 bool source_contains(const Source *source, const char *text);
 
 void source_free(Source *source);
