@@ -11,7 +11,9 @@
 #include "core/files.h"
 #include "sim/simulator.h"
 
-extern const Embedded numba_files[];
+#define PACKAGE "describe_script"
+
+extern const Embedded numba_files[]; // of that package
 
 static const double TIMEOUT_SECONDS = 120;
 
@@ -38,7 +40,7 @@ static bool make_command(const Script *script, const char *path, CommandLine *li
     char *python = program_find(named ? named : "python3");
     if (!python) return fail(error, EXIT_MISSING, "a .py file needs Python: install python3, or name one in PYTHON");
     APPEND(line, python);
-    command_add_all(line, (const char *const[]){"-B", "describe_script.py", "--path", path, NULL});
+    command_add_all(line, (const char *const[]){"-B", "-m", PACKAGE, "--path", path, NULL});
     command_add(line, "--capability=%d",
                 script->capability && script->capability < SIM_CAPABILITY ? script->capability : SIM_CAPABILITY);
     if (script->file->entry) command_add(line, "--entry=%s", script->file->entry);
@@ -57,8 +59,8 @@ static bool make_command(const Script *script, const char *path, CommandLine *li
 static bool ask_python(const Script *script, const CommandLine *line, const char *folder, Supervisor *supervisor,
                        Error *error) {
     const String temporary = stringf("TMPDIR=%s", folder);
-    const char *const settings[] = {temporary.text, "CUDA_VISIBLE_DEVICES=", "NUMBA_ENABLE_CUDASIM", "MPLBACKEND=agg",
-                                    NULL};
+    const char *const settings[] = {temporary.text,   "CUDA_VISIBLE_DEVICES=", "NUMBA_ENABLE_CUDASIM",
+                                    "MPLBACKEND=agg", "PYTHONSAFEPATH",        NULL};
     const Command command = {command_words(line), settings, folder};
     ToolResult run;
     const bool ok = tool_supervise(supervisor, command, TIMEOUT_SECONDS, SIZE_MAX, &run, error) &&
@@ -76,14 +78,22 @@ static bool write_into(const char *folder, const char *name, const char *text, E
     return ok;
 }
 
+static bool write_package(const char *folder, Error *error) {
+    char *package = new_string("%s/" PACKAGE, folder);
+    bool ok = make_folder(package, error);
+    for (const Embedded *file = numba_files; ok && file->name; file++)
+        ok = write_into(package, basename(file->name), file->bytes, error);
+    free(package);
+    return ok;
+}
+
 bool script_translate(const Script *script, Supervisor *supervisor, Error *error) {
     const SourceFile *file = script->source->items;
     CommandLine line = {0};
     char *folder = NULL;
     const bool has_folder = check_script(script, error) && make_command(script, file->real_path, &line, error) &&
                             cache_make_scratch("run", &folder, error);
-    const bool ok = has_folder && write_into(folder, "describe_script.py", numba_files[0].bytes, error) &&
-                    write_into(folder, "script", file->text, error) &&
+    const bool ok = has_folder && write_package(folder, error) && write_into(folder, "script", file->text, error) &&
                     ask_python(script, &line, folder, supervisor, error);
     if (has_folder) remove_folder(folder);
     free(folder);

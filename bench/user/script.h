@@ -1,4 +1,4 @@
-// A Python file with Numba's kernels. describe_script.py turns it into a CUDA file, which takes the same road as any
+// A Python file with Numba's kernels. describe_script/ turns it into a CUDA file, which takes the same road as any
 // other.
 #pragma once
 

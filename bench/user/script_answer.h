@@ -1,4 +1,4 @@
-// What describe_script.py is asked about a script, and what it answers.
+// What describe_script/ is asked about a script, and what it answers.
 #pragma once
 
 #include "bench/user/host_record.h"

@@ -184,7 +184,8 @@ static void complete(const UserKernel *kernel, Call *call) {
     if (kernel_mentions(kernel, call, "m n k")) return;
     if ((carries_sizes && string_set_has(names, "size")) || string_set_has(names, "gemmlab_all_sides"))
         call->asked_sizes = "m n k";
-    if (string_set_has(names, "gemmlab_one_side")) call->asked_sizes = "n"; // describe_script.py writes these two names
+    if (string_set_has(names, "gemmlab_one_side"))
+        call->asked_sizes = "n"; // describe_script/stubs.py writes these two names
 }
 
 // An output that is added to is an input too, so behaviour cannot pick it out. Its name or its place decides.

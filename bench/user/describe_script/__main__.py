@@ -1,0 +1,80 @@
+"""Reads the options, watches the script, and answers."""
+
+from __future__ import annotations
+
+import argparse
+import ast
+import linecache
+import os
+import re
+import sys
+import warnings
+from pathlib import Path
+from unittest import mock
+
+from .answer import Unfit, answer, refuse, tell
+from .compiler import compile_image
+from .libraries import numba
+from .signature import parameter_types
+from .stubs import cuda_text, stub_start
+from .watcher import Watcher
+
+
+def read_script(path: str) -> tuple[ast.Module, int]:
+    text = re.sub(r"\bnumbapro\b", "numba", Path("script").read_text(encoding="utf-8", errors="replace"))
+    linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+    try:
+        return ast.parse(text, path), text.count("\n") + 1
+    except SyntaxError as error:
+        refuse("error", error.lineno, error.msg)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    for option in ("--path", "--entry", "--type", "--argv"):
+        parser.add_argument(option, default="")
+    parser.add_argument("--capability", type=int)
+    parser.add_argument("--no-main", action="store_true")
+    parser.add_argument("--define", action="append", default=[])
+    parser.add_argument("nvcc", nargs="+")
+    options = parser.parse_args()
+    tree, length = read_script(options.path)
+    defines = {name: eval(value, {}) for name, _, value in (each.partition("=") for each in options.define)}
+    watcher = Watcher(options.path, divmod(options.capability, 10))
+    warnings.simplefilter("ignore")
+    sys.path.insert(0, str(Path(options.path).parent))
+    sys.argv = [options.path, *options.argv.split()]
+    with open(os.devnull, "w") as nowhere, mock.patch("os.system", return_value=0):
+        for descriptor in (1, 2):
+            os.dup2(nowhere.fileno(), descriptor)
+        watcher.run(tree, defines, not options.no_main)
+    by_name = {function.name: function for function in watcher.functions.values()}
+    for function in by_name.values():
+        outer = function.outer_values().values()
+        function.uses = [other for made, other in watcher.functions.items() if any(made is each for each in outer)]
+    called = {callee.name for function in by_name.values() for callee in function.uses}
+    kernels = [
+        each for each in by_name.values() if each.seen_types or not (each.options.get("device") or each.name in called)
+    ]
+    kernels = [each for each in kernels if each.name == options.entry] or kernels
+    asked = getattr(numba.types, {"f": "float", "i": "int"}.get(options.type[:1], "") + options.type[1:], None)
+    starts, unfit = {}, {}
+    for kernel in kernels:
+        types = parameter_types(kernel, asked)
+        try:
+            starts[kernel.name] = stub_start(kernel, types, compile_image(kernel, types, options))
+        except Unfit as refusal:
+            unfit[kernel.name] = refusal.args
+    if not starts:
+        refuse(*next(iter(unfit.values()), ["empty"]))
+    if unfit:
+        tell("unfit", ", ".join(unfit))
+    answer.write("cuda\n" + cuda_text([each for each in kernels if each.name in starts], starts, options.path, length))
+    answer.flush()
+    os._exit(0)  # the script may have left threads
+
+
+try:
+    main()
+except Exception as failure:  # the user gets a line, and no traceback of ours
+    refuse("failure", repr(failure))

@@ -1,0 +1,82 @@
+"""Has Numba and nvcc compile a kernel."""
+
+from __future__ import annotations
+
+import argparse
+import ast
+import re
+import subprocess
+from pathlib import Path
+from typing import Any, Callable, NoReturn
+
+from .answer import Unfit, refuse, tell
+from .function import Function, identifier
+from .libraries import cuda, refuse_installation
+
+
+def refuse_code(function: Function, error: Exception, types: tuple[Any, ...]) -> NoReturn:
+    """Numba's message has its reason first, and the user's line after that."""
+    text = re.sub(r"\x1b\[\d*m", "", str(error))
+    places = re.findall(r'File "(.*)", line (\d+)', text)
+    lines = [int(number) for path, number in places if Path(path).name == Path(function.path).name]
+    names = [node for each in function.with_callees() for node in ast.walk(each.tree) if isinstance(node, ast.Name)]
+    line = [*lines, *(node.lineno for node in names if f"'{node.id}'" in text), function.tree.lineno][0]
+    reasons = [each.strip() for each in re.split(r"\n\s*(?:File \"|During:|There are \d+ cand)", text)[0].splitlines()]
+    reason = " ".join(each for each in reasons if each and not each.startswith("Failed in"))
+    is_guess = not (function.signature or function.seen_types or re.search("Untyped global|Unknown attr|defined", text))
+    if is_guess:
+        raise Unfit("guess", line, reason, function.name, ", ".join(map(str, types)))
+    refuse("error", line, reason)
+
+
+def compile_ptx(code: Callable[..., Any], types: tuple[Any, ...], capability: int, fastmath: bool = False) -> str:
+    settings = {"cc": divmod(capability, 10), "lineinfo": True, "fastmath": fastmath, "device": False, "abi": "numba"}
+    return str(cuda.compile_ptx(code, types, **settings)[0])
+
+
+def compile_image(function: Function, types: tuple[Any, ...], options: argparse.Namespace) -> bytes:
+    """The kernel's PTX and machine code, with the script's names for it and for its shared arrays."""
+    try:
+        ptx = compile_ptx(function.code, types, options.capability, function.options.get("fastmath", False))
+    except Exception as error:
+        try:
+            compile_ptx(lambda: None, (), options.capability)
+        except Exception as broken:  # even an empty kernel fails, so the script is not at fault
+            refuse_installation(broken)
+        refuse_code(function, error, types)
+    ptx = ptx.replace(re.findall(r"\.entry (\w+)", ptx)[0], function.name)
+    symbols = sorted(set(re.findall(r"_cudapy_smem_\d+", ptx)), key=lambda symbol: (len(symbol), symbol))
+    arrays = re.findall(r"(\w+) = [\w.]*shared\.array", ast.unparse(function.tree))
+    for symbol, array in zip(symbols, arrays) if len(symbols) == len(set(arrays) - {function.name}) else ():
+        ptx = re.sub(rf"\b{symbol}\b", identifier(array), ptx)
+    Path("kernel.ptx").write_text(ptx, encoding="utf-8")
+    code = f"-gencode=arch=compute_{options.capability},code=[sm_{options.capability},compute_{options.capability}]"
+    command = [
+        *options.nvcc,
+        "-fatbin",
+        "-lineinfo",
+        "-Xfatbin=-compress=false",
+        code,
+        "kernel.ptx",
+        "-o",
+        "kernel.fatbin",
+    ]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if ".version" in done.stderr:
+        refuse_installation(done.stderr.partition("fatal")[2].splitlines()[0].lstrip(" :"))
+    if done.returncode:
+        refuse("error", function.tree.lineno, done.stderr.partition("\n")[0])
+    if "f64" in ptx and all(str(each.dtype) == "float32" for each in types if hasattr(each, "ndim")):
+        tell_wide_sums(function)
+    return Path("kernel.fatbin").read_bytes()
+
+
+def tell_wide_sums(kernel: Function) -> None:
+    """A sum that starts as a Python number is an f64."""
+    for function in kernel.with_callees():
+        text = ast.unparse(function.tree)
+        for node in ast.walk(function.tree):
+            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant) and node.value.value == 0:
+                name = re.escape(ast.unparse(node.targets[0]))
+                if re.search(rf"\b{name} (\+=|= {name} \+) .*\[", text):
+                    tell("wide", kernel.name, node.lineno, ast.unparse(node.targets[0]))

@@ -1,0 +1,46 @@
+"""A function of the script's, with its syntax tree."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import re
+import textwrap
+from dataclasses import dataclass, field
+from typing import Any, Callable
+
+RESERVED = r"auto|bool|case|char|const|default|delete|do|double|enum|float|int|long|new|short|signed|struct|switch|this"
+
+
+@dataclass
+class Function:
+    """One that has @cuda.jit."""
+
+    code: Callable[..., Any]
+    options: dict[str, Any]
+    signature: Any
+    seen_types: tuple[Any, ...] = ()
+    seen_sides: set[int] = field(default_factory=set)
+    uses: list[Function] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        lines, first = inspect.getsourcelines(self.code)
+        tree = ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))), first - 1).body[0]
+        assert isinstance(tree, ast.FunctionDef)
+        self.tree, self.name, self.path = tree, identifier(tree.name), self.code.__code__.co_filename
+        self.parameters = [each.arg for each in tree.args.args]
+
+    def outer_values(self) -> dict[str, Any]:
+        found = inspect.getclosurevars(self.code)
+        return {**found.globals, **found.nonlocals}
+
+    def with_callees(self) -> list[Function]:
+        found = [self]
+        for function in found:
+            found += [callee for callee in function.uses if not any(callee is other for other in found)]
+        return found
+
+
+def identifier(name: str) -> str:
+    plain = re.sub(r"[^ -~]", lambda letter: f"u{ord(letter[0]):x}", name)
+    return plain + "_" if re.fullmatch(RESERVED, plain) else plain

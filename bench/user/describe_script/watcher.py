@@ -1,0 +1,119 @@
+"""Runs the script with no GPU, to find its kernels and their launches."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import numbers
+import signal
+import traceback
+from typing import Any, Callable
+from unittest import mock
+
+from .answer import refuse, tell
+from .function import Function
+from .libraries import cuda, dispatcher, np, numba
+
+SECONDS_FOR_A_STATEMENT = 4
+MOST_LAUNCHES = 64
+
+
+class Overtime(BaseException):
+    """Ends a statement of the script's, and passes its own handlers."""
+
+
+class DeviceArray(np.ndarray):  # type: ignore[misc]
+    def copy_to_host(self, ary: Any = None, stream: Any = 0) -> Any:
+        return np.asarray(self) if ary is None else ary
+
+    def copy_to_device(self, ary: Any, stream: Any = 0) -> None:
+        pass
+
+
+class Watcher:
+    """Stands in for the GPU. It notes each launch, and runs none."""
+
+    def __init__(self, path: str, capability: tuple[int, int]) -> None:
+        self.path, self.launches, self.real_jit = path, 0, cuda.jit
+        self.functions: dict[Any, Function] = {}
+        card = mock.MagicMock(compute_capability=capability, MAX_THREADS_PER_BLOCK=1024, WARP_SIZE=32)
+        dispatcher.get_current_device = cuda.get_current_device = lambda: card
+        for name in "synchronize stream default_stream event event_elapsed_time select_device close detect".split():
+            setattr(cuda, name, mock.MagicMock())
+        for name in "is_available current_context gpus list_devices pinned defer_cleanup profiling".split():
+            setattr(cuda, name, mock.MagicMock())
+        for kind in ("device", "pinned", "mapped", "managed"):
+            setattr(
+                cuda, f"{kind}_array", lambda shape, dtype=float, *_, **__: np.zeros(shape, dtype).view(DeviceArray)
+            )
+            setattr(cuda, f"{kind}_array_like", lambda like, *_, **__: np.zeros_like(like).view(DeviceArray))
+        cuda.to_device = lambda array, *_, **__: np.asarray(array).view(DeviceArray)
+        for name in ("assert_allclose", "assert_array_equal", "assert_almost_equal", "assert_array_almost_equal"):
+            setattr(np.testing, name, mock.MagicMock())  # no output is ever computed
+        cuda.jit = cuda.autojit = self.jit
+        kernel = dispatcher.CUDADispatcher
+        kernel.__getitem__ = lambda own, shape: lambda *values: self.launch(own, shape, values)
+        kernel.forall = lambda own, count, *_, **__: own[(count + 255) // 256, 256]
+
+    def jit(self, first: Any = None, argtypes: Any = None, **options: Any) -> Any:
+        signature = first[0] if isinstance(first, list) else first or argtypes
+
+        def wrap(code: Callable[..., Any]) -> Any:
+            made = self.real_jit(code, device=options.get("device", False), fastmath=options.get("fastmath", False))
+            self.functions[made] = Function(code, options, None if code is first else signature)
+            return made
+
+        return wrap(first) if inspect.isfunction(first) else wrap
+
+    def launch(self, kernel: Any, shape: tuple[Any, ...], values: tuple[Any, ...]) -> None:
+        function = self.functions[kernel]
+        line = [frame.lineno for frame in traceback.extract_stack() if frame.filename == self.path][-1]
+        if len(values) != len(function.parameters):
+            refuse("error", line, f"{function.name} takes {len(function.parameters)} arguments, and gets {len(values)}")
+        grid, block = ([*each, 1, 1][:3] if isinstance(each, (tuple, list)) else [each, 1, 1] for each in shape[:2])
+        is_whole = [all(isinstance(side, numbers.Integral) for side in sides) for sides in (grid, block)]
+        shared = int(shape[3]) if len(shape) > 3 else 0
+        sides = [max(0, int(side)) for side in grid + block]
+        function.seen_types = tuple(numba.typeof(np.asarray(each) if np.ndim(each) else each) for each in values)
+        function.seen_sides = {side for each in values for side in np.shape(each)}
+        fraction = "" if all(is_whole) else "block" if is_whole[0] else "grid"
+        tell("launch", function.name, line, fraction, *sides, shared, *map(argument_text, values))
+        self.launches += 1
+        if self.launches % MOST_LAUNCHES == 0:
+            raise Overtime
+
+    def run(self, tree: ast.Module, defines: dict[str, Any], runs_main: bool) -> None:
+        """A statement that fails does not stop the next, which may define a kernel."""
+        names: dict[str, Any] = {"__name__": "__main__" if runs_main else "script", "__file__": self.path}
+        signal.signal(signal.SIGALRM, mock.Mock(side_effect=Overtime))
+        for statement in tree.body:
+            if not runs_main and not only_defines(statement):
+                continue
+            try:
+                signal.alarm(SECONDS_FOR_A_STATEMENT)
+                exec(compile(ast.Module([statement], []), self.path, "exec", dont_inherit=True, optimize=1), names)
+            except BaseException as trouble:  # the script may raise anything, or exit
+                lines = [
+                    each.lineno for each in traceback.extract_tb(trouble.__traceback__) if each.filename == self.path
+                ]
+                if not self.launches:
+                    tell("trouble", lines[-1] if lines else 0, "" if isinstance(trouble, Overtime) else repr(trouble))
+                runs_main = runs_main and not isinstance(trouble, (Overtime, SystemExit, EOFError))
+            finally:
+                signal.alarm(0)
+            names.update({name: value for name, value in defines.items() if name in names})
+        for name in defines.keys() - names.keys():
+            refuse("undefined", name)
+
+
+def only_defines(statement: ast.stmt) -> bool:
+    calls = any(isinstance(node, ast.Call) and not isinstance(node.func, ast.Name) for node in ast.walk(statement))
+    return not calls or isinstance(statement, (ast.FunctionDef, ast.ClassDef))
+
+
+def argument_text(value: Any) -> str:
+    """An array's rows, elements and bytes, or a whole number."""
+    if np.ndim(value):
+        array = np.asarray(value)
+        return f"{len(array)}x{array.size}x{array.size * (8 if array.dtype == float else min(array.itemsize, 4))}"
+    return str(int(value)) if isinstance(value, numbers.Integral) else "0"
