@@ -10,10 +10,12 @@ import re
 import sys
 import warnings
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
-from .answer import Unfit, answer, refuse, tell
+from .answer import UnsupportedKernel, answer, refuse, send
 from .compiler import compile_image
+from .function import Function
 from .libraries import numba
 from .signature import parameter_types
 from .stubs import cuda_text, stub_start
@@ -29,7 +31,7 @@ def read_script(path: str) -> tuple[ast.Module, int]:
         refuse("error", error.lineno, error.msg)
 
 
-def main() -> None:
+def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser()
     for option in ("--path", "--entry", "--type", "--argv"):
         parser.add_argument(option, default="")
@@ -37,8 +39,11 @@ def main() -> None:
     parser.add_argument("--no-main", action="store_true")
     parser.add_argument("--define", action="append", default=[])
     parser.add_argument("nvcc", nargs="+")
-    options = parser.parse_args()
-    tree, length = read_script(options.path)
+    return parser.parse_args()
+
+
+def watch(tree: ast.Module, options: argparse.Namespace) -> dict[Any, Function]:
+    """The script's functions, each under the object that Numba made of it."""
     defines = {name: eval(value, {}) for name, _, value in (each.partition("=") for each in options.define)}
     watcher = Watcher(options.path, divmod(options.capability, 10))
     warnings.simplefilter("ignore")
@@ -48,27 +53,38 @@ def main() -> None:
         for descriptor in (1, 2):
             os.dup2(nowhere.fileno(), descriptor)
         watcher.run(tree, defines, not options.no_main)
-    by_name = {function.name: function for function in watcher.functions.values()}
+    return watcher.functions
+
+
+def find_kernels(functions: dict[Any, Function], entry: str) -> list[Function]:
+    """Those that are launched, or that no other calls. It fills in each function's `uses`."""
+    by_name = {function.name: function for function in functions.values()}
     for function in by_name.values():
         outer = function.outer_values().values()
-        function.uses = [other for made, other in watcher.functions.items() if any(made is each for each in outer)]
+        function.uses = [other for made, other in functions.items() if any(made is each for each in outer)]
     called = {callee.name for function in by_name.values() for callee in function.uses}
     kernels = [
         each for each in by_name.values() if each.seen_types or not (each.options.get("device") or each.name in called)
     ]
-    kernels = [each for each in kernels if each.name == options.entry] or kernels
+    return [each for each in kernels if each.name == entry] or kernels
+
+
+def main() -> None:
+    options = read_options()
+    tree, length = read_script(options.path)
+    kernels = find_kernels(watch(tree, options), options.entry)
     asked = getattr(numba.types, {"f": "float", "i": "int"}.get(options.type[:1], "") + options.type[1:], None)
     starts, unfit = {}, {}
     for kernel in kernels:
         types = parameter_types(kernel, asked)
         try:
             starts[kernel.name] = stub_start(kernel, types, compile_image(kernel, types, options))
-        except Unfit as refusal:
+        except UnsupportedKernel as refusal:
             unfit[kernel.name] = refusal.args
     if not starts:
         refuse(*next(iter(unfit.values()), ["empty"]))
     if unfit:
-        tell("unfit", ", ".join(unfit))
+        send("unfit", ", ".join(unfit))
     answer.write("cuda\n" + cuda_text([each for each in kernels if each.name in starts], starts, options.path, length))
     answer.flush()
     os._exit(0)  # the script may have left threads

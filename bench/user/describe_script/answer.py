@@ -8,14 +8,14 @@ from typing import NoReturn, TextIO
 answer: TextIO = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="surrogateescape")
 
 
-class Unfit(Exception):
-    """Has the refusal of a kernel that we cannot call, which matters only if the script has no other."""
+class UnsupportedKernel(Exception):
+    """We cannot call the kernel. Its arguments are the refusal to send if the script has no other kernel."""
 
 
-def tell(*fields: object) -> None:
+def send(*fields: object) -> None:
     print(*(" ".join(str(each).split()) for each in fields), sep="\t", file=answer, flush=True)
 
 
 def refuse(kind: str, *details: object) -> NoReturn:
-    tell(kind, *details)
+    send(kind, *details)
     os._exit(0)

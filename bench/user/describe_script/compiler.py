@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 from typing import Any, Callable, NoReturn
 
-from .answer import Unfit, refuse, tell
+from .answer import UnsupportedKernel, refuse, send
 from .function import Function, identifier
 from .libraries import cuda, refuse_installation
 
@@ -25,7 +25,7 @@ def refuse_code(function: Function, error: Exception, types: tuple[Any, ...]) ->
     reason = " ".join(each for each in reasons if each and not each.startswith("Failed in"))
     is_guess = not (function.signature or function.seen_types or re.search("Untyped global|Unknown attr|defined", text))
     if is_guess:
-        raise Unfit("guess", line, reason, function.name, ", ".join(map(str, types)))
+        raise UnsupportedKernel("guess", line, reason, function.name, ", ".join(map(str, types)))
     refuse("error", line, reason)
 
 
@@ -67,11 +67,11 @@ def compile_image(function: Function, types: tuple[Any, ...], options: argparse.
     if done.returncode:
         refuse("error", function.tree.lineno, done.stderr.partition("\n")[0])
     if "f64" in ptx and all(str(each.dtype) == "float32" for each in types if hasattr(each, "ndim")):
-        tell_wide_sums(function)
+        report_wide_sums(function)
     return Path("kernel.fatbin").read_bytes()
 
 
-def tell_wide_sums(kernel: Function) -> None:
+def report_wide_sums(kernel: Function) -> None:
     """A sum that starts as a Python number is an f64."""
     for function in kernel.with_callees():
         text = ast.unparse(function.tree)
@@ -79,4 +79,4 @@ def tell_wide_sums(kernel: Function) -> None:
             if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant) and node.value.value == 0:
                 name = re.escape(ast.unparse(node.targets[0]))
                 if re.search(rf"\b{name} (\+=|= {name} \+) .*\[", text):
-                    tell("wide", kernel.name, node.lineno, ast.unparse(node.targets[0]))
+                    send("wide", kernel.name, node.lineno, ast.unparse(node.targets[0]))

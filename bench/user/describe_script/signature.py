@@ -31,7 +31,7 @@ def dimensions(function: Function, name: str, depth: int = 0) -> int:
 
 
 def is_real(function: Function, name: str) -> bool:
-    """A number is whole unless it is an operand of arithmetic with an element."""
+    """A scalar is taken for an integer, unless it is combined with an array's element."""
     for node in ast.walk(function.tree):
         operands = [node.left, node.right] if isinstance(node, ast.BinOp) else []
         if name in map(ast.unparse, operands) and any(
@@ -42,7 +42,7 @@ def is_real(function: Function, name: str) -> bool:
 
 
 def parameter_types(function: Function, asked: Any) -> tuple[Any, ...]:
-    """From its signature, or its launch, or its code. Without a signature, --type has the last word."""
+    """From its signature, or else its launch or its code. `asked` is --type, which only a signature overrides."""
     if isinstance(function.signature, (tuple, list)):
         return tuple(function.signature)
     if function.signature:
@@ -53,8 +53,8 @@ def parameter_types(function: Function, asked: Any) -> tuple[Any, ...]:
         count = getattr(seen, "ndim", 0) if seen else dimensions(function, name)
         if count:
             own = seen.dtype if seen and str(seen.dtype) in ELEMENTS else numba.float32
-            is_whole = seen and str(seen.dtype).startswith(("int", "uint"))
-            types.append(numba.types.Array(asked or (numba.int32 if is_whole else own), count, "C"))
+            is_integer = seen and str(seen.dtype).startswith(("int", "uint"))
+            types.append(numba.types.Array(asked or (numba.int32 if is_integer else own), count, "C"))
         else:
             types.append(seen or (asked or numba.float32 if is_real(function, name) else numba.int64))
     return tuple(types)

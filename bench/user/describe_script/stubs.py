@@ -7,7 +7,7 @@ import numbers
 import re
 from typing import Any, Iterator
 
-from .answer import Unfit
+from .answer import UnsupportedKernel
 from .function import Function, identifier
 from .signature import ELEMENTS, NUMBERS
 
@@ -39,7 +39,7 @@ def expressions(function: Function) -> Iterator[tuple[int, str]]:
 
 
 def sizes_read(kernel: Function, types: tuple[Any, ...]) -> str:
-    """gemmlab's word for the sizes that it takes from its arrays, or nothing if its constants fix them."""
+    """The marker that tells roles.c which sizes the kernel reads from its arrays; none if constants fix them."""
     text = "\n".join(ast.unparse(function.tree) for function in kernel.with_callees())
     reads = set(re.findall(r"\w+\.shape(?:\[-?\d\])?|\w+\.size\b|\blen\(\w+\)", text))
     fixed = {*constants([kernel]).values(), *map(int, re.findall(r"\b\d+\b", text))} - {0, 1, 2}
@@ -61,7 +61,7 @@ def stub_start(kernel: Function, types: tuple[Any, ...], image: bytes) -> str:
         count = getattr(kind, "ndim", 0)
         spelling = (ELEMENTS if count else NUMBERS).get(str(kind.dtype if count else kind))
         if not spelling or count > 2:
-            raise Unfit("parameter", kernel.name, name, kind)
+            raise UnsupportedKernel("parameter", kernel.name, name, kind)
         declared.append(f"{spelling} {'*' if count else ''}{name}")
         passed.append(f"gemmlab::{'Matrix' if count == 2 else 'Vector'}({name})" if count else name)
     escaped = "".join(f"\\x{byte:02x}" for byte in kernel.name.encode() + b"\0" + image)

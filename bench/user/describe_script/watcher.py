@@ -10,7 +10,7 @@ import traceback
 from typing import Any, Callable
 from unittest import mock
 
-from .answer import refuse, tell
+from .answer import refuse, send
 from .function import Function
 from .libraries import cuda, dispatcher, np, numba
 
@@ -18,8 +18,8 @@ SECONDS_FOR_A_STATEMENT = 4
 MOST_LAUNCHES = 64
 
 
-class Overtime(BaseException):
-    """Ends a statement of the script's, and passes its own handlers."""
+class StopStatement(BaseException):
+    """Ends a statement that runs too long. The script's own `except Exception` does not catch it."""
 
 
 class DeviceArray(np.ndarray):  # type: ignore[misc]
@@ -71,21 +71,21 @@ class Watcher:
         if len(values) != len(function.parameters):
             refuse("error", line, f"{function.name} takes {len(function.parameters)} arguments, and gets {len(values)}")
         grid, block = ([*each, 1, 1][:3] if isinstance(each, (tuple, list)) else [each, 1, 1] for each in shape[:2])
-        is_whole = [all(isinstance(side, numbers.Integral) for side in sides) for sides in (grid, block)]
+        is_integer = [all(isinstance(side, numbers.Integral) for side in sides) for sides in (grid, block)]
         shared = int(shape[3]) if len(shape) > 3 else 0
         sides = [max(0, int(side)) for side in grid + block]
         function.seen_types = tuple(numba.typeof(np.asarray(each) if np.ndim(each) else each) for each in values)
         function.seen_sides = {side for each in values for side in np.shape(each)}
-        fraction = "" if all(is_whole) else "block" if is_whole[0] else "grid"
-        tell("launch", function.name, line, fraction, *sides, shared, *map(argument_text, values))
+        fraction = "" if all(is_integer) else "block" if is_integer[0] else "grid"
+        send("launch", function.name, line, fraction, *sides, shared, *map(argument_text, values))
         self.launches += 1
         if self.launches % MOST_LAUNCHES == 0:
-            raise Overtime
+            raise StopStatement
 
     def run(self, tree: ast.Module, defines: dict[str, Any], runs_main: bool) -> None:
         """A statement that fails does not stop the next, which may define a kernel."""
         names: dict[str, Any] = {"__name__": "__main__" if runs_main else "script", "__file__": self.path}
-        signal.signal(signal.SIGALRM, mock.Mock(side_effect=Overtime))
+        signal.signal(signal.SIGALRM, mock.Mock(side_effect=StopStatement))
         for statement in tree.body:
             if not runs_main and not only_defines(statement):
                 continue
@@ -97,8 +97,8 @@ class Watcher:
                     each.lineno for each in traceback.extract_tb(trouble.__traceback__) if each.filename == self.path
                 ]
                 if not self.launches:
-                    tell("trouble", lines[-1] if lines else 0, "" if isinstance(trouble, Overtime) else repr(trouble))
-                runs_main = runs_main and not isinstance(trouble, (Overtime, SystemExit, EOFError))
+                    send("trouble", lines[-1] if lines else 0, "" if isinstance(trouble, StopStatement) else repr(trouble))
+                runs_main = runs_main and not isinstance(trouble, (StopStatement, SystemExit, EOFError))
             finally:
                 signal.alarm(0)
             names.update({name: value for name, value in defines.items() if name in names})
