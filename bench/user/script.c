@@ -45,7 +45,9 @@ static bool make_command(const Script *script, const char *path, CommandLine *li
                 script->capability && script->capability < SIM_CAPABILITY ? script->capability : SIM_CAPABILITY);
     if (script->file->entry) command_add(line, "--entry=%s", script->file->entry);
     if (script->type) command_add(line, "--type=%s", word_name(&type_words, script->type));
-    if (script->main.arguments) command_add(line, "--argv=%s", script->main.arguments);
+    char *arguments = new_string("%s", script->main.arguments ? script->main.arguments : "");
+    for (char *rest = arguments, *word; (word = shell_next_word(&rest));) command_add(line, "--argument=%s", word);
+    free(arguments);
     if (script->main.is_skipped) command_add(line, "--no-main");
     FOR_EACH (define, script->defines) command_add(line, "--define=%s=%s", define->name.text, define->value.text);
     command_add(line, "--");

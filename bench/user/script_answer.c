@@ -76,6 +76,8 @@ static bool refuse(const Script *script, const char *python, const char *kind, c
             second, first, third);
     if (strcmp(kind, "undefined") == 0)
         return fail(error, EXIT_USAGE, "%s sets no %s outside its functions: correct the --define", path, first);
+    if (strcmp(kind, "value") == 0)
+        return fail(error, EXIT_USAGE, "--define '%s' has no value in Python: give a number, as in TILE=16", first);
     if (strcmp(kind, "empty") == 0)
         return fail(error, EXIT_USAGE, "%s has no kernel%s%s%s: gemmlab takes functions with Numba's @cuda.jit", path,
                     *script->run->trouble.text ? " (" : "", script->run->trouble.text,

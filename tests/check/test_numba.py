@@ -41,6 +41,12 @@ class Scripts(CudaTest):
     def test_a_define_changes_a_constant(self):
         self.script(STAGED, "correct", "blocks of 8x8", options="--define EDGE=8 --size 40")
         self.script(STAGED, "undetermined", "sets no EGDE", options="--define EGDE=8")
+        self.script(STAGED, "undetermined", "'EDGE=eight' has no value in Python", options="--define EDGE=eight")
+
+    def test_a_quoted_argument_stays_one_word(self):
+        start = "import sys\nif sys.argv[1:] != ['two words', '-n']: sys.exit(1)\n"
+        self.script(start + ADDITION, "correct", "its launches were watched",
+                    options="--op add --argv \"'two words' -n\"")
 
     def test_a_guess_of_ours_is_not_blamed_on_the_script(self):
         self.script(STAGED.replace("(a, b, c):", "(a, b, c, pair):\n    one, other = pair"), "undetermined",

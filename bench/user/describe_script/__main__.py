@@ -33,22 +33,31 @@ def read_script(path: str) -> tuple[ast.Module, int]:
 
 def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser()
-    for option in ("--path", "--entry", "--type", "--argv"):
+    for option in ("--path", "--entry", "--type"):
         parser.add_argument(option, default="")
     parser.add_argument("--capability", type=int)
     parser.add_argument("--no-main", action="store_true")
-    parser.add_argument("--define", action="append", default=[])
+    for option in ("--define", "--argument"):
+        parser.add_argument(option, action="append", default=[])
     parser.add_argument("nvcc", nargs="+")
     return parser.parse_args()
 
 
+def read_define(define: str) -> tuple[str, Any]:
+    name, _, value = define.partition("=")
+    try:
+        return name, eval(value, {})
+    except Exception:
+        refuse("value", define)
+
+
 def watch(tree: ast.Module, options: argparse.Namespace) -> dict[Any, Function]:
     """The script's functions, each under the object that Numba made of it."""
-    defines = {name: eval(value, {}) for name, _, value in (each.partition("=") for each in options.define)}
+    defines = dict(map(read_define, options.define))
     watcher = Watcher(options.path, divmod(options.capability, 10))
     warnings.simplefilter("ignore")
     sys.path.insert(0, str(Path(options.path).parent))
-    sys.argv = [options.path, *options.argv.split()]
+    sys.argv = [options.path, *options.argument]
     with open(os.devnull, "w") as nowhere, mock.patch("os.system", return_value=0):
         for descriptor in (1, 2):
             os.dup2(nowhere.fileno(), descriptor)
