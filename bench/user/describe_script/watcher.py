@@ -97,7 +97,8 @@ class Watcher:
                     each.lineno for each in traceback.extract_tb(trouble.__traceback__) if each.filename == self.path
                 ]
                 if not self.launches:
-                    send("trouble", lines[-1] if lines else 0, "" if isinstance(trouble, StopStatement) else repr(trouble))
+                    reason = "" if isinstance(trouble, StopStatement) else repr(trouble)
+                    send("trouble", lines[-1] if lines else 0, reason)
                 runs_main = runs_main and not isinstance(trouble, (StopStatement, SystemExit, EOFError))
             finally:
                 signal.alarm(0)
