@@ -34,6 +34,11 @@ static void describe(const Diagnosis *diag, CheckResult *result) {
 static bool take_time(const Diagnosis *diag, Verdict *verdict, const CheckSettings *settings, CheckResult *result,
                       Error *error) {
     if (!settings->timed || verdict->kind == VERDICT_WRONG || kernel_is_simulated(&diag->entry->kernel)) return true;
+    // Every timed launch after the first would add up what the one before it left.
+    if (verdict_sums_in_place(verdict)) {
+        snprintf(result->note, sizeof result->note, "not timed: it overwrites its input");
+        return true;
+    }
     if (!time_entry(diag->entry, verdict, settings, result, error)) return false;
     const ShortText size = problem_size_text(result->problem);
     if (verdict->kind == VERDICT_WRONG)

@@ -90,6 +90,9 @@ bool kernel_examine_as(UserKernel *kernel, const Call *call, Shape shape, Reques
     if (status == REQUEST_OK) {
         run->seen = reply.observation;
         run->ending = ending_of(&run->seen.simulated);
+        run->sums_in_place = run->seen.inputs_modified && operation_is_reduction(kernel->op);
+        // The worker finds these two by launching again on the same buffers, which no longer hold the input.
+        if (run->sums_in_place) run->seen.varies = run->seen.reads_outside = false;
         // It may have written further than the guards could see.
         if (!kernel->on_gpu && run->seen.guards_hit && request->level == LEVEL_THOROUGH)
             context_replace_worker(kernel->context);
@@ -117,6 +120,6 @@ static bool report_stores_outside(const SimReport *report) {
 
 bool run_passes(const RunResult *run) {
     const Observation *seen = &run->seen;
-    return run->ending == RUN_RETURNED && seen->right_when_zeroed && !seen->guards_hit && !seen->inputs_modified &&
+    return run->ending == RUN_RETURNED && seen->right_when_zeroed && !seen->guards_hit && !run_spoils_input(run) &&
            !report_stores_outside(&seen->simulated);
 }

@@ -12,6 +12,7 @@ typedef struct {
     RunEnd ending;
     char message[NOTE_SIZE]; // unless it returned
     Observation seen;        // if it did; otherwise only the launch's shape
+    bool sums_in_place;      // it is a reduction that overwrites its input, as courses teach. That is no fault.
 } RunResult;
 
 // A kernel that faults or hangs gives a result too. This fails only if the search cannot go on.
@@ -20,6 +21,8 @@ bool kernel_examine(UserKernel *kernel, const Call *call, Shape shape, CheckLeve
 // The same, with a request that gives the level and anything else that is wanted. It is filled in.
 bool kernel_examine_as(UserKernel *kernel, const Call *call, Shape shape, Request *request, RunResult *run,
                        Error *error);
+
+static inline bool run_spoils_input(const RunResult *run) { return run->seen.inputs_modified && !run->sums_in_place; }
 
 // Whether it gave the right answer in a zeroed output, and did no harm.
 bool run_passes(const RunResult *run);

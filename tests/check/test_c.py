@@ -40,6 +40,11 @@ class Verdicts(CheckTest):
             "changes its input A",
         )
 
+    def test_a_sum_in_place_must_be_right_every_time(self):
+        total = "void sum(float *x, float *s, int n) { for (int i = 1; i < n; i++) x[0] += x[i]; *s = x[0]%s; }"
+        self.verdict(total % "", "correct", "It overwrites its input", options="--op sum --size 100")
+        self.verdict(total % "; static int calls; *s += ++calls == 15", "wrong (race)", options="--op sum --size 100")
+
     def test_unwritten(self):
         self.verdict(gemm(rows="n - 1"), "wrong (unwritten)", "size 32", "the last row")
 

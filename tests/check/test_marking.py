@@ -39,6 +39,12 @@ class Marking(CheckTest):
         self.assertEqual([(row["device"], row["library"], row["median_ms"], row["gflops"]) for row in rows],
                          [("simulator", "0", "", ""), ("simulator", "1", "", "")])
 
+    def test_a_sum_in_place_is_correct_and_has_no_time(self):
+        self.gemmlab("check", "--out", "marks.csv", CASES.parent / "operations" / "sum_in_place.c")
+        (row,) = read_rows(self.folder / "marks.csv")
+        self.assertEqual((row["verdict"], row["median_ms"], row["note"]),
+                         ("correct", "", "not timed: it overwrites its input"))
+
     def test_a_failure_while_timing_changes_the_verdict(self):
         self.write("late.c", gemm(before="static int calls; if (++calls > 200) return;"))
         result = self.gemmlab("check", "--size", "9", "--out", "marks.csv", "late.c", status=1)

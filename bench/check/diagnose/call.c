@@ -163,6 +163,8 @@ static void print_arguments(const Diagnosis *diag) {
     if (diag->verdict->kind != VERDICT_WRONG && operation_is_reduction(kernel->op) &&
         verdict_needs_zeros(diag->verdict))
         print_line(diag, "It adds to its output, which must be zeroed before each launch.");
+    if (verdict_sums_in_place(diag->verdict))
+        print_line(diag, "It overwrites its input, so each run got a fresh copy, and it cannot be timed.");
     if (call->fixed.filter)
         print_line(diag, "Its filter is %zux%zu, and no other size.", call->fixed.filter, call->fixed.filter);
     if (call->is_flat) *sizes = '\0';

@@ -89,7 +89,8 @@ static void print_misbehaviour(const Diagnosis *diag, const Case *one) {
     if (seen->guards_hit & ~SET(OPERAND_OUT))
         print_line(diag, "It writes outside its input %s.", operand_name(diag, seen->guards_hit));
     if (seen->reads_outside) print_line(diag, "It reads past its inputs: the result depends on what lies beside them.");
-    if (seen->inputs_modified) print_line(diag, "It changes its input %s.", operand_name(diag, seen->inputs_modified));
+    if (run_spoils_input(&one->run))
+        print_line(diag, "It changes its input %s.", operand_name(diag, seen->inputs_modified));
     if (seen->varies)
         print_line(diag,
                    kernel_is_simulated(&diag->entry->kernel)

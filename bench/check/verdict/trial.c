@@ -9,6 +9,8 @@ static const double SLOW_SECONDS = 0.1;
 
 static const double MOST_SLOWDOWN = 16;
 
+enum { RACE_RUNS = 20, RACE_SECONDS = 3 };
+
 static Set faults_of(const RunResult *run, Op op) {
     static const Fault endings[] = {
         [RUN_BAD_ADDRESS] = FAULT_OUT_OF_BOUNDS, [RUN_CRASHED] = FAULT_CRASH, [RUN_TIMED_OUT] = FAULT_TIMEOUT};
@@ -20,7 +22,7 @@ static Set faults_of(const RunResult *run, Op op) {
     const bool swapped = seen->pattern.transposes == TRANSPOSE_ALL && operation(op)->has_k;
     const bool found[FAULT_COUNT] = {
         [FAULT_OUT_OF_BOUNDS] = seen->guards_hit || seen->reads_outside || report_find(report, FINDING_OUT_OF_BOUNDS),
-        [FAULT_MODIFIED_INPUT] = seen->inputs_modified,
+        [FAULT_MODIFIED_INPUT] = run_spoils_input(run),
         [FAULT_UNWRITTEN] = seen->error_map.unwritten > 0,
         [FAULT_RACE] = seen->varies || report_find(report, FINDING_RACE) || report_find(report, FINDING_BARRIER),
         [FAULT_TRANSPOSED] = seen->pattern.transposes && !swapped,
@@ -52,6 +54,21 @@ static bool add_simulation(UserKernel *kernel, const Call *call, Case *one, Erro
     return true;
 }
 
+// An in-place sum is tested for races by quick runs, since each of those uploads the input anew. The simulator finds
+// races without repeats.
+static bool repeat_on_fresh_input(UserKernel *kernel, const Call *call, Case *one, Error *error) {
+    Observation *seen = &one->run.seen;
+    if (kernel_is_simulated(kernel)) return true;
+    for (int count = 0; count < RACE_RUNS && count * seen->seconds < RACE_SECONDS && !seen->varies; count++) {
+        bool passes = false;
+        if (!call_passes(kernel, call, one->shape, &passes, error)) return false;
+        seen->varies = passes != run_passes(&one->run);
+    }
+    // It is always right in a zeroed output, so any other result came from what the output held.
+    seen->reads_output |= !seen->varies && seen->right_when_zeroed && !seen->right;
+    return true;
+}
+
 bool case_try(EntryPoint *entry, Case *one, Error *error) {
     UserKernel *kernel = &entry->kernel;
     const Call call = case_call(entry, one);
@@ -76,6 +93,7 @@ bool case_try(EntryPoint *entry, Case *one, Error *error) {
                                       "--define N=n, or use a GPU",
                                       operation_size_text(kernel->op, one->shape).text);
     one->tried = true;
+    if (one->run.sums_in_place && !repeat_on_fresh_input(kernel, &call, one, error)) return false;
     one->faults = faults_of(&one->run, kernel->op);
     if (!add_simulation(kernel, &call, one, error)) return false;
     if (operation_is_reduction(kernel->op) && case_needs_zeros(one)) one->faults = 0, one->adds_by_custom = true;

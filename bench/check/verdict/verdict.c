@@ -37,6 +37,12 @@ bool verdict_needs_zeros(const Verdict *verdict) {
     return verdict->limits & SET(LIMIT_ZEROED);
 }
 
+bool verdict_sums_in_place(const Verdict *verdict) {
+    FOR_EACH (one, &verdict->cases)
+        if (one->tried && one->run.sums_in_place) return true;
+    return false;
+}
+
 // Where the simulator has not run it, the text must tell.
 bool verdict_uses_library(const UserKernel *kernel, const Verdict *verdict) {
     FOR_EACH (one, &verdict->cases)

@@ -50,6 +50,8 @@ static inline bool is_power_of_two(size_t side) { return (side & (side - 1)) == 
 // Whether the output must start as zeros, be that a limit or the custom.
 bool verdict_needs_zeros(const Verdict *verdict);
 
+bool verdict_sums_in_place(const Verdict *verdict);
+
 bool verdict_uses_library(const UserKernel *kernel, const Verdict *verdict);
 
 void verdict_free(Verdict *verdict);
