@@ -45,6 +45,11 @@ class Verdicts(CheckTest):
         self.verdict(total % "", "correct", "It overwrites its input", options="--op sum --size 100")
         self.verdict(total % "; static int calls; *s += ++calls == 15", "wrong (race)", options="--op sum --size 100")
 
+    def test_half_a_sum_is_not_taken_for_lost_fractions(self):
+        total = "void sum(const float *x, float *s, int n) { %s t = 0; for (int i = 0; i < %s; i++) t += x[i]; *s = t;}"
+        self.verdict(total % ("float", "n / 2"), "wrong (mismatch)", "Wrong: s", "its values differ")
+        self.verdict(total % ("int", "n"), "wrong (mismatch)", "It fails at size 32", "fractions are lost")
+
     def test_unwritten(self):
         self.verdict(gemm(rows="n - 1"), "wrong (unwritten)", "size 32", "the last row")
 

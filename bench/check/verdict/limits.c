@@ -107,9 +107,15 @@ static Set faults_of_its_own(const Case *one, const Case *home) {
     return home ? one->faults & plain & ~home->faults : one->faults;
 }
 
-static void consider(Verdict *verdict, const Case *one, Departure departure) {
+// The terms that a sum leaves out may add up to 0 by chance, and it then seems only to lose fractions.
+static bool may_be_coincidence(Op op, const Case *one) {
+    return operation_is_reduction(op) && one->run.seen.fails_on_reals && !one->run.seen.imprecise;
+}
+
+static void consider(Op op, Verdict *verdict, const Case *one, Departure departure) {
     const Case **kept = &verdict->failures[departure];
-    if (!*kept || clarity(one, departure) > clarity(*kept, departure)) *kept = one;
+    const int gain = *kept ? clarity(one, departure) - clarity(*kept, departure) : 1;
+    if (gain > 0 || (gain == 0 && may_be_coincidence(op, *kept) && !may_be_coincidence(op, one))) *kept = one;
 }
 
 static bool is_listed(const Verdict *verdict, size_t side) {
@@ -139,12 +145,13 @@ size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict) {
 }
 
 void limits_find(const EntryPoint *entry, Verdict *verdict) {
+    const Op op = entry->kernel.op;
     memset(verdict->failures, 0, sizeof verdict->failures);
     verdict->powers_of_two = false;
     find_class(entry, verdict);
     FOR_EACH (one, &verdict->cases)
         if (case_counts(entry, one) && case_fails(one) && departure_of(entry, verdict, one) == DEPARTURE_NONE)
-            consider(verdict, one, DEPARTURE_NONE);
+            consider(op, verdict, one, DEPARTURE_NONE);
     const Case *home = verdict->failures[DEPARTURE_NONE], *mixed = NULL;
     FOR_EACH (one, &verdict->cases) {
         if (!case_counts(entry, one) || !one->faults) continue;
@@ -152,10 +159,10 @@ void limits_find(const EntryPoint *entry, Verdict *verdict) {
         if (departure == DEPARTURE_COUNT && !mixed) mixed = one;
         if (departure == DEPARTURE_FILLED ||
             (departure > DEPARTURE_NONE && departure < DEPARTURE_COUNT && faults_of_its_own(one, home)))
-            consider(verdict, one, departure);
+            consider(op, verdict, one, departure);
     }
-    if (mixed && !home && !verdict->failures[DEPARTURE_RAGGED]) consider(verdict, mixed, DEPARTURE_RAGGED);
-    if (home && home->run.seen.reads_output && !operation_is_reduction(entry->kernel.op) &&
-        !home->run.seen.simulated.finding_count && !verdict->failures[DEPARTURE_FILLED])
+    if (mixed && !home && !verdict->failures[DEPARTURE_RAGGED]) consider(op, verdict, mixed, DEPARTURE_RAGGED);
+    if (home && home->run.seen.reads_output && !operation_is_reduction(op) && !home->run.seen.simulated.finding_count &&
+        !verdict->failures[DEPARTURE_FILLED])
         verdict->failures[DEPARTURE_FILLED] = home;
 }
