@@ -5,9 +5,9 @@ sim_sources = files(
     'instructions/collective.c', 'instructions/control.c', 'instructions/conversion.c', 'instructions/float.c',
     'instructions/half.c', 'instructions/integer.c', 'instructions/matrix.c', 'instructions/memory.c',
     'instructions/system_calls.c', 'instructions/table.c', 'link/linker.c', 'link/operands.c', 'link/variables.c',
-    'machine/formats.c', 'machine/memory.c', 'machine/warp.c', 'profile/counters.c', 'profile/dataflow.c',
-    'profile/joins.c', 'profile/transactions.c', 'ptx/fatbin.c', 'ptx/lexer.c', 'ptx/module.c', 'ptx/parser.c',
-    'ptx/types.c', 'run/block.c', 'run/grid.c', 'run/profiled_grid.c', 'run/step.c', 'trace/graph.c',
+    'machine/formats.c', 'machine/kernel.c', 'machine/memory.c', 'machine/warp.c', 'profile/counters.c',
+    'profile/dataflow.c', 'profile/joins.c', 'profile/transactions.c', 'ptx/fatbin.c', 'ptx/lexer.c', 'ptx/module.c',
+    'ptx/parser.c', 'ptx/types.c', 'run/block.c', 'run/grid.c', 'run/profiled_grid.c', 'run/step.c', 'trace/graph.c',
 )
 
 # The first makes the compiler respect the rounding modes; without the second, it would not take a vector's square root.

@@ -32,9 +32,9 @@ typedef struct {
     SourceLine narrowed;
 } Trace;
 
-// Numbers an array, on the host or the device, and starts tracing. Call it after sim_begin, which ends the tracing. A
-// traced run reports no undefined values.
-int sim_trace_array(Simulator *simulator, const void *address, size_t count, size_t element_bytes);
+// Traces an array, on the host or the device. Arrays are numbered from 0, in the order of these calls. Call it after
+// sim_begin, which ends the tracing. A traced run reports no undefined values.
+void sim_trace_array(Simulator *simulator, const void *address, size_t count, size_t element_bytes);
 
 // What an element of one of the arrays holds now.
 Trace sim_trace_element(const Simulator *simulator, int array, size_t index);

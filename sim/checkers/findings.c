@@ -20,10 +20,6 @@ void finding_add(SimReport *report, Finding finding) {
     report->findings[report->finding_count++] = finding;
 }
 
-void unflatten(uint64_t index, const unsigned size[3], unsigned place[3]) {
-    for (int axis = 0; axis < 3; index /= size[axis++]) place[axis] = (unsigned)(index % size[axis]);
-}
-
 Site site_of(const Launch *launch, const Instruction *in, unsigned thread, AccessKind access) {
     Site site = {.source.line = in->location.line, .access = access};
     snprintf(site.source.file, sizeof site.source.file, "%s", ptx_file(launch->kernel->module, in->location));

@@ -70,7 +70,6 @@ typedef struct {
     const Region *region;
     uint32_t others_from, block_start; // earlier blocks' accesses that matter have times between these
     uint32_t barrier_time;
-
 } RaceCheck;
 
 // Whether an access is ordered before all that any thread of the block does now.

@@ -178,7 +178,7 @@ static void gather_runs(const Expansion *work, Trace *trace) {
     }
 }
 
-int sim_trace_array(Simulator *simulator, const void *address, size_t count, size_t element_bytes) {
+void sim_trace_array(Simulator *simulator, const void *address, size_t count, size_t element_bytes) {
     SimDevice *device = &simulator->device;
     if (!device->tracer) {
         device->tracer = allocate(1, sizeof(Tracer));
@@ -186,7 +186,7 @@ int sim_trace_array(Simulator *simulator, const void *address, size_t count, siz
         APPEND(&device->tracer->nodes, (Node){.kind = NODE_OPAQUE});
     }
     Tracer *tracer = device->tracer;
-    TracedArray *array = &tracer->arrays[tracer->array_count];
+    TracedArray *array = &tracer->arrays[tracer->array_count++];
     Region *region = regions_nearest(&device->memory.regions, (uintptr_t)address, 0);
     *array = (TracedArray){(uintptr_t)address, count, element_bytes, tracer->first_node,
                            region ? NULL : allocate(count + 1, sizeof(Tag))};
@@ -196,7 +196,6 @@ int sim_trace_array(Simulator *simulator, const void *address, size_t count, siz
         else
             array->on_host[i] = tracer->first_node++;
     }
-    return tracer->array_count++;
 }
 
 static Tag tag_at(const SimDevice *device, const TracedArray *array, size_t index) {

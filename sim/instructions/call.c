@@ -1,7 +1,6 @@
 // Calls and returns. Each function has registers and variables of its own, so only recursion has anything to save.
 #include <string.h>
 
-#include "sim/checkers/findings.h"
 #include "sim/instructions/control.h"
 #include "sim/instructions/form.h"
 #include "sim/instructions/system_calls.h"

@@ -1,20 +1,7 @@
 // Instructions in which a warp's lanes exchange values: shuffles, votes, matches and reductions.
-#include "sim/checkers/races.h"
 #include "sim/checkers/undefined.h"
+#include "sim/instructions/control.h"
 #include "sim/instructions/form.h"
-
-// The mask of members is the last input.
-static Lanes members_of(const Warp *warp, const Instruction *in, unsigned lane) {
-    return warp->registers[in->inputs[in->input_count ? in->input_count - 1 : 0]].narrow[lane];
-}
-
-static Lanes gather_members(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
-    Lanes members = 0;
-    FOR_LANES (lane, lanes) members |= members_of(warp, in, lane);
-    lanes = warp_gather(warp, lanes, members);
-    if (lanes) races_sync_warp(launch, warp, lanes);
-    return lanes;
-}
 
 // Every lane's result is worked out before any is written, since an output may be an input too.
 typedef struct {

@@ -17,7 +17,7 @@ static void stop_at(Launch *launch, const Warp *warp, const Instruction *in, Fin
 // Blocks run one after another, so a block that polls memory may be waiting for one that has not started.
 void check_steps(Launch *launch, const Warp *warp, const Instruction *in) {
     const SimSettings *settings = &launch->device->settings;
-    const bool one_block = launch->grid[0] == 1 && launch->grid[1] == 1 && launch->grid[2] == 1;
+    const bool one_block = volume(launch->grid) == 1;
     if (warp->steps > settings->warp_steps && warp->polled && !one_block) {
         launch_unsupported(launch, "a block that waits for another block");
     } else if (warp->steps > settings->warp_steps) {
@@ -102,11 +102,16 @@ static void report_barriers(Launch *launch, const Warp *a, unsigned a_lane, cons
                           site_of(launch, waiting_at(launch, b, b_lane), b->first_thread + b_lane, ACCESS_NONE)});
 }
 
-static void sync_warp(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
+Lanes gather_members(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     Lanes members = 0;
-    FOR_LANES (lane, lanes) members |= warp->registers[in->inputs[0]].narrow[lane];
+    FOR_LANES (lane, lanes) members |= members_of(warp, in, lane);
     lanes = warp_gather(warp, lanes, members);
     if (lanes) races_sync_warp(launch, warp, lanes);
+    return lanes;
+}
+
+static void sync_warp(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
+    gather_members(launch, warp, in, lanes);
 }
 
 // Lanes that have exited are no longer waited for, and __syncwarp meets any other __syncwarp.

@@ -75,11 +75,10 @@ static bool link_operands(Linker *linker, const Statement *statement, const Form
 // What the race checker needs to know of the kernel as a whole.
 static void note_access(Kernel *kernel, const Instruction *in) {
     const bool may_be_shared = in->space != SPACE_PARAM && in->space != SPACE_LOCAL && in->space != SPACE_CONSTANT;
-    const bool writes = strncmp(in->opcode, "st.", 3) == 0 || strncmp(in->opcode, "atom.", 5) == 0 ||
-                        strncmp(in->opcode, "red.", 4) == 0 || strncmp(in->opcode, "wmma.store", 10) == 0;
+    const bool writes = opcode_among(in, "st atom red wmma.store");
     const unsigned bytes = ptx_types[in->types[0]].bytes;
     if (may_be_shared && writes && bytes < kernel->narrowest_access) kernel->narrowest_access = bytes;
-    kernel->has_fence |= in->releases || strncmp(in->opcode, "membar", 6) == 0 || strncmp(in->opcode, "fence", 5) == 0;
+    kernel->has_fence |= in->releases || opcode_among(in, "membar fence");
 }
 
 static void link_statement(Linker *linker, const Statement *statement) {

@@ -91,6 +91,9 @@ struct Instruction {
     Location location;
 };
 
+// Whether the opcode starts with one of some words, as "mul.wide.s32" does with "add mul".
+bool opcode_among(const Instruction *in, const char *words);
+
 typedef struct {
     Space space;
     const char *name;
@@ -132,8 +135,8 @@ typedef struct {
     LIST(KernelFunction) functions; // the kernel itself is first
     LIST(KernelVariable) variables;
     LIST(PresetRegister) presets;
-    LIST(uint32_t)
-    lists; // a jump table's instructions; or a call's function, and its results' and arguments' variables
+    // A jump table's instructions; or a call's function, and its results' and arguments' variables.
+    LIST(uint32_t) lists;
     uint32_t register_count;
     size_t static_shared;
     unsigned narrowest_access; // of its writes, in bytes, and at most 4

@@ -9,6 +9,17 @@ enum { HOST_GAP = 1 << 26 };
 // States are read eight at a time.
 enum { STATES_SLACK = 8 };
 
+static void region_free(Region *region) {
+    if (region->kind != SIM_ON_DEVICE)
+        munmap(region->data - HOST_GAP, region->size + 2 * (size_t)HOST_GAP);
+    else
+        free(region->data);
+    free(region->states);
+    free(region->tags);
+    free(region->shadow);
+    free(region);
+}
+
 Region *region_new(uint64_t base, size_t size, size_t copies, Space space, const char *name) {
     Region *region = allocate(1, sizeof *region);
     *region = (Region){base,
@@ -22,17 +33,6 @@ Region *region_new(uint64_t base, size_t size, size_t copies, Space space, const
     if (region->data && region->states) return region;
     region_free(region);
     return NULL;
-}
-
-void region_free(Region *region) {
-    if (region->kind != SIM_ON_DEVICE)
-        munmap(region->data - HOST_GAP, region->size + 2 * (size_t)HOST_GAP);
-    else
-        free(region->data);
-    free(region->states);
-    free(region->tags);
-    free(region->shadow);
-    free(region);
 }
 
 static void set_states(Region *region, size_t offset, size_t bytes, ByteState state) {

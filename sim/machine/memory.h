@@ -46,8 +46,6 @@ typedef LIST(Region *) Regions;
 // Its bytes are zeros that nobody wrote. NULL if the host has no room.
 Region *region_new(uint64_t base, size_t size, size_t copies, Space space, const char *name);
 
-void region_free(Region *region);
-
 static inline bool region_holds(const Region *region, uint64_t address, size_t bytes) {
     return bytes <= region->size && address - region->base <= region->size - bytes;
 }

@@ -1,5 +1,9 @@
 #include "sim/machine/warp.h"
 
+void unflatten(uint64_t index, const unsigned size[3], unsigned place[3]) {
+    for (int axis = 0; axis < 3; index /= size[axis++]) place[axis] = (unsigned)(index % size[axis]);
+}
+
 void warp_reschedule(Warp *warp) {
     FOR_LANES (lane, warp->active) warp->pcs[lane] = warp->pc;
     const Lanes ready = warp->alive & ~warp->at_barrier & ~warp->at_sync;

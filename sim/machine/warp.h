@@ -107,6 +107,12 @@ struct Launch {
     bool acquired; // the block has read what another thread's atomic wrote
 };
 
+// The threads in a block, or the blocks in a grid, of these sides.
+static inline uint64_t volume(const unsigned sides[3]) { return (uint64_t)sides[0] * sides[1] * sides[2]; }
+
+// The place of the `index`-th thread in a block, or block in a grid, of this size.
+void unflatten(uint64_t index, const unsigned size[3], unsigned place[3]);
+
 // Makes the lanes with the lowest program counter the active ones. None is active if none can run.
 void warp_reschedule(Warp *warp);
 

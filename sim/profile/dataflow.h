@@ -14,6 +14,3 @@ typedef struct {
 
 // One for each register. The caller frees them.
 RegisterFacts *dataflow_analyse(const Kernel *kernel);
-
-// Whether the opcode starts with one of some words, as "mul.wide.s32" does with "add mul".
-bool opcode_among(const Instruction *in, const char *words);

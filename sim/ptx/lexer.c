@@ -105,7 +105,7 @@ bool literal_parse(const char *text, bool negative, Literal *literal) {
     } else {
         const uint64_t value = prefix == 'b' ? strtoull(text + 2, &rest, 2) : strtoull(text, &rest, 0);
         wide.bits = negative ? -value : value;
-        *literal = (Literal){(uint32_t)wide.bits, wide.bits};
+        *literal = literal_of(wide.bits);
         return rest[*rest == 'U'] == '\0';
     }
     *literal = (Literal){narrow.bits ^ (uint32_t)negative << 31, wide.bits ^ (uint64_t)negative << 63};

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/counts.h"
-#include "sim/checkers/findings.h"
 #include "sim/checkers/races.h"
 #include "sim/instructions/control.h"
 #include "sim/instructions/form.h"

@@ -10,10 +10,6 @@ enum { SPREAD_BLOCKS = 16, CORNER_PLACES = 2, EDGE_PLACES = 5 };
 
 typedef LIST(uint64_t) BlockList;
 
-static uint64_t count_blocks(const Launch *launch) {
-    return (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
-}
-
 static bool has_block(const BlockList *list, uint64_t index) {
     FOR_EACH (other, list)
         if (*other == index) return true;
@@ -43,18 +39,18 @@ static void run_edges(Launch *launch, BlockList *done, unsigned choices) {
 
 static void run_spread(Launch *launch, BlockList *done) {
     for (unsigned i = 1; i <= SPREAD_BLOCKS && launch->steps < launch->device->settings.sample_steps; i++)
-        run_once(launch, done, spread_block(i, count_blocks(launch)));
+        run_once(launch, done, spread_block(i, volume(launch->grid)));
 }
 
 // The steps of the whole launch, going by the blocks that have run.
 static double forecast(const Launch *launch, const BlockList *done) {
     return ((double)launch->steps / (double)done->count + WARP_START_STEPS * launch->warp_count) *
-           (double)count_blocks(launch);
+           (double)volume(launch->grid);
 }
 
 static void run_blocks(Launch *launch) {
     const SimSettings *settings = &launch->device->settings;
-    const uint64_t count = count_blocks(launch);
+    const uint64_t count = volume(launch->grid);
     BlockList done = {0};
     launch->step_limit = 4 * settings->steps; // a forecast may be low, and a sample has its corners whatever they cost
     run_once(launch, &done, settings->reverse ? count - 1 : 0);
@@ -77,10 +73,10 @@ static void run_blocks(Launch *launch) {
 
 void grid_run(Launch *launch, void *const *arguments) {
     SimReport *report = &launch->device->report;
-    launch->threads = launch->block_size[0] * launch->block_size[1] * launch->block_size[2];
+    launch->threads = (unsigned)volume(launch->block_size);
     launch->checks_races = launch->device->settings.checks_races;
     report->launches++;
-    report->blocks += count_blocks(launch);
+    report->blocks += volume(launch->grid);
     if (blocks_open(launch)) {
         for (size_t i = 0; i < launch->kernel->functions.items[0].source->parameters; i++) {
             Region *parameter = launch->variables[i];

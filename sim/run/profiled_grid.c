@@ -2,13 +2,10 @@
 
 #include <string.h>
 
-#include "sim/checkers/findings.h"
 #include "sim/profile/counters.h"
 #include "sim/run/block.h"
 
 enum { PROBE_STEPS = 1 << 12, SPOT_CHECKS = 16 };
-
-static uint64_t volume(const unsigned sides[3]) { return (uint64_t)sides[0] * sides[1] * sides[2]; }
 
 static uint64_t block_index(const Launch *launch, const unsigned place[3]) {
     return ((uint64_t)place[2] * launch->grid[1] + place[1]) * launch->grid[0] + place[0];

@@ -64,6 +64,7 @@ static const struct {
     ERROR(cudaErrorAssert, "device-side assert triggered"),
     ERROR(cudaErrorMisalignedAddress, "misaligned address"),
     ERROR(cudaErrorLaunchFailure, "unspecified launch failure"),
+    ERROR(cudaErrorNotSupported, "operation not supported"),
 };
 
 static const char *describe(cudaError_t code, bool by_name) {
