@@ -51,7 +51,7 @@ static char *context_log(const CheckContext *context) {
     return pread(context->log, text, LOG_LIMIT, 0) < 0 ? memset(text, 0, 1) : text;
 }
 
-static void add_last_words(const CheckContext *context, Error *error) {
+static void append_last_log_line(const CheckContext *context, Error *error) {
     char *log = context_log(context), *end = log + strlen(log);
     while (end > log && end[-1] == '\n') *--end = '\0';
     const char *line = strrchr(log, '\n');
@@ -76,7 +76,7 @@ RequestStatus context_ask(CheckContext *context, const Request *request, Reply *
                        request, timeout, reply);
     if (status != REQUEST_FAILED) return status;
     supervisor_dismiss(context->supervisor);
-    if (cleared) add_last_words(context, &reply->error);
+    if (cleared) append_last_log_line(context, &reply->error);
     return status;
 }
 

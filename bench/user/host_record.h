@@ -10,9 +10,9 @@ typedef struct {
     LIST(HostCall) calls;
     uint64_t operands[OPERAND_COUNT]; // the addresses that a function was given
     bool is_built, wants_input;
-    bool is_whole;  // it ran to its end, and no call is left out
-    String trouble; // why `main` could not be built, or stopped early; or ""
-    char *module;   // or NULL for a script, whose calls have their line as their first frame
+    bool is_complete; // it ran to its end, and no call is left out
+    String trouble;   // why `main` could not be built, or stopped early; or ""
+    char *module;     // or NULL for a script, whose calls have their line as their first frame
 } HostRun;
 
 static inline void host_run_free(HostRun *run) {

@@ -30,7 +30,7 @@ static void collect(CheckContext *context, const Request *request, HostRun *run,
         const HostLog *log = &watched->log;
         for (size_t i = 0; i < log->count && i < MAX_HOST_CALLS; i++) APPEND(&run->calls, log->calls[i]);
         memcpy(run->operands, watched->operands, sizeof run->operands);
-        run->is_whole = watched->has_ended && !log->is_full && !log->wanted_input;
+        run->is_complete = watched->has_ended && !log->is_full && !log->wanted_input;
         run->wants_input = log->wanted_input;
         if (log->wanted_input) run->trouble = stringf("%s", tr(language, "it reads its input"));
         munmap(watched, sizeof *watched);

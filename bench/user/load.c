@@ -89,7 +89,7 @@ static bool has_operands(const UserKernel *kernel) {
 
 // The problem has the narrowest of the operands' types, as f16 for half inputs and a float output.
 static bool infer_type(UserKernel *kernel, Error *error) {
-    const Type status = kernel->type;
+    const Type asked = kernel->type;
     Type found = TYPE_NONE;
     for (size_t i = 0; i < kernel->slots; i++) {
         const GemmlabSlot slot = kernel->signature.slots[i];
@@ -103,12 +103,12 @@ static bool infer_type(UserKernel *kernel, Error *error) {
                     kernel_name(kernel).text, cuda_type_names().text);
     if (found && misfits(kernel, found))
         return kernel->type = found, obstacle_refuse(kernel, misfits(kernel, found), error);
-    kernel->type = found ? found : status;
+    kernel->type = found ? found : asked;
     if (!kernel->type && !has_operands(kernel)) return obstacle_refuse_unknown(kernel, error);
     if (!kernel->type)
         return fail(error, EXIT_USAGE, "the type of the operands of `%s` cannot be told: give --type",
                     kernel_name(kernel).text);
-    return !status || status == kernel->type ||
+    return !asked || asked == kernel->type ||
            fail(error, EXIT_USAGE, "`%s` works in %s: drop --type, or change it", kernel_name(kernel).text,
                 word_name(&type_words, kernel->type));
 }

@@ -63,7 +63,7 @@ static RunEnd ending_of(const SimReport *report) {
 }
 
 // Other work on the machine may hold a launch up, so the first timeout is believed only if it comes again, alone.
-static RequestStatus ask_patiently(CheckContext *context, const Request *request, Reply *reply) {
+static RequestStatus ask_with_retry(CheckContext *context, const Request *request, Reply *reply) {
     RequestStatus status = context_ask(context, request, reply);
     if (status != REQUEST_TIMED_OUT || context->has_hung || request->invocation.is_simulated) return status;
     context_take_turn(context, true);
@@ -82,7 +82,7 @@ bool kernel_examine_as(UserKernel *kernel, const Call *call, Shape shape, Reques
     Reply reply;
     if (!kernel_request(kernel, call, shape, kernel->context->gpu, request, error)) return false;
     if (!kernel->on_gpu) request->point.threads = kernel->one_thread ? 1 : EXAMINED_THREADS;
-    const RequestStatus status = ask_patiently(kernel->context, request, &reply);
+    const RequestStatus status = ask_with_retry(kernel->context, request, &reply);
     const bool not_its_fault = reply.error.status == EXIT_USAGE || reply.error.status == EXIT_MISSING;
     if (status == REQUEST_ABORTED || (status == REQUEST_FAILED && not_its_fault)) return *error = reply.error, false;
 

@@ -124,7 +124,7 @@ static inline void check_reads(const RaceCheck *shared, Shadow *shadow, unsigned
 }
 
 // The lanes that read the same address as the two before them add nothing: one of those races wherever they do.
-static Lanes telling_readers(const AccessPart *part) {
+static Lanes distinct_readers(const AccessPart *part) {
     Register repeats;
     repeats.narrow[0] = 0;
     for (unsigned lane = 1; lane < WARP_SIZE; lane++)
@@ -176,7 +176,7 @@ void races_check(Launch *launch, const Warp *warp, const Access *access, const A
                    words = (access->bytes - 1) / kernel->narrowest_access + 1;
     Shadow *shadows = shadow_of(region, kernel->narrowest_access);
     if (access->kind == ACCESS_LOAD) {
-        FOR_LANES (lane, telling_readers(part)) {
+        FOR_LANES (lane, distinct_readers(part)) {
             now.thread = (warp->first_thread + lane) % SIM_BLOCK_THREADS;
             check_reads(&check, shadows + (part->offsets[lane] >> shift), words, &now);
         }

@@ -57,10 +57,10 @@ typedef enum { VOTE_BALLOT, VOTE_ALL, VOTE_ANY, VOTE_UNIFORM } Vote;
 
 EXCHANGE(vote) {
     (void)lane;
-    const Lanes ayes = (lanes_where(&warp->registers[in->inputs[0]]) ^ truth(in->negated_inputs & 1)) & present;
-    const bool yes =
-        in->variant == VOTE_ANY ? ayes != 0 : ayes == present || (in->variant == VOTE_UNIFORM && ayes == 0);
-    return (LaneResult){in->variant == VOTE_BALLOT ? ayes : truth(yes), any_tag(launch, warp, in, present)};
+    const Lanes yes_votes = (lanes_where(&warp->registers[in->inputs[0]]) ^ truth(in->negated_inputs & 1)) & present;
+    const bool yes = in->variant == VOTE_ANY ? yes_votes != 0
+                                             : yes_votes == present || (in->variant == VOTE_UNIFORM && yes_votes == 0);
+    return (LaneResult){in->variant == VOTE_BALLOT ? yes_votes : truth(yes), any_tag(launch, warp, in, present)};
 }
 
 enum { MATCH_ANY, MATCH_ALL };

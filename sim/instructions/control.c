@@ -150,7 +150,7 @@ static bool votes_yes(const Warp *warp, const Instruction *in, unsigned lane) {
 // Threads that have exited count as having arrived.
 bool release_barrier(Launch *launch) {
     const Warp *first = NULL;
-    unsigned arrived = 0, ayes = 0;
+    unsigned arrived = 0, yes_votes = 0;
     for (const Warp *warp = launch->warps; warp < launch->warps + launch->warp_count; warp++) {
         FOR_LANES (lane, warp->at_barrier) {
             if (!first) first = warp;
@@ -158,7 +158,7 @@ bool release_barrier(Launch *launch) {
             if (in != waiting_at(launch, first, first_lane(first->at_barrier)) && in->variant != BARRIER_ANYWHERE)
                 report_barriers(launch, first, first_lane(first->at_barrier), warp, lane);
             arrived++;
-            ayes += in->variant >= BARRIER_COUNT && votes_yes(warp, in, lane);
+            yes_votes += in->variant >= BARRIER_COUNT && votes_yes(warp, in, lane);
         }
     }
     for (Warp *warp = launch->warps; warp < launch->warps + launch->warp_count; warp++) {
@@ -167,8 +167,8 @@ bool release_barrier(Launch *launch) {
             if (in->variant >= BARRIER_COUNT)
                 lane_write(warp, in->outputs[0], lane,
                            in->variant == BARRIER_COUNT
-                               ? ayes
-                               : truth(in->variant == BARRIER_AND ? ayes == arrived : ayes > 0),
+                               ? yes_votes
+                               : truth(in->variant == BARRIER_AND ? yes_votes == arrived : yes_votes > 0),
                            0);
             warp->pcs[lane]++;
         }

@@ -1,4 +1,4 @@
-// How a kernel is to be called, as far as that is worked out and told without a GPU.
+// How a kernel is to be called, as far as that is worked out and printed without a GPU.
 #include <stdlib.h>
 
 #include "bench/check/diagnose/diagnosis.h"

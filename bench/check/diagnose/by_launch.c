@@ -86,7 +86,7 @@ static void tell_grid(const Diagnosis *diag, const Case *one, const GemmlabShape
 
 // Where threads then store over each other, that store is the place to look.
 static void tell_mixed_sides(const Diagnosis *diag, const Case *one, Block square) {
-    if (report_find(&one->run.seen.simulated, FINDING_RACE)) explain_by_findings(diag, one, DEPARTURE_NONE);
+    if (report_find(&one->run.seen.simulated, FINDING_RACE)) diagnose_by_findings(diag, one, DEPARTURE_NONE);
     tell_cause(diag, launch_line(diag, one),
                "it is right with a square %s block, so blockDim.x and blockDim.y may be mixed up",
                block_text(square).text);
@@ -157,7 +157,7 @@ static bool try_exchanged_grid(const Diagnosis *diag, const Case *one, bool *tol
     return true;
 }
 
-bool explain_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error) {
+bool diagnose_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error) {
     UserKernel *kernel = &diag->entry->kernel;
     const InferredCall *inferred = &diag->entry->inferred;
     const SimReport *report = &one->run.seen.simulated;

@@ -16,11 +16,11 @@ static Transposed transposed_operands(const UserKernel *kernel, Transposes trans
     const Product product = problem_product(kernel_problem(kernel, shape_for(kernel->op, 2, 2, 2)));
     Transposed text = {{""}, {""}};
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++) {
-        const bool is_turned = transposes & (operand == OPERAND_OUT            ? TRANSPOSE_OUT
-                                             : operand == product.left.operand ? TRANSPOSE_LEFT
-                                                                               : TRANSPOSE_RIGHT);
-        string_join(&text.names, ", ", is_turned ? operation(kernel->op)->operands[operand] : "");
-        const bool is_column_major = is_turned != ((kernel_file_column_major(kernel->file) & SET(operand)) != 0);
+        const bool is_transposed = transposes & (operand == OPERAND_OUT            ? TRANSPOSE_OUT
+                                                 : operand == product.left.operand ? TRANSPOSE_LEFT
+                                                                                   : TRANSPOSE_RIGHT);
+        string_join(&text.names, ", ", is_transposed ? operation(kernel->op)->operands[operand] : "");
+        const bool is_column_major = is_transposed != ((kernel_file_column_major(kernel->file) & SET(operand)) != 0);
         string_join(&text.layouts, ",", is_column_major ? "col" : "row");
     }
     if (!strstr(text.layouts.text, "row") || !strstr(text.layouts.text, "col")) text.layouts.text[strlen("row")] = '\0';
@@ -114,7 +114,7 @@ void tell_adding_to_output(const Diagnosis *diag, SourceLine line) {
     print_line(diag, "Sum into a variable that starts at 0, and store that.");
 }
 
-void explain_by_output(const Diagnosis *diag, const Case *one, Departure departure) {
+void diagnose_by_output(const Diagnosis *diag, const Case *one, Departure departure) {
     const UserKernel *kernel = &diag->entry->kernel;
     const Observation *seen = &one->run.seen;
     const Fault fault = departure == DEPARTURE_NONE && diag->verdict->fault == FAULT_RACE

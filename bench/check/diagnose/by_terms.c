@@ -36,7 +36,7 @@ static TermRun term_at(const TermRun *run, size_t number) {
 }
 
 // Ticks the term off, if it is expected and has not been met already.
-static bool tick_off(Expected *expected, const TermRun *term) {
+static bool mark_found(Expected *expected, const TermRun *term) {
     size_t indices[OPERAND_OUT] = {NO_FACTOR, NO_FACTOR};
     for (const TracedFactor *factor = term->factors; factor < term->factors + MAX_FACTORS; factor++) {
         if (factor->array == FACTOR_NONE) continue;
@@ -50,15 +50,15 @@ static bool tick_off(Expected *expected, const TermRun *term) {
 }
 
 // The first term that does not belong. It has a count of 0 if there is none.
-static TermRun find_stranger(Expected *expected, const Trace *trace) {
-    TermRun stranger = {0};
+static TermRun find_unexpected(Expected *expected, const Trace *trace) {
+    TermRun unexpected = {0};
     for (const TermRun *run = trace->runs; run < trace->runs + trace->run_count; run++) {
         for (size_t i = 0; i < run->count && run->factors[0].array != OPERAND_OUT; i++) {
             const TermRun term = term_at(run, i);
-            if (!tick_off(expected, &term) && !stranger.count) stranger = term;
+            if (!mark_found(expected, &term) && !unexpected.count) unexpected = term;
         }
     }
-    return stranger;
+    return unexpected;
 }
 
 void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line) {
@@ -69,9 +69,9 @@ void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line) {
 
 static bool tell_terms(const Diagnosis *diag, Problem problem, size_t element, const Trace *trace, Expected *expected) {
     const ShortText name = element_name(problem, element);
-    const TermRun stranger = find_stranger(expected, trace);
+    const TermRun unexpected = find_unexpected(expected, trace);
     const SourceLine loaded =
-        stranger.factors[0].reloaded.line ? stranger.factors[0].reloaded : stranger.factors[0].loaded;
+        unexpected.factors[0].reloaded.line ? unexpected.factors[0].reloaded : unexpected.factors[0].loaded;
     const SourceLine line = loaded.line ? loaded : trace->stored;
     const ExpectedTerm *lacking = NULL;
     size_t lacked = 0;
@@ -81,20 +81,20 @@ static bool tell_terms(const Diagnosis *diag, Problem problem, size_t element, c
         if (expected->terms.count <= SPELLED_TERMS)
             string_join(&spelled, tr(diag->language, TR(", plus ")), expected_text(diag, problem, term).text);
     }
-    if (!stranger.count && (!lacking || trace->terms_left_out)) return false;
+    if (!unexpected.count && (!lacking || trace->terms_left_out)) return false;
     if (*spelled.text)
         tell_cause(diag, line, "%s should be %s, and is %s", name.text, spelled.text,
                    trace_text(diag, problem, element, trace).text);
-    else if (stranger.count)
+    else if (unexpected.count)
         tell_cause(diag, line, "%s has the term %s, which does not belong in it, or only once", name.text,
-                   run_text(diag, problem, &stranger).text);
+                   run_text(diag, problem, &unexpected).text);
     else
         tell_cause(diag, line, "%s lacks %zu of its %zu terms, starting with %s", name.text, lacked,
                    expected->terms.count, expected_text(diag, problem, lacking).text);
     return true;
 }
 
-bool explain_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace) {
+bool diagnose_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace) {
     const Problem problem = kernel_problem(&diag->entry->kernel, one->shape);
     const size_t columns = problem_output(problem).columns;
     if (one->run.seen.pattern.mistake)

@@ -96,7 +96,7 @@ static void print_index(const Comparison *work, const TermRun *run, int number) 
                    size_name(work, (size_t)stepped).text, size_name(work, (size_t)length).text);
 }
 
-static void tell_strange_run(const Comparison *work, const TermRun *run) {
+static void tell_unexpected_run(const Comparison *work, const TermRun *run) {
     int number = 0;
     while (number < MAX_FACTORS && term_of(run, &work->expected, number) >= 0) number++;
     // Each factor may be among the right ones, and a tile only out of step with the other.
@@ -140,7 +140,7 @@ static void tell_missing_terms(const Comparison *work, const TermRun *run, size_
 // Returns false if the element is made as it should be.
 static bool tell_trace(const Comparison *work) {
     const Trace *trace = work->trace;
-    const TermRun *own = NULL, *foreign = NULL, *strange = NULL;
+    const TermRun *own = NULL, *foreign = NULL, *unexpected = NULL;
     size_t terms = 0;
     for (const TermRun *run = trace->runs; run < trace->runs + trace->run_count; run++) {
         if (is_prior_value(run, work->element) && run->coefficient == 1) continue;
@@ -148,7 +148,7 @@ static bool tell_trace(const Comparison *work) {
         const TermRun **kind = is_own ? &own
                                : run->factors[1].array == OPERAND_SECOND && owner_of(work->product, run) != SIZE_MAX
                                    ? &foreign
-                                   : &strange;
+                                   : &unexpected;
         if (!*kind) *kind = run;
         terms += is_own ? run->count : 0;
     }
@@ -157,12 +157,12 @@ static bool tell_trace(const Comparison *work) {
         tell_cause(work->diag, foreign->multiplied, "%s holds the terms of %s as well as its own", work->name.text,
                    other.text);
         print_line(work->diag, "The sum is not set to 0 again for each element.");
-    } else if (strange) {
-        tell_strange_run(work, strange);
+    } else if (unexpected) {
+        tell_unexpected_run(work, unexpected);
     } else if (foreign) {
         const bool shares_a_factor =
             term_of(foreign, &work->expected, 0) >= 0 || term_of(foreign, &work->expected, 1) >= 0;
-        if (shares_a_factor) return tell_strange_run(work, foreign), true;
+        if (shares_a_factor) return tell_unexpected_run(work, foreign), true;
         tell_cause(work->diag, trace->stored, "%s is given the value that belongs in %s", work->name.text, other.text);
     } else if (!own) {
         tell_difference(work, trace->stored);
@@ -192,7 +192,7 @@ static bool tell_narrowing(const Comparison *work) {
     return true;
 }
 
-bool explain_by_trace(const Diagnosis *diag, const Case *one, Departure departure, bool *told, Error *error) {
+bool diagnose_by_trace(const Diagnosis *diag, const Case *one, Departure departure, bool *told, Error *error) {
     UserKernel *kernel = &diag->entry->kernel;
     const Observation *seen = &one->run.seen;
     const Call call = case_call(diag->entry, one);
@@ -217,7 +217,7 @@ bool explain_by_trace(const Diagnosis *diag, const Case *one, Departure departur
     else if (seen->fails_on_reals)
         *told = tell_narrowing(&work);
     else if (has_wrong_values && work.trace->is_known && work.trace->stored.line)
-        *told = is_product ? tell_trace(&work) : explain_by_terms(diag, one, element, work.trace);
+        *told = is_product ? tell_trace(&work) : diagnose_by_terms(diag, one, element, work.trace);
     if (*told || !seen->error_map.unwritten || !work.trace->stored.line) return true;
     tell_cause(diag, work.trace->stored, "no thread makes this store for %s",
                element_name(problem, seen->error_map.first_unwritten).text);

@@ -5,23 +5,23 @@
 #include "bench/check/diagnose/diagnosis.h"
 
 // The launch, by running the function again with another.
-bool explain_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error);
+bool diagnose_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error);
 
 // What the simulator's checkers found. A stray access in global memory is left out unless it is a thread past the edge,
 // since the trace tells more of a wrong index.
-bool explain_by_findings(const Diagnosis *diag, const Case *one, Departure departure);
+bool diagnose_by_findings(const Diagnosis *diag, const Case *one, Departure departure);
 
 // What went into a wrong element.
-bool explain_by_trace(const Diagnosis *diag, const Case *one, Departure departure, bool *told, Error *error);
+bool diagnose_by_trace(const Diagnosis *diag, const Case *one, Departure departure, bool *told, Error *error);
 
 // The same for an operation that is no product, from the element's trace.
-bool explain_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace);
+bool diagnose_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace);
 
 // An access outside the buffers in global memory.
-bool explain_by_stray_access(const Diagnosis *diag, const Case *one);
+bool diagnose_by_stray_access(const Diagnosis *diag, const Case *one);
 
 // The output alone, for code that the simulator cannot follow. This always tells something.
-void explain_by_output(const Diagnosis *diag, const Case *one, Departure departure);
+void diagnose_by_output(const Diagnosis *diag, const Case *one, Departure departure);
 
 // Two causes that both the trace and the output can show. A mistake is one of those that the operation lists.
 void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line);

@@ -3,19 +3,19 @@
 #include "bench/check/verdict/limits.h"
 #include "bench/user/simulate.h"
 
-static bool explain(const Diagnosis *diag, const Case *one, Departure departure, Error *error) {
+static bool diagnose(const Diagnosis *diag, const Case *one, Departure departure, Error *error) {
     bool told = false;
     if (departure != DEPARTURE_FILLED) {
-        if (!explain_by_launch(diag, one, &told, error)) return false;
+        if (!diagnose_by_launch(diag, one, &told, error)) return false;
         // With no other launch that is right, its threads past the edge are a fault of their own.
         if (told && departure == DEPARTURE_NONE && !diag->entry->inferred.guess_passes)
-            explain_by_stray_access(diag, one);
-        told = told || explain_by_findings(diag, one, departure);
+            diagnose_by_stray_access(diag, one);
+        told = told || diagnose_by_findings(diag, one, departure);
     }
     const bool is_swapped = departure == DEPARTURE_NONE && diag->verdict->fault == FAULT_SWAPPED;
-    if (!told && !is_swapped && !explain_by_trace(diag, one, departure, &told, error)) return false;
-    if (!told && (departure == DEPARTURE_FILLED || !explain_by_stray_access(diag, one)))
-        explain_by_output(diag, one, departure);
+    if (!told && !is_swapped && !diagnose_by_trace(diag, one, departure, &told, error)) return false;
+    if (!told && (departure == DEPARTURE_FILLED || !diagnose_by_stray_access(diag, one)))
+        diagnose_by_output(diag, one, departure);
     if (departure == DEPARTURE_NONE) print_layout(diag, one);
     return true;
 }
@@ -103,7 +103,7 @@ bool print_faults(const Diagnosis *diag, Error *error) {
         const Case *one = verdict->failures[departure];
         if (!one) continue;
         if (departure != DEPARTURE_FILLED || !last) print_symptom(diag, one, !last);
-        if (!explain(diag, one, departure, error) || !print_limit(diag, one, departure, error)) return false;
+        if (!diagnose(diag, one, departure, error) || !print_limit(diag, one, departure, error)) return false;
         last = one;
     }
     if (last && kernel->function->is_global && inferred->score.grade < GRADE_PARTLY &&

@@ -15,7 +15,7 @@ static void advise_bytes(const Diagnosis *diag, const HostFault *fault) {
 
 static void print_warning(const Diagnosis *diag, const HostFault *fault) {
     const String line = cite(diag, fault->line);
-    if (fault->kind == HOST_GLANCE)
+    if (fault->kind == HOST_SAMPLE_COPY)
         print_line(diag, "Warning: only %zu of the output's %zu bytes are copied back (%s).", fault->bytes,
                    fault->needed, line.text);
     else if (fault->kind == HOST_NO_COPIES)

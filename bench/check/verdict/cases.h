@@ -22,14 +22,14 @@ typedef enum {
 
 typedef struct {
     Shape shape;
-    Block block;      // {0, 0} unless it replaces the inferred one
-    bool multiple;    // each side is a multiple of the unit
-    bool decisive;    // the user or the file chose this size, so no class of sizes can excuse a failure
-    bool neighbour;   // its block is only near the inferred one
-    bool strides;     // its grid is smaller than the output, for a kernel that may stride over that
-    bool fills_stack; // it is the size at which the function's stack should overflow
-    bool runs_whole;  // the simulator may not sample its blocks
-    double forecast;  // of a launch's seconds, from smaller cases
+    Block block;          // {0, 0} unless it replaces the inferred one
+    bool multiple;        // each side is a multiple of the unit
+    bool decisive;        // the user or the file chose this size, so no class of sizes can excuse a failure
+    bool neighbour;       // its block is only near the inferred one
+    bool strides;         // its grid is smaller than the output, for a kernel that may stride over that
+    bool fills_stack;     // it is the size at which the function's stack should overflow
+    bool runs_all_blocks; // the simulator may not sample its blocks
+    double forecast;      // of a launch's seconds, from smaller cases
 
     bool tried;
     Set faults;

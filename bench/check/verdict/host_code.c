@@ -72,7 +72,7 @@ static size_t bytes_covered(Extents *extents) {
 }
 
 // Less than a row may be fetched only to be printed, unless its bytes are plainly a count or a pointer's size.
-static bool is_glance(const Audit *audit, size_t bytes) {
+static bool is_sample_copy(const Audit *audit, size_t bytes) {
     const size_t element = element_bytes(audit, OPERAND_OUT), row = problem_row_length(audit->problem, OPERAND_OUT);
     const size_t elements = problem_elements(audit->problem, OPERAND_OUT);
     return bytes == element || (bytes < (row > 1 ? row : elements) * element && bytes % element == 0 &&
@@ -85,7 +85,7 @@ static void audit_copies(const Audit *audit, const HostCall *buffer, Operand ope
     const HostCall *begin = is_output ? audit->launch + 1 : buffer, *last = NULL;
     const HostCall *end = is_output ? audit->run->calls.items + audit->run->calls.count : audit->launch;
     Extents copied = {0};
-    bool is_excused = is_output && !audit->run->is_whole;
+    bool is_excused = is_output && !audit->run->is_complete;
     for (const HostCall *call = begin; call < end; call++) {
         const bool repeats = call->kind == SIM_LAUNCH && strcmp(call->kernel, audit->launch->kernel) == 0;
         const uint64_t address = is_output ? call->from : call->to;
@@ -99,8 +99,8 @@ static void audit_copies(const Audit *audit, const HostCall *buffer, Operand ope
     if (is_excused || bytes >= needed) return;
     if (last)
         add_fault(audit, last,
-                  (HostFault){is_output && is_glance(audit, bytes) ? HOST_GLANCE : HOST_SHORT_COPY, .operand = operand,
-                              bytes, needed});
+                  (HostFault){is_output && is_sample_copy(audit, bytes) ? HOST_SAMPLE_COPY : HOST_SHORT_COPY,
+                              .operand = operand, bytes, needed});
     else if (buffer->memory == SIM_ON_DEVICE && copies_anything(audit->run))
         add_fault(audit, audit->launch, (HostFault){HOST_NO_COPY, .operand = operand});
     else if (buffer->memory == SIM_ON_DEVICE && !is_output)
@@ -274,7 +274,7 @@ static void audit_function(Audit *audit) {
                                   .text = short_text("%s", operation(audit->problem.op)->operands[operand])});
         else if (buffer)
             audit_buffer(audit, buffer, operand);
-        else if (!uses_managed && !copy_failed && audit->run->is_whole && !copies_elsewhere(audit))
+        else if (!uses_managed && !copy_failed && audit->run->is_complete && !copies_elsewhere(audit))
             add_fault(audit, audit->launch, (HostFault){HOST_NO_COPY, .operand = operand});
     }
     audit_calls(audit);
@@ -296,7 +296,7 @@ bool host_faults_find(EntryPoint *entry, const Case *failure, HostFaults *faults
     return ok;
 }
 
-bool host_faults_are_grave(const HostFaults *faults) {
+bool host_faults_have_error(const HostFaults *faults) {
     FOR_EACH (fault, faults)
         if (fault->kind < HOST_EARLY_CLOCK) return true;
     return false;

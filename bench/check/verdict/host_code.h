@@ -19,8 +19,8 @@ typedef enum {
 
     // Only warnings:
     HOST_EARLY_CLOCK,
-    HOST_GLANCE,    // a few elements of the output are copied back, which may be all that is wanted
-    HOST_NO_COPIES, // nothing at all is copied, as in a program that only launches its kernel
+    HOST_SAMPLE_COPY, // a few elements of the output are copied back, which may be all that is wanted
+    HOST_NO_COPIES,   // nothing at all is copied, as in a program that only launches its kernel
 } HostFaultKind;
 
 typedef struct {
@@ -37,5 +37,5 @@ typedef LIST(HostFault) HostFaults;
 // A kernel's are those of the file's `main`. A host function's are its own, at the case that it fails, if there is one.
 bool host_faults_find(EntryPoint *entry, const Case *failure, HostFaults *faults, Error *error);
 
-bool host_faults_are_grave(const HostFaults *faults);
+bool host_faults_have_error(const HostFaults *faults);
 bool host_faults_blame_launch(const HostFaults *faults);

@@ -8,7 +8,7 @@
 // Past this, a function that has been wrong at every size at home is not tried further.
 static const double SMALL_FLOPS = 0x1p20;
 
-static const double WHOLE_FLOPS = 0x1p26;
+static const double ALL_BLOCKS_FLOPS = 0x1p26;
 
 // A hang costs seconds, and a crash a new worker. So after one hang or two crashes, cases like those are left out.
 static bool is_worth_trying(const UserKernel *kernel, const Cases *cases, const Case *one) {
@@ -40,11 +40,11 @@ double verdict_forecast(const UserKernel *kernel, const Verdict *verdict, Shape 
 
 // A sample of blocks cannot show elements that are never written, so the first multiple runs whole if that is cheap.
 static bool try_cases(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
-    bool has_whole = false;
+    bool has_run_all = false;
     FOR_EACH (one, &verdict->cases) {
-        one->runs_whole =
-            !has_whole && one->multiple && problem_work(kernel_problem(&entry->kernel, one->shape)) <= WHOLE_FLOPS;
-        has_whole |= one->runs_whole;
+        one->runs_all_blocks = !has_run_all && one->multiple &&
+                               problem_work(kernel_problem(&entry->kernel, one->shape)) <= ALL_BLOCKS_FLOPS;
+        has_run_all |= one->runs_all_blocks;
         one->forecast = verdict_forecast(&entry->kernel, verdict, one->shape);
         if (is_worth_trying(&entry->kernel, &verdict->cases, one) && !case_try(entry, one, error)) return false;
     }
@@ -65,7 +65,7 @@ static bool find_limits(EntryPoint *entry, const Filters *pinned, Verdict *verdi
     const UserKernel *kernel = &entry->kernel;
     limits_find(entry, verdict);
     for (int round = 0; round < MOST_ROUNDS && !pinned->sizes.count; round++) {
-        const size_t side = limits_doubtful_side(entry, verdict);
+        const size_t side = limits_side_to_confirm(entry, verdict);
         Case one = {kernel_square(kernel, &entry->inferred.call, side), verdict->cases.items[0].block,
                     .multiple = true};
         if (!side || !cases_can_launch(entry, one.shape, one.block)) break;
@@ -93,7 +93,7 @@ static void decide(const Filters *pinned, Verdict *verdict) {
 }
 
 // OpenMP threads that share a loop's counter skip elements and overrun arrays, but that is still a race.
-static bool diagnose_threads(EntryPoint *entry, Verdict *verdict, Error *error) {
+static bool check_openmp_race(EntryPoint *entry, Verdict *verdict, Error *error) {
     const Case *varying = NULL;
     for (size_t i = verdict->cases.count; i-- > 0;)
         if (verdict->cases.items[i].faults & SET(FAULT_RACE)) varying = &verdict->cases.items[i];
@@ -134,14 +134,14 @@ bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, E
     decide(pinned, verdict);
     verdict->launch_untested =
         kernel->site.scope.at && entry->inferred.own.scope == OWN_NONE && !pinned->blocks.count && !kernel->file->grid;
-    if ((verdict->counterexample && !diagnose_threads(entry, verdict, error)) ||
+    if ((verdict->counterexample && !check_openmp_race(entry, verdict, error)) ||
         !rule_out_inventions(entry, verdict, error) ||
         !host_faults_find(entry, verdict->counterexample, &verdict->host_faults, error))
         return false;
     // A host function's failure is put down to its host code, and so is that of a kernel that is right by itself.
     const bool is_excused = !kernel->function->is_global || verdict->kind != VERDICT_WRONG ||
                             host_faults_blame_launch(&verdict->host_faults);
-    if (is_excused && host_faults_are_grave(&verdict->host_faults))
+    if (is_excused && host_faults_have_error(&verdict->host_faults))
         verdict->kind = VERDICT_WRONG, verdict->fault = FAULT_HOST_CODE;
     return true;
 }

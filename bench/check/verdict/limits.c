@@ -126,7 +126,7 @@ static bool is_listed(const Verdict *verdict, size_t side) {
 
 // A class of multiples may only seem to hold: its members may all be powers of two, or smaller than any failure, or
 // multiples of something larger.
-size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict) {
+size_t limits_side_to_confirm(const EntryPoint *entry, const Verdict *verdict) {
     size_t first_failure = 0, largest = 0;
     bool has_odd_part = false;
     if (verdict->factor < 2) return 0;

@@ -7,4 +7,4 @@
 void limits_find(const EntryPoint *entry, Verdict *verdict);
 
 // The side of a square size that would test the multiples which limits_find settled on; or 0 if they need no more.
-size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict);
+size_t limits_side_to_confirm(const EntryPoint *entry, const Verdict *verdict);

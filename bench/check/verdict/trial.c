@@ -81,7 +81,8 @@ bool case_try(EntryPoint *entry, Case *one, Error *error) {
         if (one->run.ending == RUN_TIMED_OUT && one->forecast > deadline / MOST_SLOWDOWN) return true;
     }
     if (!kernel_examine_as(kernel, &call, one->shape,
-                           &(Request){.level = LEVEL_THOROUGH, .runs_all_blocks = one->runs_whole}, &one->run, error))
+                           &(Request){.level = LEVEL_THOROUGH, .runs_all_blocks = one->runs_all_blocks}, &one->run,
+                           error))
         return false;
     if (one->run.ending == RUN_TOO_LARGE && one->decisive &&
         !kernel_examine_as(kernel, &call, one->shape, &(Request){.level = LEVEL_THOROUGH, .runs_all_blocks = true},

@@ -68,28 +68,28 @@ typedef struct {
     Filters pinned; // as given, with that operation if it was recognised
     Candidates candidates;
     Candidate *best, *rival;
-} Contest;
+} Ranking;
 
-static void contest_free(Contest *contest) {
-    FOR_EACH (candidate, &contest->candidates) candidate_free(candidate);
-    free(contest->candidates.items);
+static void ranking_free(Ranking *ranking) {
+    FOR_EACH (candidate, &ranking->candidates) candidate_free(candidate);
+    free(ranking->candidates.items);
 }
 
 static bool launch_is_pinned(const Program *program, const Filters *pinned) {
     return pinned->blocks.count || program->file->grid || program->file->shared;
 }
 
-static Contest contest_run(Program *program, Filters pinned, Type type, Language language) {
-    Contest contest = {pinned};
-    candidates_list(program, pinned.ops ? (Op)__builtin_ctz(pinned.ops) : OP_GEMM, type, &contest.candidates);
-    candidates_rank(&contest.candidates, launch_is_pinned(program, &pinned));
-    contest.best = try_all(&contest.candidates, &pinned, language, &contest.rival);
-    return contest;
+static Ranking ranking_make(Program *program, Filters pinned, Type type, Language language) {
+    Ranking ranking = {pinned};
+    candidates_list(program, pinned.ops ? (Op)__builtin_ctz(pinned.ops) : OP_GEMM, type, &ranking.candidates);
+    candidates_rank(&ranking.candidates, launch_is_pinned(program, &pinned));
+    ranking.best = try_all(&ranking.candidates, &pinned, language, &ranking.rival);
+    return ranking;
 }
 
 // The operations that a file may be about instead of gemm: one that a function was seen to compute, or those with
 // fewer operands. A function that multiplies and is no such thing keeps it gemm, whatever its helpers compute.
-static Set other_operations(Contest *gemm) {
+static Set other_operations(Ranking *gemm) {
     Set seen = 0, fewer = 0;
     FOR_EACH (candidate, &gemm->candidates) {
         const Op other = candidate->inferred.other_operation;
@@ -103,24 +103,24 @@ static Set other_operations(Contest *gemm) {
     return seen ? seen : gemm->best ? 0 : fewer;
 }
 
-static int plausibility(const Contest *contest) {
-    if (!contest->best) return 0;
-    const Grade grade = contest->best->inferred.score.grade;
-    return grade >= GRADE_PARTLY ? (int)grade : is_named_after_operation(&contest->best->kernel);
+static int plausibility(const Ranking *ranking) {
+    if (!ranking->best) return 0;
+    const Grade grade = ranking->best->inferred.score.grade;
+    return grade >= GRADE_PARTLY ? (int)grade : is_named_after_operation(&ranking->best->kernel);
 }
 
 // Without --op it is gemm, unless that does not fit and another operation does.
-static Contest recognise_operation(Program *program, const Filters *pinned, Type type, Language language) {
-    Contest chosen = contest_run(program, *pinned, type, language);
+static Ranking recognise_operation(Program *program, const Filters *pinned, Type type, Language language) {
+    Ranking chosen = ranking_make(program, *pinned, type, language);
     const Set others = pinned->ops || program->file->args ? 0 : other_operations(&chosen);
     int highest = 0;
     for (Op op = OP_GEMM; op < OP_COUNT && highest < GRADE_PASSED && !context_interrupted(program->context); op++) {
         if (!(others & SET(op))) continue;
         Filters as_other = *pinned;
         as_other.ops = SET(op);
-        Contest other = contest_run(program, as_other, type, language);
+        Ranking other = ranking_make(program, as_other, type, language);
         const bool is_better = plausibility(&other) > highest || !set_has_several(others);
-        contest_free(is_better ? &chosen : &other);
+        ranking_free(is_better ? &chosen : &other);
         if (is_better) chosen = other, highest = plausibility(&other);
     }
     FOR_EACH (candidate, &chosen.candidates) candidate->kernel.is_recognised = chosen.pinned.ops != pinned->ops;
@@ -128,10 +128,10 @@ static Contest recognise_operation(Program *program, const Filters *pinned, Type
 }
 
 // Fails if no function can be judged.
-static bool has_winner(Program *program, Contest *contest, Error *error) {
-    const Candidate *best = contest->best;
-    if (contest->candidates.count == 0) return refuse_empty(program, error), false;
-    Candidate *failed = worst_failure(&contest->candidates);
+static bool has_winner(Program *program, Ranking *ranking, Error *error) {
+    const Candidate *best = ranking->best;
+    if (ranking->candidates.count == 0) return refuse_empty(program, error), false;
+    Candidate *failed = worst_failure(&ranking->candidates);
     // If the best function is plainly not the product, one that failed to compile is the likelier entry point.
     const bool hidden =
         failed && failed->messages && (failed->kernel.function->is_global || !is_cuda(program->toolchain));
@@ -178,11 +178,11 @@ static EntryPoints take_chosen(Candidates *candidates) {
 }
 
 bool entry_point_choose(Program *program, const Filters *pinned, Type type, EntryPoint *entry, Error *error) {
-    Contest contest = recognise_operation(program, pinned, type, error->language);
+    Ranking ranking = recognise_operation(program, pinned, type, error->language);
     const bool ok =
-        has_winner(program, &contest, error) && (!contest.rival || refuse_tie(contest.best, contest.rival, error));
-    if (ok) contest.best->is_chosen = true;
-    EntryPoints chosen = take_chosen(&contest.candidates);
+        has_winner(program, &ranking, error) && (!ranking.rival || refuse_tie(ranking.best, ranking.rival, error));
+    if (ok) ranking.best->is_chosen = true;
+    EntryPoints chosen = take_chosen(&ranking.candidates);
     *entry = chosen.count ? chosen.items[0] : (EntryPoint){0};
     free(chosen.items);
     return ok;
@@ -229,11 +229,11 @@ static bool is_called(const Candidates *candidates, const Candidate *candidate) 
 }
 
 bool entry_points_find(Program *program, const Filters *given, Type type, EntryPoints *entries, Error *error) {
-    Contest contest = recognise_operation(program, given, type, error->language);
-    bool ok = has_winner(program, &contest, error), any = false;
-    const Filters *pinned = &contest.pinned;
-    Candidates candidates = contest.candidates;
-    Candidate *best = contest.best, *rival = contest.rival;
+    Ranking ranking = recognise_operation(program, given, type, error->language);
+    bool ok = has_winner(program, &ranking, error), any = false;
+    const Filters *pinned = &ranking.pinned;
+    Candidates candidates = ranking.candidates;
+    Candidate *best = ranking.best, *rival = ranking.rival;
     const bool kernels_only = ok && best->kernel.function->is_global && launch_is_pinned(program, pinned);
     for (int inner = 0; ok && inner < 2 && candidates.count > 1; inner++) {
         FOR_EACH (candidate, &candidates) {

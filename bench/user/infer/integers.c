@@ -10,7 +10,7 @@
 #define SIDE_WORDS (ROW_WORDS " " COLUMN_WORDS " dim order")
 #define BYTE_WORDS "bytes nbytes size"
 
-enum { MOST_DOUBTFUL = 6, MOST_TRIALS = 48, MOST_TILES = 6, MOST_LAUNCHES = 4 };
+enum { MOST_AMBIGUOUS = 6, MOST_TRIALS = 48, MOST_TILES = 6, MOST_LAUNCHES = 4 };
 
 typedef enum {
     AS_TILE,
@@ -35,8 +35,8 @@ typedef struct {
     Search search; // its own, so that its crashes do not use up the main search's
     UserKernel *kernel;
     Block pinned;
-    Set sizes, doubtful, tiles; // of slots: all that are taken for sizes, those that may not be, and named tiles
-    bool has_extras;            // there are too many sizes for all to be what they are taken for
+    Set sizes, ambiguous, tiles; // of slots: all that are taken for sizes, those that may not be, and named tiles
+    bool has_extras;             // there are too many sizes for all to be what they are taken for
     size_t trials;
     Call best; // of those that pass, or whose names vouch for them
     Score best_score;
@@ -57,11 +57,11 @@ static void sort_slots(Work *work, const Call *call) {
         if (!(work->sizes & SET(i)) || (size_count(kernel->op) > 1 && name_is_side(&kernel->names[i]))) continue;
         // A size that is ignored is a fault, and any value would pass for it.
         if (i >= kernel->parameters || parameter_matters(&kernel->program->outline, kernel->function, i))
-            work->doubtful |= SET(i);
+            work->ambiguous |= SET(i);
     }
-    if (count_of(work->sizes) < 2 || count_of(work->doubtful) > MOST_DOUBTFUL) work->doubtful = 0;
-    work->has_extras = work->doubtful && (!is_usual_count(kernel->op, count_of(work->sizes)) ||
-                                          count_of(work->sizes & ~work->doubtful) >= size_count(kernel->op));
+    if (count_of(work->sizes) < 2 || count_of(work->ambiguous) > MOST_AMBIGUOUS) work->ambiguous = 0;
+    work->has_extras = work->ambiguous && (!is_usual_count(kernel->op, count_of(work->sizes)) ||
+                                           count_of(work->sizes & ~work->ambiguous) >= size_count(kernel->op));
 }
 
 // The values to try for a block's side, the likeliest first.
@@ -137,12 +137,12 @@ static bool score_call(Work *work, const Call *call, Score *score, Error *error)
     return ok;
 }
 
-static bool try_call(Work *work, const Call *call, bool vouched, Error *error) {
+static bool try_call(Work *work, const Call *call, bool named, Error *error) {
     Score score = {0};
     if (has_passed(work) || work->trials++ >= MOST_TRIALS) return true;
     if (!score_call(work, call, &score, error)) return false;
-    const bool first_vouched = vouched && !*work->best.roles[0].text;
-    if (score.grade == GRADE_PASSED || first_vouched || (vouched && score_compare(score, work->best_score) > 0))
+    const bool first_named = named && !*work->best.roles[0].text;
+    if (score.grade == GRADE_PASSED || first_named || (named && score_compare(score, work->best_score) > 0))
         work->best = *call, work->best_score = score;
     return true;
 }
@@ -154,7 +154,7 @@ static bool is_passed_fixed_side(const UserKernel *kernel, size_t slot) {
            value == strtod(operand_sides(kernel->op, OPERAND_FIRST).columns.text, NULL);
 }
 
-static bool names_vouch(const Work *work, Set slots, Meaning meaning) {
+static bool names_agree(const Work *work, Set slots, Meaning meaning) {
     for (size_t i = 0; i < work->kernel->slots; i++)
         if ((slots & SET(i)) && !name_has(&work->kernel->names[i], meaning_words[meaning]) &&
             !(meaning == AS_FIXED_SIDE && is_passed_fixed_side(work->kernel, i)))
@@ -175,15 +175,15 @@ static bool try_tiles(Work *work, Call call, Set slots, bool every_value, Error 
     return true;
 }
 
-// Tries one meaning for each set of the doubtful numbers that leaves a usual count of sizes, the last numbers first.
+// Tries one meaning for each set of the ambiguous numbers that leaves a usual count of sizes, the last numbers first.
 static bool try_meaning(Work *work, const Call *call, Meaning meaning, Error *error) {
     const Op op = work->kernel->op;
     if (meaning == AS_FIXED_SIDE && operation(op)->has_m) return true;
-    for (Set slots = work->doubtful; slots; slots = (slots - 1) & work->doubtful) {
+    for (Set slots = work->ambiguous; slots; slots = (slots - 1) & work->ambiguous) {
         const Set left = work->sizes & ~slots;
-        const bool named = names_vouch(work, slots, meaning);
+        const bool named = names_agree(work, slots, meaning);
         if (meaning >= AS_PITCH && !named) continue;
-        if (!left || !(is_usual_count(op, count_of(left)) || (named && !(left & work->doubtful)))) continue;
+        if (!left || !(is_usual_count(op, count_of(left)) || (named && !(left & work->ambiguous)))) continue;
         Call changed = *call;
         if (!named) changed.invented |= slots;
         if (meaning != AS_TILE) give_meaning(work, slots, meaning, &changed);
@@ -204,7 +204,7 @@ static bool try_all(Work *work, const Calls *calls, Error *error) {
     FOR_EACH (call, calls) ok = ok && try_meaning(work, call, AS_TILE, error);
     FOR_EACH (call, calls) {
         Call as_sizes = *call;
-        if (work->has_extras) as_sizes.invented |= work->doubtful;
+        if (work->has_extras) as_sizes.invented |= work->ambiguous;
         ok = ok && try_tiles(work, as_sizes, 0, work->tiles || kernel_follows_block(work->kernel, call), error);
     }
     for (Meaning meaning = AS_TILE + 1; meaning < AS_PITCH; meaning++)
@@ -221,7 +221,7 @@ bool integers_infer(UserKernel *kernel, Block pinned, Calls *calls, Error *error
     const bool chooses_tile =
         !kernel->function->is_global && (work.tiles || kernel_follows_block(kernel, calls->items));
     if (!work.sizes && !kernel_mentions(kernel, calls->items, "m n k")) return true; // its size is fixed
-    if (!work.doubtful && !chooses_tile) return true;
+    if (!work.ambiguous && !chooses_tile) return true;
     if (!try_all(&work, calls, error)) return false;
     if (has_passed(&work)) {
         calls->items[0] = work.best;
@@ -231,8 +231,8 @@ bool integers_infer(UserKernel *kernel, Block pinned, Calls *calls, Error *error
     // The output is still to be found, so each call gets the meanings that the names vouch for.
     FOR_EACH (call, calls) {
         for (size_t i = 0; i < kernel->slots && *work.best.roles[0].text; i++)
-            if (work.doubtful & SET(i)) call->roles[i] = work.best.roles[i];
-        if (work.has_extras && !*work.best.roles[0].text) call->invented |= work.doubtful;
+            if (work.ambiguous & SET(i)) call->roles[i] = work.best.roles[i];
+        if (work.has_extras && !*work.best.roles[0].text) call->invented |= work.ambiguous;
     }
     return true;
 }

@@ -96,9 +96,9 @@ static OwnLaunch correct_by_watching(const UserKernel *kernel, const Call *call,
                    ? read
                    : (OwnLaunch){OWN_ONE_SIZE, read.launch, size};
     }
-    const bool is_whole = call->fixed.n || !has_frozen_side(kernel, &launched.launch) ||
-                          launch->grid[1] * launch->block[1] == 1 || knows_size(kernel, &launched, size);
-    return is_whole ? (OwnLaunch){OWN_ONE_SIZE, launched.launch, size} : (OwnLaunch){0};
+    const bool is_size_known = call->fixed.n || !has_frozen_side(kernel, &launched.launch) ||
+                               launch->grid[1] * launch->block[1] == 1 || knows_size(kernel, &launched, size);
+    return is_size_known ? (OwnLaunch){OWN_ONE_SIZE, launched.launch, size} : (OwnLaunch){0};
 }
 
 OwnLaunch own_launch(const UserKernel *kernel, const Call *call) {

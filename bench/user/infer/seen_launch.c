@@ -33,9 +33,9 @@ Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
         if (buffer) elements[operand] = (double)buffer->bytes / (double)type_size(type);
     }
     if (!entry->has_k) {
-        const bool is_turned = problem_depth(kernel_problem(kernel, shape_for(kernel->op, 2, 3, 0))) == 2;
-        const Shape shape = shape_for(kernel->op, (size_t)elements[is_turned ? OPERAND_SECOND : OPERAND_OUT],
-                                      (size_t)elements[is_turned ? OPERAND_OUT : OPERAND_SECOND], 0);
+        const bool is_transposed = problem_depth(kernel_problem(kernel, shape_for(kernel->op, 2, 3, 0))) == 2;
+        const Shape shape = shape_for(kernel->op, (size_t)elements[is_transposed ? OPERAND_SECOND : OPERAND_OUT],
+                                      (size_t)elements[is_transposed ? OPERAND_OUT : OPERAND_SECOND], 0);
         return elements[OPERAND_FIRST] > 0 &&
                        elements[OPERAND_FIRST] == elements[OPERAND_SECOND] * elements[OPERAND_OUT]
                    ? shape
@@ -44,8 +44,8 @@ Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
     // They have m·k, k·n and m·n elements.
     const double volume = sqrt(elements[0] * elements[1] * elements[2]);
     const double m = volume / elements[1], n = volume / elements[0], k = volume / elements[2];
-    const bool is_whole = volume > 0 && m == floor(m) && n == floor(n) && k == floor(k);
-    return is_whole ? shape_for(kernel->op, (size_t)m, (size_t)n, (size_t)k) : (Shape){0};
+    const bool are_integers = volume > 0 && m == floor(m) && n == floor(n) && k == floor(k);
+    return are_integers ? shape_for(kernel->op, (size_t)m, (size_t)n, (size_t)k) : (Shape){0};
 }
 
 // The size that the shapes of a script's arrays agree on, or all zeros.

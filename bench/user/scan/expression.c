@@ -120,13 +120,13 @@ static Value read_bracketed(Parser *parser) {
     return value;
 }
 
-static Value read_min_max(Parser *parser, double (*entry_point_choose)(double, double)) {
+static Value read_min_max(Parser *parser, double (*choose)(double, double)) {
     expect(parser, "(");
     const Value a = read_expression(parser);
     expect(parser, ",");
     const Value b = read_expression(parser);
     expect(parser, ")");
-    return (Value){entry_point_choose(a.amount, b.amount), a.real || b.real};
+    return (Value){choose(a.amount, b.amount), a.real || b.real};
 }
 
 // named = "std::"? (sizeof | ceil | floor | min | max | type | "static_cast" "<" type ">") "(" ... ")" | variable
