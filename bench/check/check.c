@@ -122,7 +122,7 @@ static CheckResult check_entry(Program *program, EntryPoint *entry, const CheckS
     return result;
 }
 
-// The worst function decides. Of several that do as well, the fastest gives the time.
+// The file gets its worst function's verdict. Among functions with that verdict, the fastest gives the time.
 static CheckResult check_entries(Program *program, EntryPoints *entries, const CheckSettings *settings,
                                  Language language) {
     CheckResult worst = {0};

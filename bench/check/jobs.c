@@ -11,7 +11,7 @@
 #include "core/list.h"
 #include "core/process.h"
 
-// So many may have ended behind a slow one, each with two files open.
+// The most jobs whose output may wait to be printed behind a slow job. Each keeps two files open.
 enum { MOST_WAITING = 256 };
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 static const double STEPS_PER_CYCLE = 4, MEMORY_BYTES_PER_CYCLE = 12, PRINT_CYCLES = 2000, LEAST_F64_CYCLES = 1.5;
 
-// Anything lighter does not stand out.
+// A bottleneck with a lower weight is not reported.
 static const double LEAST_WEIGHT = 1.3;
 
 // The edges of a matrix and the last steps of a reduction idle some lanes in any kernel.
@@ -34,7 +34,7 @@ static void add_waste(Waste *waste, double cycles, const AccessProfile *access, 
     if (cycles > waste->worst_cycles) *waste = (Waste){waste->cycles, cycles, access, line};
 }
 
-// Returns the cycles that are no waste.
+// Adds the access's wasted cycles to `wastes`, and returns its useful ones.
 static double weigh_access(const Explanation *explanation, const AccessProfile *access, Waste *wastes) {
     const Traffic *traffic = &access->traffic;
     const double excess = traffic->transactions - traffic->ideal;
@@ -79,7 +79,7 @@ static double weigh_wastes(const Explanation *explanation, Waste *wastes) {
     return cycles - idle_cycles + problem_bytes(explanation->problem) / MEMORY_BYTES_PER_CYCLE;
 }
 
-// Other warps must cover a warp's waits for memory. One that does many multiply-adds for each load covers its own.
+// Occupancy hides the latency of memory. A kernel with many multiply-adds for each load needs less of it.
 static double occupancy_needed(const Profile *profile) {
     const Ratios ratios = profile_ratios(profile);
     const double loads = ratios.global_loads_per_fma + ratios.shared_loads_per_fma;
@@ -97,7 +97,7 @@ static void weigh_launch(const Explanation *explanation, Bottleneck *all) {
     else if (on.occupancy.limit != SIM_LIMIT_THREADS)
         all[BOTTLENECK_OCCUPANCY].weight = needed / occupancy;
 
-    if (profile->main.registers) // by the registers that it lacks, against those that it has
+    if (profile->main.registers) // the words spilled, over the registers in use
         all[BOTTLENECK_SPILLS].weight +=
             (double)profile->main.spilled_bytes / sizeof(uint32_t) / profile->main.registers;
 

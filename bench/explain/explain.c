@@ -41,7 +41,7 @@ static String entry_name(const EntryPoint *entry, bool has_siblings) {
     return name;
 }
 
-// One small run, and not a verdict. A run that is too large to be judged whole counts for nothing.
+// One small run, and not a verdict. `is_right` stays true if the run is too large to be judged.
 static bool seems_right(EntryPoint *entry, Block block, bool *is_right, Error *error) {
     UserKernel *kernel = &entry->kernel;
     const Shape shape = search_shape(kernel, &entry->inferred.call, TRIAL_SQUARE);

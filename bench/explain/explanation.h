@@ -38,7 +38,7 @@ typedef struct {
 
 Residency explanation_residency(const Explanation *explanation);
 
-// The user's file that a profile's is, or NULL.
+// The user's file that has this number in the profile, or NULL.
 const SourceFile *explanation_source(const Explanation *explanation, unsigned file);
 
 // As the user typed it, or from the root of our sources.

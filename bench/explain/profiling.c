@@ -2,7 +2,7 @@
 
 #include "bench/user/run.h"
 
-// It is for the host code: the simulator keeps to its steps.
+// The simulator has its own step limit, so this deadline is only for the host code.
 static const double DEADLINE_SECONDS = 20;
 
 static Request request_for(const Explanation *explanation, ProfileSteps steps) {

@@ -14,7 +14,7 @@ typedef struct {
     Shape fixed;             // the only size that it takes, or all zeros; a filter may be fixed alone
     size_t widest;           // no side is longer, since its arrays have rows of a fixed width; or 0
     Set column_major;        // of operands
-    Set invented;            // of slots, whose meaning or value nothing in the file or the options vouches for
+    Set invented;            // of slots, whose meaning or value is our guess: neither the file nor an option gives it
     Set seen_constants;      // of slots, whose values are those that `main` passes, and may hold at its size only
     const char *asked_sizes; // those of m, n and k that it asks its operands for; or NULL
     bool is_flat;            // it takes matrices as vectors: its n counts all their elements, and its shapes have no m
@@ -55,11 +55,11 @@ bool roles_mention(const Call *call, const char *names);
 bool defines_mention(const Defines *defines, const char *names);
 bool call_mentions(const Call *call, const Defines *defines, const char *names);
 
-// The nearest shape that the call can express. Sizes that it is not told are taken to equal one that it is, and a
-// shape that is too wide is scaled down.
+// The nearest shape that the call can express. A size that is not passed to the function is made equal to one that is,
+// and a shape that is too wide is scaled down.
 Shape call_fit(const Call *call, const Defines *defines, Op op, Shape shape);
 
-// The shape as the call sees it, which differs only if that is flat.
+// A flat call sees an m×n matrix as a vector of m·n elements. Any other sees the shape as it is.
 Shape call_flatten(const Call *call, Shape shape);
 
 // The block, if it does not depend on the size; or else {0, 0}.

@@ -1,4 +1,4 @@
-// What trying a user's code needs of the machine: a GPU if there is one, and workers whose chatter is kept quiet.
+// What trying a user's code needs of the machine: a GPU if there is one, and workers whose output is captured.
 #pragma once
 
 #include "bench/host/host.h"
@@ -12,7 +12,7 @@ typedef struct {
     int gpu; // the one to use, or -1 for none
     SimulatorUse simulator_use;
     double timeout; // of a launch, or 0 to derive it from the size
-    int turns;      // a file that jobs side by side lock; or 0
+    int turns;      // a lock file that parallel jobs share; or 0
 
     bool has_hung; // a launch has run past its deadline twice
     bool surveyed;
@@ -40,7 +40,7 @@ double context_deadline(const CheckContext *context, bool on_gpu, double flops);
 // A worker that fails is replaced, and the last thing that it printed is added to the reply's error.
 RequestStatus context_ask(CheckContext *context, const Request *request, Reply *reply);
 
-// Waits until no other job is at work, and keeps them waiting; or lets them go on.
+// With `alone`, takes the jobs' lock exclusively, so that no other job runs meanwhile. Without, shares it again.
 void context_take_turn(const CheckContext *context, bool alone);
 
 void context_close(CheckContext *context);

@@ -19,7 +19,7 @@ static bool make_scratch_folder(Request *request, Error *error) {
     return ok;
 }
 
-// The worker has moved to the folder, and the program may have damaged it, so both go.
+// Reads the log. The worker is replaced, since the program has changed its working folder and may have corrupted it.
 static void collect(CheckContext *context, const Request *request, HostRun *run, Language language) {
     context_replace_worker(context);
     char *path = new_string("%s/" WATCH_FILE, request->folder);

@@ -21,7 +21,7 @@ static StringSet variables_in(const char *args) {
     return names;
 }
 
-// --args has the last word on which of the GPU's variables get values. A --define changes one where it is declared.
+// With --args, only the device variables that it names get values. A --define changes one where it is declared.
 static void find_slots(UserKernel *kernel) {
     const Program *program = kernel->program;
     StringSet in_args = variables_in(kernel->file->args), named = variables_in(kernel->file->args);

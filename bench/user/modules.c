@@ -38,21 +38,21 @@ static Defines plain_defines(const UserKernel *kernel, const Call *call, Problem
     return plain;
 }
 
-// A module that is examined, and not timed, is built so that faults show.
+// These two apply to a module that is checked and not timed. They make races and bad indices show.
 static bool is_unoptimised(const UserKernel *kernel) { return kernel->traits.openmp && kernel->toolchain->offloading; }
 
 static bool checks_indices(const UserKernel *kernel) {
     return kernel->toolchain == &toolchains[TOOLCHAIN_CPP] && string_set_has(&kernel->needs.names, "vector");
 }
 
-// Whether the first error is in our lines, and so not the user's to see.
+// Whether the first error is in our glue, in which case the messages would not help the user.
 static bool blames_glue(const char *messages) {
     const char *line = strstr(messages, ": error");
     while (line && line > messages && line[-1] != '\n') line--;
     return line && strncmp(line, GLUE_NAME, strlen(GLUE_NAME)) == 0;
 }
 
-// Only C lets a function be called that nothing has declared.
+// Only C allows a call of an undeclared function, so only there is the compiler asked.
 static bool is_declared(const UserKernel *kernel, const ModuleText *parts, CompileOptions options, const char *name) {
     if (kernel->toolchain->dialect != DIALECT_C) return true;
     Lines texts = module_texts(parts);

@@ -8,5 +8,5 @@
 bool modules_find(UserKernel *kernel, const Call *call, Problem problem, int capability, Request *request,
                   char **messages, Error *error);
 
-// Whether what it needs compiles, short of giving its template any values.
+// Whether its dependencies compile when its template is not instantiated.
 bool modules_compile_uninstantiated(UserKernel *kernel, Error *error);

@@ -6,7 +6,7 @@
 #include "bench/user/modules.h"
 #include "bench/user/storage.h"
 
-// The same on every machine, so that a verdict is too.
+// It is fixed, so that a verdict does not depend on the machine.
 enum { EXAMINED_THREADS = 4 };
 
 static bool bind_argument(const UserKernel *kernel, const Call *call, Problem problem, size_t slot,
@@ -62,7 +62,7 @@ static RunEnd ending_of(const SimReport *report) {
     return report->too_large ? RUN_TOO_LARGE : by_fault[report->fault];
 }
 
-// Other work on the machine may hold a launch up, so the first timeout is believed only if it comes again, alone.
+// Other work on the machine may delay a launch, so the first timeout is retried with the other jobs paused.
 static RequestStatus ask_with_retry(CheckContext *context, const Request *request, Reply *reply) {
     RequestStatus status = context_ask(context, request, reply);
     if (status != REQUEST_TIMED_OUT || context->has_hung || request->invocation.is_simulated) return status;

@@ -1,5 +1,4 @@
-// A Python file with Numba's kernels. describe_script/ turns it into a CUDA file, which takes the same road as any
-// other.
+// A Python file with Numba's kernels. describe_script/ turns it into a CUDA file, which is then handled like any other.
 #pragma once
 
 #include "bench/user/script_answer.h"

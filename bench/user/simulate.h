@@ -3,7 +3,7 @@
 
 #include "bench/user/run.h"
 
-// Whether there is any point in trying.
+// False for code that is not CUDA, or that the simulator has already failed to run.
 bool kernel_can_simulate(const UserKernel *kernel);
 
 // The request gives the level. If the simulator cannot run it, the run ends as RUN_TOO_LARGE,

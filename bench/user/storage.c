@@ -46,8 +46,8 @@ Storage storage_for(const Call *call, Problem problem, Operand operand, GemmlabS
     return storage;
 }
 
-// A fixed size is a guess from the file's constants. With padding, a loop that stops short would pass for a smaller
-// one.
+// A fixed size that is not square gets no padding. It is only a guess from the file's constants, and with padding a
+// loop that stops short would pass as a smaller size.
 bool storage_suits_width(const Call *call, Problem problem, Operand operand, GemmlabSlot slot) {
     const size_t needed = without_padding(call, problem, operand).pitch;
     const bool may_pad = !call->fixed.n || shape_is_square(call->fixed);

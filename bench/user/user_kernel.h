@@ -1,4 +1,4 @@
-// One function of a user's file, compiled and ready to be called in any way that we care to try.
+// One function of a user's file, compiled and ready to be called.
 #pragma once
 
 #include "bench/user/call.h"
@@ -18,7 +18,7 @@ typedef struct {
     Dependencies needs;
     Traits traits;
     LaunchSite site;
-    LIST(size_t) constants; // whole numbers in its code, from 2 up: first those with names
+    LIST(size_t) constants; // the integers in its code, from 2 up; named ones come first
     size_t named_constants;
     Set factors; // those of the named ones that it multiplies by, as it would by the length of a row
 

@@ -13,7 +13,8 @@ bool finding_is_new(const Launch *launch, FindingKind kind, const Instruction *i
     return report->finding_count < MAX_FINDINGS && !finding_at(report, kind, in->location.line);
 }
 
-// A full report gives up its last finding to one that ends the launch or spoils the output.
+// If the report is full, the new finding replaces the last. Callers whose findings matter less ask finding_is_new
+// first.
 void finding_add(SimReport *report, Finding finding) {
     if (finding_at(report, finding.kind, finding.site.source.line)) return;
     if (report->finding_count == MAX_FINDINGS) report->finding_count--;

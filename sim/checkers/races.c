@@ -12,7 +12,7 @@ typedef struct {
     unsigned is_several : 1; // other threads made the same write
 } Stamp;
 
-// Any two readers will do: a writer is at most one of them.
+// Two readers are enough: at least one of them is another thread than a later writer.
 typedef struct {
     Stamp write, first_read, other_read;
 } Shadow;
@@ -123,7 +123,7 @@ static inline void check_reads(const RaceCheck *shared, Shadow *shadow, unsigned
     }
 }
 
-// The lanes that read the same address as the two before them add nothing: one of those races wherever they do.
+// Leaves out each lane that reads the same address as the two before it, since one of those has any race that it has.
 static Lanes distinct_readers(const AccessPart *part) {
     Register repeats;
     repeats.narrow[0] = 0;

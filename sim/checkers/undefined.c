@@ -7,7 +7,7 @@
 
 enum { MAX_ORIGINS = 1 << 16 };
 
-// Once there are too many, a read stands under an earlier one by the same instruction.
+// Past MAX_ORIGINS, a read shares the origin of an earlier read by the same instruction.
 Tag undefined_origin(Launch *launch, const Instruction *in, unsigned thread, const Region *region, uint64_t address,
                      unsigned bytes) {
     SimDevice *device = launch->device;

@@ -5,7 +5,7 @@
 #include "sim/host/state.h"
 #include "sim/machine/formats.h"
 
-// A step of a kernel is about as long as so many of these terms.
+// Adding up this many terms takes about as long as simulating one step of a kernel.
 enum { TERMS_PER_STEP = 64 };
 
 typedef struct {

@@ -1,3 +1,4 @@
+// Keeps the log of sim/host_log.h, and catches the host's accesses to the device's memory.
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <signal.h>

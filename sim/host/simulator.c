@@ -1,4 +1,4 @@
-// The simulator's life, and its runs.
+// Opening and closing the simulator, and starting and ending a run.
 #include "sim/host/state.h"
 #include "sim/host_run.h"
 #include "sim/profile/counters.h"

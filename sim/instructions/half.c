@@ -30,7 +30,8 @@ static void apply(const Instruction *in, Register *restrict d, const Register *c
         apply(in, d, s, name##_value);                                                                                 \
     }
 
-// The product is exact. If the sum is not, it is moved off any tie in the direction of what was lost.
+// The product is exact. If the sum is not, it is rounded to odd, so that the later rounding to 16 bits is not a double
+// rounding.
 static double fused(double a, double b, double c) {
     const double product = a * b, sum = product + c,
                  lost = fabs(product) > fabs(c) ? c - (sum - product) : product - (sum - c);

@@ -130,7 +130,7 @@ static void ld(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     warp->polled |= in->is_volatile;
 }
 
-// Warps keep together by giving way before and after each store to shared memory.
+// A warp yields before and after each store to shared memory, which keeps a block's warps in step as on a GPU.
 static void st(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     if (in->space == SPACE_SHARED && !launch->device->settings.reverse && !launch->counts) {
         warp->yields = true;

@@ -1,4 +1,4 @@
-// Moving values between registers and memory, under the checkers' eyes. Each lane's bytes are split evenly among
+// Moving values between registers and memory, with every access checked. Each lane's bytes are split evenly among
 // `count` registers.
 #pragma once
 
@@ -15,5 +15,5 @@ void memory_store(Launch *launch, Warp *warp, Access *access, const uint32_t *re
 Tag memory_tag(Launch *launch, const Warp *warp, const Access *access, const AccessPart *part, unsigned lane,
                unsigned skip, unsigned bytes);
 
-// The registers that instructions may use on the way.
+// Registers for an instruction's intermediate values.
 extern const uint32_t scratch_registers[4];

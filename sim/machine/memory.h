@@ -18,7 +18,8 @@
 // What a stray load gives: a NaN in every floating-point type, and a large integer.
 #define STRAY_BITS UINT64_C(0x7ffb7ffb7ffb7ffb)
 
-// Numbers an Origin. A defined value has none, and its tag is 0.
+// Numbers an Origin. A defined value has none, and its tag is 0. In a traced run it numbers a node instead
+// (sim/trace/graph.h).
 typedef uint32_t Tag;
 
 typedef enum { BYTE_UNWRITTEN, BYTE_WRITTEN, BYTE_TAGGED } ByteState;

@@ -1,7 +1,7 @@
-// The state of a launch and of its warps, and how a warp's threads part and meet again.
+// The state of a launch and of its warps, and how a warp's threads diverge and reconverge.
 //
-// Each thread has its own program counter. Of those that can run, the ones with the lowest go first, so threads that a
-// branch has parted meet again where its paths join.
+// Each thread has its own program counter. Of those that can run, the ones with the lowest go first, so threads that
+// diverge at a branch reconverge where its paths join.
 #pragma once
 
 #include "sim/machine/kernel.h"

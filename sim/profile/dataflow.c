@@ -61,7 +61,8 @@ static bool learn_from(const Instruction *in, RegisterFacts *facts) {
     return changed;
 }
 
-// It starts from the best that could be true, and gives ground until nothing changes, so that it sees through loops.
+// An optimistic fixed-point iteration: facts start as strong as possible and weaken until none changes, which handles
+// loops.
 RegisterFacts *dataflow_analyse(const Kernel *kernel) {
     RegisterFacts *facts = allocate(kernel->register_count, sizeof *facts);
     for (uint32_t i = 0; i < kernel->register_count; i++) facts[i] = known(i == REGISTER_ZERO ? TRACKED_BITS : 0, 0);

@@ -13,7 +13,7 @@ void block_run(Launch *launch, uint64_t index);
 // Starting a warp costs about as much as so many steps.
 enum { WARP_START_STEPS = 8 };
 
-// The i-th of a sample of `count` blocks. Multiples of the golden ratio spread evenly, and keep in step with no row's
+// The i-th of a sample of `count` blocks. Multiples of the golden ratio spread evenly, and do not line up with any row
 // length.
 static inline uint64_t spread_block(unsigned i, uint64_t count) {
     const double turns = i * 0.6180339887;

@@ -3,7 +3,7 @@
 
 enum { PITCH_UNIT = 512 };
 
-// A size that a real card has room for is no fault of the program's.
+// If a real card would have room for the size, the limit is the simulator's, and the program gets no error.
 static cudaError_t allocate_memory(void **result, size_t bytes, SimMemoryKind kind) {
     const size_t real_card = (size_t)80 << 30;
     if (!result) return runtime_result(cudaErrorInvalidValue);

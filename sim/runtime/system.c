@@ -5,7 +5,7 @@
 
 #include "sim/runtime/runtime.h"
 
-// Many a program's answer to an error is to exit.
+// Programs often call exit on an error. That must end the run, and not the worker.
 _Noreturn void __wrap_exit(int status) { sim_exit(gemmlab_simulator(), status); }
 
 int __wrap_system(const char *command) { return 0; }

@@ -195,7 +195,7 @@ static void tell_stop(const FailedCase *failed, const Finding *finding) {
     }
 }
 
-// A fault that comes earlier here may cause those that come later, so only the first is told.
+// A finding that is earlier in this order may cause the later ones, so only the first is printed.
 bool diagnose_by_findings(const Diagnosis *diag, const Case *one, Departure departure) {
     static const FindingKind order[] = {
         FINDING_ASSERTION,        FINDING_TRAP,        FINDING_BARRIER,    FINDING_RACE,    FINDING_UNDEFINED_ADDRESS,

@@ -1,4 +1,4 @@
-// An idea about the launch is tested before it is told: the function is run again with that one thing changed.
+// Causes in the launch. Each is confirmed by running the function again with that one thing changed.
 #include <string.h>
 
 #include "bench/check/diagnose/causes.h"
@@ -84,7 +84,7 @@ static void tell_grid(const Diagnosis *diag, const Case *one, const GemmlabShape
     if (rounds_down(&diag->entry->kernel, &used)) advise_rounding(diag);
 }
 
-// Where threads then store over each other, that store is the place to look.
+// If the mix-up makes threads store over each other, that race is printed first.
 static void tell_mixed_sides(const Diagnosis *diag, const Case *one, Block square) {
     if (report_find(&one->run.seen.simulated, FINDING_RACE)) diagnose_by_findings(diag, one, DEPARTURE_NONE);
     tell_cause(diag, launch_line(diag, one),

@@ -1,5 +1,5 @@
-// What the output and the way that a run ended say by themselves: of a function for the CPU, of a library's work, and
-// of whatever else the simulator cannot follow.
+// Causes that follow from the output and from how the run ended. They serve for CPU functions, library calls, and
+// whatever else the simulator cannot follow.
 #include <string.h>
 
 #include "bench/check/diagnose/causes.h"
@@ -92,7 +92,7 @@ static void tell_ending(const Diagnosis *diag, const Case *one, Fault fault) {
     }
 }
 
-// However the run then ends, which depends on the driver and on where OpenACC next copies.
+// This is read from the text, since how such a run ends depends on the driver and on where OpenACC next copies.
 static bool lacks_device_pointers(const UserKernel *kernel) {
     static const char *const ways[] = {"host_data", "deviceptr", "acc_malloc", "acc_copyin", "cudaMalloc"};
     bool lacks = kernel->traits.openacc && kernel->traits.cublas;

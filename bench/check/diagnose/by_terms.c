@@ -1,4 +1,4 @@
-// Sets an element's terms beside those of the operation's reference, for an operation that is no product.
+// Compares an element's traced terms with those of the operation's reference, for an operation that is no product.
 #include "bench/check/diagnose/causes.h"
 #include "bench/check/diagnose/places.h"
 
@@ -35,7 +35,7 @@ static TermRun term_at(const TermRun *run, size_t number) {
     return term;
 }
 
-// Ticks the term off, if it is expected and has not been met already.
+// Returns false if the term is not expected, or has been found already.
 static bool mark_found(Expected *expected, const TermRun *term) {
     size_t indices[OPERAND_OUT] = {NO_FACTOR, NO_FACTOR};
     for (const TracedFactor *factor = term->factors; factor < term->factors + MAX_FACTORS; factor++) {

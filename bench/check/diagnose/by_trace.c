@@ -1,4 +1,4 @@
-// Sets what went into an element beside what should have.
+// Compares the traced terms of a product's element with the right ones.
 #include "bench/check/diagnose/causes.h"
 #include "bench/check/diagnose/places.h"
 #include "bench/user/simulate.h"

@@ -1,5 +1,5 @@
-// The sources of a failing case's cause, in the order in which they are asked. Each says whether it has told one, and
-// tells only what was observed.
+// The sources of a failing case's cause, in the order in which they are asked. Each says whether it has printed one,
+// and prints only what was observed.
 #pragma once
 
 #include "bench/check/diagnose/diagnosis.h"
@@ -8,7 +8,7 @@
 bool diagnose_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error);
 
 // What the simulator's checkers found. A stray access in global memory is left out unless it is a thread past the edge,
-// since the trace tells more of a wrong index.
+// since the trace describes a wrong index better.
 bool diagnose_by_findings(const Diagnosis *diag, const Case *one, Departure departure);
 
 // What went into a wrong element.
@@ -20,7 +20,7 @@ bool diagnose_by_terms(const Diagnosis *diag, const Case *one, size_t element, c
 // An access outside the buffers in global memory.
 bool diagnose_by_stray_access(const Diagnosis *diag, const Case *one);
 
-// The output alone, for code that the simulator cannot follow. This always tells something.
+// The output alone, for code that the simulator cannot follow. This always prints a cause.
 void diagnose_by_output(const Diagnosis *diag, const Case *one, Departure departure);
 
 // Two causes that both the trace and the output can show. A mistake is one of those that the operation lists.

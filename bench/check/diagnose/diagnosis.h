@@ -8,7 +8,7 @@ typedef struct {
     const Verdict *verdict;
     const Filters *pinned;
     Language language;
-    String *first_cause; // "" until one is told
+    String *first_cause; // "" until one is printed
 } Diagnosis;
 
 // Prints a translated line on stdout.
@@ -39,7 +39,7 @@ char *launch_options(const Call *call);
 // A failing case: its size and launch, what was seen, and for the first of them a map of its output.
 void print_symptom(const Diagnosis *diag, const Case *one, bool is_first);
 
-// Each distinct fault with its cause, the gravest first. It may run the function again, to test an idea.
+// Each distinct fault with its cause, the most serious first. It may run the function again, to test an idea.
 bool print_faults(const Diagnosis *diag, Error *error);
 
 // The inputs, the right answer and the function's, at a small size.

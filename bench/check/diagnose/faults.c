@@ -20,8 +20,8 @@ static bool diagnose(const Diagnosis *diag, const Case *one, Departure departure
     return true;
 }
 
-// The largest square size below a failing one at which it is right, found by halving; or 0 if the cases do not part
-// there.
+// The largest square size below a failing one at which it is right, found by bisection; or 0 if no one size divides the
+// right cases from the wrong ones.
 static bool find_largest(const Diagnosis *diag, const Case *failure, size_t *largest, Error *error) {
     UserKernel *kernel = &diag->entry->kernel;
     size_t right = 0, wrong = failure->shape.n;

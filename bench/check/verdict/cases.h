@@ -16,7 +16,7 @@ typedef enum {
     FAULT_SWAPPED,
     FAULT_LOW_PRECISION,
     FAULT_MISMATCH,
-    FAULT_HOST_CODE, // no case has this: it lies around a kernel
+    FAULT_HOST_CODE, // no case has this: it is in the program around a kernel
     FAULT_COUNT
 } Fault;
 
@@ -24,7 +24,7 @@ typedef struct {
     Shape shape;
     Block block;          // {0, 0} unless it replaces the inferred one
     bool multiple;        // each side is a multiple of the unit
-    bool decisive;        // the user or the file chose this size, so no class of sizes can excuse a failure
+    bool decisive;        // the user or the file chose this size, so a failure here is `wrong`, and never a limit
     bool neighbour;       // its block is only near the inferred one
     bool strides;         // its grid is smaller than the output, for a kernel that may stride over that
     bool fills_stack;     // it is the size at which the function's stack should overflow
@@ -34,7 +34,7 @@ typedef struct {
     bool tried;
     Set faults;
     RunResult run;
-    bool adds_by_custom; // to its output, as a reduction may. That is no fault.
+    bool adds_by_custom; // it adds to its output, which is usual for a reduction and no fault
     bool is_disputed;    // its output is right on the GPU and wrong in the simulator, or the other way round
 } Case;
 
@@ -43,7 +43,7 @@ typedef LIST(Case) Cases;
 // The smallest first. It fails if the function cannot take a size that is pinned.
 bool cases_list(const EntryPoint *entry, const Filters *pinned, Cases *cases, Error *error);
 
-// Whether the function can be told of this size, and we know a launch for it.
+// Whether this size can be passed to the function, and we know a launch for it.
 bool cases_can_launch(const EntryPoint *entry, Shape shape, Block block);
 
 Call case_call(const EntryPoint *entry, const Case *one);

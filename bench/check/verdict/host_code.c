@@ -71,7 +71,8 @@ static size_t bytes_covered(Extents *extents) {
     return bytes;
 }
 
-// Less than a row may be fetched only to be printed, unless its bytes are plainly a count or a pointer's size.
+// A program may copy back less than a row just to print it. That is not the reason if the byte count is an element
+// count or a pointer's size.
 static bool is_sample_copy(const Audit *audit, size_t bytes) {
     const size_t element = element_bytes(audit, OPERAND_OUT), row = problem_row_length(audit->problem, OPERAND_OUT);
     const size_t elements = problem_elements(audit->problem, OPERAND_OUT);
@@ -142,7 +143,8 @@ static void audit_calls(const Audit *audit) {
     }
 }
 
-// A grid of the size of a usual block, which stays so at any size, may be meant as the block.
+// Tests whether the grid and the block are exchanged. That is likely if the grid is constant and as large as a usual
+// block.
 static bool audit_shape(EntryPoint *entry, const Case *failure, HostFaults *faults, Error *error) {
     UserKernel *kernel = &entry->kernel;
     Call call = case_call(entry, failure), exchanged = call;

@@ -110,7 +110,8 @@ static bool check_openmp_race(EntryPoint *entry, Verdict *verdict, Error *error)
     return true;
 }
 
-// A value of ours that served at one size may be why another fails. It would not explain a race or lost precision.
+// An invented value that was right at one size may be why another size fails. It cannot explain a race or lost
+// precision.
 static bool rule_out_inventions(const EntryPoint *entry, const Verdict *verdict, Error *error) {
     Call call = entry->inferred.call;
     bool may_be_no_size = false;

@@ -1,5 +1,5 @@
-// From the cases to one line. A function is judged first where it is at home, at a square size that is a multiple of
-// its block, and then at one departure from that at a time.
+// From the cases to one line. A function is judged first at home, which means at a square size that is a multiple of
+// its block. Then it is judged at cases that depart from home in one way each.
 #pragma once
 
 #include "bench/check/verdict/verdict.h"

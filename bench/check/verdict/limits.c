@@ -35,7 +35,7 @@ static bool runs_out(const EntryPoint *entry, const Case *one) {
            overruns_variable(&one->run.seen.simulated) || (one->fills_stack && one->run.ending == RUN_CRASHED);
 }
 
-// Nothing larger is right, and something smaller is.
+// Whether the case is past a size limit: no larger case passes, a smaller one does, and some resource has run out.
 static bool is_past_limit(const EntryPoint *entry, const Cases *cases, const Case *one) {
     bool is_reached = false, has_witness = false;
     FOR_EACH (other, cases) {
@@ -48,8 +48,9 @@ static bool is_past_limit(const EntryPoint *entry, const Cases *cases, const Cas
     return is_reached && has_witness;
 }
 
-// Whether every square size of the verdict's class is right. A class that leaves out a failure at home needs more
-// witnesses, with one larger than that failure, so that a lucky size cannot excuse it.
+// Whether every square size of the verdict's class is right. A witness is a member that passes. If a case at home fails
+// outside the class, more witnesses are needed, one of them larger than that case, so that a chance pass cannot excuse
+// it.
 static bool class_holds(const EntryPoint *entry, const Verdict *verdict) {
     size_t witnesses = 0, largest = 0, first_failure = 0;
     FOR_EACH (one, &verdict->cases) {
@@ -91,7 +92,7 @@ static Departure departure_of(const EntryPoint *entry, const Verdict *verdict, c
     return shape_is_square(one->shape) ? DEPARTURE_NONE : DEPARTURE_OBLONG;
 }
 
-// A tiny size shows little, and a case at home, or with more than one block each way, shows the most.
+// How good an example the case is. A tiny size is the worst. The best is at home, or has more than one block each way.
 static int clarity(const Case *one, Departure departure) {
     const Shape shape = one->shape;
     const size_t least = shape.m && shape.m < shape.n ? shape.m : shape.n;

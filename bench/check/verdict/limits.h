@@ -6,5 +6,5 @@
 // Fills in the verdict's `failures`, `factor` and `powers_of_two`.
 void limits_find(const EntryPoint *entry, Verdict *verdict);
 
-// The side of a square size that would test the multiples which limits_find settled on; or 0 if they need no more.
+// The side of a square size that would confirm the factor that limits_find found; or 0 if it is confirmed.
 size_t limits_side_to_confirm(const EntryPoint *entry, const Verdict *verdict);

@@ -44,7 +44,7 @@ static bool add_simulation(UserKernel *kernel, const Call *call, Case *one, Erro
     RunResult run;
     if (!is_wanted || kernel_is_simulated(kernel) || one->faults == SET(FAULT_LAUNCH_REFUSED)) return true;
     if (!kernel_simulate(kernel, call, one->shape, &(Request){.level = LEVEL_THOROUGH}, &run, error)) return false;
-    // Its card has other limits than the real one may.
+    // The simulator's card may have other limits than the real one, so its refusal does not count.
     if (run.ending == RUN_TOO_LARGE || *run.seen.result.refusal) return true;
     const Set faults = faults_of(&run, kernel->op);
     one->is_disputed = !run.seen.simulated.finding_count && !run.seen.simulated.sampled && !faults != !one->faults;
@@ -77,7 +77,8 @@ bool case_try(EntryPoint *entry, Case *one, Error *error) {
     if (!one->decisive && one->forecast > SLOW_SECONDS) {
         if (!kernel_examine(kernel, &call, one->shape, LEVEL_QUICK, &one->run, error)) return false;
         if (run_passes(&one->run)) return one->tried = true;
-        // A large case misses the caches, and so outruns its forecast. A function that is only slow is not wrong.
+        // A large case misses the caches, and so takes longer than its forecast. A function that is only slow is not
+        // wrong.
         if (one->run.ending == RUN_TIMED_OUT && one->forecast > deadline / MOST_SLOWDOWN) return true;
     }
     if (!kernel_examine_as(kernel, &call, one->shape,

@@ -43,7 +43,7 @@ bool verdict_sums_in_place(const Verdict *verdict) {
     return false;
 }
 
-// Where the simulator has not run it, the text must tell.
+// If the simulator has not run it, this is read from the text.
 bool verdict_uses_library(const UserKernel *kernel, const Verdict *verdict) {
     FOR_EACH (one, &verdict->cases)
         if (one->run.seen.simulated.library_calls || one->run.seen.simulated.launches)

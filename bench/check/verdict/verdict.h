@@ -7,7 +7,7 @@
 typedef enum { LIMIT_SQUARE, LIMIT_MULTIPLES, LIMIT_SMALL, LIMIT_ZEROED, LIMIT_COUNT } Limit;
 typedef enum { VERDICT_CORRECT, VERDICT_LIMITED, VERDICT_WRONG, VERDICT_NO_COMPILE, VERDICT_UNDETERMINED } VerdictKind;
 
-// The gravest first.
+// How a failing case differs from home (see judge.h). The most serious comes first.
 typedef enum {
     DEPARTURE_NONE,
     DEPARTURE_GRID, // smaller than the output
@@ -47,7 +47,7 @@ static inline bool shape_reaches(Shape shape, Shape other) {
 
 static inline bool is_power_of_two(size_t side) { return (side & (side - 1)) == 0; }
 
-// Whether the output must start as zeros, be that a limit or the custom.
+// Whether the output must start as zeros, be that a limit or a reduction's usual practice.
 bool verdict_needs_zeros(const Verdict *verdict);
 
 bool verdict_sums_in_place(const Verdict *verdict);

@@ -7,7 +7,7 @@
 #include "core/list.h"
 #include "core/string_value.h"
 
-// Code is loaded from it, so in a folder that all can write to, it must be ours alone.
+// Code is loaded from this folder and anyone can write to /tmp, so we must own it and nobody else may have access.
 static bool make_private(const char *folder) {
     struct stat status;
     mkdir(folder, 0700);

@@ -19,7 +19,7 @@
 static const double TIMEOUT_SECONDS = 300;
 enum { MESSAGES_KEPT = 1 << 14 };
 
-// All that the module depends on, but for the system's headers.
+// The cache key: a hash of all that the module depends on, except the system's headers.
 static uint64_t fingerprint(const CommandLine *line, const Lines *texts, CompileOptions options) {
     struct stat compiler = {0};
     stat(line->items[0], &compiler);

@@ -12,7 +12,7 @@ static void note_text(Extras *extras, const char *text) {
     extras->fingerprint = mix(extras->fingerprint, hash_text(text));
 }
 
-// A library may be large, so its size and time stand for its contents.
+// A library may be large, so its size and modification time are hashed instead of its contents.
 static bool note_binary(Extras *extras, const char *path) {
     struct stat status;
     if (stat(path, &status) != 0) return false;
@@ -21,7 +21,7 @@ static bool note_binary(Extras *extras, const char *path) {
     return true;
 }
 
-// The module is loaded from the cache, so what it needs at run time has its full path.
+// The module is loaded from the cache's folder, so each -L also becomes an absolute -rpath.
 static bool add_flag(Extras *extras, const char *flag, Error *error) {
     if (strchr("ILlD", flag[1]) && strlen(flag) <= 2)
         return fail(error, EXIT_USAGE,

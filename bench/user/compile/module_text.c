@@ -41,7 +41,7 @@ static void join_cpp(FILE *out, const ModuleText *parts) {
     fputs(");\n}\n", out);
 }
 
-// The same in C.
+// The expression that names a slot in C.
 static String c_place(const Slot *slot) {
     const String member = slot->member ? token_string(slot->member) : (String){""};
     if (slot->is_number) return (String){"gemmlab_returned"};
@@ -118,7 +118,7 @@ Lines module_texts(const ModuleText *parts) {
     FILE *out = text_open(&buffer);
     if (parts->needs) write_glue(out, parts->toolchain->dialect);
     if (parts->needs && parts->outline->source->items[0].script) fputs(glue_files[GLUE_NUMBA].bytes, out);
-    // A template has had no reason to include the header of the type that it is tried in.
+    // A template may be instantiated for a type, such as __half, whose header its file does not include.
     for (Type type = TYPE_F32; type < TYPE_COUNT; type++) {
         const TypeFacts *facts = type_facts(type);
         if (is_cuda(parts->toolchain) && *facts->cuda_header &&

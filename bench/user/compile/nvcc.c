@@ -23,7 +23,7 @@ static bool start_with(CommandLine *line, const char *program, const char *flags
     return true;
 }
 
-// The build's own comes before PATH's, which the build may have passed over for a reason.
+// The nvcc that built the program is preferred, since the build may have found the one on PATH unsuitable.
 bool nvcc_start(CommandLine *line, Error *error) {
     const char *named = getenv("CUDACXX");
     if (named && *named && strcmp(named, BUILD_NVCC) != 0)

@@ -1,5 +1,5 @@
-// The nvcc that compiles a user's file, and what its toolkit has. It need not be the one that built the program, so
-// it is asked.
+// The nvcc that compiles a user's file, and what its toolkit has. It need not be the one that built the program, so its
+// architectures and folders are queried at run time.
 #pragma once
 
 #include "core/command_line.h"

@@ -17,7 +17,7 @@ typedef struct {
     size_t includes;
 } Writer;
 
-// Copies the text up to `begin`, and passes over the rest up to `end`, but for its line ends.
+// Copies the text up to `begin`, and replaces that up to `end`. Its newlines are kept, so line numbers do not change.
 static void replace(Writer *writer, const char *begin, const char *end, const char *replacement) {
     if (begin < writer->written) return;
     fwrite(writer->written, 1, (size_t)(begin - writer->written), writer->body);
@@ -31,7 +31,8 @@ static void replace_token(Writer *writer, const Token *token, const char *replac
     replace(writer, token->text, token->text + token->length, replacement);
 }
 
-// A header beside the file is read from our copy. One that the system lacks too becomes the stand-in, which is last.
+// A header beside the file is read from our copy. One that is neither there nor on the system is replaced by the
+// stand-in header, which is the last text.
 static void rewrite_header(Writer *writer, const Token *directive, bool includes) {
     const Token name = directive_header(directive);
     if (!name.length) return;
@@ -157,7 +158,7 @@ Lines rewrite_for_preprocessor(const Source *source, const Defines *defines) {
     return write_files((Writer){source, defines}, NULL);
 }
 
-// A marker stands for the tokens up to the next directive, and that too.
+// A marker stands for the tokens up to and including the next directive.
 Spans read_markers(const Source *source, const char *preprocessed) {
     Spans active = {0};
     char *rest = NULL;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-// A format that is given the name in use.
+// `definition` is a printf format, which is given the one of `names` that the file uses.
 typedef struct {
     const char *names, *definition;
 } StandIn;
@@ -42,7 +42,7 @@ static const StandIn headers[] = {
     {"cublasHandle_t", "#if defined __CUDACC__ && !defined CUBLAS_V2_H_\n#include <cublas_v2.h>\n#endif\n"},
 };
 
-// A header brings all of its names, so one that the file declares itself rules it out.
+// With `all_or_none`, a row is skipped if the file declares any of its names, since the header would declare it again.
 static void write_rows(FILE *out, const Outline *outline, const StandIn *rows, size_t count, bool all_or_none) {
     for (const StandIn *row = rows; row < rows + count; row++) {
         Tokens tokens = tokenize(row->names, strlen(row->names));

@@ -1,4 +1,4 @@
-// Whether a function that is not right is an attempt at its operation, or has some other job.
+// Whether a function that fails is a faulty attempt at the operation, or is meant to do something else.
 #pragma once
 
 #include "bench/user/infer/search.h"
@@ -7,7 +7,7 @@
 bool span_multiplies(Span code);
 bool text_multiplies(const UserKernel *kernel);
 
-// Its name suggests the operation, and its text multiplies if and only if that does.
+// Its name suggests the operation, and its text multiplies elements if and only if the operation does.
 bool is_named_after_operation(const UserKernel *kernel);
 
 // By its text alone.

@@ -10,7 +10,7 @@
 
 enum { MAX_CANDIDATES = 16, READINGS = 4 };
 
-// By their words alone: how many parameters may be arrays, and one more if any is a real number.
+// From the text alone: how many parameters may be arrays, and one more if any is a real number.
 static size_t count_operands(const Item *function) {
     Spans parameters = parameters_split(function->parameters);
     size_t arrays = 0;
@@ -35,7 +35,7 @@ static bool is_candidate(const Program *program, const Item *item) {
            !span_find((Span){item->whole.begin, item->name}, "__device__");
 }
 
-// Such a function usually takes the same matrices, and only looks at the product. It counts if it writes an output.
+// A verifier takes the same matrices as the entry point, and only reads them. It is a candidate only if it writes one.
 bool is_named_as_verifier(const UserKernel *kernel) {
     const String name = kernel_name(kernel);
     return !kernel->function->is_global && !kernel->file->entry &&

@@ -22,7 +22,7 @@ static Candidate *try_all(Candidates *candidates, const Filters *pinned, Languag
     return best;
 }
 
-// In rising order of what they tell the user.
+// Why a candidate is unusable. The later ones are more useful to report.
 typedef enum {
     FAILURE_NONE,
     FAILURE_OF_VERIFIER,
@@ -63,7 +63,7 @@ static bool refuse_empty(Program *program, Error *error) {
                 program->file->path);
 }
 
-// A file's functions, tried as one operation.
+// A file's candidates, tried as one operation. `rival` did exactly as well as `best`.
 typedef struct {
     Filters pinned; // as given, with that operation if it was recognised
     Candidates candidates;
@@ -87,8 +87,9 @@ static Ranking ranking_make(Program *program, Filters pinned, Type type, Languag
     return ranking;
 }
 
-// The operations that a file may be about instead of gemm: one that a function was seen to compute, or those with
-// fewer operands. A function that multiplies and is no such thing keeps it gemm, whatever its helpers compute.
+// The operations that a file may be about instead of gemm: one that a function was seen to compute, or those with fewer
+// operands. There are none if some function multiplies elements and is no other operation, whatever its helpers
+// compute.
 static Set other_operations(Ranking *gemm) {
     Set seen = 0, fewer = 0;
     FOR_EACH (candidate, &gemm->candidates) {

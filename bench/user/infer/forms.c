@@ -7,7 +7,8 @@
 
 enum { WIDEST_FILTER = 31, NARROW_FILTER = 3 };
 
-// The square comes first. A function for n×n elements would pass for a vector's under a grid of n threads.
+// The matrix form comes first, since under a grid of n threads a function for n×n elements would pass as a vector's
+// too.
 static void add_shapes(const UserKernel *kernel, Call call, Calls *forms) {
     bool has_rows = kernel->traits.thread_y || kernel->traits.block_y || roles_mention(&call, "m");
     for (size_t i = 0; i < kernel->slots; i++)

@@ -24,7 +24,7 @@ typedef enum {
     AS_COUNT
 } Meaning;
 
-// The words in a name that vouch for each.
+// The words in a name that suggest each meaning.
 static const char *const meaning_words[AS_COUNT] = {
     [AS_TILE] = TILE_WORDS,         [AS_FIXED_SIDE] = SIDE_WORDS,       [AS_OUTPUTS] = COUNT_WORDS,
     [AS_OUTPUT_BYTES] = BYTE_WORDS, [AS_INPUTS] = COUNT_WORDS,          [AS_INPUT_BYTES] = BYTE_WORDS,
@@ -38,7 +38,7 @@ typedef struct {
     Set sizes, ambiguous, tiles; // of slots: all that are taken for sizes, those that may not be, and named tiles
     bool has_extras;             // there are too many sizes for all to be what they are taken for
     size_t trials;
-    Call best; // of those that pass, or whose names vouch for them
+    Call best; // of those that pass, or that agree with the parameters' names
     Score best_score;
 } Work;
 
@@ -55,7 +55,7 @@ static void sort_slots(Work *work, const Call *call) {
     for (size_t i = 0; i < kernel->slots; i++) {
         if (roles_is_tile(kernel, i)) work->tiles |= SET(i);
         if (!(work->sizes & SET(i)) || (size_count(kernel->op) > 1 && name_is_side(&kernel->names[i]))) continue;
-        // A size that is ignored is a fault, and any value would pass for it.
+        // An unused parameter stays a size: ignoring a size is a fault, and any other meaning would hide that.
         if (i >= kernel->parameters || parameter_matters(&kernel->program->outline, kernel->function, i))
             work->ambiguous |= SET(i);
     }
@@ -195,8 +195,8 @@ static bool try_meaning(Work *work, const Call *call, Meaning meaning, Error *er
     return true;
 }
 
-// What only a name suggests comes first. Tiles are next, since small numbers do no harm. Either might pass for a size
-// on square cases.
+// Meanings that need a matching name come first, and then tiles, whose small values cannot overrun a buffer. Both come
+// before plain sizes, which might pass in their place on square cases.
 static bool try_all(Work *work, const Calls *calls, Error *error) {
     bool ok = true;
     for (Meaning meaning = AS_PITCH; meaning < AS_COUNT; meaning++)
@@ -228,7 +228,7 @@ bool integers_infer(UserKernel *kernel, Block pinned, Calls *calls, Error *error
         calls->count = 1;
         return true;
     }
-    // The output is still to be found, so each call gets the meanings that the names vouch for.
+    // The output is still to be found, so each call gets the meanings that the names suggest.
     FOR_EACH (call, calls) {
         for (size_t i = 0; i < kernel->slots && *work.best.roles[0].text; i++)
             if (work.ambiguous & SET(i)) call->roles[i] = work.best.roles[i];

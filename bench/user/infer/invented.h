@@ -1,4 +1,5 @@
-// A value that we invented never makes a function wrong. Others are tried, and then the user is asked.
+// A function is never called wrong because of a value that we made up. Other values are tried, and then the user is
+// asked.
 #pragma once
 
 #include "bench/user/user_kernel.h"

@@ -5,7 +5,7 @@
 #include "bench/user/infer/seen_launch.h"
 #include "bench/user/storage.h"
 
-// A larger size than these allow would take minutes to examine.
+// A size beyond these limits would take minutes to check.
 static const double MOST_FLOPS = 0x1p40, MOST_BYTES = 0x1p31;
 
 static bool follows_size(const Launch *launch) {

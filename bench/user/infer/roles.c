@@ -55,7 +55,7 @@ static bool is_filter_width(const UserKernel *kernel, size_t slot) {
     return named ? named & SET(slot) : __builtin_popcount(numbers) == 3 && numbers >> slot == 1;
 }
 
-// A whole number is a size unless its name says plainly that it is something else. A tile gets its value later.
+// An integer is a size unless its name says plainly that it is something else. A tile gets its value later.
 static String integer_role(const UserKernel *kernel, size_t slot) {
     const String *name = &kernel->names[slot];
     const bool launches = kernel_is_cuda(kernel);
@@ -76,8 +76,8 @@ bool roles_is_tile(const UserKernel *kernel, size_t slot) {
            strcmp(integer_role(kernel, slot).text, "block.x") == 0;
 }
 
-// A global with an initialiser keeps it, unless it is a size. One without has only our value, unless it is a size or
-// a count of threads.
+// A global with an initialiser keeps it, unless it is a size. One without an initialiser gets a value that counts as
+// invented, unless it is a size or a count of threads.
 static void give_integer(const UserKernel *kernel, size_t slot, Call *call) {
     const Slot *place = &kernel->places.items[slot];
     const String *name = &kernel->names[slot], role = integer_role(kernel, slot);
@@ -104,8 +104,8 @@ static void give_others(const UserKernel *kernel, Call *call) {
     }
 }
 
-// The real numbers that are alpha, beta or the operation's scalar. A variable that can do without is one only by its
-// name, or for want of any other.
+// The floating-point slots that are alpha, beta or the operation's scalar. An optional or global variable counts only
+// if it is named alpha or beta, or if the operation needs a scalar and there is no other.
 static Set scalar_slots(const UserKernel *kernel) {
     Set plain = 0, spare = 0;
     for (size_t i = 0; i < kernel->slots; i++) {

@@ -55,20 +55,20 @@ int score_compare(Score a, Score b) {
     return a.rules_kept != b.rules_kept ? a.rules_kept - b.rules_kept : a.quarters_written - b.quarters_written;
 }
 
-// A size that is passed twice can be made to suit one element by an unlikely order of them.
+// If a size is passed twice, a wrong order of the sizes can still get the first element right.
 static bool repeats_a_size(const UserKernel *kernel, const Call *call) {
     int sizes = 0;
     for (size_t i = 0; i < kernel->slots; i++) sizes += role_is_size(call->roles[i].text);
     return sizes > 1 + operation(kernel->op)->has_m + (shape_k(shape_for(kernel->op, 1, 1, 1)) > 0);
 }
 
-// Guesses that differ in their words often come to the same numbers, and a run at a large fixed size takes seconds.
+// Different guesses often evaluate to the same request, and a run at a large fixed size takes seconds.
 static bool is_last_asked(const Search *search, const Request *request) {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding that differs costs only one more run
     return memcmp(&search->last, request, sizeof *request) == 0;
 }
 
-// Crashes cost nothing in the simulator, so a search that has had its fill of them on a GPU goes on there.
+// Crashes cost nothing in the simulator, so a search that has had MAX_CRASHES on a GPU goes on there.
 static bool has_left_gpu(const Search *search) {
     return search->crash_count >= MAX_CRASHES && !kernel_is_simulated(search->kernel) &&
            kernel_can_simulate(search->kernel);

@@ -1,5 +1,5 @@
 // Tries calls, and keeps the best. A wrong guess can crash or hang a right kernel, so after a few such the search gives
-// up or moves to the simulator. It holds none of them against the kernel.
+// up or moves to the simulator. Such crashes do not count towards the verdict.
 #pragma once
 
 #include "bench/user/infer/roles.h"

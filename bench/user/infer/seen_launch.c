@@ -114,7 +114,8 @@ static bool follows_size(const UserKernel *kernel, const HostCall *launch, size_
     return name_has(&kernel->names[slot], TILE_COUNT_WORDS " pitch");
 }
 
-// The buffers may be what is wrong. So they must account for all of the operation's sizes, or for the one of a square.
+// The buffers' sizes may themselves be the fault. They are trusted only if they account for all of the operation's
+// sizes, or for the single size of a square.
 static bool buffers_have_sides(const UserKernel *kernel, const HostCall *launch, const Call *call) {
     size_t sides = 0, taken = 0;
     for (size_t i = 0; i < kernel->parameters; i++) {

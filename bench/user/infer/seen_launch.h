@@ -15,5 +15,5 @@ Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const C
 
 Launch seen_launch_shape(const HostCall *launch);
 
-// A whole number that was taken for a size gets the launch's value instead, if no buffer has it as a side.
+// An integer that was taken for a size gets the launch's value instead, if no buffer has it as a side.
 void seen_launch_fix_numbers(const UserKernel *kernel, Calls *calls);

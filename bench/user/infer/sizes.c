@@ -13,8 +13,8 @@ static const struct {
     const char *role, *words;
 } size_names[SIZE_COUNT] = {{"m", "m " ROW_WORDS}, {"n", "n " COLUMN_WORDS}, {"k", "k p inner depth"}};
 
-// Four sizes are the sides of both inputs, which share k. Any other fit would be luck, and might hide a fault. Only a
-// name can say that one of them is a stride.
+// Four sizes are the sides of both inputs, which share k. Any other order could pass only by chance, and might hide a
+// fault. The exception is a parameter named as a stride.
 static bool four_make_sense(const UserKernel *kernel, Indices slots, const SizeName *sizes) {
     size_t depths = 0;
     bool has_stride = false;

@@ -1,5 +1,5 @@
-// One thing is inferred at a time, each by what the others cannot disturb. On a square size every size is the same
-// number, so that is where the output and the launch are found. Sides that differ then tell the sizes apart.
+// Each stage uses sizes at which the later stages' unknowns do not matter. The output and the launch are found at
+// square sizes, where m, n and k are equal. Sizes whose sides differ then show which parameter is which.
 #include "bench/user/infer/stages.h"
 
 #include "bench/user/infer/forms.h"
@@ -79,7 +79,7 @@ static void list_fixed_sizes(const Inference *work, const Call *call, Calls *cal
     if (calls->count > first) qsort(calls->items + first, calls->count - first, sizeof(Call), compare_larger_first);
 }
 
-// Leaves the roles that tie. They differ in the output, the scalars or the fixed size.
+// Keeps the calls that score best. They differ in the output, the scalars or the fixed size.
 static bool infer_operands(Inference *work, Calls *roles, Error *error) {
     const UserKernel *kernel = work->kernel;
     Calls tried = {0};

@@ -32,7 +32,8 @@ static void need(Traversal *walk, size_t position) {
     APPEND(&walk->found.items, item);
 }
 
-// A kernel's local variable may share its name with something of the host's, which it can only mean by calling it.
+// In a kernel, a name that is not called refers only to what device code can see. A host variable of that name is not
+// needed.
 static void mention(Traversal *walk, const Token *name, bool is_call) {
     Dependencies *found = &walk->found;
     const size_t names = found->names.count, calls = walk->called.count;

@@ -4,7 +4,7 @@
 
 #include "bench/user/scan/tokens.h"
 
-// A whole number with a name, which may have a member, as `block.x` does. A list of them ends with a NULL name.
+// An integer with a name, which may have a member, as `block.x` does. A list of them ends with a NULL name.
 typedef struct {
     const char *name;
     double value;

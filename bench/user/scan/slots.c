@@ -87,7 +87,8 @@ static bool is_uploaded_elsewhere(const Finder *finder, const Token *name, bool 
     return count > 0 && !*by_itself;
 }
 
-// One with an initialiser may be a table, or an operand that the host was to replace. An integer is taken as it is.
+// A __constant__ variable with an initialiser may be a table, or an operand that the host would replace, so its slot is
+// optional. An integer keeps its initial value.
 static bool device_variable_needs_value(const Finder *finder, const Item *item, Slot *slot) {
     bool by_itself = false;
     if (!token_in_set(slot->name, &finder->needs->names)) return false;
@@ -97,7 +98,8 @@ static bool device_variable_needs_value(const Finder *finder, const Item *item, 
     return !slot->is_optional || (!span_find(item->whole, "const") && span_find(item->whole, "[ float double"));
 }
 
-// A number that the function reads and never sets, unless its initialiser is all the value that it ever has.
+// A global number needs a value if the function reads it and never sets it, unless it has an initialiser and nothing
+// else sets it.
 static bool global_needs_value(const Finder *finder, const Item *item, Slot *slot) {
     const Token *name = slot->name;
     const bool plain = span_find(item->whole, INTEGER_TYPES " " REAL_TYPES " bool cublasHandle_t") &&

@@ -22,7 +22,7 @@ typedef struct {
     bool is_array;          // it is a global that has elements
     bool is_stored_to;      // likewise, and the function assigns to them
     bool is_number;         // it is a result, and a single number
-    bool is_optional;       // it can do without a value from us
+    bool is_optional;       // it need not be given a value
 } Slot;
 
 typedef LIST(Slot) Slots;
@@ -35,8 +35,8 @@ Slots slots_of(const Outline *outline, const Item *function, const Dependencies 
 // As messages and --args spell it: `n`, `a.rows`, `lab::weights` or `return`.
 String slot_name(const Slot *slot);
 
-// Whether a function's result has the look of a matrix.
+// Whether a function's return type looks like a matrix: a pointer, a vector, or a struct with elements.
 bool returns_elements(const Outline *outline, const Item *function);
 
-// Whether it has that of a number.
+// Whether its return type looks like a number.
 bool returns_number(const Item *function);

@@ -1,4 +1,4 @@
-// What a function does with a name, as far as its words show.
+// What a function does with a name, as far as its text shows.
 #pragma once
 
 #include "bench/user/scan/outline.h"
