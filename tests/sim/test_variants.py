@@ -33,11 +33,14 @@ FOR_TUNED = {
 }
 # On 108 multiprocessors, these make the gemms that choose a tiling take their larger ones.
 LARGE = ["1150x1530x20", "1153x3071x9"]
+# Odd sides and a long sum. It takes several seconds, so only one type gets it.
+LARGE_ODD = ("gemm", "tensor", "f16", "777")
 BLOCKS = ["7x5", "32x8", "1x64"]
 NEED_CUBLAS = {"cublas", "cublas-tf32", "split", "acc", "acc-cublas"}
 
 
 def points():
+    yield *LARGE_ODD, BLOCKS[0]
     listed = subprocess.run([PROGRAM, "list"], capture_output=True, text=True, env={"LC_ALL": "C"}).stdout
     for op, lines in re.findall(r"^([\w-]+): .*\n((?:  .*\n)+)", listed, re.MULTILINE):
         for variant, types, knob in re.findall(r"^  (\S+) +gpu +(\S+) +(--block)?", lines, re.MULTILINE):
