@@ -20,7 +20,7 @@ static void present(Explainer *explainer, const Explanation *explanation, const 
                  .text);
     printf("== %s\n", trf(language, "%s: %s in %s, at size %s, in blocks of %s", name, operation(problem.op)->formula,
                           word_name(&type_words, problem.type), problem_size_text(problem).text,
-                          explanation_block(explanation).text)
+                          sides_text(explanation->profiled.profile.main.block).text)
                           .text);
     print_listing(explanation);
     print_summary(explanation);
@@ -41,7 +41,7 @@ static String entry_name(const EntryPoint *entry, bool has_siblings) {
     return name;
 }
 
-// One small run, and not a verdict. A run that is too large to be judged whole counts for nothing.
+// One small run, and not a verdict. `is_right` stays true if the run is too large to be judged.
 static bool seems_right(EntryPoint *entry, Block block, bool *is_right, Error *error) {
     UserKernel *kernel = &entry->kernel;
     const Shape shape = search_shape(kernel, &entry->inferred.call, TRIAL_SQUARE);

@@ -16,11 +16,7 @@ typedef struct {
 // The card that the simulator stands for.
 Gpu assumed_gpu(void);
 
-// The spaces and kinds are sets.
-Traffic profile_traffic(const Profile *profile, Set spaces, Set kinds);
 Workload profile_work(const Profile *profile);
-
-#define ANY_ACCESS (SET(ACCESS_LOAD) | SET(ACCESS_STORE) | SET(ACCESS_ATOMIC))
 
 // Each is NAN if the kernel has nothing of the kind.
 typedef struct {
@@ -42,7 +38,7 @@ typedef struct {
 
 Residency explanation_residency(const Explanation *explanation);
 
-// The user's file that a profile's is, or NULL.
+// The user's file that has this number in the profile, or NULL.
 const SourceFile *explanation_source(const Explanation *explanation, unsigned file);
 
 // As the user typed it, or from the root of our sources.

@@ -7,19 +7,19 @@
 
 #include "bench/user/compile/cache.h"
 #include "bench/user/compile/module_text.h"
+#include "bench/user/compile/tool.h"
 #include "bench/user/simulate.h"
 #include "core/files.h"
-#include "core/process.h"
 
 static bool make_scratch_folder(Request *request, Error *error) {
     char *path = NULL;
-    const bool ok = cache_path("run-XXXXXX", &path, error) && (mkdtemp(path) || fail_to_write(path, error));
+    const bool ok = cache_make_scratch("run", &path, error);
     if (ok) snprintf(request->folder, sizeof request->folder, "%s", path);
     free(path);
     return ok;
 }
 
-// The worker has moved to the folder, and the program may have damaged it, so both go.
+// Reads the log. The worker is replaced, since the program has changed its working folder and may have corrupted it.
 static void collect(CheckContext *context, const Request *request, HostRun *run, Language language) {
     context_replace_worker(context);
     char *path = new_string("%s/" WATCH_FILE, request->folder);
@@ -30,7 +30,7 @@ static void collect(CheckContext *context, const Request *request, HostRun *run,
         const HostLog *log = &watched->log;
         for (size_t i = 0; i < log->count && i < MAX_HOST_CALLS; i++) APPEND(&run->calls, log->calls[i]);
         memcpy(run->operands, watched->operands, sizeof run->operands);
-        run->is_whole = watched->has_ended && !log->is_full && !log->wanted_input;
+        run->is_complete = watched->has_ended && !log->is_full && !log->wanted_input;
         run->wants_input = log->wanted_input;
         if (log->wanted_input) run->trouble = stringf("%s", tr(language, "it reads its input"));
         munmap(watched, sizeof *watched);
@@ -117,14 +117,11 @@ static SourceLine read_frame(const Program *program, char *frame) {
     char *colon = strrchr(frame, ':');
     SourceLine place = {.line = colon ? (unsigned)strtoul(colon + 1, NULL, 10) : 0};
     if (colon) *colon = '\0';
-    FOR_EACH (file, &program->source) {
-        if (strcmp(basename(file->path), basename(frame)) != 0 ||
-            is_in_kernel(&program->outline, (size_t)(file - program->source.items), place.line))
-            continue;
-        snprintf(place.file, sizeof place.file, "%s", file->path);
-        return place;
-    }
-    return (SourceLine){0};
+    const SourceFile *file = source_find_named(&program->source, frame);
+    if (!file || is_in_kernel(&program->outline, (size_t)(file - program->source.items), place.line))
+        return (SourceLine){0};
+    snprintf(place.file, sizeof place.file, "%s", file->path);
+    return place;
 }
 
 static SourceLine read_script_frame(const Program *program, const HostCall *call) {
@@ -139,14 +136,10 @@ SourceLine host_call_line(const HostRun *run, const Program *program, const Host
     CommandLine command = {0};
     command_add_all(&command, (const char *const[]){"addr2line", "--inlines", "-e", run->module, NULL});
     for (size_t i = 0; i < MAX_FRAMES && call->frames[i]; i++) command_add(&command, "%x", (unsigned)call->frames[i]);
-    FILE *frames = tmpfile();
-    pid_t child = 0;
+    char *frames = tool_query(command_words(&command));
     SourceLine place = {0};
-    if (frames && process_start(&(Command){command_words(&command), .output = fileno(frames)}, &child, &(Error){0}) &&
-        process_wait(child) == 0 && fseek(frames, 0, SEEK_SET) == 0)
-        for (char frame[PATH_MAX + 64]; !place.line && fgets(frame, sizeof frame, frames);)
-            place = read_frame(program, frame);
-    if (frames) fclose(frames);
+    for (char *rest = frames, *frame; !place.line && (frame = strsep(&rest, "\n"));) place = read_frame(program, frame);
+    free(frames);
     lines_free(&command);
     return place;
 }

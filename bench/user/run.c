@@ -6,7 +6,7 @@
 #include "bench/user/modules.h"
 #include "bench/user/storage.h"
 
-// The same on every machine, so that a verdict is too.
+// It is fixed, so that a verdict does not depend on the machine.
 enum { EXAMINED_THREADS = 4 };
 
 static bool bind_argument(const UserKernel *kernel, const Call *call, Problem problem, size_t slot,
@@ -62,8 +62,8 @@ static RunEnd ending_of(const SimReport *report) {
     return report->too_large ? RUN_TOO_LARGE : by_fault[report->fault];
 }
 
-// Other work on the machine may hold a launch up, so the first timeout is believed only if it comes again, alone.
-static RequestStatus ask_patiently(CheckContext *context, const Request *request, Reply *reply) {
+// Other work on the machine may delay a launch, so the first timeout is retried with the other jobs paused.
+static RequestStatus ask_with_retry(CheckContext *context, const Request *request, Reply *reply) {
     RequestStatus status = context_ask(context, request, reply);
     if (status != REQUEST_TIMED_OUT || context->has_hung || request->invocation.is_simulated) return status;
     context_take_turn(context, true);
@@ -82,7 +82,7 @@ bool kernel_examine_as(UserKernel *kernel, const Call *call, Shape shape, Reques
     Reply reply;
     if (!kernel_request(kernel, call, shape, kernel->context->gpu, request, error)) return false;
     if (!kernel->on_gpu) request->point.threads = kernel->one_thread ? 1 : EXAMINED_THREADS;
-    const RequestStatus status = ask_patiently(kernel->context, request, &reply);
+    const RequestStatus status = ask_with_retry(kernel->context, request, &reply);
     const bool not_its_fault = reply.error.status == EXIT_USAGE || reply.error.status == EXIT_MISSING;
     if (status == REQUEST_ABORTED || (status == REQUEST_FAILED && not_its_fault)) return *error = reply.error, false;
 
@@ -90,6 +90,9 @@ bool kernel_examine_as(UserKernel *kernel, const Call *call, Shape shape, Reques
     if (status == REQUEST_OK) {
         run->seen = reply.observation;
         run->ending = ending_of(&run->seen.simulated);
+        run->sums_in_place = run->seen.inputs_modified && operation_is_reduction(kernel->op);
+        // The worker finds these two by launching again on the same buffers, which no longer hold the input.
+        if (run->sums_in_place) run->seen.varies = run->seen.reads_outside = false;
         // It may have written further than the guards could see.
         if (!kernel->on_gpu && run->seen.guards_hit && request->level == LEVEL_THOROUGH)
             context_replace_worker(kernel->context);
@@ -117,6 +120,6 @@ static bool report_stores_outside(const SimReport *report) {
 
 bool run_passes(const RunResult *run) {
     const Observation *seen = &run->seen;
-    return run->ending == RUN_RETURNED && seen->right_when_zeroed && !seen->guards_hit && !seen->inputs_modified &&
+    return run->ending == RUN_RETURNED && seen->right_when_zeroed && !seen->guards_hit && !run_spoils_input(run) &&
            !report_stores_outside(&seen->simulated);
 }

@@ -1,21 +1,21 @@
 #include "bench/user/script.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "bench/user/compile/cache.h"
+#include "bench/user/compile/tool.h"
 #include "bench/user/compile/toolchain.h"
 #include "core/embedded.h"
 #include "core/files.h"
-#include "core/process.h"
 #include "sim/simulator.h"
 
-extern const Embedded numba_files[];
+#define PACKAGE "describe_script"
 
-static const double PATIENCE_SECONDS = 120;
+extern const Embedded numba_files[]; // of that package
+
+static const double TIMEOUT_SECONDS = 120;
 
 bool is_script(const char *path) { return fnmatch("*.[pP][yY]", path, 0) == 0; }
 
@@ -40,12 +40,14 @@ static bool make_command(const Script *script, const char *path, CommandLine *li
     char *python = program_find(named ? named : "python3");
     if (!python) return fail(error, EXIT_MISSING, "a .py file needs Python: install python3, or name one in PYTHON");
     APPEND(line, python);
-    command_add_all(line, (const char *const[]){"-B", "describe_script.py", "--path", path, NULL});
+    command_add_all(line, (const char *const[]){"-B", "-m", PACKAGE, "--path", path, NULL});
     command_add(line, "--capability=%d",
                 script->capability && script->capability < SIM_CAPABILITY ? script->capability : SIM_CAPABILITY);
     if (script->file->entry) command_add(line, "--entry=%s", script->file->entry);
     if (script->type) command_add(line, "--type=%s", word_name(&type_words, script->type));
-    if (script->main.arguments) command_add(line, "--argv=%s", script->main.arguments);
+    char *arguments = new_string("%s", script->main.arguments ? script->main.arguments : "");
+    for (char *rest = arguments, *word; (word = shell_next_word(&rest));) command_add(line, "--argument=%s", word);
+    free(arguments);
     if (script->main.is_skipped) command_add(line, "--no-main");
     FOR_EACH (define, script->defines) command_add(line, "--define=%s=%s", define->name.text, define->value.text);
     command_add(line, "--");
@@ -56,33 +58,19 @@ static bool make_command(const Script *script, const char *path, CommandLine *li
     return ok;
 }
 
-// The caller frees the answer even if this fails.
-static bool ask_python(const CommandLine *line, const char *folder, Supervisor *supervisor, char **answer,
+static bool ask_python(const Script *script, const CommandLine *line, const char *folder, Supervisor *supervisor,
                        Error *error) {
-    int ends[2];
-    pid_t python = 0;
-    if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, EXIT_INTERNAL, "cannot start %s (%s)", "pipe", strerror(errno));
     const String temporary = stringf("TMPDIR=%s", folder);
-    const char *const settings[] = {temporary.text, "CUDA_VISIBLE_DEVICES=", "NUMBA_ENABLE_CUDASIM", "MPLBACKEND=agg",
-                                    NULL};
-    const bool started = process_start(
-        &(Command){command_words(line), settings, folder, ends[1], ends[1], .detached = true}, &python, error);
-    close(ends[1]);
-    TextBuffer buffer;
-    FILE *out = text_open(&buffer);
-    char bytes[4096];
-    ssize_t count = 1;
-    while (started && supervisor_await(supervisor, ends[0], PATIENCE_SECONDS) &&
-           (count = read(ends[0], bytes, sizeof bytes)) > 0)
-        fwrite(bytes, 1, (size_t)count, out);
-    *answer = text_close(&buffer);
-    close(ends[0]);
-    if (!started) return false;
-    kill(-python, SIGKILL); // with whatever the script has started
-    process_wait(python);
-    if (supervisor->interrupted_by) return fail(error, EXIT_INTERNAL, "interrupted");
-    return count <= 0 ||
-           fail(error, EXIT_USAGE, "the script is still busy after %.0f s: give --no-main", PATIENCE_SECONDS);
+    const char *const settings[] = {temporary.text,   "CUDA_VISIBLE_DEVICES=", "NUMBA_ENABLE_CUDASIM",
+                                    "MPLBACKEND=agg", "PYTHONSAFEPATH",        NULL};
+    const Command command = {command_words(line), settings, folder};
+    ToolResult run;
+    const bool ok = tool_supervise(supervisor, command, TIMEOUT_SECONDS, SIZE_MAX, &run, error) &&
+                    (!run.timed_out || fail(error, EXIT_USAGE, "the script is still busy after %.0f s: give --no-main",
+                                            TIMEOUT_SECONDS)) &&
+                    script_answer_read(script, line->items[0], run.output, error);
+    free(run.output);
+    return ok;
 }
 
 static bool write_into(const char *folder, const char *name, const char *text, Error *error) {
@@ -92,20 +80,25 @@ static bool write_into(const char *folder, const char *name, const char *text, E
     return ok;
 }
 
+static bool write_package(const char *folder, Error *error) {
+    char *package = new_string("%s/" PACKAGE, folder);
+    bool ok = make_folder(package, error);
+    for (const Embedded *file = numba_files; ok && file->name; file++)
+        ok = write_into(package, basename(file->name), file->bytes, error);
+    free(package);
+    return ok;
+}
+
 bool script_translate(const Script *script, Supervisor *supervisor, Error *error) {
     const SourceFile *file = script->source->items;
     CommandLine line = {0};
-    char *folder = NULL, *answer = NULL;
+    char *folder = NULL;
     const bool has_folder = check_script(script, error) && make_command(script, file->real_path, &line, error) &&
-                            cache_path("run-XXXXXX", &folder, error) &&
-                            (mkdtemp(folder) || fail_to_write(folder, error));
-    const bool ok = has_folder && write_into(folder, "describe_script.py", numba_files[0].bytes, error) &&
-                    write_into(folder, "script", file->text, error) &&
-                    ask_python(&line, folder, supervisor, &answer, error) &&
-                    script_answer_read(script, line.items[0], answer, error);
+                            cache_make_scratch("run", &folder, error);
+    const bool ok = has_folder && write_package(folder, error) && write_into(folder, "script", file->text, error) &&
+                    ask_python(script, &line, folder, supervisor, error);
     if (has_folder) remove_folder(folder);
     free(folder);
-    free(answer);
     lines_free(&line);
     return ok;
 }

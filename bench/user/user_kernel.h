@@ -1,9 +1,10 @@
-// One function of a user's file, compiled and ready to be called in any way that we care to try.
+// One function of a user's file, compiled and ready to be called.
 #pragma once
 
 #include "bench/user/call.h"
 #include "bench/user/program.h"
 #include "bench/user/scan/slots.h"
+#include "bench/user/scan/traits.h"
 
 typedef struct {
     char *key, *path;
@@ -17,7 +18,7 @@ typedef struct {
     Dependencies needs;
     Traits traits;
     LaunchSite site;
-    LIST(size_t) constants; // whole numbers in its code, from 2 up: first those with names
+    LIST(size_t) constants; // the integers in its code, from 2 up; named ones come first
     size_t named_constants;
     Set factors; // those of the named ones that it multiplies by, as it would by the length of a row
 
@@ -48,12 +49,28 @@ static inline Problem kernel_problem(const UserKernel *kernel, Shape shape) {
     return (Problem){kernel->op, kernel->type, shape};
 }
 
+// Whether it is CUDA code that uses the GPU, be that a card or the simulator.
+static inline bool kernel_is_cuda(const UserKernel *kernel) { return kernel->on_gpu && is_cuda(kernel->toolchain); }
+
 static inline bool kernel_is_simulated(const UserKernel *kernel) {
     return kernel->on_gpu && kernel->toolchain->is_simulated;
 }
 
+// call_fit and call_mentions, with the kernel's own operation and defines.
+static inline Shape kernel_fit(const UserKernel *kernel, const Call *call, Shape shape) {
+    return call_fit(call, &kernel->program->defines, kernel->op, shape);
+}
+
+static inline bool kernel_mentions(const UserKernel *kernel, const Call *call, const char *names) {
+    return call_mentions(call, &kernel->program->defines, names);
+}
+
 // What --args, or for a global --define, says that a slot is; or "".
 String kernel_given_role(const UserKernel *kernel, size_t slot);
+
+static inline bool kernel_has_given_role(const UserKernel *kernel, size_t slot) {
+    return *kernel_given_role(kernel, slot).text;
+}
 
 // Whether a --block changes the call. It does for a host function whose arguments or macros are tied to the block.
 bool kernel_follows_block(const UserKernel *kernel, const Call *call);

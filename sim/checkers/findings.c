@@ -13,15 +13,12 @@ bool finding_is_new(const Launch *launch, FindingKind kind, const Instruction *i
     return report->finding_count < MAX_FINDINGS && !finding_at(report, kind, in->location.line);
 }
 
-// A full report gives up its last finding to one that ends the launch or spoils the output.
+// If the report is full, the new finding replaces the last. Callers whose findings matter less ask finding_is_new
+// first.
 void finding_add(SimReport *report, Finding finding) {
     if (finding_at(report, finding.kind, finding.site.source.line)) return;
     if (report->finding_count == MAX_FINDINGS) report->finding_count--;
     report->findings[report->finding_count++] = finding;
-}
-
-void unflatten(uint64_t index, const unsigned size[3], unsigned place[3]) {
-    for (int axis = 0; axis < 3; index /= size[axis++]) place[axis] = (unsigned)(index % size[axis]);
 }
 
 Site site_of(const Launch *launch, const Instruction *in, unsigned thread, AccessKind access) {

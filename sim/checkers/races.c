@@ -12,7 +12,7 @@ typedef struct {
     unsigned is_several : 1; // other threads made the same write
 } Stamp;
 
-// Any two readers will do: a writer is at most one of them.
+// Two readers are enough: at least one of them is another thread than a later writer.
 typedef struct {
     Stamp write, first_read, other_read;
 } Shadow;
@@ -70,7 +70,6 @@ typedef struct {
     const Region *region;
     uint32_t others_from, block_start; // earlier blocks' accesses that matter have times between these
     uint32_t barrier_time;
-
 } RaceCheck;
 
 // Whether an access is ordered before all that any thread of the block does now.
@@ -124,8 +123,8 @@ static inline void check_reads(const RaceCheck *shared, Shadow *shadow, unsigned
     }
 }
 
-// The lanes that read the same address as the two before them add nothing: one of those races wherever they do.
-static Lanes telling_readers(const AccessPart *part) {
+// Leaves out each lane that reads the same address as the two before it, since one of those has any race that it has.
+static Lanes distinct_readers(const AccessPart *part) {
     Register repeats;
     repeats.narrow[0] = 0;
     for (unsigned lane = 1; lane < WARP_SIZE; lane++)
@@ -177,7 +176,7 @@ void races_check(Launch *launch, const Warp *warp, const Access *access, const A
                    words = (access->bytes - 1) / kernel->narrowest_access + 1;
     Shadow *shadows = shadow_of(region, kernel->narrowest_access);
     if (access->kind == ACCESS_LOAD) {
-        FOR_LANES (lane, telling_readers(part)) {
+        FOR_LANES (lane, distinct_readers(part)) {
             now.thread = (warp->first_thread + lane) % SIM_BLOCK_THREADS;
             check_reads(&check, shadows + (part->offsets[lane] >> shift), words, &now);
         }

@@ -1,20 +1,7 @@
 // Instructions in which a warp's lanes exchange values: shuffles, votes, matches and reductions.
-#include "sim/checkers/races.h"
 #include "sim/checkers/undefined.h"
+#include "sim/instructions/control.h"
 #include "sim/instructions/form.h"
-
-// The mask of members is the last input.
-static Lanes members_of(const Warp *warp, const Instruction *in, unsigned lane) {
-    return warp->registers[in->inputs[in->input_count ? in->input_count - 1 : 0]].narrow[lane];
-}
-
-static Lanes gather_members(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
-    Lanes members = 0;
-    FOR_LANES (lane, lanes) members |= members_of(warp, in, lane);
-    lanes = warp_gather(warp, lanes, members);
-    if (lanes) races_sync_warp(launch, warp, lanes);
-    return lanes;
-}
 
 // Every lane's result is worked out before any is written, since an output may be an input too.
 typedef struct {
@@ -70,10 +57,10 @@ typedef enum { VOTE_BALLOT, VOTE_ALL, VOTE_ANY, VOTE_UNIFORM } Vote;
 
 EXCHANGE(vote) {
     (void)lane;
-    const Lanes ayes = (lanes_where(&warp->registers[in->inputs[0]]) ^ truth(in->negated_inputs & 1)) & present;
-    const bool yes =
-        in->variant == VOTE_ANY ? ayes != 0 : ayes == present || (in->variant == VOTE_UNIFORM && ayes == 0);
-    return (LaneResult){in->variant == VOTE_BALLOT ? ayes : truth(yes), any_tag(launch, warp, in, present)};
+    const Lanes yes_votes = (lanes_where(&warp->registers[in->inputs[0]]) ^ truth(in->negated_inputs & 1)) & present;
+    const bool yes = in->variant == VOTE_ANY ? yes_votes != 0
+                                             : yes_votes == present || (in->variant == VOTE_UNIFORM && yes_votes == 0);
+    return (LaneResult){in->variant == VOTE_BALLOT ? yes_votes : truth(yes), any_tag(launch, warp, in, present)};
 }
 
 enum { MATCH_ANY, MATCH_ALL };

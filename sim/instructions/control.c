@@ -17,7 +17,7 @@ static void stop_at(Launch *launch, const Warp *warp, const Instruction *in, Fin
 // Blocks run one after another, so a block that polls memory may be waiting for one that has not started.
 void check_steps(Launch *launch, const Warp *warp, const Instruction *in) {
     const SimSettings *settings = &launch->device->settings;
-    const bool one_block = launch->grid[0] == 1 && launch->grid[1] == 1 && launch->grid[2] == 1;
+    const bool one_block = volume(launch->grid) == 1;
     if (warp->steps > settings->warp_steps && warp->polled && !one_block) {
         launch_unsupported(launch, "a block that waits for another block");
     } else if (warp->steps > settings->warp_steps) {
@@ -102,11 +102,16 @@ static void report_barriers(Launch *launch, const Warp *a, unsigned a_lane, cons
                           site_of(launch, waiting_at(launch, b, b_lane), b->first_thread + b_lane, ACCESS_NONE)});
 }
 
-static void sync_warp(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
+Lanes gather_members(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
     Lanes members = 0;
-    FOR_LANES (lane, lanes) members |= warp->registers[in->inputs[0]].narrow[lane];
+    FOR_LANES (lane, lanes) members |= members_of(warp, in, lane);
     lanes = warp_gather(warp, lanes, members);
     if (lanes) races_sync_warp(launch, warp, lanes);
+    return lanes;
+}
+
+static void sync_warp(Launch *launch, Warp *warp, const Instruction *in, Lanes lanes) {
+    gather_members(launch, warp, in, lanes);
 }
 
 // Lanes that have exited are no longer waited for, and __syncwarp meets any other __syncwarp.
@@ -145,7 +150,7 @@ static bool votes_yes(const Warp *warp, const Instruction *in, unsigned lane) {
 // Threads that have exited count as having arrived.
 bool release_barrier(Launch *launch) {
     const Warp *first = NULL;
-    unsigned arrived = 0, ayes = 0;
+    unsigned arrived = 0, yes_votes = 0;
     for (const Warp *warp = launch->warps; warp < launch->warps + launch->warp_count; warp++) {
         FOR_LANES (lane, warp->at_barrier) {
             if (!first) first = warp;
@@ -153,7 +158,7 @@ bool release_barrier(Launch *launch) {
             if (in != waiting_at(launch, first, first_lane(first->at_barrier)) && in->variant != BARRIER_ANYWHERE)
                 report_barriers(launch, first, first_lane(first->at_barrier), warp, lane);
             arrived++;
-            ayes += in->variant >= BARRIER_COUNT && votes_yes(warp, in, lane);
+            yes_votes += in->variant >= BARRIER_COUNT && votes_yes(warp, in, lane);
         }
     }
     for (Warp *warp = launch->warps; warp < launch->warps + launch->warp_count; warp++) {
@@ -162,8 +167,8 @@ bool release_barrier(Launch *launch) {
             if (in->variant >= BARRIER_COUNT)
                 lane_write(warp, in->outputs[0], lane,
                            in->variant == BARRIER_COUNT
-                               ? ayes
-                               : truth(in->variant == BARRIER_AND ? ayes == arrived : ayes > 0),
+                               ? yes_votes
+                               : truth(in->variant == BARRIER_AND ? yes_votes == arrived : yes_votes > 0),
                            0);
             warp->pcs[lane]++;
         }

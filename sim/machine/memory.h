@@ -18,7 +18,8 @@
 // What a stray load gives: a NaN in every floating-point type, and a large integer.
 #define STRAY_BITS UINT64_C(0x7ffb7ffb7ffb7ffb)
 
-// Numbers an Origin. A defined value has none, and its tag is 0.
+// Numbers an Origin. A defined value has none, and its tag is 0. In a traced run it numbers a node instead
+// (sim/trace/graph.h).
 typedef uint32_t Tag;
 
 typedef enum { BYTE_UNWRITTEN, BYTE_WRITTEN, BYTE_TAGGED } ByteState;
@@ -45,8 +46,6 @@ typedef LIST(Region *) Regions;
 
 // Its bytes are zeros that nobody wrote. NULL if the host has no room.
 Region *region_new(uint64_t base, size_t size, size_t copies, Space space, const char *name);
-
-void region_free(Region *region);
 
 static inline bool region_holds(const Region *region, uint64_t address, size_t bytes) {
     return bytes <= region->size && address - region->base <= region->size - bytes;

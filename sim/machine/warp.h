@@ -1,7 +1,7 @@
-// The state of a launch and of its warps, and how a warp's threads part and meet again.
+// The state of a launch and of its warps, and how a warp's threads diverge and reconverge.
 //
-// Each thread has its own program counter. Of those that can run, the ones with the lowest go first, so threads that a
-// branch has parted meet again where its paths join.
+// Each thread has its own program counter. Of those that can run, the ones with the lowest go first, so threads that
+// diverge at a branch reconverge where its paths join.
 #pragma once
 
 #include "sim/machine/kernel.h"
@@ -106,6 +106,12 @@ struct Launch {
     uint32_t start, barrier_time;
     bool acquired; // the block has read what another thread's atomic wrote
 };
+
+// The threads in a block, or the blocks in a grid, of these sides.
+static inline uint64_t volume(const unsigned sides[3]) { return (uint64_t)sides[0] * sides[1] * sides[2]; }
+
+// The place of the `index`-th thread in a block, or block in a grid, of this size.
+void unflatten(uint64_t index, const unsigned size[3], unsigned place[3]);
 
 // Makes the lanes with the lowest program counter the active ones. None is active if none can run.
 void warp_reschedule(Warp *warp);

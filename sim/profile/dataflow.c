@@ -1,15 +1,5 @@
 #include "sim/profile/dataflow.h"
 
-#include <string.h>
-
-bool opcode_among(const Instruction *in, const char *words) {
-    for (size_t length = 0; *words; words += length + (words[length] != '\0')) {
-        length = strcspn(words, " ");
-        if (strncmp(in->opcode, words, length) == 0 && (in->opcode[length] == '.' || !in->opcode[length])) return true;
-    }
-    return false;
-}
-
 static unsigned least(unsigned a, unsigned b) { return a < b ? a : b; }
 
 static RegisterFacts known(unsigned bits, unsigned value) {
@@ -71,7 +61,8 @@ static bool learn_from(const Instruction *in, RegisterFacts *facts) {
     return changed;
 }
 
-// It starts from the best that could be true, and gives ground until nothing changes, so that it sees through loops.
+// An optimistic fixed-point iteration: facts start as strong as possible and weaken until none changes, which handles
+// loops.
 RegisterFacts *dataflow_analyse(const Kernel *kernel) {
     RegisterFacts *facts = allocate(kernel->register_count, sizeof *facts);
     for (uint32_t i = 0; i < kernel->register_count; i++) facts[i] = known(i == REGISTER_ZERO ? TRACKED_BITS : 0, 0);

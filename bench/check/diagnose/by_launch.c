@@ -1,4 +1,4 @@
-// An idea about the launch is tested before it is told: the function is run again with that one thing changed.
+// Causes in the launch. Each is confirmed by running the function again with that one thing changed.
 #include <string.h>
 
 #include "bench/check/diagnose/causes.h"
@@ -84,9 +84,9 @@ static void tell_grid(const Diagnosis *diag, const Case *one, const GemmlabShape
     if (rounds_down(&diag->entry->kernel, &used)) advise_rounding(diag);
 }
 
-// Where threads then store over each other, that store is the place to look.
+// If the mix-up makes threads store over each other, that race is printed first.
 static void tell_mixed_sides(const Diagnosis *diag, const Case *one, Block square) {
-    if (report_find(&one->run.seen.simulated, FINDING_RACE)) explain_by_findings(diag, one, DEPARTURE_NONE);
+    if (report_find(&one->run.seen.simulated, FINDING_RACE)) diagnose_by_findings(diag, one, DEPARTURE_NONE);
     tell_cause(diag, launch_line(diag, one),
                "it is right with a square %s block, so blockDim.x and blockDim.y may be mixed up",
                block_text(square).text);
@@ -157,7 +157,7 @@ static bool try_exchanged_grid(const Diagnosis *diag, const Case *one, bool *tol
     return true;
 }
 
-bool explain_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error) {
+bool diagnose_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error) {
     UserKernel *kernel = &diag->entry->kernel;
     const InferredCall *inferred = &diag->entry->inferred;
     const SimReport *report = &one->run.seen.simulated;

@@ -1,5 +1,5 @@
-// What the output and the way that a run ended say by themselves: of a function for the CPU, of a library's work, and
-// of whatever else the simulator cannot follow.
+// Causes that follow from the output and from how the run ended. They serve for CPU functions, library calls, and
+// whatever else the simulator cannot follow.
 #include <string.h>
 
 #include "bench/check/diagnose/causes.h"
@@ -16,11 +16,11 @@ static Transposed transposed_operands(const UserKernel *kernel, Transposes trans
     const Product product = problem_product(kernel_problem(kernel, shape_for(kernel->op, 2, 2, 2)));
     Transposed text = {{""}, {""}};
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++) {
-        const bool is_turned = transposes & (operand == OPERAND_OUT            ? TRANSPOSE_OUT
-                                             : operand == product.left.operand ? TRANSPOSE_LEFT
-                                                                               : TRANSPOSE_RIGHT);
-        string_join(&text.names, ", ", is_turned ? operation(kernel->op)->operands[operand] : "");
-        const bool is_column_major = is_turned != ((kernel_file_column_major(kernel->file) & SET(operand)) != 0);
+        const bool is_transposed = transposes & (operand == OPERAND_OUT            ? TRANSPOSE_OUT
+                                                 : operand == product.left.operand ? TRANSPOSE_LEFT
+                                                                                   : TRANSPOSE_RIGHT);
+        string_join(&text.names, ", ", is_transposed ? operation(kernel->op)->operands[operand] : "");
+        const bool is_column_major = is_transposed != ((kernel_file_column_major(kernel->file) & SET(operand)) != 0);
         string_join(&text.layouts, ",", is_column_major ? "col" : "row");
     }
     if (!strstr(text.layouts.text, "row") || !strstr(text.layouts.text, "col")) text.layouts.text[strlen("row")] = '\0';
@@ -92,7 +92,7 @@ static void tell_ending(const Diagnosis *diag, const Case *one, Fault fault) {
     }
 }
 
-// However the run then ends, which depends on the driver and on where OpenACC next copies.
+// This is read from the text, since how such a run ends depends on the driver and on where OpenACC next copies.
 static bool lacks_device_pointers(const UserKernel *kernel) {
     static const char *const ways[] = {"host_data", "deviceptr", "acc_malloc", "acc_copyin", "cudaMalloc"};
     bool lacks = kernel->traits.openacc && kernel->traits.cublas;
@@ -109,15 +109,19 @@ static void tell_stray(const Diagnosis *diag, const Case *one) {
     print_line(diag, "Look for <= where < is meant, an index that uses the wrong size, or a last tile that overhangs.");
 }
 
-void explain_by_output(const Diagnosis *diag, const Case *one, Departure departure) {
+void tell_adding_to_output(const Diagnosis *diag, SourceLine line) {
+    tell_cause(diag, line, "it adds to what the output already holds, so it is right only if that is zero");
+    print_line(diag, "Sum into a variable that starts at 0, and store that.");
+}
+
+void diagnose_by_output(const Diagnosis *diag, const Case *one, Departure departure) {
     const UserKernel *kernel = &diag->entry->kernel;
     const Observation *seen = &one->run.seen;
     const Fault fault = departure == DEPARTURE_NONE && diag->verdict->fault == FAULT_RACE
                             ? FAULT_RACE
                             : (Fault)__builtin_ctz(one->faults);
     if (departure == DEPARTURE_FILLED) {
-        tell_cause(diag, FUNCTION, "it adds to what the output already holds, so it is right only if that is zero");
-        print_line(diag, "Sum into a variable that starts at 0, and store that.");
+        tell_adding_to_output(diag, FUNCTION);
     } else if (lacks_device_pointers(kernel) && departure == DEPARTURE_NONE) {
         tell_cause(diag, FUNCTION,
                    "cuBLAS is given host pointers, since nothing in the file asks OpenACC for the device's");

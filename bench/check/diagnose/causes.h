@@ -1,29 +1,31 @@
-// The sources of a failing case's cause, in the order in which they are asked. Each says whether it has told one, and
-// tells only what was observed.
+// The sources of a failing case's cause, in the order in which they are asked. Each says whether it has printed one,
+// and prints only what was observed.
 #pragma once
 
 #include "bench/check/diagnose/diagnosis.h"
 
 // The launch, by running the function again with another.
-bool explain_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error);
+bool diagnose_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error);
 
 // What the simulator's checkers found. A stray access in global memory is left out unless it is a thread past the edge,
-// since the trace tells more of a wrong index.
-bool explain_by_findings(const Diagnosis *diag, const Case *one, Departure departure);
+// since the trace describes a wrong index better.
+bool diagnose_by_findings(const Diagnosis *diag, const Case *one, Departure departure);
 
 // What went into a wrong element.
-bool explain_by_trace(const Diagnosis *diag, const Case *one, Departure departure, bool *told, Error *error);
+bool diagnose_by_trace(const Diagnosis *diag, const Case *one, Departure departure, bool *told, Error *error);
 
 // The same for an operation that is no product, from the element's trace.
-bool explain_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace);
+bool diagnose_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace);
 
-// The operation's own name for what the case computes instead.
+// An access outside the buffers in global memory.
+bool diagnose_by_stray_access(const Diagnosis *diag, const Case *one);
+
+// The output alone, for code that the simulator cannot follow. This always prints a cause.
+void diagnose_by_output(const Diagnosis *diag, const Case *one, Departure departure);
+
+// Two causes that both the trace and the output can show. A mistake is one of those that the operation lists.
 void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line);
-
-bool explain_by_stray_access(const Diagnosis *diag, const Case *one);
-
-// The output alone, for code that the simulator cannot follow. This always tells something.
-void explain_by_output(const Diagnosis *diag, const Case *one, Departure departure);
+void tell_adding_to_output(const Diagnosis *diag, SourceLine line);
 
 // The options with which a transposed function is right, if there are any.
 void print_layout(const Diagnosis *diag, const Case *one);

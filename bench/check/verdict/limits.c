@@ -6,7 +6,9 @@
 
 enum { LARGEST_FACTOR = 1024, FEWEST_WITNESSES = 3 };
 
-bool case_counts(const EntryPoint *entry, const Case *one) {
+// Whether the case's failure counts. It does not with a block that a constant rules out, nor with a small grid that the
+// kernel turns out not to stride over.
+static bool case_counts(const EntryPoint *entry, const Case *one) {
     const UserKernel *kernel = &entry->kernel;
     const bool fixed = kernel->traits.tiled && !defines_mention(&kernel->program->defines, "block");
     if (one->strides && (one->run.ending != RUN_RETURNED || (one->faults & SET(FAULT_UNWRITTEN)))) return false;
@@ -33,7 +35,7 @@ static bool runs_out(const EntryPoint *entry, const Case *one) {
            overruns_variable(&one->run.seen.simulated) || (one->fills_stack && one->run.ending == RUN_CRASHED);
 }
 
-// Nothing larger is right, and something smaller is.
+// Whether the case is past a size limit: no larger case passes, a smaller one does, and some resource has run out.
 static bool is_past_limit(const EntryPoint *entry, const Cases *cases, const Case *one) {
     bool is_reached = false, has_witness = false;
     FOR_EACH (other, cases) {
@@ -46,8 +48,9 @@ static bool is_past_limit(const EntryPoint *entry, const Cases *cases, const Cas
     return is_reached && has_witness;
 }
 
-// Whether every square size of the verdict's class is right. A class that leaves out a failure at home needs more
-// witnesses, with one larger than that failure, so that a lucky size cannot excuse it.
+// Whether every square size of the verdict's class is right. A witness is a member that passes. If a case at home fails
+// outside the class, more witnesses are needed, one of them larger than that case, so that a chance pass cannot excuse
+// it.
 static bool class_holds(const EntryPoint *entry, const Verdict *verdict) {
     size_t witnesses = 0, largest = 0, first_failure = 0;
     FOR_EACH (one, &verdict->cases) {
@@ -89,7 +92,7 @@ static Departure departure_of(const EntryPoint *entry, const Verdict *verdict, c
     return shape_is_square(one->shape) ? DEPARTURE_NONE : DEPARTURE_OBLONG;
 }
 
-// A tiny size shows little, and a case at home, or with more than one block each way, shows the most.
+// How good an example the case is. A tiny size is the worst. The best is at home, or has more than one block each way.
 static int clarity(const Case *one, Departure departure) {
     const Shape shape = one->shape;
     const size_t least = shape.m && shape.m < shape.n ? shape.m : shape.n;
@@ -105,9 +108,15 @@ static Set faults_of_its_own(const Case *one, const Case *home) {
     return home ? one->faults & plain & ~home->faults : one->faults;
 }
 
-static void consider(Verdict *verdict, const Case *one, Departure departure) {
+// The terms that a sum leaves out may add up to 0 by chance, and it then seems only to lose fractions.
+static bool may_be_coincidence(Op op, const Case *one) {
+    return operation_is_reduction(op) && one->run.seen.fails_on_reals && !one->run.seen.imprecise;
+}
+
+static void consider(Op op, Verdict *verdict, const Case *one, Departure departure) {
     const Case **kept = &verdict->failures[departure];
-    if (!*kept || clarity(one, departure) > clarity(*kept, departure)) *kept = one;
+    const int gain = *kept ? clarity(one, departure) - clarity(*kept, departure) : 1;
+    if (gain > 0 || (gain == 0 && may_be_coincidence(op, *kept) && !may_be_coincidence(op, one))) *kept = one;
 }
 
 static bool is_listed(const Verdict *verdict, size_t side) {
@@ -118,7 +127,7 @@ static bool is_listed(const Verdict *verdict, size_t side) {
 
 // A class of multiples may only seem to hold: its members may all be powers of two, or smaller than any failure, or
 // multiples of something larger.
-size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict) {
+size_t limits_side_to_confirm(const EntryPoint *entry, const Verdict *verdict) {
     size_t first_failure = 0, largest = 0;
     bool has_odd_part = false;
     if (verdict->factor < 2) return 0;
@@ -137,12 +146,13 @@ size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict) {
 }
 
 void limits_find(const EntryPoint *entry, Verdict *verdict) {
+    const Op op = entry->kernel.op;
     memset(verdict->failures, 0, sizeof verdict->failures);
     verdict->powers_of_two = false;
     find_class(entry, verdict);
     FOR_EACH (one, &verdict->cases)
         if (case_counts(entry, one) && case_fails(one) && departure_of(entry, verdict, one) == DEPARTURE_NONE)
-            consider(verdict, one, DEPARTURE_NONE);
+            consider(op, verdict, one, DEPARTURE_NONE);
     const Case *home = verdict->failures[DEPARTURE_NONE], *mixed = NULL;
     FOR_EACH (one, &verdict->cases) {
         if (!case_counts(entry, one) || !one->faults) continue;
@@ -150,10 +160,10 @@ void limits_find(const EntryPoint *entry, Verdict *verdict) {
         if (departure == DEPARTURE_COUNT && !mixed) mixed = one;
         if (departure == DEPARTURE_FILLED ||
             (departure > DEPARTURE_NONE && departure < DEPARTURE_COUNT && faults_of_its_own(one, home)))
-            consider(verdict, one, departure);
+            consider(op, verdict, one, departure);
     }
-    if (mixed && !home && !verdict->failures[DEPARTURE_RAGGED]) consider(verdict, mixed, DEPARTURE_RAGGED);
-    if (home && home->run.seen.reads_output && !operation_is_reduction(entry->kernel.op) &&
-        !home->run.seen.simulated.finding_count && !verdict->failures[DEPARTURE_FILLED])
+    if (mixed && !home && !verdict->failures[DEPARTURE_RAGGED]) consider(op, verdict, mixed, DEPARTURE_RAGGED);
+    if (home && home->run.seen.reads_output && !operation_is_reduction(op) && !home->run.seen.simulated.finding_count &&
+        !verdict->failures[DEPARTURE_FILLED])
         verdict->failures[DEPARTURE_FILLED] = home;
 }

@@ -3,12 +3,8 @@
 
 #include "bench/check/verdict/verdict.h"
 
-// Whether the case's failure counts. It does not with a block that a constant rules out, nor with a small grid that the
-// kernel turns out not to stride over.
-bool case_counts(const EntryPoint *entry, const Case *one);
-
 // Fills in the verdict's `failures`, `factor` and `powers_of_two`.
 void limits_find(const EntryPoint *entry, Verdict *verdict);
 
-// The side of a square size that would test the multiples which limits_find settled on; or 0 if they need no more.
-size_t limits_doubtful_side(const EntryPoint *entry, const Verdict *verdict);
+// The side of a square size that would confirm the factor that limits_find found; or 0 if it is confirmed.
+size_t limits_side_to_confirm(const EntryPoint *entry, const Verdict *verdict);

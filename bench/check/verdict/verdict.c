@@ -37,7 +37,13 @@ bool verdict_needs_zeros(const Verdict *verdict) {
     return verdict->limits & SET(LIMIT_ZEROED);
 }
 
-// Where the simulator has not run it, the text must tell.
+bool verdict_sums_in_place(const Verdict *verdict) {
+    FOR_EACH (one, &verdict->cases)
+        if (one->tried && one->run.sums_in_place) return true;
+    return false;
+}
+
+// If the simulator has not run it, this is read from the text.
 bool verdict_uses_library(const UserKernel *kernel, const Verdict *verdict) {
     FOR_EACH (one, &verdict->cases)
         if (one->run.seen.simulated.library_calls || one->run.seen.simulated.launches)

@@ -5,8 +5,9 @@
 
 #include "core/files.h"
 #include "core/list.h"
+#include "core/string_value.h"
 
-// Code is loaded from it, so in a folder that all can write to, it must be ours alone.
+// Code is loaded from this folder and anyone can write to /tmp, so we must own it and nobody else may have access.
 static bool make_private(const char *folder) {
     struct stat status;
     mkdir(folder, 0700);
@@ -33,4 +34,13 @@ bool cache_path(const char *name, char **path, Error *error) {
     free(folder);
     return *path ||
            fail(error, EXIT_INTERNAL, "there is nowhere to keep compiled kernels: set XDG_CACHE_HOME to a folder");
+}
+
+bool cache_make_scratch(const char *prefix, char **folder, Error *error) {
+    if (!cache_path(stringf("%s-XXXXXX", prefix).text, folder, error)) return false;
+    if (mkdtemp(*folder)) return true;
+    fail_to_write(*folder, error);
+    free(*folder);
+    *folder = NULL;
+    return false;
 }

@@ -1,148 +1,8 @@
 #include "bench/user/infer/entry_point.h"
 
-#include <fnmatch.h>
-#include <string.h>
-
 #include "bench/user/compile/module_text.h"
 #include "bench/user/infer/attempts.h"
-#include "bench/user/infer/names.h"
-#include "bench/user/inspect.h"
-#include "bench/user/load.h"
-
-enum { MAX_CANDIDATES = 16, READINGS = 4 };
-
-typedef struct {
-    UserKernel kernel;
-    bool secondary; // it is tried only if none of the others can be
-    InferredCall inferred;
-    bool tried, usable, is_chosen;
-    Error error;    // unless it is
-    char *messages; // if it does not compile
-} Candidate;
-
-typedef LIST(Candidate) Candidates;
-
-// By their words alone: how many parameters may be arrays, and one more if any is a real number.
-static size_t count_operands(const Item *function) {
-    Spans parameters = parameters_split(function->parameters);
-    size_t arrays = 0;
-    bool real = false;
-    for (size_t i = 0; i < parameters.count; i++) {
-        const Span parameter = parameters.items[i];
-        const bool pointer = span_find(parameter, "* [ <");
-        real = real || (!pointer && span_find(parameter, "float double"));
-        arrays += pointer || !span_find(parameter, "int unsigned long size_t float double char bool");
-    }
-    free(parameters.items);
-    return arrays + real;
-}
-
-static bool is_candidate(const Program *program, const Item *item) {
-    if (!item->name || item->name->kind != TOKEN_NAME || token_is(item->name - 1, "::")) return false;
-    if (program->file->entry) {
-        const char *colons = strrchr(program->file->entry, ':');
-        return token_is(item->name, colons ? colons + 1 : program->file->entry);
-    }
-    return !token_is(item->name, "main wmain _tmain") &&
-           !span_find((Span){item->whole.begin, item->name}, "__device__");
-}
-
-// Such a function usually takes the same matrices, and only looks at the product. It counts if it writes an output.
-static bool is_named_as_verifier(const UserKernel *kernel) {
-    const String name = kernel_name(kernel);
-    return !kernel->function->is_global && !kernel->file->entry &&
-           (fnmatch("@(check|verif|valid|compar|test|print)*", name.text, FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
-            name_has(&name, "check verify validate compare is ok correct equal"));
-}
-
-// The variables that may be operands. Of global arrays, a product stores to just one.
-static size_t count_variables(const UserKernel *kernel) {
-    size_t count = 0;
-    size_t outputs = 0;
-    FOR_EACH (slot, &kernel->places) outputs += slot->is_stored_to;
-    FOR_EACH (slot, &kernel->places) count += slot->kind == SLOT_DEVICE || (slot->is_array && outputs == 1);
-    return count;
-}
-
-// A function that only the CPU runs, in a file that uses the GPU, is the author's own reference. The search gives up on
-// host functions once it has read the file several times over, which keeps its time linear.
-static void list_candidates(Program *program, Op op, Type type, Candidates *candidates) {
-    const Outline *outline = &program->outline;
-    const bool uses_gpu = is_cuda(program->toolchain) && (span_find(tokens_span(&outline->code), "__global__") ||
-                                                          source_contains(&program->source, "cublas"));
-    const size_t wanted = OPERAND_COUNT - !operation_has(op, OPERAND_SECOND);
-    size_t items_read = 0;
-    FOR_EACH (item, &outline->items) {
-        if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;
-        // A kernel may have its inputs in variables, and a function for the CPU all of its operands.
-        const size_t operands = count_operands(item) + (returns_elements(outline, item) ||
-                                                        (operation_is_reduction(op) && returns_number(item))),
-                     fewest = item->is_global || program->file->args ? 1 : wanted;
-        const bool exhausted =
-            items_read > READINGS * outline->items.count + 1000 && !(item->is_global && operands >= wanted);
-        const bool may_use_globals = !uses_gpu && span_multiplies(item->body);
-        if (!program->file->entry && ((operands < fewest && !may_use_globals) || exhausted)) continue;
-        UserKernel kernel = kernel_inspect(program, item, op, type);
-        items_read += kernel.needs.items.count;
-        if (program->file->entry || (operands + count_variables(&kernel) >= wanted && (kernel.on_gpu || !uses_gpu))) {
-            kernel_find_constants(&kernel);
-            APPEND(candidates, (Candidate){kernel});
-        } else {
-            kernel_free(&kernel);
-        }
-    }
-}
-
-static bool calls(const UserKernel *caller, const UserKernel *callee) {
-    return caller != callee && dependencies_include(&caller->needs, callee->function);
-}
-
-// First come the outermost functions, the kernels that are launched, and the C functions that have directives.
-// But options that give a launch are meant for a kernel, if the file has one.
-static void rank(Candidates *candidates, bool launch_is_pinned) {
-    Candidate *begin = candidates->items, *end = begin + candidates->count;
-    bool kernels_first = false;
-    for (const Candidate *candidate = begin; candidate < end; candidate++)
-        kernels_first |= launch_is_pinned && candidate->kernel.function->is_global;
-    for (Candidate *candidate = begin; candidate < end; candidate++) {
-        const UserKernel *kernel = &candidate->kernel;
-        for (const Candidate *other = begin; other < end; other++) {
-            const UserKernel *rival = &other->kernel;
-            const bool kernels = kernel->function->is_global && rival->function->is_global;
-            const bool parallel = kernel->traits.openmp || kernel->traits.openacc;
-            candidate->secondary |= (kernels_first ? !kernel->function->is_global : calls(rival, kernel)) ||
-                                    (kernels && rival->site.scope.at && !kernel->site.scope.at) ||
-                                    (!kernel->on_gpu && !parallel && (rival->traits.openmp || rival->traits.openacc));
-        }
-    }
-}
-
-static void try_candidate(Candidate *candidate, const Filters *pinned, Language language) {
-    UserKernel *kernel = &candidate->kernel;
-    Program *program = kernel->program;
-    Error *error = &candidate->error;
-    if (candidate->tried) return;
-    candidate->tried = true;
-    *error = (Error){.language = language};
-    candidate->usable = kernel_load(kernel, &candidate->messages, error);
-    if (candidate->usable && kernel->on_gpu && !kernel_is_simulated(kernel) && program->context->survey.count == 0)
-        candidate->usable =
-            fail(error, program->context->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
-                 "`%s` compiles, but cannot be run: %s", kernel_name(kernel).text, program->context->no_gpu.message);
-    candidate->usable = candidate->usable && infer_call(kernel, pinned, &candidate->inferred, error);
-    if (program->messages) candidate->messages = program->messages, program->messages = NULL;
-    const bool has_run = candidate->usable || error->status == EXIT_USAGE;
-    if (has_run && is_named_as_verifier(kernel) &&
-        (!candidate->usable || candidate->inferred.score.grade < GRADE_WRONG)) {
-        free(candidate->messages);
-        candidate->messages = NULL;
-        candidate->inferred = (InferredCall){0};
-        candidate->usable =
-            fail(error, EXIT_USAGE, "`%s` was taken for a test: if it is the function to check, give --entry %s",
-                 kernel_name(kernel).text, kernel_name(kernel).text);
-    }
-    if (!candidate->usable) candidate->inferred.score = (Score){GRADE_FAILED};
-}
+#include "bench/user/infer/candidates.h"
 
 // The best that was usable, or NULL. `rival` gets another that did exactly as well.
 static Candidate *try_all(Candidates *candidates, const Filters *pinned, Language language, Candidate **rival) {
@@ -150,7 +10,7 @@ static Candidate *try_all(Candidates *candidates, const Filters *pinned, Languag
     for (int secondary = 0; secondary < 2 && !best; secondary++) {
         FOR_EACH (candidate, candidates) {
             if (candidate->secondary != secondary) continue;
-            try_candidate(candidate, pinned, language);
+            candidate_try(candidate, pinned, language);
             if (candidate->error.status == EXIT_MISSING || context_interrupted(candidate->kernel.context)) return NULL;
             if (!candidate->usable) continue;
             const int order = best ? score_compare(candidate->inferred.score, best->inferred.score) : 1;
@@ -162,7 +22,7 @@ static Candidate *try_all(Candidates *candidates, const Filters *pinned, Languag
     return best;
 }
 
-// In rising order of what they tell the user.
+// Why a candidate is unusable. The later ones are more useful to report.
 typedef enum {
     FAILURE_NONE,
     FAILURE_OF_VERIFIER,
@@ -203,34 +63,34 @@ static bool refuse_empty(Program *program, Error *error) {
                 program->file->path);
 }
 
-// A file's functions, tried as one operation.
+// A file's candidates, tried as one operation. `rival` did exactly as well as `best`.
 typedef struct {
     Filters pinned; // as given, with that operation if it was recognised
     Candidates candidates;
     Candidate *best, *rival;
-} Contest;
+} Ranking;
 
-static void free_candidate(Candidate *candidate) {
-    kernel_free(&candidate->kernel);
-    free(candidate->messages);
+static void ranking_free(Ranking *ranking) {
+    FOR_EACH (candidate, &ranking->candidates) candidate_free(candidate);
+    free(ranking->candidates.items);
 }
 
-static void contest_free(Contest *contest) {
-    FOR_EACH (candidate, &contest->candidates) free_candidate(candidate);
-    free(contest->candidates.items);
+static bool launch_is_pinned(const Program *program, const Filters *pinned) {
+    return pinned->blocks.count || program->file->grid || program->file->shared;
 }
 
-static Contest contest_run(Program *program, Filters pinned, Type type, Language language) {
-    Contest contest = {pinned};
-    list_candidates(program, pinned.ops ? (Op)__builtin_ctz(pinned.ops) : OP_GEMM, type, &contest.candidates);
-    rank(&contest.candidates, pinned.blocks.count || program->file->grid || program->file->shared);
-    contest.best = try_all(&contest.candidates, &pinned, language, &contest.rival);
-    return contest;
+static Ranking ranking_make(Program *program, Filters pinned, Type type, Language language) {
+    Ranking ranking = {pinned};
+    candidates_list(program, pinned.ops ? (Op)__builtin_ctz(pinned.ops) : OP_GEMM, type, &ranking.candidates);
+    candidates_rank(&ranking.candidates, launch_is_pinned(program, &pinned));
+    ranking.best = try_all(&ranking.candidates, &pinned, language, &ranking.rival);
+    return ranking;
 }
 
-// The operations that a file may be about instead of gemm: one that a function was seen to compute, or those with
-// fewer operands. A function that multiplies and is no such thing keeps it gemm, whatever its helpers compute.
-static Set other_operations(Contest *gemm) {
+// The operations that a file may be about instead of gemm: one that a function was seen to compute, or those with fewer
+// operands. There are none if some function multiplies elements and is no other operation, whatever its helpers
+// compute.
+static Set other_operations(Ranking *gemm) {
     Set seen = 0, fewer = 0;
     FOR_EACH (candidate, &gemm->candidates) {
         const Op other = candidate->inferred.other_operation;
@@ -244,24 +104,24 @@ static Set other_operations(Contest *gemm) {
     return seen ? seen : gemm->best ? 0 : fewer;
 }
 
-static int plausibility(const Contest *contest) {
-    if (!contest->best) return 0;
-    const Grade grade = contest->best->inferred.score.grade;
-    return grade >= GRADE_PARTLY ? (int)grade : is_named_after_operation(&contest->best->kernel);
+static int plausibility(const Ranking *ranking) {
+    if (!ranking->best) return 0;
+    const Grade grade = ranking->best->inferred.score.grade;
+    return grade >= GRADE_PARTLY ? (int)grade : is_named_after_operation(&ranking->best->kernel);
 }
 
 // Without --op it is gemm, unless that does not fit and another operation does.
-static Contest recognise_operation(Program *program, const Filters *pinned, Type type, Language language) {
-    Contest chosen = contest_run(program, *pinned, type, language);
+static Ranking recognise_operation(Program *program, const Filters *pinned, Type type, Language language) {
+    Ranking chosen = ranking_make(program, *pinned, type, language);
     const Set others = pinned->ops || program->file->args ? 0 : other_operations(&chosen);
     int highest = 0;
     for (Op op = OP_GEMM; op < OP_COUNT && highest < GRADE_PASSED && !context_interrupted(program->context); op++) {
         if (!(others & SET(op))) continue;
         Filters as_other = *pinned;
         as_other.ops = SET(op);
-        Contest other = contest_run(program, as_other, type, language);
+        Ranking other = ranking_make(program, as_other, type, language);
         const bool is_better = plausibility(&other) > highest || !set_has_several(others);
-        contest_free(is_better ? &chosen : &other);
+        ranking_free(is_better ? &chosen : &other);
         if (is_better) chosen = other, highest = plausibility(&other);
     }
     FOR_EACH (candidate, &chosen.candidates) candidate->kernel.is_recognised = chosen.pinned.ops != pinned->ops;
@@ -269,10 +129,10 @@ static Contest recognise_operation(Program *program, const Filters *pinned, Type
 }
 
 // Fails if no function can be judged.
-static bool has_winner(Program *program, Contest *contest, Error *error) {
-    const Candidate *best = contest->best;
-    if (contest->candidates.count == 0) return refuse_empty(program, error), false;
-    Candidate *failed = worst_failure(&contest->candidates);
+static bool has_winner(Program *program, Ranking *ranking, Error *error) {
+    const Candidate *best = ranking->best;
+    if (ranking->candidates.count == 0) return refuse_empty(program, error), false;
+    Candidate *failed = worst_failure(&ranking->candidates);
     // If the best function is plainly not the product, one that failed to compile is the likelier entry point.
     const bool hidden =
         failed && failed->messages && (failed->kernel.function->is_global || !is_cuda(program->toolchain));
@@ -294,7 +154,7 @@ static bool refuse_tie(const Candidate *best, const Candidate *rival, Error *err
 static bool is_linked_to_chosen(const Candidates *candidates, const Candidate *candidate) {
     FOR_EACH (other, candidates)
         if (other->is_chosen &&
-            (calls(&other->kernel, &candidate->kernel) || calls(&candidate->kernel, &other->kernel)))
+            (kernel_calls(&other->kernel, &candidate->kernel) || kernel_calls(&candidate->kernel, &other->kernel)))
             return true;
     return false;
 }
@@ -312,37 +172,37 @@ static EntryPoints take_chosen(Candidates *candidates) {
                                           candidate->usable ? (Error){0} : candidate->error, candidate->messages});
             continue;
         }
-        free_candidate(candidate);
+        candidate_free(candidate);
     }
     free(candidates->items);
     return entries;
 }
 
 bool entry_point_choose(Program *program, const Filters *pinned, Type type, EntryPoint *entry, Error *error) {
-    Contest contest = recognise_operation(program, pinned, type, error->language);
+    Ranking ranking = recognise_operation(program, pinned, type, error->language);
     const bool ok =
-        has_winner(program, &contest, error) && (!contest.rival || refuse_tie(contest.best, contest.rival, error));
-    if (ok) contest.best->is_chosen = true;
-    EntryPoints chosen = take_chosen(&contest.candidates);
+        has_winner(program, &ranking, error) && (!ranking.rival || refuse_tie(ranking.best, ranking.rival, error));
+    if (ok) ranking.best->is_chosen = true;
+    EntryPoints chosen = take_chosen(&ranking.candidates);
     *entry = chosen.count ? chosen.items[0] : (EntryPoint){0};
     free(chosen.items);
     return ok;
+}
+
+static bool are_like_kernels(const Candidate *one, const Candidate *other) {
+    const Item *a = one->kernel.function, *b = other->kernel.function;
+    return a->is_global && b->is_global && span_equal(a->parameters, b->parameters);
 }
 
 // Kernels that one function launches are steps of its work, unless they take the same parameters and one is right by
 // itself. They are then alternatives, of which the function may keep only the last one's output.
 static bool is_alternative(Candidates *candidates, const Candidate *candidate, const Filters *pinned,
                            Language language) {
-    const Item *function = candidate->kernel.function;
     size_t alike = 0, right = 0;
-    FOR_EACH (other, candidates)
-        alike +=
-            other->kernel.function->is_global && span_equal(other->kernel.function->parameters, function->parameters);
+    FOR_EACH (other, candidates) alike += are_like_kernels(candidate, other);
     FOR_EACH (other, candidates) {
-        if (alike < 2 || !function->is_global || !other->kernel.function->is_global ||
-            !span_equal(other->kernel.function->parameters, function->parameters))
-            continue;
-        try_candidate(other, pinned, language);
+        if (alike < 2 || !are_like_kernels(candidate, other)) continue;
+        candidate_try(other, pinned, language);
         right += other->usable && other->inferred.score.grade == GRADE_PASSED;
     }
     return right > 0;
@@ -351,7 +211,7 @@ static bool is_alternative(Candidates *candidates, const Candidate *candidate, c
 // Options that give a call may have been meant for another function, so one that they do not suit is left out.
 static bool choose_if_attempt(Candidate *candidate, const Filters *pinned, Error *error) {
     UserKernel *kernel = &candidate->kernel;
-    try_candidate(candidate, pinned, error->language);
+    candidate_try(candidate, pinned, error->language);
     if (context_interrupted(kernel->context)) return fail(error, EXIT_INTERNAL, "interrupted");
     if (candidate->usable)
         return kernel_attempts_operation(kernel, &candidate->inferred.call, candidate->inferred.score,
@@ -365,24 +225,23 @@ static bool choose_if_attempt(Candidate *candidate, const Filters *pinned, Error
 
 static bool is_called(const Candidates *candidates, const Candidate *candidate) {
     FOR_EACH (other, candidates)
-        if (calls(&other->kernel, &candidate->kernel) && (other->usable || !other->tried)) return true;
+        if (kernel_calls(&other->kernel, &candidate->kernel) && (other->usable || !other->tried)) return true;
     return false;
 }
 
 bool entry_points_find(Program *program, const Filters *given, Type type, EntryPoints *entries, Error *error) {
-    Contest contest = recognise_operation(program, given, type, error->language);
-    bool ok = has_winner(program, &contest, error), any = false;
-    const Filters *pinned = &contest.pinned;
-    Candidates candidates = contest.candidates;
-    Candidate *best = contest.best, *rival = contest.rival;
-    const bool kernels_only = ok && best->kernel.function->is_global &&
-                              (pinned->blocks.count || program->file->grid || program->file->shared);
+    Ranking ranking = recognise_operation(program, given, type, error->language);
+    bool ok = has_winner(program, &ranking, error), any = false;
+    const Filters *pinned = &ranking.pinned;
+    Candidates candidates = ranking.candidates;
+    Candidate *best = ranking.best, *rival = ranking.rival;
+    const bool kernels_only = ok && best->kernel.function->is_global && launch_is_pinned(program, pinned);
     for (int inner = 0; ok && inner < 2 && candidates.count > 1; inner++) {
         FOR_EACH (candidate, &candidates) {
             if (!ok || (kernels_only && !candidate->kernel.function->is_global) || candidate->is_chosen) continue;
             const bool called = !kernels_only && is_called(&candidates, candidate);
             if (called && !(inner && is_alternative(&candidates, candidate, pinned, error->language))) continue;
-            if (candidate->tried && !candidate->usable && calls(&candidate->kernel, &best->kernel)) continue;
+            if (candidate->tried && !candidate->usable && kernel_calls(&candidate->kernel, &best->kernel)) continue;
             if (inner && !called && candidate->tried) continue;
             ok = choose_if_attempt(candidate, pinned, error);
             any |= candidate->is_chosen && candidate->usable;

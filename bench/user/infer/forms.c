@@ -7,7 +7,8 @@
 
 enum { WIDEST_FILTER = 31, NARROW_FILTER = 3 };
 
-// The square comes first. A function for n×n elements would pass for a vector's under a grid of n threads.
+// The matrix form comes first, since under a grid of n threads a function for n×n elements would pass as a vector's
+// too.
 static void add_shapes(const UserKernel *kernel, Call call, Calls *forms) {
     bool has_rows = kernel->traits.thread_y || kernel->traits.block_y || roles_mention(&call, "m");
     for (size_t i = 0; i < kernel->slots; i++)
@@ -55,7 +56,7 @@ static void add_filters(const UserKernel *kernel, Call call, Calls *forms) {
     Call by_radius = call;
     bool is_named_radius = false;
     for (size_t i = 0; i < kernel->slots; i++) {
-        if (strcmp(call.roles[i].text, "k") != 0 || *kernel_given_role(kernel, i).text) continue;
+        if (strcmp(call.roles[i].text, "k") != 0 || kernel_has_given_role(kernel, i)) continue;
         by_radius.roles[i] = (String){"k/2"};
         is_named_radius |= name_has(&kernel->names[i], RADIUS_WORDS);
     }

@@ -11,7 +11,6 @@ enum { MAX_CRASHES = 4 };
 
 Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial) {
     const Op op = kernel->op;
-    const Defines *defines = &kernel->program->defines;
     const size_t unit = launches_unit(kernel, call), side = unit < 32 ? 64 / unit * unit : 2 * unit;
     const Block block = call_block(call);
     const size_t one_block = block.y > 1 && block.y < block.x ? block.y : block.x ? block.x : 16;
@@ -28,7 +27,7 @@ Shape search_shape(const UserKernel *kernel, const Call *call, TrialSize trial) 
     if (trial == TRIAL_OWN) return own_launch(kernel, call).size;
     // A block that follows the size must stay legal.
     const bool capped = kernel->function->is_global && !block.x;
-    return call_fit(call, defines, op, shapes[capped && trial <= TRIAL_HALF ? TRIAL_ONE_BLOCK : trial]);
+    return kernel_fit(kernel, call, shapes[capped && trial <= TRIAL_HALF ? TRIAL_ONE_BLOCK : trial]);
 }
 
 static Score score_of(const RunResult *run, Op op) {
@@ -56,20 +55,20 @@ int score_compare(Score a, Score b) {
     return a.rules_kept != b.rules_kept ? a.rules_kept - b.rules_kept : a.quarters_written - b.quarters_written;
 }
 
-// A size that is passed twice can be made to suit one element by an unlikely order of them.
+// If a size is passed twice, a wrong order of the sizes can still get the first element right.
 static bool repeats_a_size(const UserKernel *kernel, const Call *call) {
     int sizes = 0;
     for (size_t i = 0; i < kernel->slots; i++) sizes += role_is_size(call->roles[i].text);
     return sizes > 1 + operation(kernel->op)->has_m + (shape_k(shape_for(kernel->op, 1, 1, 1)) > 0);
 }
 
-// Guesses that differ in their words often come to the same numbers, and a run at a large fixed size takes seconds.
+// Different guesses often evaluate to the same request, and a run at a large fixed size takes seconds.
 static bool is_last_asked(const Search *search, const Request *request) {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding that differs costs only one more run
     return memcmp(&search->last, request, sizeof *request) == 0;
 }
 
-// Crashes cost nothing in the simulator, so a search that has had its fill of them on a GPU goes on there.
+// Crashes cost nothing in the simulator, so a search that has had MAX_CRASHES on a GPU goes on there.
 static bool has_left_gpu(const Search *search) {
     return search->crash_count >= MAX_CRASHES && !kernel_is_simulated(search->kernel) &&
            kernel_can_simulate(search->kernel);

@@ -33,9 +33,9 @@ Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
         if (buffer) elements[operand] = (double)buffer->bytes / (double)type_size(type);
     }
     if (!entry->has_k) {
-        const bool is_turned = problem_depth(kernel_problem(kernel, shape_for(kernel->op, 2, 3, 0))) == 2;
-        const Shape shape = shape_for(kernel->op, (size_t)elements[is_turned ? OPERAND_SECOND : OPERAND_OUT],
-                                      (size_t)elements[is_turned ? OPERAND_OUT : OPERAND_SECOND], 0);
+        const bool is_transposed = problem_depth(kernel_problem(kernel, shape_for(kernel->op, 2, 3, 0))) == 2;
+        const Shape shape = shape_for(kernel->op, (size_t)elements[is_transposed ? OPERAND_SECOND : OPERAND_OUT],
+                                      (size_t)elements[is_transposed ? OPERAND_OUT : OPERAND_SECOND], 0);
         return elements[OPERAND_FIRST] > 0 &&
                        elements[OPERAND_FIRST] == elements[OPERAND_SECOND] * elements[OPERAND_OUT]
                    ? shape
@@ -44,12 +44,8 @@ Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
     // They have m·k, k·n and m·n elements.
     const double volume = sqrt(elements[0] * elements[1] * elements[2]);
     const double m = volume / elements[1], n = volume / elements[0], k = volume / elements[2];
-    const bool is_whole = volume > 0 && m == floor(m) && n == floor(n) && k == floor(k);
-    return is_whole ? shape_for(kernel->op, (size_t)m, (size_t)n, (size_t)k) : (Shape){0};
-}
-
-static void set_side(Shape *shape, const char *role, size_t value) {
-    if (role_is_size(role)) *(*role == 'm' ? &shape->m : *role == 'n' ? &shape->n : &shape->k) = value;
+    const bool are_integers = volume > 0 && m == floor(m) && n == floor(n) && k == floor(k);
+    return are_integers ? shape_for(kernel->op, (size_t)m, (size_t)n, (size_t)k) : (Shape){0};
 }
 
 // The size that the shapes of a script's arrays agree on, or all zeros.
@@ -62,11 +58,11 @@ static Shape size_of_arrays(const UserKernel *kernel, const HostCall *launch, co
         if (operand == OPERAND_COUNT || !array || !array->rows) continue;
         const Sides sides = operand_sides(kernel->op, operand);
         if (operand != OPERAND_OUT || !operation_is_reduction(kernel->op)) elements[operand] = array->elements;
-        set_side(&shape, sides.rows.text, sides.is_vector ? array->elements : array->rows);
-        set_side(&shape, sides.columns.text, array->elements / array->rows);
+        shape_set_side(&shape, sides.rows.text, sides.is_vector ? array->elements : array->rows);
+        shape_set_side(&shape, sides.columns.text, array->elements / array->rows);
     }
     if (call->is_flat) shape = (Shape){0, elements[OPERAND_FIRST]};
-    const Problem problem = kernel_problem(kernel, call_fit(call, &kernel->program->defines, kernel->op, shape));
+    const Problem problem = kernel_problem(kernel, kernel_fit(kernel, call, shape));
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
         if (elements[operand] && elements[operand] != problem_elements(problem, operand)) return (Shape){0};
     return shape;
@@ -80,9 +76,9 @@ Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const C
         const char *role = call->roles[i].text;
         if (!role_is_size(role) || kernel->signature.slots[i].kind != GEMMLAB_INTEGER) continue;
         if (!seen_launch_value(kernel, launch, i, &value) || value < 1 || value > LARGEST) return (Shape){0};
-        set_side(&passed, role, value);
+        shape_set_side(&passed, role, value);
     }
-    const Shape size = call_fit(call, &kernel->program->defines, kernel->op, passed);
+    const Shape size = kernel_fit(kernel, call, passed);
     return problem_work(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
 }
 
@@ -118,7 +114,8 @@ static bool follows_size(const UserKernel *kernel, const HostCall *launch, size_
     return name_has(&kernel->names[slot], TILE_COUNT_WORDS " pitch");
 }
 
-// The buffers may be what is wrong. So they must account for all of the operation's sizes, or for the one of a square.
+// The buffers' sizes may themselves be the fault. They are trusted only if they account for all of the operation's
+// sizes, or for the single size of a square.
 static bool buffers_have_sides(const UserKernel *kernel, const HostCall *launch, const Call *call) {
     size_t sides = 0, taken = 0;
     for (size_t i = 0; i < kernel->parameters; i++) {
@@ -126,7 +123,7 @@ static bool buffers_have_sides(const UserKernel *kernel, const HostCall *launch,
         taken++;
         sides += is_a_side(kernel, launch, i);
     }
-    const size_t most = 1u + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
+    const size_t most = (size_t)size_count(kernel->op);
     return sides >= most || (sides == 1 && taken != most);
 }
 

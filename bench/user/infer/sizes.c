@@ -13,8 +13,8 @@ static const struct {
     const char *role, *words;
 } size_names[SIZE_COUNT] = {{"m", "m " ROW_WORDS}, {"n", "n " COLUMN_WORDS}, {"k", "k p inner depth"}};
 
-// Four sizes are the sides of both inputs, which share k. Any other fit would be luck, and might hide a fault. Only a
-// name can say that one of them is a stride.
+// Four sizes are the sides of both inputs, which share k. Any other order could pass only by chance, and might hide a
+// fault. The exception is a parameter named as a stride.
 static bool four_make_sense(const UserKernel *kernel, Indices slots, const SizeName *sizes) {
     size_t depths = 0;
     bool has_stride = false;
@@ -61,7 +61,7 @@ static int give_sizes(const UserKernel *kernel, Indices sizes, int letters, size
 
 void sizes_guess(const UserKernel *kernel, const Call *call, Calls *calls) {
     const Indices sizes = indices_of(roles_size_slots(kernel, call));
-    const int letters = 1 + operation(kernel->op)->has_m + operation(kernel->op)->has_k;
+    const int letters = size_count(kernel->op);
     Call exchanged = *call;
     if (members_give_roles(kernel, true, &exchanged)) APPEND(calls, *call), APPEND(calls, exchanged);
     if (calls->count > 0 || sizes.count < 2 || sizes.count > MAX_SIZES || letters == 1) return;
