@@ -9,12 +9,16 @@
 // Two things would spoil it. f16 has a narrow range, so each row of A and column of B is first scaled by a power of
 // two, which is exact. And tensor cores round their sums towards zero, an error that grows with k and not with √k, so
 // the high parts are multiplied a stretch of k at a time, and those products are added with ordinary rounding.
+//
+// Splitting is a pass over both operands, which a small or thin product does not earn back. On Hopper, where both ways
+// have estimates, such a product goes to `tuned`.
 #include <math.h>
 
 #include "kernels/gemm/hopper/split.cuh"
 #include "kernels/gemm/split.cuh"
 #include "kernels/gemm/split_f32_passes.cuh"
 #include "kernels/gemm/tiling/padding.cuh"
+#include "kernels/gemm/tuned.cuh"
 
 namespace {
 
@@ -45,6 +49,7 @@ struct HopperScratch : Scratch {
 };
 
 bool run_on_hopper(const Job *job, const Choice<hopper::Launch> &choice, Error *error) {
+    assert(job->scratch);
     const Schedule schedule = choice.schedule();
     const HopperScratch scratch(job, schedule);
     const hopper::SplitOutput output = {operands<float>(job).out, scratch.partial, scratch.of_rows, scratch.of_columns};
@@ -89,6 +94,7 @@ struct Unscale {
 };
 
 bool run_with_cublas(const Job *job, Error *error) {
+    assert(job->scratch);
     const CublasScratch scratch(job);
     const Matrices<float> data = matrices<float>(job);
     const size_t depth = scratch.depth, columns = scratch.b.columns;
@@ -113,18 +119,44 @@ bool supports(const Job *job, Error *error) {
     return require_tensor_cores(job, TYPE_F32, TENSOR_F16_FROM, error) && cublas_supports(job, error);
 }
 
-size_t scratch_bytes(const Job *job) {
-    return hopper::suits_split(job) ? HopperScratch(job, hopper::choose_split(job).schedule()).arena.used
-                                    : CublasScratch(job).arena.used;
+// What comes before Hopper's kernel: two launches, which read both operands and write A's parts, and any copy of B. The
+// share of launches is fitted on an H100.
+double splitting_clocks(const Job *job) {
+    constexpr double LAUNCHES = 2.5;
+    const Architecture &card = architecture_of(job->card.capability);
+    const size_t elements = job->m * (job->k + round_up(job->k, 64)) + job->k * job->n;
+    return LAUNCHES * card.reduction_launch + memory_clocks(job, elements * sizeof(float)) +
+           padding_clocks<float>(job, job->n % WIDEST<float> ? job->k * job->n : 0);
 }
 
-const char *path(const Job *job) { return hopper::suits_split(job) ? "wgmma" : nullptr; }
+enum class Way { CUBLAS, WGMMA, TUNED };
+
+Way choose_way(const Job *job) {
+    if (!hopper::suits_split(job)) return Way::CUBLAS;
+    return splitting_clocks(job) + hopper::choose_split(job).cut.clocks < tuned_f32_clocks(job) ? Way::WGMMA
+                                                                                                : Way::TUNED;
+}
+
+size_t scratch_bytes(const Job *job) {
+    switch (choose_way(job)) {
+    case Way::WGMMA: return HopperScratch(job, hopper::choose_split(job).schedule()).arena.used;
+    case Way::TUNED: return gemm_tuned_f32.scratch_bytes(job);
+    default: return CublasScratch(job).arena.used;
+    }
+}
+
+const char *path(const Job *job) {
+    const Way way = choose_way(job);
+    return way == Way::WGMMA ? "wgmma" : way == Way::TUNED ? "tuned" : nullptr;
+}
 
 bool run(const Job *job, Error *error) {
-    assert(job->scratch);
     const Job quiet = unrecorded(job);
-    return hopper::suits_split(job) ? run_on_hopper(job, hopper::choose_split(job), error)
-                                    : run_with_cublas(&quiet, error);
+    switch (choose_way(job)) {
+    case Way::WGMMA: return run_on_hopper(job, hopper::choose_split(job), error);
+    case Way::TUNED: return gemm_tuned_f32.launch(job, error);
+    default: return run_with_cublas(&quiet, error);
+    }
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 // There are several sizes of tile. tiling/scheduler.cuh chooses among them, and may cut tiles along k as well.
 #include "kernels/gemm/tiling/reduce_splits.cuh"
 #include "kernels/gemm/tiling/scheduler.cuh"
+#include "kernels/gemm/tuned.cuh"
 #include "kernels/gemm/tuned_kernel.cuh"
 
 namespace {
@@ -61,5 +62,7 @@ bool run(const Job *job, Error *error) {
 }
 
 } // namespace
+
+double tuned_f32_clocks(const Job *job) { return choose_plan<float>(job).cut.clocks; }
 
 CODE_FOR_FLOATS_AND_I32(gemm_tuned, .scratch_bytes = scratch_bytes<T>, .launch = run<T>)

@@ -27,9 +27,13 @@ WHOLE_TILES = ("2040x2044x150,2039x2043x151,1000x1000x72,1001x1001x70,1000x1000x
 SPLIT_K_TILES = "776,777,64x3000x2052,64x3001x2052,1536x3072x900,1535x3071x900,1400x2304x1500,1399x2303x1499"
 
 # On Hopper these give `tensor` narrow tiles and wide ones, one tile for a block and several, more steps than the ring
-# has stages, and clusters. The last four have padding in A, in B or in both, and the last two have splits as well.
+# has stages, and clusters. The last four are not aligned, and the last two have splits as well.
 TENSOR_TILES = ("8,131x72x520,1100x2056x200,1500x2808x264,2700x2808x72,1000,1499x2809x35,700x900x75,130x67x20000,"
                 "257x255x20001")
+
+# On Hopper `split` in f32 leaves small and thin products to `tuned`. On 132 multiprocessors it keeps these, which have
+# ragged tiles, rows that are not aligned, and splits.
+WORTH_SPLITTING = "400x1616x288,1101x1203x301,250x1999x1001,1999x250x1001,257x255x20001"
 
 
 def floats_of(op):

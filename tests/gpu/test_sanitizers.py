@@ -5,7 +5,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from gpu_support import AWKWARD, PLANTED, SPLIT_K_TILES, TENSOR_TILES, WHOLE_TILES, floats_of, main
+from gpu_support import AWKWARD, PLANTED, SPLIT_K_TILES, TENSOR_TILES, WHOLE_TILES, WORTH_SPLITTING, floats_of, main
 from support import PROGRAM, ProgramTest, environment, read_rows
 
 OURS = {"gemm": "naive,tiled,register,tuned", "gemv": "naive,tiled,tuned", "gemv-t": "naive,constant,tiled,tuned",
@@ -54,9 +54,10 @@ class Sanitizers(ProgramTest):
         small = "1,17,8,131x72x520,131x67x259,130x70x258,1200x1400x66"
         tools = [("memcheck", "ERROR SUMMARY: 0 errors", f"{small},{TENSOR_TILES}"),
                  ("racecheck", "RACECHECK SUMMARY: 0 hazards", f"{small},1500x2808x8")]
-        runs = [[self.sanitize(tool, "--type", number, "--size", sizes, "--variant", variant)
-                 for number, variant in (("f16", "tensor"), ("bf16", "tensor"), ("f64", "tensor"), ("f32", "split"),
-                                         ("i32", "split"))]
+        variants = [("f16", "tensor", ""), ("bf16", "tensor", ""), ("f64", "tensor", ""), ("i32", "split", ""),
+                    ("f32", "split", "," + WORTH_SPLITTING.split(",")[0])]
+        runs = [[self.sanitize(tool, "--type", number, "--size", sizes + more, "--variant", variant)
+                 for number, variant, more in variants]
                 for tool, _, sizes in tools]
         for (_, summary, _), started in zip(tools, runs):
             self.assert_clean(started, summary, {"ok", "skipped"} if old_card else {"ok"})

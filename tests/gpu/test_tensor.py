@@ -1,6 +1,6 @@
 """The tensor-core variants are right at every size, and their rows say what they are."""
 
-from gpu_support import AWKWARD, PLANTED, TENSOR_TILES, main
+from gpu_support import AWKWARD, PLANTED, TENSOR_TILES, WORTH_SPLITTING, main
 from support import ProgramTest
 
 # For each: the oldest card that runs it on tensor cores, the ceiling that applies, and the bits that it keeps.
@@ -65,9 +65,17 @@ class TensorCores(ProgramTest):
                 # A small product with unaligned rows goes to WMMA on every card.
                 self.assertEqual(row["library"], "built-in wgmma" if hopper and size == "64" else "built-in WMMA")
             elif (variant, kind) == ("split", "f32") and hopper:
-                self.assertEqual(row["library"], "built-in wgmma")
+                self.assertEqual(row["library"], "built-in tuned")
             else:
                 self.assertRegex(row["library"], "^built-in mma" if kind == "f64" else "^cuBLAS")
+
+    def test_split_keeps_the_products_that_earn_it_back(self):
+        rows = self.sweep("--once", "--type", "f32", "--size", WORTH_SPLITTING, "--variant", "split")
+        if int(rows[0]["gpu_arch"][3:]) < STATED["split", "f32"][0]:
+            self.skipTest("the card has no tensor cores")
+        self.assert_all_ok(rows, len(WORTH_SPLITTING.split(",")))
+        for row in rows:
+            self.assertRegex(row["library"], "^(built-in wgmma|cuBLAS)")
 
     def test_every_preset_has_the_tensor_figure_and_keeps_to_its_size(self):
         for preset, most in [("quick", 220), ("standard", 640), ("full", 1220)]:

@@ -38,7 +38,7 @@ static const Case cases[] = {
     {&gemm_tensor_f16, {66, 70, 20002}, 66 * 70 * 2},
     {&gemm_tensor_bf16, {67, 131, 40001}, 67 * 131 * 2},
     {&gemm_tensor_f64, {67, 131, 40001}, 67 * 131 * 8},
-    {&gemm_split_f32, {67, 131, 40001}, 67 * 131 * 4},
+    {&gemm_split_f32, {257, 255, 20001}, 257 * 255 * 4},
 };
 
 // One array of random bits serves as both inputs. Each 16 are a positive or negative f16 from 2⁻³ to 2, which makes

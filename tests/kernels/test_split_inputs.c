@@ -143,7 +143,7 @@ static Element odd_rows(Place at) {
 }
 
 static bool keeps_odd_rows_apart(Bench *bench, Error *error) {
-    enum { SIDE = 40 };
+    enum { SIDE = 1001 }; // a small product would go to `tuned`
     fill(bench, (Shape){SIDE, SIDE, SIDE}, odd_rows);
     if (!multiply(bench, &gemm_split_f32, error)) return false;
     for (size_t at = 0; at < SIDE * SIDE; at++) {

@@ -2,6 +2,8 @@
 // clock.
 #pragma once
 
+#include "kernels/common/launch.cuh"
+
 struct Architecture {
     int capability;                // it stands for later ones too, up to the next row
     double fma_f32, fma_f64;       // multiply-adds
@@ -28,4 +30,10 @@ inline const Architecture &architecture_of(int capability) {
     for (const Architecture &row : ARCHITECTURES)
         if (row.capability <= capability) found = &row;
     return *found;
+}
+
+// The time that so many bytes take through the card's memory.
+inline double memory_clocks(const Job *job, size_t bytes) {
+    return static_cast<double>(bytes) /
+           (architecture_of(job->card.capability).memory_bytes * job->card.multiprocessors);
 }

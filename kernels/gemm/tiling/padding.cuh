@@ -22,16 +22,21 @@ bool is_aligned(const Job *job) {
     return job->n % WIDEST<T> == 0 && job->k % WIDEST<T> == 0;
 }
 
-// What the copy adds to a product's time: a kernel, and a read and a write of each element, some of which the L2 cache
-// takes. The two shares are fitted on an H100.
+// What a copy of so many elements adds to a product's time: a kernel, and a read and a write of each, some of which the
+// L2 cache takes. The two shares are fitted on an H100.
+template <typename T>
+double padding_clocks(const Job *job, size_t elements) {
+    constexpr double LAUNCHES = 1.13, THROUGH_MEMORY = 0.85;
+    if (elements == 0) return 0;
+    return LAUNCHES * architecture_of(job->card.capability).reduction_launch +
+           THROUGH_MEMORY * memory_clocks(job, 2 * elements * sizeof(T));
+}
+
+// Likewise, for each operand that is not aligned.
 template <typename T>
 double padding_clocks(const Job *job) {
-    constexpr double LAUNCHES = 1.13, THROUGH_MEMORY = 0.85;
-    if (is_aligned<T>(job)) return 0;
-    const Architecture &card = architecture_of(job->card.capability);
-    const size_t elements = (job->k % WIDEST<T> ? job->m * job->k : 0) + (job->n % WIDEST<T> ? job->k * job->n : 0);
-    return LAUNCHES * card.reduction_launch + THROUGH_MEMORY * static_cast<double>(2 * elements * sizeof(T)) /
-                                                  (card.memory_bytes * job->card.multiprocessors);
+    return padding_clocks<T>(job,
+                             (job->k % WIDEST<T> ? job->m * job->k : 0) + (job->n % WIDEST<T> ? job->k * job->n : 0));
 }
 
 // An operand and its copy, which has no rows if none is needed or wanted.

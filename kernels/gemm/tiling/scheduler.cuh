@@ -85,17 +85,14 @@ struct Cuts {
     const Architecture &card = architecture_of(job->card.capability);
     const size_t tiles = divide_up(job->m, tile.rows) * divide_up(job->n, tile.columns);
 
-    double memory_clocks(size_t bytes) const {
-        return static_cast<double>(bytes) / (card.memory_bytes * job->card.multiprocessors);
-    }
-
     double piece_clocks(size_t depth) const {
         return static_cast<double>(round_up(depth, tile.depth)) * tile.per_k + tile.overhead;
     }
 
     // The arithmetic overlaps the operands' way through memory, but only in part if the two take about as long.
     double with_memory(double busy) const {
-        const double memory = memory_clocks((job->m * job->k + job->k * job->n + job->m * job->n) * tile.element_bytes);
+        const double memory =
+            memory_clocks(job, (job->m * job->k + job->k * job->n + job->m * job->n) * tile.element_bytes);
         return tile.startup + sqrt(busy * busy + memory * memory);
     }
 
@@ -107,7 +104,7 @@ struct Cuts {
         const double busy = whole_waves * piece_clocks(job->k) + split_waves * piece_clocks(depth);
         const size_t splits = divide_up(job->k, depth), partial_sums = split_tiles * splits * tile.rows * tile.columns;
         const double reduction = card.reduction_launch + PER_SPLIT * static_cast<double>(splits) +
-                                 memory_clocks(partial_sums * tile.sum_bytes);
+                                 memory_clocks(job, partial_sums * tile.sum_bytes);
         return {split_tiles, depth,
                 with_memory(busy * (1 + tile.solo_penalty / (whole_waves + split_waves))) + (waves ? reduction : 0)};
     }
