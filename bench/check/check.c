@@ -48,16 +48,6 @@ static bool take_time(const Diagnosis *diag, Verdict *verdict, const CheckSettin
     return true;
 }
 
-static void print_wide_sums(const Diagnosis *diag) {
-    const UserKernel *kernel = &diag->entry->kernel;
-    FOR_EACH (sum, &kernel->program->wide_sums)
-        if (strcmp(sum->kernel.text, kernel_name(kernel).text) == 0)
-            print_line(diag,
-                       "Note: `%s` starts as a Python number, so it is summed in f64, which is slower (%s:%u). Start "
-                       "it as float32(0).",
-                       sum->variable.text, kernel->file->path, sum->line);
-}
-
 // A kernel that the simulator cannot profile gets no line.
 static void print_speed(const Diagnosis *diag) {
     const UserKernel *kernel = &diag->entry->kernel;
@@ -84,7 +74,7 @@ static bool judge(EntryPoint *entry, const CheckSettings *settings, CheckResult 
     if (ok) print_call(&diag);
     ok = ok && print_faults(&diag, error) && (!settings->show || print_values(&diag, error)) &&
          take_time(&diag, &verdict, settings, result, error);
-    if (ok) print_wide_sums(&diag), print_speed(&diag);
+    if (ok) print_script_notes(&diag), print_speed(&diag);
     if (ok) describe(&diag, result);
     verdict_free(&verdict);
     return ok;

@@ -55,7 +55,7 @@ static bool open_script(Program *program, Type type, MainOptions main, Error *er
                            main,
                            &program->source,
                            &program->main_run,
-                           &program->wide_sums,
+                           &program->script_findings,
                            &program->messages};
     return script_translate(&script, program->context->supervisor, error) && preprocess(program, error);
 }
@@ -104,5 +104,5 @@ void program_close(Program *program) {
     extras_free(&program->extras);
     free(program->messages);
     host_run_free(&program->main_run);
-    free(program->wide_sums.items);
+    free(program->script_findings.items);
 }

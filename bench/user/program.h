@@ -17,7 +17,7 @@ typedef struct {
     Outline outline;
     char *messages;   // the compiler's, if that is why the file was refused
     HostRun main_run; // what its `main` or its script was seen to do
-    WideSums wide_sums;
+    ScriptFindings script_findings;
 } Program;
 
 // It must stay where it is until it is closed. Close it whether or not this succeeds. The type and the options matter

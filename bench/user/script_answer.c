@@ -16,7 +16,6 @@ static void read_launch(HostRun *run, char *fields) {
     HostCall launch = {SIM_LAUNCH};
     snprintf(launch.kernel, sizeof launch.kernel, "%s", next_field(&fields));
     launch.frames[0] = (uint32_t)next_number(&fields);
-    launch.failure = short_text("%s", next_field(&fields));
     for (size_t axis = 0; axis < COUNT(launch.grid); axis++) launch.grid[axis] = (unsigned)next_number(&fields);
     for (size_t axis = 0; axis < COUNT(launch.block); axis++) launch.block[axis] = (unsigned)next_number(&fields);
     launch.bytes = next_number(&fields);
@@ -44,11 +43,22 @@ static void read_trouble(const Script *script, char *fields, Language language) 
     script->run->is_built = true;
 }
 
-static void read_wide_sum(const Script *script, char *fields) {
-    WideSum sum = {stringf("%s", next_field(&fields))};
-    sum.line = (unsigned)next_number(&fields);
-    sum.variable = stringf("%s", next_field(&fields));
-    APPEND(script->wide_sums, sum);
+// A launch in a loop gives its finding many times.
+static void read_finding(ScriptFindings *findings, char *fields) {
+    static const char *const kinds[SCRIPT_FINDING_COUNT] = {
+        "fractional-grid", "fractional-block", "no-configuration", "not-an-array", "other-signature",
+        "integer-output",  "converted",        "wide-sum",         "not-called",   "discarded-copy"};
+    ScriptFinding found = {0};
+    const char *kind = next_field(&fields);
+    while (found.kind + 1 < SCRIPT_FINDING_COUNT && strcmp(kinds[found.kind], kind) != 0) found.kind++;
+    found.line = (unsigned)next_number(&fields);
+    String *const texts[] = {&found.kernel, &found.name, &found.given, &found.wanted};
+    for (size_t i = 0; i < COUNT(texts); i++) *texts[i] = stringf("%s", next_field(&fields));
+    FOR_EACH (other, findings)
+        if (other->kind == found.kind && other->line == found.line &&
+            strcmp(other->kernel.text, found.kernel.text) == 0)
+            return;
+    APPEND(findings, found);
 }
 
 static bool refuse(const Script *script, const char *python, const char *kind, char *fields, Error *error) {
@@ -58,9 +68,12 @@ static bool refuse(const Script *script, const char *python, const char *kind, c
         return fail(error, EXIT_MISSING,
                     "%s needs a Numba that suits the CUDA toolkit (%.200s): run `%s -m pip install %s`", path, first,
                     python, second);
-    if (strcmp(kind, "error") == 0) {
+    const bool has_float_index = strcmp(kind, "index") == 0;
+    if (has_float_index || strcmp(kind, "error") == 0) {
         *script->messages = new_string("%s:%s: error: %s\n", path, first, second);
-        return fail(error, EXIT_USAGE, "it does not compile");
+        return fail(error, EXIT_USAGE,
+                    has_float_index ? TR("it does not compile, since an index is a float: divide with //, or use int()")
+                                    : TR("it does not compile"));
     }
     if (strcmp(kind, "guess") == 0)
         return fail(
@@ -98,8 +111,8 @@ bool script_answer_read(const Script *script, const char *python, char *answer, 
             read_launch(script->run, fields);
         else if (strcmp(kind, "trouble") == 0)
             read_trouble(script, fields, error->language);
-        else if (strcmp(kind, "wide") == 0)
-            read_wide_sum(script, fields);
+        else if (strcmp(kind, "finding") == 0)
+            read_finding(script->findings, fields);
         else if (strcmp(kind, "unfit") == 0)
             say(error->language, "these kernels cannot be called as they are, and --entry says why: %s",
                 next_field(&fields));

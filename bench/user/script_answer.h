@@ -4,20 +4,13 @@
 #include "bench/user/host_record.h"
 #include "bench/user/kernel_file.h"
 #include "bench/user/scan/source.h"
+#include "bench/user/script_findings.h"
 
 // How a file's host code is run.
 typedef struct {
     bool is_skipped;
     const char *arguments; // or NULL
 } MainOptions;
-
-// A sum that starts as a Python number, which makes it f64 in a kernel whose arrays are f32.
-typedef struct {
-    String kernel, variable;
-    unsigned line;
-} WideSum;
-
-typedef LIST(WideSum) WideSums;
 
 typedef struct {
     const KernelFile *file;
@@ -29,7 +22,7 @@ typedef struct {
     // What is found:
     Source *source; // it has the script's text, and gets the CUDA file's in its place
     HostRun *run;
-    WideSums *wide_sums;
+    ScriptFindings *findings;
     char **messages; // Numba's, if that is why the file is refused
 } Script;
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import textwrap
 import unittest
 
 from check_support import CASES, ON_GPU, CudaTest, main_with_nvcc
@@ -10,6 +11,7 @@ from test_expected import add_tests
 
 SCRIPTS = CASES.parent / "numba"
 STAGED = (SCRIPTS / "staged.py").read_text()
+PLAIN = (SCRIPTS / "plain.py").read_text()
 ADDITION = (SCRIPTS / "old_addition.py").read_text()
 
 Numba = add_tests(SCRIPTS)
@@ -51,6 +53,47 @@ class Scripts(CudaTest):
     def test_a_guess_of_ours_is_not_blamed_on_the_script(self):
         self.script(STAGED.replace("(a, b, c):", "(a, b, c, pair):\n    one, other = pair"), "undetermined",
                     "the types that we took it to have")
+
+    def test_what_numba_refuses_is_a_refused_launch(self):
+        self.script(PLAIN.replace("[blocks, threads]", ""), "wrong (launch-refused)", r"no grid and no block.*py:23")
+        self.script(PLAIN.replace("cuda.to_device(A)", "A.tolist()"), "wrong (launch-refused)",
+                    "`A` is given a Python list")
+
+    def test_a_launch_must_suit_one_signature(self):
+        f32, f64 = (repr("void(T[:, :], T[:, :], T[:, :])".replace("T", name)) for name in ("float32", "float64"))
+        self.script(PLAIN.replace("@cuda.jit", f"@cuda.jit({f64})"), "wrong (host-code)",
+                    r"`A` is given float32\[:, :\], and the kernel's signature says float64.*py:23")
+        self.script(PLAIN.replace("@cuda.jit", f"@cuda.jit([{f64}, {f32}])"), "correct", "in f32")
+
+    def test_integers_among_floats(self):
+        self.script(PLAIN.replace("22), np.float32", "22), np.int64"), "wrong (host-code)",
+                    "`C` is an array of int64, so the fractions")
+        self.script(PLAIN.replace("rand(12, 22).astype(np.float32)", "randint(9, size=(12, 22))"), "correct",
+                    "`B` is given an array of int64 .* checked with one of float32")
+
+    def test_a_launch_that_was_not_reached_is_not_tested(self):
+        self.script(PLAIN.replace("import math", ""), "correct (launch-not-tested)",
+                    "line 22: NameError: name 'math' is not defined")
+
+    def test_an_oblong_grid_is_kept_for_a_square_kernel(self):
+        text = PLAIN.replace("C.shape[0]", "A.shape[1]").replace("C.shape[1]", "A.shape[1]")
+        for sides in "(24, 12)", "(12, 22)", "(24, 22)":
+            text = text.replace(sides, "(48, 48)")
+        self.script(text.replace("[blocks, ", "[(2, 3), "), "wrong (unwritten)", "the grid is 2x3")
+
+    def test_a_typing_error_has_its_line(self):
+        self.script(PLAIN.replace("B[k, j]", "B[k / 1, j]"), "no-compile", "mine.py:13: error", "an index is a float")
+
+    def test_statements_that_do_nothing_are_named(self):
+        text = PLAIN.replace("        tmp = 0.", "        tmp = 0.; cuda.syncthreads")
+        self.script(text.replace("cuda.synchronize()", "C.copy_to_host()"), "correct",
+                    r"`cuda.syncthreads` is named and not called.*py:11", r"thrown away \(.*py:24")
+
+    def test_a_notebook_with_a_nested_kernel(self):
+        imports, _, rest = PLAIN.partition("@cuda.jit")
+        nested = textwrap.indent("@cuda.jit" + rest, "    ").replace("tmp = 0.", "tmp = 0.\n# print(tmp)")
+        self.script(f"!pip install numba\n%matplotlib inline\n{imports}def cell():\n{nested}cell()\n", "correct",
+                    "its launches were watched")
 
     def test_explain_shows_the_python(self):
         said = self.gemmlab("explain", SCRIPTS / "plain.py").stdout

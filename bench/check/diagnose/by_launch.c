@@ -33,8 +33,9 @@ static void tell_refusal(const Diagnosis *diag, const Case *one) {
         tell_cause(diag, launch_line(diag, one),
                    "the GPU cannot run blocks of %s in a grid of %s, with %zu bytes of dynamic shared memory",
                    block.text, sides_text(result->shape.grid).text, result->shape.shared_bytes);
-    print_line(diag, "A refused launch says nothing unless cudaGetLastError() is called after it. Use a smaller block, "
-                     "and more of them.");
+    print_line(diag, "Use a smaller block, and more of them.");
+    if (!program_is_script(diag->entry->kernel.program))
+        print_line(diag, "A refused launch says nothing unless cudaGetLastError() is called after it.");
 }
 
 static bool is_one_high(const Diagnosis *diag, const Case *one) {

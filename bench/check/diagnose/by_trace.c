@@ -83,7 +83,8 @@ static void print_index(const Comparison *work, const TermRun *run, int number) 
     int64_t stepped = 0;
     if (run->count < 2 || length == 1 || own->array != number) return;
     if (should_descend && own->step > 1 && own->index % own->step == right->index % own->step) stepped = own->step;
-    if (!should_descend && own->step == 1 && row > 0 && own->index % row == 0) stepped = own->index / row;
+    const bool runs_on = own->index == right->index + length; // into the next row, as a loop that is too long does
+    if (!should_descend && own->step == 1 && !runs_on && row > 0 && own->index % row == 0) stepped = own->index / row;
     if (own->step == 0)
         print_line(work->diag, "Its index into %s stays the same from term to term.", name);
     else if (should_descend ? own->step == 1 : own->step == length)

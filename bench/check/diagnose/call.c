@@ -195,10 +195,11 @@ static void print_launch(const Diagnosis *diag) {
         return;
     }
     print_line(diag, "Launch: blocks of %s, in a grid of %s.", block.text, grid.text);
-    if (diag->verdict->launch_untested)
+    const size_t own_line = kernel->site.scope.at ? kernel->site.line : kernel_launch_line(kernel).line;
+    if (diag->verdict->launch_untested && (kernel->site.scope.at || host_calls_launch(kernel)))
         print_line(diag,
                    "The file's own launch, on line %zu, could not be worked out: give --block and --grid to test it.",
-                   (size_t)kernel->site.line);
+                   own_line);
     if (kernel->traits.block_y && output_is_matrix(kernel->op) && inferred->sizes_known && !kernel->file->grid &&
         kernel_mentions(kernel, &call, "m")) {
         if (expression_mentions(call.launch.grid[0].text, "m"))

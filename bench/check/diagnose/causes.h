@@ -31,3 +31,4 @@ void tell_adding_to_output(const Diagnosis *diag, SourceLine line);
 void print_layout(const Diagnosis *diag, const Case *one);
 
 void print_host_faults(const Diagnosis *diag);
+void print_script_finding(const Diagnosis *diag, const ScriptFinding *found);

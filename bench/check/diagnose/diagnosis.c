@@ -4,7 +4,8 @@
 
 // Advice names CUDA's functions, which Numba spells otherwise.
 static String in_numbas_words(const char *format) {
-    static const char *const words[][2] = {{"__sync", "cuda.sync"}, {"atomicAdd", "cuda.atomic.add"}};
+    static const char *const words[][2] = {
+        {"__sync", "cuda.sync"}, {"atomicAdd", "cuda.atomic.add"}, {"<<<grid, block>>>", "kernel[grid, block]"}};
     String text = stringf("%s", format);
     for (size_t i = 0; i < COUNT(words); i++)
         for (const char *at; (at = strstr(text.text, words[i][0]));)

@@ -44,3 +44,6 @@ bool print_faults(const Diagnosis *diag, Error *error);
 
 // The inputs, the right answer and the function's, at a small size.
 bool print_values(const Diagnosis *diag, Error *error);
+
+// What was found in a Numba script and is no fault.
+void print_script_notes(const Diagnosis *diag);

@@ -35,13 +35,7 @@ static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
         fault->operand < OPERAND_COUNT ? operation(diag->entry->kernel.op)->operands[fault->operand] : "";
     const bool is_output = fault->operand == OPERAND_OUT;
     switch (fault->kind) {
-    case HOST_FRACTION:
-        tell_cause(diag, fault->line,
-                   strcmp(fault->text.text, "grid") == 0
-                       ? TR("the grid is not a whole number, so Numba refuses the launch")
-                       : TR("the block is not a whole number, so Numba refuses the launch"));
-        print_line(diag, "In Python, / and np.ceil give a float. Divide with //, as in (n + 255) // 256.");
-        break;
+    case HOST_SCRIPT: print_script_finding(diag, fault->finding); break;
     case HOST_POINTER:
         tell_cause(diag, fault->line, "the kernel's `%s` is given an address on the host, which the GPU cannot reach",
                    fault->text.text);

@@ -200,21 +200,18 @@ static bool audit_last_launch(EntryPoint *entry, HostFaults *faults, Error *erro
 }
 
 // Numba does the copying, and arrays carry their own sizes.
-static void audit_script(const Audit *audit) {
-    FOR_EACH (call, &audit->run->calls)
-        if (*call->failure.text && strcmp(call->kernel, audit->launch->kernel) == 0)
-            add_fault(audit, call, (HostFault){HOST_FRACTION, .operand = OPERAND_COUNT, .text = call->failure});
+static void audit_script(const UserKernel *kernel, HostFaults *faults) {
+    FOR_EACH (found, &kernel->program->script_findings)
+        if (script_finding_is_fault(found->kind) && strcmp(found->kernel.text, kernel_name(kernel).text) == 0)
+            APPEND(faults, (HostFault){HOST_SCRIPT, .operand = OPERAND_COUNT, .finding = found});
 }
 
 static void audit_main(const EntryPoint *entry, HostFaults *faults) {
     const UserKernel *kernel = &entry->kernel;
     const Call *call = &entry->inferred.call;
     Audit audit = {kernel, &kernel->program->main_run, .launch = host_calls_launch(kernel), faults, call};
-    if (!audit.launch) return;
-    if (program_is_script(kernel->program)) {
-        audit_script(&audit);
-        return;
-    }
+    audit_script(kernel, faults);
+    if (!audit.launch || program_is_script(kernel->program)) return;
     audit.problem = kernel_problem(kernel, seen_launch_size(kernel, audit.launch, call));
     // A kernel that is told one size may take the others from its grid.
     const bool knows_size =

@@ -4,8 +4,8 @@
 #include "bench/check/verdict/cases.h"
 
 typedef enum {
-    HOST_FRACTION, // a script's grid or block is not a whole number
-    HOST_POINTER,  // a kernel is given memory that the GPU cannot reach
+    HOST_SCRIPT,  // a finding in a Numba script
+    HOST_POINTER, // a kernel is given memory that the GPU cannot reach
     HOST_NULL,
     HOST_SMALL_BUFFER,
     HOST_FAILED_COPY,
@@ -28,8 +28,9 @@ typedef struct {
     SourceLine line;
     Operand operand; // or OPERAND_COUNT
     size_t bytes, needed;
-    ShortText text;     // the parameter's name, why a copy failed, or which of the grid and the block it is
+    ShortText text;     // the parameter's name, or why a copy failed
     Shape passed, held; // the size that is passed, and the one that the buffers have
+    const ScriptFinding *finding;
 } HostFault;
 
 typedef LIST(HostFault) HostFaults;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bench/check/verdict/limits.h"
+#include "bench/user/host_calls.h"
 #include "bench/user/infer/invented.h"
 
 // Past this, a function that has been wrong at every size at home is not tried further.
@@ -126,6 +127,12 @@ static bool rule_out_inventions(const EntryPoint *entry, const Verdict *verdict,
     return invented_rule_out(&entry->kernel, &call, error);
 }
 
+// A script's launches are not read from its text, so one that stopped early may have any.
+static bool may_be_launched(const UserKernel *kernel) {
+    if (!program_is_script(kernel->program)) return kernel->site.scope.at;
+    return host_calls_launch(kernel) || *kernel->program->main_run.trouble.text;
+}
+
 bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, Error *error) {
     const UserKernel *kernel = &entry->kernel;
     *verdict = (Verdict){0};
@@ -133,8 +140,8 @@ bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, E
         !find_limits(entry, pinned, verdict, error))
         return false;
     decide(pinned, verdict);
-    verdict->launch_untested =
-        kernel->site.scope.at && entry->inferred.own.scope == OWN_NONE && !pinned->blocks.count && !kernel->file->grid;
+    verdict->launch_untested = may_be_launched(kernel) && entry->inferred.own.scope == OWN_NONE &&
+                               !pinned->blocks.count && !kernel->file->grid;
     if ((verdict->counterexample && !check_openmp_race(entry, verdict, error)) ||
         !rule_out_inventions(entry, verdict, error) ||
         !host_faults_find(entry, verdict->counterexample, &verdict->host_faults, error))

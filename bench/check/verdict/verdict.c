@@ -18,7 +18,8 @@ String verdict_text(const Verdict *verdict) {
     if (verdict->kind == VERDICT_CORRECT)
         return stringf("correct%s", verdict->launch_untested ? " (launch-not-tested)" : "");
     if (verdict->kind == VERDICT_LIMITED) return stringf("limited (%s)", limits.text);
-    const bool is_refused = verdict->fault == FAULT_HOST_CODE && verdict->host_faults.items[0].kind == HOST_FRACTION;
+    const ScriptFinding *found = verdict->fault == FAULT_HOST_CODE ? verdict->host_faults.items[0].finding : NULL;
+    const bool is_refused = found && script_finding_is_refusal(found->kind);
     if (verdict->kind == VERDICT_WRONG)
         return stringf("wrong (%s)", fault_codes[is_refused ? FAULT_LAUNCH_REFUSED : verdict->fault]);
     return stringf(verdict->kind == VERDICT_NO_COMPILE ? "no-compile" : "undetermined");

@@ -15,6 +15,7 @@ from unittest import mock
 
 from .answer import UnsupportedKernel, answer, refuse, send
 from .compiler import compile_image
+from .findings import report_idle_statements, report_types
 from .function import Function
 from .libraries import numba
 from .signature import parameter_types
@@ -23,7 +24,10 @@ from .watcher import Watcher
 
 
 def read_script(path: str) -> tuple[ast.Module, int]:
+    """A notebook's own commands, such as !pip and %timeit, are passed over. So are comments at the margin: with one
+    in a nested function, Numba fails to find its lines."""
     text = re.sub(r"\bnumbapro\b", "numba", Path("script").read_text(encoding="utf-8", errors="replace"))
+    text = re.sub(r"(?m)^(#|(!|%%?)[a-z]).*", "", text)
     linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
     try:
         return ast.parse(text, path), text.count("\n") + 1
@@ -86,6 +90,8 @@ def main() -> None:
     starts, unfit = {}, {}
     for kernel in kernels:
         types = parameter_types(kernel, asked)
+        report_types(kernel, types)
+        report_idle_statements(kernel, tree)
         try:
             starts[kernel.name] = stub_start(kernel, types, compile_image(kernel, types, options))
         except UnsupportedKernel as refusal:

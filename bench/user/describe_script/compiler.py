@@ -6,27 +6,37 @@ import argparse
 import ast
 import re
 import subprocess
+import traceback
 from pathlib import Path
 from typing import Any, Callable, NoReturn
 
-from .answer import UnsupportedKernel, refuse, send
+from .answer import UnsupportedKernel, refuse
+from .findings import nodes, report_wide_sums
 from .function import Function, identifier
 from .libraries import cuda, refuse_installation
 
 
+def error_line(function: Function, error: Exception, text: str) -> int:
+    """The message may give it. If not, the constraint that failed in type inference knows, or a name is quoted."""
+    places = [(path, int(line)) for path, line in re.findall(r'File "(.*)", line (\d+)', text)]
+    constraints = [frame.f_locals.get("constraint") for frame, _ in traceback.walk_tb(error.__traceback__)]
+    places += [(each.loc.filename, each.loc.line) for each in reversed(constraints) if each and hasattr(each, "loc")]
+    lines = [line for path, line in places if Path(path).name == Path(function.path).name]
+    names = [node for node in nodes(function) if isinstance(node, ast.Name) and f"'{node.id}'" in text]
+    return int([*lines, *(node.lineno for node in names), function.tree.lineno][0])
+
+
 def refuse_code(function: Function, error: Exception, types: tuple[Any, ...]) -> NoReturn:
-    """Numba's message has its reason first, and the user's line after that."""
+    """Numba's message has its reason first."""
     text = re.sub(r"\x1b\[\d*m", "", str(error))
-    places = re.findall(r'File "(.*)", line (\d+)', text)
-    lines = [int(number) for path, number in places if Path(path).name == Path(function.path).name]
-    names = [node for each in function.with_callees() for node in ast.walk(each.tree) if isinstance(node, ast.Name)]
-    line = [*lines, *(node.lineno for node in names if f"'{node.id}'" in text), function.tree.lineno][0]
+    line = error_line(function, error, text)
     reasons = [each.strip() for each in re.split(r"\n\s*(?:File \"|During:|There are \d+ cand)", text)[0].splitlines()]
     reason = " ".join(each for each in reasons if each and not each.startswith("Failed in"))
-    is_guess = not (function.signature or function.seen_types or re.search("Untyped global|Unknown attr|defined", text))
-    if is_guess:
+    reason = re.sub(r"No implementation of function .* found for signature: >>> ", "a kernel cannot use ", reason)
+    if not (function.signatures or function.seen_types or re.search("Untyped global|Unknown attr|defined", text)):
         raise UnsupportedKernel("guess", line, reason, function.name, ", ".join(map(str, types)))
-    refuse("error", line, reason)
+    has_float_index = re.search(r"[gs]etitem\(array\([^)]*\), (float|\w*Tuple\([^)]*float)", reason)
+    refuse("index" if has_float_index else "error", line, reason)
 
 
 def compile_ptx(code: Callable[..., Any], types: tuple[Any, ...], capability: int, fastmath: bool = False) -> str:
@@ -69,14 +79,3 @@ def compile_image(function: Function, types: tuple[Any, ...], options: argparse.
     if "f64" in ptx and all(str(each.dtype) == "float32" for each in types if hasattr(each, "ndim")):
         report_wide_sums(function)
     return Path("kernel.fatbin").read_bytes()
-
-
-def report_wide_sums(kernel: Function) -> None:
-    """A sum that starts as a Python number is an f64."""
-    for function in kernel.with_callees():
-        text = ast.unparse(function.tree)
-        for node in ast.walk(function.tree):
-            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant) and node.value.value == 0:
-                name = re.escape(ast.unparse(node.targets[0]))
-                if re.search(rf"\b{name} (\+=|= {name} \+) .*\[", text):
-                    send("wide", kernel.name, node.lineno, ast.unparse(node.targets[0]))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 import inspect
+import linecache
 import re
-import textwrap
 from dataclasses import dataclass, field
 from typing import Any, Callable
 
@@ -18,16 +18,21 @@ class Function:
 
     code: Callable[..., Any]
     options: dict[str, Any]
-    signature: Any
+    signatures: list[tuple[Any, ...]]
+    launch_line: int = 0
     seen_types: tuple[Any, ...] = ()
     seen_sides: set[int] = field(default_factory=set)
     uses: list[Function] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        lines, first = inspect.getsourcelines(self.code)
-        tree = ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))), first - 1).body[0]
-        assert isinstance(tree, ast.FunctionDef)
-        self.tree, self.name, self.path = tree, identifier(tree.name), self.code.__code__.co_filename
+        self.path, first = self.code.__code__.co_filename, self.code.__code__.co_firstlineno
+        everything = ast.walk(ast.parse("".join(linecache.getlines(self.path))))
+        self.tree = tree = next(
+            node
+            for node in everything
+            if isinstance(node, ast.FunctionDef) and [*node.decorator_list, node][0].lineno == first
+        )
+        self.name = identifier(tree.name)
         self.parameters = [each.arg for each in tree.args.args]
 
     def outer_values(self) -> dict[str, Any]:

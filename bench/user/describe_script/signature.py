@@ -6,6 +6,7 @@ import ast
 import re
 from typing import Any
 
+from .findings import differences, is_array, is_float
 from .function import Function
 from .libraries import numba
 
@@ -41,20 +42,22 @@ def is_real(function: Function, name: str) -> bool:
     return name in ("alpha", "beta")
 
 
+def element_type(seen: Any, function: Function) -> Any:
+    """An array of integers among arrays of floats is checked as one of those."""
+    floats = [each.dtype for each in (seen, *function.seen_types) if is_float(each)]
+    return floats[0] if floats else numba.int32 if seen and "int" in str(seen.dtype) else numba.float32
+
+
 def parameter_types(function: Function, asked: Any) -> tuple[Any, ...]:
     """From its signature, or else its launch or its code. `asked` is --type, which only a signature overrides."""
-    if isinstance(function.signature, (tuple, list)):
-        return tuple(function.signature)
-    if function.signature:
-        return tuple(numba.core.sigutils.normalize_signature(function.signature)[0])
+    if function.signatures:
+        return min(function.signatures, key=lambda each: len(differences(function.seen_types, each)))
     types = []
     for index, name in enumerate(function.parameters):
-        seen = function.seen_types[index] if function.seen_types else None
-        count = getattr(seen, "ndim", 0) if seen else dimensions(function, name)
+        seen: Any = function.seen_types[index] if function.seen_types else None
+        count = (seen.ndim if is_array(seen) else 0) if seen else dimensions(function, name)
         if count:
-            own = seen.dtype if seen and str(seen.dtype) in ELEMENTS else numba.float32
-            is_integer = seen and str(seen.dtype).startswith(("int", "uint"))
-            types.append(numba.types.Array(asked or (numba.int32 if is_integer else own), count, "C"))
+            types.append(numba.types.Array(asked or element_type(seen, function), count, "C"))
         else:
             types.append(seen or (asked or numba.float32 if is_real(function, name) else numba.int64))
     return tuple(types)

@@ -11,6 +11,7 @@ from typing import Any, Callable
 from unittest import mock
 
 from .answer import refuse, send
+from .findings import report
 from .function import Function
 from .libraries import cuda, dispatcher, np, numba
 
@@ -53,31 +54,43 @@ class Watcher:
         cuda.jit = cuda.autojit = self.jit
         kernel = dispatcher.CUDADispatcher
         kernel.__getitem__ = lambda own, shape: lambda *values: self.launch(own, shape, values)
+        kernel.__call__ = lambda own, *_: self.launch_without_shape(own)
         kernel.forall = lambda own, count, *_, **__: own[(count + 255) // 256, 256]
 
     def jit(self, first: Any = None, argtypes: Any = None, **options: Any) -> Any:
-        signature = first[0] if isinstance(first, list) else first or argtypes
+        is_bare = inspect.isfunction(first)
+        given = first if isinstance(first, list) else [argtypes if is_bare else first or argtypes]
 
         def wrap(code: Callable[..., Any]) -> Any:
             made = self.real_jit(code, device=options.get("device", False), fastmath=options.get("fastmath", False))
-            self.functions[made] = Function(code, options, None if code is first else signature)
+            self.functions[made] = Function(code, options, [argument_types(each) for each in given if each])
             return made
 
-        return wrap(first) if inspect.isfunction(first) else wrap
+        return wrap(first) if is_bare else wrap
+
+    def line(self) -> int:
+        return [frame.lineno or 0 for frame in traceback.extract_stack() if frame.filename == self.path][-1]
+
+    def launch_without_shape(self, kernel: Any) -> None:
+        report("no-configuration", self.functions[kernel], self.line())
 
     def launch(self, kernel: Any, shape: tuple[Any, ...], values: tuple[Any, ...]) -> None:
-        function = self.functions[kernel]
-        line = [frame.lineno for frame in traceback.extract_stack() if frame.filename == self.path][-1]
+        function, line = self.functions[kernel], self.line()
         if len(values) != len(function.parameters):
             refuse("error", line, f"{function.name} takes {len(function.parameters)} arguments, and gets {len(values)}")
         grid, block = ([*each, 1, 1][:3] if isinstance(each, (tuple, list)) else [each, 1, 1] for each in shape[:2])
-        is_integer = [all(isinstance(side, numbers.Integral) for side in sides) for sides in (grid, block)]
+        for kind, given in (("fractional-grid", grid), ("fractional-block", block)):
+            if not all(isinstance(side, numbers.Integral) for side in given):
+                report(kind, function, line)
+        for name, value in zip(function.parameters, values):
+            if isinstance(value, (list, range)):
+                report("not-an-array", function, line, name, type(value).__name__)
         shared = int(shape[3]) if len(shape) > 3 else 0
         sides = [max(0, int(side)) for side in grid + block]
         function.seen_types = tuple(numba.typeof(np.asarray(each) if np.ndim(each) else each) for each in values)
         function.seen_sides = {side for each in values for side in np.shape(each)}
-        fraction = "" if all(is_integer) else "block" if is_integer[0] else "grid"
-        send("launch", function.name, line, fraction, *sides, shared, *map(argument_text, values))
+        function.launch_line = line
+        send("launch", function.name, line, *sides, shared, *map(argument_text, values))
         self.launches += 1
         if self.launches % MOST_LAUNCHES == 0:
             raise StopStatement
@@ -97,7 +110,7 @@ class Watcher:
                     each.lineno for each in traceback.extract_tb(trouble.__traceback__) if each.filename == self.path
                 ]
                 if not self.launches:
-                    reason = "" if isinstance(trouble, StopStatement) else repr(trouble)
+                    reason = "" if isinstance(trouble, StopStatement) else f"{type(trouble).__name__}: {trouble}"
                     send("trouble", lines[-1] if lines else 0, reason)
                 runs_main = runs_main and not isinstance(trouble, (StopStatement, SystemExit, EOFError))
             finally:
@@ -105,6 +118,11 @@ class Watcher:
             names.update({name: value for name, value in defines.items() if name in names})
         for name in defines.keys() - names.keys():
             refuse("undefined", name)
+
+
+def argument_types(signature: Any) -> tuple[Any, ...]:
+    is_list = isinstance(signature, (tuple, list))
+    return tuple(signature if is_list else numba.core.sigutils.normalize_signature(signature)[0])
 
 
 def only_defines(statement: ast.stmt) -> bool:

@@ -24,11 +24,13 @@ static bool has_frozen_side(const UserKernel *kernel, const Launch *launch) {
     return false;
 }
 
-// Whether every side of the size is known: the kernel is given m, or its grid covers a square.
+// Whether every side of the size is known: a script's arrays have shapes, the kernel is given m, or its grid
+// covers a square.
 static bool knows_size(const UserKernel *kernel, const Call *launched, Shape size) {
     GemmlabShape shape;
-    return kernel_mentions(kernel, launched, "m") || (call_shape(launched, kernel_problem(kernel, size), &shape) &&
-                                                      shape.grid[0] * shape.block[0] == shape.grid[1] * shape.block[1]);
+    return program_is_script(kernel->program) || kernel_mentions(kernel, launched, "m") ||
+           (call_shape(launched, kernel_problem(kernel, size), &shape) &&
+            shape.grid[0] * shape.block[0] == shape.grid[1] * shape.block[1]);
 }
 
 // The sizes that the launch passes, if they are constants.
