@@ -8,10 +8,10 @@ report_sources = files(
     'sections/appendix.c', 'sections/chapter.c', 'sections/findings.c', 'sections/fleet_tables.c', 'sections/lead.c',
     'sections/machine_facts.c', 'sections/method.c', 'sections/openacc.c', 'sections/outliers.c',
     'sections/size_table.c', 'sections/slice_tables.c', 'sections/study/comparison.c', 'sections/study/draft.c',
-    'sections/study/failures.c', 'sections/study/ladder.c', 'sections/study/lesson.c', 'sections/study/others.c', 'sections/study/outline.c',
-    'sections/study/reasons.c', 'sections/study/settings.c', 'sections/study/setup.c', 'sections/study/sizes.c',
-    'sections/study/subject.c', 'sections/study/transfers.c', 'sections/study/variant_notes.c', 'sections/warnings.c',
-    'study.c',
+    'sections/study/failures.c', 'sections/study/ladder.c', 'sections/study/lesson.c', 'sections/study/others.c',
+    'sections/study/outline.c', 'sections/study/reasons.c', 'sections/study/settings.c', 'sections/study/setup.c',
+    'sections/study/sizes.c', 'sections/study/subject.c', 'sections/study/transfers.c', 'sections/study/user_kernels.c',
+    'sections/study/variant_notes.c', 'sections/warnings.c', 'study.c',
 )
 
 report_assets = files('output/report.css')

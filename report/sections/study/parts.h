@@ -7,14 +7,16 @@
 void write_task(const Draft *draft);
 void write_machine(const Draft *draft);
 
-// sizes.c
-void write_sizes(Draft *draft);
-
 // lesson.c
 void write_lesson(Draft *draft);
 
-// ladder.c
+// sizes.c
+void write_sizes(Draft *draft);
+
+// user_kernels.c
 void write_user_kernels(Draft *draft);
+
+// ladder.c
 void write_ladder(Draft *draft);
 
 // settings.c
