@@ -79,8 +79,9 @@ typedef struct {
     Size score_size;               // its usual size, at which machines and a class's kernels are compared
     const char *cpu_score_variant; // if it is part of the score: see score.h
     UsualSweep sweep;
-    const char *lesson; // what its ladder on the GPU teaches, as a study says it; or NULL
-    const Gain *gains;  // where the study's usual words do not fit; ends with {0}, or is NULL
+    const char *lesson;     // what its ladder on the GPU teaches, as a study says it; or NULL
+    bool teaches_transfers; // the lesson is their cost, so its study opens on that
+    const Gain *gains;      // where the study's usual words do not fit; ends with {0}, or is NULL
 
     Geometry (*geometry)(Shape shape);
     Reference *reference;

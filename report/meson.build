@@ -1,7 +1,7 @@
 report_sources = files(
     'charts/chart.c', 'charts/common.c', 'charts/machines.c', 'charts/roofline.c', 'charts/scale.c',
-    'charts/settings.c', 'charts/sizes.c', 'charts/variants.c', 'closing_table.c', 'compare.c', 'model/cliff.c',
-    'model/crossover.c', 'model/defines.c', 'model/fleet.c', 'model/point.c', 'model/ranking.c',
+    'charts/settings.c', 'charts/sizes.c', 'charts/variants.c', 'closing_table.c', 'compare.c', 'model/best_blocks.c',
+    'model/cliff.c', 'model/crossover.c', 'model/defines.c', 'model/fleet.c', 'model/point.c', 'model/ranking.c',
     'model/roofline_bound.c', 'model/slice.c', 'model/sources.c', 'model/style.c', 'model/typed_filters.c',
     'model/unfinished.c', 'model/view_check.c', 'model/wording.c', 'output/assets.c', 'output/document.c',
     'output/docx.c', 'output/html.c', 'output/markdown.c', 'output/publish.c', 'output/staging.c', 'output/table.c',

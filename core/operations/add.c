@@ -28,6 +28,7 @@ const Operation add_operation = {
     .sweep = {"65536,1048576", "65536:4194304:x8", "16777216", "32,256,1024"},
     .lesson = TR("An addition uses each number once. Every byte that the kernel touches must also cross the link to "
                  "the host, which is far slower than the GPU's memory, so the transfers outweigh any kernel."),
+    .teaches_transfers = true,
     .geometry = geometry,
     .reference = reference,
     .flops_per_term = 0.5,

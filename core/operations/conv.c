@@ -80,10 +80,11 @@ const Operation conv_operation = {
     .default_block = {32, 8},
     .score_size = {{1024}, 1},
     .sweep = {"128,256", "256:1024:x2", "2048", "8x8,32x32"},
-    .lesson =
-        TR("Neighbouring outputs of a convolution use nearly the same pixels, and all use the same filter. Constant "
-           "memory gives one weight to a whole warp at once. A block can load its pixels once into shared memory, with "
-           "a halo of the neighbours that the filter reaches, though a GPU's cache already does much of that."),
+    .lesson = TR(
+        "Neighbouring outputs of a convolution use nearly the same pixels, and all use the same filter. Constant "
+        "memory gives one weight to a whole warp at once, but filling it takes a copy, which a small image does not "
+        "repay. A block can load its pixels and their halo once into shared memory, though a GPU's cache already does "
+        "much of that."),
     .gains = gains,
     .geometry = geometry,
     .reference = reference,

@@ -188,9 +188,9 @@ const RowPoint *groups_main_track(const GroupList *groups, const char *name) {
     return best;
 }
 
-ShortText slice_size_text(const Slice *slice, const SizeGroup *c) {
-    const Shape shape = c->problem.shape;
-    if (!slice->oblong) return problem_size_text(c->problem);
+ShortText slice_problem_text(const Slice *slice, Problem problem) {
+    const Shape shape = problem.shape;
+    if (!slice->oblong) return problem_size_text(problem);
     return size_text((Size){{shape.m, shape.n, shape_k(shape)}, shape_k(shape) ? 3 : 2});
 }
 

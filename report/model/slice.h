@@ -59,7 +59,10 @@ size_t groups_track_length(const GroupList *groups, const RowPoint *track);
 const RowPoint *groups_main_track(const GroupList *groups, const char *name);
 
 // 512, or 512x512x512 if the slice has other shapes too.
-ShortText slice_size_text(const Slice *slice, const SizeGroup *c);
+ShortText slice_problem_text(const Slice *slice, Problem problem);
+static inline ShortText slice_size_text(const Slice *slice, const SizeGroup *c) {
+    return slice_problem_text(slice, c->problem);
+}
 
 // What a size stands for, as in "m = n = k" or "m × n".
 const char *size_notation(Op op, bool oblong);

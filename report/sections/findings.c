@@ -218,8 +218,8 @@ void find_cliff(const Slice *slice, Cliff cliff, Lines *lines) {
                                                 : "";
     sentence_add(lines, language, TR("The throughput of %s is %s lower at size %s than at %s%s."),
                  point_mention(cliff.slow, language).text, ratio_in_words(language, cliff.fall, digits).text,
-                 problem_size_text(cliff.slow->problem).text, problem_size_text(cliff.usual->problem).text,
-                 tr(language, cause));
+                 slice_problem_text(slice, cliff.slow->problem).text,
+                 slice_problem_text(slice, cliff.usual->problem).text, tr(language, cause));
 }
 
 Lines findings_of(const Slice *slice) {

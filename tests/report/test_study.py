@@ -16,6 +16,18 @@ def at_rate(run, variant, gflops, sizes, **cells):
     return run
 
 
+def summary_of(study):
+    return study.split("\n\n")[1]
+
+
+def conclusions_of(study):
+    return re.split("## (?:Conclusions|Выводы)\n\n", study)[1].split("\n\n")[0]
+
+
+def sentences_of(paragraph):
+    return re.split(r"(?<=\.) ", paragraph)
+
+
 class Length(ReportTest):
     def test_a_standard_run(self):
         for language in ("ru", "en"):
@@ -58,7 +70,7 @@ class Truth(ReportTest):
         for sizes, cause in (((512, 1000), "than at 1000, because rows"), ((256, 512), "than at 512, probably")):
             run = at_rate(at_rate(Run(), "serial", 2, sizes), "serial", 0.25, [1024])
             at_rate(at_rate(run, "omp", 20, (*sizes, 1024)), "tuned", 2000, (*sizes, 1024))
-            opening = self.study(*self.save(run)).split("\n\n")[1]
+            opening = summary_of(self.study(*self.save(run)))
             self.assertRegex(opening, f"^At size {sizes[1]}, tuned .* 100 times as fast as omp, the best CPU variant, "
                                       "and 1000 times as fast as serial")
             self.assertIn(f"serial is 8.00 times lower at size 1024 {cause}", opening)
@@ -131,12 +143,14 @@ class Reasons(ReportTest):
         run.point("banks", 9, **{**self.COUNTED, "global_loads_per_fma": 0.1}, bank_conflict_factor=16)
         run.point("big", 9, **{**self.PLAIN, "shared_bytes": 45056, "occupancy_pct": 15})
         text = self.study(*self.save(run))
-        for expected in ("for rows (16x16) is uncoalesced access", "for banks (16x16) is bank conflicts",
-                         "for big (16x16) is low occupancy", "Each block takes 44.0 KiB", "gemmlab explain FILE",
+        for expected in ("uncoalesced access to global memory for rows", "bank conflicts in shared memory for banks",
+                         "low occupancy for big", "To speed up rows (16x16), give neighbouring threads",
+                         "To speed up banks (16x16), pad", "To speed up big (16x16), fit more warps",
+                         "Each block takes 44.0 KiB", "gemmlab explain FILE",
                          "lg_throttle as the commonest stall",
                          "fast (16x16) reaches 86% of the GPU's arithmetic ceiling, so arithmetic binds it."):
             self.assertIn(expected, text)
-        self.assertNotIn("obstacle for fast", text)
+        self.assertNotRegex(text, "for fast|speed up fast")
         self.assertEqual(set(re.findall(r"(\w+) \(16x16\) reaches [^.]* binds", text)), {"fast"})
 
     def test_steps_and_blocks(self):
@@ -146,6 +160,70 @@ class Reasons(ReportTest):
         self.assertRegex(text, "tiled .* is 2.00 times as fast as naive .*global loads per multiply-add fall from 2.0")
         self.assertRegex(text, "2.00 times as fast as the worst, 8x32. From 8x32 to 32x8, the sectors .* 2.50 to 1.00")
         self.assertNotIn("gemmlab explain", text)
+
+    def test_kernels_with_flaws_are_not_ranked_against_each_other(self):
+        def study(**cells_of_second):
+            run = Run().point("naive", 1, **self.COUNTED).point("second", 6, **{**self.COUNTED, **cells_of_second})
+            return self.study(*self.save(run.point("first", 9, **{**self.COUNTED, "excess_sector_factor": 8})))
+        self.assertIn("is 1.50 times as fast as first", study())
+        self.assertNotIn("as fast as first", study(occupancy_pct=12))
+        self.assertRegex(self.text, r"second \(16x16\) reaches [^\n]*, and is 6.00 times slower than naive")
+
+
+class Ladder(ReportTest):
+    def with_blocks(self, naive_gflops, tiled_gflops):
+        """With their default blocks, tiled is 4 times as fast as naive. The arguments are their rates with 8x32."""
+        run = at_rate(at_rate(Run(), "naive", 100, (512, 1024)), "tiled", 400, (512, 1024))
+        at_rate(at_rate(run, "naive", naive_gflops, [512], block="8x32"), "tiled", tiled_gflops, [512], block="8x32")
+        return self.study(*self.save(run))
+
+    def test_a_step_is_not_credited_with_its_rivals_poor_block(self):
+        text = self.with_blocks(320, 200)
+        fair = "With the best blocks, it is 1.25 times as fast as naive (8x32) at size 512."
+        self.assertIn(fair, summary_of(text))
+        self.assertRegex(text, r"- tiled \(16x16\) is 4.00 times as fast as naive \(16x16\).*" + re.escape(fair))
+        self.assertIn("optimisation makes tiled (16x16) 1.25 times as fast as naive (8x32)", conclusions_of(text))
+        self.assertNotIn("optimisation alone", text)
+
+    def test_blocks_that_change_little_or_help_both_need_no_remark(self):
+        for rates in ((120, 200), (300, 1200)):
+            self.assertNotIn("best blocks", self.with_blocks(*rates))
+            self.assertIn("optimisation alone makes tiled (16x16) 4.00 times", self.text)
+
+    def test_a_step_that_loses_at_small_sizes_says_so(self):
+        for rates, remarks in (((50, 80, 200), ["512"]), ((50, 100, 200), ["256"]), ((100, 150, 200), []),
+                               ((150, 80, 200), [])):
+            run = at_rate(Run(), "naive", 100, (256, 512, 1024))
+            for size, rate in zip((256, 512, 1024), rates):
+                at_rate(run, "tiled", rate, [size])
+            self.assertEqual(re.findall(r"Up to size (\d+) it loses", self.study(*self.save(run))), remarks, rates)
+
+
+class Opening(ReportTest):
+    def test_an_addition_opens_on_its_transfers(self):
+        for op, first_chart, second_sentence in (("add", "time against size, with transfers", "Once transfers count"),
+                                                 ("axpy", "throughput against size", "It reaches")):
+            run = Run()
+            for size in (1 << 18, 1 << 20):
+                for variant, ms in (("omp", 0.4), ("naive", 0.02), ("tuned", 0.01)):
+                    run.point(variant, ms * size / 2**20, size, op, gflops="", block="", m=1 if op == "add" else "")
+            text = self.study(*self.save(run))
+            self.assertRegex(text, f"Figure 1\\. [^:]*: {first_chart}")
+            self.assertRegex(sentences_of(summary_of(text))[1], f"^{second_sentence}")
+            self.assertEqual(text.index("### What transfers cost") < text.index("### Time against size"), op == "add")
+            self.assertEqual([text.count(chart) for chart in ("throughput against size", "transfers and without")],
+                             [1, 1])
+
+    def test_no_conclusion_repeats_the_summary(self):
+        builds = Run().point("mine", 1, params="TILE=8").point("mine", 2, params="TILE=16")
+        one_kernel = Run().point("serial", 900).point("mine", 9, **Reasons.COUNTED)
+        for runs in ([Run().preset().sweeps()], [Run(gpu="").preset().sweeps()], [builds], [one_kernel],
+                     [Run().preset(), Run("beta").preset(gpu_speed=2)]):
+            for language in ("ru", "en"):
+                text = self.study(*self.save(*runs), "--lang", language)
+                self.assertRegex(conclusions_of(text), r"^1\. ")
+                self.assertEqual([each for each in sentences_of(summary_of(text)) if each in conclusions_of(text)], [])
+                self.assertNotRegex(conclusions_of(text), r"(?m)  | $|^\d+\.$")
 
 
 if __name__ == "__main__":

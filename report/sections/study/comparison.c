@@ -78,7 +78,11 @@ static void write_device(Draft *draft, const Rankings *rankings, Device device) 
     const Lead lead = lead_of(rankings, device);
     Section section = section_begin(draft, 2, trf(language, "The %ss compared", device_name(device)).text);
     Lines conclusion = {0};
-    lead_state(lead, &conclusion);
+    if (lead.ranking && lead.leader[1].place == 1)
+        sentence_add(&conclusion, language, TR("The first place among the %ss is shared."), device_name(device));
+    else if (lead.ranking)
+        sentence_add(&conclusion, language, TR("%s has the fastest %s."), lead.leader->machine->label.text,
+                     device_name(device));
     if (device != main_device(rankings)) lead_state(lead, &section.text);
     const size_t verdict = section.text.count;
     lead_explain(lead, &section.text);

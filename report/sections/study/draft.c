@@ -1,5 +1,9 @@
 #include "report/sections/study/draft.h"
 
+#include <string.h>
+
+enum { SUMMARY_SENTENCES = 4 };
+
 Section section_begin(const Draft *draft, int level, const char *heading) {
     Document *document = draft->document;
     document_heading(document, level, heading);
@@ -29,6 +33,39 @@ void section_end(const Draft *draft, Section section) {
     }
     lines_free(&pointer);
     if (document->parts.count == section.start) free(document->parts.items[--document->parts.count].text);
+}
+
+// An item that is left with no sentence is removed.
+static void cut_sentence(Lines *items, const char *sentence) {
+    size_t kept = 0;
+    FOR_EACH (item, items) {
+        char *start = strstr(*item, sentence);
+        if (start) {
+            const char *rest = start + strlen(sentence);
+            if (*rest)
+                rest++; // the space after it
+            else if (start > *item)
+                start--; // or the one before
+            memmove(start, rest, strlen(rest) + 1);
+        }
+        if (**item)
+            items->items[kept++] = *item;
+        else
+            free(*item);
+    }
+    items->count = kept;
+}
+
+Lines draft_take_summary(Draft *draft) {
+    Lines summary = {0};
+    for (Finding finding = FINDING_FAILURE; finding < FINDING_COUNT; finding++) {
+        Lines *found = &draft->summary[finding];
+        FOR_EACH (sentence, found)
+            if (summary.count < SUMMARY_SENTENCES) APPEND(&summary, new_string("%s", *sentence));
+        lines_free(found);
+    }
+    FOR_EACH (sentence, &summary) cut_sentence(&draft->conclusions, *sentence);
+    return summary;
 }
 
 void lines_copy_last(Lines *to, const Lines *from, size_t count) {

@@ -8,13 +8,12 @@
 typedef enum {
     FINDING_FAILURE,
     FINDING_HEADLINE,
+    FINDING_LESSON,
     FINDING_LADDER,
     FINDING_OBSTACLE,
     FINDING_DEFINE,
     FINDING_TRANSFERS,
     FINDING_CLIFF,
-    FINDING_BLOCK,
-    FINDING_THREADS,
     FINDING_GROWTH,
     FINDING_BOUND,
     FINDING_COUNT
@@ -41,6 +40,9 @@ Section section_begin(const Draft *draft, int level, const char *heading);
 // Puts the text under the heading, and ends the first paragraph with a pointer to the tables and figures. A section
 // with nothing in it is removed.
 void section_end(const Draft *draft, Section section);
+
+// The summary's sentences, which leave the draft. One that a conclusion repeats word for word is cut from that.
+Lines draft_take_summary(Draft *draft);
 
 // Copies the last of the lines, if there are over `count`.
 void lines_copy_last(Lines *to, const Lines *from, size_t count);

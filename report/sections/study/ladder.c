@@ -1,4 +1,5 @@
 // The variants of one device at one size: where the lead stands, and what each step gains.
+#include "report/model/best_blocks.h"
 #include "report/model/roofline_bound.h"
 #include "report/sections/findings.h"
 #include "report/sections/openacc.h"
@@ -33,7 +34,32 @@ static Table resources_table(const Slice *slice, const PointList *points) {
     return table;
 }
 
-static void add_step(Lines *items, Language language, const RowPoint *before, const RowPoint *step) {
+// Follows a sentence that sets `own` against `rival`, if their blocks make that unfair.
+static void find_best_blocks(const Slice *slice, const RowPoint *own, const RowPoint *rival, Lines *text) {
+    const Language language = slice->view->language;
+    const BestBlocks best = best_blocks_of(slice, own, rival);
+    if (best.size)
+        sentence_add(text, language, TR("With the best blocks, it is %s %s at size %s."),
+                     speed_phrase(language, best.own->time, best.rival->time).text,
+                     point_mention(best.rival, language).text, slice_size_text(slice, best.size).text);
+}
+
+// The largest of the small sizes at which a step is slower than the one before it, or NULL. Shapes that are not square
+// have no order, and are passed over.
+static const SizeGroup *last_small_loss(const Slice *slice, const RowPoint *before, const RowPoint *step) {
+    const SizeGroup *last = NULL;
+    FOR_EACH (c, &slice->groups) {
+        if (!problem_is_square(c->problem)) continue;
+        const Comparison comparison =
+            timing_compare(point_time(group_timed(c, step)), point_time(group_timed(c, before)));
+        if (comparison == TIME_FASTER) return last;
+        if (comparison == TIME_SLOWER) last = c;
+    }
+    return NULL;
+}
+
+static void add_step(Lines *items, const Slice *slice, const RowPoint *before, const RowPoint *step) {
+    const Language language = slice->view->language;
     const bool faster = timing_compare(step->time, before->time) == TIME_FASTER;
     const char *gain = faster ? variant_gain(step, language) : "";
     const String reasons = faster ? reasons_between(before, step, language) : (String){""};
@@ -45,15 +71,10 @@ static void add_step(Lines *items, Language language, const RowPoint *before, co
     if (faster && step->row->occupancy_pct < before->row->occupancy_pct)
         sentence_add(&text, language, TR("It wins although occupancy falls from %.0f%% to %.0f%%."),
                      before->row->occupancy_pct, step->row->occupancy_pct);
+    const SizeGroup *loss = faster ? last_small_loss(slice, before, step) : NULL;
+    if (loss) sentence_add(&text, language, TR("Up to size %s it loses."), slice_size_text(slice, loss).text);
+    find_best_blocks(slice, step, before, &text);
     lines_add_joined(items, text);
-}
-
-// The user's kernels, or else gemmlab's own in the order of the ladder.
-static PointList steps_of(const PointList *points, bool user_kernels) {
-    PointList steps = {0};
-    FOR_EACH (point, points)
-        if (user_kernels ? point_is_user_kernel(*point) : point_is_step(*point)) APPEND(&steps, *point);
-    return steps;
 }
 
 // Such as "12 times as fast as `naive` and 6% faster than `cublas`". Either rival may be NULL.
@@ -67,25 +88,25 @@ static String against(const RowPoint *lead, const RowPoint *first, const RowPoin
     return listed_clauses(rivals, language);
 }
 
-// The slowest of the user's kernels, if the lead is one of several; or else the foot of the ladder, or NULL.
-static const RowPoint *first_step(const PointList *points, const RowPoint *lead) {
-    PointList steps = steps_of(points, point_is_user_kernel(lead));
-    if (steps.count < 2) {
-        free(steps.items);
-        steps = steps_of(points, false);
+// What the lead improves on: the slowest of the user's other kernels, or else the foot of the ladder, or NULL. Two
+// kernels that each have a flaw are not steps of one ladder, and their order says nothing.
+static const RowPoint *first_step(const Slice *slice, const SizeGroup *c, const PointList *points,
+                                  const RowPoint *lead) {
+    const RowPoint *slowest = NULL, *foot = NULL;
+    FOR_EACH (point, points) {
+        if (!foot && point_is_step(*point)) foot = *point;
+        if (!point_is_user_kernel(*point) || *point == lead || (has_flaw(slice, c, lead) && has_flaw(slice, c, *point)))
+            continue;
+        if (!slowest || (*point)->time.ms > slowest->time.ms) slowest = *point;
     }
-    const RowPoint *first = !steps.count                           ? NULL
-                            : point_is_user_kernel(steps.items[0]) ? spread_of(&steps).worst
-                                                                   : steps.items[0];
-    free(steps.items);
-    return first;
+    return slowest ? slowest : foot;
 }
 
 static void find_standing(Draft *draft, const SizeGroup *c, const PointList *points, Lines *text) {
     const Slice *slice = draft->kernels->whole;
     const Language language = draft->language;
     const RowPoint *lead = group_timed(c, draft->kernels->lead), *library = group_library(c, lead->row->device),
-                   *first = first_step(points, lead);
+                   *first = first_step(slice, c, points, lead);
     const String rivals = against(lead, first, library, language);
     if (!*rivals.text) return;
     const bool alone = draft->viewed->view.end_to_end && lead->row->device == DEVICE_GPU;
@@ -94,52 +115,65 @@ static void find_standing(Draft *draft, const SizeGroup *c, const PointList *poi
     const ShortText size = slice_size_text(slice, c);
     sentence_add(text, language, TR("At size %s, %s reaches %s, and is %s."), size.text,
                  point_mention(lead, language).text, rate.text, rivals.text);
+    if (first) find_best_blocks(slice, lead, first, text);
     if (first && point_is_user_kernel(lead))
         find_reasons(first, lead, point_mention(first, language).text, point_mention(lead, language).text, language,
                      text);
 
     // In the summary this follows the headline, which has named the lead, a size and the baseline.
-    const bool same_size = c == slice_fair_size(slice, lead), told = same_size && !alone;
-    const String news = against(lead, told && group_is_baseline(c, first) ? NULL : first,
-                                told && group_is_baseline(c, library) ? NULL : library, language);
-    if (!*news.text) {
-        if (same_size) sentence_add(&draft->summary[FINDING_LADDER], language, TR("It reaches %s."), rate.text);
-        return;
-    }
-    if (point_is_user_kernel(lead)) APPEND(&draft->conclusions, new_string("%s", text->items[0]));
+    const bool same_size = c == slice_fair_size(slice, lead), in_headline = same_size && !alone;
+    const String news = against(lead, in_headline && group_is_baseline(c, first) ? NULL : first,
+                                in_headline && group_is_baseline(c, library) ? NULL : library, language);
+    Lines *summary = &draft->summary[FINDING_LADDER];
     if (same_size)
-        sentence_add(&draft->summary[FINDING_LADDER], language, TR("It reaches %s, and is %s."), rate.text, news.text);
+        sentence_add(summary, language, *news.text ? TR("It reaches %s, and is %s.") : TR("It reaches %s."), rate.text,
+                     news.text);
     else
-        sentence_add(&draft->summary[FINDING_LADDER], language, TR("At size %s it reaches %s, and is %s."), size.text,
-                     rate.text, news.text);
+        sentence_add(summary, language, TR("At size %s it reaches %s, and is %s."), size.text, rate.text, news.text);
+    if (first) find_best_blocks(slice, lead, first, summary);
+    if (*news.text && point_is_user_kernel(lead)) APPEND(&draft->conclusions, new_string("%s", text->items[0]));
+}
+
+static void find_largest_step(const PointList *steps, Language language, Lines *text) {
+    const RowPoint *const *largest = steps->items + 1;
+    for (const RowPoint *const *step = largest; step < steps->items + steps->count; step++)
+        if (step[-1]->time.ms / step[0]->time.ms > largest[-1]->time.ms / largest[0]->time.ms) largest = step;
+    const char *gain = variant_gain(*largest, language);
+    sentence_add(text, language,
+                 *gain ? TR("The largest step is from `%s` to `%s`, where %s.")
+                       : TR("The largest step is from `%s` to `%s`."),
+                 largest[-1]->name, largest[0]->name, gain);
+}
+
+// What the whole ladder gains. The gain of a better block is not counted as optimisation.
+static void conclude_steps(Draft *draft, const PointList *steps) {
+    const Slice *slice = draft->kernels->whole;
+    const Language language = draft->language;
+    const RowPoint *first = steps->items[0], *best = spread_of(steps).best;
+    if (timing_compare(best->time, first->time) != TIME_FASTER) return;
+    const BestBlocks fair = best_blocks_of(slice, best, first);
+    Lines text = {0};
+    if (fair.size)
+        sentence_add(&text, language, TR("With the best blocks, optimisation makes %s %s %s at size %s."),
+                     point_mention(fair.own, language).text,
+                     speed_phrase(language, fair.own->time, fair.rival->time).text,
+                     point_mention(fair.rival, language).text, slice_size_text(slice, fair.size).text);
+    else
+        sentence_add(&text, language, TR("On the same %s, optimisation alone makes %s %s %s."),
+                     device_name(first->row->device), point_mention(best, language).text,
+                     speed_phrase(language, best->time, first->time).text, point_mention(first, language).text);
+    if (!fair.size && steps->count > 2) find_largest_step(steps, language, &text);
+    lines_add_joined(&draft->conclusions, text);
 }
 
 static Lines discuss_steps(Draft *draft, const PointList *points) {
-    const Language language = draft->language;
-    const PointList steps = steps_of(points, false);
+    PointList steps = {0};
+    FOR_EACH (point, points)
+        if (point_is_step(*point)) APPEND(&steps, *point);
     Lines items = {0};
-    size_t largest = 1;
-    for (size_t i = 1; i < steps.count; i++) {
-        const RowPoint *const *step = &steps.items[i];
-        add_step(&items, language, step[-1], step[0]);
-        if (step[-1]->time.ms / step[0]->time.ms > steps.items[largest - 1]->time.ms / steps.items[largest]->time.ms)
-            largest = i;
-    }
-    const RowPoint *best = spread_of(&steps).best;
-    if (steps.count > 1 && timing_compare(best->time, steps.items[0]->time) == TIME_FASTER) {
-        const RowPoint *first = steps.items[0];
-        Lines conclusion = {0};
-        sentence_add(&conclusion, language, TR("On the same %s, optimisation alone makes %s %s %s."),
-                     device_name(first->row->device), point_mention(best, language).text,
-                     speed_phrase(language, best->time, first->time).text, point_mention(first, language).text);
-        const char *gain = variant_gain(steps.items[largest], language);
-        if (steps.count > 2)
-            sentence_add(&conclusion, language,
-                         *gain ? TR("The largest step is from `%s` to `%s`, where %s.")
-                               : TR("The largest step is from `%s` to `%s`."),
-                         steps.items[largest - 1]->name, steps.items[largest]->name, gain);
-        lines_add_joined(&draft->conclusions, conclusion);
-    }
+    for (size_t i = 1; i < steps.count; i++)
+        add_step(&items, draft->kernels->whole, steps.items[i - 1], steps.items[i]);
+    if (steps.count > 1) conclude_steps(draft, &steps);
     free(steps.items);
     return items;
 }

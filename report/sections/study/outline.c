@@ -4,7 +4,7 @@
 #include "report/sections/study/parts.h"
 #include "report/sections/warnings.h"
 
-enum { SUMMARY_SENTENCES = 4, NOTE_LIMIT = 3 };
+enum { NOTE_LIMIT = 3 };
 
 static String default_title(const Draft *draft, const Fleet *own) {
     const Language language = draft->language;
@@ -54,10 +54,12 @@ static Lines notes_on(const Fleet *own, const Lines *refusals) {
     return lines;
 }
 
-// Throughput against size; or with one size, whatever chart that can fill.
+// The chart of the operation's lesson, which is usually throughput against size; or with one size, whatever chart that
+// can fill. A section that has the same chart leaves it out.
 static void draw_opening_chart(const Draft *draft) {
     const Slice *featured = &draft->viewed->featured;
-    chart_against_size(&draft->chapter, featured, MEASURE_THROUGHPUT, DEVICE_NONE);
+    if (teaches_transfers(draft)) draw_transfers(draft);
+    if (!draft->document->figures) chart_against_size(&draft->chapter, featured, MEASURE_THROUGHPUT, DEVICE_NONE);
     if (!draft->document->figures) chart_ladder(&draft->chapter, featured, slice_focus(featured, DEVICE_NONE));
     if (!draft->document->figures) chart_end_to_end(&draft->chapter, featured);
 }
@@ -70,10 +72,17 @@ static void write_one_machine(Draft *draft, const Fleet *own) {
     write_machine(draft);
     document_sentences(document, method_of(own, METHOD_IN_BRIEF));
     document_heading(document, 2, tr(draft->language, "Results"));
-    static void (*const sections[])(Draft *) = {write_lesson, write_sizes,       write_user_kernels, write_defines,
-                                                write_ladder, write_blocks,      write_threads,      write_transfers,
-                                                write_stages, write_other_slices};
-    for (size_t i = 0; i < COUNT(sections); i++) sections[i](draft);
+    write_lesson(draft);
+    if (teaches_transfers(draft)) write_transfers(draft);
+    write_sizes(draft);
+    write_user_kernels(draft);
+    write_defines(draft);
+    write_ladder(draft);
+    write_blocks(draft);
+    write_threads(draft);
+    if (!teaches_transfers(draft)) write_transfers(draft);
+    write_stages(draft);
+    write_other_slices(draft);
 }
 
 static void write_body(Draft *draft, const Fleet *fleet, const Rankings *rankings) {
@@ -92,17 +101,6 @@ static void write_body(Draft *draft, const Fleet *fleet, const Rankings *ranking
     write_failures(draft, own);
     if (own->machines.count < fleet->machines.count)
         write_reference(draft, &fleet->machines.items[own->machines.count]);
-}
-
-static Lines take_summary(Draft *draft) {
-    Lines summary = {0};
-    for (Finding finding = FINDING_FAILURE; finding < FINDING_COUNT; finding++) {
-        Lines *found = &draft->summary[finding];
-        FOR_EACH (sentence, found)
-            if (summary.count < SUMMARY_SENTENCES) APPEND(&summary, new_string("%s", *sentence));
-        lines_free(found);
-    }
-    return summary;
 }
 
 static void write_ending(Draft *draft, const Authorship *authorship) {
@@ -130,7 +128,7 @@ void outline_write(Document *document, const Fleet *fleet, const Rankings *ranki
     const size_t opening = document->parts.count;
     write_body(&draft, fleet, rankings);
     document_insert_sentences(document, opening, PART_NOTE, notes_on(rankings->fleet, refusals));
-    document_insert_sentences(document, opening, PART_PARAGRAPH, take_summary(&draft));
+    document_insert_sentences(document, opening, PART_PARAGRAPH, draft_take_summary(&draft));
     write_ending(&draft, authorship);
     subject_free(viewed);
     subject_free(kernels);

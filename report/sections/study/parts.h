@@ -25,6 +25,8 @@ void write_blocks(Draft *draft);
 void write_threads(Draft *draft);
 
 // transfers.c
+bool teaches_transfers(const Draft *draft); // they are the operation's lesson, and so come first
+void draw_transfers(const Draft *draft);
 void write_transfers(Draft *draft);
 void write_stages(Draft *draft);
 

@@ -4,8 +4,8 @@
 
 #include "report/model/roofline_bound.h"
 
-// A ratio of two counts that is worth a mention, and a factor over the ideal that is a fault.
-static const double NOTABLE = 1.2, FAULTY = 1.9;
+// A ratio of two counts that is worth a mention, and a factor over the ideal that is a flaw.
+static const double NOTABLE = 1.2, FLAWED = 1.9;
 
 // Below this, too few warps are resident to hide the latency of memory.
 static const double LOW_OCCUPANCY_PCT = 40;
@@ -55,7 +55,7 @@ typedef struct {
 typedef double Test(const Evidence *e, Lines *lines);
 
 static double uncoalesced(const Evidence *e, Lines *lines) {
-    if (!(e->row->excess_sector_factor >= FAULTY)) return 0;
+    if (!(e->row->excess_sector_factor >= FLAWED)) return 0;
     sentence_add(lines, e->language,
                  TR("Its accesses to global memory are not coalesced: a warp moves %s as many 32-byte sectors as it "
                     "needs. Neighbouring threads should touch neighbouring addresses."),
@@ -66,7 +66,7 @@ static double uncoalesced(const Evidence *e, Lines *lines) {
 }
 
 static double conflicting(const Evidence *e, Lines *lines) {
-    if (!(e->row->bank_conflict_factor >= FAULTY)) return 0;
+    if (!(e->row->bank_conflict_factor >= FLAWED)) return 0;
     sentence_add(
         lines, e->language,
         TR("Bank conflicts make its accesses to shared memory take %s as many passes as they need. Padding each "
@@ -124,57 +124,77 @@ static double seems_uncoalesced(const Evidence *e, Lines *lines) {
     FOR_EACH (other, &blocks)
         if ((*other)->block.x > widest->block.x && (*other)->block.x <= 32) widest = *other;
     free(blocks.items);
-    if (widest->time.ms < FAULTY * e->point->time.ms) return 0;
+    if (widest->time.ms < FLAWED * e->point->time.ms) return 0;
     sentence_add(
         lines, e->language,
         TR("With the wider block %s it takes %s as long, which suggests that neighbouring threads touch different "
            "rows, so that their accesses are not coalesced."),
         widest->row->block, ratio_in_words(e->language, widest->time.ms / e->point->time.ms, 2).text);
-    return FAULTY;
+    return FLAWED;
 }
 
 // Without counts: shared memory should not make a kernel much slower than one that has none.
 static double seems_conflicting(const Evidence *e, Lines *lines) {
     const RowPoint *plain = group_yardstick(e->c, "naive");
     if (has_traffic_counts(e->point) || !(e->row->shared_bytes > 0 && e->row->occupancy_pct >= LOW_OCCUPANCY_PCT) ||
-        !(e->point->time.ms > FAULTY * point_ms(plain)))
+        !(e->point->time.ms > FLAWED * point_ms(plain)))
         return 0;
-    sentence_add(lines, e->language, TR("It uses shared memory and yet is %s %s, which suggests bank conflicts."),
-                 speed_phrase(e->language, e->point->time, plain->time).text, point_mention(plain, e->language).text);
-    return FAULTY;
+    sentence_add(lines, e->language, TR("It uses shared memory and yet loses to %s, which suggests bank conflicts."),
+                 point_mention(plain, e->language).text);
+    return FLAWED;
 }
+
+static const char COALESCE[] = TR("give neighbouring threads neighbouring addresses"),
+                  PAD[] = TR("pad the rows of its tiles");
 
 static const struct {
     Test *test;
-    const char *name;
-} obstacles[] = {
-    {uncoalesced, TR("uncoalesced access to global memory")},
-    {conflicting, TR("bank conflicts in shared memory")},
-    {unoccupied, TR("low occupancy")},
-    {seems_uncoalesced, TR("probably uncoalesced access to global memory")},
-    {seems_conflicting, TR("probably bank conflicts in shared memory")},
-    {unshared, TR("repeated loads from global memory")},
-    {unblocked, TR("repeated loads from shared memory")},
+    bool is_flaw; // a mistake in the kernel, and not just a step of the ladder that it has yet to take
+    Obstacle obstacle;
+} tests[] = {
+    {uncoalesced, true, {TR("uncoalesced access to global memory"), COALESCE}},
+    {conflicting, true, {TR("bank conflicts in shared memory"), PAD}},
+    {unoccupied, true, {TR("low occupancy"), TR("fit more warps on a multiprocessor")}},
+    {seems_uncoalesced, true, {TR("probably uncoalesced access to global memory"), COALESCE}},
+    {seems_conflicting, true, {TR("probably bank conflicts in shared memory"), PAD}},
+    {unshared, false, {TR("repeated loads from global memory"), TR("keep tiles in shared memory")}},
+    {unblocked, false, {TR("repeated loads from shared memory"), TR("compute several outputs in each thread")}},
 };
 
-const char *find_obstacles(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *lines) {
-    enum { MENTIONED = 2, REUSABLE_INTENSITY = 4 };
-    const RooflineBound roof = roofline_bound(slice->machine, point);
-    const Evidence evidence = {c, point, point->row, slice->view->language, roof.intensity > REUSABLE_INTENSITY};
-    Lines sentences[COUNT(obstacles)] = {0};
-    double costs[COUNT(obstacles)];
-    for (size_t i = 0; i < COUNT(obstacles); i++) costs[i] = obstacles[i].test(&evidence, &sentences[i]);
-    const char *first = NULL;
+static Evidence evidence_of(const Slice *slice, const SizeGroup *c, const RowPoint *point) {
+    enum { REUSABLE_INTENSITY = 4 };
+    return (Evidence){c, point, point->row, slice->view->language,
+                      roofline_bound(slice->machine, point).intensity > REUSABLE_INTENSITY};
+}
+
+bool has_flaw(const Slice *slice, const SizeGroup *c, const RowPoint *point) {
+    const Evidence evidence = evidence_of(slice, c, point);
+    Lines unused = {0};
+    bool found = false;
+    for (size_t i = 0; i < COUNT(tests); i++)
+        found = found || (tests[i].is_flaw && tests[i].test(&evidence, &unused) > 0);
+    lines_free(&unused);
+    return found && !roofline_bound(slice->machine, point).binds;
+}
+
+const Obstacle *find_obstacles(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *lines) {
+    enum { MENTIONED = 2 };
+    const Evidence evidence = evidence_of(slice, c, point);
+    Lines sentences[COUNT(tests)] = {0};
+    double costs[COUNT(tests)];
+    for (size_t i = 0; i < COUNT(tests); i++) costs[i] = tests[i].test(&evidence, &sentences[i]);
+
+    const Obstacle *first = NULL;
     for (size_t turn = 0; turn < MENTIONED; turn++) {
         size_t worst = 0;
-        for (size_t i = 1; i < COUNT(obstacles); i++)
+        for (size_t i = 1; i < COUNT(tests); i++)
             if (costs[i] > costs[worst]) worst = i;
         if (costs[worst] == 0) break;
         FOR_EACH (sentence, &sentences[worst]) APPEND(lines, new_string("%s", *sentence));
-        if (!first) first = tr(evidence.language, obstacles[worst].name);
+        if (!first) first = &tests[worst].obstacle;
         costs[worst] = 0;
     }
-    for (size_t i = 0; i < COUNT(obstacles); i++) lines_free(&sentences[i]);
+    for (size_t i = 0; i < COUNT(tests); i++) lines_free(&sentences[i]);
     return first;
 }
 

@@ -13,9 +13,16 @@ String reasons_between(const RowPoint *slow, const RowPoint *fast, Language lang
 void find_reasons(const RowPoint *slow, const RowPoint *fast, const char *from, const char *to, Language language,
                   Lines *lines);
 
-// Adds a sentence on each thing that holds a GPU kernel back, the costliest first, and returns a name for that one,
-// such as "low occupancy"; or NULL if nothing is known.
-const char *find_obstacles(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *lines);
+// Something that holds a GPU kernel back. Both texts are in English, for tr().
+typedef struct {
+    const char *name, *cure; // such as "low occupancy", and what to do about it
+} Obstacle;
+
+// Adds sentences on the costliest obstacles, and returns the first of them, or NULL if none is known.
+const Obstacle *find_obstacles(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *lines);
+
+// Whether uncoalesced access, bank conflicts or low occupancy keep a kernel from its ceiling.
+bool has_flaw(const Slice *slice, const SizeGroup *c, const RowPoint *point);
 
 // Adds what Nsight Compute counted, if it ran.
 void find_counters(const RowPoint *point, Language language, Lines *lines);

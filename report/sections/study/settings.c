@@ -45,7 +45,8 @@ static void discuss_builds(Draft *draft, const PointList *builds, Lines *text) {
     sentence_add(text, language, TR("For `%s` at size %s the best build is `%s`, which is %s the worst, `%s`."), kernel,
                  size.text, best.text, speed_phrase(language, spread.best->time, spread.worst->time).text, worst.text);
     lines_copy_last(&draft->summary[FINDING_DEFINE], text, 0);
-    lines_copy_last(&draft->conclusions, text, 0);
+    sentence_add(&draft->conclusions, language, TR("At size %s, `%s` should be built with `%s`."), size.text, kernel,
+                 best.text);
     if (timing_compare(spread.best->time, spread.second->time) == TIME_SAME)
         sentence_add(text, language, TR("`%s` ties with it."), build_defines(builds, spread.second, DEFINE_BOTH).text);
     find_reasons(spread.worst, spread.best, worst.text, best.text, language, text);
@@ -86,7 +87,7 @@ void write_defines(Draft *draft) {
 }
 
 // Of the blocks that were also tried turned on their side, the pair that differs most.
-static void discuss_turned_block(const PointList *blocks, Spread told, Language language, Lines *text) {
+static void discuss_turned_block(const PointList *blocks, Spread mentioned, Language language, Lines *text) {
     const RowPoint *fast = NULL, *slow = NULL;
     double most = 1.1;
     FOR_EACH (a, blocks)
@@ -100,7 +101,7 @@ static void discuss_turned_block(const PointList *blocks, Spread told, Language 
         }
     if (!fast || timing_compare(fast->time, slow->time) != TIME_FASTER) return;
     const String reasons = reasons_between(slow, fast, language);
-    if (fast != told.best || slow != told.worst)
+    if (fast != mentioned.best || slow != mentioned.worst)
         sentence_add(text, language,
                      *reasons.text ? TR("With the same number of threads, %s is %s %s: %s.")
                                    : TR("With the same number of threads, %s is %s %s."),
@@ -118,7 +119,6 @@ static void discuss_blocks(Draft *draft, const SizeGroup *c, const RowPoint *tra
     const Spread spread = spread_of(&blocks);
     Lines text = {0};
     find_best_block(draft->kernels->whole, c, &blocks, &text);
-    if (first) lines_copy_last(&draft->summary[FINDING_BLOCK], &text, 0);
     if (first) lines_copy_last(&draft->conclusions, &text, 0);
     find_reasons(spread.worst, spread.best, spread.worst->row->block, spread.best->row->block, language, &text);
     discuss_turned_block(&blocks, spread, language, &text);
@@ -169,7 +169,6 @@ void write_threads(Draft *draft) {
         if (section.text.count < DISCUSSED_LIMIT) find_scaling(slice, c, &counts, &section.text);
         free(counts.items);
     }
-    lines_copy_last(&draft->summary[FINDING_THREADS], &section.text, 0);
     lines_copy_last(&draft->conclusions, &section.text, 0);
     chart_scaling(&draft->chapter, slice, &swept);
     free(swept.items);

@@ -70,7 +70,7 @@ static void find_growth(Draft *draft, Lines *text) {
                      slice_size_text(slice, first).text, slice_size_text(slice, largest).text,
                      ratio_in_words(language, growth, growth < 100 ? 2 : 3).text, name.text,
                      time_with_unit(language, small->time.ms).text, time_with_unit(language, large->time.ms).text);
-        lines_copy_last(&draft->summary[FINDING_GROWTH], text, 0);
+        if (!compared) lines_copy_last(&draft->summary[FINDING_GROWTH], text, 0);
     }
     if (lead->row->device == DEVICE_GPU && point_rate(large) > 2 * point_rate(small))
         sentence_add(text, language,
@@ -131,7 +131,8 @@ static void find_cliffs(Draft *draft, Lines *text) {
         sentence_add(&draft->conclusions, language,
                      TR("A speed-up over %s at size %s would be too high, since %s slows down sharply there; "
                         "this study quotes size %s."),
-                     point_mention(baseline.slow, language).text, problem_size_text(baseline.slow->problem).text,
+                     point_mention(baseline.slow, language).text,
+                     slice_problem_text(slice, baseline.slow->problem).text,
                      point_mention(baseline.slow, language).text,
                      slice_size_text(slice, slice_fair_size(slice, draft->viewed->lead)).text);
 }
@@ -148,7 +149,6 @@ void write_sizes(Draft *draft) {
     find_cpu_range(draft, &section.text);
     find_cliffs(draft, &section.text);
     if (!section.text.count) lines_copy_last(&section.text, &draft->summary[FINDING_HEADLINE], 0);
-    if (!draft->conclusions.count) lines_copy_last(&draft->conclusions, &draft->summary[FINDING_HEADLINE], 0);
     GroupList sizes = slice_groups_as_typed(featured);
     groups_thin(&sizes, ROW_LIMIT);
     if (sizes.count < featured->groups.count)
@@ -158,6 +158,7 @@ void write_sizes(Draft *draft) {
     free(sizes.items);
     for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++)
         chart_against_size(&draft->chapter, featured, MEASURE_TIME, device);
+    chart_against_size(&draft->chapter, featured, MEASURE_THROUGHPUT, DEVICE_NONE); // unless it opened the study
     chart_against_size(&draft->chapter, featured, MEASURE_SPEEDUP, DEVICE_NONE);
     section_end(draft, section);
 }

@@ -10,11 +10,24 @@ static double sum_of_stages(const Row *row) {
     return row->alloc_ms + row->upload_ms + row->median_ms + row->download_ms;
 }
 
+bool teaches_transfers(const Draft *draft) {
+    const Subject *subject = draft->kernels;
+    return operation(subject->whole->op)->teaches_transfers && subject->lead->row->device == DEVICE_GPU &&
+           !isnan(point_end_to_end_time(subject->lead).ms);
+}
+
+void draw_transfers(const Draft *draft) {
+    const Slice *slice = draft->kernels->whole;
+    const RowPoint *only = slice_only_track(slice, DEVICE_CPU);
+    chart_transfers(&draft->chapter, slice, draft->kernels->lead,
+                    only ? point_label(only, draft->language).text : tr(draft->language, "best on the CPU"));
+}
+
 void write_transfers(Draft *draft) {
     const Subject *subject = draft->kernels;
     const Slice *slice = subject->whole;
     const Language language = draft->language;
-    const RowPoint *lead = subject->lead, *only = slice_only_track(slice, DEVICE_CPU);
+    const RowPoint *lead = subject->lead;
     const SizeGroup *c = subject_largest(subject, lead);
     const RowPoint *point = group_timed(c, lead);
     const Timing alone = point->time, whole = point_end_to_end_time(point);
@@ -32,7 +45,8 @@ void write_transfers(Draft *draft) {
                      point_mention(fair->baseline, language).text, slice_size_text(slice, fair).text);
     const size_t before = section.text.count;
     find_crossover(slice, lead, RIVAL_BEST_CPU, &section.text);
-    lines_copy_last(&draft->summary[FINDING_TRANSFERS], &section.text, before);
+    lines_copy_last(&draft->summary[teaches_transfers(draft) ? FINDING_LESSON : FINDING_TRANSFERS], &section.text,
+                    before);
     const double share = alone.ms / (isnan(sum_of_stages(point->row)) ? whole.ms : sum_of_stages(point->row));
     Lines conclusion = {0};
     sentence_add(
@@ -43,8 +57,7 @@ void write_transfers(Draft *draft) {
         slice_size_text(slice, c).text, percent_text(language, share).text);
     lines_copy_last(&conclusion, &section.text, before);
     lines_add_joined(&draft->conclusions, conclusion);
-    chart_transfers(&draft->chapter, slice, lead,
-                    only ? point_label(only, language).text : tr(language, "best on the CPU"));
+    draw_transfers(draft);
     section_end(draft, section);
 }
 
@@ -81,8 +94,8 @@ void write_stages(Draft *draft) {
     Lines bound = {0};
     find_bound(subject->whole, largest, point, &bound);
     if (!point_is_user_kernel(point) || point->row->device != DEVICE_GPU) lines_copy_last(&section.text, &bound, 0);
-    lines_copy_last(&draft->summary[FINDING_BOUND], &bound, 0);
-    if (roofline_bound(&subject->machine, point).binds) lines_copy_last(&draft->conclusions, &bound, 0);
+    const bool binds = roofline_bound(&subject->machine, point).binds;
+    lines_copy_last(binds ? &draft->conclusions : &draft->summary[FINDING_BOUND], &bound, 0);
     lines_free(&bound);
     // One bar would only repeat the sentence.
     if (!slice_only_track(&subject->featured, DEVICE_GPU)) chart_end_to_end(&draft->chapter, &subject->featured);

@@ -30,14 +30,14 @@ static void find_nearest_step(const SizeGroup *c, const RowPoint *point, Languag
                      speed_phrase(language, point->time, nearest->time).text, point_mention(nearest, language).text);
 }
 
-// Adds an item on one kernel, and returns the name of its main obstacle, or NULL.
-static const char *discuss_kernel(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *items) {
+// Adds an item on one kernel, and returns its main obstacle, or NULL.
+static const Obstacle *discuss_kernel(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *items) {
     const Language language = slice->view->language;
     const RooflineBound roof = roofline_bound(slice->machine, point);
     const String name = point_mention(point, language);
     const ShortText rate = rate_text(language, slice_rate_kind(slice), point_rate(point));
     Lines text = {0};
-    const char *obstacle = NULL;
+    const Obstacle *obstacle = NULL;
     if (roof.binds) {
         find_bound(slice, c, point, &text);
     } else {
@@ -67,24 +67,29 @@ void write_user_kernels(Draft *draft) {
     const Subject *subject = draft->kernels;
     const Language language = draft->language;
     const Section section = section_begin(draft, 3, tr(language, "What limits the code under study"));
-    Lines items = {0}, verdicts = {0};
+    Lines items = {0}, named = {0};
+    String only = {""}; // the summary's sentence, if one kernel has an obstacle
     bool uncounted = false;
     FOR_EACH (track, &subject->tracks) {
         if (!point_is_user_kernel(*track) || (*track)->row->device != DEVICE_GPU) continue;
         const SizeGroup *c = subject_largest(subject, *track);
         const RowPoint *point = group_timed(c, *track);
         if (is_slower_build(subject->whole, c, point)) continue;
-        const char *obstacle = discuss_kernel(subject->whole, c, point, &items);
+        const Obstacle *obstacle = discuss_kernel(subject->whole, c, point, &items);
         uncounted = uncounted || !has_traffic_counts(point);
         if (!obstacle) continue;
-        sentence_add(&draft->conclusions, language, TR("The main obstacle for %s is %s."),
-                     point_mention(point, language).text, obstacle);
-        if (verdicts.count < NAMED_LIMIT)
-            sentence_add(&verdicts, language, TR("%s for `%s`"), obstacle, shortened(point->name, 40).text);
+        const String name = point_mention(point, language);
+        sentence_add(&draft->conclusions, language, TR("To speed up %s, %s."), name.text, tr(language, obstacle->cure));
+        if (!named.count)
+            only = trf(language, "The main obstacle for %s is %s.", name.text, tr(language, obstacle->name));
+        if (named.count < NAMED_LIMIT)
+            sentence_add(&named, language, TR("%s for `%s`"), tr(language, obstacle->name),
+                         shortened(point->name, 40).text);
     }
-    if (verdicts.count == 1) lines_copy_last(&draft->summary[FINDING_OBSTACLE], &draft->conclusions, 0);
-    const String list = listed(verdicts, language);
-    if (verdicts.count > 1)
+    const size_t count = named.count;
+    const String list = listed(named, language);
+    if (count == 1) APPEND(&draft->summary[FINDING_OBSTACLE], new_string("%s", only.text));
+    if (count > 1)
         sentence_add(&draft->summary[FINDING_OBSTACLE], language, TR("The main obstacles are %s."), list.text);
     if (uncounted)
         sentence_add(&items, language,
