@@ -8,10 +8,10 @@ Prints lines of NAME=VALUE, with tabs between the items of a list. Those that do
     bundled       its toolkit's folder, if that is the one in .venv
     version, headers, libraries, nvtx, cub, archs, arch_flags, wgmma, wgmma_flags
                   are there if it can build the GPU variants too
-    warning       names the cards that such a build leaves out
+    warning       names the cards that such a build leaves out, or says why it could not ask for them
     cause         says why each toolkit that was found cannot build them
     wheels, size  what pip should get to mend that; with --for-check, a compiler alone is worth getting
-    advice        what the user should install, where no wheels suit
+    advice        what the user should install or mend, where no wheels suit
 
 It runs on Python 3.6, which RHEL 8 has.
 """
@@ -55,6 +55,7 @@ ALL_WHEELS = {"wheels": "cuda-toolkit[nvcc,cudart,cccl,cublas,nvtx]==13.0.*",
 class Machine(NamedTuple):
     driver: Optional[Version]  # the newest CUDA that it runs
     cards: List[int]  # their compute capabilities: 86 for 8.6
+    fault: str = ""  # why the driver did not start, and so has named no card
 
 
 class Compiler(NamedTuple):
@@ -82,9 +83,16 @@ def capabilities(cards: Iterable[int]) -> str:
     return " and ".join(dotted(divmod(card, 10)) for card in cards)
 
 
+def describe_fault(driver: ctypes.CDLL, status: int) -> str:
+    text = ctypes.c_char_p()
+    driver.cuGetErrorString(status, ctypes.byref(text))
+    return (f"the NVIDIA driver does not start (error {status}: {(text.value or b'unknown').decode()}), so its cards "
+            "are not known: check nvidia-smi, or reboot after a driver's update, and run ./bootstrap again")
+
+
 def this_machine() -> Machine:
     """The driver itself is asked, since an older nvidia-smi does not know compute capabilities."""
-    major_attribute, minor_attribute = 75, 76
+    major_attribute, minor_attribute, no_device = 75, 76, 100
     os.environ.pop("CUDA_VISIBLE_DEVICES", None)  # a build is for all of the machine's cards
     try:
         driver = ctypes.CDLL("libcuda.so.1")
@@ -95,11 +103,17 @@ def this_machine() -> Machine:
         answer = ctypes.c_int()
         return answer.value if getattr(driver, function)(ctypes.byref(answer), *arguments) == 0 else 0
 
-    version = ask("cuDriverGetVersion")
-    devices = [ask("cuDeviceGet", index) for index in range(ask("cuDeviceGetCount") if driver.cuInit(0) == 0 else 0)]
+    number = ask("cuDriverGetVersion")
+    if not number:  # the toolkit's stub library
+        return Machine(None, [])
+    version = (number // 1000, number % 1000 // 10)
+    status = driver.cuInit(0)
+    if status != 0:
+        return Machine(version, [], "" if status == no_device else describe_fault(driver, status))
+    devices = [ask("cuDeviceGet", index) for index in range(ask("cuDeviceGetCount"))]
     cards = {10 * ask("cuDeviceGetAttribute", major_attribute, device) +
              ask("cuDeviceGetAttribute", minor_attribute, device) for device in devices}
-    return Machine((version // 1000, version % 1000 // 10) if version else None, sorted(cards))
+    return Machine(version, sorted(cards))
 
 
 def candidates() -> List[str]:
@@ -196,21 +210,27 @@ def parse_archs(names: List[str], known: List[int]) -> Tuple[List[int], List[int
     return sorted(machine_code), sorted(ptx | set(sorted(machine_code)[-1:]))
 
 
+def warn_of_cards(machine: Machine, version: Version, known: List[int]) -> str:
+    dropped = [card for card in machine.cards if card < min(known)]
+    if not dropped:
+        return machine.fault
+    return (f"CUDA {dotted(version)} has no code for compute capability {capabilities(dropped)}, so such a card is "
+            f"left out: {advise(Machine(machine.driver, dropped))}")
+
+
 def arch_facts(machine: Machine, version: Version, known: List[int], wanted: List[str]) -> Facts:
     automatic = wanted == ["auto"]
     machine_code, ptx = parse_archs(archs_for(machine, version, known) if automatic else wanted, known)
     flags = "\t".join([f"-gencode=arch=compute_{arch},code=sm_{arch}" for arch in machine_code] +
                       [f"-gencode=arch=compute_{arch},code=compute_{arch}" for arch in ptx] +
                       ["-Xfatbin=-compress=false"])
-    dropped = [card for card in machine.cards if card < min(known) and automatic]
     return {
         "archs": "\t".join([f"sm_{arch}" for arch in machine_code] + [f"compute_{arch}" for arch in ptx]),
         "arch_flags": flags,
         # Hopper's wgmma is only in the target sm_90a, which runs on the same cards as sm_90.
         "wgmma_flags": flags.replace("90,code=sm_90", "90a,code=sm_90a") if version >= WGMMA_FROM else flags,
         "wgmma": "yes" if version >= WGMMA_FROM else "",
-        "warning": (f"CUDA {dotted(version)} has no code for compute capability {capabilities(dropped)}, so such a "
-                    f"card is left out: {advise(Machine(machine.driver, dropped))}") if dropped else "",
+        "warning": warn_of_cards(machine, version, known) if automatic else "",
     }
 
 
@@ -245,12 +265,14 @@ def build_facts(compiler: Compiler, machine: Machine, wanted: List[str]) -> Fact
 
 
 def wheels_suit(machine: Machine) -> bool:
-    return (machine.driver is not None and machine.driver >= WHEELS_VERSION and
+    return (machine.driver is not None and machine.driver >= WHEELS_VERSION and not machine.fault and
             max(machine.cards, default=WHEELS_OLDEST_CARD) >= WHEELS_OLDEST_CARD)
 
 
 def advise(machine: Machine) -> str:
     """How to get a toolkit for a machine that the wheels do not suit."""
+    if machine.fault:
+        return machine.fault
     if max(machine.cards, default=OLDEST_CARD) < OLDEST_CARD:
         return f"gemmlab needs a GPU of compute capability {capabilities([OLDEST_CARD])} or later"
     newest = min(machine.driver or WHEELS_VERSION, (12, 9))

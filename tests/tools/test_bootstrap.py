@@ -94,6 +94,15 @@ class Bootstrap(MachineTest):
         self.assertRegex(ran, r"cuda-toolkit\[.*cublas.*\nmeson setup --reconfigure build\n$")
         self.assertEqual(self.bootstrap("bench")[1], "")
 
+    def test_a_driver_that_does_not_start_is_named_and_brings_no_wheels(self):
+        self.driver("13.0", 86)
+        self.variables["FAKE_DRIVER_ERROR"] = "803"
+        said, ran = self.bootstrap("bench")
+        self.assertRegex(said, "without the GPU variants.*\n.*driver does not start .*unsupported display driver")
+        self.assertNotIn("pip", ran)
+        del self.variables["FAKE_DRIVER_ERROR"]
+        self.assertIn("cublas", self.bootstrap("bench")[1])
+
     def test_a_failed_download_costs_only_the_gpu(self):
         self.driver("13.0", 86)
         shutil.rmtree(self.folder / "index" / "nvidia")

@@ -116,6 +116,20 @@ class Toolkits(MachineTest):
         self.assertEqual(self.survey(), {})
         self.assertNotIn("cublas", self.survey("--for-check", "auto")["wheels"])
 
+    def test_a_driver_that_does_not_start_is_told_from_one_without_cards(self):
+        self.driver(R580)
+        self.assertEqual(set(self.survey()), {"wanted", "wheels", "size"})
+        for error, cause in ((999, "unknown"), (803, "system has unsupported display driver")):
+            self.variables["FAKE_DRIVER_ERROR"] = str(error)
+            facts = self.survey()
+            self.assertEqual(set(facts), {"wanted", "advice"})
+            self.assertIn(f"driver does not start (error {error}: {cause}", facts["advice"])
+        self.assertNotIn("cublas", self.survey("--for-check", "auto")["wheels"])
+
+        self.toolkit("13.0")
+        self.assertIn("error 803", self.survey()["warning"])
+        self.assertNotIn("warning", self.survey("86"))
+
     def test_wheels_are_not_fetched_twice(self):
         self.toolkit("13.0", self.source / ".venv" / "cuda")
         self.driver(R580, H100)
