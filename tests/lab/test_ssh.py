@@ -37,10 +37,14 @@ class Ssh(EitherEngine, LabTest):
         super().setUpClass()
         inherited = {key: value for key, value in os.environ.items() if key.endswith("SAN_OPTIONS")}
         cls.env.update(start_room(cls.servers, MACHINES, {**cls.env, **inherited, "CUDA_VISIBLE_DEVICES": "-1"}))
-        cls.program = shutil.copy(PROGRAM, cls.servers.folder)  # away from its modules, which would double each copy
 
-    def begin(self, *arguments, **options):
-        return super().begin(*arguments, **{"program": self.program, **options})
+    def begin(self, nodes, *options, **more):
+        """The machines have the program already, unless the test names the one to be copied. A later --program wins."""
+        return super().begin(nodes, *([] if "program" in more else ["--program", PROGRAM]), *options, **more)
+
+    def copy_of_program(self):
+        """It lies away from its modules, which would be copied with it."""
+        return shutil.copy(PROGRAM, self.folder)
 
     def tearDown(self):
         until(lambda: not list(self.servers.folder.glob("*/tmp/*")), "the machines' clearing up")
@@ -53,14 +57,14 @@ class Ssh(EitherEngine, LabTest):
         return path
 
     def test_a_dead_machine_costs_only_its_own_row(self):
-        table = self.lab("n1,dead", status=1)
+        table = self.lab("n1,dead", program=self.copy_of_program(), status=1)
         self.assert_state(table["dead"], "down", "0", "Connection refused")
         self.assert_state(table["n1"], "done", "4/4", "^$")
         self.assertEqual([file.name for file in self.results.glob("*.csv")], ["n1.csv"])
         self.assertTrue((self.results / "report" / "report.html").exists())
 
     def test_a_machine_that_never_answers_holds_up_no_other(self):
-        self.impatient_lab("mute,n1", {"mute": ("hung", "0"), "n1": ("done", "4/4")})
+        self.impatient_lab("mute,n1", {"mute": ("hung", "0"), "n1": ("done", "4/4")}, program=self.copy_of_program())
 
     def test_a_lost_connection_keeps_the_rows_and_ends_the_run(self):
         self.close_gate("n1")
@@ -74,14 +78,15 @@ class Ssh(EitherEngine, LabTest):
 
     def test_ctrl_c_ends_the_runs_and_keeps_the_rows(self):
         self.close_gate("n1", "n2")
-        lab = self.begin("n[1-2]")
+        program = self.copy_of_program()
+        lab = self.begin("n[1-2]", program=program)
         runs = [self.await_gate(name) for name in ("n1", "n2")]
         os.killpg(lab.pid, signal.SIGINT)
         self.assertEqual(self.end(lab, -signal.SIGINT), {"n1": ("stopped", "2/4", ""), "n2": ("stopped", "2/4", "")})
         until(lambda: not any(map(is_alive, runs)), "the runs' end")
         self.open_gate("n1")
         self.open_gate("n2")
-        self.lab("n[1-2]")
+        self.lab("n[1-2]", program=program)
         self.assertEqual([self.sizes("n1"), self.sizes("n2")], [SIZES, SIZES])
 
     def test_a_lab_that_is_killed_leaves_no_run_behind(self):
@@ -97,7 +102,7 @@ class Ssh(EitherEngine, LabTest):
         for module in modules:
             module.write_bytes(os.urandom(1024))  # this sweep never loads it
         self.close_gate("n1")
-        lab = self.begin("n1", program=shutil.copy(PROGRAM, self.folder))
+        lab = self.begin("n1", program=self.copy_of_program())
         copy = Path(f"/proc/{self.await_gate('n1')}/exe").resolve()
         self.assertEqual(copy.parent.parent, self.servers.folder / "n1" / "tmp")
         self.assertEqual(copy.read_bytes(), Path(PROGRAM).read_bytes())
@@ -151,7 +156,8 @@ class Ssh(EitherEngine, LabTest):
             echo 'tar: order: Cannot write: No space left on device'
             echo 'tar: Exiting with failure status due to previous errors'
             exit 2""")
-        self.assert_state(self.lab("n1", status=1)["n1"], "failed", "0", r"No space left on device\): .*TMPDIR")
+        self.assert_state(self.lab("n1", program=self.copy_of_program(), status=1)["n1"], "failed", "0",
+                          r"No space left on device\): .*TMPDIR")
 
     def test_a_machine_in_use_is_waited_for(self):
         smi = self.install("n1", "nvidia-smi", b"#!/bin/sh\necho 3\necho 250\n")  # over any load of the real CPUs
@@ -195,7 +201,7 @@ class Ssh(EitherEngine, LabTest):
         self.end(lab, -signal.SIGTERM)
 
     def test_a_dry_run_prints_the_commands_and_runs_none(self):
-        self.lab("n[1-2],dead", "--dry-run")
+        self.lab("n[1-2],dead", "--dry-run", program=PROGRAM)
         command, comment = self.stdout.splitlines()
         self.assertEqual(shlex.split(command)[:5], ["clush", "-w", "dead,n1,n2", "--color=never", "--fanout=3"])
         self.assertNotIn("gated", command)
@@ -209,6 +215,15 @@ class Ssh(EitherEngine, LabTest):
             self.assertIn(message, self.stderr)
 
 
+def run_side_by_side(parts):
+    """The tests mostly wait, so several processes share them out, each with an sshd of its own."""
+    names = [f"Ssh.{name}" for name in unittest.defaultTestLoader.getTestCaseNames(Ssh)]
+    processes = [subprocess.Popen([sys.executable, __file__, *names[part::parts]]) for part in range(parts)]
+    return any([process.wait() for process in processes])
+
+
 if __name__ == "__main__":
     require("openssh-server openssh-client clustershell", "sshd", "ssh", "ssh-keygen", "clush", "nodeset")
+    if len(sys.argv) == 1:
+        sys.exit(run_side_by_side(4))
     unittest.main()
