@@ -1,6 +1,6 @@
-// Linked into a copy of the program, this answers for every worker, at once. Its times are the reference H100's,
-// slowed down as FAKE_CARD says: "CAPABILITY SLOWDOWN F64_SLOWDOWN NAME". The variants themselves say what they refuse.
-// The seconds that each point would have taken in all are printed on stderr.
+// Linked into a copy of the program, this answers for every worker, at once. Its times are those of the H100 in
+// tests/report/released, slowed down as FAKE_CARD says: "CAPABILITY SLOWDOWN F64_SLOWDOWN NAME". The variants
+// themselves say what they refuse. The seconds that each point would have taken in all are printed on stderr.
 #include <cuda_runtime_api.h>
 #include <string.h>
 
@@ -58,7 +58,7 @@ cudaError_t fake_attribute(int *value, enum cudaDeviceAttr attribute, int device
 static double reference_seconds(const Point *point, const char *variant) {
     static RowSet reference;
     if (!reference.rows.count &&
-        !results_read_file(BUILD_SOURCE "/results/reference/h100.csv", &reference, &(Error){0}))
+        !results_read_file(BUILD_SOURCE "/tests/report/released/h100-0.1.csv", &reference, &(Error){0}))
         abort();
     double least_distance = INFINITY, seconds = 0;
     FOR_EACH (row, &reference.rows) {
