@@ -11,9 +11,10 @@ worker_sources = files(
     'worker/device/cpu_backend.c', 'worker/device/nvml.c', 'worker/device/sim_backend.c', 'worker/measure/buffers.c',
     'worker/measure/measure_point.c', 'worker/measure/measure_probe.c', 'worker/measure/profile_point.c',
     'worker/measure/sampler.c', 'worker/measure/storage.c', 'worker/measure/worker.c', 'worker/protocol/registry.c',
-    'worker/serve.c', 'worker/supervisor.c', 'worker/user_kernel/error_map.c', 'worker/user_kernel/examine.c',
-    'worker/user_kernel/loaded_kernel.c', 'worker/user_kernel/serve.c', 'worker/user_kernel/simulation.c',
-    'worker/user_kernel/traced_operands.c', 'worker/user_kernel/watch.c',
+    'worker/serve.c', 'worker/supervisor.c', 'worker/user_kernel/error_map.c', 'worker/user_kernel/examination.c',
+    'worker/user_kernel/examine.c', 'worker/user_kernel/loaded_kernel.c', 'worker/user_kernel/product_search.c',
+    'worker/user_kernel/serve.c', 'worker/user_kernel/simulation.c', 'worker/user_kernel/traced_operands.c',
+    'worker/user_kernel/watch.c',
 )
 if has_cuda
     worker_sources += files('worker/device/gpu_backend.c', 'worker/device/gpu_clock.c', 'worker/device/gpu_survey.c',
@@ -50,8 +51,9 @@ lab_sources = files(
 )
 
 cli_sources = lab_sources + files(
-    'cli/check.c', 'cli/compare.c', 'cli/explain.c', 'cli/info.c', 'cli/kernel_options.c', 'cli/lab.c', 'cli/list.c',
-    'cli/main.c', 'cli/options.c', 'cli/report.c', 'cli/run.c', 'cli/run_options.c', 'cli/study_options.c',
+    'cli/check.c', 'cli/check_options.c', 'cli/compare.c', 'cli/explain.c', 'cli/info.c', 'cli/kernel_options.c',
+    'cli/lab.c', 'cli/list.c', 'cli/main.c', 'cli/options.c', 'cli/report.c', 'cli/run.c', 'cli/run_options.c',
+    'cli/study_options.c',
 )
 
 bench = declare_dependency(

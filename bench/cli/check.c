@@ -3,6 +3,7 @@
 
 #include "bench/check/check.h"
 #include "bench/check/jobs.h"
+#include "bench/cli/check_options.h"
 #include "bench/cli/commands.h"
 #include "bench/cli/kernel_options.h"
 #include "bench/host/parallel_for.h"

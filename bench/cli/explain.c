@@ -2,6 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "bench/cli/check_options.h"
 #include "bench/cli/commands.h"
 #include "bench/cli/kernel_options.h"
 #include "bench/explain/explain.h"

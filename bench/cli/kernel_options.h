@@ -3,8 +3,6 @@
 #pragma once
 
 #include "bench/cli/options.h"
-#include "bench/sweep/journal.h"
-#include "bench/user/context.h"
 #include "bench/user/kernel_file.h"
 
 typedef enum {
@@ -26,13 +24,3 @@ extern const Option kernel_options[KERNEL_OPTION_COUNT];
 // `first` is the number of the first of them in the command's syntax. `naming` is the number of the option that names
 // a file, or GIVEN_OPERAND. The files point into the arguments; free them whether or not this succeeds.
 bool kernel_files_read(const Arguments *arguments, size_t first, size_t naming, KernelFiles *files, Error *error);
-
-typedef struct {
-    int gpu;
-    SimulatorUse use;
-} DeviceChoice;
-
-// The options that `check` and `explain` share: --device, whose text may be NULL; --argv and --no-main; and --out.
-bool device_choice_read(const char *text, DeviceChoice *choice, Error *error);
-bool main_options_check(bool has_argv, bool has_no_main, Error *error);
-bool table_create(Journal *table, const char *path, Error *error);

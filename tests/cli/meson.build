@@ -7,3 +7,6 @@ foreach name : ['usage', 'measuring', 'faults', 'files']
     test(name, python, args: files('test_' + name + '.py'), suite: 'cli', env: test_environment,
          depends: [gemmlab, plant_cpu, plant_first_layout], is_parallel: name != 'measuring', timeout: 600)
 endforeach
+
+test('manual', python, args: files('test_manual.py'), suite: 'cli', env: test_environment,
+     depends: [gemmlab, man_pages], timeout: 180)

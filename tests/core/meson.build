@@ -1,4 +1,4 @@
-test('core', executable('test_core', 'test_core.c', dependencies: [bench, cmocka], build_by_default: false),
-     suite: 'unit')
-test('cards', executable('test_cards', 'test_cards.c', dependencies: [core, cmocka], build_by_default: false),
-     suite: 'unit')
+foreach name : ['core', 'cards', 'formats']
+    program = executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka], build_by_default: false)
+    test(name, program, suite: 'unit')
+endforeach

@@ -3,7 +3,7 @@ fake_gpu = executable('gemmlab_with_fake_gpu', 'fake_gpu.c', objects: gemmlab.ex
                       dependencies: [acc, bench, report], link_args: '-Wl,--wrap=supervisor_ask',
                       build_by_default: false)
 
-foreach name : ['usage', 'ssh', 'slurm', 'manual', 'setup']
+foreach name : ['usage', 'ssh', 'slurm', 'setup']
     test('lab_' + name, python, args: files('test_' + name + '.py'), suite: 'lab', env: test_environment,
-         depends: [gemmlab, plant_gate, fake_gpu, man_pages], timeout: 900)
+         depends: [gemmlab, plant_gate, fake_gpu], timeout: 900)
 endforeach

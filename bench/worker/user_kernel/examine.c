@@ -1,14 +1,12 @@
 #include "bench/worker/user_kernel/examine.h"
 
-#include <dlfcn.h>
-
 #include "bench/host/quota.h"
 #include "bench/worker/device/sim_backend.h"
-#include "bench/worker/measure/buffers.h"
 #include "bench/worker/user_kernel/error_map.h"
+#include "bench/worker/user_kernel/examination.h"
+#include "bench/worker/user_kernel/product_search.h"
 #include "bench/worker/user_kernel/simulation.h"
 #include "bench/worker/user_kernel/traced_operands.h"
-#include "bench/worker/user_kernel/watch.h"
 #include "core/clock.h"
 
 enum { RACE_RUNS = 20, SMALL_PRECISION = 4, LARGEST_GUARD = 32 << 20 };
@@ -16,85 +14,8 @@ enum { RACE_RUNS = 20, SMALL_PRECISION = 4, LARGEST_GUARD = 32 << 20 };
 // A slow function at a size that the user chose gets fewer runs.
 static const double RACE_SECONDS = 3;
 
-typedef struct {
-    Worker *worker;
-    LoadedKernel *loaded;
-    Fixture *fixture;
-    Job job;
-    Buffers buffers;
-    Observation *seen;
-    Simulator *simulator; // or NULL
-    SimSettings settings;
-    const Request *request;
-} Examination;
-
-// Two small, finite values. A NaN would survive `+=`, and would spoil `0 * C`.
-static uint32_t output_fill(Type type, int which) {
-    if (type == TYPE_I32) return which ? (uint32_t)-11 : 7;
-    return which ? 0xc0a0c0a0 : 0x40404040;
-}
-
-static bool launch(void *context, Error *error) {
-    const Examination *exam = context;
-    return exam->loaded->code.launch(&exam->job, error);
-}
-
-static bool launch_simulated(Examination *exam, Action action, Error *error) {
-    Watched *watched = NULL;
-    sim_begin(exam->simulator, exam->settings);
-    if (exam->request->level == LEVEL_TRACE) traced_operands_mark(exam->simulator, &exam->job, &exam->buffers);
-    if (!*exam->request->folder) return simulate(exam->simulator, action, error);
-
-    if (!watch_begin(exam->request, exam->simulator, dlsym(exam->loaded->module, "gemmlab_call"), &watched, error))
-        return false;
-    const uint64_t addresses[] = {(uintptr_t)exam->job.first, (uintptr_t)exam->job.second, (uintptr_t)exam->job.out};
-    memcpy(watched->operands, addresses, sizeof addresses);
-    const bool ok = simulate(exam->simulator, action, error);
-    watched->has_ended = !sim_report(exam->simulator)->exited;
-    return ok;
-}
-
-static bool launch_into(Examination *exam, const Inputs *inputs, uint32_t fill, Start start, Error *error) {
-    Backend *backend = exam->worker->backend;
-    if (!buffers_reset_output(&exam->buffers, inputs, fill, error)) return false;
-    worker_signal(exam->worker, SIGNAL_LAUNCHING);
-    const Action action = {launch, exam, .waits = true};
-    LaunchTime time = {0};
-    const bool ok =
-        exam->simulator ? launch_simulated(exam, action, error) : backend->time(backend, action, start, &time, error);
-    if (exam->seen->seconds == 0 || 1e-3 * time.ms < exam->seen->seconds) exam->seen->seconds = 1e-3 * time.ms;
-    worker_signal(exam->worker, SIGNAL_CHECKING);
-    exam->seen->result = exam->loaded->result;
-    return ok;
-}
-
-// One launch from a clean start, which leaves the output in the fixture.
-static bool run(Examination *exam, InputsKind kind, uint32_t fill, uint32_t guard, Error *error) {
-    const Inputs *inputs = &exam->fixture->inputs[kind];
-    Buffers *buffers = &exam->buffers;
-    Findings findings = {0};
-    buffers_attach(buffers, inputs, &exam->job);
-    if (!buffers_poison(buffers, guard, error) || !buffers_upload(buffers, inputs, error) ||
-        !buffers_seal(buffers, error) || !exam->loaded->code.prepare(&exam->job, error) ||
-        !launch_into(exam, inputs, fill, START_FIRST, error) || !buffers_inspect(buffers, &findings, error) ||
-        !buffers_download(buffers, exam->fixture->got, error))
-        return false;
-    exam->seen->guards_hit |= findings.guards_hit;
-    exam->seen->inputs_modified |= findings.inputs_modified;
-    return true;
-}
-
 static bool is_right(const Examination *exam) {
     return verify_first_bad_row(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got) == NO_ROW;
-}
-
-// Whether the element still holds what the output started with.
-static bool is_unchanged(const Examination *exam, uint32_t fill, size_t index) {
-    const Inputs *inputs = &exam->fixture->inputs[INPUTS_EXACT];
-    const size_t size = type_size(inputs->problem.type);
-    const uint32_t words[] = {fill, fill};
-    const void *before = inputs->data[OPERAND_OUT] ? (char *)inputs->data[OPERAND_OUT] + index * size : (void *)words;
-    return memcmp((char *)exam->fixture->got + index * size, before, size) == 0;
 }
 
 // The simulator needs no guard zones: it says which operand an access was beside.
@@ -115,7 +36,7 @@ static void take_report(Examination *exam) {
 }
 
 static bool quick_run(Examination *exam, Error *error) {
-    const bool ok = run(exam, INPUTS_EXACT, 0, STRAY_POISON, error);
+    const bool ok = examination_run(exam, INPUTS_EXACT, 0, STRAY_POISON, error);
     if (exam->simulator) take_report(exam);
     if (!ok || exam->seen->simulated.sampled) return ok;
 
@@ -128,12 +49,12 @@ static bool quick_run(Examination *exam, Error *error) {
         value_at(problem.type, fixture->got, 0) == (double)reference_at(&fixture->inputs[INPUTS_EXACT], 0);
     for (size_t i = 0; i < sampled->count; i++) {
         seen->share_right += value_at(problem.type, fixture->got, sampled->index[i]) == sampled->value[i];
-        seen->share_written += !is_unchanged(exam, 0, sampled->index[i]);
+        seen->share_written += !examination_is_unchanged(exam, 0, sampled->index[i]);
     }
     seen->share_right /= (double)sampled->count;
     seen->share_written /= (double)sampled->count;
     for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT) && !seen->wrote; i++)
-        seen->wrote = !is_unchanged(exam, 0, i);
+        seen->wrote = !examination_is_unchanged(exam, 0, i);
     if (!seen->right_when_zeroed && seen->share_written > 0.5)
         seen->pattern = error_pattern_find(&fixture->inputs[INPUTS_EXACT], sampled, fixture->got);
     return true;
@@ -154,8 +75,9 @@ static bool repeat_in_reverse(Examination *exam, Error *error) {
     exam->settings.reverse = true;
     exam->settings.spoils_undefined = false;
     const bool ok = buffers_output_fingerprint(&exam->buffers, &first, error);
-    exam->seen->varies = ok && (!launch_into(exam, &exam->fixture->inputs[INPUTS_EXACT], 0, START_WARM, &(Error){0}) ||
-                                (buffers_output_fingerprint(&exam->buffers, &later, error) && later != first));
+    exam->seen->varies =
+        ok && (!examination_launch(exam, &exam->fixture->inputs[INPUTS_EXACT], 0, START_WARM, &(Error){0}) ||
+               (buffers_output_fingerprint(&exam->buffers, &later, error) && later != first));
     exam->settings = usual;
     return ok;
 }
@@ -168,13 +90,14 @@ static bool repeat(Examination *exam, Error *error) {
     const double begun = clock_seconds();
     for (int count = 1; count < RACE_RUNS && !exam->seen->varies && clock_seconds() - begun < RACE_SECONDS; count++) {
         // A cold cache and a warm one put the threads in different orders.
-        if (!launch_into(exam, &exam->fixture->inputs[INPUTS_EXACT], 0, count % 2 ? START_COLD : START_WARM, error) ||
+        if (!examination_launch(exam, &exam->fixture->inputs[INPUTS_EXACT], 0, count % 2 ? START_COLD : START_WARM,
+                                error) ||
             !buffers_output_fingerprint(&exam->buffers, &later, error))
             return false;
         exam->seen->varies = later != first;
     }
     if (exam->seen->right_when_zeroed) return true;
-    if (!run(exam, INPUTS_EXACT, 0, 0, error) || !buffers_output_fingerprint(&exam->buffers, &later, error))
+    if (!examination_run(exam, INPUTS_EXACT, 0, 0, error) || !buffers_output_fingerprint(&exam->buffers, &later, error))
         return false;
     exam->seen->reads_outside = exam->seen->varies ? had_nan && !holds_nan(exam) : later != first;
     return true;
@@ -188,7 +111,7 @@ static bool confirm_unchanged(Examination *exam, uint32_t fill, bool *unchanged,
     filled.data[OPERAND_OUT] = NULL;
     char *got = allocate(elements, size);
     const bool ok =
-        launch_into(exam, &filled, fill, START_FIRST, error) && buffers_download(&exam->buffers, got, error);
+        examination_launch(exam, &filled, fill, START_FIRST, error) && buffers_download(&exam->buffers, got, error);
     for (size_t i = 0; ok && i < elements; i++)
         unchanged[i] = unchanged[i] && memcmp(got + i * size, (uint32_t[]){fill, fill}, size) == 0;
     free(got);
@@ -200,8 +123,9 @@ static bool confirm_nothing_added(Examination *exam, bool *unchanged, Error *err
     const Problem problem = exam->loaded->problem;
     const bool may_add = exam->seen->reads_output || operation_is_reduction(problem.op);
     if (!may_add || exam->seen->right_when_zeroed || operation(problem.op)->accumulates) return true;
-    if (!run(exam, INPUTS_REAL, 0, STRAY_POISON, error)) return false;
-    for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT); i++) unchanged[i] &= is_unchanged(exam, 0, i);
+    if (!examination_run(exam, INPUTS_REAL, 0, STRAY_POISON, error)) return false;
+    for (size_t i = 0; i < problem_elements(problem, OPERAND_OUT); i++)
+        unchanged[i] &= examination_is_unchanged(exam, 0, i);
     return true;
 }
 
@@ -211,23 +135,23 @@ static bool try_fills(Examination *exam, Error *error) {
     const uint32_t fills[] = {output_fill(problem.type, 0), output_fill(problem.type, 1)};
     const char *got = exam->fixture->got;
     Observation *seen = exam->seen;
-    if (!run(exam, INPUTS_EXACT, fills[0], STRAY_POISON, error)) return false;
+    if (!examination_run(exam, INPUTS_EXACT, fills[0], STRAY_POISON, error)) return false;
     const bool first_right = is_right(exam);
     char *first = memcpy(allocate(elements, size), got, elements * size);
     bool *unchanged = allocate(elements, sizeof *unchanged);
-    for (size_t i = 0; i < elements; i++) unchanged[i] = is_unchanged(exam, fills[0], i);
+    for (size_t i = 0; i < elements; i++) unchanged[i] = examination_is_unchanged(exam, fills[0], i);
 
-    bool ok =
-        run(exam, INPUTS_EXACT, fills[1], STRAY_POISON, error) && confirm_unchanged(exam, fills[1], unchanged, error);
+    bool ok = examination_run(exam, INPUTS_EXACT, fills[1], STRAY_POISON, error) &&
+              confirm_unchanged(exam, fills[1], unchanged, error);
     seen->right = ok && first_right && is_right(exam) && seen->right_when_zeroed;
     for (size_t i = 0; ok && i < elements; i++) {
-        unchanged[i] = unchanged[i] && is_unchanged(exam, fills[1], i);
+        unchanged[i] = unchanged[i] && examination_is_unchanged(exam, fills[1], i);
         seen->reads_output |= !unchanged[i] && !seen->varies && memcmp(first + i * size, got + i * size, size) != 0;
     }
     ok = ok && confirm_nothing_added(exam, unchanged, error);
     // Adding to the output is told apart, and must not hide another fault.
     const bool maps_zeroed = seen->reads_output && !seen->right_when_zeroed;
-    ok = ok && (!maps_zeroed || run(exam, INPUTS_EXACT, 0, STRAY_POISON, error));
+    ok = ok && (!maps_zeroed || examination_run(exam, INPUTS_EXACT, 0, STRAY_POISON, error));
     if (ok && (!seen->right || elements <= (size_t)SHOWN_SIDE * SHOWN_SIDE))
         error_map_make(&exam->fixture->inputs[INPUTS_EXACT], first_right || maps_zeroed ? got : first, unchanged,
                        seen->reads_output, &seen->error_map);
@@ -240,7 +164,7 @@ static bool try_fills(Examination *exam, Error *error) {
 static bool try_reals(Examination *exam, Error *error) {
     const Fixture *fixture = exam->fixture;
     if (!exam->seen->right_when_zeroed || type_precision(exam->loaded->problem.type) == 0) return true;
-    if (!run(exam, INPUTS_REAL, 0, STRAY_POISON, error)) return false;
+    if (!examination_run(exam, INPUTS_REAL, 0, STRAY_POISON, error)) return false;
     Findings findings = {0};
     verify_output(&fixture->inputs[INPUTS_REAL], &fixture->sampled[INPUTS_REAL], fixture->got, &findings);
     exam->seen->fails_on_reals = findings.differs;
@@ -254,7 +178,8 @@ static bool judge_sample(Examination *exam, CheckLevel level, Error *error) {
     const size_t bytes = problem_operand_bytes(problem, OPERAND_OUT);
     const uint32_t fill = output_fill(problem.type, 0);
     void *zeroed = memcpy(allocate(bytes, 1), exam->fixture->got, bytes);
-    const bool fills = level == LEVEL_THOROUGH, ok = !fills || run(exam, INPUTS_EXACT, fill, STRAY_POISON, error);
+    const bool fills = level == LEVEL_THOROUGH,
+               ok = !fills || examination_run(exam, INPUTS_EXACT, fill, STRAY_POISON, error);
     if (ok)
         simulation_judge_sample(&exam->fixture->inputs[INPUTS_EXACT], zeroed, fills ? exam->fixture->got : NULL, fill,
                                 exam->seen);
@@ -263,69 +188,13 @@ static bool judge_sample(Examination *exam, CheckLevel level, Error *error) {
 }
 
 static bool trace(Examination *exam, Error *error) {
-    if (!run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
+    if (!examination_run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
     exam->seen->traced_element = simulation_telling_element(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got);
     exam->seen->trace = traced_operands_read(exam->simulator, &exam->buffers, exam->seen->traced_element);
     if (!operation(exam->loaded->problem.op)->product) return true;
     exam->seen->loaded_whole =
         traced_operands_loaded_whole(exam->simulator, &exam->buffers, exam->seen->traced_element);
     return true;
-}
-
-// Whether a change to an input's first element reaches as many outputs as it would in a product. `usual` is the output
-// without that change.
-static bool spreads(Examination *exam, Operand operand, const char *usual, bool *does, Error *error) {
-    Inputs *inputs = &exam->fixture->inputs[INPUTS_EXACT];
-    const Product product = problem_product(inputs->problem);
-    const size_t size = type_size(inputs->problem.type);
-    const uint32_t words[] = {output_fill(inputs->problem.type, 1), output_fill(inputs->problem.type, 1)};
-    uint64_t kept = 0;
-    memcpy(&kept, inputs->data[operand], size);
-    memcpy(inputs->data[operand], words, size);
-    const bool ok = run(exam, INPUTS_EXACT, 0, STRAY_POISON, error);
-    memcpy(inputs->data[operand], &kept, size);
-    size_t changed = 0;
-    for (size_t i = 0; ok && i < product.rows * product.columns; i++)
-        changed += memcmp((const char *)exam->fixture->got + i * size, usual + i * size, size) != 0;
-    *does = 2 * changed > (operand == product.left.operand ? product.columns : product.rows);
-    return ok;
-}
-
-// With either input all zeros, a product adds nothing to the output. So does a product of elements alone, which the
-// first run shows. A function that combines rows with columns in some other way is an attempt at a product too.
-static bool look_for_product(Examination *exam, Error *error) {
-    Inputs *inputs = &exam->fixture->inputs[INPUTS_EXACT];
-    const Problem problem = inputs->problem;
-    const size_t elements = problem_elements(problem, OPERAND_OUT);
-    const bool alike =
-        problem_elements(problem, OPERAND_FIRST) == elements && problem_elements(problem, OPERAND_SECOND) == elements;
-    size_t written = 0, elementwise = 0, added = 0;
-    bool ok = true;
-    for (size_t i = 0; i < elements; i++) {
-        written += !is_unchanged(exam, 0, i);
-        elementwise +=
-            alike && value_at(problem.type, exam->fixture->got, i) ==
-                         value_at(problem.type, inputs->data[0], i) * value_at(problem.type, inputs->data[1], i);
-    }
-    const size_t bytes = problem_operand_bytes(problem, OPERAND_OUT);
-    char *usual = memcpy(allocate(bytes, 1), exam->fixture->got, bytes);
-    bool combines = problem_product(problem).depth > 1 && !exam->seen->simulated.sampled;
-    for (Operand operand = 0; ok && combines && operand < OPERAND_OUT; operand++)
-        ok = spreads(exam, operand, usual, &combines, error);
-    free(usual);
-    for (Operand operand = 0; ok && operand < OPERAND_OUT; operand++) {
-        void *kept = inputs->data[operand];
-        inputs->data[operand] = allocate(problem_operand_bytes(problem, operand), 1);
-        ok = run(exam, INPUTS_EXACT, 0, 0, error);
-        free(inputs->data[operand]);
-        inputs->data[operand] = kept;
-        for (size_t i = 0; ok && i < elements; i++) {
-            const double value = value_at(problem.type, exam->fixture->got, i);
-            added += !is_unchanged(exam, 0, i) && value != 0 && fabs(value) < 100; // the rest is from stray reads
-        }
-    }
-    exam->seen->multiplies = combines || (4 * added < written && 2 * elementwise < written);
-    return ok;
 }
 
 static bool examine(Examination *exam, CheckLevel level, Error *error) {
