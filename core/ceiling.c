@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-static const double MARGIN = 1.05;
-
 void ceilings_add(Ceilings *ceilings, const Row *row) {
     if (row->kind != KIND_CEILING || row->status != STATUS_OK) return;
     if (strcmp(row->variant, PROBE_READ) == 0 || strcmp(row->variant, PROBE_COPY) == 0)
@@ -30,6 +28,7 @@ static double uncached_bytes(const Row *row, size_t cache_bytes) {
 
 bool ceilings_exceeded(const Ceilings *ceilings, const Row *row, size_t cache_bytes) {
     const double gflops = ceilings_gflops(ceilings, row->unit, row->type);
-    if (gflops > 0 && row->gflops > MARGIN * gflops) return true;
-    return ceilings->gbps > 0 && uncached_bytes(row, cache_bytes) / (row->median_ms * 1e6) > MARGIN * ceilings->gbps;
+    if (gflops > 0 && row->gflops > CEILING_MARGIN * gflops) return true;
+    return ceilings->gbps > 0 &&
+           uncached_bytes(row, cache_bytes) / (row->median_ms * 1e6) > CEILING_MARGIN * ceilings->gbps;
 }

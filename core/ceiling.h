@@ -13,6 +13,9 @@
 #define PROBE_UPLOAD "upload"     // gbps from `memory` to the GPU
 #define PROBE_DOWNLOAD "download" // gbps from the GPU to `memory`
 
+// A share of the ceiling above this means that the data stayed in cache, or that a measurement is off.
+#define CEILING_MARGIN 1.05
+
 // The ceilings of one device; 0 where none was measured. Start it as {0}.
 typedef struct {
     double gflops[UNIT_COUNT][TYPE_COUNT];
@@ -26,5 +29,5 @@ void ceilings_add(Ceilings *ceilings, const Row *row);
 // can use the FMA units too.
 double ceilings_gflops(const Ceilings *ceilings, Unit unit, Type type);
 
-// Whether a timed point is over 5% above a ceiling, beyond what `cache_bytes` of cache can explain.
+// Whether a timed point is above a ceiling by more than the margin, beyond what `cache_bytes` of cache can explain.
 bool ceilings_exceeded(const Ceilings *ceilings, const Row *row, size_t cache_bytes);

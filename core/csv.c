@@ -23,7 +23,7 @@ void csv_close(Csv *csv) {
 }
 
 // The length of `prefix` if the text starts with it, and otherwise 0.
-static size_t starts_with(const char *at, const char *end, const char *prefix) {
+static size_t prefix_length(const char *at, const char *end, const char *prefix) {
     const size_t length = strlen(prefix);
     return (size_t)(end - at) >= length && strncasecmp(at, prefix, length) == 0 ? length : 0;
 }
@@ -31,7 +31,7 @@ static size_t starts_with(const char *at, const char *end, const char *prefix) {
 bool csv_advance(Csv *csv) {
     csv->start = csv->next;
     // Each of several files that were joined may bring its own byte-order mark.
-    csv->start.at += starts_with(csv->start.at, csv->end, "\xef\xbb\xbf");
+    csv->start.at += prefix_length(csv->start.at, csv->end, "\xef\xbb\xbf");
     return csv->start.at < csv->end;
 }
 
@@ -39,7 +39,7 @@ static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
 bool csv_line_has(const Csv *csv, const char *word) {
     for (const char *at = csv->start.at; at < csv->end && !is_line_end(*at); at++)
-        if ((*at | ' ') == *word && starts_with(at, csv->end, word)) return true;
+        if ((*at | ' ') == *word && prefix_length(at, csv->end, word)) return true;
     return false;
 }
 
@@ -52,7 +52,7 @@ static void make_utf8(Csv *csv, size_t begin) {
         if (csv->text.items[i] & 0x80) csv->text.items[i] = '?';
     if (text) csv->text.count = begin;
     for (const char *at = text; at && *at; at++) {
-        const size_t no_break = starts_with(at, text + size, "\u00a0") + starts_with(at, text + size, "\u202f");
+        const size_t no_break = prefix_length(at, text + size, "\u00a0") + prefix_length(at, text + size, "\u202f");
         APPEND(&csv->text, (char)(no_break ? ' ' : *at));
         if (no_break) at += no_break - 1;
     }
@@ -101,7 +101,7 @@ bool csv_split(Csv *csv, char delimiter, bool multiline, Error *error) {
         return fail(error, EXIT_USAGE, "%s, line %zu: the row is over the limit of %d KiB; is a closing quote missing?",
                     csv->name, csv->start.line, CSV_RECORD_LIMIT >> 10);
     csv->ended = csv->next.at < csv->end;
-    if (csv->ended) csv->next.at += starts_with(csv->next.at, csv->end, "\r\n") ? 2 : 1;
+    if (csv->ended) csv->next.at += prefix_length(csv->next.at, csv->end, "\r\n") ? 2 : 1;
     csv->next.line++;
     return true;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/list.h"
+#include "core/prefix.h"
 
 // Results files hold dimensions as doubles and pass through spreadsheets, which keep 15 digits.
 static const uint64_t EXTENT_LIMIT = 999999999999999;
@@ -33,7 +34,7 @@ static const char *read_digits(const char *text, uint64_t limit, uint64_t *value
 static const char *read_times(const char *text) {
     static const char *const signs[] = {"x", "X", "х", "Х", "×"};
     for (size_t i = 0; i < COUNT(signs); i++)
-        if (strncmp(text, signs[i], strlen(signs[i])) == 0) return text + strlen(signs[i]);
+        if (starts_with(text, signs[i])) return after_prefix(text, signs[i]);
     return NULL;
 }
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/prefix.h"
+
 static int compare_english(const void *english, const void *entry) {
     return strcmp(english, ((const Translation *)entry)->english);
 }
@@ -28,7 +30,7 @@ Language language_of_locale(void) {
     static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG", NULL};
     for (size_t i = 0; variables[i]; i++) {
         const char *value = getenv(variables[i]);
-        if (value && *value) return strncmp(value, "ru", 2) == 0 ? LANGUAGE_RU : LANGUAGE_EN;
+        if (value && *value) return starts_with(value, "ru") ? LANGUAGE_RU : LANGUAGE_EN;
     }
     return LANGUAGE_EN;
 }

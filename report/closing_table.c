@@ -39,8 +39,7 @@ void closing_table_print(FILE *stream, Language language, const RowSet *run) {
     Fleet fleet = {.view = view_default(language)};
     fleet_add(&fleet, run->rows.items, run->rows.count, NULL);
     fleet_label(&fleet);
-    Tally tally = {0};
-    FOR_EACH (machine, &fleet.machines) tally_add(&tally, machine);
+    const Tally tally = tally_of(&fleet);
     const bool small = tally.points <= POINT_LIMIT;
     if (small || fleet.machines.count <= MACHINE_LIMIT)
         for (size_t i = 0; i < fleet.machines.count; i++)

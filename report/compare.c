@@ -167,8 +167,7 @@ static void print_rankings(FILE *stream, const Fleet *fleet) {
                        verdict_table(&rankings));
     print_lines(stream, outliers_of(&rankings));
     print_lines(stream, ranking_notes(&rankings));
-    Tally tally = {0};
-    FOR_EACH (machine, &fleet->machines) tally_add(&tally, machine);
+    const Tally tally = tally_of(fleet);
     fprintf(stream, "%s\n", tally_text(&tally, language).text);
     for (size_t i = 0; i < fleet->unfinished.count; i++) fprintf(stream, "%s\n", fleet->unfinished.items[i]);
     rankings_free(&rankings);

@@ -7,6 +7,7 @@
 #include "bench/lab/agent.h"
 #include "bench/worker/serve.h"
 #include "build_facts.h"
+#include "core/prefix.h"
 
 static const CliCommand *const commands[] = {&run_command,     &check_command, &explain_command, &report_command,
                                              &compare_command, &lab_command,   &list_command,    &info_command};
@@ -23,7 +24,7 @@ static void print_commands(FILE *stream, Language language) {
 
 // How many words --lang and its value take at `argv[i]`: none if it is not there.
 static int language_words(int argc, char **argv, int i) {
-    if (strncmp(argv[i], "--lang=", strlen("--lang=")) == 0) return 1;
+    if (starts_with(argv[i], "--lang=")) return 1;
     return strcmp(argv[i], "--lang") == 0 && i + 1 < argc ? 2 : 0;
 }
 

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/prefix.h"
+
 static const struct {
     const char *help;
     const Words *choices;
@@ -52,7 +54,7 @@ static bool spelled_in_full(const char *word, const char *name) { return strcspn
 
 // `--out --once` lacks a value: `--once` is not taken for the name of a file.
 static bool took_next_option(Option option, const char *next_word) {
-    return !option.passed_on && optarg && optarg == next_word && strncmp(optarg, "--", 2) == 0;
+    return !option.passed_on && optarg && optarg == next_word && starts_with(optarg, "--");
 }
 
 static void add_operand(Arguments *arguments, const char *word) {

@@ -6,6 +6,7 @@
 
 #include "core/encoding.h"
 #include "core/files.h"
+#include "core/prefix.h"
 
 enum { LISTING_KIB = 256 };
 
@@ -28,7 +29,7 @@ static bool check_line(StudyOption option, const char *text, Error *error) {
 // Drops a byte-order mark, carriage returns, and the white space at the end.
 static void tidy(char *text) {
     char *out = text;
-    for (const char *at = text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0); *at; at++)
+    for (const char *at = text + (starts_with(text, "\xef\xbb\xbf") ? 3 : 0); *at; at++)
         if (*at != '\r') *out++ = *at;
     while (out > text && isspace((unsigned char)out[-1])) out--;
     *out = '\0';

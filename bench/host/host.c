@@ -9,6 +9,7 @@
 #include "bench/host/hybrid_cpu.h"
 #include "bench/host/parallel_for.h"
 #include "core/list.h"
+#include "core/prefix.h"
 #include "cpu/topology.h"
 
 // Leaves `name` as it is where the kernel gives none, as on many Arm machines.
@@ -31,7 +32,7 @@ static bool can_change_results(const char *setting) {
         "CUDA_DEVICE_", "CUDA_LAUNCH_", "CUDA_MODULE_", "CUDA_FORCE_", "CUDA_MPS_ACTIVE_",      "GEMMLAB_PLUGIN=",
     };
     for (size_t i = 0; i < COUNT(prefixes); i++)
-        if (strncmp(setting, prefixes[i], strlen(prefixes[i])) == 0) return true;
+        if (starts_with(setting, prefixes[i])) return true;
     return false;
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/list.h"
+#include "core/prefix.h"
 
 // The `skip`-th number after `key`, on the first line of a file that starts with that key; NAN if there is none.
 static double read_number(const char *folder, const char *name, const char *key, int skip) {
@@ -15,8 +16,8 @@ static double read_number(const char *folder, const char *name, const char *key,
     if (!file) return NAN;
     double number = NAN;
     while (isnan(number) && fgets(line, sizeof line, file)) {
-        if (strncmp(line, key, strlen(key)) != 0) continue;
-        char *start = NULL, *end = line + strlen(key);
+        char *start = NULL, *end = after_prefix(line, key);
+        if (!end) continue;
         for (int i = 0; i <= skip; i++) number = strtod(start = end, &end);
         if (start == end) number = NAN; // as in "max"
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bench/lab/tail.h"
+#include "core/prefix.h"
 
 // What the system says of a program that it cannot start.
 static const struct {
@@ -46,7 +47,7 @@ static bool is_excused(const char *omitted) {
     for (Language language = LANGUAGE_EN; language <= LANGUAGE_RU; language++)
         for (size_t i = 0; i < COUNT(excuses); i++)
             if (strstr(omitted, tr(language, excuses[i]))) return true;
-    return strncmp(omitted, "acc", strlen("acc")) == 0;
+    return starts_with(omitted, "acc");
 }
 
 String cause_of_failure(const char *log, Language language) {
@@ -54,7 +55,7 @@ String cause_of_failure(const char *log, Language language) {
     String cause = {0};
     Tail tail = tail_open(log);
     for (const char *line; (line = tail_line(&tail));) {
-        if (strncmp(line, own, strlen(own)) == 0) cause = stringf("%s", line + strlen(own));
+        if (starts_with(line, own)) cause = stringf("%s", after_prefix(line, own));
         for (size_t i = 0; i < COUNT(signs) && !omission(line); i++)
             if (strstr(line, signs[i].sign)) cause = stringf(tr(language, signs[i].meaning), without_paths(line).text);
     }

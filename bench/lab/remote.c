@@ -7,6 +7,7 @@
 #include "bench/lab/bundle.h"
 #include "bench/sweep/recorder.h"
 #include "bench/sweep/resume.h"
+#include "core/prefix.h"
 #include "core/process.h"
 
 void remote_open(Remote *remote, Node *node, Language language) {
@@ -19,18 +20,13 @@ void remote_open(Remote *remote, Node *node, Language language) {
     row_set_free(&rows);
 }
 
-// What follows the tag, or NULL if the line does not begin with it.
-static char *after(char *line, const char *tag) {
-    return strncmp(line, tag, strlen(tag)) == 0 ? line + strlen(tag) : NULL;
-}
-
 static bool keep_row(Remote *remote, char *row, Error *error) {
     char *end = strstr(row, AGENT_ROW_END), *host = strstr(row, "," BUNDLE_ANY_HOST ",");
     if (!end) return true; // the connection broke in the middle of it
     *end = '\0';
-    char *line =
-        host ? new_string("%.*s,%s%s", (int)(host - row), row, remote->node->name, after(host, "," BUNDLE_ANY_HOST))
-             : new_string("%s", row);
+    char *line = host ? new_string("%.*s,%s%s", (int)(host - row), row, remote->node->name,
+                                   after_prefix(host, "," BUNDLE_ANY_HOST))
+                      : new_string("%s", row);
     const bool ok = recorder_append(&remote->results, line, error);
     free(line);
     return ok;
@@ -38,7 +34,7 @@ static bool keep_row(Remote *remote, char *row, Error *error) {
 
 // tar's last line says only that it failed, and on a full disk its first may say only that a write was short.
 static void note_unpacking(Remote *remote, char *line) {
-    if (!after(line, "tar: ") && !after(line, "mktemp: ")) return;
+    if (!starts_with(line, "tar: ") && !starts_with(line, "mktemp: ")) return;
     if (!*remote->unpacking.text || strstr(line, "No space left") || strstr(line, "uota exceeded"))
         remote->unpacking = stringf("%s", line);
 }
@@ -57,17 +53,18 @@ static void finish(Remote *remote, Language language) {
 bool remote_hear(Remote *remote, char *line, Error *error) {
     Node *node = remote->node;
     if (!*line || !node_is_active(node)) return true;
-    if (after(line, AGENT_ROW)) return keep_row(remote, after(line, AGENT_ROW), error);
-    if (after(line, AGENT_BUSY)) {
+    if (after_prefix(line, AGENT_ROW)) return keep_row(remote, after_prefix(line, AGENT_ROW), error);
+    if (after_prefix(line, AGENT_BUSY)) {
         remote->answered = true;
-        node_set(node, NODE_BUSY,
-                 trf(error->language, "others are using it (%s, over --max-load)", after(line, AGENT_BUSY)).text);
-    } else if (after(line, AGENT_STARTED)) {
+        node_set(
+            node, NODE_BUSY,
+            trf(error->language, "others are using it (%s, over --max-load)", after_prefix(line, AGENT_BUSY)).text);
+    } else if (after_prefix(line, AGENT_STARTED)) {
         remote->answered = true;
         node_set(node, NODE_RUNNING, "");
-    } else if (after(line, AGENT_EXITED)) {
-        remote->exit = stringf("%s", after(line, AGENT_EXITED));
-    } else if (after(line, BUNDLE_END)) {
+    } else if (after_prefix(line, AGENT_EXITED)) {
+        remote->exit = stringf("%s", after_prefix(line, AGENT_EXITED));
+    } else if (after_prefix(line, BUNDLE_END)) {
         finish(remote, error->language);
     } else {
         remote->last_line = stringf("%s", line);

@@ -11,6 +11,7 @@
 #include "bench/lab/tool.h"
 #include "core/clock.h"
 #include "core/hash.h"
+#include "core/prefix.h"
 
 typedef struct {
     char name[32];
@@ -55,7 +56,7 @@ static bool acknowledge_signal(void *context) {
 static bool is_down(const char *state) {
     static const char *const states[] = {"down", "drain", "fail", "future", "inval"};
     for (size_t i = 0; i < COUNT(states); i++)
-        if (strncmp(state, states[i], strlen(states[i])) == 0) return true;
+        if (starts_with(state, states[i])) return true;
     return strchr(state, '*');
 }
 

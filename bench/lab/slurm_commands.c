@@ -4,8 +4,7 @@
 #include <unistd.h>
 
 #include "bench/lab/slurm_files.h"
-
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
+#include "core/prefix.h"
 
 // sbatch takes any unambiguous beginning of a long option, and a short one's value with no space. Short
 // options that take no value may come before another, as in -vs.

@@ -7,6 +7,7 @@
 #include "bench/lab/bundle.h"
 #include "bench/lab/remote.h"
 #include "bench/lab/tail.h"
+#include "core/prefix.h"
 #include "core/process.h"
 
 typedef struct {
@@ -87,16 +88,15 @@ static bool start(Lab *lab, Error *error) {
 static Remote *take_label(const Lab *lab, const Room *room, char **line) {
     const size_t length = strcspn(*line, ":");
     const Node *node = lab_find(lab, stringf("%.*s", (int)length, *line).text);
-    if (!node || strncmp(*line + length, ": ", 2) != 0) return NULL;
+    if (!node || !starts_with(*line + length, ": ")) return NULL;
     *line += length + 2;
     return &room->remotes[node - lab->nodes.items];
 }
 
 // The script never fails, so "clush: lab01: exited with exit code 255" means that ssh did.
 static bool hear(const Lab *lab, const Room *room, ClushCall *call, char *line, Error *error) {
-    static const char own[] = "clush: ";
-    const bool from_clush = strncmp(line, own, strlen(own)) == 0;
-    char *rest = from_clush ? line + strlen(own) : line;
+    char *const from_clush = after_prefix(line, "clush: ");
+    char *rest = from_clush ? from_clush : line;
     Remote *remote = take_label(lab, room, &rest);
     if (remote && !from_clush) return remote_hear(remote, rest, error);
     if (remote)

@@ -7,6 +7,7 @@
 #include "bench/user/compile/cache.h"
 #include "core/csv.h"
 #include "core/files.h"
+#include "core/prefix.h"
 #include "core/process.h"
 
 #define DURATION "gpu__time_duration.sum"
@@ -33,8 +34,8 @@ static double read_figure(const char *cell) {
 // A warp that is `selected` is not stalled.
 static ShortText stall_of(const char *metric) {
     const char *end = strstr(metric, STALL_SUFFIX);
-    if (strncmp(metric, STALL_PREFIX, strlen(STALL_PREFIX)) != 0 || !end) return (ShortText){""};
-    const char *name = metric + strlen(STALL_PREFIX);
+    const char *name = after_prefix(metric, STALL_PREFIX);
+    if (!name || !end) return (ShortText){""};
     const ShortText stall = short_text("%.*s", (int)(end - name), name);
     return strcmp(stall.text, "selected") == 0 ? (ShortText){""} : stall;
 }

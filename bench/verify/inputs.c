@@ -1,5 +1,7 @@
 #include "bench/verify/inputs.h"
 
+#include <string.h>
+
 #include "bench/host/memory.h"
 #include "core/hash.h"
 #include "core/list.h"
@@ -173,6 +175,13 @@ void inputs_set_precision(Inputs *inputs, int precision) {
     for (size_t p = 1; partners.alone && p < last; p++)
         plant(inputs, bits, p % 2 ? left.operand : right.operand, p * (p % 2 ? left.column_stride : right.row_stride),
               0);
+}
+
+bool output_is_unchanged(const Inputs *inputs, const void *got, uint32_t fill, size_t index) {
+    const size_t size = type_size(inputs->problem.type);
+    const uint32_t words[] = {fill, fill};
+    const void *before = inputs->data[OPERAND_OUT] ? (char *)inputs->data[OPERAND_OUT] + index * size : (void *)words;
+    return memcmp((const char *)got + index * size, before, size) == 0;
 }
 
 void inputs_free(Inputs *inputs) {

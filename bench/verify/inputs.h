@@ -44,6 +44,9 @@ static inline int inputs_precision(const Inputs *inputs) {
     return inputs->precision ? inputs->precision : type_precision(inputs->problem.type);
 }
 
+// Whether an element of the output `got` still has its starting value or, if there is none, the word `fill`.
+bool output_is_unchanged(const Inputs *inputs, const void *got, uint32_t fill, size_t index);
+
 void inputs_free(Inputs *inputs);
 
 // The seed, for mix, of one of the streams.

@@ -1,5 +1,6 @@
 // C = A + B, all m×n
 #include "core/operation.h"
+#include "core/operations/hints.h"
 
 static Geometry geometry(Shape s) {
     const MatrixShape all = s.m ? (MatrixShape){s.m, s.n} : (MatrixShape){s.n, 1}; // a user kernel may know no rows
@@ -17,7 +18,7 @@ const Operation add_operation = {
     .formula = "C = A + B",
     .operands = {"A", "B", "C"},
     .roles = {"a", "b", "c"},
-    .hints = {"a da ha ma lhs left first 1", "b db hb mb rhs right second 2"},
+    .hints = {HINTS_LEFT, HINTS_RIGHT},
     .function_hints = "add sum plus",
     .size_syntax = "N | MxN",
     .has_m = true,

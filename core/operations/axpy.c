@@ -1,5 +1,6 @@
 // y (n) = a · x (n) + y
 #include "core/operation.h"
+#include "core/operations/hints.h"
 
 static Geometry geometry(Shape s) { return (Geometry){{{1, 1}, {s.n, 1}, {s.n, 1}}, 1}; }
 
@@ -15,7 +16,7 @@ const Operation axpy_operation = {
     .formula = "y = a·x + y",
     .operands = {"a", "x", "y"},
     .roles = {"a", "x", "y"},
-    .hints = {"a da m t mat matrix transform", "x dx b v vec vector w weight weights p point points vertices"},
+    .hints = {HINTS_MATRIX, HINTS_VECTOR},
     .size_syntax = "N",
     .types = FLOATS,
     .accumulates = true,

@@ -1,5 +1,6 @@
 // C (m×n) = A (m×k) · B (k×n)
 #include "core/operation.h"
+#include "core/operations/hints.h"
 
 static Geometry geometry(Shape s) { return (Geometry){{{s.m, s.k}, {s.k, s.n}, {s.m, s.n}}, s.k}; }
 
@@ -14,7 +15,7 @@ const Operation gemm_operation = {
     .formula = "C = A·B",
     .operands = {"A", "B", "C"},
     .roles = {"a", "b", "c"},
-    .hints = {"a da ha ma lhs left first 1", "b db hb mb rhs right second 2"},
+    .hints = {HINTS_LEFT, HINTS_RIGHT},
     .size_syntax = "N | MxNxK",
     .has_m = true,
     .has_k = true,

@@ -1,5 +1,6 @@
 // y (m) = A (m×n) · x (n)
 #include "core/operation.h"
+#include "core/operations/hints.h"
 
 static Geometry geometry(Shape s) { return (Geometry){{{s.m, s.n}, {s.n, 1}, {s.m, 1}}, s.n}; }
 
@@ -15,7 +16,7 @@ const Operation gemv_operation = {
     .formula = "y = A·x",
     .operands = {"A", "x", "y"},
     .roles = {"a", "x", "y"},
-    .hints = {"a da m t mat matrix transform", "x dx b v vec vector w weight weights p point points vertices"},
+    .hints = {HINTS_MATRIX, HINTS_VECTOR},
     .size_syntax = "N | MxN",
     .has_m = true,
     .types = FLOATS,

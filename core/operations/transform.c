@@ -1,5 +1,6 @@
 // A 4×4 matrix M applied to each of n points, which are the rows of p (n×4) and of q (n×4)
 #include "core/operation.h"
+#include "core/operations/hints.h"
 
 static Geometry geometry(Shape s) { return (Geometry){{{4, 4}, {s.n, 4}, {s.n, 4}}, 4}; }
 
@@ -15,7 +16,7 @@ const Operation transform_operation = {
     .formula = "q[i] = M·p[i]",
     .operands = {"M", "p", "q"},
     .roles = {"a", "x", "y"},
-    .hints = {"a da m t mat matrix transform", "x dx b v vec vector w weight weights p point points vertices"},
+    .hints = {HINTS_MATRIX, HINTS_VECTOR},
     .size_syntax = "N",
     .types = FLOATS,
     .default_block = {64, 4},

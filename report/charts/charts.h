@@ -59,7 +59,6 @@ Chart variant_chart(const Chapter *chapter, const Slice *slice, const char *temp
                     const RowPoint *variant, const char *name);
 
 String size_detail(const Slice *slice, const SizeGroup *c); // "size 1024"
-String time_axis(const View *view, const char *unit);
 String rate_axis(const View *view, const char *unit);
 
 // These label the y axis once the samples are in. In the study they change to µs or TFLOP/s if those read better.

@@ -63,7 +63,7 @@ String size_detail(const Slice *slice, const SizeGroup *c) {
     return trf(slice->view->language, "size %s", slice_size_text(slice, c).text);
 }
 
-String time_axis(const View *view, const char *unit) {
+static String time_axis(const View *view, const char *unit) {
     return stringf(view->end_to_end ? tr(view->language, "Time with transfers, %s") : tr(view->language, "Time, %s"),
                    unit);
 }

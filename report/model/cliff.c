@@ -17,7 +17,7 @@ static bool falls(const RowPoint *usual, const RowPoint *slow) {
            CLIFF * problem_rate(slow->problem, point_kernel_time(slow).low);
 }
 
-Cliff cliff_at(const Slice *slice, const SizeGroup *c, const RowPoint *track) {
+static Cliff cliff_at(const Slice *slice, const SizeGroup *c, const RowPoint *track) {
     const RowPoint *slow = group_timed(c, track), *usual = NULL;
     if (!slow || !problem_is_square(c->problem)) return (Cliff){0};
     bool twin = false;

@@ -11,10 +11,7 @@ typedef struct {
     bool proven;           // and `usual` is nearly as large, and no power of two
 } Cliff;
 
-// The track's cliff at this size.
-Cliff cliff_at(const Slice *slice, const SizeGroup *c, const RowPoint *track);
-
-// Its first at any size.
+// The track's first cliff, at any size.
 Cliff cliff_of(const Slice *slice, const RowPoint *track);
 
 // The largest size at which `track` and the baseline have times, and no stride slows the baseline; but 1000 rather than

@@ -13,7 +13,6 @@ static Crossover cross(const Slice *slice, const RowPoint *track, Rival rival, b
         result.last = c;
         if (point_bits_dropped(gpu) > point_bits_dropped(cpu)) result.inexact = gpu;
         result.wins += comparison == TIME_FASTER;
-        result.ties += comparison == TIME_SAME;
         result.from = comparison != TIME_FASTER ? NULL : result.from ? result.from : c;
     }
     return result;

@@ -4,7 +4,7 @@
 #include "report/model/slice.h"
 
 typedef struct {
-    size_t compared, wins, ties;
+    size_t compared, wins;
     const SizeGroup *first, *last; // of those compared
     const SizeGroup *from;         // it wins here and at every larger size; or NULL
     const RowPoint *inexact;       // a GPU point among those compared that keeps fewer bits than its rival; or NULL

@@ -32,6 +32,14 @@ Timing point_measured_time(const RowPoint *point, const View *view) {
     return measured ? point->time : (Timing){point->time.ms, point->time.ms, point->time.ms};
 }
 
+Timing point_time_in(const RowPoint *point, const View *view) {
+    return view->end_to_end ? point_end_to_end_time(point) : point_kernel_time(point);
+}
+
+bool point_is_exact_library(const RowPoint *point) {
+    return point->step->library && !point->step->openacc && !point_bits_dropped(point);
+}
+
 RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
     RowPoint point = {.row = row, .step = ladder_step_of(row->variant), .problem = row_problem(row)};
     point.style = point.step->style;
@@ -39,7 +47,7 @@ RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
     // `serial` stays at one thread on any machine, and counts that were typed are meant as they stand.
     point.all_cores =
         row->threads == row->cores && point.step != ladder_step_of("serial") && !view->filters->threads.count;
-    point.time = view->end_to_end ? point_end_to_end_time(&point) : point_kernel_time(&point);
+    point.time = point_time_in(&point, view);
 
     Row general = *row;
     if (point.step->name) general.variant = point.step->name;

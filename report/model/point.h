@@ -46,6 +46,9 @@ void user_kernels_first(PointList *points);
 // How many of its type's bits the variant drops from each operand. Variants compete only if they drop as few.
 int point_bits_dropped(const RowPoint *point);
 
+// A library call, such as cuBLAS or OpenBLAS, at the full precision of its type.
+bool point_is_exact_library(const RowPoint *point);
+
 // Whether it is a step of gemmlab's own ladder: no user's kernel, library or OpenACC, and as exact as its type.
 bool point_is_step(const RowPoint *point);
 
@@ -64,6 +67,7 @@ double point_ms(const RowPoint *point);
 Timing point_time(const RowPoint *point);
 Timing point_kernel_time(const RowPoint *point);
 Timing point_end_to_end_time(const RowPoint *point);
+Timing point_time_in(const RowPoint *point, const View *view); // whichever of the two the view shows
 
 // The view's time as charts show it: with no interval unless one was measured.
 Timing point_measured_time(const RowPoint *point, const View *view);

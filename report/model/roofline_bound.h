@@ -3,9 +3,6 @@
 
 #include "report/model/fleet.h"
 
-// A share of the ceiling above this means that the data stayed in cache, or that a measurement is off.
-#define ABOVE_CEILING 1.05
-
 typedef struct {
     double intensity; // the problem's operations per byte
     double ridge;     // the intensity above which the arithmetic ceiling is the lower

@@ -329,10 +329,8 @@ const RowPoint *group_yardstick(const SizeGroup *c, const char *variant) {
 
 const RowPoint *group_library(const SizeGroup *c, Device device) {
     FOR_EACH (point, &c->yardsticks) {
-        const LadderStep *step = (*point)->step;
-        if ((*point)->row->device == device && step->library && !step->openacc && !point_bits_dropped(*point) &&
-            point_is_timed(*point))
-            return group_yardstick(c, step->name);
+        if ((*point)->row->device == device && point_is_exact_library(*point) && point_is_timed(*point))
+            return group_yardstick(c, (*point)->step->name);
     }
     return NULL;
 }

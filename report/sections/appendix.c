@@ -71,8 +71,7 @@ static Table tally_table(const Fleet *fleet) {
 }
 
 static void explain_warnings(Document *document, const Fleet *fleet) {
-    Tally tally = {0};
-    FOR_EACH (machine, &fleet->machines) tally_add(&tally, machine);
+    const Tally tally = tally_of(fleet);
     Lines lines = {0};
     sentence_add(&lines, document->language,
                  TR("A point without a time is never estimated, and no line is drawn through it. A flagged point keeps "

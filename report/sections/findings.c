@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/ceiling.h"
 #include "core/reason.h"
 #include "report/model/cliff.h"
 #include "report/model/roofline_bound.h"
@@ -191,9 +192,9 @@ void find_bound(const Slice *slice, const SizeGroup *c, const RowPoint *point, L
                                    device_name(point->row->device));
     // Only the run knew the size of the cache, and it flagged whatever that cannot explain.
     const bool in_cache = roof.memory && !(flags_parse(point->row->flags) & SET(FLAG_ABOVE_CEILING));
-    const char *format = roof.share > ABOVE_CEILING && in_cache
+    const char *format = roof.share > CEILING_MARGIN && in_cache
                              ? TR("At size %s, %s reaches %s of %s, because its data stay in the cache.")
-                         : roof.share > ABOVE_CEILING
+                         : roof.share > CEILING_MARGIN
                              ? TR("At size %s, %s reaches %s of %s, so either the ceiling or the time is in doubt.")
                          : !roof.binds ? TR("At size %s, %s reaches only %s of %s, so that ceiling does not bind it.")
                          : roof.memory ? TR("At size %s, %s reaches %s of %s, so memory binds it.")

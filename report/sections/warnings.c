@@ -60,6 +60,12 @@ static String counts_text(const char *const *names, const size_t *counts, size_t
     return list;
 }
 
+Tally tally_of(const Fleet *fleet) {
+    Tally tally = {0};
+    FOR_EACH (machine, &fleet->machines) tally_add(&tally, machine);
+    return tally;
+}
+
 String tally_text(const Tally *tally, Language language) {
     const String statuses = counts_text(status_names, tally->statuses, STATUS_COUNT, language);
     const String flags = counts_text(flag_names, tally->flags, FLAG_COUNT, language);

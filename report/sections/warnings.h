@@ -12,6 +12,7 @@ typedef struct {
 } Tally;
 
 void tally_add(Tally *tally, const Machine *machine);
+Tally tally_of(const Fleet *fleet);
 
 // Such as "Points: 450 (verified: 440, skipped: 10). Flags (noisy: 31)."
 String tally_text(const Tally *tally, Language language);

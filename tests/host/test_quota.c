@@ -1,5 +1,4 @@
 // Limits from cgroups, read from made-up /proc and /sys trees.
-#include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -27,15 +26,10 @@ static int make_root(void **state) {
     return 0;
 }
 
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 static int remove_root(void **state) {
-    const int result = nftw(*state, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+    remove_folder(*state);
     free(*state);
-    return result;
+    return 0;
 }
 
 TEST(without_cgroups_the_system_decides) {

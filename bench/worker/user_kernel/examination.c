@@ -61,9 +61,5 @@ bool examination_run(Examination *exam, InputsKind kind, uint32_t fill, uint32_t
 }
 
 bool examination_is_unchanged(const Examination *exam, uint32_t fill, size_t index) {
-    const Inputs *inputs = &exam->fixture->inputs[INPUTS_EXACT];
-    const size_t size = type_size(inputs->problem.type);
-    const uint32_t words[] = {fill, fill};
-    const void *before = inputs->data[OPERAND_OUT] ? (char *)inputs->data[OPERAND_OUT] + index * size : (void *)words;
-    return memcmp((char *)exam->fixture->got + index * size, before, size) == 0;
+    return output_is_unchanged(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got, fill, index);
 }

@@ -1,7 +1,5 @@
 #include "bench/worker/user_kernel/simulation.h"
 
-#include <string.h>
-
 // The simulator takes 10 to 20 million steps a second.
 enum { SAMPLE_STEPS = 1 << 19, USUAL_STEPS = 1 << 21, MOST_STEPS = 1 << 29 };
 
@@ -43,10 +41,7 @@ size_t simulation_telling_element(const Inputs *inputs, const void *got) {
 }
 
 static bool is_untouched(const Inputs *inputs, const void *got, uint32_t fill, size_t index) {
-    const size_t size = type_size(inputs->problem.type);
-    const uint32_t words[] = {fill, fill};
-    const void *before = inputs->data[OPERAND_OUT] ? (char *)inputs->data[OPERAND_OUT] + index * size : (void *)words;
-    return !got || memcmp((const char *)got + index * size, before, size) == 0;
+    return !got || output_is_unchanged(inputs, got, fill, index);
 }
 
 void simulation_judge_sample(const Inputs *inputs, const void *zeroed, const void *filled, uint32_t fill,

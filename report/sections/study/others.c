@@ -1,6 +1,7 @@
 // What lies outside the main story: the other operations, types and modes, and the reference machine.
 #include <math.h>
 
+#include "core/ceiling.h"
 #include "report/model/roofline_bound.h"
 #include "report/sections/slice_tables.h"
 #include "report/sections/study/parts.h"
@@ -16,7 +17,7 @@ static void find_memory_bound(Draft *draft, Lines *text) {
         const SizeGroup *c = slice->leads && slice->op != subject->whole->op ? slice_largest(slice, device) : NULL;
         const RooflineBound roof =
             c ? roofline_bound(&subject->machine, group_best(c, (PointFilter){device})) : (RooflineBound){0};
-        if (!roof.binds || !roof.memory || roof.share > ABOVE_CEILING) continue;
+        if (!roof.binds || !roof.memory || roof.share > CEILING_MARGIN) continue;
         sentence_add(&ops, language, "`%s`", word_name(&op_words, slice->op));
         least = fmin(least, roof.share);
     }

@@ -33,12 +33,9 @@ static void add_some(Lines *lines, const Lines *from) {
 static Lines notes_on(const Fleet *own, const Lines *refusals) {
     const Language language = own->view.language;
     Lines lines = {0}, of_machines = machine_notes(own);
-    Tally tally = {0};
+    const Tally tally = tally_of(own);
     size_t repeats = 0;
-    FOR_EACH (machine, &own->machines) {
-        tally_add(&tally, machine);
-        repeats += machine->repeats;
-    }
+    FOR_EACH (machine, &own->machines) repeats += machine->repeats;
     lines_add(&lines, language, "%s", tally_text(&tally, language).text);
     add_some(&lines, &own->unfinished);
     if (own->unfinished.count > NOTE_LIMIT)

@@ -10,7 +10,7 @@ static Points retimed(const Points *points, const View *view) {
     Points copy = {0};
     FOR_EACH (point, points) {
         APPEND(&copy, *point);
-        copy.items[copy.count - 1].time = view->end_to_end ? point_end_to_end_time(point) : point_kernel_time(point);
+        copy.items[copy.count - 1].time = point_time_in(point, view);
     }
     return copy;
 }
@@ -51,9 +51,7 @@ static bool is_built_in_on_cpu(const RowPoint *track) { return !point_is_user_ke
 static bool is_plain_user_kernel(const RowPoint *track) { return point_is_user_kernel(track) && !*track->row->params; }
 static bool is_any(const RowPoint *track) { return track != NULL; }
 
-static bool is_gpu_library(const RowPoint *track) {
-    return is_on_gpu(track) && track->step->library && !track->step->openacc && !point_bits_dropped(track);
-}
+static bool is_gpu_library(const RowPoint *track) { return is_on_gpu(track) && point_is_exact_library(track); }
 
 static bool contains(const PointList *tracks, const RowPoint *track) {
     FOR_EACH (known, tracks)
