@@ -41,7 +41,7 @@ static void print_missing(const Inventory *machine, Language language) {
     LIST(const char *) missing = {0};
     FOR_EACH (component, &machine->components)
         if (inventory_is_obstacle(machine, component)) APPEND(&missing, component->why_not.message);
-    FOR_EACH (failure, &machine->set_aside) APPEND(&missing, failure->message);
+    FOR_EACH (failure, &machine->failed_gpus) APPEND(&missing, failure->message);
     if (machine->gpus.count && !machine->survey.has_nvml)
         APPEND(&missing, tr(language, "NVML was not found; it comes with the NVIDIA driver's utilities"));
     if (inventory_lacks_nvtx(language)) APPEND(&missing, inventory_lacks_nvtx(language));

@@ -4,7 +4,7 @@
 #include "core/command_line.h"
 #include "core/error.h"
 
-// RequestStatus many times a second while a command runs, and may have it abandoned. {0} never does.
+// Asked many times a second, while a command runs, whether to abandon it. {0} never says so.
 typedef struct {
     bool (*gives_up)(void *context);
     void *context;

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     double seconds; // of one launch
-    bool reliable;  // in a measurement near enough to act on
+    bool reliable;  // it is scaled from a measurement that is much like this point
 } Prediction;
 
 Forecast forecast_new(const Registry *registry);

@@ -13,7 +13,7 @@ typedef struct {
 } InventoryTask;
 
 // Returns false only if the whole run must stop. What was tried and failed is in the reply.
-static bool try(InventoryTask *task, RequestKind kind, Point point, bool *works, Error *error) {
+static bool ask_worker(InventoryTask *task, RequestKind kind, Point point, bool *works, Error *error) {
     const Request request = {.kind = kind, .point = point, .language = error->language};
     const RequestStatus status =
         supervisor_ask(task->supervisor, worker_kind_of(task->registry, &point), &request, 0, &task->reply);
@@ -38,7 +38,7 @@ static bool try_libraries(InventoryTask *task, Device device, const Filters *fil
             continue;
         const Point point = {KIND_POINT, device, device == DEVICE_GPU ? machine->gpus.items[0] : 0, index};
         Component component = {device, family->library};
-        if (!try(task, REQUEST_OPEN, point, &component.works, error)) return false;
+        if (!ask_worker(task, REQUEST_OPEN, point, &component.works, error)) return false;
         component.falls_back = component.works && task->reply.outcome.reason == REASON_HOST_FALLBACK;
         if (component.falls_back) component.works = false;
         if (component.works) component.description = task->reply.outcome.library;
@@ -52,7 +52,7 @@ static bool try_gpus(InventoryTask *task, const Settings *settings, Component *c
     Inventory *machine = task->machine;
     const int first = settings->gpus == GPUS_ONE ? settings->gpu : 0;
     bool works = false;
-    if (!try(task, REQUEST_SURVEY, (Point){KIND_CEILING, DEVICE_GPU, first}, &works, error)) return false;
+    if (!ask_worker(task, REQUEST_SURVEY, (Point){KIND_CEILING, DEVICE_GPU, first}, &works, error)) return false;
     component->why_not = task->reply.error;
     if (!works) return true;
     machine->survey = task->reply.survey;
@@ -61,16 +61,16 @@ static bool try_gpus(InventoryTask *task, const Settings *settings, Component *c
                     first, machine->survey.count - 1);
 
     for (int gpu = first; gpu < (settings->gpus == GPUS_ALL ? machine->survey.count : first + 1); gpu++) {
-        if (!try(task, REQUEST_OPEN, (Point){KIND_CEILING, DEVICE_GPU, gpu}, &works, error)) return false;
+        if (!ask_worker(task, REQUEST_OPEN, (Point){KIND_CEILING, DEVICE_GPU, gpu}, &works, error)) return false;
         if (works) {
             APPEND(&machine->gpus, gpu);
         } else {
             component->why_not = task->reply.error;
-            APPEND(&machine->set_aside, component->why_not);
+            APPEND(&machine->failed_gpus, component->why_not);
         }
     }
     component->works = machine->gpus.count > 0;
-    if (!component->works) machine->set_aside.count = 0;
+    if (!component->works) machine->failed_gpus.count = 0;
     return true;
 }
 
@@ -104,7 +104,7 @@ static bool ask_gpu_variants(InventoryTask *task, Error *error) {
         for (point.problem.type = TYPE_F32; point.problem.type < TYPE_COUNT; point.problem.type++) {
             bool works = false;
             if (!(variant->types & SET(point.problem.type))) continue;
-            if (!try(task, REQUEST_OPEN, point, &works, error)) return false;
+            if (!ask_worker(task, REQUEST_OPEN, point, &works, error)) return false;
             if (works && task->reply.outcome.reason == REASON_UNSUPPORTED)
                 APPEND(&machine->refusals, (Refusal){index, point.problem.type, task->reply.error});
         }
@@ -163,6 +163,6 @@ const char *inventory_lacks_nvtx(Language language) {
 void inventory_free(Inventory *machine) {
     free(machine->refusals.items);
     free(machine->gpus.items);
-    free(machine->set_aside.items);
+    free(machine->failed_gpus.items);
     free(machine->components.items);
 }

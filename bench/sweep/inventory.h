@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
     Host host;
     Survey survey;
-    LIST(int) gpus;        // those chosen that work
-    LIST(Error) set_aside; // those chosen that do not, where others do
+    LIST(int) gpus;          // those chosen that work
+    LIST(Error) failed_gpus; // those chosen that do not, where others do
     LIST(Component) components;
     LIST(Refusal) refusals; // only from inventory_take_all
 } Inventory;

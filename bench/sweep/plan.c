@@ -165,11 +165,11 @@ static bool add_usual_sweep(Planner *planner, Op op, Error *error) {
     // A type that is asked for replaces f32 in these, so the others are left to the longest preset.
     const PresetLine lines[] = {{op, "f32", DEVICE_NONE, entry->sweep.sizes},
                                 {op, "f32", DEVICE_GPU, entry->sweep.gpu_sizes},
-                                {op, "f32", DEVICE_GPU, usual.text, BLOCK_VARIANTS, entry->sweep.blocks},
-                                {op, other_types.text, DEVICE_NONE, usual.text}};
-    for (size_t i = 0; i < COUNT(lines) - (extent != EXTENT_FULL || !*other_types.text); i++)
+                                {op, "f32", DEVICE_GPU, usual.text, BLOCK_VARIANTS, entry->sweep.blocks}};
+    for (size_t i = 0; i < COUNT(lines); i++)
         if (!add_line(planner, &lines[i], error)) return false;
-    return true;
+    if (extent != EXTENT_FULL || !*other_types.text) return true;
+    return add_line(planner, &(PresetLine){op, other_types.text, DEVICE_NONE, usual.text}, error);
 }
 
 static bool add_preset(Planner *planner, Error *error) {
@@ -220,7 +220,7 @@ typedef struct {
     double fields[7];
 } SortKey;
 
-// Within a lane, ceilings come first. Points of one problem run together, so that they share its inputs, and small
+// For each kind of worker, ceilings come first. Points of one problem run together, to share its inputs, and small
 // problems run first, so that they predict the large ones. Otherwise points keep the order in which they were planned.
 static SortKey sort_key(const Planner *planner, size_t position) {
     const Point *point = &planner->plan->items[position];

@@ -98,7 +98,7 @@ static double seconds_left(const Sweep *sweep, size_t next) {
 }
 
 // A variant that a card cannot run refuses every point in the same words, which are worth saying once.
-static bool is_news(Sweep *sweep, const Row *row, Reason reason) {
+static bool is_worth_printing(Sweep *sweep, const Row *row, Reason reason) {
     if (row->status == STATUS_OK || reason == REASON_MAX_TIME || reason == REASON_HOST_FALLBACK) return false;
     if (reason != REASON_UNSUPPORTED) return true;
     const String refusal = stringf("%s %s", row->variant, row->note);
@@ -121,7 +121,7 @@ static bool measure_next(Sweep *sweep, size_t next, Batch *batch, Progress *prog
     if (!batch_add(batch, point, &row, &outcome, error)) return false;
     sweep_learn(sweep, point, &row);
     sweep->too_long += outcome.reason == REASON_MAX_TIME;
-    if (is_news(sweep, &row, outcome.reason)) {
+    if (is_worth_printing(sweep, &row, outcome.reason)) {
         progress_clear(progress);
         say(error->language, "%s: %s (%s)", label.text, reason_explain(error->language, row.reason), row.note);
     }

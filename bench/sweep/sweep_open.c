@@ -39,7 +39,7 @@ static bool report_missing(const Sweep *sweep, Error *error) {
                 component->library ? affected.text : tr(error->language, "the GPU variants"),
                 component->why_not.message);
     }
-    FOR_EACH (failure, &machine->set_aside)
+    FOR_EACH (failure, &machine->failed_gpus)
         say(error->language, "Leaving out %s: %s.", tr(error->language, "one GPU"), failure->message);
     if (machine->gpus.count && !machine->survey.has_nvml)
         say(error->language, "Leaving out %s: %s.", tr(error->language, "clocks, throttling and energy"),

@@ -81,10 +81,10 @@ typedef struct {
     const void *got;
     double tolerance;
     atomic_size_t first_bad;
-} Comparison;
+} ComparisonTask;
 
 static void compare_range(void *context, size_t begin, size_t end) {
-    Comparison *task = context;
+    ComparisonTask *task = context;
     const Type type = task->inputs->problem.type;
     size_t i = begin;
     while (i < end && fabs(value_at(type, task->got, i) - task->inputs->answer[i]) <= task->tolerance) i++;
@@ -97,7 +97,7 @@ static void compare_range(void *context, size_t begin, size_t end) {
 size_t verify_first_bad_row(const Inputs *inputs, const void *got) {
     const size_t columns = problem_output(inputs->problem).columns;
     if (!inputs->answer) return checksums_first_bad_row(inputs, got, 1.5 * units_allowed(columns) * error_unit(inputs));
-    Comparison task = {inputs, got, 1.5 * units_allowed(1) * error_unit(inputs), NO_ROW};
+    ComparisonTask task = {inputs, got, 1.5 * units_allowed(1) * error_unit(inputs), NO_ROW};
     parallel_for(inputs->team, problem_elements(inputs->problem, OPERAND_OUT), 1, compare_range, &task);
     return task.first_bad == NO_ROW ? NO_ROW : task.first_bad / columns;
 }

@@ -25,7 +25,7 @@ typedef struct {
     double error;                 // ‖got − reference‖₂ / ‖reference‖₂ over the sampled elements
 } Findings;
 
-// Fills in what can be seen in the output itself. `spots` must be those of `inputs`.
+// Fills in what can be seen in the output itself. `sampled` must have been made from `inputs`.
 void verify_output(const Inputs *inputs, const SampledElements *sampled, const void *got, Findings *findings);
 
 // The first row of the output that has a wrong element, or NO_ROW.

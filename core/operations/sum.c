@@ -27,8 +27,7 @@ const Operation sum_operation = {
     .sweep = {"65536,1048576", "65536:4194304:x8", "16777216", "32,1024"},
     .lesson = TR(
         "A sum has one output for all of its threads. Atomic additions to it, as the naive kernel makes, take turns. A "
-        "tree in shared "
-        "memory adds pairs side by side, and shuffles do the same in registers. Rounding depends on the "
+        "tree in shared memory adds pairs side by side, and shuffles do the same in registers. Rounding depends on the "
         "order: one running sum loses the low bits of each term, while a tree adds numbers of like size."),
     .gains = gains,
     .geometry = geometry,

@@ -26,10 +26,10 @@ const Operation transpose_operation = {
     .default_block = {32, 8},
     .score_size = {{2048}, 1},
     .sweep = {"256,1000", "256,1000,2048", "4096", "8x32,32x32"},
-    .lesson = TR("A transpose does no arithmetic, so only the pattern of its accesses matters. A warp that reads a row "
-                 "must write a column, which is not coalesced, though a narrow block eases that. A tile in shared "
-                 "memory lets it write rows too, but the "
-                 "tile's column lies in one bank, until each of its rows is padded by an element."),
+    .lesson =
+        TR("A transpose does no arithmetic, so only the pattern of its accesses matters. A warp that reads a row must "
+           "write a column, which is not coalesced, though a narrow block eases that. A tile in shared memory lets it "
+           "write rows too, but the tile's column lies in one bank, until each of its rows is padded by an element."),
     .gains = gains,
     .geometry = geometry,
     .reference = reference,

@@ -32,7 +32,7 @@ void chart_defines(const Chapter *chapter, const Slice *slice, const RowPoint *v
 void chart_scaling(const Chapter *chapter, const Slice *slice, const PointList *variants);
 
 // variants.c
-void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c);
+void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *group);
 void chart_end_to_end(const Chapter *chapter, const Slice *slice);
 void chart_error(const Chapter *chapter, const Slice *slice);
 
@@ -58,7 +58,7 @@ Chart slice_chart(const Chapter *chapter, const Slice *slice, const char *templa
 Chart variant_chart(const Chapter *chapter, const Slice *slice, const char *template, const char *kind,
                     const RowPoint *variant, const char *name);
 
-String size_detail(const Slice *slice, const SizeGroup *c); // "size 1024"
+String size_detail(const Slice *slice, const SizeGroup *group); // "size 1024"
 String rate_axis(const View *view, const char *unit);
 
 // These label the y axis once the samples are in. In the study they change to µs or TFLOP/s if those read better.

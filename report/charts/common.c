@@ -59,8 +59,8 @@ Chart variant_chart(const Chapter *chapter, const Slice *slice, const char *temp
     return chart;
 }
 
-String size_detail(const Slice *slice, const SizeGroup *c) {
-    return trf(slice->view->language, "size %s", slice_size_text(slice, c).text);
+String size_detail(const Slice *slice, const SizeGroup *group) {
+    return trf(slice->view->language, "size %s", slice_size_text(slice, group).text);
 }
 
 static String time_axis(const View *view, const char *unit) {

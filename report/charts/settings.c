@@ -7,9 +7,9 @@
 bool chart_block_map(const Chapter *chapter, const Slice *slice, const RowPoint *variant) {
     enum { SIDE_LIMIT = 12 }; // beyond it the cells cannot hold their figures
     const Language language = slice->view->language;
-    const SizeGroup *c = slice_widest_sweep(slice, variant->name);
-    if (!c) return false;
-    const PointList blocks = group_settings(c, variant->name);
+    const SizeGroup *group = slice_widest_sweep(slice, variant->name);
+    if (!group) return false;
+    const PointList blocks = group_settings(group, variant->name);
     Scale xs = {0}, ys = {0};
     for (size_t i = 0; i < blocks.count; i++) {
         scale_add(&xs, blocks.items[i]->block.x);
@@ -26,14 +26,15 @@ bool chart_block_map(const Chapter *chapter, const Slice *slice, const RowPoint 
                                                  blocks.items[i], slice->view));
     }
     chart_time_axis(&chart, chapter, slice->view);
-    labels_add(&chart.marks, 0, stringf("%s (%s)", chart.y_label.text, size_detail(slice, c).text).text);
+    labels_add(&chart.marks, 0, stringf("%s (%s)", chart.y_label.text, size_detail(slice, group).text).text);
     chart.y_label = trf(language, "Block %s, threads", "Y");
     // A handful of blocks scattered over a grid reads better as a line.
     const bool is_grid = xs.count > 1 && ys.count > 1 && xs.count <= SIDE_LIMIT && ys.count <= SIDE_LIMIT &&
                          blocks.count >= xs.count + ys.count;
     chart_finish(
         &chart, is_grid ? 1 : SIZE_MAX, chapter->document,
-        trf(language, "time for each block shape at size %s. Lighter is faster.", slice_size_text(slice, c).text).text);
+        trf(language, "time for each block shape at size %s. Lighter is faster.", slice_size_text(slice, group).text)
+            .text);
     free(xs.items);
     free(ys.items);
     free(blocks.items);
@@ -47,17 +48,17 @@ static int block_order(const void *left, const void *right) {
 // The tracks lie along the axis, and each size at which two of them have a time is a line.
 static void add_size_lines(Chart *chart, const Chapter *chapter, const Slice *slice, const PointList *tracks) {
     GroupList sizes = {0};
-    FOR_EACH (c, &slice->groups) {
+    FOR_EACH (group, &slice->groups) {
         size_t timed = 0;
-        FOR_EACH (track, tracks) timed += group_timed(c, *track) != NULL;
-        if (timed >= 2) APPEND(&sizes, c);
+        FOR_EACH (track, tracks) timed += group_timed(group, *track) != NULL;
+        if (timed >= 2) APPEND(&sizes, group);
     }
     if (chapter->brief) groups_thin(&sizes, STUDY_LINES);
     chart->categories = true;
-    FOR_EACH (c, &sizes) {
-        chart_series(chart, size_detail(slice, *c).text, style_numbered(chart->series.count));
+    FOR_EACH (group, &sizes) {
+        chart_series(chart, size_detail(slice, *group).text, style_numbered(chart->series.count));
         for (size_t i = 0; i < tracks->count; i++)
-            chart_sample(chart, time_sample((double)i + 1, group_on_track(*c, tracks->items[i]), slice->view));
+            chart_sample(chart, time_sample((double)i + 1, group_on_track(*group, tracks->items[i]), slice->view));
     }
     chart_time_axis(chart, chapter, slice->view);
     free(sizes.items);
@@ -94,9 +95,10 @@ void chart_defines(const Chapter *chapter, const Slice *slice, const RowPoint *v
     chart_finish(&chart, 2, chapter->document, trf(language, "time against %s, one line per size.", names.text).text);
 }
 
-static const RowPoint *with_threads(const SizeGroup *c, const char *name, double threads) {
-    for (size_t i = 0; i < c->points.count; i++)
-        if (c->points.items[i]->name == name && c->points.items[i]->row->threads == threads) return c->points.items[i];
+static const RowPoint *with_threads(const SizeGroup *group, const char *name, double threads) {
+    for (size_t i = 0; i < group->points.count; i++)
+        if (group->points.items[i]->name == name && group->points.items[i]->row->threads == threads)
+            return group->points.items[i];
     return NULL;
 }
 
@@ -105,10 +107,10 @@ void chart_scaling(const Chapter *chapter, const Slice *slice, const PointList *
     const Language language = slice->view->language;
     Scale counts = {0};
     for (size_t i = 0; i < variants->count; i++) {
-        const SizeGroup *c = slice_widest_sweep(slice, variants->items[i]->name);
-        for (size_t j = 0; c && j < c->points.count; j++)
-            if (c->points.items[j]->name == variants->items[i]->name && c->points.items[j]->row->threads >= 1)
-                scale_add(&counts, c->points.items[j]->row->threads);
+        const SizeGroup *group = slice_widest_sweep(slice, variants->items[i]->name);
+        for (size_t j = 0; group && j < group->points.count; j++)
+            if (group->points.items[j]->name == variants->items[i]->name && group->points.items[j]->row->threads >= 1)
+                scale_add(&counts, group->points.items[j]->row->threads);
     }
     if (!counts.count) return;
     Chart chart = slice_chart(chapter, slice, "scaling", "scaling", "");
@@ -119,12 +121,12 @@ void chart_scaling(const Chapter *chapter, const Slice *slice, const PointList *
     chart_scale_tics(&chart, &counts);
     for (size_t i = 0; i < variants->count; i++) {
         const char *name = variants->items[i]->name;
-        const SizeGroup *c = slice_widest_sweep(slice, name);
-        const RowPoint *first = c ? with_threads(c, name, counts.items[0]) : NULL;
-        if (!c || !point_is_timed(first)) continue;
-        chart_series(&chart, stringf("%s, %s", name, slice_size_text(slice, c).text).text, first->style);
+        const SizeGroup *group = slice_widest_sweep(slice, name);
+        const RowPoint *first = group ? with_threads(group, name, counts.items[0]) : NULL;
+        if (!group || !point_is_timed(first)) continue;
+        chart_series(&chart, stringf("%s, %s", name, slice_size_text(slice, group).text).text, first->style);
         for (size_t j = 0; j < counts.count; j++) {
-            const RowPoint *point = with_threads(c, name, counts.items[j]);
+            const RowPoint *point = with_threads(group, name, counts.items[j]);
             if (point) chart_sample(&chart, speedup_sample(counts.items[j], point, first, slice->view));
         }
     }

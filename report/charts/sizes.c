@@ -12,8 +12,8 @@ typedef struct {
 
 static SizeAxis sizes_where(const Slice *slice, bool squares) {
     SizeAxis axis = {.named = !squares};
-    FOR_EACH (c, &slice->groups)
-        if (problem_is_square(c->problem) == squares) APPEND(&axis.groups, c);
+    FOR_EACH (group, &slice->groups)
+        if (problem_is_square(group->problem) == squares) APPEND(&axis.groups, group);
     return axis;
 }
 
@@ -53,13 +53,13 @@ static void label_axis(Chart *chart, const Slice *slice, const SizeAxis *axis) {
 // A size that this setting never tried is passed over; one that it tried without getting a time leaves a gap.
 static void add_track(Chart *chart, const View *view, const SizeAxis *axis, const RowPoint *track, Measure measure) {
     for (size_t i = 0; i < axis->groups.count; i++) {
-        const SizeGroup *c = axis->groups.items[i];
-        const RowPoint *point = group_on_track(c, track);
+        const SizeGroup *group = axis->groups.items[i];
+        const RowPoint *point = group_on_track(group, track);
         const double x = x_of(axis, i);
         if (!point && !axis->named) continue;
         chart_sample(chart, measure == MEASURE_TIME         ? time_sample(x, point, view)
                             : measure == MEASURE_THROUGHPUT ? rate_sample(x, point, view)
-                                                            : speedup_sample(x, point, c->baseline, view));
+                                                            : speedup_sample(x, point, group->baseline, view));
     }
 }
 
@@ -158,9 +158,9 @@ void chart_transfers(const Chapter *chapter, const Slice *slice, const RowPoint 
     for (size_t line = 0; line < COUNT(names); line++) {
         chart_series(&chart, names[line], styles[line]);
         for (size_t i = 0; i < axis.groups.count; i++) {
-            const SizeGroup *c = axis.groups.items[i];
+            const SizeGroup *group = axis.groups.items[i];
             const RowPoint *point =
-                names[line] == cpu ? group_best(c, (PointFilter){DEVICE_CPU}) : group_on_track(c, track);
+                names[line] == cpu ? group_best(group, (PointFilter){DEVICE_CPU}) : group_on_track(group, track);
             const double ms = (line ? point_kernel_time(point) : point_end_to_end_time(point)).ms;
             if (point || axis.named) chart_sample(&chart, (Sample){x_of(&axis, i), ms, ms, ms});
         }

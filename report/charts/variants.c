@@ -30,29 +30,30 @@ static void mark_ceiling(Chart *chart, const Slice *slice, const PointList *ladd
 }
 
 // A less exact variant is no step of the same ladder. The error chart shows what it gains.
-static PointList ladder_points(const SizeGroup *c) {
-    PointList ladder = group_ladder(c);
+static PointList ladder_points(const SizeGroup *group) {
+    PointList ladder = group_ladder(group);
     size_t kept = 0;
     for (size_t i = 0; i < ladder.count; i++)
-        if (point_bits_dropped(ladder.items[i]) == group_bits_dropped(c, DEVICE_NONE))
+        if (point_bits_dropped(ladder.items[i]) == group_bits_dropped(group, DEVICE_NONE))
             ladder.items[kept++] = ladder.items[i];
     ladder.count = kept;
     user_kernels_first(&ladder);
     return ladder;
 }
 
-void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c) {
+void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *group) {
     const View *view = slice->view;
-    const RowPoint *baseline = chapter->brief ? NULL : c->baseline, *library = group_library(c, DEVICE_GPU);
-    Chart chart = slice_chart(chapter, slice, "ladder", stringf("ladder-%s", problem_size_text(c->problem).text).text,
-                              size_detail(slice, c).text);
+    const RowPoint *baseline = chapter->brief ? NULL : group->baseline, *library = group_library(group, DEVICE_GPU);
+    Chart chart =
+        slice_chart(chapter, slice, "ladder", stringf("ladder-%s", problem_size_text(group->problem).text).text,
+                    size_detail(slice, group).text);
     chart.least_shown = 3;
-    const PointList ladder = ladder_points(c);
+    const PointList ladder = ladder_points(group);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
         const Sample sample = rate_sample((double)i + 1, point, view);
         String note = stringf("%s", rate_text(view->language, slice_rate_kind(slice), sample.y).text);
-        if (baseline && !group_is_baseline(c, point))
+        if (baseline && !group_is_baseline(group, point))
             string_join(&note, " ",
                         stringf("(%s)", speedup_text(view->language, point->time, baseline->time).text).text);
         chart_series(&chart, point_label(point, view->language).text, point->style);
@@ -60,7 +61,7 @@ void chart_ladder(const Chapter *chapter, const Slice *slice, const SizeGroup *c
         labels_add(&chart.notes, sample.x, note.text);
     }
     mark_ceiling(&chart, slice, &ladder);
-    if (library && !(chapter->brief && group_on_track(c, library)))
+    if (library && !(chapter->brief && group_on_track(group, library)))
         add_mark(&chart, slice, strcmp(library->name, "cub") == 0 ? "CUB" : "cuBLAS", point_rate(library));
     chart_rate_axis(&chart, chapter, view, slice_rate_kind(slice));
     const bool ends_with_openacc = ladder.count && ladder.items[ladder.count - 1]->step->openacc;
@@ -87,9 +88,9 @@ static double time_before(const Row *row, size_t stage) {
 void chart_end_to_end(const Chapter *chapter, const Slice *slice) {
     static const char *const stages[STAGE_COUNT] = {TR("allocation"), TR("upload"), TR("kernel"), TR("download")};
     const Language language = slice->view->language;
-    const SizeGroup *c = slice_focus(slice, DEVICE_GPU);
-    Chart chart = slice_chart(chapter, slice, "trip", "trip", size_detail(slice, c).text);
-    PointList ladder = group_ladder(c);
+    const SizeGroup *group = slice_focus(slice, DEVICE_GPU);
+    Chart chart = slice_chart(chapter, slice, "trip", "trip", size_detail(slice, group).text);
+    PointList ladder = group_ladder(group);
     user_kernels_first(&ladder);
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
         chart_series(&chart, tr(language, stages[stage]), style_numbered(stage));
@@ -111,12 +112,12 @@ void chart_end_to_end(const Chapter *chapter, const Slice *slice) {
     chart_finish(&chart, 1, chapter->document, tr(language, "the end-to-end time, and the kernel's share of it."));
 }
 
-static void draw_error(const Chapter *chapter, const Slice *slice, const SizeGroup *c, const char *kind) {
+static void draw_error(const Chapter *chapter, const Slice *slice, const SizeGroup *group, const char *kind) {
     const View *view = slice->view;
-    Chart chart = slice_chart(chapter, slice, "error", kind, size_detail(slice, c).text);
+    Chart chart = slice_chart(chapter, slice, "error", kind, size_detail(slice, group).text);
     chart.x_label = rate_axis(view, rate_unit(view->language, slice_rate_kind(slice)));
     chart.y_label = stringf("%s", tr(view->language, "Relative error"));
-    const PointList ladder = group_ladder(c);
+    const PointList ladder = group_ladder(group);
     for (size_t i = 0; i < ladder.count; i++) {
         const RowPoint *point = ladder.items[i];
         const double error = point->row->error;
@@ -128,9 +129,9 @@ static void draw_error(const Chapter *chapter, const Slice *slice, const SizeGro
                  tr(view->language, "error against speed. Lower right is better; exact results are not drawn."));
 }
 
-static bool trades_precision(const SizeGroup *c) {
-    for (size_t i = 0; i < c->points.count; i++)
-        if (point_bits_dropped(c->points.items[i])) return true;
+static bool trades_precision(const SizeGroup *group) {
+    for (size_t i = 0; i < group->points.count; i++)
+        if (point_bits_dropped(group->points.items[i])) return true;
     return false;
 }
 

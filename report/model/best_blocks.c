@@ -6,12 +6,12 @@
 static const double MISLEADING = 1.5;
 
 BestBlocks best_blocks_of(const Slice *slice, const RowPoint *own, const RowPoint *rival) {
-    const SizeGroup *c = rival->block.x ? slice_widest_sweep(slice, rival->name) : NULL;
-    if (!c && own->block.x) c = slice_widest_sweep(slice, own->name);
-    if (!c) return (BestBlocks){0};
-    const BestBlocks best = {c, group_best(c, (PointFilter){.name = own->name}),
-                             group_best(c, (PointFilter){.name = rival->name})};
-    const double shown = point_ms(group_timed(c, rival)) / point_ms(group_timed(c, own)),
+    const SizeGroup *group = rival->block.x ? slice_widest_sweep(slice, rival->name) : NULL;
+    if (!group && own->block.x) group = slice_widest_sweep(slice, own->name);
+    if (!group) return (BestBlocks){0};
+    const BestBlocks best = {group, group_best(group, (PointFilter){.name = own->name}),
+                             group_best(group, (PointFilter){.name = rival->name})};
+    const double shown = point_ms(group_timed(group, rival)) / point_ms(group_timed(group, own)),
                  fair = point_ms(best.rival) / point_ms(best.own);
     return fmax(shown / fair, fair / shown) > MISLEADING ? best : (BestBlocks){0};
 }

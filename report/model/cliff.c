@@ -2,12 +2,12 @@
 
 static const double CLIFF = 2.5, NEARLY = 1.25;
 
-static bool is_power_of_two(const SizeGroup *c) { return !(c->problem.shape.n & (c->problem.shape.n - 1)); }
+static bool is_power_of_two(const SizeGroup *group) { return !(group->problem.shape.n & (group->problem.shape.n - 1)); }
 
 // Whether `other` is a square that is nearly as large as this power of two, and is none itself.
-static bool is_twin(const SizeGroup *c, const SizeGroup *other) {
-    const double ratio = (double)other->problem.shape.n / (double)c->problem.shape.n;
-    return problem_is_square(c->problem) && problem_is_square(other->problem) && is_power_of_two(c) &&
+static bool is_twin(const SizeGroup *group, const SizeGroup *other) {
+    const double ratio = (double)other->problem.shape.n / (double)group->problem.shape.n;
+    return problem_is_square(group->problem) && problem_is_square(other->problem) && is_power_of_two(group) &&
            !is_power_of_two(other) && ratio < NEARLY && ratio > 1 / NEARLY;
 }
 
@@ -17,18 +17,18 @@ static bool falls(const RowPoint *usual, const RowPoint *slow) {
            CLIFF * problem_rate(slow->problem, point_kernel_time(slow).low);
 }
 
-static Cliff cliff_at(const Slice *slice, const SizeGroup *c, const RowPoint *track) {
-    const RowPoint *slow = group_timed(c, track), *usual = NULL;
-    if (!slow || !problem_is_square(c->problem)) return (Cliff){0};
+static Cliff cliff_at(const Slice *slice, const SizeGroup *group, const RowPoint *track) {
+    const RowPoint *slow = group_timed(group, track), *usual = NULL;
+    if (!slow || !problem_is_square(group->problem)) return (Cliff){0};
     bool twin = false;
     FOR_EACH (other, &slice->groups) {
         const RowPoint *point = problem_is_square(other->problem) ? group_timed(other, track) : NULL;
-        if (!point || twin || !(other < c || is_twin(c, other))) continue;
+        if (!point || twin || !(other < group || is_twin(group, other))) continue;
         usual = point;
-        twin = is_twin(c, other);
+        twin = is_twin(group, other);
     }
     if (!usual || !falls(usual, slow)) return (Cliff){0};
-    const bool strided = slow->row->device == DEVICE_CPU && c->problem.shape.m > 1 && is_power_of_two(c);
+    const bool strided = slow->row->device == DEVICE_CPU && group->problem.shape.m > 1 && is_power_of_two(group);
     const double fall = problem_rate(usual->problem, point_kernel_time(usual).ms) /
                         problem_rate(slow->problem, point_kernel_time(slow).ms);
     return (Cliff){slow, usual, fall, strided, strided && twin};
@@ -47,15 +47,15 @@ const SizeGroup *slice_fair_size(const Slice *slice, const RowPoint *track) {
     const PointFilter rivals = {.other_than = slice->baseline ? slice->baseline->name : NULL};
     const SizeGroup *best = slice->groups.items;
     unsigned most = 0;
-    FOR_EACH (c, &slice->groups) {
+    FOR_EACH (group, &slice->groups) {
         // Once a stride has slowed the baseline, it does so at every larger power of two.
-        const bool slowed =
-            cliff.strided && is_power_of_two(c) && problem_work(c->problem) >= problem_work(cliff.slow->problem);
-        const unsigned merit = ((track ? group_timed(c, track) : group_best(c, rivals)) ? HAS_TRACK : 0u) |
-                               (c->baseline ? HAS_BASELINE : 0u) | (slowed ? 0u : FAIR) |
-                               (group_best(c, (PointFilter){DEVICE_CPU}) ? HAS_CPU : 0u);
-        if (merit < most || (merit == most && c->baseline && is_twin(c, best))) continue;
-        best = c;
+        const bool slowed = cliff.strided && is_power_of_two(group) &&
+                            problem_work(group->problem) >= problem_work(cliff.slow->problem);
+        const unsigned merit = ((track ? group_timed(group, track) : group_best(group, rivals)) ? HAS_TRACK : 0u) |
+                               (group->baseline ? HAS_BASELINE : 0u) | (slowed ? 0u : FAIR) |
+                               (group_best(group, (PointFilter){DEVICE_CPU}) ? HAS_CPU : 0u);
+        if (merit < most || (merit == most && group->baseline && is_twin(group, best))) continue;
+        best = group;
         most = merit;
     }
     return best;

@@ -2,18 +2,18 @@
 
 static Crossover cross(const Slice *slice, const RowPoint *track, Rival rival, bool squares_only) {
     Crossover result = {0};
-    FOR_EACH (c, &slice->groups) {
+    FOR_EACH (group, &slice->groups) {
         const RowPoint *gpu =
-            track ? group_timed(c, track) : group_best(c, (PointFilter){DEVICE_GPU, .with_transfers = true});
-        const RowPoint *cpu = rival == RIVAL_BASELINE ? c->baseline : group_best(c, (PointFilter){DEVICE_CPU});
-        if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !problem_is_square(c->problem)))
+            track ? group_timed(group, track) : group_best(group, (PointFilter){DEVICE_GPU, .with_transfers = true});
+        const RowPoint *cpu = rival == RIVAL_BASELINE ? group->baseline : group_best(group, (PointFilter){DEVICE_CPU});
+        if (!gpu || !cpu || cpu->row->device != DEVICE_CPU || (squares_only && !problem_is_square(group->problem)))
             continue;
         const Comparison comparison = timing_compare(point_end_to_end_time(gpu), cpu->time);
-        if (result.compared++ == 0) result.first = c;
-        result.last = c;
+        if (result.compared++ == 0) result.first = group;
+        result.last = group;
         if (point_bits_dropped(gpu) > point_bits_dropped(cpu)) result.inexact = gpu;
         result.wins += comparison == TIME_FASTER;
-        result.from = comparison != TIME_FASTER ? NULL : result.from ? result.from : c;
+        result.from = comparison != TIME_FASTER ? NULL : result.from ? result.from : group;
     }
     return result;
 }

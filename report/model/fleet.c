@@ -89,7 +89,7 @@ static void style_user_kernels(RowPoint *points, size_t count) {
     free(names.items);
 }
 
-static void settle_points(Fleet *fleet, Machine *machine) {
+static void keep_newest_points(Fleet *fleet, Machine *machine) {
     RowPoint *points = allocate(machine->rows.count, sizeof *points);
     size_t count = 0;
     for (size_t i = 0; i < machine->rows.count; i++)
@@ -121,7 +121,7 @@ void fleet_add(Fleet *fleet, const Row *rows, size_t count, const char *source) 
         Machine *machine = &fleet->machines.items[i];
         machine->source = source;
         share_cpu_rows(fleet, first, machine);
-        settle_points(fleet, machine);
+        keep_newest_points(fleet, machine);
         for (size_t j = 0; j < machine->rows.count && !machine->finished; j++)
             machine->finished = !string_set_has(&unfinished, machine->rows.items[j]->run_id);
     }

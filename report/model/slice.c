@@ -22,11 +22,11 @@ static size_t gather(Slice *slice) {
         APPEND(&slice->groups.items[slice->groups.count - 1].points, point);
         on_gpu += point->row->device == DEVICE_GPU;
     }
-    // Both lists are in point_order, so each case is met in turn.
-    for (SizeGroup *c = slice->groups.items; c && c < slice->groups.items + slice->groups.count; c++) {
-        while (!problem_equal(all->items[next].problem, c->problem)) next++;
-        for (; next < all->count && problem_equal(all->items[next].problem, c->problem); next++)
-            if (belongs(slice, &all->items[next])) APPEND(&c->yardsticks, &all->items[next]);
+    // Both lists are in point_order, so each size is met in turn.
+    for (SizeGroup *group = slice->groups.items; group && group < slice->groups.items + slice->groups.count; group++) {
+        while (!problem_equal(all->items[next].problem, group->problem)) next++;
+        for (; next < all->count && problem_equal(all->items[next].problem, group->problem); next++)
+            if (belongs(slice, &all->items[next])) APPEND(&group->yardsticks, &all->items[next]);
     }
     return on_gpu;
 }
@@ -52,10 +52,11 @@ static const RowPoint *baseline_track(const Slice *slice) {
 // A track that is shown comes before one that the filters hide, so that no line is divided by its unseen twin.
 static void find_baseline(Slice *slice) {
     Slice unfiltered = {.view = slice->view};
-    FOR_EACH (c, &slice->groups) APPEND(&unfiltered.groups, (SizeGroup){c->problem, c->yardsticks});
+    FOR_EACH (group, &slice->groups) APPEND(&unfiltered.groups, (SizeGroup){group->problem, group->yardsticks});
     slice->baseline = baseline_track(slice);
     if (!slice->baseline) slice->baseline = baseline_track(&unfiltered);
-    FOR_EACH (c, &slice->groups) c->baseline = group_timed(&(SizeGroup){c->problem, c->yardsticks}, slice->baseline);
+    FOR_EACH (group, &slice->groups)
+        group->baseline = group_timed(&(SizeGroup){group->problem, group->yardsticks}, slice->baseline);
     free(unfiltered.groups.items);
 }
 
@@ -65,10 +66,10 @@ static void place_sizes(Slice *slice) {
     for (size_t i = 0; i < typed->sizes.count; i++) {
         Shape shape = {0};
         operation_shape(slice->op, typed->sizes.items[i], &shape, &(Error){0});
-        FOR_EACH (c, &slice->groups)
-            if (!c->place && shape_equal(shape, c->problem.shape)) c->place = i + 1;
+        FOR_EACH (group, &slice->groups)
+            if (!group->place && shape_equal(shape, group->problem.shape)) group->place = i + 1;
     }
-    FOR_EACH (c, &slice->groups) slice->oblong = slice->oblong || !problem_is_square(c->problem);
+    FOR_EACH (group, &slice->groups) slice->oblong = slice->oblong || !problem_is_square(group->problem);
     filters_free(&recorded);
 }
 
@@ -109,27 +110,27 @@ Slice slice_narrowed(const Slice *slice, const PointList *tracks) {
     Slice narrow = *slice;
     narrow.groups.items = NULL;
     narrow.groups.count = narrow.groups.capacity = 0;
-    FOR_EACH (c, &slice->groups) {
-        SizeGroup group = {c->problem, .baseline = c->baseline, .place = c->place};
-        FOR_EACH (point, &c->points)
+    FOR_EACH (group, &slice->groups) {
+        SizeGroup kept = {group->problem, .baseline = group->baseline, .place = group->place};
+        FOR_EACH (point, &group->points)
             FOR_EACH (track, tracks)
-                if (point_same_track(*point, *track)) APPEND(&group.points, *point);
-        if (!group.points.count) continue;
-        FOR_EACH (point, &c->yardsticks) APPEND(&group.yardsticks, *point);
-        APPEND(&narrow.groups, group);
+                if (point_same_track(*point, *track)) APPEND(&kept.points, *point);
+        if (!kept.points.count) continue;
+        FOR_EACH (point, &group->yardsticks) APPEND(&kept.yardsticks, *point);
+        APPEND(&narrow.groups, kept);
     }
     return narrow;
 }
 
 const SizeGroup *slice_group(const Slice *slice, const SizeGroup *like) {
-    FOR_EACH (c, &slice->groups)
-        if (problem_equal(c->problem, like->problem)) return c;
+    FOR_EACH (group, &slice->groups)
+        if (problem_equal(group->problem, like->problem)) return group;
     return NULL;
 }
 
 GroupList slice_groups(const Slice *slice) {
     GroupList groups = {0};
-    FOR_EACH (c, &slice->groups) APPEND(&groups, c);
+    FOR_EACH (group, &slice->groups) APPEND(&groups, group);
     return groups;
 }
 
@@ -170,7 +171,7 @@ PointList groups_tracks(const GroupList *groups, const char *name) {
 
 size_t groups_track_length(const GroupList *groups, const RowPoint *track) {
     size_t length = 0;
-    FOR_EACH (c, groups) length += group_timed(*c, track) != NULL;
+    FOR_EACH (group, groups) length += group_timed(*group, track) != NULL;
     return length;
 }
 
@@ -217,11 +218,11 @@ String slice_title(const Slice *slice) {
     return title;
 }
 
-static size_t count_variants(const SizeGroup *c, Device device) {
+static size_t count_variants(const SizeGroup *group, Device device) {
     size_t count = 0;
     const char *previous = NULL;
-    for (size_t i = 0; i < c->points.count; i++) {
-        const RowPoint *point = c->points.items[i];
+    for (size_t i = 0; i < group->points.count; i++) {
+        const RowPoint *point = group->points.items[i];
         if (!point_is_timed(point) || (device && point->row->device != device)) continue;
         count += point->name != previous;
         previous = point->name;
@@ -231,8 +232,8 @@ static size_t count_variants(const SizeGroup *c, Device device) {
 
 const SizeGroup *slice_focus(const Slice *slice, Device device) {
     const SizeGroup *best = slice->groups.items;
-    for (const SizeGroup *c = best; c < slice->groups.items + slice->groups.count; c++)
-        if (count_variants(c, device) >= count_variants(best, device)) best = c;
+    for (const SizeGroup *group = best; group < slice->groups.items + slice->groups.count; group++)
+        if (count_variants(group, device) >= count_variants(best, device)) best = group;
     return best;
 }
 
@@ -244,8 +245,8 @@ const SizeGroup *slice_largest(const Slice *slice, Device device) {
 
 const RowPoint *slice_only_track(const Slice *slice, Device device) {
     const RowPoint *only = NULL;
-    FOR_EACH (c, &slice->groups)
-        FOR_EACH (point, &c->points) {
+    FOR_EACH (group, &slice->groups)
+        FOR_EACH (point, &group->points) {
             if ((*point)->row->device != device || !point_is_timed(*point)) continue;
             if (only && !point_same_track(only, *point)) return NULL;
             only = *point;
@@ -259,11 +260,11 @@ static int ladder_order(const void *left, const void *right) {
 
 PointList slice_variants(const Slice *slice) {
     PointList variants = {0};
-    FOR_EACH (c, &slice->groups)
-        for (size_t i = 0; i < c->points.count; i++) {
+    FOR_EACH (group, &slice->groups)
+        for (size_t i = 0; i < group->points.count; i++) {
             size_t known = 0;
-            while (known < variants.count && variants.items[known]->name != c->points.items[i]->name) known++;
-            if (known == variants.count) APPEND(&variants, c->points.items[i]);
+            while (known < variants.count && variants.items[known]->name != group->points.items[i]->name) known++;
+            if (known == variants.count) APPEND(&variants, group->points.items[i]);
         }
     if (variants.count) qsort(variants.items, variants.count, sizeof(const RowPoint *), ladder_order);
     return variants;
@@ -283,22 +284,22 @@ PointList slice_main_tracks(const Slice *slice) {
     return tracks;
 }
 
-int group_bits_dropped(const SizeGroup *c, Device device) {
+int group_bits_dropped(const SizeGroup *group, Device device) {
     int fewest = INT_MAX;
-    for (size_t i = 0; i < c->points.count; i++) {
-        const RowPoint *point = c->points.items[i];
+    for (size_t i = 0; i < group->points.count; i++) {
+        const RowPoint *point = group->points.items[i];
         if (point_is_timed(point) && (!device || point->row->device == device) && point_bits_dropped(point) < fewest)
             fewest = point_bits_dropped(point);
     }
     return fewest;
 }
 
-const RowPoint *group_best(const SizeGroup *c, PointFilter filter) {
-    const int may_drop = filter.name ? INT_MAX : group_bits_dropped(c, filter.device);
+const RowPoint *group_best(const SizeGroup *group, PointFilter filter) {
+    const int may_drop = filter.name ? INT_MAX : group_bits_dropped(group, filter.device);
     const RowPoint *best = NULL;
     double least = INFINITY;
-    for (size_t i = 0; i < c->points.count; i++) {
-        const RowPoint *point = c->points.items[i];
+    for (size_t i = 0; i < group->points.count; i++) {
+        const RowPoint *point = group->points.items[i];
         if ((filter.device && point->row->device != filter.device) || (filter.name && point->name != filter.name) ||
             point->name == filter.other_than || (filter.no_libraries && point->step->library) ||
             (filter.user_kernels && !point_is_user_kernel(point)) || point_bits_dropped(point) > may_drop)
@@ -319,26 +320,26 @@ static const RowPoint *representative(const RowPoint *so_far, const RowPoint *po
     return point->time.ms < so_far->time.ms ? point : so_far;
 }
 
-const RowPoint *group_yardstick(const SizeGroup *c, const char *variant) {
+const RowPoint *group_yardstick(const SizeGroup *group, const char *variant) {
     const RowPoint *found = NULL;
-    for (size_t i = 0; i < c->yardsticks.count; i++)
-        if (strcasecmp(c->yardsticks.items[i]->row->variant, variant) == 0)
-            found = representative(found, c->yardsticks.items[i]);
+    for (size_t i = 0; i < group->yardsticks.count; i++)
+        if (strcasecmp(group->yardsticks.items[i]->row->variant, variant) == 0)
+            found = representative(found, group->yardsticks.items[i]);
     return found;
 }
 
-const RowPoint *group_library(const SizeGroup *c, Device device) {
-    FOR_EACH (point, &c->yardsticks) {
+const RowPoint *group_library(const SizeGroup *group, Device device) {
+    FOR_EACH (point, &group->yardsticks) {
         if ((*point)->row->device == device && point_is_exact_library(*point) && point_is_timed(*point))
-            return group_yardstick(c, (*point)->step->name);
+            return group_yardstick(group, (*point)->step->name);
     }
     return NULL;
 }
 
-PointList group_ladder(const SizeGroup *c) {
+PointList group_ladder(const SizeGroup *group) {
     PointList ladder = {0};
-    for (size_t i = 0; i < c->points.count; i++) {
-        const RowPoint *point = c->points.items[i];
+    for (size_t i = 0; i < group->points.count; i++) {
+        const RowPoint *point = group->points.items[i];
         if (ladder.count && ladder.items[ladder.count - 1]->name == point->name)
             ladder.items[ladder.count - 1] = representative(ladder.items[ladder.count - 1], point);
         else if (point_is_timed(point))
@@ -347,33 +348,33 @@ PointList group_ladder(const SizeGroup *c) {
     return ladder;
 }
 
-const RowPoint *group_on_track(const SizeGroup *c, const RowPoint *like) {
-    for (size_t i = 0; i < c->points.count; i++)
-        if (point_same_track(c->points.items[i], like)) return c->points.items[i];
+const RowPoint *group_on_track(const SizeGroup *group, const RowPoint *like) {
+    for (size_t i = 0; i < group->points.count; i++)
+        if (point_same_track(group->points.items[i], like)) return group->points.items[i];
     return NULL;
 }
 
-const RowPoint *group_timed(const SizeGroup *c, const RowPoint *like) {
-    const RowPoint *point = like ? group_on_track(c, like) : NULL;
+const RowPoint *group_timed(const SizeGroup *group, const RowPoint *like) {
+    const RowPoint *point = like ? group_on_track(group, like) : NULL;
     return point_is_timed(point) ? point : NULL;
 }
 
-PointList group_settings(const SizeGroup *c, const char *name) {
+PointList group_settings(const SizeGroup *group, const char *name) {
     PointList settings = {0};
-    for (size_t i = 0; i < c->points.count; i++)
-        if (c->points.items[i]->name == name && point_is_timed(c->points.items[i]))
-            APPEND(&settings, c->points.items[i]);
+    for (size_t i = 0; i < group->points.count; i++)
+        if (group->points.items[i]->name == name && point_is_timed(group->points.items[i]))
+            APPEND(&settings, group->points.items[i]);
     return settings;
 }
 
 const SizeGroup *slice_widest_sweep(const Slice *slice, const char *name) {
     const SizeGroup *widest = NULL;
     size_t most = 2;
-    FOR_EACH (c, &slice->groups) {
-        const PointList settings = group_settings(c, name);
+    FOR_EACH (group, &slice->groups) {
+        const PointList settings = group_settings(group, name);
         if (settings.count >= most) {
             most = settings.count;
-            widest = c;
+            widest = group;
         }
         free(settings.items);
     }

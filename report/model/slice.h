@@ -60,8 +60,8 @@ const RowPoint *groups_main_track(const GroupList *groups, const char *name);
 
 // 512, or 512x512x512 if the slice has other shapes too.
 ShortText slice_problem_text(const Slice *slice, Problem problem);
-static inline ShortText slice_size_text(const Slice *slice, const SizeGroup *c) {
-    return slice_problem_text(slice, c->problem);
+static inline ShortText slice_size_text(const Slice *slice, const SizeGroup *group) {
+    return slice_problem_text(slice, group->problem);
 }
 
 // What a size stands for, as in "m = n = k" or "m × n".
@@ -93,7 +93,7 @@ PointList slice_variants(const Slice *slice);
 PointList slice_main_tracks(const Slice *slice);
 
 // The fewest bits that any point with a time drops, on a device or on both.
-int group_bits_dropped(const SizeGroup *c, Device device);
+int group_bits_dropped(const SizeGroup *group, Device device);
 
 // Which points group_best looks at. What is left as 0 doesn't narrow the choice.
 typedef struct {
@@ -106,30 +106,30 @@ typedef struct {
 
 // The fastest of those points, or NULL if none has a time. Unless it is named, a variant that is less exact than
 // another is passed over.
-const RowPoint *group_best(const SizeGroup *c, PointFilter filter);
+const RowPoint *group_best(const SizeGroup *group, PointFilter filter);
 
 // The point that stands for a variant, filtered out or not: the one with its default setting, or else its fastest.
 // NULL if it has no time.
-const RowPoint *group_yardstick(const SizeGroup *c, const char *variant);
+const RowPoint *group_yardstick(const SizeGroup *group, const char *variant);
 
 // The same for the library that is the yardstick of a device.
-const RowPoint *group_library(const SizeGroup *c, Device device);
+const RowPoint *group_library(const SizeGroup *group, Device device);
 
 // The same for each variant that passes the filters, in the order of the ladder. The caller frees the items.
-PointList group_ladder(const SizeGroup *c);
+PointList group_ladder(const SizeGroup *group);
 
-static inline bool group_is_baseline(const SizeGroup *c, const RowPoint *point) {
-    return point && c->baseline && point->row == c->baseline->row;
+static inline bool group_is_baseline(const SizeGroup *group, const RowPoint *point) {
+    return point && group->baseline && point->row == group->baseline->row;
 }
 
 // The point on the same track as `like`, with a time or without; or NULL.
-const RowPoint *group_on_track(const SizeGroup *c, const RowPoint *like);
+const RowPoint *group_on_track(const SizeGroup *group, const RowPoint *like);
 
 // The same, but NULL unless it has a time.
-const RowPoint *group_timed(const SizeGroup *c, const RowPoint *like);
+const RowPoint *group_timed(const SizeGroup *group, const RowPoint *like);
 
 // Every point of that variant with a time: a sweep of blocks or threads, if there are several. The caller frees it.
-PointList group_settings(const SizeGroup *c, const char *name);
+PointList group_settings(const SizeGroup *group, const char *name);
 
 // The size at which a variant was tried with the most settings; of several, the largest. NULL if never with two.
 const SizeGroup *slice_widest_sweep(const Slice *slice, const char *name);

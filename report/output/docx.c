@@ -9,7 +9,7 @@
 #include "report/output/document.h"
 
 // In twentieths of a point. The page is the A4 of docx/word/document.xml, less its margins.
-enum { PAGE_WIDTH = 9638, CELL_MARGIN = 50, SMALLEST_TYPE = 100, LARGEST_TYPE = 190 };
+enum { PAGE_WIDTH = 9638, CELL_MARGIN = 50, SMALLEST_FONT = 100, LARGEST_FONT = 190 };
 
 // In sizes of the type, and never less than Arial needs.
 static double text_need(const char *text) {
@@ -35,20 +35,20 @@ static double column_need(const Table *table, size_t column) {
 }
 
 typedef struct {
-    int type;    // its size
+    int font_size;
     int *widths; // 0 for a column that is not shown
-} Layout;
+} TableLayout;
 
-// The largest type in which the table fits the page, with each column's share in step with its need.
-static Layout lay_out(const Table *table) {
+// The largest font in which the table fits the page, with each column's share in step with its need.
+static TableLayout lay_out(const Table *table) {
     double needs = 0, room = PAGE_WIDTH;
     for (size_t column = 0; column < table->columns.count; column++) {
         if (!table_shows(table, column)) continue;
         needs += column_need(table, column);
         room -= 2 * CELL_MARGIN;
     }
-    const Layout layout = {(int)fmax(SMALLEST_TYPE, fmin(LARGEST_TYPE, room / needs)),
-                           allocate(table->columns.count, sizeof(int))};
+    const TableLayout layout = {(int)fmax(SMALLEST_FONT, fmin(LARGEST_FONT, room / needs)),
+                                allocate(table->columns.count, sizeof(int))};
     for (size_t column = 0; column < table->columns.count; column++)
         if (table_shows(table, column))
             layout.widths[column] = 2 * CELL_MARGIN + (int)(room * column_need(table, column) / needs);
@@ -84,9 +84,9 @@ static void put_paragraph(FILE *stream, const char *style, const Part *part, Lan
     fputs("</w:p>\n```\n\n", stream);
 }
 
-static void put_row(FILE *stream, const Table *table, const Layout *layout, size_t row) {
+static void put_row(FILE *stream, const Table *table, const TableLayout *layout, size_t row) {
     enum { KEPT_ROWS = 25 }; // a table no longer than this stays on one page
-    const String font = stringf("<w:sz w:val='%d'/>", layout->type / 10);
+    const String font = stringf("<w:sz w:val='%d'/>", layout->font_size / 10);
     const bool keep = !row || (table_rows(table) <= KEPT_ROWS && row + 1 < table_rows(table));
     fprintf(stream, "<w:tr><w:trPr><w:cantSplit/>%s</w:trPr>", row ? "" : "<w:tblHeader/>");
     for (size_t column = 0; column < table->columns.count; column++) {
@@ -105,7 +105,7 @@ static void put_row(FILE *stream, const Table *table, const Layout *layout, size
 static void put_table(FILE *stream, const Part *part) {
     static const char *const borders[] = {"top", "left", "bottom", "right", "insideH", "insideV"};
     const Table *table = &part->table;
-    const Layout layout = lay_out(table);
+    const TableLayout layout = lay_out(table);
     fprintf(stream, "```{=openxml}\n<w:tbl><w:tblPr><w:tblW w:w='%d' w:type='dxa'/><w:tblBorders>", PAGE_WIDTH);
     for (size_t i = 0; i < COUNT(borders); i++)
         fprintf(stream, "<w:%s w:val='single' w:sz='4' w:color='999999'/>", borders[i]);

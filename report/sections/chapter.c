@@ -25,10 +25,10 @@ static void add_table(const Chapter *chapter, const Slice *slice, const char *ca
 // The one shape that is not square, or NULL: with no other, it is on no chart against size.
 static const SizeGroup *lone_shape(const Slice *slice) {
     const SizeGroup *found = NULL;
-    FOR_EACH (c, &slice->groups) {
-        if (problem_is_square(c->problem)) continue;
+    FOR_EACH (group, &slice->groups) {
+        if (problem_is_square(group->problem)) continue;
         if (found) return NULL;
-        found = c;
+        found = group;
     }
     return found;
 }

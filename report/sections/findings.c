@@ -10,18 +10,18 @@
 
 static void find_fastest(const Slice *slice, Lines *lines) {
     const Language language = slice->view->language;
-    const SizeGroup *c = slice_fair_size(slice, NULL);
-    const RowPoint *best = group_best(c, (PointFilter){0});
+    const SizeGroup *group = slice_fair_size(slice, NULL);
+    const RowPoint *best = group_best(group, (PointFilter){0});
     if (!best) return;
-    const RowPoint *second = group_best(c, (PointFilter){.other_than = best->name});
-    const ShortText size = slice_size_text(slice, c);
+    const RowPoint *second = group_best(group, (PointFilter){.other_than = best->name});
+    const ShortText size = slice_size_text(slice, group);
     const String name = point_mention(best, language);
     String figures = stringf("%s; %s", time_with_unit(language, best->time.ms).text,
                              rate_text(language, slice_rate_kind(slice), point_rate(best)).text);
-    if (c->baseline && !group_is_baseline(c, best))
+    if (group->baseline && !group_is_baseline(group, best))
         string_join(&figures, "; ",
                     trf(language, "speed-up over %s: %s", slice_baseline_label(slice).text,
-                        speedup_text(language, best->time, c->baseline->time).text)
+                        speedup_text(language, best->time, group->baseline->time).text)
                         .text);
     if (!second)
         sentence_add(lines, language, TR("At size %s, %s takes %s."), size.text, name.text, figures.text);
@@ -76,12 +76,12 @@ Spread spread_of(const PointList *points) {
     return spread;
 }
 
-void find_best_block(const Slice *slice, const SizeGroup *c, const PointList *blocks, Lines *lines) {
+void find_best_block(const Slice *slice, const SizeGroup *group, const PointList *blocks, Lines *lines) {
     const Language language = slice->view->language;
     const Spread spread = spread_of(blocks);
     const RowPoint *best = spread.best, *worst = spread.worst;
     if (!best || !worst || !spread.second) return;
-    const ShortText size = slice_size_text(slice, c);
+    const ShortText size = slice_size_text(slice, group);
     if (timing_compare(best->time, worst->time) == TIME_SAME) {
         sentence_add(lines, language, TR("For `%s` at size %s, the block makes no difference that could be measured."),
                      best->name, size.text);
@@ -100,7 +100,7 @@ void find_best_block(const Slice *slice, const SizeGroup *c, const PointList *bl
                  worst->row->block);
 }
 
-void find_scaling(const Slice *slice, const SizeGroup *c, const PointList *counts, Lines *lines) {
+void find_scaling(const Slice *slice, const SizeGroup *group, const PointList *counts, Lines *lines) {
     const Language language = slice->view->language;
     const RowPoint *fewest = counts->items[0], *most = fewest;
     for (size_t i = 0; i < counts->count; i++) {
@@ -111,13 +111,13 @@ void find_scaling(const Slice *slice, const SizeGroup *c, const PointList *count
     if (fewest == most) return;
     if (timing_compare(most->time, fewest->time) == TIME_SAME)
         sentence_add(lines, language, TR("For `%s` at size %s, thread counts of %.0f and %.0f tie."), most->name,
-                     slice_size_text(slice, c).text, fewest->row->threads, most->row->threads);
+                     slice_size_text(slice, group).text, fewest->row->threads, most->row->threads);
     else
         sentence_add(
             lines, language,
             TR("For `%s` at size %s, raising the threads from %.0f to %.0f gives a speed-up of %s, which is %s of "
                "the ideal."),
-            most->name, slice_size_text(slice, c).text, fewest->row->threads, most->row->threads,
+            most->name, slice_size_text(slice, group).text, fewest->row->threads, most->row->threads,
             speedup_text(language, most->time, fewest->time).text, percent_text(language, gain / ideal).text);
 }
 
@@ -125,11 +125,11 @@ static void find_settings(const Slice *slice, Lines *lines) {
     const PointList variants = slice_variants(slice);
     for (size_t i = 0; i < variants.count; i++) {
         const RowPoint *variant = variants.items[i];
-        const SizeGroup *c = slice_widest_sweep(slice, variant->name);
-        if (!c) continue;
-        const PointList settings = group_settings(c, variant->name);
-        if (variant->block.x) find_best_block(slice, c, &settings, lines);
-        if (!variant->block.x && slice_is_usual(slice)) find_scaling(slice, c, &settings, lines);
+        const SizeGroup *group = slice_widest_sweep(slice, variant->name);
+        if (!group) continue;
+        const PointList settings = group_settings(group, variant->name);
+        if (variant->block.x) find_best_block(slice, group, &settings, lines);
+        if (!variant->block.x && slice_is_usual(slice)) find_scaling(slice, group, &settings, lines);
         free(settings.items);
     }
     free(variants.items);
@@ -138,11 +138,11 @@ static void find_settings(const Slice *slice, Lines *lines) {
 static void find_library_share(const Slice *slice, Device device, Lines *lines) {
     const Language language = slice->view->language;
     for (size_t i = slice->groups.count; i-- > 0;) {
-        const SizeGroup *c = &slice->groups.items[i];
-        const RowPoint *own = group_best(c, (PointFilter){device, .no_libraries = true}),
-                       *library = group_library(c, device);
+        const SizeGroup *group = &slice->groups.items[i];
+        const RowPoint *own = group_best(group, (PointFilter){device, .no_libraries = true}),
+                       *library = group_library(group, device);
         if (!own || !library) continue;
-        sentence_add(lines, language, TR("At size %s, %s is %s %s."), slice_size_text(slice, c).text,
+        sentence_add(lines, language, TR("At size %s, %s is %s %s."), slice_size_text(slice, group).text,
                      point_mention(own, language).text, speed_phrase(language, own->time, library->time).text,
                      point_mention(library, language).text);
         return;
@@ -153,10 +153,11 @@ static void find_library_share(const Slice *slice, Device device, Lines *lines) 
 static void find_trade(const Slice *slice, const char *name, Lines *lines) {
     const Language language = slice->view->language;
     for (size_t i = slice->groups.count; i-- > 0;) {
-        const SizeGroup *c = &slice->groups.items[i];
-        const RowPoint *own = group_best(c, (PointFilter){.name = name}), *exact = group_best(c, (PointFilter){0});
+        const SizeGroup *group = &slice->groups.items[i];
+        const RowPoint *own = group_best(group, (PointFilter){.name = name}),
+                       *exact = group_best(group, (PointFilter){0});
         if (!own || !exact || point_bits_dropped(own) <= point_bits_dropped(exact)) continue;
-        String text = trf(language, "At size %s it is %s %s", slice_size_text(slice, c).text,
+        String text = trf(language, "At size %s it is %s %s", slice_size_text(slice, group).text,
                           speed_phrase(language, own->time, exact->time).text, point_mention(exact, language).text);
         if (own->row->error >= 0 && exact->row->error >= 0)
             string_join(&text, ", ",
@@ -181,11 +182,11 @@ void find_trades(const Slice *slice, Lines *lines) {
     free(variants.items);
 }
 
-void find_bound(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *lines) {
+void find_bound(const Slice *slice, const SizeGroup *group, const RowPoint *point, Lines *lines) {
     const Language language = slice->view->language;
     const RooflineBound roof = roofline_bound(slice->machine, point);
     if (isnan(roof.share)) return;
-    const ShortText size = slice_size_text(slice, c), share = percent_text(language, roof.share);
+    const ShortText size = slice_size_text(slice, group), share = percent_text(language, roof.share);
     const String name = point_mention(point, language);
     const String ceiling = stringf(roof.memory ? tr(language, "what the %s's memory bandwidth allows")
                                                : tr(language, "the %s's arithmetic ceiling"),
@@ -203,8 +204,8 @@ void find_bound(const Slice *slice, const SizeGroup *c, const RowPoint *point, L
 }
 
 static void find_best_bound(const Slice *slice, Device device, Lines *lines) {
-    const SizeGroup *c = slice_largest(slice, device);
-    if (c) find_bound(slice, c, group_best(c, (PointFilter){device}), lines);
+    const SizeGroup *group = slice_largest(slice, device);
+    if (group) find_bound(slice, group, group_best(group, (PointFilter){device}), lines);
 }
 
 void find_cliff(const Slice *slice, Cliff cliff, Lines *lines) {

@@ -3,7 +3,7 @@
 #include "report/sections/machine_facts.h"
 
 // Keeps the first machine with each model of the device, the last machine, and then those nearest the top.
-static void keep_telling(MachineList *order, Device device, size_t limit) {
+static void keep_representatives(MachineList *order, Device device, size_t limit) {
     if (order->count <= limit) return;
     bool *kept = allocate(order->count, sizeof *kept);
     StringSet models = {0};
@@ -45,7 +45,7 @@ static MachineList best_first(const Rankings *rankings, Set devices) {
 
 MachineList ranked_machines(const Rankings *rankings, Device device, size_t limit) {
     MachineList order = best_first(rankings, SET(device));
-    keep_telling(&order, device, limit);
+    keep_representatives(&order, device, limit);
     return order;
 }
 

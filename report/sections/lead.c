@@ -129,10 +129,9 @@ void lead_reconcile(Lead lead, Lines *lines) {
         if (own && theirs) most = fmax(most, own->rate / theirs->rate);
     }
     if (most > 0 && lead.leader->rate / lead.rival->rate > DIFFERENT * most)
-        lines_add(
-            lines, language,
-            TR("Over all the points of an operation the lead is at most %s, because those include small sizes and "
-               "simple "
-               "variants that stay far from any ceiling, while a score takes one fast variant at one large size."),
-            times_text(language, most).text);
+        lines_add(lines, language,
+                  TR("Over all the points of an operation the lead is at most %s, because those include small sizes "
+                     "and simple variants that stay far from any ceiling, while a score takes one fast variant at one "
+                     "large size."),
+                  times_text(language, most).text);
 }

@@ -25,20 +25,17 @@ static const struct {
 } passages[] = {
     {ANY, METHOD_IN_BRIEF,
      TR("A point is one variant at one size, with one block or number of threads. It gets a time only if its result, "
-        "on "
-        "random inputs, passes a check of every element.")},
+        "on random inputs, passes a check of every element.")},
     {FLOATING, METHOD_IN_FULL, TR("Floating-point inputs are uniform in [−1, 1], from a recorded seed.")},
     {INTEGER, METHOD_IN_FULL, TR("Integer inputs cover the whole range of the type.")},
     {ANY, METHOD_IN_FULL,
      TR("The output is poisoned beforehand, and the buffers have guard zones that reveal stray writes. The first and "
-        "the "
-        "last timed launch are checked. Checksums cover every element, and sampled elements are compared with a `long "
-        "double` reference, which gives the relative error ‖result − reference‖₂ / ‖reference‖₂. A further launch on "
-        "small integers must be exact.")},
+        "the last timed launch are checked. Checksums cover every element, and sampled elements are compared with a "
+        "`long double` reference, which gives the relative error ‖result − reference‖₂ / ‖reference‖₂. A further "
+        "launch on small integers must be exact.")},
     {INEXACT, METHOD_IN_FULL,
      TR("A variant that keeps fewer bits than its type has is labelled with their number and checked to that "
-        "precision. "
-        "It is never named the fastest where a more exact one ran.")},
+        "precision. It is never named the fastest where a more exact one ran.")},
     {ON_GPU, METHOD_IN_BRIEF,
      TR("A kernel's time is taken with CUDA events. The time with transfers is taken by the host's clock, and covers "
         "allocation, upload, launch and download.")},
@@ -54,8 +51,7 @@ static const struct {
     {ANY, METHOD_IN_FULL,
      TR("Sampling goes on until the median's interval, taken from order statistics, is within 1%, or until the point's "
         "time budget ends. A time without an interval is taken to be good to ±5%. A speed-up divides two times from "
-        "one "
-        "machine, and has two digits if their intervals are wide.")},
+        "one machine, and has two digits if their intervals are wide.")},
     {ARITHMETIC, METHOD_IN_BRIEF, TR("Throughput is the number of multiplications and additions divided by the time.")},
     {ANY, METHOD_IN_FULL,
      TR("Bytes count each input read once and the output written once. Ceilings are measured on the same machine, and "

@@ -11,11 +11,11 @@ static const struct {
 };
 
 // The variant's point, if it passes the filters and any rival has a time too.
-static const RowPoint *paired_point(const SizeGroup *c, Pairing pairing) {
-    const RowPoint *own = group_yardstick(c, pairings[pairing].name);
-    if (!own || !group_on_track(c, own)) return NULL;
+static const RowPoint *paired_point(const SizeGroup *group, Pairing pairing) {
+    const RowPoint *own = group_yardstick(group, pairings[pairing].name);
+    if (!own || !group_on_track(group, own)) return NULL;
     for (const char *const *rival = pairings[pairing].rivals; *rival; rival++)
-        if (group_yardstick(c, *rival)) return own;
+        if (group_yardstick(group, *rival)) return own;
     return NULL;
 }
 
@@ -23,14 +23,14 @@ static bool tie(const RowPoint *a, const RowPoint *b) {
     return a && b && timing_compare(a->time, b->time) == TIME_SAME;
 }
 
-static void add_row(Table *table, const Slice *slice, const SizeGroup *c) {
+static void add_row(Table *table, const Slice *slice, const SizeGroup *group) {
     const Language language = slice->view->language;
-    table_text(table, slice_size_text(slice, c).text);
+    table_text(table, slice_size_text(slice, group).text);
     for (Pairing i = PAIRING_ACC; i < PAIRING_COUNT; i++) {
-        const RowPoint *own = paired_point(c, i);
+        const RowPoint *own = paired_point(group, i);
         table_text(table, number_text(language, point_ms(own)).text);
         for (const char *const *name = pairings[i].rivals; *name; name++) {
-            const RowPoint *rival = own ? group_yardstick(c, *name) : NULL;
+            const RowPoint *rival = own ? group_yardstick(group, *name) : NULL;
             table_text(table, number_text(language, point_ms(rival)).text);
             table_text(table, tie(own, rival) ? tr(language, "tie")
                                               : times_text(language, point_ms(own) / point_ms(rival)).text);
@@ -49,27 +49,27 @@ Table openacc_table(const Slice *slice) {
             table_column(&table, ALIGN_RIGHT, "%s /\n%s", pairings[i].name, *rival);
         }
     }
-    FOR_EACH (c, &slice->groups)
-        if (paired_point(c, PAIRING_ACC) || paired_point(c, PAIRING_ACC_CUBLAS)) add_row(&table, slice, c);
+    FOR_EACH (group, &slice->groups)
+        if (paired_point(group, PAIRING_ACC) || paired_point(group, PAIRING_ACC_CUBLAS)) add_row(&table, slice, group);
     return table;
 }
 
 static void find_pairing(const Slice *slice, Pairing pairing, Lines *lines) {
     const Language language = slice->view->language;
     for (size_t i = slice->groups.count; i-- > 0;) {
-        const SizeGroup *c = &slice->groups.items[i];
-        const RowPoint *own = paired_point(c, pairing);
+        const SizeGroup *group = &slice->groups.items[i];
+        const RowPoint *own = paired_point(group, pairing);
         if (!own) continue;
         Lines results = {0};
         for (const char *const *name = pairings[pairing].rivals; *name; name++) {
-            const RowPoint *rival = group_yardstick(c, *name);
+            const RowPoint *rival = group_yardstick(group, *name);
             if (rival)
                 APPEND(&results, new_string("%s %s", speed_phrase(language, own->time, rival->time).text,
                                             point_mention(rival, language).text));
         }
-        sentence_add(lines, language, TR("At size %s, OpenACC's `%s` is %s."), slice_size_text(slice, c).text,
+        sentence_add(lines, language, TR("At size %s, OpenACC's `%s` is %s."), slice_size_text(slice, group).text,
                      own->name, listed_clauses(results, language).text);
-        if (pairing == PAIRING_ACC && group_yardstick(c, "register"))
+        if (pairing == PAIRING_ACC && group_yardstick(group, "register"))
             sentence_add(lines, language,
                          TR("Here `acc` is not the textbook loop: each lane keeps a patch of the result in registers, "
                             "so its counterpart in CUDA is `register`."));
@@ -78,8 +78,8 @@ static void find_pairing(const Slice *slice, Pairing pairing, Lines *lines) {
 }
 
 static bool has_acc(const Slice *slice) {
-    FOR_EACH (c, &slice->groups)
-        if (paired_point(c, PAIRING_ACC)) return true;
+    FOR_EACH (group, &slice->groups)
+        if (paired_point(group, PAIRING_ACC)) return true;
     return false;
 }
 

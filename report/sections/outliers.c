@@ -64,7 +64,7 @@ static int by_model_then_speed(const void *left, const void *right) {
     return order ? order : (a > b) - (a < b);
 }
 
-static void tell(Lines *lines, Language language, Op op, const Standing *slow, const Standing *peer) {
+static void describe_outlier(Lines *lines, Language language, Op op, const Standing *slow, const Standing *peer) {
     lines_add(lines, language,
               TR("%s is %s behind other machines with the same GPU (%s, %s). What differs from %s: %s."),
               slow->machine->label.text, percent_text(language, 1 - slow->rate / peer->rate).text, model_of(slow),
@@ -74,7 +74,7 @@ static void tell(Lines *lines, Language language, Op op, const Standing *slow, c
 
 // Each machine is set against the median of the others of its model, so that one fast card does not make the rest
 // outliers.
-static void find_in(const Ranking *ranking, const Fleet *fleet, bool *told, Lines *lines) {
+static void find_in(const Ranking *ranking, const Fleet *fleet, bool *is_named, Lines *lines) {
     const size_t count = ranking->standings.count;
     const Standing **sorted = allocate(count, sizeof(const Standing *));
     for (size_t i = 0; i < count; i++) sorted[i] = &ranking->standings.items[i];
@@ -84,12 +84,12 @@ static void find_in(const Ranking *ranking, const Fleet *fleet, bool *told, Line
         for (size_t i = first + 1; i < end && *model_of(sorted[i]); i++) {
             const size_t middle = first + (end - first - 2) / 2;
             const Standing *slow = sorted[i], *peer = sorted[middle + (middle >= i)];
-            bool *known = &told[slow->machine - fleet->machines.items];
+            bool *known = &is_named[slow->machine - fleet->machines.items];
             if (*known || slow->rate >= (1 - BEHIND) * peer->rate ||
                 timing_compare(slow->time, peer->time) != TIME_SLOWER)
                 continue;
             *known = true;
-            tell(lines, fleet->view.language, ranking->op, slow, peer);
+            describe_outlier(lines, fleet->view.language, ranking->op, slow, peer);
         }
     }
     free(sorted);
@@ -97,8 +97,9 @@ static void find_in(const Ranking *ranking, const Fleet *fleet, bool *told, Line
 
 Lines outliers_of(const Rankings *rankings) {
     Lines lines = {0};
-    bool *told = allocate(rankings->fleet->machines.count, sizeof *told);
-    for (Op op = OP_NONE; op < OP_COUNT; op++) find_in(&rankings->of[DEVICE_GPU][op], rankings->fleet, told, &lines);
-    free(told);
+    bool *is_named = allocate(rankings->fleet->machines.count, sizeof *is_named);
+    for (Op op = OP_NONE; op < OP_COUNT; op++)
+        find_in(&rankings->of[DEVICE_GPU][op], rankings->fleet, is_named, &lines);
+    free(is_named);
     return lines;
 }

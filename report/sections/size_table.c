@@ -11,18 +11,18 @@ typedef struct {
     const GroupList *sizes;
     bool microseconds[DEVICE_COUNT];
     size_t user_kernels; // in all the tables
-} Layout;
+} SizeLayout;
 
 static bool is_baseline(const Slice *slice, const RowPoint *track) {
     return slice->baseline && point_same_track(track, slice->baseline);
 }
 
-static const RowPoint *point_at(const Slice *slice, const SizeGroup *c, const RowPoint *track) {
-    return is_baseline(slice, track) ? c->baseline : group_on_track(c, track);
+static const RowPoint *point_at(const Slice *slice, const SizeGroup *group, const RowPoint *track) {
+    return is_baseline(slice, track) ? group->baseline : group_on_track(group, track);
 }
 
 // Two kernels of the user's are usually a first try and an improvement, so the faster is set against the slower.
-static bool find_pair(const Layout *layout, const PointList *tracks, const RowPoint **slow, const RowPoint **fast) {
+static bool find_pair(const SizeLayout *layout, const PointList *tracks, const RowPoint **slow, const RowPoint **fast) {
     size_t count = 0;
     FOR_EACH (track, tracks)
         if (point_is_user_kernel(*track)) *(count++ ? fast : slow) = *track;
@@ -38,7 +38,7 @@ static bool find_pair(const Layout *layout, const PointList *tracks, const RowPo
     return true;
 }
 
-static void add_time_column(Table *table, const Layout *layout, const RowPoint *track) {
+static void add_time_column(Table *table, const SizeLayout *layout, const RowPoint *track) {
     const Language language = layout->slice->view->language;
     const String name = shortened(track->name, NAME_WIDTH);
     RowPoint renamed = *track;
@@ -47,14 +47,14 @@ static void add_time_column(Table *table, const Layout *layout, const RowPoint *
                  layout->microseconds[track->row->device] ? tr(language, "µs") : tr(language, "ms"));
 }
 
-static void add_time(Table *table, const Layout *layout, const RowPoint *point) {
+static void add_time(Table *table, const SizeLayout *layout, const RowPoint *point) {
     const double factor = point && layout->microseconds[point->row->device] ? 1e3 : 1;
     table_text(table, point && !point_is_timed(point)
                           ? "—"
                           : number_text(layout->slice->view->language, factor * point_ms(point)).text);
 }
 
-static Table table_of(const Layout *layout, const PointList *tracks) {
+static Table table_of(const SizeLayout *layout, const PointList *tracks) {
     const Slice *slice = layout->slice;
     const Language language = slice->view->language;
     const RowPoint *slow = NULL, *fast = NULL;
@@ -68,28 +68,28 @@ static Table table_of(const Layout *layout, const PointList *tracks) {
     if (pair)
         table_column(&table, ALIGN_RIGHT, tr(language, "%s\nover %s"), shortened(fast->name, NAME_WIDTH).text,
                      shortened(slow->name, NAME_WIDTH).text);
-    FOR_EACH (c, layout->sizes) {
+    FOR_EACH (group, layout->sizes) {
         bool tried = false;
-        FOR_EACH (track, tracks) tried = tried || point_at(slice, *c, *track);
+        FOR_EACH (track, tracks) tried = tried || point_at(slice, *group, *track);
         if (!tried) continue;
-        table_text(&table, slice_size_text(slice, *c).text);
+        table_text(&table, slice_size_text(slice, *group).text);
         FOR_EACH (track, tracks) {
-            const RowPoint *point = point_at(slice, *c, *track);
+            const RowPoint *point = point_at(slice, *group, *track);
             add_time(&table, layout, point);
-            table_text(&table, group_is_baseline(*c, point)
+            table_text(&table, group_is_baseline(*group, point)
                                    ? ""
-                                   : speedup_text(language, point_time(point), point_time((*c)->baseline)).text);
+                                   : speedup_text(language, point_time(point), point_time((*group)->baseline)).text);
         }
         if (pair)
-            table_text(&table, speedup_text(language, point_time(group_on_track(*c, fast)),
-                                            point_time(group_on_track(*c, slow)))
+            table_text(&table, speedup_text(language, point_time(group_on_track(*group, fast)),
+                                            point_time(group_on_track(*group, slow)))
                                    .text);
     }
     return table;
 }
 
 // Adds a table of the tracks that were gathered, and empties the list.
-static void flush(Document *document, const Layout *layout, PointList *tracks, const char *title) {
+static void flush(Document *document, const SizeLayout *layout, PointList *tracks, const char *title) {
     const Slice *slice = layout->slice;
     const Language language = document->language;
     bool on_gpu = false, compared = false;
@@ -109,8 +109,8 @@ static void flush(Document *document, const Layout *layout, PointList *tracks, c
 }
 
 // A device's times are in the unit that lies nearer the middle of their range.
-static Layout layout_of(const Slice *slice, const GroupList *sizes, const PointList *tracks) {
-    Layout layout = {slice, sizes};
+static SizeLayout layout_of(const Slice *slice, const GroupList *sizes, const PointList *tracks) {
+    SizeLayout layout = {slice, sizes};
     FOR_EACH (track, tracks) layout.user_kernels += point_is_user_kernel(*track);
     for (Device device = DEVICE_CPU; device < DEVICE_COUNT; device++) {
         double shortest = NAN, longest = NAN;
@@ -137,7 +137,7 @@ void size_tables_write(Document *document, const Slice *slice, const GroupList *
     if (slice->baseline) APPEND(&all, slice->baseline);
     FOR_EACH (track, tracks)
         if (!is_baseline(slice, *track)) APPEND(&all, *track);
-    const Layout layout = layout_of(slice, sizes, &all);
+    const SizeLayout layout = layout_of(slice, sizes, &all);
     size_t whole_width = 0, on_cpu = 0;
     FOR_EACH (track, &all) {
         whole_width += width_of(slice, *track);

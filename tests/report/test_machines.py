@@ -39,7 +39,7 @@ class Study(ReportTest):
             self.assertRegex(text, r"b[ |]+B[ |]+8.00 GiB[ |]+1000[ |]+20.0")
             self.assertRegex(text, r"a[ |]+8000 \(100%\)([ |]+80.0 \(67%\)){4}[ |]+201 \(72%\)")
 
-    def test_openblas_held_back_is_a_doubt(self):
+    def test_openblas_held_back_is_remarked_on(self):
         held = Run("held").point("openblas", 1, library="OpenBLAS 0.3.21 Haswell, held below AVX-512")
         text = self.study(*self.save(held, Run("free").point("openblas", 1, library="OpenBLAS 0.3.21 Haswell")))
         self.assertEqual(re.findall(r"(\w+): OPENBLAS_CORETYPE keeps OpenBLAS from this CPU's (\S+),", text),
@@ -86,7 +86,7 @@ class Study(ReportTest):
         self.assertEqual(re.findall(r"(\w+): hardware and software", text), ["c"])
         self.assertRegex(text, r"(?m)^## Results and findings\W+c$")
 
-    def test_a_laggard_is_flagged_with_what_differs(self):
+    def test_an_outlier_is_flagged_with_what_differs(self):
         hot = Run("hot", clock_mhz=1400, pcie="gen3 x8", driver="570.2", throttle="heat").preset(gpu_speed=0.8)
         text = self.report(*self.save(Run("a").preset(), Run("b").preset(), Run("near").preset(gpu_speed=0.91), hot))
         self.assertIn("hot is 20% behind other machines with the same GPU (Test GPU, score). What differs from b: "

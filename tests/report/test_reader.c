@@ -18,18 +18,17 @@ TEST(numbers_read_in_every_locale) {
         Set marks;
         bool whole;
         double value;
-    } groups[] = {
+    } cases[] = {
         {"0.5", COMMA, false, 0.5},         {"0,500", POINT, false, 0.5},   {"1,25E-07", 0, false, 1.25e-7},
         {"1 234,5", 0, false, 1234.5},      {"1.234,5", 0, false, 1234.5},  {"1,234.5", 0, false, 1234.5},
         {"1'234.5", 0, false, 1234.5},      {"1,234", COMMA, false, 1.234}, {"1.234", 0, false, 1.234},
         {"1,024", POINT, true, 1024},       {"1.024", COMMA, true, 1024},   {"1024.0", 0, true, 1024},
         {"16,777,216", 0, true, 16777216.},
     };
-    for (size_t i = 0; i < COUNT(groups); i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         double value = NAN;
-        if (number_read(groups[i].text, groups[i].marks, groups[i].whole, &value) != NUMBER_OK ||
-            value != groups[i].value)
-            fail_msg("%s was read as %g", groups[i].text, value);
+        if (number_read(cases[i].text, cases[i].marks, cases[i].whole, &value) != NUMBER_OK || value != cases[i].value)
+            fail_msg("%s was read as %g", cases[i].text, value);
     }
 }
 

@@ -81,7 +81,7 @@ TEST(each_operand_must_keep_the_stated_bits) {
     }
 }
 
-TEST(every_product_has_probes) {
+TEST(every_product_has_witnesses) {
     for (Op op = OP_GEMV; op < OP_COUNT; op++) {
         if (!operation(op)->product) continue;
         Case *c = open_case(op, TYPE_F32, (Shape){operation(op)->has_m ? 150 : 0, 170, 0}, 1);
@@ -130,7 +130,7 @@ int main(void) {
         cmocka_unit_test(tf32_is_not_f32_at_any_depth),
         cmocka_unit_test(a_variant_is_held_to_the_precision_that_it_states),
         cmocka_unit_test(each_operand_must_keep_the_stated_bits),
-        cmocka_unit_test(every_product_has_probes),
+        cmocka_unit_test(every_product_has_witnesses),
         cmocka_unit_test(two_f16_parts_keep_22_bits_and_two_bfloat16_parts_do_not),
         cmocka_unit_test(a_very_low_precision_leaves_only_small_integers),
         cmocka_unit_test(f32_is_not_f64),

@@ -33,11 +33,11 @@ TEST(a_missing_reading_is_no_sag) {
 }
 
 static Worker worker;
-static char status[16]; // a letter for each call, without repeats
+static char calls[16]; // a letter for each call, without repeats
 
 static bool note(char call) {
-    const size_t length = strlen(status);
-    if (length + 1 < sizeof status && (length == 0 || status[length - 1] != call)) status[length] = call;
+    const size_t length = strlen(calls);
+    if (length + 1 < sizeof calls && (length == 0 || calls[length - 1] != call)) calls[length] = call;
     return true;
 }
 
@@ -73,7 +73,7 @@ TEST(the_samples_are_one_load_and_the_rest_is_not_held_to_the_timeout) {
     assert_true(sample(&(Sampling){.worker = &worker, .budget = 0.005}, 1, &outcome, &error));
     assert_int_equal(worker.last_signal, SIGNAL_LAUNCHING);
     worker_rest(&worker);
-    assert_string_equal(status, "t(t)r");
+    assert_string_equal(calls, "t(t)r");
     close(channel[0]);
     close(channel[1]);
 }

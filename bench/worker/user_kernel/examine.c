@@ -189,7 +189,7 @@ static bool judge_sample(Examination *exam, CheckLevel level, Error *error) {
 
 static bool trace(Examination *exam, Error *error) {
     if (!examination_run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
-    exam->seen->traced_element = simulation_telling_element(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got);
+    exam->seen->traced_element = simulation_element_to_trace(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got);
     exam->seen->trace = traced_operands_read(exam->simulator, &exam->buffers, exam->seen->traced_element);
     if (!operation(exam->loaded->problem.op)->product) return true;
     exam->seen->loaded_whole =

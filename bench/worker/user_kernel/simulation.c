@@ -20,7 +20,7 @@ SimSettings simulation_settings_for_main(void) {
 }
 
 // In the first row or column, or on the diagonal, a wrong index may look like the right one.
-size_t simulation_telling_element(const Inputs *inputs, const void *got) {
+size_t simulation_element_to_trace(const Inputs *inputs, const void *got) {
     enum { MOST_TERMS = 1 << 26, IS_PLAIN = 1, IS_WRONG = 2, IS_STORED = 4, BEST = 7 };
     const MatrixShape out = problem_output(inputs->problem);
     const size_t depth = problem_depth(inputs->problem);

@@ -8,7 +8,7 @@ SimSettings simulation_settings(const Request *request);
 SimSettings simulation_settings_for_main(void);
 
 // The element whose trace would teach the most. `got` started as zeros.
-size_t simulation_telling_element(const Inputs *inputs, const void *got);
+size_t simulation_element_to_trace(const Inputs *inputs, const void *got);
 
 // Judges the elements that a sample of blocks has changed. `zeroed` and `filled` are the outputs of two runs, the first
 // into zeros and the second into `fill`; the second may be NULL. A sample that leaves the first or the last element

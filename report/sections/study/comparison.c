@@ -23,7 +23,7 @@ static void find_outliers(const Rankings *rankings, size_t limit, Lines *lines) 
 
 void write_comparison_summary(Draft *draft, const Rankings *rankings) {
     const Lead lead = lead_of(rankings, main_device(rankings));
-    Lines *text = &draft->summary[FINDING_HEADLINE], explanation = {0};
+    Lines *text = &draft->summary[TOPIC_HEADLINE], explanation = {0};
     if (!lead.ranking) {
         sentence_add(text, draft->language,
                      TR("These machines share no measured point, so they cannot be ranked. The appendix has the "
@@ -47,8 +47,8 @@ static void write_variants(const Draft *draft, const Rankings *rankings, Lead le
     Subject *subject = subject_of(lead.leader->machine, &rankings->fleet->view);
     Slice slice = subject_on_device(subject, device);
     if (slice.groups.count) {
-        const SizeGroup *c = slice_focus(&slice, device);
-        PointList points = group_ladder(c);
+        const SizeGroup *group = slice_focus(&slice, device);
+        PointList points = group_ladder(group);
         user_kernels_first(&points);
         Table table = {0};
         table_column(&table, ALIGN_LEFT, "%s", tr(language, "Machine"));
@@ -63,7 +63,7 @@ static void write_variants(const Draft *draft, const Rankings *rankings, Lead le
         }
         document_table(draft->document,
                        trf(language, "%s: the time of each variant at size %s.", slice_title(&slice).text,
-                           slice_size_text(&slice, c).text)
+                           slice_size_text(&slice, group).text)
                            .text,
                        table);
         free(order.items);
@@ -125,8 +125,7 @@ static void explain_rankings(const Rankings *rankings, Lines *text) {
     }
     sentence_add(text, language,
                  TR("Within an operation, machines are ranked by the geometric mean over all the points that they "
-                    "share, and those "
-                    "whose intervals overlap share a place."));
+                    "share, and those whose intervals overlap share a place."));
 }
 
 void write_comparison(Draft *draft, const Rankings *rankings) {

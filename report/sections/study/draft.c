@@ -58,8 +58,8 @@ static void cut_sentence(Lines *items, const char *sentence) {
 
 Lines draft_take_summary(Draft *draft) {
     Lines summary = {0};
-    for (Finding finding = FINDING_FAILURE; finding < FINDING_COUNT; finding++) {
-        Lines *found = &draft->summary[finding];
+    for (Topic topic = TOPIC_FAILURE; topic < TOPIC_COUNT; topic++) {
+        Lines *found = &draft->summary[topic];
         FOR_EACH (sentence, found)
             if (summary.count < SUMMARY_SENTENCES) APPEND(&summary, new_string("%s", *sentence));
         lines_free(found);

@@ -6,18 +6,18 @@
 
 // In the order in which they claim the summary's few sentences.
 typedef enum {
-    FINDING_FAILURE,
-    FINDING_HEADLINE,
-    FINDING_LESSON,
-    FINDING_LADDER,
-    FINDING_OBSTACLE,
-    FINDING_DEFINE,
-    FINDING_TRANSFERS,
-    FINDING_CLIFF,
-    FINDING_GROWTH,
-    FINDING_BOUND,
-    FINDING_COUNT
-} Finding;
+    TOPIC_FAILURE,
+    TOPIC_HEADLINE,
+    TOPIC_LESSON,
+    TOPIC_LADDER,
+    TOPIC_OBSTACLE,
+    TOPIC_DEFINE,
+    TOPIC_TRANSFERS,
+    TOPIC_CLIFF,
+    TOPIC_GROWTH,
+    TOPIC_BOUND,
+    TOPIC_COUNT
+} Topic;
 
 typedef struct {
     Document *document;
@@ -25,7 +25,7 @@ typedef struct {
     Chapter chapter;
     const Subject *viewed;  // with the times that the user asked for
     const Subject *kernels; // with the kernels' own times, which are what blocks and loads explain
-    Lines summary[FINDING_COUNT];
+    Lines summary[TOPIC_COUNT];
     Lines conclusions;
 } Draft;
 

@@ -33,17 +33,17 @@ static void add_item(Lines *items, const Fleet *fleet, const Machine *machine, c
 // A user's kernel that failed everywhere would otherwise be missing from the summary without a word.
 static void find_lost_kernels(Draft *draft, const Machine *machine) {
     enum { NAMED_LIMIT = 3 };
-    StringSet told = {0};
+    StringSet mentioned = {0};
     Lines names = {0};
     FOR_EACH (point, &machine->shown)
-        if (point_is_timed(point)) string_set_add(&told, point->name);
+        if (point_is_timed(point)) string_set_add(&mentioned, point->name);
     FOR_EACH (point, &machine->shown)
         if (point_is_user_kernel(point) && status_is_finding(point->row->status) &&
-            !string_set_has(&told, point->name) && names.count < NAMED_LIMIT)
-            sentence_add(&names, draft->language, "`%s`", shortened(string_set_add(&told, point->name), 40).text);
-    string_set_free(&told);
+            !string_set_has(&mentioned, point->name) && names.count < NAMED_LIMIT)
+            sentence_add(&names, draft->language, "`%s`", shortened(string_set_add(&mentioned, point->name), 40).text);
+    string_set_free(&mentioned);
     if (names.count)
-        sentence_add(&draft->summary[FINDING_FAILURE], draft->language,
+        sentence_add(&draft->summary[TOPIC_FAILURE], draft->language,
                      TR("No point of %s has a right answer, so that code is in no table or chart."),
                      listed(names, draft->language).text);
 }

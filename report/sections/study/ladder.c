@@ -48,12 +48,12 @@ static void find_best_blocks(const Slice *slice, const RowPoint *own, const RowP
 // have no order, and are passed over.
 static const SizeGroup *last_small_loss(const Slice *slice, const RowPoint *before, const RowPoint *step) {
     const SizeGroup *last = NULL;
-    FOR_EACH (c, &slice->groups) {
-        if (!problem_is_square(c->problem)) continue;
+    FOR_EACH (group, &slice->groups) {
+        if (!problem_is_square(group->problem)) continue;
         const Comparison comparison =
-            timing_compare(point_time(group_timed(c, step)), point_time(group_timed(c, before)));
+            timing_compare(point_time(group_timed(group, step)), point_time(group_timed(group, before)));
         if (comparison == TIME_FASTER) return last;
-        if (comparison == TIME_SLOWER) last = c;
+        if (comparison == TIME_SLOWER) last = group;
     }
     return NULL;
 }
@@ -90,29 +90,30 @@ static String against(const RowPoint *lead, const RowPoint *first, const RowPoin
 
 // What the lead improves on: the slowest of the user's other kernels, or else the foot of the ladder, or NULL. Two
 // kernels that each have a flaw are not steps of one ladder, and their order says nothing.
-static const RowPoint *first_step(const Slice *slice, const SizeGroup *c, const PointList *points,
+static const RowPoint *first_step(const Slice *slice, const SizeGroup *group, const PointList *points,
                                   const RowPoint *lead) {
     const RowPoint *slowest = NULL, *foot = NULL;
     FOR_EACH (point, points) {
         if (!foot && point_is_step(*point)) foot = *point;
-        if (!point_is_user_kernel(*point) || *point == lead || (has_flaw(slice, c, lead) && has_flaw(slice, c, *point)))
+        if (!point_is_user_kernel(*point) || *point == lead ||
+            (has_flaw(slice, group, lead) && has_flaw(slice, group, *point)))
             continue;
         if (!slowest || (*point)->time.ms > slowest->time.ms) slowest = *point;
     }
     return slowest ? slowest : foot;
 }
 
-static void find_standing(Draft *draft, const SizeGroup *c, const PointList *points, Lines *text) {
+static void find_standing(Draft *draft, const SizeGroup *group, const PointList *points, Lines *text) {
     const Slice *slice = draft->kernels->whole;
     const Language language = draft->language;
-    const RowPoint *lead = group_timed(c, draft->kernels->lead), *library = group_library(c, lead->row->device),
-                   *first = first_step(slice, c, points, lead);
+    const RowPoint *lead = group_timed(group, draft->kernels->lead), *library = group_library(group, lead->row->device),
+                   *first = first_step(slice, group, points, lead);
     const String rivals = against(lead, first, library, language);
     if (!*rivals.text) return;
     const bool alone = draft->viewed->view.end_to_end && lead->row->device == DEVICE_GPU;
     const String rate = stringf("%s%s", rate_text(language, slice_rate_kind(slice), point_rate(lead)).text,
                                 alone ? tr(language, " without transfers") : "");
-    const ShortText size = slice_size_text(slice, c);
+    const ShortText size = slice_size_text(slice, group);
     sentence_add(text, language, TR("At size %s, %s reaches %s, and is %s."), size.text,
                  point_mention(lead, language).text, rate.text, rivals.text);
     if (first) find_best_blocks(slice, lead, first, text);
@@ -121,10 +122,10 @@ static void find_standing(Draft *draft, const SizeGroup *c, const PointList *poi
                      text);
 
     // In the summary this follows the headline, which has named the lead, a size and the baseline.
-    const bool same_size = c == slice_fair_size(slice, lead), in_headline = same_size && !alone;
-    const String news = against(lead, in_headline && group_is_baseline(c, first) ? NULL : first,
-                                in_headline && group_is_baseline(c, library) ? NULL : library, language);
-    Lines *summary = &draft->summary[FINDING_LADDER];
+    const bool same_size = group == slice_fair_size(slice, lead), in_headline = same_size && !alone;
+    const String news = against(lead, in_headline && group_is_baseline(group, first) ? NULL : first,
+                                in_headline && group_is_baseline(group, library) ? NULL : library, language);
+    Lines *summary = &draft->summary[TOPIC_LADDER];
     if (same_size)
         sentence_add(summary, language, *news.text ? TR("It reaches %s, and is %s.") : TR("It reaches %s."), rate.text,
                      news.text);
@@ -182,19 +183,19 @@ void write_ladder(Draft *draft) {
     const Subject *subject = draft->kernels;
     const Language language = draft->language;
     const Device device = subject->lead->row->device;
-    const SizeGroup *c = subject_ladder_size(subject);
+    const SizeGroup *group = subject_ladder_size(subject);
     Slice slice = subject_on_device(subject, device);
-    PointList points = group_ladder(slice_group(&slice, c));
+    PointList points = group_ladder(slice_group(&slice, group));
     user_kernels_first(&points);
     Section section = section_begin(draft, 3, trf(language, "The %s variants compared", device_name(device)).text);
-    find_standing(draft, c, &points, &section.text);
+    find_standing(draft, group, &points, &section.text);
     find_trades(&subject->featured, &section.text);
     openacc_find(&subject->featured, &section.text);
     if (points.count > 1) {
         document_list(draft->document, discuss_steps(draft, &points));
-        chart_ladder(&draft->chapter, &slice, slice_group(&slice, c));
-        String caption =
-            trf(language, "%s: the variants at size %s.", slice_title(&slice).text, slice_size_text(&slice, c).text);
+        chart_ladder(&draft->chapter, &slice, slice_group(&slice, group));
+        String caption = trf(language, "%s: the variants at size %s.", slice_title(&slice).text,
+                             slice_size_text(&slice, group).text);
         bool counted = false;
         FOR_EACH (point, &points) counted = counted || has_traffic_counts(*point);
         if (!counted && device == DEVICE_GPU && !point_is_user_kernel(subject->lead))

@@ -14,9 +14,9 @@ static void find_memory_bound(Draft *draft, Lines *text) {
     Lines ops = {0};
     double least = INFINITY;
     FOR_EACH (slice, &subject->slices) {
-        const SizeGroup *c = slice->leads && slice->op != subject->whole->op ? slice_largest(slice, device) : NULL;
+        const SizeGroup *group = slice->leads && slice->op != subject->whole->op ? slice_largest(slice, device) : NULL;
         const RooflineBound roof =
-            c ? roofline_bound(&subject->machine, group_best(c, (PointFilter){device})) : (RooflineBound){0};
+            group ? roofline_bound(&subject->machine, group_best(group, (PointFilter){device})) : (RooflineBound){0};
         if (!roof.binds || !roof.memory || roof.share > CEILING_MARGIN) continue;
         sentence_add(&ops, language, "`%s`", word_name(&op_words, slice->op));
         least = fmin(least, roof.share);
@@ -34,9 +34,9 @@ static void find_memory_bound(Draft *draft, Lines *text) {
 static void find_transfer_losses(const Subject *subject, Lines *text) {
     size_t compared = 0, won = 0;
     FOR_EACH (slice, &subject->slices) {
-        const SizeGroup *c = overview_size(slice, OVERVIEW_WITH_RATE);
-        const Timing gpu = point_end_to_end_time(overview_kernel(c)),
-                     cpu = point_time(group_best(c, (PointFilter){DEVICE_CPU}));
+        const SizeGroup *group = overview_size(slice, OVERVIEW_WITH_RATE);
+        const Timing gpu = point_end_to_end_time(overview_kernel(group)),
+                     cpu = point_time(group_best(group, (PointFilter){DEVICE_CPU}));
         if (slice == subject->whole || isnan(gpu.ms) || isnan(cpu.ms)) continue;
         compared++;
         won += timing_compare(gpu, cpu) == TIME_FASTER;

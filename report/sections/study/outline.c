@@ -92,7 +92,7 @@ static void write_body(Draft *draft, const Fleet *fleet, const Rankings *ranking
     } else if (draft->viewed->whole) {
         write_one_machine(draft, own);
     } else {
-        sentence_add(&draft->summary[FINDING_HEADLINE], draft->language,
+        sentence_add(&draft->summary[TOPIC_HEADLINE], draft->language,
                      TR("No point of this run has a time, so there is no speed to report."));
     }
     write_failures(draft, own);

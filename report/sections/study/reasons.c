@@ -44,7 +44,7 @@ void find_reasons(const RowPoint *slow, const RowPoint *fast, const char *from, 
 }
 
 typedef struct {
-    const SizeGroup *c;
+    const SizeGroup *group;
     const RowPoint *point;
     const Row *row;
     Language language;
@@ -119,7 +119,7 @@ static double unblocked(const Evidence *e, Lines *lines) {
 // Without counts: a wider block puts more rows under one warp, if x runs over the rows.
 static double seems_uncoalesced(const Evidence *e, Lines *lines) {
     if (has_traffic_counts(e->point) || e->row->shared_bytes != 0) return 0;
-    const PointList blocks = group_settings(e->c, e->point->name);
+    const PointList blocks = group_settings(e->group, e->point->name);
     const RowPoint *widest = e->point;
     FOR_EACH (other, &blocks)
         if ((*other)->block.x > widest->block.x && (*other)->block.x <= 32) widest = *other;
@@ -135,7 +135,7 @@ static double seems_uncoalesced(const Evidence *e, Lines *lines) {
 
 // Without counts: shared memory should not make a kernel much slower than one that has none.
 static double seems_conflicting(const Evidence *e, Lines *lines) {
-    const RowPoint *plain = group_yardstick(e->c, "naive");
+    const RowPoint *plain = group_yardstick(e->group, "naive");
     if (has_traffic_counts(e->point) || !(e->row->shared_bytes > 0 && e->row->occupancy_pct >= LOW_OCCUPANCY_PCT) ||
         !(e->point->time.ms > FLAWED * point_ms(plain)))
         return 0;
@@ -161,14 +161,14 @@ static const struct {
     {unblocked, false, {TR("repeated loads from shared memory"), TR("compute several outputs in each thread")}},
 };
 
-static Evidence evidence_of(const Slice *slice, const SizeGroup *c, const RowPoint *point) {
+static Evidence evidence_of(const Slice *slice, const SizeGroup *group, const RowPoint *point) {
     enum { REUSABLE_INTENSITY = 4 };
-    return (Evidence){c, point, point->row, slice->view->language,
+    return (Evidence){group, point, point->row, slice->view->language,
                       roofline_bound(slice->machine, point).intensity > REUSABLE_INTENSITY};
 }
 
-bool has_flaw(const Slice *slice, const SizeGroup *c, const RowPoint *point) {
-    const Evidence evidence = evidence_of(slice, c, point);
+bool has_flaw(const Slice *slice, const SizeGroup *group, const RowPoint *point) {
+    const Evidence evidence = evidence_of(slice, group, point);
     Lines unused = {0};
     bool found = false;
     for (size_t i = 0; i < COUNT(tests); i++)
@@ -177,9 +177,9 @@ bool has_flaw(const Slice *slice, const SizeGroup *c, const RowPoint *point) {
     return found && !roofline_bound(slice->machine, point).binds;
 }
 
-const Obstacle *find_obstacles(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *lines) {
+const Obstacle *find_obstacles(const Slice *slice, const SizeGroup *group, const RowPoint *point, Lines *lines) {
     enum { MENTIONED = 2 };
-    const Evidence evidence = evidence_of(slice, c, point);
+    const Evidence evidence = evidence_of(slice, group, point);
     Lines sentences[COUNT(tests)] = {0};
     double costs[COUNT(tests)];
     for (size_t i = 0; i < COUNT(tests); i++) costs[i] = tests[i].test(&evidence, &sentences[i]);

@@ -19,10 +19,10 @@ typedef struct {
 } Obstacle;
 
 // Adds sentences on the costliest obstacles, and returns the first of them, or NULL if none is known.
-const Obstacle *find_obstacles(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *lines);
+const Obstacle *find_obstacles(const Slice *slice, const SizeGroup *group, const RowPoint *point, Lines *lines);
 
 // Whether uncoalesced access, bank conflicts or low occupancy keep a kernel from its ceiling.
-bool has_flaw(const Slice *slice, const SizeGroup *c, const RowPoint *point);
+bool has_flaw(const Slice *slice, const SizeGroup *group, const RowPoint *point);
 
 // Adds what Nsight Compute counted, if it ran.
 void find_counters(const RowPoint *point, Language language, Lines *lines);

@@ -12,14 +12,14 @@ enum { DISCUSSED_LIMIT = 3, CHART_LIMIT = 2, WARP = 32 };
 // The points of these tracks at the largest size that the most of them ran, and that size.
 static PointList at_widest_size(const Slice *slice, const PointList *tracks, const SizeGroup **size) {
     PointList widest = {0};
-    FOR_EACH (c, &slice->groups) {
+    FOR_EACH (group, &slice->groups) {
         PointList points = {0};
         FOR_EACH (track, tracks)
-            if (group_timed(c, *track)) APPEND(&points, group_timed(c, *track));
+            if (group_timed(group, *track)) APPEND(&points, group_timed(group, *track));
         const bool wider = points.count >= widest.count;
         free(wider ? widest.items : points.items);
         if (wider) widest = points;
-        if (wider) *size = c;
+        if (wider) *size = group;
     }
     return widest;
 }
@@ -27,15 +27,15 @@ static PointList at_widest_size(const Slice *slice, const PointList *tracks, con
 static void discuss_builds(Draft *draft, const PointList *builds, Lines *text) {
     const Slice *slice = draft->viewed->whole;
     const Language language = draft->language;
-    const SizeGroup *c = slice->groups.items;
-    const PointList points = at_widest_size(slice, builds, &c);
+    const SizeGroup *group = slice->groups.items;
+    const PointList points = at_widest_size(slice, builds, &group);
     const Spread spread = spread_of(&points);
     free(points.items);
     if (!spread.second) return;
     const String best = build_defines(builds, spread.best, DEFINE_BOTH),
                  worst = build_defines(builds, spread.worst, DEFINE_BOTH);
     const char *kernel = spread.best->row->variant;
-    const ShortText size = slice_size_text(slice, c);
+    const ShortText size = slice_size_text(slice, group);
     if (timing_compare(spread.best->time, spread.worst->time) == TIME_SAME) {
         sentence_add(text, language, TR("For `%s` at size %s, `%s` makes no difference that could be measured."),
                      kernel, size.text, build_defines(builds, spread.best, DEFINE_NAMES).text);
@@ -44,7 +44,7 @@ static void discuss_builds(Draft *draft, const PointList *builds, Lines *text) {
     }
     sentence_add(text, language, TR("For `%s` at size %s the best build is `%s`, which is %s the worst, `%s`."), kernel,
                  size.text, best.text, speed_phrase(language, spread.best->time, spread.worst->time).text, worst.text);
-    lines_copy_last(&draft->summary[FINDING_DEFINE], text, 0);
+    lines_copy_last(&draft->summary[TOPIC_DEFINE], text, 0);
     sentence_add(&draft->conclusions, language, TR("At size %s, `%s` should be built with `%s`."), size.text, kernel,
                  best.text);
     if (timing_compare(spread.best->time, spread.second->time) == TIME_SAME)
@@ -113,12 +113,12 @@ static void discuss_turned_block(const PointList *blocks, Spread mentioned, Lang
                         "matrix, and its accesses coalesce less well."));
 }
 
-static void discuss_blocks(Draft *draft, const SizeGroup *c, const RowPoint *track, bool first) {
+static void discuss_blocks(Draft *draft, const SizeGroup *group, const RowPoint *track, bool first) {
     const Language language = draft->language;
-    const PointList blocks = group_settings(c, track->name);
+    const PointList blocks = group_settings(group, track->name);
     const Spread spread = spread_of(&blocks);
     Lines text = {0};
-    find_best_block(draft->kernels->whole, c, &blocks, &text);
+    find_best_block(draft->kernels->whole, group, &blocks, &text);
     if (first) lines_copy_last(&draft->conclusions, &text, 0);
     find_reasons(spread.worst, spread.best, spread.worst->row->block, spread.best->row->block, language, &text);
     discuss_turned_block(&blocks, spread, language, &text);
@@ -162,11 +162,11 @@ void write_threads(Draft *draft) {
     Section section = section_begin(draft, 3, tr(draft->language, "CPU threads"));
     PointList swept = {0};
     FOR_EACH (track, &subject->tracks) {
-        const SizeGroup *c = (*track)->row->device == DEVICE_CPU ? slice_widest_sweep(slice, (*track)->name) : NULL;
-        if (!c) continue;
+        const SizeGroup *group = (*track)->row->device == DEVICE_CPU ? slice_widest_sweep(slice, (*track)->name) : NULL;
+        if (!group) continue;
         APPEND(&swept, *track);
-        const PointList counts = group_settings(c, (*track)->name);
-        if (section.text.count < DISCUSSED_LIMIT) find_scaling(slice, c, &counts, &section.text);
+        const PointList counts = group_settings(group, (*track)->name);
+        if (section.text.count < DISCUSSED_LIMIT) find_scaling(slice, group, &counts, &section.text);
         free(counts.items);
     }
     lines_copy_last(&draft->conclusions, &section.text, 0);

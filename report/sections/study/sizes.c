@@ -6,9 +6,9 @@
 enum { ROW_LIMIT = 21 };
 
 // Such as "53 times as fast as `omp-tuned`, the best CPU variant, and 2900 times as fast as `serial`".
-static String against_rivals(const SizeGroup *c, const RowPoint *own, Language language) {
-    const RowPoint *cpu = own->row->device == DEVICE_GPU ? group_best(c, (PointFilter){DEVICE_CPU}) : NULL;
-    const RowPoint *baseline = c->baseline && !point_same_track(c->baseline, own) ? c->baseline : NULL;
+static String against_rivals(const SizeGroup *group, const RowPoint *own, Language language) {
+    const RowPoint *cpu = own->row->device == DEVICE_GPU ? group_best(group, (PointFilter){DEVICE_CPU}) : NULL;
+    const RowPoint *baseline = group->baseline && !point_same_track(group->baseline, own) ? group->baseline : NULL;
     String text = {""};
     if (cpu && !(baseline && point_same_track(cpu, baseline)))
         text = trf(language, "%s %s, the best CPU variant", speed_phrase(language, own->time, cpu->time).text,
@@ -24,18 +24,18 @@ static String against_rivals(const SizeGroup *c, const RowPoint *own, Language l
 static void find_headline(Draft *draft) {
     const Slice *slice = draft->viewed->whole;
     const Language language = draft->language;
-    const SizeGroup *c = slice_fair_size(slice, draft->viewed->lead);
-    const RowPoint *own = group_timed(c, draft->viewed->lead);
+    const SizeGroup *group = slice_fair_size(slice, draft->viewed->lead);
+    const RowPoint *own = group_timed(group, draft->viewed->lead);
     const Device device = own->row->device;
-    const String name = point_mention(own, language), rivals = against_rivals(c, own, language);
+    const String name = point_mention(own, language), rivals = against_rivals(group, own, language);
     const char *counted = device == DEVICE_CPU      ? ""
                           : slice->view->end_to_end ? TR(" with transfers")
                                                     : TR(" without transfers");
     const String time = stringf("%s%s", time_with_unit(language, own->time.ms).text, tr(language, counted));
-    sentence_add(&draft->summary[FINDING_HEADLINE], language,
+    sentence_add(&draft->summary[TOPIC_HEADLINE], language,
                  *rivals.text ? TR("At size %s, %s computes %s on the %s in %s, which is %s.")
                               : TR("At size %s, %s computes %s on the %s in %s."),
-                 slice_size_text(slice, c).text, name.text, operation(slice->op)->formula, device_name(device),
+                 slice_size_text(slice, group).text, name.text, operation(slice->op)->formula, device_name(device),
                  time.text, rivals.text);
 }
 
@@ -43,13 +43,13 @@ static void find_headline(Draft *draft) {
 static void conclude_against_cpu(Draft *draft) {
     const Slice *slice = draft->viewed->whole;
     const Language language = draft->language;
-    const SizeGroup *c = slice_largest(slice, DEVICE_CPU);
-    const RowPoint *own = c ? group_timed(c, draft->viewed->lead) : NULL;
+    const SizeGroup *group = slice_largest(slice, DEVICE_CPU);
+    const RowPoint *own = group ? group_timed(group, draft->viewed->lead) : NULL;
     if (!own || own->row->device != DEVICE_GPU || slice_only_track(slice, DEVICE_CPU)) return;
-    const RowPoint *cpu = group_best(c, (PointFilter){DEVICE_CPU});
+    const RowPoint *cpu = group_best(group, (PointFilter){DEVICE_CPU});
     sentence_add(&draft->conclusions, language,
                  TR("At size %s, the largest that the CPU ran, %s is %s %s, the best CPU variant."),
-                 slice_size_text(slice, c).text, point_mention(own, language).text,
+                 slice_size_text(slice, group).text, point_mention(own, language).text,
                  speed_phrase(language, own->time, cpu->time).text, point_mention(cpu, language).text);
 }
 
@@ -70,7 +70,7 @@ static void find_growth(Draft *draft, Lines *text) {
                      slice_size_text(slice, first).text, slice_size_text(slice, largest).text,
                      ratio_in_words(language, growth, growth < 100 ? 2 : 3).text, name.text,
                      time_with_unit(language, small->time.ms).text, time_with_unit(language, large->time.ms).text);
-        if (!compared) lines_copy_last(&draft->summary[FINDING_GROWTH], text, 0);
+        if (!compared) lines_copy_last(&draft->summary[TOPIC_GROWTH], text, 0);
     }
     if (lead->row->device == DEVICE_GPU && point_rate(large) > 2 * point_rate(small))
         sentence_add(text, language,
@@ -95,8 +95,8 @@ static void find_growth(Draft *draft, Lines *text) {
 static void find_cpu_range(Draft *draft, Lines *text) {
     const Slice *slice = draft->viewed->whole;
     const Language language = draft->language;
-    const SizeGroup *c = slice_fair_size(slice, draft->viewed->lead);
-    const RowPoint *best = group_best(c, (PointFilter){DEVICE_CPU}), *baseline = c->baseline;
+    const SizeGroup *group = slice_fair_size(slice, draft->viewed->lead);
+    const RowPoint *best = group_best(group, (PointFilter){DEVICE_CPU}), *baseline = group->baseline;
     if (draft->viewed->lead->row->device != DEVICE_GPU || !best || !baseline || baseline->row->device != DEVICE_CPU ||
         timing_compare(best->time, baseline->time) != TIME_FASTER)
         return;
@@ -104,7 +104,7 @@ static void find_cpu_range(Draft *draft, Lines *text) {
                  TR("On the CPU alone, %s is %s %s at size %s, so the best CPU variant is the fairer measure of what "
                     "the GPU adds."),
                  point_mention(best, language).text, speed_phrase(language, best->time, baseline->time).text,
-                 point_mention(baseline, language).text, slice_size_text(slice, c).text);
+                 point_mention(baseline, language).text, slice_size_text(slice, group).text);
 }
 
 static void find_cliffs(Draft *draft, Lines *text) {
@@ -126,7 +126,7 @@ static void find_cliffs(Draft *draft, Lines *text) {
             find_cliff(slice, cliff, text);
     }
     if (text->count == before) return;
-    APPEND(&draft->summary[FINDING_CLIFF], new_string("%s", text->items[before]));
+    APPEND(&draft->summary[TOPIC_CLIFF], new_string("%s", text->items[before]));
     if (baseline.slow && baseline.strided)
         sentence_add(&draft->conclusions, language,
                      TR("A speed-up over %s at size %s would be too high, since %s slows down sharply there; "
@@ -148,7 +148,7 @@ void write_sizes(Draft *draft) {
     find_growth(draft, &section.text);
     find_cpu_range(draft, &section.text);
     find_cliffs(draft, &section.text);
-    if (!section.text.count) lines_copy_last(&section.text, &draft->summary[FINDING_HEADLINE], 0);
+    if (!section.text.count) lines_copy_last(&section.text, &draft->summary[TOPIC_HEADLINE], 0);
     GroupList sizes = slice_groups_as_typed(featured);
     groups_thin(&sizes, ROW_LIMIT);
     if (sizes.count < featured->groups.count)

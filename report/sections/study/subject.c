@@ -20,8 +20,8 @@ static const Slice *main_slice(const Slices *slices) {
     size_t most_own = 0, most = 0;
     FOR_EACH (slice, slices) {
         size_t own = 0, timed = 0;
-        FOR_EACH (c, &slice->groups)
-            FOR_EACH (point, &c->points) {
+        FOR_EACH (group, &slice->groups)
+            FOR_EACH (point, &group->points) {
                 timed += point_is_timed(*point);
                 own += point_is_timed(*point) && point_is_user_kernel(*point);
             }
@@ -159,13 +159,14 @@ Slice subject_on_device(const Subject *subject, Device device) {
 }
 
 const SizeGroup *subject_largest(const Subject *subject, const RowPoint *track) {
-    const SizeGroup *c = &subject->whole->groups.items[subject->whole->groups.count - 1];
-    while (!group_timed(c, track)) c--;
-    return c;
+    const SizeGroup *group = &subject->whole->groups.items[subject->whole->groups.count - 1];
+    while (!group_timed(group, track)) group--;
+    return group;
 }
 
 const SizeGroup *subject_ladder_size(const Subject *subject) {
     if (!is_on_gpu(subject->lead)) return slice_fair_size(subject->whole, subject->lead);
-    const SizeGroup *c = slice_focus(&subject->featured, DEVICE_GPU);
-    return group_timed(c, subject->lead) ? slice_group(subject->whole, c) : subject_largest(subject, subject->lead);
+    const SizeGroup *group = slice_focus(&subject->featured, DEVICE_GPU);
+    return group_timed(group, subject->lead) ? slice_group(subject->whole, group)
+                                             : subject_largest(subject, subject->lead);
 }

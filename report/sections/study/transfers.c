@@ -28,15 +28,15 @@ void write_transfers(Draft *draft) {
     const Slice *slice = subject->whole;
     const Language language = draft->language;
     const RowPoint *lead = subject->lead;
-    const SizeGroup *c = subject_largest(subject, lead);
-    const RowPoint *point = group_timed(c, lead);
+    const SizeGroup *group = subject_largest(subject, lead);
+    const RowPoint *point = group_timed(group, lead);
     const Timing alone = point->time, whole = point_end_to_end_time(point);
     if (lead->row->device != DEVICE_GPU || isnan(whole.ms)) return;
     Section section = section_begin(draft, 3, tr(language, "What transfers cost"));
     sentence_add(&section.text, language,
                  TR("The inputs must be copied to the GPU, and the result back. At size %s this takes the time of %s "
                     "from %s to %s."),
-                 slice_size_text(slice, c).text, point_mention(lead, language).text,
+                 slice_size_text(slice, group).text, point_mention(lead, language).text,
                  time_with_unit(language, alone.ms).text, time_with_unit(language, whole.ms).text);
     const SizeGroup *fair = slice_fair_size(slice, lead);
     if (fair->baseline && fair->baseline->row->device == DEVICE_CPU)
@@ -45,8 +45,7 @@ void write_transfers(Draft *draft) {
                      point_mention(fair->baseline, language).text, slice_size_text(slice, fair).text);
     const size_t before = section.text.count;
     find_crossover(slice, lead, RIVAL_BEST_CPU, &section.text);
-    lines_copy_last(&draft->summary[teaches_transfers(draft) ? FINDING_LESSON : FINDING_TRANSFERS], &section.text,
-                    before);
+    lines_copy_last(&draft->summary[teaches_transfers(draft) ? TOPIC_LESSON : TOPIC_TRANSFERS], &section.text, before);
     const double share = alone.ms / (isnan(sum_of_stages(point->row)) ? whole.ms : sum_of_stages(point->row));
     Lines conclusion = {0};
     sentence_add(
@@ -54,14 +53,14 @@ void write_transfers(Draft *draft) {
         share < 0.5 ? TR("At size %s the kernel is only %s of the time with transfers, so data should stay on the GPU "
                          "for as long as they can.")
                     : TR("At size %s the kernel is %s of the time with transfers, so a faster kernel would still pay."),
-        slice_size_text(slice, c).text, percent_text(language, share).text);
+        slice_size_text(slice, group).text, percent_text(language, share).text);
     lines_copy_last(&conclusion, &section.text, before);
     lines_add_joined(&draft->conclusions, conclusion);
     draw_transfers(draft);
     section_end(draft, section);
 }
 
-static void find_stages(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *text) {
+static void find_stages(const Slice *slice, const SizeGroup *group, const RowPoint *point, Lines *text) {
     const Language language = slice->view->language;
     const Row *row = point->row;
     const double sum = sum_of_stages(row);
@@ -69,7 +68,7 @@ static void find_stages(const Slice *slice, const SizeGroup *c, const RowPoint *
     sentence_add(
         text, language,
         TR("For %s at size %s, allocation takes %s of the time, the upload %s, the kernel %s and the download %s."),
-        point_mention(point, language).text, slice_size_text(slice, c).text,
+        point_mention(point, language).text, slice_size_text(slice, group).text,
         percent_text(language, row->alloc_ms / sum).text, percent_text(language, row->upload_ms / sum).text,
         percent_text(language, row->median_ms / sum).text, percent_text(language, row->download_ms / sum).text);
     const double pinned = machine_probe(slice->machine, PROBE_UPLOAD, MEMORY_PINNED),
@@ -84,18 +83,18 @@ static void find_stages(const Slice *slice, const SizeGroup *c, const RowPoint *
 void write_stages(Draft *draft) {
     const Subject *subject = draft->kernels;
     const Language language = draft->language;
-    const SizeGroup *c = subject_ladder_size(subject), *largest = subject_largest(subject, subject->lead);
+    const SizeGroup *group = subject_ladder_size(subject), *largest = subject_largest(subject, subject->lead);
     const RowPoint *point = group_timed(largest, subject->lead);
     Section section = section_begin(draft, 3,
                                     point->row->device == DEVICE_GPU ? tr(language, "Where the time goes")
                                                                      : tr(language, "How near the ceiling"));
-    find_stages(subject->whole, c, group_timed(c, subject->lead), &section.text);
+    find_stages(subject->whole, group, group_timed(group, subject->lead), &section.text);
     // A user's GPU kernel has had its ceiling discussed already.
     Lines bound = {0};
     find_bound(subject->whole, largest, point, &bound);
     if (!point_is_user_kernel(point) || point->row->device != DEVICE_GPU) lines_copy_last(&section.text, &bound, 0);
     const bool binds = roofline_bound(&subject->machine, point).binds;
-    lines_copy_last(binds ? &draft->conclusions : &draft->summary[FINDING_BOUND], &bound, 0);
+    lines_copy_last(binds ? &draft->conclusions : &draft->summary[TOPIC_BOUND], &bound, 0);
     lines_free(&bound);
     // One bar would only repeat the sentence.
     if (!slice_only_track(&subject->featured, DEVICE_GPU)) chart_end_to_end(&draft->chapter, &subject->featured);

@@ -8,17 +8,17 @@
 #include "report/sections/study/reasons.h"
 
 // Of the builds of one kernel, only the fastest is discussed.
-static bool is_slower_build(const Slice *slice, const SizeGroup *c, const RowPoint *point) {
+static bool is_slower_build(const Slice *slice, const SizeGroup *group, const RowPoint *point) {
     const PointList builds = builds_of(slice, point);
     bool slower = false;
-    FOR_EACH (build, &builds) slower = slower || point_ms(group_timed(c, *build)) < point->time.ms;
+    FOR_EACH (build, &builds) slower = slower || point_ms(group_timed(group, *build)) < point->time.ms;
     free(builds.items);
     return slower;
 }
 
 // Where a user's kernel stands on the ladder: against the step whose time is nearest to its own.
-static void find_nearest_step(const SizeGroup *c, const RowPoint *point, Language language, Lines *text) {
-    const PointList ladder = group_ladder(c);
+static void find_nearest_step(const SizeGroup *group, const RowPoint *point, Language language, Lines *text) {
+    const PointList ladder = group_ladder(group);
     const RowPoint *nearest = NULL;
     FOR_EACH (step, &ladder)
         if (point_is_step(*step) && (*step)->row->device == DEVICE_GPU && point_is_timed(*step) &&
@@ -31,7 +31,7 @@ static void find_nearest_step(const SizeGroup *c, const RowPoint *point, Languag
 }
 
 // Adds an item on one kernel, and returns its main obstacle, or NULL.
-static const Obstacle *discuss_kernel(const Slice *slice, const SizeGroup *c, const RowPoint *point, Lines *items) {
+static const Obstacle *discuss_kernel(const Slice *slice, const SizeGroup *group, const RowPoint *point, Lines *items) {
     const Language language = slice->view->language;
     const RooflineBound roof = roofline_bound(slice->machine, point);
     const String name = point_mention(point, language);
@@ -39,17 +39,17 @@ static const Obstacle *discuss_kernel(const Slice *slice, const SizeGroup *c, co
     Lines text = {0};
     const Obstacle *obstacle = NULL;
     if (roof.binds) {
-        find_bound(slice, c, point, &text);
+        find_bound(slice, group, point, &text);
     } else {
         sentence_add(&text, language,
                      isnan(roof.share) ? TR("At size %s, %s reaches %s.")
                                        : TR("At size %s, %s reaches %s, or %s of its ceiling."),
-                     slice_size_text(slice, c).text, name.text, rate.text, percent_text(language, roof.share).text);
+                     slice_size_text(slice, group).text, name.text, rate.text, percent_text(language, roof.share).text);
         if (point_kernel_time(point).ms < 3 * machine_probe(slice->machine, PROBE_LAUNCH, MEMORY_NONE))
             sentence_add(&text, language,
                          TR("The problem is so small that the launch itself is a large part of the time."));
-        find_nearest_step(c, point, language, &text);
-        obstacle = find_obstacles(slice, c, point, &text);
+        find_nearest_step(group, point, language, &text);
+        obstacle = find_obstacles(slice, group, point, &text);
         if (!obstacle && point->row->occupancy_pct >= 50)
             sentence_add(&text, language,
                          has_traffic_counts(point)
@@ -72,10 +72,10 @@ void write_user_kernels(Draft *draft) {
     bool uncounted = false;
     FOR_EACH (track, &subject->tracks) {
         if (!point_is_user_kernel(*track) || (*track)->row->device != DEVICE_GPU) continue;
-        const SizeGroup *c = subject_largest(subject, *track);
-        const RowPoint *point = group_timed(c, *track);
-        if (is_slower_build(subject->whole, c, point)) continue;
-        const Obstacle *obstacle = discuss_kernel(subject->whole, c, point, &items);
+        const SizeGroup *group = subject_largest(subject, *track);
+        const RowPoint *point = group_timed(group, *track);
+        if (is_slower_build(subject->whole, group, point)) continue;
+        const Obstacle *obstacle = discuss_kernel(subject->whole, group, point, &items);
         uncounted = uncounted || !has_traffic_counts(point);
         if (!obstacle) continue;
         const String name = point_mention(point, language);
@@ -88,9 +88,8 @@ void write_user_kernels(Draft *draft) {
     }
     const size_t count = named.count;
     const String list = listed(named, language);
-    if (count == 1) APPEND(&draft->summary[FINDING_OBSTACLE], new_string("%s", only.text));
-    if (count > 1)
-        sentence_add(&draft->summary[FINDING_OBSTACLE], language, TR("The main obstacles are %s."), list.text);
+    if (count == 1) APPEND(&draft->summary[TOPIC_OBSTACLE], new_string("%s", only.text));
+    if (count > 1) sentence_add(&draft->summary[TOPIC_OBSTACLE], language, TR("The main obstacles are %s."), list.text);
     if (uncounted)
         sentence_add(&items, language,
                      TR("This run did not count memory traffic. `gemmlab explain FILE` counts sectors and bank "
