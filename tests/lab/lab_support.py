@@ -68,10 +68,10 @@ class LabTest(ProgramTest):
     def lab(self, nodes, *options, status=0, **more):
         return self.end(self.begin(nodes, *options, **more), status)
 
-    def impatient_lab(self, nodes, states, *options, **more):
+    def impatient_lab(self, nodes, states, *options):
         """Run with a short --wait, and again with a longer one if this computer was too slow for that."""
         for wait in (4, 16, 64):
-            table = self.lab(nodes, "--wait", wait, *options, status=1, **more)
+            table = self.lab(nodes, "--wait", wait, *options, status=1)
             if {name: row[:2] for name, row in table.items()} == states:
                 return table
         self.fail(table)

@@ -63,8 +63,14 @@ class Ssh(EitherEngine, LabTest):
         self.assertEqual([file.name for file in self.results.glob("*.csv")], ["n1.csv"])
         self.assertTrue((self.results / "report" / "report.html").exists())
 
-    def test_a_machine_that_never_answers_holds_up_no_other(self):
-        self.impatient_lab("mute,n1", {"mute": ("hung", "0"), "n1": ("done", "4/4")}, program=self.copy_of_program())
+    def test_a_machine_that_never_answers_is_given_up(self):
+        self.impatient_lab("mute,n1", {"mute": ("hung", "0"), "n1": ("done", "4/4")})
+
+    def test_a_machine_that_never_reads_its_copy_holds_up_no_other(self):
+        lab = self.begin("mute,n1", program=self.copy_of_program())
+        self.assertIn("n1: done [4/4]\n", iter(lab.stderr.readline, ""))
+        lab.terminate()
+        self.assertEqual(self.end(lab, -signal.SIGTERM), {"mute": ("stopped", "0", ""), "n1": ("done", "4/4", "")})
 
     def test_a_lost_connection_keeps_the_rows_and_ends_the_run(self):
         self.close_gate("n1")
