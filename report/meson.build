@@ -1,17 +1,17 @@
 report_sources = files(
     'charts/chart.c', 'charts/common.c', 'charts/machines.c', 'charts/roofline.c', 'charts/scale.c',
-    'charts/settings.c', 'charts/sizes.c', 'charts/variants.c', 'closing_table.c', 'compare.c', 'model/cliff.c',
-    'model/crossover.c', 'model/defines.c', 'model/fleet.c', 'model/point.c', 'model/ranking.c',
-    'model/roofline_bound.c', 'model/slice.c', 'model/sources.c', 'model/style.c', 'model/typed_filters.c',
-    'model/unfinished.c', 'model/view_check.c', 'model/wording.c', 'output/assets.c', 'output/document.c',
-    'output/docx.c', 'output/html.c', 'output/markdown.c', 'output/publish.c', 'output/staging.c', 'output/table.c',
-    'sections/appendix.c', 'sections/chapter.c', 'sections/findings.c', 'sections/fleet_tables.c', 'sections/lead.c',
-    'sections/machine_facts.c', 'sections/method.c', 'sections/openacc.c', 'sections/outliers.c',
+    'charts/settings.c', 'charts/sizes.c', 'charts/variants.c', 'closing_table.c', 'compare.c', 'model/best_blocks.c',
+    'model/cliff.c', 'model/crossover.c', 'model/defines.c', 'model/fleet.c', 'model/point.c', 'model/ranking.c',
+    'model/roofline_bound.c', 'model/slice.c', 'model/sources.c', 'model/style.c', 'model/timing.c',
+    'model/typed_filters.c', 'model/unfinished.c', 'model/view_check.c', 'model/wording.c', 'output/assets.c',
+    'output/document.c', 'output/docx.c', 'output/html.c', 'output/markdown.c', 'output/publish.c', 'output/staging.c',
+    'output/table.c', 'sections/appendix.c', 'sections/chapter.c', 'sections/findings.c', 'sections/fleet_tables.c',
+    'sections/lead.c', 'sections/machine_facts.c', 'sections/method.c', 'sections/openacc.c', 'sections/outliers.c',
     'sections/size_table.c', 'sections/slice_tables.c', 'sections/study/comparison.c', 'sections/study/draft.c',
-    'sections/study/failures.c', 'sections/study/ladder.c', 'sections/study/lesson.c', 'sections/study/others.c', 'sections/study/outline.c',
-    'sections/study/reasons.c', 'sections/study/settings.c', 'sections/study/setup.c', 'sections/study/sizes.c',
-    'sections/study/subject.c', 'sections/study/transfers.c', 'sections/study/variant_notes.c', 'sections/warnings.c',
-    'study.c',
+    'sections/study/failures.c', 'sections/study/ladder.c', 'sections/study/lesson.c', 'sections/study/others.c',
+    'sections/study/outline.c', 'sections/study/reasons.c', 'sections/study/settings.c', 'sections/study/setup.c',
+    'sections/study/sizes.c', 'sections/study/subject.c', 'sections/study/transfers.c', 'sections/study/user_kernels.c',
+    'sections/study/variant_notes.c', 'sections/warnings.c', 'study.c',
 )
 
 report_assets = files('output/report.css')

@@ -59,11 +59,11 @@ Chart variant_chart(const Chapter *chapter, const Slice *slice, const char *temp
     return chart;
 }
 
-String size_detail(const Slice *slice, const SizeGroup *c) {
-    return trf(slice->view->language, "size %s", slice_size_text(slice, c).text);
+String size_detail(const Slice *slice, const SizeGroup *group) {
+    return trf(slice->view->language, "size %s", slice_size_text(slice, group).text);
 }
 
-String time_axis(const View *view, const char *unit) {
+static String time_axis(const View *view, const char *unit) {
     return stringf(view->end_to_end ? tr(view->language, "Time with transfers, %s") : tr(view->language, "Time, %s"),
                    unit);
 }

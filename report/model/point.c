@@ -7,36 +7,6 @@
 // A time that has no interval is not exact. In judging a tie it is taken to be good to this much.
 static const double ASSUMED_NOISE = 0.05;
 
-Comparison timing_compare(Timing a, Timing b) {
-    return a.high < b.low ? TIME_FASTER : a.low > b.high ? TIME_SLOWER : TIME_SAME;
-}
-
-int timing_ratio_digits(Timing a, Timing b) {
-    const double uncertainty = ((a.high - a.low) / a.ms + (b.high - b.low) / b.ms) / 2;
-    return uncertainty > 0.025 ? 2 : 3;
-}
-
-ShortText ratio_text(Language language, Timing own, Timing other) {
-    const double ratio = other.ms / own.ms;
-    if (isnan(ratio)) return (ShortText){""};
-    return short_text("%s×", digits_text(language, ratio, ratio < 1 ? 2 : timing_ratio_digits(own, other)).text);
-}
-
-ShortText speedup_text(Language language, Timing own, Timing other) {
-    const bool tie = !isnan(own.ms / other.ms) && timing_compare(own, other) == TIME_SAME;
-    return tie ? short_text("%s", tr(language, "tie")) : ratio_text(language, own, other);
-}
-
-String speed_phrase(Language language, Timing own, Timing other) {
-    const double ratio = other.ms / own.ms, factor = fmax(ratio, 1 / ratio);
-    if (timing_compare(own, other) == TIME_SAME || factor < 1.005) return stringf("%s", tr(language, "as fast as"));
-    if (factor < 1.2)
-        return stringf(ratio > 1 ? tr(language, "%.0f%% faster than") : tr(language, "%.0f%% slower than"),
-                       100 * (factor - 1));
-    return stringf(ratio > 1 ? tr(language, "%s as fast as") : tr(language, "%s slower than"),
-                   ratio_in_words(language, factor, timing_ratio_digits(own, other)).text);
-}
-
 static Timing assumed(double ms) { return (Timing){ms, ms * (1 - ASSUMED_NOISE), ms * (1 + ASSUMED_NOISE)}; }
 
 static bool has_interval(const Row *row) {
@@ -62,6 +32,14 @@ Timing point_measured_time(const RowPoint *point, const View *view) {
     return measured ? point->time : (Timing){point->time.ms, point->time.ms, point->time.ms};
 }
 
+Timing point_time_in(const RowPoint *point, const View *view) {
+    return view->end_to_end ? point_end_to_end_time(point) : point_kernel_time(point);
+}
+
+bool point_is_exact_library(const RowPoint *point) {
+    return point->step->library && !point->step->openacc && !point_bits_dropped(point);
+}
+
 RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
     RowPoint point = {.row = row, .step = ladder_step_of(row->variant), .problem = row_problem(row)};
     point.style = point.step->style;
@@ -69,7 +47,7 @@ RowPoint point_make(const Row *row, const View *view, StringSet *strings) {
     // `serial` stays at one thread on any machine, and counts that were typed are meant as they stand.
     point.all_cores =
         row->threads == row->cores && point.step != ladder_step_of("serial") && !view->filters->threads.count;
-    point.time = view->end_to_end ? point_end_to_end_time(&point) : point_kernel_time(&point);
+    point.time = point_time_in(&point, view);
 
     Row general = *row;
     if (point.step->name) general.variant = point.step->name;

@@ -3,28 +3,8 @@
 
 #include "core/row_set.h"
 #include "report/model/style.h"
+#include "report/model/timing.h"
 #include "report/model/view.h"
-#include "report/model/wording.h"
-
-// A time in milliseconds and the interval that it lies in.
-typedef struct {
-    double ms, low, high;
-} Timing;
-
-typedef enum { TIME_FASTER, TIME_SAME, TIME_SLOWER } Comparison;
-
-// How `a` stands against `b`: the same, if their intervals overlap.
-Comparison timing_compare(Timing a, Timing b);
-
-// The significant digits that the ratio of two times deserves.
-int timing_ratio_digits(Timing a, Timing b);
-
-// How much faster `own` is than `other`, as 12.3×, or "" if one is missing. The second says "tie" if it is one.
-ShortText ratio_text(Language language, Timing own, Timing other);
-ShortText speedup_text(Language language, Timing own, Timing other);
-
-// The same between two names in a sentence: "12.3 times as fast as", "6% slower than" or "as fast as".
-String speed_phrase(Language language, Timing own, Timing other);
 
 typedef struct {
     const Row *row;
@@ -66,6 +46,9 @@ void user_kernels_first(PointList *points);
 // How many of its type's bits the variant drops from each operand. Variants compete only if they drop as few.
 int point_bits_dropped(const RowPoint *point);
 
+// A library call, such as cuBLAS or OpenBLAS, at the full precision of its type.
+bool point_is_exact_library(const RowPoint *point);
+
 // Whether it is a step of gemmlab's own ladder: no user's kernel, library or OpenACC, and as exact as its type.
 bool point_is_step(const RowPoint *point);
 
@@ -84,6 +67,7 @@ double point_ms(const RowPoint *point);
 Timing point_time(const RowPoint *point);
 Timing point_kernel_time(const RowPoint *point);
 Timing point_end_to_end_time(const RowPoint *point);
+Timing point_time_in(const RowPoint *point, const View *view); // whichever of the two the view shows
 
 // The view's time as charts show it: with no interval unless one was measured.
 Timing point_measured_time(const RowPoint *point, const View *view);

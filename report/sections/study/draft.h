@@ -6,19 +6,18 @@
 
 // In the order in which they claim the summary's few sentences.
 typedef enum {
-    FINDING_FAILURE,
-    FINDING_HEADLINE,
-    FINDING_LADDER,
-    FINDING_OBSTACLE,
-    FINDING_DEFINE,
-    FINDING_TRANSFERS,
-    FINDING_CLIFF,
-    FINDING_BLOCK,
-    FINDING_THREADS,
-    FINDING_GROWTH,
-    FINDING_BOUND,
-    FINDING_COUNT
-} Finding;
+    TOPIC_FAILURE,
+    TOPIC_HEADLINE,
+    TOPIC_LESSON,
+    TOPIC_LADDER,
+    TOPIC_OBSTACLE,
+    TOPIC_DEFINE,
+    TOPIC_TRANSFERS,
+    TOPIC_CLIFF,
+    TOPIC_GROWTH,
+    TOPIC_BOUND,
+    TOPIC_COUNT
+} Topic;
 
 typedef struct {
     Document *document;
@@ -26,7 +25,7 @@ typedef struct {
     Chapter chapter;
     const Subject *viewed;  // with the times that the user asked for
     const Subject *kernels; // with the kernels' own times, which are what blocks and loads explain
-    Lines summary[FINDING_COUNT];
+    Lines summary[TOPIC_COUNT];
     Lines conclusions;
 } Draft;
 
@@ -41,6 +40,9 @@ Section section_begin(const Draft *draft, int level, const char *heading);
 // Puts the text under the heading, and ends the first paragraph with a pointer to the tables and figures. A section
 // with nothing in it is removed.
 void section_end(const Draft *draft, Section section);
+
+// The summary's sentences, which leave the draft. One that a conclusion repeats word for word is cut from that.
+Lines draft_take_summary(Draft *draft);
 
 // Copies the last of the lines, if there are over `count`.
 void lines_copy_last(Lines *to, const Lines *from, size_t count);

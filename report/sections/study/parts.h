@@ -7,14 +7,16 @@
 void write_task(const Draft *draft);
 void write_machine(const Draft *draft);
 
-// sizes.c
-void write_sizes(Draft *draft);
-
 // lesson.c
 void write_lesson(Draft *draft);
 
-// ladder.c
+// sizes.c
+void write_sizes(Draft *draft);
+
+// user_kernels.c
 void write_user_kernels(Draft *draft);
+
+// ladder.c
 void write_ladder(Draft *draft);
 
 // settings.c
@@ -23,6 +25,8 @@ void write_blocks(Draft *draft);
 void write_threads(Draft *draft);
 
 // transfers.c
+bool teaches_transfers(const Draft *draft); // they are the operation's lesson, and so come first
+void draw_transfers(const Draft *draft);
 void write_transfers(Draft *draft);
 void write_stages(Draft *draft);
 

@@ -12,14 +12,14 @@ enum { DISCUSSED_LIMIT = 3, CHART_LIMIT = 2, WARP = 32 };
 // The points of these tracks at the largest size that the most of them ran, and that size.
 static PointList at_widest_size(const Slice *slice, const PointList *tracks, const SizeGroup **size) {
     PointList widest = {0};
-    FOR_EACH (c, &slice->groups) {
+    FOR_EACH (group, &slice->groups) {
         PointList points = {0};
         FOR_EACH (track, tracks)
-            if (group_timed(c, *track)) APPEND(&points, group_timed(c, *track));
+            if (group_timed(group, *track)) APPEND(&points, group_timed(group, *track));
         const bool wider = points.count >= widest.count;
         free(wider ? widest.items : points.items);
         if (wider) widest = points;
-        if (wider) *size = c;
+        if (wider) *size = group;
     }
     return widest;
 }
@@ -27,15 +27,15 @@ static PointList at_widest_size(const Slice *slice, const PointList *tracks, con
 static void discuss_builds(Draft *draft, const PointList *builds, Lines *text) {
     const Slice *slice = draft->viewed->whole;
     const Language language = draft->language;
-    const SizeGroup *c = slice->groups.items;
-    const PointList points = at_widest_size(slice, builds, &c);
+    const SizeGroup *group = slice->groups.items;
+    const PointList points = at_widest_size(slice, builds, &group);
     const Spread spread = spread_of(&points);
     free(points.items);
     if (!spread.second) return;
     const String best = build_defines(builds, spread.best, DEFINE_BOTH),
                  worst = build_defines(builds, spread.worst, DEFINE_BOTH);
     const char *kernel = spread.best->row->variant;
-    const ShortText size = slice_size_text(slice, c);
+    const ShortText size = slice_size_text(slice, group);
     if (timing_compare(spread.best->time, spread.worst->time) == TIME_SAME) {
         sentence_add(text, language, TR("For `%s` at size %s, `%s` makes no difference that could be measured."),
                      kernel, size.text, build_defines(builds, spread.best, DEFINE_NAMES).text);
@@ -44,8 +44,9 @@ static void discuss_builds(Draft *draft, const PointList *builds, Lines *text) {
     }
     sentence_add(text, language, TR("For `%s` at size %s the best build is `%s`, which is %s the worst, `%s`."), kernel,
                  size.text, best.text, speed_phrase(language, spread.best->time, spread.worst->time).text, worst.text);
-    lines_copy_last(&draft->summary[FINDING_DEFINE], text, 0);
-    lines_copy_last(&draft->conclusions, text, 0);
+    lines_copy_last(&draft->summary[TOPIC_DEFINE], text, 0);
+    sentence_add(&draft->conclusions, language, TR("At size %s, `%s` should be built with `%s`."), size.text, kernel,
+                 best.text);
     if (timing_compare(spread.best->time, spread.second->time) == TIME_SAME)
         sentence_add(text, language, TR("`%s` ties with it."), build_defines(builds, spread.second, DEFINE_BOTH).text);
     find_reasons(spread.worst, spread.best, worst.text, best.text, language, text);
@@ -86,7 +87,7 @@ void write_defines(Draft *draft) {
 }
 
 // Of the blocks that were also tried turned on their side, the pair that differs most.
-static void discuss_turned_block(const PointList *blocks, Spread told, Language language, Lines *text) {
+static void discuss_turned_block(const PointList *blocks, Spread mentioned, Language language, Lines *text) {
     const RowPoint *fast = NULL, *slow = NULL;
     double most = 1.1;
     FOR_EACH (a, blocks)
@@ -100,7 +101,7 @@ static void discuss_turned_block(const PointList *blocks, Spread told, Language 
         }
     if (!fast || timing_compare(fast->time, slow->time) != TIME_FASTER) return;
     const String reasons = reasons_between(slow, fast, language);
-    if (fast != told.best || slow != told.worst)
+    if (fast != mentioned.best || slow != mentioned.worst)
         sentence_add(text, language,
                      *reasons.text ? TR("With the same number of threads, %s is %s %s: %s.")
                                    : TR("With the same number of threads, %s is %s %s."),
@@ -112,13 +113,12 @@ static void discuss_turned_block(const PointList *blocks, Spread told, Language 
                         "matrix, and its accesses coalesce less well."));
 }
 
-static void discuss_blocks(Draft *draft, const SizeGroup *c, const RowPoint *track, bool first) {
+static void discuss_blocks(Draft *draft, const SizeGroup *group, const RowPoint *track, bool first) {
     const Language language = draft->language;
-    const PointList blocks = group_settings(c, track->name);
+    const PointList blocks = group_settings(group, track->name);
     const Spread spread = spread_of(&blocks);
     Lines text = {0};
-    find_best_block(draft->kernels->whole, c, &blocks, &text);
-    if (first) lines_copy_last(&draft->summary[FINDING_BLOCK], &text, 0);
+    find_best_block(draft->kernels->whole, group, &blocks, &text);
     if (first) lines_copy_last(&draft->conclusions, &text, 0);
     find_reasons(spread.worst, spread.best, spread.worst->row->block, spread.best->row->block, language, &text);
     discuss_turned_block(&blocks, spread, language, &text);
@@ -162,14 +162,13 @@ void write_threads(Draft *draft) {
     Section section = section_begin(draft, 3, tr(draft->language, "CPU threads"));
     PointList swept = {0};
     FOR_EACH (track, &subject->tracks) {
-        const SizeGroup *c = (*track)->row->device == DEVICE_CPU ? slice_widest_sweep(slice, (*track)->name) : NULL;
-        if (!c) continue;
+        const SizeGroup *group = (*track)->row->device == DEVICE_CPU ? slice_widest_sweep(slice, (*track)->name) : NULL;
+        if (!group) continue;
         APPEND(&swept, *track);
-        const PointList counts = group_settings(c, (*track)->name);
-        if (section.text.count < DISCUSSED_LIMIT) find_scaling(slice, c, &counts, &section.text);
+        const PointList counts = group_settings(group, (*track)->name);
+        if (section.text.count < DISCUSSED_LIMIT) find_scaling(slice, group, &counts, &section.text);
         free(counts.items);
     }
-    lines_copy_last(&draft->summary[FINDING_THREADS], &section.text, 0);
     lines_copy_last(&draft->conclusions, &section.text, 0);
     chart_scaling(&draft->chapter, slice, &swept);
     free(swept.items);

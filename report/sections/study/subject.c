@@ -10,7 +10,7 @@ static Points retimed(const Points *points, const View *view) {
     Points copy = {0};
     FOR_EACH (point, points) {
         APPEND(&copy, *point);
-        copy.items[copy.count - 1].time = view->end_to_end ? point_end_to_end_time(point) : point_kernel_time(point);
+        copy.items[copy.count - 1].time = point_time_in(point, view);
     }
     return copy;
 }
@@ -20,8 +20,8 @@ static const Slice *main_slice(const Slices *slices) {
     size_t most_own = 0, most = 0;
     FOR_EACH (slice, slices) {
         size_t own = 0, timed = 0;
-        FOR_EACH (c, &slice->groups)
-            FOR_EACH (point, &c->points) {
+        FOR_EACH (group, &slice->groups)
+            FOR_EACH (point, &group->points) {
                 timed += point_is_timed(*point);
                 own += point_is_timed(*point) && point_is_user_kernel(*point);
             }
@@ -51,9 +51,7 @@ static bool is_built_in_on_cpu(const RowPoint *track) { return !point_is_user_ke
 static bool is_plain_user_kernel(const RowPoint *track) { return point_is_user_kernel(track) && !*track->row->params; }
 static bool is_any(const RowPoint *track) { return track != NULL; }
 
-static bool is_gpu_library(const RowPoint *track) {
-    return is_on_gpu(track) && track->step->library && !track->step->openacc && !point_bits_dropped(track);
-}
+static bool is_gpu_library(const RowPoint *track) { return is_on_gpu(track) && point_is_exact_library(track); }
 
 static bool contains(const PointList *tracks, const RowPoint *track) {
     FOR_EACH (known, tracks)
@@ -161,13 +159,14 @@ Slice subject_on_device(const Subject *subject, Device device) {
 }
 
 const SizeGroup *subject_largest(const Subject *subject, const RowPoint *track) {
-    const SizeGroup *c = &subject->whole->groups.items[subject->whole->groups.count - 1];
-    while (!group_timed(c, track)) c--;
-    return c;
+    const SizeGroup *group = &subject->whole->groups.items[subject->whole->groups.count - 1];
+    while (!group_timed(group, track)) group--;
+    return group;
 }
 
 const SizeGroup *subject_ladder_size(const Subject *subject) {
     if (!is_on_gpu(subject->lead)) return slice_fair_size(subject->whole, subject->lead);
-    const SizeGroup *c = slice_focus(&subject->featured, DEVICE_GPU);
-    return group_timed(c, subject->lead) ? slice_group(subject->whole, c) : subject_largest(subject, subject->lead);
+    const SizeGroup *group = slice_focus(&subject->featured, DEVICE_GPU);
+    return group_timed(group, subject->lead) ? slice_group(subject->whole, group)
+                                             : subject_largest(subject, subject->lead);
 }
