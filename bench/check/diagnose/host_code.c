@@ -30,36 +30,9 @@ static void print_warning(const Diagnosis *diag, const HostFault *fault) {
             line.text);
 }
 
-static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
-    const char *name =
-        fault->operand < OPERAND_COUNT ? operation(diag->entry->kernel.op)->operands[fault->operand] : "";
+static void print_buffer_fault(const Diagnosis *diag, const HostFault *fault, const char *name) {
     const bool is_output = fault->operand == OPERAND_OUT;
     switch (fault->kind) {
-    case HOST_FRACTION:
-        tell_cause(diag, fault->line,
-                   strcmp(fault->text.text, "grid") == 0
-                       ? TR("the grid is not a whole number, so Numba refuses the launch")
-                       : TR("the block is not a whole number, so Numba refuses the launch"));
-        print_line(diag, "In Python, / and np.ceil give a float. Divide with //, as in (n + 255) // 256.");
-        break;
-    case HOST_POINTER:
-        tell_cause(diag, fault->line, "the kernel's `%s` is given an address on the host, which the GPU cannot reach",
-                   fault->text.text);
-        print_line(diag, "Pass the pointer that cudaMalloc gave for %s.", name);
-        break;
-    case HOST_NULL:
-        tell_cause(diag, fault->line, "the kernel's `%s` is given a null pointer", fault->text.text);
-        print_line(diag, "cudaMalloc sets only the pointer whose address it gets, and not a copy of that.");
-        break;
-    case HOST_WRONG_SIZES:
-        tell_cause(diag, fault->line, "the launch passes the size %s, and its buffers are for %s",
-                   size_words(diag, fault->passed).text, size_words(diag, fault->held).text);
-        print_line(diag, "Compare its arguments, and their order, with the kernel's parameters.");
-        break;
-    case HOST_LATER_LAUNCH:
-        tell_cause(diag, fault->line,
-                   "this last launch has another shape than the earlier one, and its output is wrong");
-        break;
     case HOST_SMALL_BUFFER:
         tell_cause(diag, fault->line, "the buffer for %s has %zu bytes, and needs %zu", name, fault->bytes,
                    fault->needed);
@@ -90,6 +63,39 @@ static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
                              : TR("%s is never uploaded before this launch"),
                    name);
         break;
+    default: print_warning(diag, fault);
+    }
+}
+
+static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
+    const char *name =
+        fault->operand < OPERAND_COUNT ? operation(diag->entry->kernel.op)->operands[fault->operand] : "";
+    switch (fault->kind) {
+    case HOST_FRACTION:
+        tell_cause(diag, fault->line,
+                   strcmp(fault->text.text, "grid") == 0
+                       ? TR("the grid is not a whole number, so Numba refuses the launch")
+                       : TR("the block is not a whole number, so Numba refuses the launch"));
+        print_line(diag, "In Python, / and np.ceil give a float. Divide with //, as in (n + 255) // 256.");
+        break;
+    case HOST_POINTER:
+        tell_cause(diag, fault->line, "the kernel's `%s` is given an address on the host, which the GPU cannot reach",
+                   fault->text.text);
+        print_line(diag, "Pass the pointer that cudaMalloc gave for %s.", name);
+        break;
+    case HOST_NULL:
+        tell_cause(diag, fault->line, "the kernel's `%s` is given a null pointer", fault->text.text);
+        print_line(diag, "cudaMalloc sets only the pointer whose address it gets, and not a copy of that.");
+        break;
+    case HOST_WRONG_SIZES:
+        tell_cause(diag, fault->line, "the launch passes the size %s, and its buffers are for %s",
+                   size_words(diag, fault->passed).text, size_words(diag, fault->held).text);
+        print_line(diag, "Compare its arguments, and their order, with the kernel's parameters.");
+        break;
+    case HOST_LATER_LAUNCH:
+        tell_cause(diag, fault->line,
+                   "this last launch has another shape than the earlier one, and its output is wrong");
+        break;
     case HOST_TOUCH:
         tell_cause(diag, fault->line, "the host follows a pointer into the GPU's memory, which crashes it");
         print_line(diag, "Use cudaMemcpy, and an array on the host.");
@@ -102,7 +108,15 @@ static void print_host_fault(const Diagnosis *diag, const HostFault *fault) {
         tell_cause(diag, fault->line, "the grid and the block are exchanged");
         print_line(diag, "The grid comes first: <<<grid, block>>>.");
         break;
-    default: print_warning(diag, fault);
+    case HOST_PASS_SIZE:
+        tell_cause(diag, fault->line, "this pass is given the size %zu, and the one before it left %zu partial sums",
+                   fault->bytes, fault->needed);
+        break;
+    case HOST_LATER_PASS:
+        tell_cause(diag, fault->line, "with this pass's grid and block, the sum of %zu elements is wrong",
+                   fault->bytes);
+        break;
+    default: print_buffer_fault(diag, fault, name);
     }
 }
 

@@ -80,8 +80,14 @@ static bool is_sample_copy(const Audit *audit, size_t bytes) {
                                 bytes != sizeof(void *) && bytes != row && bytes != elements);
 }
 
-// An input must arrive before the launch, and the output must leave after it, unless other kernels have a part in that.
-static void audit_copies(const Audit *audit, const HostCall *buffer, Operand operand, size_t needed) {
+typedef struct {
+    size_t bytes;
+    const HostCall *last; // or NULL
+    bool is_excused;      // the log cannot show all that reaches the buffer, or leaves it
+} Copies;
+
+// Those of an input before the launch, or of the output after it.
+static Copies find_copies(const Audit *audit, const HostCall *buffer, Operand operand) {
     const bool is_output = operand == OPERAND_OUT;
     const HostCall *begin = is_output ? audit->launch + 1 : buffer, *last = NULL;
     const HostCall *end = is_output ? audit->run->calls.items + audit->run->calls.count : audit->launch;
@@ -97,9 +103,17 @@ static void audit_copies(const Audit *audit, const HostCall *buffer, Operand ope
     }
     const size_t bytes = bytes_covered(&copied);
     free(copied.items);
-    if (is_excused || bytes >= needed) return;
-    if (last)
-        add_fault(audit, last,
+    return (Copies){bytes, last, is_excused};
+}
+
+// An input must arrive before the launch, and the output must leave after it, unless other kernels have a part in that.
+static void audit_copies(const Audit *audit, const HostCall *buffer, Operand operand, size_t needed) {
+    const bool is_output = operand == OPERAND_OUT;
+    const Copies copies = find_copies(audit, buffer, operand);
+    const size_t bytes = copies.bytes;
+    if (copies.is_excused || bytes >= needed) return;
+    if (copies.last)
+        add_fault(audit, copies.last,
                   (HostFault){is_output && is_sample_copy(audit, bytes) ? HOST_SAMPLE_COPY : HOST_SHORT_COPY,
                               .operand = operand, bytes, needed});
     else if (buffer->memory == SIM_ON_DEVICE && copies_anything(audit->run))
@@ -108,15 +122,34 @@ static void audit_copies(const Audit *audit, const HostCall *buffer, Operand ope
         add_fault(audit, audit->launch, (HostFault){HOST_NO_COPIES, .operand = OPERAND_COUNT});
 }
 
-static void audit_buffer(const Audit *audit, const HostCall *buffer, Operand operand) {
+// How many partial sums the launch leaves, or else 1.
+static size_t output_parts(const Audit *audit) {
     const unsigned *grid = audit->launch->grid;
-    const bool has_parts = operand == OPERAND_OUT && audit->call->has_partial_sums;
-    const size_t needed = operand_bytes(audit, operand) * (has_parts ? (size_t)grid[0] * grid[1] * grid[2] : 1);
+    return audit->call->has_partial_sums ? (size_t)grid[0] * grid[1] * grid[2] : 1;
+}
+
+static size_t needed_bytes(const Audit *audit, Operand operand) {
+    return operand_bytes(audit, operand) * (operand == OPERAND_OUT ? output_parts(audit) : 1);
+}
+
+// The launch through which the output leaves, if it is not itself copied back; or NULL.
+static const HostCall *next_pass(const Audit *audit) {
+    const UserKernel *kernel = audit->kernel;
+    if (!kernel->function->is_global || (operation_is_reduction(kernel->op) && output_parts(audit) == 1)) return NULL;
+    const HostCall *next = seen_launch_next_pass(kernel, audit->launch, audit->call);
+    const HostCall *buffer = seen_launch_buffer(kernel, audit->launch, audit->call, OPERAND_OUT);
+    return next && buffer && find_copies(audit, buffer, OPERAND_OUT).bytes < needed_bytes(audit, OPERAND_OUT) ? next
+                                                                                                              : NULL;
+}
+
+static void audit_buffer(const Audit *audit, const HostCall *buffer, Operand operand) {
+    const size_t needed = needed_bytes(audit, operand);
     if (buffer->bytes < needed) {
         add_fault(audit, buffer, (HostFault){HOST_SMALL_BUFFER, .operand = operand, buffer->bytes, needed});
         return;
     }
-    if (buffer->memory == SIM_ON_DEVICE || operand != OPERAND_OUT) audit_copies(audit, buffer, operand, needed);
+    if (operand != OPERAND_OUT || (buffer->memory == SIM_ON_DEVICE && !next_pass(audit)))
+        audit_copies(audit, buffer, operand, needed);
     FOR_EACH (call, &audit->run->calls)
         if (operand == OPERAND_OUT && call->kind == SIM_TOUCH && call->memory == SIM_MANAGED && call > audit->launch &&
             holds(buffer, call->to))
@@ -199,6 +232,77 @@ static bool audit_last_launch(EntryPoint *entry, HostFaults *faults, Error *erro
     return true;
 }
 
+// Whether the host has put anything in the buffer, which may pad the partial sums with zeros.
+static bool is_written_by_host(const Audit *audit, const HostCall *buffer) {
+    for (const HostCall *call = buffer; call < audit->launch; call++)
+        if ((call->kind == SIM_COPY || call->kind == SIM_FILL) && holds(buffer, call->to)) return true;
+    return buffer->memory != SIM_ON_DEVICE;
+}
+
+// Runs the kernel as the audited launch does.
+static bool repeat_launch(UserKernel *kernel, const Audit *audit, Call call, RunResult *run, Error *error) {
+    *run = (RunResult){RUN_TOO_LARGE};
+    call.launch = seen_launch_shape(audit->launch);
+    return kernel_examine(kernel, &call, audit->problem.shape, LEVEL_QUICK, run, error);
+}
+
+// Whether the launch's first blocks sum all of its input, so that the others leave zeros.
+static bool has_spare_blocks(UserKernel *kernel, const Audit *audit, size_t first, bool *has, Error *error) {
+    Call call = *audit->call;
+    call.launch = seen_launch_shape(audit->launch);
+    call.launch.grid[0] = stringf("%zu", first);
+    *has = false;
+    return kernel->traits.grid_size || kernel->traits.block_y ||
+           call_passes(kernel, &call, audit->problem.shape, has, error);
+}
+
+// A later pass of a sum must take all that the one before it left, and add that up.
+static bool audit_later_sum(UserKernel *kernel, const Audit *before, const Audit *audit, Error *error) {
+    const HostCall *input = seen_launch_buffer(kernel, audit->launch, audit->call, OPERAND_FIRST);
+    const size_t taken = audit->problem.shape.n, parts = output_parts(before);
+    bool suits =
+        taken == parts || (is_written_by_host(audit, input) && input->bytes >= operand_bytes(audit, OPERAND_FIRST));
+    RunResult run;
+    if (taken < parts && !has_spare_blocks(kernel, before, taken, &suits, error)) return false;
+    if (!suits) {
+        add_fault(audit, audit->launch, (HostFault){HOST_PASS_SIZE, .operand = OPERAND_COUNT, taken, parts});
+        return true;
+    }
+    if (!repeat_launch(kernel, audit, *audit->call, &run, error)) return false;
+    if (run.ending != RUN_TOO_LARGE && !run_passes(&run))
+        add_fault(audit, audit->launch, (HostFault){HOST_LATER_PASS, .operand = OPERAND_COUNT, taken});
+    return true;
+}
+
+// One partial sum is no sample of the total. It is all of it only if the other blocks have nothing to add.
+static bool audit_first_part(UserKernel *kernel, const Audit *audit, Error *error) {
+    Call first_only = *audit->call;
+    first_only.has_partial_sums = false;
+    FOR_EACH (fault, audit->faults) {
+        RunResult run;
+        if (fault->kind != HOST_SAMPLE_COPY || fault->bytes != element_bytes(audit, OPERAND_OUT)) continue;
+        if (!repeat_launch(kernel, audit, first_only, &run, error)) return false;
+        if (run.ending == RUN_RETURNED && !run.seen.right_when_zeroed) fault->kind = HOST_SHORT_COPY;
+    }
+    return true;
+}
+
+// Follows the output through each launch of the kernel that takes it as an input.
+static bool audit_passes(UserKernel *kernel, Audit audit, Error *error) {
+    const bool sums = audit.call->has_partial_sums;
+    for (const HostCall *next; !host_faults_have_error(audit.faults) && (next = next_pass(&audit));) {
+        const Audit before = audit;
+        const HostCall *output = seen_launch_buffer(kernel, next, audit.call, OPERAND_OUT);
+        audit.launch = next;
+        audit.problem.shape = seen_launch_size(kernel, next, audit.call);
+        if (!audit.problem.shape.n || !output) return true;
+        if (sums && !audit_later_sum(kernel, &before, &audit, error)) return false;
+        audit_buffer(&audit, output, OPERAND_OUT);
+        if (sums && output_parts(&audit) >= output_parts(&before)) break;
+    }
+    return !sums || audit_first_part(kernel, &audit, error);
+}
+
 // Numba does the copying, and arrays carry their own sizes.
 static void audit_script(const Audit *audit) {
     FOR_EACH (call, &audit->run->calls)
@@ -206,20 +310,20 @@ static void audit_script(const Audit *audit) {
             add_fault(audit, call, (HostFault){HOST_FRACTION, .operand = OPERAND_COUNT, .text = call->failure});
 }
 
-static void audit_main(const EntryPoint *entry, HostFaults *faults) {
-    const UserKernel *kernel = &entry->kernel;
+static bool audit_main(EntryPoint *entry, HostFaults *faults, Error *error) {
+    UserKernel *kernel = &entry->kernel;
     const Call *call = &entry->inferred.call;
     Audit audit = {kernel, &kernel->program->main_run, .launch = host_calls_launch(kernel), faults, call};
-    if (!audit.launch) return;
+    if (!audit.launch) return true;
     if (program_is_script(kernel->program)) {
         audit_script(&audit);
-        return;
+        return true;
     }
     audit.problem = kernel_problem(kernel, seen_launch_size(kernel, audit.launch, call));
     // A kernel that is told one size may take the others from its grid.
     const bool knows_size =
         audit.problem.shape.n && entry->inferred.own.scope != OWN_NONE && entry->inferred.score.grade == GRADE_PASSED;
-    if (knows_size && !audit_sizes(&audit)) return;
+    if (knows_size && !audit_sizes(&audit)) return true;
     for (size_t i = 0; i < kernel->parameters; i++) {
         const Operand operand = role_operand(kernel->op, call->roles[i].text);
         uint64_t address = 0;
@@ -235,6 +339,7 @@ static void audit_main(const EntryPoint *entry, HostFaults *faults) {
                                   .text = short_text("%.60s", kernel->names[i].text)});
     }
     audit_calls(&audit);
+    return !knows_size || audit_passes(kernel, audit, error);
 }
 
 // Whether a function copies to or from host memory of its own, through which an operand may pass.
@@ -285,7 +390,7 @@ static void audit_function(Audit *audit) {
 bool host_faults_find(EntryPoint *entry, const Case *failure, HostFaults *faults, Error *error) {
     UserKernel *kernel = &entry->kernel;
     if (kernel->function->is_global) {
-        audit_main(entry, faults);
+        if (!audit_main(entry, faults, error)) return false;
         return failure ? audit_shape(entry, failure, faults, error) : audit_last_launch(entry, faults, error);
     }
     if (!failure || !case_fails(failure)) return true;

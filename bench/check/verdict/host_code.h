@@ -15,6 +15,8 @@ typedef enum {
     HOST_EARLY_READ,   // of managed memory, before the kernel has finished
     HOST_WRONG_SIZES,  // the kernel is told of another size than its buffers have
     HOST_LATER_LAUNCH, // the last launch has another shape than the one that was judged, and fails
+    HOST_PASS_SIZE,    // a sum's later pass is told of `bytes` elements, and the one before left `needed`
+    HOST_LATER_PASS,   // a sum's later pass fails at its size, which is `bytes`
     HOST_EXCHANGED,    // the grid and the block
 
     // Only warnings:

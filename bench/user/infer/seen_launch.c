@@ -19,6 +19,32 @@ bool seen_launch_value(const UserKernel *kernel, const HostCall *launch, size_t 
     return true;
 }
 
+// 0 if the launch does not show it.
+static uint64_t operand_address(const UserKernel *kernel, const HostCall *launch, const Call *call, Operand operand) {
+    uint64_t address = 0;
+    for (size_t i = 0; i < kernel->parameters; i++)
+        if (role_operand(kernel->op, call->roles[i].text) == operand &&
+            kernel->signature.slots[i].kind == GEMMLAB_POINTER && seen_launch_value(kernel, launch, i, &address))
+            return address;
+    return 0;
+}
+
+const HostCall *seen_launch_buffer(const UserKernel *kernel, const HostCall *launch, const Call *call,
+                                   Operand operand) {
+    return host_calls_allocation(&kernel->program->main_run, launch, operand_address(kernel, launch, call, operand));
+}
+
+const HostCall *seen_launch_next_pass(const UserKernel *kernel, const HostCall *launch, const Call *call) {
+    const HostRun *run = &kernel->program->main_run;
+    const uint64_t output = operand_address(kernel, launch, call, OPERAND_OUT);
+    for (const HostCall *next = launch + 1; output && next < run->calls.items + run->calls.count; next++) {
+        if (next->kind != SIM_LAUNCH || strcmp(next->kernel, launch->kernel) != 0) continue;
+        for (Operand input = 0; input < OPERAND_OUT; input++)
+            if (operand_address(kernel, next, call, input) == output) return next;
+    }
+    return NULL;
+}
+
 Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call) {
     const HostCall *launch = host_calls_launch(kernel);
     const Operation *entry = operation(kernel->op);

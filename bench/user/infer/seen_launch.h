@@ -7,6 +7,12 @@
 // What it passes for a parameter, or for a member of a struct that it passes by value. Returns false for other slots.
 bool seen_launch_value(const UserKernel *kernel, const HostCall *launch, size_t slot, uint64_t *value);
 
+// The allocation that it passes as an operand, given the call's roles; or NULL.
+const HostCall *seen_launch_buffer(const UserKernel *kernel, const HostCall *launch, const Call *call, Operand operand);
+
+// The next launch of the kernel that takes this one's output as an input, as a sum's second pass does; or NULL.
+const HostCall *seen_launch_next_pass(const UserKernel *kernel, const HostCall *launch, const Call *call);
+
 // The size whose operands would fill its buffers exactly, given the call's roles; or all zeros.
 Shape seen_launch_buffer_size(const UserKernel *kernel, const Call *call);
 
