@@ -18,6 +18,7 @@ typedef struct {
     Set seen_constants;      // of slots, whose values are those that `main` passes, and may hold at its size only
     const char *asked_sizes; // those of m, n and k that it asks its operands for; or NULL
     bool is_flat;            // it takes matrices as vectors: its n counts all their elements, and its shapes have no m
+    bool has_grid_size;      // it works out its size from its grid, so `fixed` is only the size that is tried
     bool has_partial_sums;   // it leaves a sum for each block, and those add up to the output
     bool exchanges_grid;     // a host function's grids have their x and y exchanged, to see whether that mends it
 } Call;

@@ -168,7 +168,9 @@ static void print_arguments(const Diagnosis *diag) {
     if (call->fixed.filter)
         print_line(diag, "Its filter is %zux%zu, and no other size.", call->fixed.filter, call->fixed.filter);
     if (call->is_flat) *sizes = '\0';
-    if (call->fixed.n)
+    if (call->has_grid_size)
+        print_line(diag, "It is told no size, and takes one from its grid.");
+    else if (call->fixed.n)
         print_line(diag, "It is compiled for %s, and no other size.", size_words(diag, call->fixed).text);
     else if (strlen(sizes) > 1 && operation(kernel->op)->has_k)
         print_line(diag, "The sizes are %s, where A is m×k and B is k×n.", sizes);

@@ -3,6 +3,7 @@
 #include "bench/user/infer/stages.h"
 
 #include "bench/user/infer/forms.h"
+#include "bench/user/infer/grid_size.h"
 #include "bench/user/infer/integers.h"
 #include "bench/user/infer/seen_launch.h"
 #include "bench/user/infer/sizes.h"
@@ -79,17 +80,28 @@ static void list_fixed_sizes(const Inference *work, const Call *call, Calls *cal
     if (calls->count > first) qsort(calls->items + first, calls->count - first, sizeof(Call), compare_larger_first);
 }
 
+// Adds the call at each size that it may be meant for. `spare` gets it with its grid's size, if that is only possible.
+static bool list_sizes(Inference *work, Call call, Calls *calls, Calls *spare, Error *error) {
+    GridSize from_grid = GRID_SIZE_NO;
+    if (!roles_leave_size_fixed(work->kernel, &call)) return APPEND(calls, call), true;
+    if (!grid_size_test(work->kernel, &call, &from_grid, error)) return false;
+    call.has_grid_size = from_grid == GRID_SIZE_YES;
+    // A call that passes no size can have unequal sides only as its fixed size.
+    if (work->pinned->sizes.count && work->pinned->sizes.items[0].count > 1) from_grid = GRID_SIZE_NO;
+    if (from_grid != GRID_SIZE_YES) list_fixed_sizes(work, &call, calls);
+    call.has_grid_size = true;
+    if (from_grid == GRID_SIZE_YES && !work->pinned->sizes.count && !grid_size_take_seen(&work->search, &call, error))
+        return false;
+    if (from_grid != GRID_SIZE_NO) APPEND(from_grid == GRID_SIZE_YES ? calls : spare, call);
+    return true;
+}
+
 // Keeps the calls that score best. They differ in the output, the scalars or the fixed size.
 static bool infer_operands(Inference *work, Calls *roles, Error *error) {
     const UserKernel *kernel = work->kernel;
-    Calls tried = {0};
-    for (size_t i = 0; i < roles->count; i++) {
-        const Call call = roles->items[i];
-        if (!roles_leave_size_fixed(kernel, &call))
-            APPEND(&tried, call);
-        else
-            list_fixed_sizes(work, &call, &tried);
-    }
+    Calls tried = {0}, spare = {0};
+    bool ok = true;
+    FOR_EACH (call, roles) ok = ok && list_sizes(work, *call, &tried, &spare, error);
     const size_t count = tried.count;
     roles->count = 0;
     FOR_EACH (call, &tried) {
@@ -98,12 +110,18 @@ static bool infer_operands(Inference *work, Calls *roles, Error *error) {
         if (count > 1 && call->fixed.n && launches_plain(kernel, &plain)) APPEND(roles, plain);
     }
     free(tried.items);
-    if (count == 0)
+    Score score = {0};
+    if (ok && count > !spare.count) ok = search_keep_best(&work->search, roles, TRIAL_SQUARE, true, &score, error);
+    if (spare.count && score.grade < GRADE_PARTLY) {
+        roles->count = 0;
+        FOR_EACH (call, &spare) APPEND(roles, launches_first(kernel, call));
+    }
+    free(spare.items);
+    if (ok && count == 0 && roles->count == 0)
         return fail(error, EXIT_USAGE,
                     "`%s` takes no size, and has none of up to %d among its constants: give --size, or --define N=n",
                     kernel_name(kernel).text, LONGEST_SIDE);
-    Score score = {0};
-    return count == 1 || search_keep_best(&work->search, roles, TRIAL_SQUARE, true, &score, error);
+    return ok;
 }
 
 static bool try_given(Inference *work, Calls *roles, Block *block, Error *error) {
