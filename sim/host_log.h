@@ -18,6 +18,10 @@ typedef struct {
     // Where it was called from, innermost first, as offsets into the program's shared object. The unused ones are 0.
     uint32_t frames[MAX_FRAMES];
 
+    // A variable's:
+    ShortText variable; // as the source names it
+    bool is_constant;
+
     // A launch's:
     char kernel[256]; // as the linker names it
     unsigned grid[3], block[3];

@@ -124,7 +124,8 @@ typedef enum {
     SIM_LIBRARY, // a library's call, with its output as `to`
     SIM_WAIT,
     SIM_CLOCK,
-    SIM_TOUCH, // the host's own access to memory that is the device's, or that a kernel may still be using
+    SIM_TOUCH,    // the host's own access to memory that is the device's, or that a kernel may still be using
+    SIM_VARIABLE, // no call: a __device__ or __constant__ variable that starts as zeros lies at `to`
 } SimCallKind;
 
 // Adds a call to the log, if one is kept (sim/host_log.h). `failure` is NULL if it succeeded.

@@ -36,6 +36,9 @@ bool role_is_size(const char *role);
 String start_role(Op op);
 bool role_is_start(Op op, const char *role);
 
+// The role of a filter's radius.
+#define RADIUS_ROLE "k/2"
+
 // The role of a cuBLAS handle.
 #define HANDLE_ROLE "handle"
 

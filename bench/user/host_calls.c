@@ -9,6 +9,16 @@ const HostCall *host_calls_allocation(const HostRun *run, const HostCall *before
     return NULL;
 }
 
+const HostCall *host_calls_variable(const HostRun *run, const char *name) {
+    const HostCall *found = NULL;
+    FOR_EACH (call, &run->calls) {
+        if (call->kind != SIM_VARIABLE || strcmp(call->variable.text, name) != 0) continue;
+        if (found) return NULL;
+        found = call;
+    }
+    return found;
+}
+
 // What follows the kernel's name in a launch's, which is mangled unless the kernel is extern "C"; or NULL.
 static const char *after_name(const UserKernel *kernel, const HostCall *call) {
     const String name = kernel_name(kernel), counted = stringf("%zu%s", strlen(name.text), name.text);

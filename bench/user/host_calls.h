@@ -6,6 +6,9 @@
 // The last allocation before a call that holds an address, or NULL.
 const HostCall *host_calls_allocation(const HostRun *run, const HostCall *before, uint64_t address);
 
+// The only variable of this name, if it starts as zeros; or NULL.
+const HostCall *host_calls_variable(const HostRun *run, const char *name);
+
 // The first of a kernel's launches by `main` that has the most threads, since a smaller may be a warm-up; or NULL.
 const HostCall *host_calls_launch(const UserKernel *kernel);
 

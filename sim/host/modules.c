@@ -48,6 +48,16 @@ static void initialise(const SimModule *module, const Symbol *symbol, Region *re
     region_mark(region, 0, region->size, 0);
 }
 
+static void log_variable(Simulator *simulator, const Region *region) {
+    HostCall *call = log_add(simulator, SIM_VARIABLE, NULL);
+    if (!call) return;
+    call->to = region->base;
+    call->bytes = region->size;
+    call->memory = region->kind;
+    call->variable = region->name;
+    call->is_constant = region->space == SPACE_CONSTANT;
+}
+
 // A variable's initialiser can name only those before it, and functions.
 static bool place_symbols(SimModule *module) {
     const PtxModule *ptx = &module->ptx;
@@ -65,6 +75,7 @@ static bool place_symbols(SimModule *module) {
         region->is_variable = true;
         module->addresses[symbol - ptx->symbols.items] = region->base;
         initialise(module, symbol, region);
+        if (!symbol->initialiser.count && !symbol->managed) log_variable(module->simulator, region);
     }
     return true;
 }

@@ -47,6 +47,12 @@ static bool copies_anything(const HostRun *run) {
     return false;
 }
 
+static bool uses_host_memory(const HostRun *run) {
+    FOR_EACH (call, &run->calls)
+        if (call->kind == SIM_ALLOCATE && call->memory != SIM_ON_DEVICE) return true;
+    return false;
+}
+
 typedef struct {
     uint64_t begin, end;
 } Extent;
@@ -116,7 +122,8 @@ static void audit_copies(const Audit *audit, const HostCall *buffer, Operand ope
         add_fault(audit, copies.last,
                   (HostFault){is_output && is_sample_copy(audit, bytes) ? HOST_SAMPLE_COPY : HOST_SHORT_COPY,
                               .operand = operand, bytes, needed});
-    else if (buffer->memory == SIM_ON_DEVICE && copies_anything(audit->run))
+    else if (buffer->memory == SIM_ON_DEVICE &&
+             (copies_anything(audit->run) || (buffer->kind == SIM_VARIABLE && uses_host_memory(audit->run))))
         add_fault(audit, audit->launch, (HostFault){HOST_NO_COPY, .operand = operand});
     else if (buffer->memory == SIM_ON_DEVICE && !is_output)
         add_fault(audit, audit->launch, (HostFault){HOST_NO_COPIES, .operand = OPERAND_COUNT});
@@ -154,6 +161,18 @@ static void audit_buffer(const Audit *audit, const HostCall *buffer, Operand ope
         if (operand == OPERAND_OUT && call->kind == SIM_TOUCH && call->memory == SIM_MANAGED && call > audit->launch &&
             holds(buffer, call->to))
             add_fault(audit, call, (HostFault){HOST_EARLY_READ, .operand = operand});
+}
+
+// An input that is in a variable. Another kernel may fill a __device__ one by its name, which the log does not show.
+static void audit_variable(const Audit *audit, size_t slot, bool knows_size) {
+    const UserKernel *kernel = audit->kernel;
+    const Operand operand = role_operand(kernel->op, audit->call->roles[slot].text);
+    const HostCall *variable = host_calls_variable(audit->run, token_string(kernel->places.items[slot].name).text);
+    if (operand == OPERAND_COUNT || !variable) return;
+    for (const HostCall *call = variable; call < audit->launch && !variable->is_constant; call++)
+        if (call->kind == SIM_LAUNCH && strcmp(call->kernel, audit->launch->kernel) != 0) return;
+    const size_t needed = knows_size ? operand_bytes(audit, operand) : 1;
+    audit_copies(audit, variable, operand, needed < variable->bytes ? needed : variable->bytes);
 }
 
 // These need no knowledge of the operands.
@@ -338,6 +357,8 @@ static bool audit_main(EntryPoint *entry, HostFaults *faults, Error *error) {
                       (HostFault){address ? HOST_POINTER : HOST_NULL, .operand = operand,
                                   .text = short_text("%.60s", kernel->names[i].text)});
     }
+    for (size_t i = kernel->parameters; i < kernel->slots; i++)
+        if (kernel->places.items[i].kind == SLOT_DEVICE) audit_variable(&audit, i, knows_size);
     audit_calls(&audit);
     return !knows_size || audit_passes(kernel, audit, error);
 }
@@ -367,11 +388,9 @@ static void audit_function(Audit *audit) {
     FOR_EACH (call, &audit->run->calls)
         if (!audit->launch && (call->kind == SIM_LAUNCH || call->kind == SIM_LIBRARY)) audit->launch = call;
     if (!audit->launch) audit->launch = audit->run->calls.items + audit->run->calls.count - 1;
-    bool uses_managed = false, copy_failed = false;
-    FOR_EACH (call, &audit->run->calls) {
-        uses_managed |= call->kind == SIM_ALLOCATE && call->memory != SIM_ON_DEVICE;
-        copy_failed |= call->kind == SIM_COPY && *call->failure.text;
-    }
+    const bool uses_managed = uses_host_memory(audit->run);
+    bool copy_failed = false;
+    FOR_EACH (call, &audit->run->calls) copy_failed |= call->kind == SIM_COPY && *call->failure.text;
     for (Operand operand = 0; operand < OPERAND_COUNT && audit->kernel->host_pointers; operand++) {
         const HostCall *buffer = buffer_of(audit, operand), own = {.to = audit->run->operands[operand], .bytes = 1};
         if (!own.to) continue;

@@ -57,7 +57,7 @@ static void add_filters(const UserKernel *kernel, Call call, Calls *forms) {
     bool is_named_radius = false;
     for (size_t i = 0; i < kernel->slots; i++) {
         if (strcmp(call.roles[i].text, "k") != 0 || kernel_has_given_role(kernel, i)) continue;
-        by_radius.roles[i] = (String){"k/2"};
+        by_radius.roles[i] = (String){RADIUS_ROLE};
         is_named_radius |= name_has(&kernel->names[i], RADIUS_WORDS);
     }
     add_widths(kernel, is_named_radius ? by_radius : call, forms);

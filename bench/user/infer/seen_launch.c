@@ -100,9 +100,10 @@ Shape seen_launch_size(const UserKernel *kernel, const HostCall *launch, const C
     for (size_t i = 0; i < kernel->slots; i++) {
         uint64_t value = 0;
         const char *role = call->roles[i].text;
-        if (!role_is_size(role) || kernel->signature.slots[i].kind != GEMMLAB_INTEGER) continue;
+        const bool is_radius = strcmp(role, RADIUS_ROLE) == 0;
+        if ((!role_is_size(role) && !is_radius) || kernel->signature.slots[i].kind != GEMMLAB_INTEGER) continue;
         if (!seen_launch_value(kernel, launch, i, &value) || value < 1 || value > LARGEST) return (Shape){0};
-        shape_set_side(&passed, role, value);
+        shape_set_side(&passed, is_radius ? "k" : role, is_radius ? 2 * value + 1 : value);
     }
     const Shape size = kernel_fit(kernel, call, passed);
     return problem_work(kernel_problem(kernel, size)) > 0 ? size : (Shape){0};
