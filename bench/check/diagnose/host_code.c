@@ -63,6 +63,14 @@ static void print_buffer_fault(const Diagnosis *diag, const HostFault *fault, co
                              : TR("%s is never uploaded before this launch"),
                    name);
         break;
+    case HOST_NOT_ZEROED:
+        if (fault->bytes)
+            tell_cause(diag, fault->line, "the kernel adds to %s, and only %zu of its %zu bytes are set first", name,
+                       fault->bytes, fault->needed);
+        else
+            tell_cause(diag, fault->line, "the kernel adds to %s, which is never zeroed before this launch", name);
+        print_line(diag, "cudaMalloc does not clear memory. Zero all of it with cudaMemset before the launch.");
+        break;
     default: print_warning(diag, fault);
     }
 }

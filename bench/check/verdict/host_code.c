@@ -175,6 +175,27 @@ static void audit_variable(const Audit *audit, size_t slot, bool knows_size) {
     audit_copies(audit, variable, operand, needed < variable->bytes ? needed : variable->bytes);
 }
 
+// A total that is added to must be set first. Earlier launches may only warm up, so the last one decides. The host's
+// own stores to managed memory are not seen.
+static void audit_total(const Audit *audit) {
+    const HostCall *total = seen_launch_buffer(audit->kernel, audit->launch, audit->call, OPERAND_OUT),
+                   *last = audit->launch;
+    if (!total || total->memory != SIM_ON_DEVICE || !audit->run->is_complete || !copies_anything(audit->run)) return;
+    FOR_EACH (call, &audit->run->calls)
+        if (call > last && call->kind == SIM_LAUNCH && is_passed(call, total)) last = call;
+    size_t bytes = 0;
+    const HostCall *setter = NULL;
+    for (const HostCall *call = total; call < last; call++) {
+        if (is_passed(call, total) && strcmp(call->kernel, audit->launch->kernel) != 0) return;
+        if ((call->kind == SIM_COPY || call->kind == SIM_FILL) && holds(total, call->to))
+            bytes += call->bytes, setter = call;
+    }
+    const size_t needed = needed_bytes(audit, OPERAND_OUT);
+    if (bytes < needed)
+        add_fault(audit, setter ? setter : audit->launch,
+                  (HostFault){HOST_NOT_ZEROED, .operand = OPERAND_OUT, bytes, needed});
+}
+
 // These need no knowledge of the operands.
 static void audit_calls(const Audit *audit) {
     const HostCall *end = audit->run->calls.items + audit->run->calls.count;
@@ -329,7 +350,7 @@ static void audit_script(const Audit *audit) {
             add_fault(audit, call, (HostFault){HOST_FRACTION, .operand = OPERAND_COUNT, .text = call->failure});
 }
 
-static bool audit_main(EntryPoint *entry, HostFaults *faults, Error *error) {
+static bool audit_main(EntryPoint *entry, bool adds_to_total, HostFaults *faults, Error *error) {
     UserKernel *kernel = &entry->kernel;
     const Call *call = &entry->inferred.call;
     Audit audit = {kernel, &kernel->program->main_run, .launch = host_calls_launch(kernel), faults, call};
@@ -359,6 +380,7 @@ static bool audit_main(EntryPoint *entry, HostFaults *faults, Error *error) {
     }
     for (size_t i = kernel->parameters; i < kernel->slots; i++)
         if (kernel->places.items[i].kind == SLOT_DEVICE) audit_variable(&audit, i, knows_size);
+    if (adds_to_total) audit_total(&audit);
     audit_calls(&audit);
     return !knows_size || audit_passes(kernel, audit, error);
 }
@@ -406,10 +428,10 @@ static void audit_function(Audit *audit) {
     audit_calls(audit);
 }
 
-bool host_faults_find(EntryPoint *entry, const Case *failure, HostFaults *faults, Error *error) {
+bool host_faults_find(EntryPoint *entry, const Case *failure, bool adds_to_total, HostFaults *faults, Error *error) {
     UserKernel *kernel = &entry->kernel;
     if (kernel->function->is_global) {
-        if (!audit_main(entry, faults, error)) return false;
+        if (!audit_main(entry, adds_to_total, faults, error)) return false;
         return failure ? audit_shape(entry, failure, faults, error) : audit_last_launch(entry, faults, error);
     }
     if (!failure || !case_fails(failure)) return true;

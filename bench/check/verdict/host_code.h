@@ -11,6 +11,7 @@ typedef enum {
     HOST_FAILED_COPY,
     HOST_SHORT_COPY,
     HOST_NO_COPY,      // an input is never uploaded, or the output never downloaded
+    HOST_NOT_ZEROED,   // a total that the kernel adds to
     HOST_TOUCH,        // the host follows a device pointer
     HOST_EARLY_READ,   // of managed memory, before the kernel has finished
     HOST_WRONG_SIZES,  // the kernel is told of another size than its buffers have
@@ -37,7 +38,8 @@ typedef struct {
 typedef LIST(HostFault) HostFaults;
 
 // A kernel's are those of the file's `main`. A host function's are its own, at the case that it fails, if there is one.
-bool host_faults_find(EntryPoint *entry, const Case *failure, HostFaults *faults, Error *error);
+// `adds_to_total` is for a sum that is right only in a zeroed output.
+bool host_faults_find(EntryPoint *entry, const Case *failure, bool adds_to_total, HostFaults *faults, Error *error);
 
 bool host_faults_have_error(const HostFaults *faults);
 bool host_faults_blame_launch(const HostFaults *faults);

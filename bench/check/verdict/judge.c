@@ -137,7 +137,9 @@ bool verdict_reach(EntryPoint *entry, const Filters *pinned, Verdict *verdict, E
         kernel->site.scope.at && entry->inferred.own.scope == OWN_NONE && !pinned->blocks.count && !kernel->file->grid;
     if ((verdict->counterexample && !check_openmp_race(entry, verdict, error)) ||
         !rule_out_inventions(entry, verdict, error) ||
-        !host_faults_find(entry, verdict->counterexample, &verdict->host_faults, error))
+        !host_faults_find(entry, verdict->counterexample,
+                          operation_is_reduction(kernel->op) && verdict_needs_zeros(verdict), &verdict->host_faults,
+                          error))
         return false;
     // A host function's failure is put down to its host code, and so is that of a kernel that is right by itself.
     const bool is_excused = !kernel->function->is_global || verdict->kind != VERDICT_WRONG ||
