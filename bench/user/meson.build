@@ -18,10 +18,9 @@ user_sources = [glibc_header, glue, numba_text, runtime_text] + files(
     'compile/toolchain.c', 'context.c', 'host_calls.c', 'host_run.c', 'infer/args.c', 'infer/attempts.c',
     'infer/candidates.c', 'infer/entry_point.c', 'infer/forms.c', 'infer/grid_size.c', 'infer/infer.c',
     'infer/inferred_call.c', 'infer/integers.c', 'infer/invented.c', 'infer/launches.c', 'infer/members.c',
-    'infer/names.c',
-    'infer/own_launch.c', 'infer/roles.c', 'infer/rule_out.c', 'infer/search.c', 'infer/seen_launch.c', 'infer/sizes.c',
-    'infer/stages.c', 'inspect.c', 'kernel_file.c', 'load.c', 'modules.c', 'obstacle.c', 'program.c', 'run.c',
-    'scan/dependencies.c', 'scan/expression.c', 'scan/launch_site.c', 'scan/macros.c', 'scan/name_index.c',
+    'infer/names.c', 'infer/own_launch.c', 'infer/roles.c', 'infer/rule_out.c', 'infer/search.c', 'infer/seen_launch.c',
+    'infer/sizes.c', 'infer/stages.c', 'inspect.c', 'kernel_file.c', 'load.c', 'modules.c', 'obstacle.c', 'program.c',
+    'run.c', 'scan/dependencies.c', 'scan/expression.c', 'scan/launch_site.c', 'scan/macros.c', 'scan/name_index.c',
     'scan/outline.c', 'scan/resolve.c', 'scan/slots.c', 'scan/source.c', 'scan/structs.c', 'scan/tokens.c',
     'scan/traits.c', 'scan/uses.c', 'script.c', 'script_answer.c', 'simulate.c', 'storage.c', 'user_kernel.c',
 )

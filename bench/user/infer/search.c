@@ -44,7 +44,7 @@ static Score score_of(const RunResult *run, Op op) {
                         : seen->wrote     ? GRADE_WRONG
                                           : GRADE_NO_OUTPUT;
     return (Score){grade, right < chance ? 0 : (int)lround(20 * right), seen->starts_right && share_right > 0,
-                   !seen->guards_hit + !seen->inputs_modified, (int)lround(4 * seen->share_written)};
+                   !seen->guards_hit + !run_spoils_input(run), (int)lround(4 * seen->share_written)};
 }
 
 int score_compare(Score a, Score b) {
