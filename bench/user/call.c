@@ -21,6 +21,12 @@ String start_role(Op op) { return stringf("%s0", operand_role(op, OPERAND_OUT));
 
 bool role_is_start(Op op, const char *role) { return strcasecmp(role, start_role(op).text) == 0; }
 
+bool call_is_in_place(Op op, const Call *call) {
+    Set named = 0;
+    for (size_t i = 0; i < GEMMLAB_SLOTS; i++) named |= SET(role_operand(op, call->roles[i].text));
+    return operation(op)->is_elementwise && (named & SET(OPERAND_OUT)) && !(named & SET(OPERAND_SECOND));
+}
+
 static double leading_dimension(const Call *call, Problem problem, Operand operand) {
     const size_t columns = problem_row_length(problem, operand);
     const size_t rows = columns ? problem_elements(problem, operand) / columns : 0;

@@ -36,6 +36,9 @@ bool role_is_size(const char *role);
 String start_role(Op op);
 bool role_is_start(Op op, const char *role);
 
+// Whether the output starts as the second input, as in `y[i] += x[i]`. No role then names that input.
+bool call_is_in_place(Op op, const Call *call);
+
 // The role of a filter's radius.
 #define RADIUS_ROLE "k/2"
 

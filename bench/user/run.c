@@ -43,6 +43,8 @@ bool kernel_request(UserKernel *kernel, const Call *call, Shape shape, int gpu, 
     invocation->exchanges_grid = call->exchanges_grid;
     bool ok = !invocation->is_kernel || call_shape(call, problem, &invocation->shape);
     for (size_t i = 0; ok && i < kernel->slots; i++) ok = bind_argument(kernel, call, problem, i, invocation);
+    invocation->is_in_place = call_is_in_place(kernel->op, call);
+    if (invocation->is_in_place) invocation->storage[OPERAND_SECOND] = invocation->storage[OPERAND_OUT];
     if (!ok)
         return fail(error, EXIT_USAGE,
                     "the launch or an argument divides by zero at size %s: correct it, or give --size",

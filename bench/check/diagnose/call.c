@@ -121,6 +121,9 @@ static void print_slot(const Diagnosis *diag, size_t index) {
                        ? TR("`%s` is a further input, which beta scales, and the output lies apart.")
                        : TR("`%s` is the input that is added to, and the output lies apart."),
                    name);
+    if (operand == OPERAND_OUT && call_is_in_place(kernel->op, call))
+        print_line(diag, "`%s` starts as %s, and the output takes its place.", name,
+                   operation(kernel->op)->operands[OPERAND_SECOND]);
     if (operand < OPERAND_COUNT && slot_has_type(slot) && (Type)slot.element != kernel->type)
         print_line(diag, "`%s` is in %s, and holds values of %s.", name, word_name(&type_words, (Type)slot.element),
                    word_name(&type_words, kernel->type));

@@ -155,6 +155,9 @@ static void audit_buffer(const Audit *audit, const HostCall *buffer, Operand ope
         add_fault(audit, buffer, (HostFault){HOST_SMALL_BUFFER, .operand = operand, buffer->bytes, needed});
         return;
     }
+    if (operand == OPERAND_OUT && audit->kernel->function->is_global &&
+        call_is_in_place(audit->kernel->op, audit->call))
+        audit_copies(audit, buffer, OPERAND_SECOND, needed);
     if (operand != OPERAND_OUT || (buffer->memory == SIM_ON_DEVICE && !next_pass(audit)))
         audit_copies(audit, buffer, operand, needed);
     FOR_EACH (call, &audit->run->calls)
@@ -415,7 +418,7 @@ static void audit_function(Audit *audit) {
     FOR_EACH (call, &audit->run->calls) copy_failed |= call->kind == SIM_COPY && *call->failure.text;
     for (Operand operand = 0; operand < OPERAND_COUNT && audit->kernel->host_pointers; operand++) {
         const HostCall *buffer = buffer_of(audit, operand), own = {.to = audit->run->operands[operand], .bytes = 1};
-        if (!own.to) continue;
+        if (!own.to || (operand == OPERAND_SECOND && call_is_in_place(audit->problem.op, audit->call))) continue;
         if (audit->launch->kind == SIM_LAUNCH && is_passed(audit->launch, &own))
             add_fault(audit, audit->launch,
                       (HostFault){HOST_POINTER, .operand = operand,

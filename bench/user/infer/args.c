@@ -57,7 +57,8 @@ bool args_read(const UserKernel *kernel, Call *call, Error *error) {
         starts += role_is_start(kernel->op, role);
     }
     for (Operand operand = 0; operand < OPERAND_COUNT; operand++)
-        if (uses[operand] != operation_has(kernel->op, operand))
+        if (uses[operand] !=
+            (operation_has(kernel->op, operand) && !(operand == OPERAND_SECOND && call_is_in_place(kernel->op, call))))
             return fail(error, EXIT_USAGE, "--args must name '%s' once: check it, and --op",
                         operand_role(kernel->op, operand));
     return starts <= 1 ||

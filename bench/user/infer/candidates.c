@@ -58,7 +58,7 @@ void candidates_list(Program *program, Op op, Type type, Candidates *candidates)
     const Outline *outline = &program->outline;
     const bool uses_gpu = is_cuda(program->toolchain) && (span_find(tokens_span(&outline->code), "__global__") ||
                                                           source_contains(&program->source, "cublas"));
-    const size_t wanted = OPERAND_COUNT - !operation_has(op, OPERAND_SECOND);
+    const size_t wanted = OPERAND_COUNT - (!operation_has(op, OPERAND_SECOND) || operation(op)->is_elementwise);
     size_t items_read = 0;
     FOR_EACH (item, &outline->items) {
         if (!is_candidate(program, item) || candidates->count == MAX_CANDIDATES) continue;

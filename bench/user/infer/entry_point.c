@@ -59,7 +59,7 @@ static bool refuse_empty(Program *program, Error *error) {
 
     return compiles &&
            fail(error, EXIT_USAGE,
-                "%s has no function that takes its operands as pointers: add one, or name it with --entry and --op",
+                "no function in %s was recognised as an operation on arrays: add one, or name it with --entry and --op",
                 program->file->path);
 }
 
@@ -100,14 +100,17 @@ static Set other_operations(Ranking *gemm) {
              text_multiplies(&candidate->kernel) && (candidate->usable || !seen)))
             return 0;
     }
-    for (Op op = OP_GEMM; op < OP_COUNT; op++) fewer |= operation_has(op, OPERAND_SECOND) ? 0 : SET(op);
+    for (Op op = OP_GEMM; op < OP_COUNT; op++)
+        fewer |= operation_has(op, OPERAND_SECOND) && !operation(op)->is_elementwise ? 0 : SET(op);
     return seen ? seen : gemm->best ? 0 : fewer;
 }
 
 static int plausibility(const Ranking *ranking) {
     if (!ranking->best) return 0;
     const Grade grade = ranking->best->inferred.score.grade;
-    return grade >= GRADE_PARTLY ? (int)grade : is_named_after_operation(&ranking->best->kernel);
+    const UserKernel *kernel = &ranking->best->kernel;
+    if (grade >= GRADE_PARTLY) return (int)grade;
+    return is_named_after_operation(kernel) && !call_is_in_place(kernel->op, &ranking->best->inferred.call);
 }
 
 // Without --op it is gemm, unless that does not fit and another operation does.
@@ -115,8 +118,11 @@ static Ranking recognise_operation(Program *program, const Filters *pinned, Type
     Ranking chosen = ranking_make(program, *pinned, type, language);
     const Set others = pinned->ops || program->file->args ? 0 : other_operations(&chosen);
     int highest = 0;
-    for (Op op = OP_GEMM; op < OP_COUNT && highest < GRADE_PASSED && !context_interrupted(program->context); op++) {
-        if (!(others & SET(op))) continue;
+    // An operation that has to work in place to have fewer operands is the least likely, and waits for a second round.
+    for (int turn = 0; turn < 2 * OP_COUNT && highest < GRADE_PASSED && !context_interrupted(program->context);
+         turn++) {
+        const Op op = (Op)(turn % OP_COUNT);
+        if (!(others & SET(op)) || operation(op)->is_elementwise != (turn >= OP_COUNT)) continue;
         Filters as_other = *pinned;
         as_other.ops = SET(op);
         Ranking other = ranking_make(program, as_other, type, language);

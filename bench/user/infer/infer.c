@@ -17,6 +17,11 @@ static bool try_host_pointers(Inference *work, Error *error) {
     return ok;
 }
 
+// Any function of two arrays can be called in place, so only its results or the user can say that it is meant to be.
+static bool is_only_guessed_in_place(const UserKernel *kernel, const Call *call) {
+    return call_is_in_place(kernel->op, call) && !kernel->file->args && !kernel->file->entry;
+}
+
 bool infer_call(UserKernel *kernel, const Filters *pinned, InferredCall *inferred, Error *error) {
     Inference work = {{kernel}, kernel, pinned, inferred};
     if (!(checked_types(kernel->op) & SET(kernel->type)))
@@ -30,6 +35,12 @@ bool infer_call(UserKernel *kernel, const Filters *pinned, InferredCall *inferre
     } while (ok && inferred->score.grade < GRADE_PASSED && invented_try_next(kernel));
     if (context_interrupted(kernel->context) || kernel->program->messages) return false;
     const bool nothing_right = !ok || inferred->score.grade < GRADE_PARTLY;
+    if (nothing_right && is_only_guessed_in_place(kernel, &inferred->call)) {
+        *inferred = (InferredCall){0};
+        return fail(error, EXIT_USAGE,
+                    "`%s` does not add one of its two arrays to the other: if it should, give --op add --entry %s",
+                    kernel_name(kernel).text, kernel_name(kernel).text);
+    }
     inferred->other_operation =
         nothing_right && !pinned->ops && !kernel->file->args ? find_other_operation(work, error->language) : OP_NONE;
     if (inferred->other_operation)

@@ -213,12 +213,13 @@ static void add_guesses(const UserKernel *kernel, Set arrays, size_t output, Set
 }
 
 // The output is usually the last, and otherwise the first. One array more than the operation has is the output's
-// starting value: the last of the inputs, unless the first is called y.
+// starting value: the last of the inputs, unless the first is called y. With one fewer, it may work in place.
 static void guess_roles(const UserKernel *kernel, Set arrays, Calls *calls) {
     const Indices all = indices_of(arrays);
     const size_t wanted = operation_array_count(kernel->op);
     const bool has_start = all.count == wanted + 1 && operation(kernel->op)->product;
-    for (size_t turn = 0; turn < all.count && (all.count == wanted || has_start); turn++) {
+    const bool is_in_place = all.count + 1 == wanted && operation(kernel->op)->is_elementwise;
+    for (size_t turn = 0; turn < all.count && (all.count == wanted || has_start || is_in_place); turn++) {
         const size_t output = all.items[(all.count - 1 + turn) % all.count];
         const Indices inputs = indices_of(arrays & ~SET(output));
         const size_t start = inputs.items[name_has(&kernel->names[inputs.items[0]], "y dy") ? 0 : inputs.count - 1];

@@ -36,7 +36,8 @@ Op find_other_operation(Inference work, Language language) {
 
 bool rule_out_exchange(Inference *work, Error *error) {
     const UserKernel *kernel = work->kernel;
-    if (kernel->file->args || operation(kernel->op)->has_k || operation_array_count(kernel->op) < OPERAND_COUNT)
+    if (kernel->file->args || operation(kernel->op)->has_k || operation_array_count(kernel->op) < OPERAND_COUNT ||
+        call_is_in_place(kernel->op, &work->inferred->call))
         return true;
     Call call = roles_exchange_inputs(kernel, work->inferred->call);
     for (size_t i = 0; i < kernel->slots; i++)

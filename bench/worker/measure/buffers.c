@@ -48,13 +48,14 @@ Buffers buffers_for_invocation(Backend *backend, Problem problem, const Invocati
     }
     buffers.storage[BUFFER_START] = invocation->start;
     buffers.start_value = invocation->start_value;
+    buffers.is_in_place = invocation->is_in_place;
     if (has_start(&buffers)) buffers.bytes[BUFFER_START] = storage_bytes(invocation->start);
     return buffers;
 }
 
 bool buffers_are_converted(const Buffers *buffers) {
-    return has_start(buffers) || !is_dense(buffers, OPERAND_FIRST) || !is_dense(buffers, OPERAND_SECOND) ||
-           !is_dense(buffers, OPERAND_OUT);
+    return has_start(buffers) || buffers->is_in_place || !is_dense(buffers, OPERAND_FIRST) ||
+           !is_dense(buffers, OPERAND_SECOND) || !is_dense(buffers, OPERAND_OUT);
 }
 
 size_t buffers_total_bytes(const Buffers *buffers) {
@@ -119,10 +120,15 @@ static bool upload_constant(Buffers *buffers, int buffer, double value, Error *e
     return ok;
 }
 
+// What the output starts as, or NULL.
+static const void *start_of(const Buffers *buffers, const Inputs *inputs) {
+    return inputs->data[buffers->is_in_place ? OPERAND_SECOND : OPERAND_OUT];
+}
+
 bool buffers_upload(Buffers *buffers, const Inputs *inputs, Error *error) {
     for (Operand operand = 0; operand < OPERAND_OUT; operand++)
         if (buffers->bytes[operand] && !upload(buffers, operand, inputs->data[operand], error)) return false;
-    const void *start = inputs->data[OPERAND_OUT];
+    const void *start = start_of(buffers, inputs);
     if (!has_start(buffers)) return !start || upload(buffers, OPERAND_OUT, start, error);
     buffers->start = start;
     return start ? upload(buffers, BUFFER_START, start, error)
@@ -175,7 +181,7 @@ static bool fill_output(Buffers *buffers, uint32_t word, Error *error) {
 // An output whose starting value lies apart is poisoned, so that the function must read that value where it is. What
 // it leaves unwritten is downloaded as the starting value, just as if the two were one buffer.
 bool buffers_reset_output(Buffers *buffers, const Inputs *inputs, uint32_t word, Error *error) {
-    const void *start = inputs->data[OPERAND_OUT];
+    const void *start = start_of(buffers, inputs);
     buffers->start = has_start(buffers) ? start : NULL;
     return (has_start(buffers) || fill(buffers, BUFFER_SCRATCH, POISON, error)) &&
            (start && !has_start(buffers) ? upload(buffers, OPERAND_OUT, start, error)

@@ -17,6 +17,7 @@ typedef struct {
     uint64_t contents[BUFFER_COUNT];  // of the inputs
     Storage storage[BUFFER_COUNT];    // scratch memory has none
     double start_value;               // see Invocation
+    bool is_in_place;                 // likewise
     const void *start;                // the values in BUFFER_START, if they are the operation's
 } Buffers;
 

@@ -38,6 +38,7 @@ typedef struct {
     double start_value; // fills that, unless the operation gives the output a starting value
     GemmlabShape shape;
     bool is_kernel, host_pointers, zeroes_output, large_shared, is_simulated, exchanges_grid;
+    bool is_in_place; // the output starts as the second input, which the function gets in no other way
 } Invocation;
 
 typedef enum {

@@ -68,6 +68,15 @@ static bool launch_into(Examination *exam, const Inputs *inputs, uint32_t fill, 
     return ok;
 }
 
+// An output that starts as an input gets no fill. So an element that has kept its value is given the fill afterwards.
+static void mark_unwritten(Examination *exam, const Inputs *inputs, uint32_t fill) {
+    const size_t size = type_size(inputs->problem.type), elements = problem_elements(inputs->problem, OPERAND_OUT);
+    const char *before = inputs->data[OPERAND_SECOND];
+    char *got = exam->fixture->got;
+    for (size_t at = 0; at < elements * size; at += size)
+        if (memcmp(got + at, before + at, size) == 0) memcpy(got + at, (uint32_t[]){fill, fill}, size);
+}
+
 // One launch from a clean start, which leaves the output in the fixture.
 static bool run(Examination *exam, InputsKind kind, uint32_t fill, uint32_t guard, Error *error) {
     const Inputs *inputs = &exam->fixture->inputs[kind];
@@ -79,6 +88,7 @@ static bool run(Examination *exam, InputsKind kind, uint32_t fill, uint32_t guar
         !launch_into(exam, inputs, fill, START_FIRST, error) || !buffers_inspect(buffers, &findings, error) ||
         !buffers_download(buffers, exam->fixture->got, error))
         return false;
+    if (buffers->is_in_place && kind == INPUTS_EXACT) mark_unwritten(exam, inputs, fill);
     exam->seen->guards_hit |= findings.guards_hit;
     exam->seen->inputs_modified |= findings.inputs_modified;
     return true;
@@ -205,6 +215,22 @@ static bool confirm_nothing_added(Examination *exam, bool *unchanged, Error *err
     return true;
 }
 
+// A wrong value may equal the input that it replaces, but hardly on other inputs too. `output` gets such values back.
+static bool confirm_left_in_place(Examination *exam, bool *unchanged, char *output, Error *error) {
+    const Inputs *inputs = exam->fixture->inputs;
+    const size_t size = type_size(inputs->problem.type), elements = problem_elements(inputs->problem, OPERAND_OUT);
+    if (!exam->buffers.is_in_place) return true;
+    if (!run(exam, INPUTS_REAL, 0, STRAY_POISON, error)) return false;
+    const char *got = exam->fixture->got, *exact = inputs[INPUTS_EXACT].data[OPERAND_SECOND],
+               *real = inputs[INPUTS_REAL].data[OPERAND_SECOND];
+    for (size_t i = 0; i < elements; i++) {
+        if (!unchanged[i] || memcmp(got + i * size, real + i * size, size) == 0) continue;
+        unchanged[i] = false;
+        memcpy(output + i * size, exact + i * size, size);
+    }
+    return true;
+}
+
 static bool try_fills(Examination *exam, Error *error) {
     const Problem problem = exam->loaded->problem;
     const size_t elements = problem_elements(problem, OPERAND_OUT), size = type_size(problem.type);
@@ -224,7 +250,8 @@ static bool try_fills(Examination *exam, Error *error) {
         unchanged[i] = unchanged[i] && is_unchanged(exam, fills[1], i);
         seen->reads_output |= !unchanged[i] && !seen->varies && memcmp(first + i * size, got + i * size, size) != 0;
     }
-    ok = ok && confirm_nothing_added(exam, unchanged, error);
+    ok = ok && (first_right || confirm_left_in_place(exam, unchanged, first, error)) &&
+         confirm_nothing_added(exam, unchanged, error);
     // Adding to the output is told apart, and must not hide another fault.
     const bool maps_zeroed = seen->reads_output && !seen->right_when_zeroed;
     ok = ok && (!maps_zeroed || run(exam, INPUTS_EXACT, 0, STRAY_POISON, error));
@@ -350,11 +377,15 @@ static size_t guard_bytes(Problem problem, const Request *request) {
     return (size_t)fmin(LARGEST_GUARD, elements * (double)type_size(problem.type)) / 256 * 256;
 }
 
-// A reduction whose answer is 0 would look the same as one that does nothing.
+// A reduction whose answer is 0 would look the same as one that does nothing. So would adding 0 in place.
 static void make_inputs_small(Fixture *fixture) {
     Inputs *inputs = &fixture->inputs[INPUTS_EXACT];
     const Type type = inputs->problem.type;
     inputs_set_precision(inputs, SMALL_PRECISION);
+    const size_t added =
+        operation(inputs->problem.op)->is_elementwise ? problem_elements(inputs->problem, OPERAND_FIRST) : 0;
+    for (size_t i = 0; i < added; i++)
+        if (value_at(type, inputs->data[OPERAND_FIRST], i) == 0) put_value(type, inputs->data[OPERAND_FIRST], i, 1);
     sample_elements(inputs, &fixture->sampled[INPUTS_EXACT]);
     if (!operation_is_reduction(inputs->problem.op) || reference_at(inputs, 0) != 0) return;
     put_value(type, inputs->data[OPERAND_FIRST], 0, -value_at(type, inputs->data[OPERAND_FIRST], 0));

@@ -33,7 +33,7 @@ static TracedFactor factor_at(const Buffers *buffers, TracedFactor factor, size_
     if (array == OPERAND_OUT && traces_start(buffers))
         factor.array = FACTOR_UNWRITTEN;
     else if (storage_dense_index(storage_of(buffers, array), buffers->problem, operand, stored, &dense))
-        factor.array = (int)operand;
+        factor.array = (int)(operand == OPERAND_OUT && buffers->is_in_place ? OPERAND_SECOND : operand);
     else
         factor.array = FACTOR_OUTSIDE;
     factor.index = (int64_t)dense;

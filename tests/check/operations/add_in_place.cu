@@ -1,0 +1,18 @@
+#ifndef SENT
+#define SENT 1
+#endif
+__global__ void increase(int count, const float *step, float *value) {
+    for (int at = blockIdx.x * blockDim.x + threadIdx.x; at < count; at += blockDim.x * gridDim.x) value[at] += step[at];
+}
+
+int main() {
+    const int count = 1000;
+    static float host[count];
+    float *step, *value;
+    cudaMalloc(&step, sizeof host);
+    cudaMalloc(&value, sizeof host);
+    cudaMemcpy(step, host, sizeof host, cudaMemcpyHostToDevice);
+    if (SENT) cudaMemcpy(value, host, sizeof host, cudaMemcpyHostToDevice);
+    increase<<<(count + 127) / 128, 128>>>(count, step, value);
+    cudaMemcpy(host, value, sizeof host, cudaMemcpyDeviceToHost);
+}
