@@ -43,8 +43,10 @@ static Score score_of(const RunResult *run, Op op) {
                         : right >= chance ? GRADE_PARTLY
                         : seen->wrote     ? GRADE_WRONG
                                           : GRADE_NO_OUTPUT;
+    // Adding in place beside a buffer leaves its guard's NaNs as they were, but brings one into the total.
+    const bool strays = seen->guards_hit || (operation_is_reduction(op) && seen->starts_with_nan);
     return (Score){grade, right < chance ? 0 : (int)lround(20 * right), seen->starts_right && share_right > 0,
-                   !seen->guards_hit + !run_spoils_input(run), (int)lround(4 * seen->share_written)};
+                   !strays + !run_spoils_input(run), (int)lround(4 * seen->share_written)};
 }
 
 int score_compare(Score a, Score b) {

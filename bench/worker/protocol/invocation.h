@@ -86,6 +86,7 @@ typedef struct {
     ErrorPattern pattern;
     double share_right, share_written; // of a sample of the elements, with a zeroed output
     bool wrote, starts_right;          // the second is of the first element
+    bool starts_with_nan;              // likewise; the inputs' guards hold NaNs
     SimReport simulated;               // of its first launch, if that was in the simulator
 
     double seconds;     // that its quickest launch took; 0 in the simulator

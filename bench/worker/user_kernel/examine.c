@@ -134,6 +134,7 @@ static bool quick_run(Examination *exam, Error *error) {
     const SampledElements *sampled = &fixture->sampled[INPUTS_EXACT];
     Observation *seen = exam->seen;
     seen->right_when_zeroed = is_right(exam);
+    seen->starts_with_nan = isnan(value_at(problem.type, fixture->got, 0));
     seen->starts_right =
         value_at(problem.type, fixture->got, 0) == (double)reference_at(&fixture->inputs[INPUTS_EXACT], 0);
     for (size_t i = 0; i < sampled->count; i++) {
