@@ -92,6 +92,37 @@ static void tell_mixed_sides(const Diagnosis *diag, const Case *one, Block squar
                block_text(square).text);
 }
 
+// Whether a flat block that fails is no power of two, and the two powers below it are right. `power` gets the larger.
+static bool try_powers_of_two(const Diagnosis *diag, const Case *one, Call *power, bool *are_right, Error *error) {
+    const unsigned *block = one->run.seen.result.shape.block;
+    *are_right = block[0] > 4 && block[1] * block[2] == 1 && !is_power_of_two(block[0]);
+    for (int halvings = 1; halvings >= 0 && *are_right; halvings--) {
+        call_set_block(power, (Block){1u << (31 - __builtin_clz(block[0]) - halvings), 1});
+        if (!call_passes(&diag->entry->kernel, power, one->shape, are_right, error)) return false;
+    }
+    return true;
+}
+
+// The kernel is right with the launch that was inferred, and wrong with this one's block.
+static bool tell_block(const Diagnosis *diag, const Case *one, Error *error) {
+    const unsigned *block = one->run.seen.result.shape.block;
+    const Call *good = &diag->entry->inferred.call;
+    Call power = *good;
+    bool needs_power = false;
+    if (!try_powers_of_two(diag, one, &power, &needs_power, error)) return false;
+    if (needs_power)
+        tell_cause(diag, launch_line(diag, one),
+                   "its block of %u threads is no power of two, and it is right with %u or %u", block[0],
+                   call_block(&power).x / 2, call_block(&power).x);
+    else
+        tell_cause(diag, launch_line(diag, one), "it is right with blocks of %s, and was launched with %s",
+                   block_text(call_block(good)).text, sides_text(block).text);
+    if (needs_power && operation_is_reduction(diag->entry->kernel.op))
+        print_line(diag, "A tree that halves its stride drops an element wherever the count is odd.");
+    print_remedy(diag, TR("The kernel is right with %s"), needs_power ? &power : good);
+    return true;
+}
+
 // The kernel is right with the launch that was inferred, so the fault is this launch's.
 static bool compare_launches(const Diagnosis *diag, const Case *one, Error *error) {
     UserKernel *kernel = &diag->entry->kernel;
@@ -121,8 +152,7 @@ static bool compare_launches(const Diagnosis *diag, const Case *one, Error *erro
     else if (block.x == block.y && shape->block[0] != shape->block[1] && !kernel->traits.tiled)
         tell_mixed_sides(diag, one, block);
     else
-        tell_cause(diag, launch_line(diag, one), "it is written for blocks of %s, and was launched with %s",
-                   block_text(block).text, sides_text(shape->block).text);
+        return tell_block(diag, one, error);
     print_remedy(diag, TR("The kernel is right with %s"), block_is_fine ? &covering : good);
     return true;
 }
