@@ -39,5 +39,8 @@ void sim_trace_array(Simulator *simulator, const void *address, size_t count, si
 // What an element of one of the arrays holds now.
 Trace sim_trace_element(const Simulator *simulator, int array, size_t index);
 
+// How many of an array's elements no thread has loaded.
+size_t sim_trace_unloaded(const Simulator *simulator, int array);
+
 // Marks each element of `source` that was loaded by the block which stored an element of `array`.
 void sim_trace_block_loads(const Simulator *simulator, int array, size_t index, int source, bool *is_loaded);

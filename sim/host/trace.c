@@ -225,6 +225,19 @@ Trace sim_trace_element(const Simulator *simulator, int array, size_t index) {
     return trace;
 }
 
+size_t sim_trace_unloaded(const Simulator *simulator, int array) {
+    const Tracer *tracer = simulator->device.tracer;
+    const TracedArray *traced = &tracer->arrays[array];
+    bool *is_loaded = allocate(traced->count + 1, sizeof(bool));
+    size_t unloaded = traced->count;
+    FOR_EACH (node, &tracer->nodes) {
+        const size_t index = node->inputs[0] - traced->first;
+        if (node->kind == NODE_LOAD && index < traced->count && !is_loaded[index]) is_loaded[index] = true, unloaded--;
+    }
+    free(is_loaded);
+    return unloaded;
+}
+
 void sim_trace_block_loads(const Simulator *simulator, int array, size_t index, int source, bool *is_loaded) {
     const Tracer *tracer = simulator->device.tracer;
     const Tag tag = tag_at(&simulator->device, &tracer->arrays[array], index), first = tracer->arrays[source].first;

@@ -67,7 +67,18 @@ void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line) {
     puts(tr(diag->language, mistake->cure));
 }
 
-static bool tell_terms(const Diagnosis *diag, Problem problem, size_t element, const Trace *trace, Expected *expected) {
+// The terms that a sum lacks are those that nobody loads, so the fault is before the load of the others.
+static void tell_unread(const Diagnosis *diag, const Trace *trace, const char *name, size_t lacked, size_t terms,
+                        const char *first) {
+    tell_cause(diag, trace->runs[0].factors[0].loaded, "%s lacks %zu of its %zu terms, starting with %s", name, lacked,
+               terms, first);
+    print_line(diag, "No thread reads %s. Check the loop's bounds or the guard before this load, and its index.",
+               first);
+}
+
+static bool tell_terms(const Diagnosis *diag, Problem problem, const Observation *traced, Expected *expected) {
+    const size_t element = traced->traced_element;
+    const Trace *trace = &traced->trace;
     const ShortText name = element_name(problem, element);
     const TermRun unexpected = find_unexpected(expected, trace);
     const SourceLine loaded =
@@ -88,13 +99,17 @@ static bool tell_terms(const Diagnosis *diag, Problem problem, size_t element, c
     else if (unexpected.count)
         tell_cause(diag, line, "%s has the term %s, which does not belong in it, or only once", name.text,
                    run_text(diag, problem, &unexpected).text);
+    else if (operation_is_reduction(problem.op) && lacked == traced->unloaded && trace->runs[0].factors[0].loaded.line)
+        tell_unread(diag, trace, name.text, lacked, expected->terms.count, expected_text(diag, problem, lacking).text);
     else
         tell_cause(diag, line, "%s lacks %zu of its %zu terms, starting with %s", name.text, lacked,
                    expected->terms.count, expected_text(diag, problem, lacking).text);
     return true;
 }
 
-bool diagnose_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace) {
+bool diagnose_by_terms(const Diagnosis *diag, const Case *one, const Observation *traced) {
+    const size_t element = traced->traced_element;
+    const Trace *trace = &traced->trace;
     const Problem problem = kernel_problem(&diag->entry->kernel, one->shape);
     const size_t columns = problem_output(problem).columns;
     if (one->run.seen.pattern.mistake)
@@ -102,7 +117,7 @@ bool diagnose_by_terms(const Diagnosis *diag, const Case *one, size_t element, c
     if (problem_depth(problem) > MOST_TERMS) return false;
     Expected expected = {{expect}};
     operation(problem.op)->reference(problem.shape, element / columns, element % columns, &expected.sink);
-    const bool told = tell_terms(diag, problem, element, trace, &expected);
+    const bool told = tell_terms(diag, problem, traced, &expected);
     free(expected.terms.items);
     return told;
 }

@@ -217,8 +217,10 @@ bool diagnose_by_trace(const Diagnosis *diag, const Case *one, Departure departu
     else if (seen->fails_on_reals)
         *told = tell_narrowing(&work);
     else if (has_wrong_values && work.trace->is_known && work.trace->stored.line)
-        *told = is_product ? tell_trace(&work) : diagnose_by_terms(diag, one, element, work.trace);
-    if (*told || !seen->error_map.unwritten || !work.trace->stored.line) return true;
+        *told = is_product ? tell_trace(&work) : diagnose_by_terms(diag, one, &run.seen);
+    // An element that is stored to may keep its value all the same, if 0 is added to it.
+    if (*told || !seen->error_map.unwritten || !work.trace->stored.line || element == seen->error_map.first_unwritten)
+        return true;
     tell_cause(diag, work.trace->stored, "no thread makes this store for %s",
                element_name(problem, seen->error_map.first_unwritten).text);
     print_line(diag, "Check the guard before it, and its index.");

@@ -15,7 +15,7 @@ bool diagnose_by_findings(const Diagnosis *diag, const Case *one, Departure depa
 bool diagnose_by_trace(const Diagnosis *diag, const Case *one, Departure departure, bool *told, Error *error);
 
 // The same for an operation that is no product, from the element's trace.
-bool diagnose_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace);
+bool diagnose_by_terms(const Diagnosis *diag, const Case *one, const Observation *traced);
 
 // An access outside the buffers in global memory.
 bool diagnose_by_stray_access(const Diagnosis *diag, const Case *one);

@@ -101,10 +101,11 @@ static int clarity(const Case *one, Departure departure) {
     return one->multiple ? 2 : least > 2;
 }
 
-// Beside a fault at home, another case matters only if it goes wrong in a further way.
-static Set faults_of_its_own(const Case *one, const Case *home) {
+// Beside a fault at home, another case matters only if it goes wrong in a further way. A sum that loses all of
+// its terms leaves its total as it was, which is no further way.
+static Set faults_of_its_own(Op op, const Case *one, const Case *home) {
     const Set plain = SET(FAULT_LAUNCH_REFUSED) | SET(FAULT_TIMEOUT) | SET(FAULT_OUT_OF_BOUNDS) | SET(FAULT_CRASH) |
-                      SET(FAULT_UNWRITTEN);
+                      (operation_is_reduction(op) ? 0 : SET(FAULT_UNWRITTEN));
     return home ? one->faults & plain & ~home->faults : one->faults;
 }
 
@@ -159,7 +160,7 @@ void limits_find(const EntryPoint *entry, Verdict *verdict) {
         const Departure departure = case_fails(one) ? departure_of(entry, verdict, one) : DEPARTURE_FILLED;
         if (departure == DEPARTURE_COUNT && !mixed) mixed = one;
         if (departure == DEPARTURE_FILLED ||
-            (departure > DEPARTURE_NONE && departure < DEPARTURE_COUNT && faults_of_its_own(one, home)))
+            (departure > DEPARTURE_NONE && departure < DEPARTURE_COUNT && faults_of_its_own(op, one, home)))
             consider(op, verdict, one, departure);
     }
     if (mixed && !home && !verdict->failures[DEPARTURE_RAGGED]) consider(op, verdict, mixed, DEPARTURE_RAGGED);

@@ -97,6 +97,7 @@ typedef struct {
     // Only with LEVEL_TRACE. Its arrays have the numbers of the operands.
     size_t traced_element;
     Trace trace;
+    size_t unloaded;  // elements of the first input
     Set loaded_whole; // as traced_operands_loaded_whole gives it
 
     // Only with LEVEL_THOROUGH:

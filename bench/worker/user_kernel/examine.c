@@ -294,6 +294,7 @@ static bool trace(Examination *exam, Error *error) {
     if (!run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
     exam->seen->traced_element = simulation_telling_element(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got);
     exam->seen->trace = traced_operands_read(exam->simulator, &exam->buffers, exam->seen->traced_element);
+    exam->seen->unloaded = sim_trace_unloaded(exam->simulator, OPERAND_FIRST);
     if (!operation(exam->loaded->problem.op)->product) return true;
     exam->seen->loaded_whole =
         traced_operands_loaded_whole(exam->simulator, &exam->buffers, exam->seen->traced_element);
