@@ -1,6 +1,8 @@
 // Compares an element's traced terms with those of the operation's reference, for an operation that is no product.
 #include "bench/check/diagnose/causes.h"
 #include "bench/check/diagnose/places.h"
+#include "bench/user/simulate.h"
+#include "bench/user/storage.h"
 
 // A longer sum is not spelled out, and a far longer one is not compared.
 enum { SPELLED_TERMS = 2, MOST_TERMS = 1 << 12 };
@@ -120,4 +122,34 @@ bool diagnose_by_terms(const Diagnosis *diag, const Case *one, const Observation
     const bool told = tell_terms(diag, problem, traced, &expected);
     free(expected.terms.items);
     return told;
+}
+
+// Whether an element of the output should be just this term.
+static bool belongs_at(Problem problem, size_t row, size_t column, const TermRun *term) {
+    Expected expected = {{expect}};
+    operation(problem.op)->reference(problem.shape, row, column, &expected.sink);
+    const bool belongs = expected.terms.count == 1 && mark_found(&expected, term);
+    free(expected.terms.items);
+    return belongs;
+}
+
+bool print_output_step(const Diagnosis *diag, const Case *one, Error *error) {
+    UserKernel *kernel = &diag->entry->kernel;
+    const Problem problem = kernel_problem(kernel, one->shape);
+    const MatrixShape out = problem_output(problem);
+    const Call call = case_call(diag->entry, one);
+    RunResult run;
+    if (operation(kernel->op)->product || problem_depth(problem) != 1 || call.column_major || call.widest) return true;
+    if (!kernel_simulate(kernel, &call, one->shape, &(Request){.level = LEVEL_TRACE}, &run, error)) return false;
+    const Trace *trace = &run.seen.trace;
+    const size_t row = run.seen.traced_element / out.rows, column = run.seen.traced_element % out.rows;
+    if (run.ending != RUN_RETURNED || !trace->is_known || trace->run_count != 1 || trace->runs[0].count != 1 ||
+        row * out.columns + column == run.seen.traced_element || column >= out.columns || row >= out.rows ||
+        !belongs_at(problem, row, column, trace->runs))
+        return true;
+    const Sides sides = operand_sides(kernel->op, OPERAND_OUT);
+    print_line(diag, "The rows of %s are stepped by %s, and are %s long.", operation(kernel->op)->operands[OPERAND_OUT],
+               stringf("%zu (%s)", out.rows, sides.rows.text).text,
+               stringf("%zu (%s)", out.columns, sides.columns.text).text);
+    return true;
 }

@@ -27,6 +27,9 @@ void diagnose_by_output(const Diagnosis *diag, const Case *one, Departure depart
 void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line);
 void tell_adding_to_output(const Diagnosis *diag, SourceLine line);
 
+// Says so if a value lies where it would belong, were the output's rows as long as its columns.
+bool print_output_step(const Diagnosis *diag, const Case *one, Error *error);
+
 // The options with which a transposed function is right, if there are any.
 void print_layout(const Diagnosis *diag, const Case *one);
 

@@ -17,7 +17,7 @@ static bool diagnose(const Diagnosis *diag, const Case *one, Departure departure
     if (!told && (departure == DEPARTURE_FILLED || !diagnose_by_stray_access(diag, one)))
         diagnose_by_output(diag, one, departure);
     if (departure == DEPARTURE_NONE) print_layout(diag, one);
-    return true;
+    return departure != DEPARTURE_OBLONG || print_output_step(diag, one, error);
 }
 
 // The largest square size below a failing one at which it is right, found by bisection; or 0 if no one size divides the

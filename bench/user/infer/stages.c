@@ -7,6 +7,7 @@
 #include "bench/user/infer/integers.h"
 #include "bench/user/infer/seen_launch.h"
 #include "bench/user/infer/sizes.h"
+#include "bench/user/storage.h"
 
 enum { LONGEST_SIDE = 8192, SIDES_COMBINED = 4, MOST_SIDES = 7 };
 
@@ -186,6 +187,26 @@ static bool infer_sizes_by_given(Inference *work, Calls *guesses, Score *best, E
     return true;
 }
 
+// Where both a launch and its mirror fail at unequal sizes, the one that does better might hide the fault. At a square
+// size, a grid that is one block high writes only the first rows or the first columns, which shows what y runs over.
+static bool orient_grid(Inference *work, Call *call, Error *error) {
+    UserKernel *kernel = work->kernel;
+    if (!kernel->traits.block_y || !output_is_matrix(kernel->op) || call->fixed.n || call->is_flat) return true;
+    const Shape shape = search_shape(kernel, call, TRIAL_SQUARE);
+    Call low = *call;
+    RunResult run;
+    low.launch.grid[1] = (String){"1"};
+    if (!kernel_takes(kernel, &low, shape, &(Error){0})) return true;
+    if (!kernel_examine(kernel, &low, shape, LEVEL_THOROUGH, &run, error)) return false;
+    const ErrorMap *map = &run.seen.error_map;
+    const bool lacks_rows = map->written_rows < shape.n, lacks_columns = map->written_columns < shape.n;
+    if (run.ending != RUN_RETURNED || lacks_rows == lacks_columns) return true;
+    const Sides sides = operand_sides(kernel->op, OPERAND_OUT);
+    if (!expression_mentions(call->launch.grid[1].text, lacks_rows ? sides.rows.text : sides.columns.text))
+        *call = launches_mirror(*call);
+    return true;
+}
+
 bool infer_sizes(Inference *work, Error *error) {
     const UserKernel *kernel = work->kernel;
     InferredCall *inferred = work->inferred;
@@ -212,6 +233,8 @@ bool infer_sizes(Inference *work, Error *error) {
         if (mirrors) APPEND(&guesses, launches_mirror(named));
         ok = !mirrors || search_keep_best(&work->search, &guesses, TRIAL_WIDE, false, &score, error);
     }
+    if (ok && mirrors && !any_passes && inferred->guess_passes && guesses.count)
+        ok = orient_grid(work, guesses.items, error);
     if (guesses.count) inferred->call = told_m ? guesses.items[0] : launches_square(guesses.items[0]);
     if (ok && !inferred->guess_passes && roles.count > 1) ok = infer_sizes_by_given(work, &roles, &score, error);
     inferred->sizes_known = inferred->score.grade == GRADE_PASSED;
