@@ -161,7 +161,7 @@ static void print_script_run(const HostRun *run, Language language) {
                  .text);
 }
 
-static void print_setting(const Program *program, const EntryPoints *entries, Language language) {
+static void print_setting(const Program *program, const EntryPoints *entries, MainOptions main, Language language) {
     const HostRun *main_run = &program->main_run;
     bool is_simulated = false;
     FOR_EACH (entry, entries) is_simulated |= kernel_is_simulated(&entry->kernel);
@@ -171,6 +171,9 @@ static void print_setting(const Program *program, const EntryPoints *entries, La
                               : TR("There is no usable GPU, so it runs in the simulator, which gives no times.")));
     if (program_is_script(program))
         print_script_run(main_run, language);
+    else if (!main.is_skipped && host_run_is_ruled_out(program))
+        puts(tr(language, TR("Its `main` was not run, since --define ties a macro to the size or the block. Check "
+                             "without that to test its buffers and copies.")));
     else if (main_run->wants_input)
         puts(tr(language, TR("Its `main` waits for input, and gets none, so the rest was read from the text.")));
     else if (*main_run->trouble.text && main_run->is_built)
@@ -196,7 +199,7 @@ static CheckResult check_once(CheckContext *context, const KernelFile *file, siz
     bool ok = program_open(&program, context, file, setting, type, settings->main, &error) &&
               host_run_main(&program, settings->main, &error);
     ok = ok && entry_points_find(&program, settings->pinned, type, &entries, &error);
-    if (ok) print_setting(&program, &entries, language);
+    if (ok) print_setting(&program, &entries, settings->main, language);
     CheckResult result = ok ? check_entries(&program, &entries, settings, language) : refuse(&program, &error);
     if (ok && *program.main_run.trouble.text)
         append_text(result.note, sizeof result.note, "%smain not checked: %s", *result.note ? "; " : "",

@@ -80,6 +80,19 @@ static void run_main(Program *program, const char *arguments, HostRun *run, Lang
     if (!has_launched && !*run->trouble.text) run->trouble = stringf("%s", tr(language, "it launched nothing"));
 }
 
+static bool main_launches(const Program *program, const Item *function) {
+    Dependencies needs = dependencies_of(&program->outline, function, "");
+    const bool launches = traits_of(&program->outline, &needs).launches;
+    dependencies_free(&needs);
+    return launches;
+}
+
+bool host_run_is_ruled_out(const Program *program) {
+    const Item *function = find_main(&program->outline);
+    return function && is_cuda(program->toolchain) && !program_is_script(program) &&
+           defines_mention(&program->defines, POINT_NAMES) && main_launches(program, function);
+}
+
 bool host_run_main(Program *program, MainOptions main, Error *error) {
     const Item *function = find_main(&program->outline);
     HostRun *run = &program->main_run;

@@ -7,6 +7,9 @@
 
 // Neither fails unless it is interrupted. A `main` that launches nothing is not built.
 bool host_run_main(Program *program, MainOptions main, Error *error);
+
+// Whether `main` launches kernels, and cannot be run since --define ties a macro to the size or the block.
+bool host_run_is_ruled_out(const Program *program);
 bool host_run_function(UserKernel *kernel, const Call *call, Shape shape, HostRun *run, Error *error);
 
 // The line of the user's that made a call; its number is 0 if that is unknown.
