@@ -149,13 +149,27 @@ static Tokens expand(Scope scope, Span tokens) {
     return expanded;
 }
 
+// Whether the cast applies to all of it, as in `(int)ceil(x)` or `int(x)`.
+static bool is_cast_to_int(String expression) {
+    Tokens tokens = tokenize(expression.text, strlen(expression.text));
+    const Span whole = tokens_span(&tokens);
+    const Token *open = tokens_read(whole.begin, "( int )") ? whole.begin + 3
+                        : token_is(whole.begin, "int")      ? whole.begin
+                                                            : whole.end;
+    if (open < whole.end && open->kind == TOKEN_NAME) open++;
+    const bool is_cast = open < whole.end && token_is(open, "(") && token_closer(open, whole.end) + 1 == whole.end;
+    free(tokens.items);
+    return is_cast;
+}
+
 // An expression as a variable of that type would hold it, in a form that can stand inside another.
 static String as_operand(String expression, bool real) {
     double value = 0;
     if (!real && expression_value(expression.text, NULL, &value))
         return stringf(value < 0 ? "(%.0f)" : "%.0f", trunc(value));
     if (real) return stringf("double(%s)", expression.text);
-    if (strchr(expression.text, '.') || expression_mentions(expression.text, "float double ceil ceilf floor floorf"))
+    if (!is_cast_to_int(expression) &&
+        (strchr(expression.text, '.') || expression_mentions(expression.text, "float double ceil ceilf floor floorf")))
         return stringf("int(%s)", expression.text);
     return strlen(expression.text) == 1 ? expression : stringf("(%s)", expression.text);
 }
