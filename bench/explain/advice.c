@@ -101,9 +101,9 @@ static Advice on_repeated_writes(const Explanation *about, const Bottleneck *fou
     const bool is_atomic = access->kind == ACCESS_ATOMIC;
     return (Advice){
         trf(about->language,
-            is_atomic ? TR("Atomics update %s %.0f times for each element of the output")
-                      : TR("It writes %s %.0f times for each element of the output"),
-            array_name(about, access).text, each),
+            is_atomic ? TR("At size %s, atomics update %s about %.0f times for each element of the output")
+                      : TR("At size %s, it writes %s about %.0f times for each element of the output"),
+            problem_size_text(about->problem).text, array_name(about, access).text, each),
         stringf("%s",
                 tr(about->language,
                    is_atomic ? TR("Add up in a local variable, and then within the block, so that few atomics remain.")
