@@ -216,6 +216,29 @@ String bottleneck_statement(const Explanation *explanation, const Bottleneck *bo
     return stringf("%s (%s)", statement.text, explanation_cite(explanation, line).text);
 }
 
+// Says why the global access that is furthest above its ideal is no finding.
+static void print_tolerated(const Explanation *explanation) {
+    const double least_noticed = 1.5;
+    const Profile *profile = &explanation->profiled.profile;
+    const AccessProfile *worst = NULL;
+    double most = 0;
+    for (const AccessProfile *access = profile->accesses; access < profile->accesses + profile->access_count;
+         access++) {
+        const Traffic *traffic = &access->traffic;
+        if (access->space == SPACE_GLOBAL && traffic->transactions >= least_noticed * traffic->ideal &&
+            traffic->transactions - traffic->ideal > most)
+            worst = access, most = traffic->transactions - traffic->ideal;
+    }
+    if (!worst) return;
+    puts(trf(explanation->language,
+             scattered_sectors(worst) > 0
+                 ? TR("Accesses to %s are above their ideal, but are a small part of the work (%s).")
+                 : TR("Accesses to %s are above their ideal, but take no more sectors than a coalesced warp does, so "
+                      "they cost little (%s)."),
+             array_name(explanation, worst).text, explanation_cite(explanation, worst->line).text)
+             .text);
+}
+
 void print_bottlenecks(const Explanation *explanation) {
     const Bottlenecks found = bottlenecks_find(explanation);
     const Language language = explanation->language;
@@ -226,6 +249,7 @@ void print_bottlenecks(const Explanation *explanation) {
     }
     if (found.count > 0) return;
     printf("\n%s\n", tr(language, "Result: nothing stands out."));
+    print_tolerated(explanation);
     const Problem problem = explanation->problem;
     const double least_loads = problem_bytes(problem) / (double)type_size(problem.type) / (problem_terms(problem));
     if (profile_ratios(&explanation->profiled.profile).global_loads_per_fma > fmax(0.9, 8 * least_loads))

@@ -15,9 +15,7 @@ static const double LONG_WARP_STEPS = 2048;
 
 static const double USUAL_WRITES_PER_OUTPUT = 8;
 
-// The sectors beyond those that a full warp would need if each lane had an element of its own, and those lay side by
-// side.
-static double scattered_sectors(const AccessProfile *access) {
+double scattered_sectors(const AccessProfile *access) {
     const Traffic *traffic = &access->traffic;
     const double dense = traffic->requests * PROFILE_LANES * access->worst.bytes / SECTOR_BYTES;
     return fmax(0, traffic->transactions - dense);

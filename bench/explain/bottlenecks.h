@@ -35,3 +35,7 @@ typedef struct {
 } Bottlenecks;
 
 Bottlenecks bottlenecks_find(const Explanation *explanation);
+
+// The sectors beyond those that a full warp would need if each lane had an element of its own, and those lay side by
+// side.
+double scattered_sectors(const AccessProfile *access);

@@ -41,6 +41,36 @@ static String entry_name(const EntryPoint *entry, bool has_siblings) {
     return name;
 }
 
+// The macro or constant in the function that has this value, or a name to stand for it.
+static String constant_name(const UserKernel *kernel, size_t value) {
+    const Item *function = kernel->function;
+    const Scope outside = {&kernel->program->outline, NULL, function->whole.begin};
+    for (const Token *token = function->whole.begin; token < function->whole.end; token++) {
+        double own = 0;
+        if (token->kind == TOKEN_NAME && resolve_constant(outside, (Span){token, token + 1}, &own) &&
+            own == (double)value)
+            return token_string(token);
+    }
+    return (String){"N"};
+}
+
+// A few warps show little of how a kernel uses memory.
+static void print_size_hint(const EntryPoint *entry, const Filters *pinned, const Explanation *explanation) {
+    const double least_elements = 1024;
+    const Call *call = &entry->inferred.call;
+    const Problem problem = explanation->problem;
+    const ShortText size = problem_size_text(problem);
+    if (problem_bytes(problem) >= least_elements * OPERAND_COUNT * (double)type_size(problem.type)) return;
+    if (call->fixed.n && !call->has_grid_size)
+        puts(trf(explanation->language,
+                 "It is compiled for size %s, which is too small to show much. For a larger one, give --define %s=n.",
+                 size.text, constant_name(&entry->kernel, call->fixed.n).text)
+                 .text);
+    else if (!pinned->sizes.count)
+        puts(trf(explanation->language, "Size %s is too small to show much. For a larger one, give --size.", size.text)
+                 .text);
+}
+
 // One small run, and not a verdict. `is_right` stays true if the run is too large to be judged.
 static bool seems_right(EntryPoint *entry, Block block, bool *is_right, Error *error) {
     UserKernel *kernel = &entry->kernel;
@@ -64,6 +94,7 @@ static bool explain_entry(Explainer *explainer, EntryPoint *entry, bool has_sibl
         if (!seems_right(entry, block, &is_right, error)) return false;
         const bool ok = profile_entry(entry, pinned, block, STEPS_FOR_EXPLAIN, &explanation, error);
         if (ok) present(explainer, &explanation, entry_name(entry, has_siblings).text);
+        if (ok) print_size_hint(entry, pinned, &explanation);
         if (ok ? !is_right || explanation.profiled.goes_out_of_bounds : error->status == EXIT_FINDING) {
             puts(trf(error->language,
                      "Warning: `%s` seems to be wrong as it is launched here. Mend that first: `gemmlab check` with "

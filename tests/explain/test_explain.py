@@ -9,7 +9,7 @@ from support import PROGRAM, read_rows
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "check"))
-from check_support import CudaTest, gemm, kernel, main_with_nvcc  # noqa: E402
+from check_support import INDICES, CudaTest, gemm, kernel, main_with_nvcc  # noqa: E402
 
 HAS_VARIANTS = (Path(PROGRAM).parent / "gemmlab-simulated.so").exists()
 
@@ -77,6 +77,19 @@ class Files(ExplainTest):
         self.assertIn("Pad the tile by one", slow)
         self.assertEqual(cured, "Result: nothing stands out.")
         self.assertEqual({row["name"] for row in self.rows}, {"column_tile CURED=0", "column_tile CURED=1"})
+
+    def test_a_cheap_access_above_its_ideal_is_accounted_for(self):
+        path = self.write("mine.cu", kernel())
+        self.assertRegex(self.explain(path, "--size", "256", "--block", "8x32"),
+                         r"(?s)request 4, ideal 1.*nothing stands out.\nAccesses to `A` .* cost little \(mine.cu:5\)")
+        self.assertNotIn("above their ideal", self.explain(path, "--size", "256", "--block", "32x8"))
+
+    def test_a_tiny_fixed_size_gets_the_way_to_a_larger_one(self):
+        text = "#define DIM 3\n" + kernel(parameters="const float *a, const float *b, float *c",
+                                          indices=f"const int n = DIM; {INDICES}")
+        path = self.write("mine.cu", text)
+        self.assertRegex(self.explain(path), r"compiled for size 3, .* --define DIM=n")
+        self.assertNotIn("too small", self.explain(path, "--define", "DIM=n"))
 
     def test_check_adds_a_line_only_to_a_slow_kernel(self):
         path = HERE / "slow" / "x_over_rows.cu"
