@@ -1,6 +1,7 @@
 // gemmlab explain: say why a kernel is slow, line by line.
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "bench/cli/commands.h"
 #include "bench/cli/kernel_options.h"
@@ -42,6 +43,16 @@ typedef struct {
     int interrupted_by; // a signal, or 0
 } Explain;
 
+// A bare word after a file is likely meant as the name of a kernel in it.
+static bool refuse_kernel_names(const KernelFiles *files, Error *error) {
+    for (size_t i = 1; i < files->count; i++) {
+        const char *word = files->items[i].path;
+        if (!strpbrk(word, "./") && access(word, F_OK) != 0)
+            return fail(error, EXIT_USAGE, "there is no file called %s: to name a kernel, give --entry %s", word, word);
+    }
+    return true;
+}
+
 static bool read_options(const Arguments *arguments, Explain *explain, Error *error) {
     static const Axis axes[] = {[EXPLAIN_OP] = AXIS_OP,
                                 [EXPLAIN_TYPE] = AXIS_TYPE,
@@ -63,6 +74,7 @@ static bool read_options(const Arguments *arguments, Explain *explain, Error *er
            device_choice_read(arguments->values[EXPLAIN_DEVICE], &explain->device, error) &&
            main_options_check(arguments->values[EXPLAIN_ARGV], arguments->values[EXPLAIN_NO_MAIN], error) &&
            kernel_files_read(arguments, EXPLAIN_OPTION_COUNT, GIVEN_OPERAND, &explain->files, error) &&
+           refuse_kernel_names(&explain->files, error) &&
            (explain->files.count > 0 || pinned->variants.count > 0 ||
             fail(error, EXIT_USAGE, "name a file or a --variant, as in `gemmlab explain kernel.cu`")) &&
            (pinned->variants.count == 0 ||

@@ -106,6 +106,7 @@ class Files(ExplainTest):
         self.write("taken.csv", "mine")
         for arguments, advice in (([], "name a file"), ([self.write("cpu.c", gemm())], "run --kernel"),
                                   (["cpu.c", "--size", "8,16"], "one --size"),
+                                  (["cpu.c", "multiply"], "give --entry multiply"),
                                   (["--variant", "tilde"], "choose from"), (["cpu.c", "--out", "taken.csv"], "exists")):
             self.assertIn(advice, self.gemmlab("explain", *arguments, status=2).stderr)
         self.assertEqual((self.folder / "taken.csv").read_text(), "mine")
