@@ -2,7 +2,7 @@
 #define SENT 1
 #endif
 __global__ void increase(int count, const float *step, float *value) {
-    for (int at = blockIdx.x * blockDim.x + threadIdx.x; at < count; at += blockDim.x * gridDim.x) value[at] += step[at];
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += blockDim.x * gridDim.x) value[i] += step[i];
 }
 
 int main() {

@@ -1,14 +1,14 @@
 #ifndef TURNED
 #define TURNED 1
 #endif
-const int SIDE = 16, STRIP = 4;
+const int SIDE = 16, STEP = 4;
 __global__ void turn(float *to, const float *from) {
-    __shared__ float patch[SIDE][SIDE + 1];
-    const int length = SIDE * gridDim.x, left = SIDE * blockIdx.x, top = SIDE * blockIdx.y;
-    for (int r = threadIdx.y; r < SIDE; r += STRIP) patch[r][threadIdx.x] = from[(top + r) * length + left + threadIdx.x];
+    __shared__ float tile[SIDE][SIDE + 1];
+    const int width = SIDE * gridDim.x, left = SIDE * blockIdx.x, top = SIDE * blockIdx.y;
+    for (int r = threadIdx.y; r < SIDE; r += STEP) tile[r][threadIdx.x] = from[(top + r) * width + left + threadIdx.x];
     __syncthreads();
-    const int corner = TURNED ? left * length + top : top * length + left;
-    for (int r = threadIdx.y; r < SIDE; r += STRIP) to[corner + r * length + threadIdx.x] = patch[threadIdx.x][r];
+    const int corner = TURNED ? left * width + top : top * width + left;
+    for (int r = threadIdx.y; r < SIDE; r += STEP) to[corner + r * width + threadIdx.x] = tile[threadIdx.x][r];
 }
 
 int main() {
@@ -17,6 +17,6 @@ int main() {
     cudaMalloc(&from, sizeof host);
     cudaMalloc(&to, sizeof host);
     cudaMemcpy(from, host, sizeof host, cudaMemcpyHostToDevice);
-    turn<<<dim3(96 / SIDE, 96 / SIDE), dim3(SIDE, STRIP)>>>(to, from);
+    turn<<<dim3(96 / SIDE, 96 / SIDE), dim3(SIDE, STEP)>>>(to, from);
     cudaMemcpy(host, to, sizeof host, cudaMemcpyDeviceToHost);
 }
