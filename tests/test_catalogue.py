@@ -10,7 +10,7 @@ sys.path.insert(0, str(ROOT / "tools"))
 import catalogue  # noqa: E402
 
 # How messages are marked: the text that stands between a call's name and its literal.
-ARGUMENT = r'[^,";]+,\s*'
+ARGUMENT = r'(?:[^,";(]|\([^()";]*\)|\()+,\s*'
 CALLS = [r"TR\(\s*", rf"trf?\({ARGUMENT}", rf"(?:say|print_line)\({ARGUMENT}",
          rf"(?:fail|error_set|tell_cause)\({ARGUMENT}{ARGUMENT}"]
 MESSAGE = re.compile(rf"\b(?:{'|'.join(CALLS)})({catalogue.LITERALS})")
