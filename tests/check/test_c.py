@@ -247,7 +247,7 @@ class Refusals(CheckTest):
         self.check(self.write("mine.rs", "fn main() {}"), "", "undetermined", r"not CUDA \(\.cu\), C ")
         self.check(self.write("mine.c", b"\x7fELF\0\0\1"), "", "undetermined", "not a text file")
         self.check("absent.c", "", "undetermined", "cannot read absent.c")
-        self.check(self.write("mine.c", "int main() {}"), "", "undetermined", "no function that takes its operands")
+        self.check(self.write("mine.c", "int main() {}"), "", "undetermined", "no function in mine.c was recognised")
         self.check(
             self.write("mine.c", "typedef struct { float *p; } M; void f(M a, M b, M c) {}"),
             "",
