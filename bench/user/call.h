@@ -18,6 +18,7 @@ typedef struct {
     Set seen_constants;      // of slots, whose values are those that `main` passes, and may hold at its size only
     const char *asked_sizes; // those of m, n and k that it asks its operands for; or NULL
     bool is_flat;            // it takes matrices as vectors: its n counts all their elements, and its shapes have no m
+    bool has_grid_size;      // it works out its size from its grid, so `fixed` is only the size that is tried
     bool has_partial_sums;   // it leaves a sum for each block, and those add up to the output
     bool exchanges_grid;     // a host function's grids have their x and y exchanged, to see whether that mends it
 } Call;
@@ -34,6 +35,12 @@ bool role_is_size(const char *role);
 // The role of a further input that holds the output's starting value: c0, or y0.
 String start_role(Op op);
 bool role_is_start(Op op, const char *role);
+
+// Whether the output starts as the second input, as in `y[i] += x[i]`. No role then names that input.
+bool call_is_in_place(Op op, const Call *call);
+
+// The role of a filter's radius.
+#define RADIUS_ROLE "k/2"
 
 // The role of a cuBLAS handle.
 #define HANDLE_ROLE "handle"

@@ -1,6 +1,8 @@
 // Compares an element's traced terms with those of the operation's reference, for an operation that is no product.
 #include "bench/check/diagnose/causes.h"
 #include "bench/check/diagnose/places.h"
+#include "bench/user/simulate.h"
+#include "bench/user/storage.h"
 
 // A longer sum is not spelled out, and a far longer one is not compared.
 enum { SPELLED_TERMS = 2, MOST_TERMS = 1 << 12 };
@@ -67,7 +69,18 @@ void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line) {
     puts(tr(diag->language, mistake->cure));
 }
 
-static bool tell_terms(const Diagnosis *diag, Problem problem, size_t element, const Trace *trace, Expected *expected) {
+// The terms that a sum lacks are those that nobody loads, so the fault is before the load of the others.
+static void tell_unread(const Diagnosis *diag, const Trace *trace, const char *name, size_t lacked, size_t terms,
+                        const char *first) {
+    tell_cause(diag, trace->runs[0].factors[0].loaded, "%s lacks %zu of its %zu terms, starting with %s", name, lacked,
+               terms, first);
+    print_line(diag, "No thread reads %s. Check the loop's bounds or the guard before this load, and its index.",
+               first);
+}
+
+static bool tell_terms(const Diagnosis *diag, Problem problem, const Observation *traced, Expected *expected) {
+    const size_t element = traced->traced_element;
+    const Trace *trace = &traced->trace;
     const ShortText name = element_name(problem, element);
     const TermRun unexpected = find_unexpected(expected, trace);
     const SourceLine loaded =
@@ -88,13 +101,17 @@ static bool tell_terms(const Diagnosis *diag, Problem problem, size_t element, c
     else if (unexpected.count)
         tell_cause(diag, line, "%s has the term %s, which does not belong in it, or only once", name.text,
                    run_text(diag, problem, &unexpected).text);
+    else if (operation_is_reduction(problem.op) && lacked == traced->unloaded && trace->runs[0].factors[0].loaded.line)
+        tell_unread(diag, trace, name.text, lacked, expected->terms.count, expected_text(diag, problem, lacking).text);
     else
         tell_cause(diag, line, "%s lacks %zu of its %zu terms, starting with %s", name.text, lacked,
                    expected->terms.count, expected_text(diag, problem, lacking).text);
     return true;
 }
 
-bool diagnose_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace) {
+bool diagnose_by_terms(const Diagnosis *diag, const Case *one, const Observation *traced) {
+    const size_t element = traced->traced_element;
+    const Trace *trace = &traced->trace;
     const Problem problem = kernel_problem(&diag->entry->kernel, one->shape);
     const size_t columns = problem_output(problem).columns;
     if (one->run.seen.pattern.mistake)
@@ -102,7 +119,37 @@ bool diagnose_by_terms(const Diagnosis *diag, const Case *one, size_t element, c
     if (problem_depth(problem) > MOST_TERMS) return false;
     Expected expected = {{expect}};
     operation(problem.op)->reference(problem.shape, element / columns, element % columns, &expected.sink);
-    const bool told = tell_terms(diag, problem, element, trace, &expected);
+    const bool told = tell_terms(diag, problem, traced, &expected);
     free(expected.terms.items);
     return told;
+}
+
+// Whether an element of the output should be just this term.
+static bool belongs_at(Problem problem, size_t row, size_t column, const TermRun *term) {
+    Expected expected = {{expect}};
+    operation(problem.op)->reference(problem.shape, row, column, &expected.sink);
+    const bool belongs = expected.terms.count == 1 && mark_found(&expected, term);
+    free(expected.terms.items);
+    return belongs;
+}
+
+bool print_output_step(const Diagnosis *diag, const Case *one, Error *error) {
+    UserKernel *kernel = &diag->entry->kernel;
+    const Problem problem = kernel_problem(kernel, one->shape);
+    const MatrixShape out = problem_output(problem);
+    const Call call = case_call(diag->entry, one);
+    RunResult run;
+    if (operation(kernel->op)->product || problem_depth(problem) != 1 || call.column_major || call.widest) return true;
+    if (!kernel_simulate(kernel, &call, one->shape, &(Request){.level = LEVEL_TRACE}, &run, error)) return false;
+    const Trace *trace = &run.seen.trace;
+    const size_t row = run.seen.traced_element / out.rows, column = run.seen.traced_element % out.rows;
+    if (run.ending != RUN_RETURNED || !trace->is_known || trace->run_count != 1 || trace->runs[0].count != 1 ||
+        row * out.columns + column == run.seen.traced_element || column >= out.columns || row >= out.rows ||
+        !belongs_at(problem, row, column, trace->runs))
+        return true;
+    const Sides sides = operand_sides(kernel->op, OPERAND_OUT);
+    print_line(diag, "The rows of %s are stepped by %s, and are %s long.", operation(kernel->op)->operands[OPERAND_OUT],
+               stringf("%zu (%s)", out.rows, sides.rows.text).text,
+               stringf("%zu (%s)", out.columns, sides.columns.text).text);
+    return true;
 }

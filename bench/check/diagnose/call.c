@@ -121,6 +121,9 @@ static void print_slot(const Diagnosis *diag, size_t index) {
                        ? TR("`%s` is a further input, which beta scales, and the output lies apart.")
                        : TR("`%s` is the input that is added to, and the output lies apart."),
                    name);
+    if (operand == OPERAND_OUT && call_is_in_place(kernel->op, call))
+        print_line(diag, "`%s` starts as %s, and the output takes its place.", name,
+                   operation(kernel->op)->operands[OPERAND_SECOND]);
     if (operand < OPERAND_COUNT && slot_has_type(slot) && (Type)slot.element != kernel->type)
         print_line(diag, "`%s` is in %s, and holds values of %s.", name, word_name(&type_words, (Type)slot.element),
                    word_name(&type_words, kernel->type));
@@ -168,7 +171,9 @@ static void print_arguments(const Diagnosis *diag) {
     if (call->fixed.filter)
         print_line(diag, "Its filter is %zux%zu, and no other size.", call->fixed.filter, call->fixed.filter);
     if (call->is_flat) *sizes = '\0';
-    if (call->fixed.n)
+    if (call->has_grid_size)
+        print_line(diag, "It is told no size, and takes one from its grid.");
+    else if (call->fixed.n)
         print_line(diag, "It is compiled for %s, and no other size.", size_words(diag, call->fixed).text);
     else if (strlen(sizes) > 1 && operation(kernel->op)->has_k)
         print_line(diag, "The sizes are %s, where A is m×k and B is k×n.", sizes);

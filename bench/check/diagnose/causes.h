@@ -15,7 +15,7 @@ bool diagnose_by_findings(const Diagnosis *diag, const Case *one, Departure depa
 bool diagnose_by_trace(const Diagnosis *diag, const Case *one, Departure departure, bool *told, Error *error);
 
 // The same for an operation that is no product, from the element's trace.
-bool diagnose_by_terms(const Diagnosis *diag, const Case *one, size_t element, const Trace *trace);
+bool diagnose_by_terms(const Diagnosis *diag, const Case *one, const Observation *traced);
 
 // An access outside the buffers in global memory.
 bool diagnose_by_stray_access(const Diagnosis *diag, const Case *one);
@@ -26,6 +26,9 @@ void diagnose_by_output(const Diagnosis *diag, const Case *one, Departure depart
 // Two causes that both the trace and the output can show. A mistake is one of those that the operation lists.
 void tell_mistake(const Diagnosis *diag, const Case *one, SourceLine line);
 void tell_adding_to_output(const Diagnosis *diag, SourceLine line);
+
+// Says so if a value lies where it would belong, were the output's rows as long as its columns.
+bool print_output_step(const Diagnosis *diag, const Case *one, Error *error);
 
 // The options with which a transposed function is right, if there are any.
 void print_layout(const Diagnosis *diag, const Case *one);

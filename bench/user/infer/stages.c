@@ -3,9 +3,11 @@
 #include "bench/user/infer/stages.h"
 
 #include "bench/user/infer/forms.h"
+#include "bench/user/infer/grid_size.h"
 #include "bench/user/infer/integers.h"
 #include "bench/user/infer/seen_launch.h"
 #include "bench/user/infer/sizes.h"
+#include "bench/user/storage.h"
 
 enum { LONGEST_SIDE = 8192, SIDES_COMBINED = 4, MOST_SIDES = 7 };
 
@@ -79,17 +81,28 @@ static void list_fixed_sizes(const Inference *work, const Call *call, Calls *cal
     if (calls->count > first) qsort(calls->items + first, calls->count - first, sizeof(Call), compare_larger_first);
 }
 
+// Adds the call at each size that it may be meant for. `spare` gets it with its grid's size, if that is only possible.
+static bool list_sizes(Inference *work, Call call, Calls *calls, Calls *spare, Error *error) {
+    GridSize from_grid = GRID_SIZE_NO;
+    if (!roles_leave_size_fixed(work->kernel, &call)) return APPEND(calls, call), true;
+    if (!grid_size_test(work->kernel, &call, &from_grid, error)) return false;
+    call.has_grid_size = from_grid == GRID_SIZE_YES;
+    // A call that passes no size can have unequal sides only as its fixed size.
+    if (work->pinned->sizes.count && work->pinned->sizes.items[0].count > 1) from_grid = GRID_SIZE_NO;
+    if (from_grid != GRID_SIZE_YES) list_fixed_sizes(work, &call, calls);
+    call.has_grid_size = true;
+    if (from_grid == GRID_SIZE_YES && !work->pinned->sizes.count && !grid_size_take_seen(&work->search, &call, error))
+        return false;
+    if (from_grid != GRID_SIZE_NO) APPEND(from_grid == GRID_SIZE_YES ? calls : spare, call);
+    return true;
+}
+
 // Keeps the calls that score best. They differ in the output, the scalars or the fixed size.
 static bool infer_operands(Inference *work, Calls *roles, Error *error) {
     const UserKernel *kernel = work->kernel;
-    Calls tried = {0};
-    for (size_t i = 0; i < roles->count; i++) {
-        const Call call = roles->items[i];
-        if (!roles_leave_size_fixed(kernel, &call))
-            APPEND(&tried, call);
-        else
-            list_fixed_sizes(work, &call, &tried);
-    }
+    Calls tried = {0}, spare = {0};
+    bool ok = true;
+    FOR_EACH (call, roles) ok = ok && list_sizes(work, *call, &tried, &spare, error);
     const size_t count = tried.count;
     roles->count = 0;
     FOR_EACH (call, &tried) {
@@ -98,12 +111,18 @@ static bool infer_operands(Inference *work, Calls *roles, Error *error) {
         if (count > 1 && call->fixed.n && launches_plain(kernel, &plain)) APPEND(roles, plain);
     }
     free(tried.items);
-    if (count == 0)
+    Score score = {0};
+    if (ok && count > !spare.count) ok = search_keep_best(&work->search, roles, TRIAL_SQUARE, true, &score, error);
+    if (spare.count && score.grade < GRADE_PARTLY) {
+        roles->count = 0;
+        FOR_EACH (call, &spare) APPEND(roles, launches_first(kernel, call));
+    }
+    free(spare.items);
+    if (ok && count == 0 && roles->count == 0)
         return fail(error, EXIT_USAGE,
                     "`%s` takes no size, and has none of up to %d among its constants: give --size, or --define N=n",
                     kernel_name(kernel).text, LONGEST_SIDE);
-    Score score = {0};
-    return count == 1 || search_keep_best(&work->search, roles, TRIAL_SQUARE, true, &score, error);
+    return ok;
 }
 
 static bool try_given(Inference *work, Calls *roles, Block *block, Error *error) {
@@ -168,6 +187,26 @@ static bool infer_sizes_by_given(Inference *work, Calls *guesses, Score *best, E
     return true;
 }
 
+// Where both a launch and its mirror fail at unequal sizes, the one that does better might hide the fault. At a square
+// size, a grid that is one block high writes only the first rows or the first columns, which shows what y runs over.
+static bool orient_grid(Inference *work, Call *call, Error *error) {
+    UserKernel *kernel = work->kernel;
+    if (!kernel->traits.block_y || !output_is_matrix(kernel->op) || call->fixed.n || call->is_flat) return true;
+    const Shape shape = search_shape(kernel, call, TRIAL_SQUARE);
+    Call low = *call;
+    RunResult run;
+    low.launch.grid[1] = (String){"1"};
+    if (!kernel_takes(kernel, &low, shape, &(Error){0})) return true;
+    if (!kernel_examine(kernel, &low, shape, LEVEL_THOROUGH, &run, error)) return false;
+    const ErrorMap *map = &run.seen.error_map;
+    const bool lacks_rows = map->written_rows < shape.n, lacks_columns = map->written_columns < shape.n;
+    if (run.ending != RUN_RETURNED || lacks_rows == lacks_columns) return true;
+    const Sides sides = operand_sides(kernel->op, OPERAND_OUT);
+    if (!expression_mentions(call->launch.grid[1].text, lacks_rows ? sides.rows.text : sides.columns.text))
+        *call = launches_mirror(*call);
+    return true;
+}
+
 bool infer_sizes(Inference *work, Error *error) {
     const UserKernel *kernel = work->kernel;
     InferredCall *inferred = work->inferred;
@@ -194,6 +233,8 @@ bool infer_sizes(Inference *work, Error *error) {
         if (mirrors) APPEND(&guesses, launches_mirror(named));
         ok = !mirrors || search_keep_best(&work->search, &guesses, TRIAL_WIDE, false, &score, error);
     }
+    if (ok && mirrors && !any_passes && inferred->guess_passes && guesses.count)
+        ok = orient_grid(work, guesses.items, error);
     if (guesses.count) inferred->call = told_m ? guesses.items[0] : launches_square(guesses.items[0]);
     if (ok && !inferred->guess_passes && roles.count > 1) ok = infer_sizes_by_given(work, &roles, &score, error);
     inferred->sizes_known = inferred->score.grade == GRADE_PASSED;

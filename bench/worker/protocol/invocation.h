@@ -38,6 +38,7 @@ typedef struct {
     double start_value; // fills that, unless the operation gives the output a starting value
     GemmlabShape shape;
     bool is_kernel, host_pointers, zeroes_output, large_shared, is_simulated, exchanges_grid;
+    bool is_in_place; // the output starts as the second input, which the function gets in no other way
 } Invocation;
 
 typedef enum {
@@ -85,6 +86,7 @@ typedef struct {
     ErrorPattern pattern;
     double share_right, share_written; // of a sample of the elements, with a zeroed output
     bool wrote, starts_right;          // the second is of the first element
+    bool starts_with_nan;              // likewise; the inputs' guards hold NaNs
     SimReport simulated;               // of its first launch, if that was in the simulator
 
     double seconds;     // that its quickest launch took; 0 in the simulator
@@ -95,6 +97,7 @@ typedef struct {
     // Only with LEVEL_TRACE. Its arrays have the numbers of the operands.
     size_t traced_element;
     Trace trace;
+    size_t unloaded;  // elements of the first input
     Set loaded_whole; // as traced_operands_loaded_whole gives it
 
     // Only with LEVEL_THOROUGH:

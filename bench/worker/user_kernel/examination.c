@@ -1,6 +1,7 @@
 #include "bench/worker/user_kernel/examination.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 #include "bench/worker/device/sim_backend.h"
 #include "bench/worker/user_kernel/traced_operands.h"
@@ -45,6 +46,15 @@ bool examination_launch(Examination *exam, const Inputs *inputs, uint32_t fill, 
     return ok;
 }
 
+// An output that starts as an input gets no fill. So an element that has kept its value is given the fill afterwards.
+static void mark_unwritten(Examination *exam, const Inputs *inputs, uint32_t fill) {
+    const size_t size = type_size(inputs->problem.type), elements = problem_elements(inputs->problem, OPERAND_OUT);
+    const char *before = inputs->data[OPERAND_SECOND];
+    char *got = exam->fixture->got;
+    for (size_t at = 0; at < elements * size; at += size)
+        if (memcmp(got + at, before + at, size) == 0) memcpy(got + at, (uint32_t[]){fill, fill}, size);
+}
+
 bool examination_run(Examination *exam, InputsKind kind, uint32_t fill, uint32_t guard, Error *error) {
     const Inputs *inputs = &exam->fixture->inputs[kind];
     Buffers *buffers = &exam->buffers;
@@ -55,6 +65,7 @@ bool examination_run(Examination *exam, InputsKind kind, uint32_t fill, uint32_t
         !examination_launch(exam, inputs, fill, START_FIRST, error) || !buffers_inspect(buffers, &findings, error) ||
         !buffers_download(buffers, exam->fixture->got, error))
         return false;
+    if (buffers->is_in_place && kind == INPUTS_EXACT) mark_unwritten(exam, inputs, fill);
     exam->seen->guards_hit |= findings.guards_hit;
     exam->seen->inputs_modified |= findings.inputs_modified;
     return true;

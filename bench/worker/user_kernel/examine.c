@@ -45,6 +45,7 @@ static bool quick_run(Examination *exam, Error *error) {
     const SampledElements *sampled = &fixture->sampled[INPUTS_EXACT];
     Observation *seen = exam->seen;
     seen->right_when_zeroed = is_right(exam);
+    seen->starts_with_nan = isnan(value_at(problem.type, fixture->got, 0));
     seen->starts_right =
         value_at(problem.type, fixture->got, 0) == (double)reference_at(&fixture->inputs[INPUTS_EXACT], 0);
     for (size_t i = 0; i < sampled->count; i++) {
@@ -129,6 +130,22 @@ static bool confirm_nothing_added(Examination *exam, bool *unchanged, Error *err
     return true;
 }
 
+// A wrong value may equal the input that it replaces, but hardly on other inputs too. `output` gets such values back.
+static bool confirm_left_in_place(Examination *exam, bool *unchanged, char *output, Error *error) {
+    const Inputs *inputs = exam->fixture->inputs;
+    const size_t size = type_size(inputs->problem.type), elements = problem_elements(inputs->problem, OPERAND_OUT);
+    if (!exam->buffers.is_in_place) return true;
+    if (!examination_run(exam, INPUTS_REAL, 0, STRAY_POISON, error)) return false;
+    const char *got = exam->fixture->got, *exact = inputs[INPUTS_EXACT].data[OPERAND_SECOND],
+               *real = inputs[INPUTS_REAL].data[OPERAND_SECOND];
+    for (size_t i = 0; i < elements; i++) {
+        if (!unchanged[i] || memcmp(got + i * size, real + i * size, size) == 0) continue;
+        unchanged[i] = false;
+        memcpy(output + i * size, exact + i * size, size);
+    }
+    return true;
+}
+
 static bool try_fills(Examination *exam, Error *error) {
     const Problem problem = exam->loaded->problem;
     const size_t elements = problem_elements(problem, OPERAND_OUT), size = type_size(problem.type);
@@ -148,7 +165,8 @@ static bool try_fills(Examination *exam, Error *error) {
         unchanged[i] = unchanged[i] && examination_is_unchanged(exam, fills[1], i);
         seen->reads_output |= !unchanged[i] && !seen->varies && memcmp(first + i * size, got + i * size, size) != 0;
     }
-    ok = ok && confirm_nothing_added(exam, unchanged, error);
+    ok = ok && (first_right || confirm_left_in_place(exam, unchanged, first, error)) &&
+         confirm_nothing_added(exam, unchanged, error);
     // Adding to the output is told apart, and must not hide another fault.
     const bool maps_zeroed = seen->reads_output && !seen->right_when_zeroed;
     ok = ok && (!maps_zeroed || examination_run(exam, INPUTS_EXACT, 0, STRAY_POISON, error));
@@ -191,6 +209,7 @@ static bool trace(Examination *exam, Error *error) {
     if (!examination_run(exam, INPUTS_EXACT, 0, STRAY_POISON, error)) return false;
     exam->seen->traced_element = simulation_element_to_trace(&exam->fixture->inputs[INPUTS_EXACT], exam->fixture->got);
     exam->seen->trace = traced_operands_read(exam->simulator, &exam->buffers, exam->seen->traced_element);
+    exam->seen->unloaded = sim_trace_unloaded(exam->simulator, OPERAND_FIRST);
     if (!operation(exam->loaded->problem.op)->product) return true;
     exam->seen->loaded_whole =
         traced_operands_loaded_whole(exam->simulator, &exam->buffers, exam->seen->traced_element);
@@ -219,11 +238,15 @@ static size_t guard_bytes(Problem problem, const Request *request) {
     return (size_t)fmin(LARGEST_GUARD, elements * (double)type_size(problem.type)) / 256 * 256;
 }
 
-// A reduction whose answer is 0 would look the same as one that does nothing.
+// A reduction whose answer is 0 would look the same as one that does nothing. So would adding 0 in place.
 static void make_inputs_small(Fixture *fixture) {
     Inputs *inputs = &fixture->inputs[INPUTS_EXACT];
     const Type type = inputs->problem.type;
     inputs_set_precision(inputs, SMALL_PRECISION);
+    const size_t added =
+        operation(inputs->problem.op)->is_elementwise ? problem_elements(inputs->problem, OPERAND_FIRST) : 0;
+    for (size_t i = 0; i < added; i++)
+        if (value_at(type, inputs->data[OPERAND_FIRST], i) == 0) put_value(type, inputs->data[OPERAND_FIRST], i, 1);
     sample_elements(inputs, &fixture->sampled[INPUTS_EXACT]);
     if (!operation_is_reduction(inputs->problem.op) || reference_at(inputs, 0) != 0) return;
     put_value(type, inputs->data[OPERAND_FIRST], 0, -value_at(type, inputs->data[OPERAND_FIRST], 0));
