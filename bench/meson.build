@@ -34,9 +34,9 @@ check_sources = files(
     'check/check.c', 'check/diagnose/by_findings.c', 'check/diagnose/by_launch.c', 'check/diagnose/by_output.c',
     'check/diagnose/by_terms.c', 'check/diagnose/by_trace.c', 'check/diagnose/call.c', 'check/diagnose/diagnosis.c',
     'check/diagnose/faults.c', 'check/diagnose/host_code.c', 'check/diagnose/places.c', 'check/diagnose/script.c',
-    'check/diagnose/symptom.c', 'check/diagnose/values.c', 'check/jobs.c', 'check/timing.c', 'check/verdict/cases.c',
-    'check/verdict/host_code.c', 'check/verdict/judge.c', 'check/verdict/limits.c', 'check/verdict/trial.c',
-    'check/verdict/verdict.c',
+    'check/diagnose/symptom.c', 'check/diagnose/values.c', 'check/jobs.c', 'check/timing.c', 'check/verdict/audit.c',
+    'check/verdict/cases.c', 'check/verdict/host_code.c', 'check/verdict/judge.c', 'check/verdict/later_launches.c',
+    'check/verdict/limits.c', 'check/verdict/trial.c', 'check/verdict/verdict.c',
 )
 
 sweep_sources = files(

@@ -26,7 +26,8 @@ typedef enum {
 } CheckOption;
 
 static const Option options[CHECK_OPTION_COUNT] = {
-    [CHECK_OP] = {"op", "OP", TR("what it should compute (by default, gemm)"), &op_words},
+    [CHECK_OP] = {"op", "OP", TR("what it should compute (by default, gemm, or else what it is seen to compute)"),
+                  &op_words},
     [CHECK_TYPE] = {"type", "TYPE", TR("for a template (by default, f32)"), &type_words},
     [CHECK_SIZE] = {"size", "LIST", TR("judge it at these sizes only")},
     [CHECK_BLOCK] = {"block", "LIST", TR("judge it with these thread blocks: XxY, or X for Xx1")},
@@ -168,7 +169,7 @@ static bool execute(const Arguments *arguments, ExitStatus *status, Error *error
 const CliCommand check_command = {
     {.name = "check",
      .operands = "FILE...",
-     .summary = TR("Say whether your own kernel is right, and if not, why."),
+     .summary = TR("Say whether your own kernel (.cu, .c, .cpp or .py) is right, and if not, why."),
      .options = options,
      .option_count = CHECK_OPTION_COUNT,
      .borrowed = kernel_options,

@@ -25,7 +25,8 @@ typedef enum {
 } ExplainOption;
 
 static const Option options[EXPLAIN_OPTION_COUNT] = {
-    [EXPLAIN_OP] = {"op", "OP", TR("what it should compute (by default, gemm)"), &op_words},
+    [EXPLAIN_OP] = {"op", "OP", TR("what it should compute (by default, gemm, or else what it is seen to compute)"),
+                    &op_words},
     [EXPLAIN_TYPE] = {"type", "TYPE", TR("for a template (by default, f32)"), &type_words},
     [EXPLAIN_VARIANT] = {"variant", "LIST", TR("explain these built-in variants")},
     [EXPLAIN_SIZE] = {"size", "SIZE", TR("count at this size; by default, 1024 for gemm")},

@@ -16,7 +16,7 @@ const Option run_options[RUN_OPTION_COUNT] = {
     [RUN_COUNTERS] = {"counters", NULL,
                       TR("add Nsight Compute's figures to each GPU row, from a launch that is not timed")},
     [RUN_KERNEL] = {"kernel", "FILE",
-                    TR("race your own .cu, .c or .py file too; may be repeated, each with the options below")},
+                    TR("race your own .cu, .c, .cpp or .py file too; may be repeated, each with the options below")},
     [RUN_OUT] = {"out", "FILE", TR("the CSV file to create; by default, results/HOST-TIMESTAMP.csv")},
     [RUN_RESUME] = {"resume", "FILE", TR("finish the sweep of this CSV file")},
     [RUN_REPORT] = {"report", "DIR", TR("write the charts and the report into this folder")},

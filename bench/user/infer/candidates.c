@@ -114,9 +114,9 @@ void candidate_try(Candidate *candidate, const Filters *pinned, Language languag
     *error = (Error){.language = language};
     candidate->usable = kernel_load(kernel, &candidate->messages, error);
     if (candidate->usable && kernel->on_gpu && !kernel_is_simulated(kernel) && program->context->survey.count == 0)
-        candidate->usable =
-            fail(error, program->context->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
-                 "`%s` compiles, but cannot be run: %s", kernel_name(kernel).text, program->context->no_gpu.message);
+        candidate->usable = fail(error, program->context->no_gpu.status == EXIT_USAGE ? EXIT_USAGE : EXIT_MISSING,
+                                 "`%s` compiles, but cannot be run: %s. `gemmlab check` and `explain` need no GPU",
+                                 kernel_name(kernel).text, program->context->no_gpu.message);
     candidate->usable = candidate->usable && infer_call(kernel, pinned, &candidate->inferred, error);
     if (program->messages) candidate->messages = program->messages, program->messages = NULL;
     const bool has_run = candidate->usable || error->status == EXIT_USAGE;
