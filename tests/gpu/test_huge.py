@@ -6,7 +6,7 @@ from support import ProgramTest
 CASES = [
     ("gemm", "46400x46400x2", "16x16", "naive,tiled,register,tuned,cublas"),
     ("gemm", "46400x2x46400", "16x16", "naive,tiled,register,tuned,cublas"),
-    ("gemm", "2x46400x46400", "16x16", "naive,tiled,register,tuned,cublas,split,acc"),
+    ("gemm", "256x46400x46400", "16x16", "naive,tiled,register,tuned,cublas,split,acc"),  # m is enough for `split`
     ("gemv", "46400", "32x8", "naive,tiled,tuned,cublas"),
     ("gemv-t", "46400", "32x8", "naive,constant,tiled,tuned,cublas"),
     ("transform", "537000000", "64x4", "naive,constant,tiled,tuned,cublas"),

@@ -3,6 +3,7 @@
 
 #include "bench/check/diagnose/causes.h"
 #include "bench/user/host_run.h"
+#include "bench/user/simulate.h"
 
 static void print_remedy(const Diagnosis *diag, const char *format, const Call *call) {
     char *options = launch_options(call);
@@ -188,6 +189,18 @@ static bool try_exchanged_grid(const Diagnosis *diag, const Case *one, bool *tol
     return true;
 }
 
+// On a card a race may pass a run by luck, so a launch cures one only if the simulator agrees.
+static bool guess_cures(const Diagnosis *diag, const Case *one, bool *cures, Error *error) {
+    UserKernel *kernel = &diag->entry->kernel;
+    const Call *guess = &diag->entry->inferred.call;
+    RunResult run;
+    if (!call_passes(kernel, guess, one->shape, cures, error)) return false;
+    if (!*cures || kernel_is_simulated(kernel) || !report_find(&one->run.seen.simulated, FINDING_RACE)) return true;
+    if (!kernel_simulate(kernel, guess, one->shape, &(Request){.level = LEVEL_THOROUGH}, &run, error)) return false;
+    *cures = run.ending == RUN_TOO_LARGE || !report_find(&run.seen.simulated, FINDING_RACE);
+    return true;
+}
+
 bool diagnose_by_launch(const Diagnosis *diag, const Case *one, bool *told, Error *error) {
     UserKernel *kernel = &diag->entry->kernel;
     const InferredCall *inferred = &diag->entry->inferred;
@@ -200,7 +213,7 @@ bool diagnose_by_launch(const Diagnosis *diag, const Case *one, bool *told, Erro
         return true;
     if (run_passes(&one->run)) return true;
     if (inferred->guess_passes && kernel->function->is_global) {
-        if (!call_passes(kernel, &inferred->call, one->shape, told, error)) return false;
+        if (!guess_cures(diag, one, told, error)) return false;
         if (*told) return compare_launches(diag, one, error);
     }
     if (is_own(diag, one) && !*one->run.seen.result.refusal && !try_exchanged_grid(diag, one, told, error))
