@@ -68,10 +68,12 @@ static bool read_header(Reader *reader, char delimiter, Error *error) {
     return true;
 }
 
-// This comes before any other complaint, since a newer format may have other columns.
+// This comes before any other complaint, since a newer format may have other columns. A row with no status is
+// refused later: it may hold a spreadsheet's totals.
 static bool check_format(const Reader *reader, Error *error) {
-    const size_t column = (size_t)column_named("format");
+    const size_t column = (size_t)column_named("format"), status = (size_t)column_named("status");
     double format = 0;
+    if (reader->places[status] != ABSENT && !*cell_of(reader, status)) return true;
     if (number_read(cell_of(reader, column), reader->marks, true, &format) != NUMBER_OK || format <= RESULTS_FORMAT)
         return true;
     return fail_at(reader, column, TR("the file is of a newer format: update gemmlab"), error);

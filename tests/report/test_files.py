@@ -100,6 +100,11 @@ class DamagedFiles(ReportTest):
                 self.assertRegex(self.refusal(csv_text(run.table())),
                                  rf"bad.csv, line 3, column {COLUMNS.index(column) + 1} \({column}\).*{complaint}")
 
+    def test_a_row_of_totals_is_not_a_newer_format(self):
+        table = Run().point("serial", 2.5).point("naive", 1.5).table()
+        totals = [{"op": "Total", "median_ms": "4", "format": "2"}.get(column, "") for column in table[0]]
+        self.assertRegex(self.refusal(csv_text([*table, totals])), r"line 4, column 1 \(op\), 'Total'")
+
     def test_damaged_layout(self):
         good = csv_text(Run().point("serial", 2.5).point("naive", 1.5).table())
         for data, complaint in [
