@@ -102,7 +102,7 @@ class DamagedFiles(ReportTest):
 
     def test_a_row_of_totals_is_not_a_newer_format(self):
         table = Run().point("serial", 2.5).point("naive", 1.5).table()
-        totals = [{"op": "Total", "median_ms": "4", "format": "2"}.get(column, "") for column in table[0]]
+        totals = [{"op": "Total", "status": "", "format": "2"}.get(name, cell) for name, cell in zip(*table[:2])]
         self.assertRegex(self.refusal(csv_text([*table, totals])), r"line 4, column 1 \(op\), 'Total'")
 
     def test_damaged_layout(self):
