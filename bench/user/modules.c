@@ -5,6 +5,7 @@
 #include "bench/user/compile/failure.h"
 #include "bench/user/compile/module_text.h"
 #include "bench/user/obstacle.h"
+#include "core/prefix.h"
 #include "core/type_facts.h"
 
 static String template_arguments(const UserKernel *kernel, const Call *call, Problem problem) {
@@ -49,7 +50,7 @@ static bool checks_indices(const UserKernel *kernel) {
 static bool blames_glue(const char *messages) {
     const char *line = strstr(messages, ": error");
     while (line && line > messages && line[-1] != '\n') line--;
-    return line && strncmp(line, GLUE_NAME, strlen(GLUE_NAME)) == 0;
+    return line && starts_with(line, GLUE_NAME);
 }
 
 // Only C allows a call of an undeclared function, so only there is the compiler asked.

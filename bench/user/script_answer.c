@@ -48,9 +48,9 @@ static void read_finding(ScriptFindings *findings, char *fields) {
     static const char *const kinds[SCRIPT_FINDING_COUNT] = {
         "fractional-grid", "fractional-block", "no-configuration", "not-an-array", "other-signature",
         "integer-output",  "converted",        "wide-sum",         "not-called",   "discarded-copy"};
-    ScriptFinding found = {0};
-    const char *kind = next_field(&fields);
-    while (found.kind + 1 < SCRIPT_FINDING_COUNT && strcmp(kinds[found.kind], kind) != 0) found.kind++;
+    const int kind = word_find(&(Words){kinds, SCRIPT_FINDING_COUNT}, next_field(&fields));
+    if (kind < 0) return;
+    ScriptFinding found = {(ScriptFindingKind)kind};
     found.line = (unsigned)next_number(&fields);
     String *const texts[] = {&found.kernel, &found.name, &found.given, &found.wanted};
     for (size_t i = 0; i < COUNT(texts); i++) *texts[i] = stringf("%s", next_field(&fields));

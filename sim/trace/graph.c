@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/prefix.h"
 #include "sim/machine/formats.h"
 
 enum { MAX_NODES = 1 << 22 };
@@ -36,7 +37,7 @@ static NodeKind kind_of(const Instruction *in) {
                  {"add", NODE_ADD},          {"sub", NODE_SUBTRACT},     {"neg", NODE_NEGATE},
                  {"cvt", NODE_CONVERT},      {"mov", NODE_COPY},         {"selp", NODE_COPY}};
     for (size_t i = 0; i < COUNT(kinds) && !ptx_types[in->types[0]].half && !strstr(in->opcode, ".hi"); i++)
-        if (strncmp(in->opcode, kinds[i].name, strlen(kinds[i].name)) == 0) return kinds[i].kind;
+        if (starts_with(in->opcode, kinds[i].name)) return kinds[i].kind;
     return NODE_OPAQUE;
 }
 

@@ -15,6 +15,7 @@
 #include "bench/user/compile/tool.h"
 #include "core/files.h"
 #include "core/hash.h"
+#include "core/prefix.h"
 
 static const double TIMEOUT_SECONDS = 300;
 enum { MESSAGES_KEPT = 1 << 14 };
@@ -52,7 +53,7 @@ static void add_extras(CommandLine *line, CompileOptions options, bool links) {
         command_add(line, nvcc && hosts ? "-Xcompiler=%s" : "%s", *flag);
     }
     FOR_EACH (word, &options.extras->linked) {
-        const bool linkers = nvcc && strncmp(*word, "-Wl,", strlen("-Wl,")) == 0;
+        const bool linkers = nvcc && starts_with(*word, "-Wl,");
         if (options.includes_extras && fnmatch("*.cu", *word, 0) == 0)
             command_add_all(line, (const char *const[]){"-include", *word, NULL});
         else if (links && !nvcc && fnmatch("*.c", *word, 0) == 0) // g++ would take it for C++

@@ -7,6 +7,7 @@
 
 #include "core/command_line.h"
 #include "core/hash.h"
+#include "core/prefix.h"
 
 static void note_text(Extras *extras, const char *text) {
     extras->fingerprint = mix(extras->fingerprint, hash_text(text));
@@ -26,7 +27,7 @@ static bool add_flag(Extras *extras, const char *flag, Error *error) {
     if (strchr("ILlD", flag[1]) && strlen(flag) <= 2)
         return fail(error, EXIT_USAGE,
                     "--with %s lacks its value: write them as one word, as in -lopenblas or -Iinclude", flag);
-    const bool links = strchr("lL", flag[1]) || strncmp(flag, "-Wl,", strlen("-Wl,")) == 0;
+    const bool links = strchr("lL", flag[1]) || starts_with(flag, "-Wl,");
     command_add(links ? &extras->linked : &extras->flags, "%s", flag);
     if (flag[1] == 'I') command_add(&extras->folders, "%s", flag + 2);
     char *folder = flag[1] == 'L' ? realpath(flag + 2, NULL) : NULL;

@@ -4,6 +4,7 @@
 
 #include "core/embedded.h"
 #include "core/list.h"
+#include "core/prefix.h"
 
 // The headers come first, and cublas_v2.h is the first of them.
 extern const Embedded simulator_runtime_files[];
@@ -13,8 +14,7 @@ char *simulator_runtime_text(void) {
     FILE *out = text_open(&buffer);
     for (const Embedded *file = simulator_runtime_files; file->name; file++) {
         for (const char *line = file->bytes, *end; (end = strchr(line, '\n')); line = end + 1)
-            if (strncmp(line, "#include \"", strlen("#include \"")) != 0)
-                fwrite(line, 1, (size_t)(end + 1 - line), out);
+            if (!starts_with(line, "#include \"")) fwrite(line, 1, (size_t)(end + 1 - line), out);
     }
     return text_close(&buffer);
 }

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Callable, NoReturn
 
 from .answer import UnsupportedKernel, refuse
-from .findings import nodes, report_wide_sums
+from .findings import is_array, nodes, report_wide_sums
 from .function import Function, identifier
 from .libraries import cuda, refuse_installation
 
@@ -76,6 +76,6 @@ def compile_image(function: Function, types: tuple[Any, ...], options: argparse.
         refuse_installation(done.stderr.partition("fatal")[2].splitlines()[0].lstrip(" :"))
     if done.returncode:
         refuse("error", function.tree.lineno, done.stderr.partition("\n")[0])
-    if "f64" in ptx and all(str(each.dtype) == "float32" for each in types if hasattr(each, "ndim")):
+    if "f64" in ptx and all(str(each.dtype) == "float32" for each in types if is_array(each)):
         report_wide_sums(function)
     return Path("kernel.fatbin").read_bytes()
