@@ -10,7 +10,7 @@
 // two, which is exact. And tensor cores round their sums towards zero, an error that grows with k and not with √k, so
 // the high parts are multiplied a stretch of k at a time, and those products are added with ordinary rounding.
 //
-// Splitting is a pass over both operands, which a small or thin product does not earn back. On Hopper, where both ways
+// Splitting is a pass over both operands, which a small or thin product does not earn back. On Hopper, where both paths
 // have estimates, such a product goes to `tuned`.
 #include <math.h>
 
@@ -22,7 +22,8 @@
 
 namespace {
 
-// What both ways need. A is [low high], with zeros that pad k to a multiple of 64, so that rows start on cache lines.
+// What both kinds of split need. A is [low high], with zeros that pad k to a multiple of 64, so that rows start on
+// cache lines.
 struct Scratch {
     Arena arena;
     size_t depth;
@@ -129,32 +130,39 @@ double splitting_clocks(const Job *job) {
            padding_clocks<float>(job, job->n % WIDEST<float> ? job->k * job->n : 0);
 }
 
-enum class Way { CUBLAS, WGMMA, TUNED };
+enum class Path { CUBLAS, WGMMA, TUNED };
 
-Way choose_way(const Job *job) {
-    if (!hopper::suits_split(job)) return Way::CUBLAS;
-    return splitting_clocks(job) + hopper::choose_split(job).cut.clocks < tuned_f32_clocks(job) ? Way::WGMMA
-                                                                                                : Way::TUNED;
-}
+struct Plan {
+    Path path = Path::CUBLAS;
+    Choice<hopper::Launch> wgmma;
+
+    explicit Plan(const Job *job) : wgmma{job} {
+        if (!hopper::suits_split(job)) return;
+        wgmma = hopper::choose_split(job);
+        path = splitting_clocks(job) + wgmma.cut.clocks < tuned_f32_clocks(job) ? Path::WGMMA : Path::TUNED;
+    }
+};
 
 size_t scratch_bytes(const Job *job) {
-    switch (choose_way(job)) {
-    case Way::WGMMA: return HopperScratch(job, hopper::choose_split(job).schedule()).arena.used;
-    case Way::TUNED: return gemm_tuned_f32.scratch_bytes(job);
+    const Plan plan(job);
+    switch (plan.path) {
+    case Path::WGMMA: return HopperScratch(job, plan.wgmma.schedule()).arena.used;
+    case Path::TUNED: return gemm_tuned_f32.scratch_bytes(job);
     default: return CublasScratch(job).arena.used;
     }
 }
 
 const char *path(const Job *job) {
-    const Way way = choose_way(job);
-    return way == Way::WGMMA ? "wgmma" : way == Way::TUNED ? "tuned" : nullptr;
+    const Path taken = Plan(job).path;
+    return taken == Path::WGMMA ? "wgmma" : taken == Path::TUNED ? "tuned" : nullptr;
 }
 
 bool run(const Job *job, Error *error) {
     const Job quiet = unrecorded(job);
-    switch (choose_way(job)) {
-    case Way::WGMMA: return run_on_hopper(job, hopper::choose_split(job), error);
-    case Way::TUNED: return gemm_tuned_f32.launch(job, error);
+    const Plan plan(job);
+    switch (plan.path) {
+    case Path::WGMMA: return run_on_hopper(job, plan.wgmma, error);
+    case Path::TUNED: return gemm_tuned_f32.launch(job, error);
     default: return run_with_cublas(&quiet, error);
     }
 }
