@@ -224,7 +224,10 @@ Plan choose_plan(const Job *job) {
     Plan best = {job};
     // Each row gives a block's tile, a warp's share of it, the depth of a step and the number of stages.
     consider<Tiling<128, 128, 64, 32, 16, 4>>({0.97, 75}, best);
+    consider<Tiling<96, 128, 48, 32, 16, 4>>({0.95, 70}, best);
     consider<Tiling<64, 128, 32, 32, 16, 4>>({0.95, 57, 0.125}, best);
+    consider<Tiling<128, 64, 32, 32, 16, 4>>({0.95, 57, 0.125}, best);
+    consider<Tiling<96, 64, 48, 32, 16, 4>>({0.93, 40, 0.2}, best);
     consider<Tiling<64, 64, 32, 32, 16, 4>>({0.91, 15, 0.23}, best);
     consider<Tiling<64, 32, 32, 16, 16, 4>>({0.71, 26, 0.49}, best);
     consider<Tiling<32, 64, 16, 32, 16, 4>>({0.87, 81, 0.69}, best);

@@ -31,6 +31,11 @@ SPLIT_K_TILES = "776,777,64x3000x2052,64x3001x2052,1536x3072x900,1535x3071x900,1
 TENSOR_TILES = ("8,131x72x520,1100x2056x200,1500x2808x264,2700x2808x72,1000,1499x2809x35,700x900x75,130x67x20000,"
                 "257x255x20001")
 
+# On an H100 these give `tensor` in f64 each of its tiles, the largest first, with wide loads and with narrow ones.
+F64_TILES = ("602x2538x170,2860x522x169,1761x582x170,137x1415x826,386x1736x334,204x2887x321,736x130x2342,2264x75x1132,"
+             "129x2870x110,138x2881x104,105x110x1090,216x99x557,98x150x614,102x129x607,45x2656x258,34x2988x327,"
+             "33x66x450,35x49x516,35x20x124,34x20x105")
+
 # On Hopper `split` in f32 leaves small and thin products to `tuned`. On 132 multiprocessors it keeps these, which have
 # ragged tiles, rows that are not aligned, and splits.
 WORTH_SPLITTING = "400x1616x288,1101x1203x301,250x1999x1001,1999x250x1001,257x255x20001"

@@ -5,7 +5,8 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from gpu_support import AWKWARD, PLANTED, SPLIT_K_TILES, TENSOR_TILES, WHOLE_TILES, WORTH_SPLITTING, floats_of, main
+from gpu_support import (AWKWARD, F64_TILES, PLANTED, SPLIT_K_TILES, TENSOR_TILES, WHOLE_TILES, WORTH_SPLITTING,
+                         floats_of, main)
 from support import PROGRAM, ProgramTest, environment, read_rows
 
 OURS = {"gemm": "naive,tiled,register,tuned", "gemv": "naive,tiled,tuned", "gemv-t": "naive,constant,tiled,tuned",
@@ -54,8 +55,8 @@ class Sanitizers(ProgramTest):
         small = "1,17,8,131x72x520,131x67x259,130x70x258,1200x1400x66"
         tools = [("memcheck", "ERROR SUMMARY: 0 errors", f"{small},{TENSOR_TILES}"),
                  ("racecheck", "RACECHECK SUMMARY: 0 hazards", f"{small},1500x2808x8")]
-        variants = [("f16", "tensor", ""), ("bf16", "tensor", ""), ("f64", "tensor", ""), ("i32", "split", ""),
-                    ("f32", "split", "," + WORTH_SPLITTING.split(",")[0])]
+        variants = [("f16", "tensor", ""), ("bf16", "tensor", ""), ("f64", "tensor", f",{F64_TILES}"),
+                    ("i32", "split", ""), ("f32", "split", "," + WORTH_SPLITTING.split(",")[0])]
         runs = [[self.sanitize(tool, "--type", number, "--size", sizes + more, "--variant", variant)
                  for number, variant, more in variants]
                 for tool, _, sizes in tools]

@@ -1,6 +1,6 @@
 """The tensor-core variants are right at every size, and their rows say what they are."""
 
-from gpu_support import AWKWARD, PLANTED, TENSOR_TILES, WORTH_SPLITTING, main
+from gpu_support import AWKWARD, F64_TILES, PLANTED, TENSOR_TILES, WORTH_SPLITTING, main
 from support import ProgramTest
 
 # For each: the oldest card that runs it on tensor cores, the ceiling that applies, and the bits that it keeps.
@@ -42,12 +42,18 @@ class TensorCores(ProgramTest):
             if row["type"] == "i32":
                 self.assertEqual(row["error"], "0")
 
-    def test_every_way_to_read_unaligned_rows(self):
-        rows = self.sweep("--once", "--type", "f16,bf16,f64", "--size", UNALIGNED, "--variant", "tensor")
-        self.assertEqual(len(rows), 3 * len(UNALIGNED.split(",")))
+    def assert_tensor_is_right(self, types, sizes):
+        rows = self.sweep("--once", "--type", types, "--size", sizes, "--variant", "tensor")
+        self.assertEqual(len(rows), len(types.split(",")) * len(sizes.split(",")))
         for row in rows:
             is_too_old = int(row["gpu_arch"][3:]) < STATED["tensor", row["type"]][0]
             self.assertEqual(row["status"], "skipped" if is_too_old else "ok", row)
+
+    def test_every_way_to_read_unaligned_rows(self):
+        self.assert_tensor_is_right("f16,bf16,f64", UNALIGNED)
+
+    def test_every_tile_in_f64(self):
+        self.assert_tensor_is_right("f64", F64_TILES)
 
     def test_each_has_a_ceiling_and_stays_under_it(self):
         rows = self.measure("2048")
