@@ -33,7 +33,7 @@ static void report(Launch *launch, const Warp *warp, const Access *access, Findi
 static void report_outside(Launch *launch, const Warp *warp, const Access *access, const AccessPart *part) {
     if (finding_is_new(launch, FINDING_OUT_OF_BOUNDS, access->instruction))
         report(launch, warp, access, FINDING_OUT_OF_BOUNDS, part->region, first_lane(part->outside));
-    Finding *finding = finding_at(&launch->device->report, FINDING_OUT_OF_BOUNDS, access->instruction->location.line);
+    Finding *finding = finding_at(launch, FINDING_OUT_OF_BOUNDS, access->instruction);
     FOR_LANES (lane, finding ? part->outside : 0) {
         const int64_t offset = (int64_t)(access->addresses[lane] - part->region->base);
         if (part->region->base == finding->place.base && offset > finding->last_offset) finding->last_offset = offset;

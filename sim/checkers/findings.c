@@ -2,21 +2,28 @@
 
 #include <string.h>
 
-Finding *finding_at(SimReport *report, FindingKind kind, unsigned line) {
-    for (Finding *finding = report->findings; finding < report->findings + report->finding_count; finding++)
-        if (finding->kind == kind && finding->site.source.line == line) return finding;
+static Finding *find_in_report(SimReport *report, FindingKind kind, const char *file, unsigned line) {
+    for (Finding *finding = report->findings; finding < report->findings + report->finding_count; finding++) {
+        const SourceLine *source = &finding->site.source; // its file's name may be cut short
+        if (finding->kind == kind && source->line == line && strncmp(source->file, file, sizeof source->file - 1) == 0)
+            return finding;
+    }
     return NULL;
 }
 
+Finding *finding_at(const Launch *launch, FindingKind kind, const Instruction *in) {
+    return find_in_report(&launch->device->report, kind, ptx_file(launch->kernel->module, in->location),
+                          in->location.line);
+}
+
 bool finding_is_new(const Launch *launch, FindingKind kind, const Instruction *in) {
-    SimReport *report = &launch->device->report;
-    return report->finding_count < MAX_FINDINGS && !finding_at(report, kind, in->location.line);
+    return launch->device->report.finding_count < MAX_FINDINGS && !finding_at(launch, kind, in);
 }
 
 // If the report is full, the new finding replaces the last. Callers whose findings matter less ask finding_is_new
 // first.
 void finding_add(SimReport *report, Finding finding) {
-    if (finding_at(report, finding.kind, finding.site.source.line)) return;
+    if (find_in_report(report, finding.kind, finding.site.source.file, finding.site.source.line)) return;
     if (report->finding_count == MAX_FINDINGS) report->finding_count--;
     report->findings[report->finding_count++] = finding;
 }

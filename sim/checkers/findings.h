@@ -15,5 +15,5 @@ Site site_of(const Launch *launch, const Instruction *in, unsigned thread, Acces
 // `region` may be NULL.
 Place place_of(const Region *region, uint64_t address, unsigned bytes);
 
-// The one of this kind on this line, or NULL.
-Finding *finding_at(SimReport *report, FindingKind kind, unsigned line);
+// The one of this kind at this instruction's line, or NULL.
+Finding *finding_at(const Launch *launch, FindingKind kind, const Instruction *in);

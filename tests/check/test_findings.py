@@ -13,6 +13,12 @@ class Findings(CudaTest):
         text = "__constant__ float zeros[4] = {0}; " + kernel(store="c[row * n + col] = sum + 0 * zeros[col];")
         self.finds(text, "wrong (out-of-bounds)", r"thread \(4, 0\) of block \(0, 0\) reads zeros\[4\].*mine\.cu:6")
 
+    def test_two_files_that_are_wrong_on_the_same_line(self):
+        self.write("more.h", "\n" * 5 + "__device__ void mark_end(float *c, int n) { c[n * n + 9] = 0; }\n")
+        store = STORE + " if (row + col == 0) c[n * n] = 0, mark_end(c, n);"
+        self.finds('#include "more.h"\n' + kernel(store=store).replace("{\n", "{", 1), "wrong (out-of-bounds)",
+                   r"mine\.cu:6", r"more\.h:6")
+
     def test_past_a_local_array(self):
         store = "volatile float own[4]; for (int i = 0; i <= col; i++) own[i] = sum; c[row * n + col] = own[0];"
         self.finds(kernel(store=store), "wrong (out-of-bounds)", r"writes byte 16 of a local array.*mine\.cu:6")
