@@ -14,6 +14,7 @@ typedef struct {
     ShortText failure;    // or ""
 
     size_t rows, elements; // of an array whose shape is known, as a Python script's are; or 0
+    bool is_unset;         // such an array has had nothing stored in it
 
     // Where it was called from, innermost first, as offsets into the program's shared object. The unused ones are 0.
     uint32_t frames[MAX_FRAMES];

@@ -11,7 +11,7 @@ static const char *next_field(char **fields) { return *fields ? strsep(fields, "
 
 static unsigned long long next_number(char **fields) { return strtoull(next_field(fields), NULL, 10); }
 
-// An argument is a number, or an array's rows, elements and bytes with an x between them.
+// An argument is a number, or an array's rows, elements, bytes and whether it is unset, with an x between them.
 static void read_launch(HostRun *run, char *fields) {
     HostCall launch = {SIM_LAUNCH};
     snprintf(launch.kernel, sizeof launch.kernel, "%s", next_field(&fields));
@@ -25,7 +25,8 @@ static void read_launch(HostRun *run, char *fields) {
         if (*rest == 'x') {
             HostCall array = {SIM_ALLOCATE, (run->calls.count + 1) * ARRAY_SPACING, .rows = value};
             array.elements = strtoull(rest + 1, &rest, 10);
-            array.bytes = strtoull(rest + (*rest == 'x'), NULL, 10);
+            array.bytes = strtoull(rest + (*rest == 'x'), &rest, 10);
+            array.is_unset = strcmp(rest, "x1") == 0;
             value = array.to;
             APPEND(&run->calls, array);
         }

@@ -12,6 +12,7 @@ from test_expected import add_tests
 SCRIPTS = CASES.parent / "numba"
 STAGED = (SCRIPTS / "staged.py").read_text()
 PLAIN = (SCRIPTS / "plain.py").read_text()
+TREE_SUM = (SCRIPTS / "tree_sum.py").read_text()
 ADDITION = (SCRIPTS / "old_addition.py").read_text()
 
 Numba = add_tests(SCRIPTS)
@@ -70,6 +71,15 @@ class Scripts(CudaTest):
                     "`C` is an array of int64, so the fractions")
         self.script(PLAIN.replace("rand(12, 22).astype(np.float32)", "randint(9, size=(12, 22))"), "correct",
                     "`B` is given an array of int64 .* checked with one of float32")
+
+    def test_a_total_must_be_set_before_it_is_added_to(self):
+        start, _, launch = TREE_SUM.replace("np.zeros(1, np.float32)", "total").rstrip().rpartition("\n")
+        start += "\ntotal = cuda.device_array(1, np.float32)\n"
+        self.script(start + launch, "wrong (host-code)", r"never zeroed before this launch \(mine.py:25\)",
+                    "device_array does not clear", options="--op sum")
+        for zeroing in "total[0] = 0", "total.copy_to_device(data[:1] * 0)", "cuda.to_device(data[:1] * 0, to=total)":
+            with self.subTest(zeroing):
+                self.script(f"{start}{zeroing}\n{launch}", "correct", options="--op sum --size 5000")
 
     def test_a_launch_that_was_not_reached_is_not_tested(self):
         self.script(PLAIN.replace("import math", ""), "correct (launch-not-tested)",

@@ -69,7 +69,10 @@ static void print_buffer_fault(const Diagnosis *diag, const HostFault *fault, co
                        fault->bytes, fault->needed);
         else
             tell_cause(diag, fault->line, "the kernel adds to %s, which is never zeroed before this launch", name);
-        print_line(diag, "cudaMalloc does not clear memory. Zero all of it with cudaMemset before the launch.");
+        print_line(diag,
+                   program_is_script(diag->entry->kernel.program)
+                       ? TR("cuda.device_array does not clear memory. Upload np.zeros with cuda.to_device.")
+                       : TR("cudaMalloc does not clear memory. Zero all of it with cudaMemset before the launch."));
         break;
     default: print_warning(diag, fault);
     }

@@ -43,18 +43,23 @@ static bool audit_sizes(const Audit *audit) {
 }
 
 // Numba does the copying, and arrays carry their own sizes.
-static void audit_script(const UserKernel *kernel, HostFaults *faults) {
+static void audit_script(const Audit *audit, bool adds_to_total) {
+    const UserKernel *kernel = audit->kernel;
     FOR_EACH (found, &kernel->program->script_findings)
         if (script_finding_is_fault(found->kind) && strcmp(found->kernel.text, kernel_name(kernel).text) == 0)
-            APPEND(faults, (HostFault){HOST_SCRIPT, .operand = OPERAND_COUNT, .finding = found});
+            APPEND(audit->faults, (HostFault){HOST_SCRIPT, .operand = OPERAND_COUNT, .finding = found});
+    if (!adds_to_total || !audit->launch || *audit->run->trouble.text) return;
+    const HostCall *total = seen_launch_buffer(kernel, audit->launch, audit->call, OPERAND_OUT);
+    if (total && total->is_unset)
+        audit_add_fault(audit, audit->launch, (HostFault){HOST_NOT_ZEROED, .operand = OPERAND_OUT});
 }
 
 static bool audit_main(EntryPoint *entry, bool adds_to_total, HostFaults *faults, Error *error) {
     UserKernel *kernel = &entry->kernel;
     const Call *call = &entry->inferred.call;
     Audit audit = {kernel, &kernel->program->main_run, .launch = host_calls_launch(kernel), faults, call};
-    audit_script(kernel, faults);
-    if (!audit.launch || program_is_script(kernel->program)) return true;
+    if (program_is_script(kernel->program)) return audit_script(&audit, adds_to_total), true;
+    if (!audit.launch) return true;
     audit.problem = kernel_problem(kernel, seen_launch_size(kernel, audit.launch, call));
     // A kernel that is told one size may take the others from its grid.
     const bool knows_size =

@@ -24,11 +24,37 @@ class StopStatement(BaseException):
 
 
 class DeviceArray(np.ndarray):  # type: ignore[misc]
+    is_unset = False  # nothing can have been stored in it since device_array made it
+
+    def __getitem__(self, index: Any) -> Any:
+        self.is_unset = False  # a slice may be stored to
+        return super().__getitem__(index)
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        self.is_unset = False
+        super().__setitem__(index, value)
+
     def copy_to_host(self, ary: Any = None, stream: Any = 0) -> Any:
         return np.asarray(self) if ary is None else ary
 
     def copy_to_device(self, ary: Any, stream: Any = 0) -> None:
-        pass
+        self.is_unset = False
+
+
+def new_array(shape: Any, dtype: Any = float, *_: Any, **__: Any) -> Any:
+    return np.zeros(shape, dtype).view(DeviceArray)
+
+
+def device_array(shape: Any, dtype: Any = float, *_: Any, **__: Any) -> Any:
+    array = new_array(shape, dtype)
+    array.is_unset = True
+    return array
+
+
+def to_device(obj: Any, stream: Any = 0, copy: bool = True, to: Any = None) -> Any:
+    array = np.asarray(obj).view(DeviceArray) if to is None else to
+    array.is_unset = not copy
+    return array
 
 
 class Watcher:
@@ -44,11 +70,10 @@ class Watcher:
         for name in "is_available current_context gpus list_devices pinned defer_cleanup profiling".split():
             setattr(cuda, name, mock.MagicMock())
         for kind in ("device", "pinned", "mapped", "managed"):
-            setattr(
-                cuda, f"{kind}_array", lambda shape, dtype=float, *_, **__: np.zeros(shape, dtype).view(DeviceArray)
-            )
-            setattr(cuda, f"{kind}_array_like", lambda like, *_, **__: np.zeros_like(like).view(DeviceArray))
-        cuda.to_device = lambda array, *_, **__: np.asarray(array).view(DeviceArray)
+            make = device_array if kind == "device" else new_array
+            setattr(cuda, f"{kind}_array", make)
+            setattr(cuda, f"{kind}_array_like", lambda like, *_, make=make, **__: make(like.shape, like.dtype))
+        cuda.to_device = to_device
         for name in ("assert_allclose", "assert_array_equal", "assert_almost_equal", "assert_array_almost_equal"):
             setattr(np.testing, name, mock.MagicMock())  # no output is ever computed
         cuda.jit = cuda.autojit = self.jit
@@ -91,6 +116,9 @@ class Watcher:
         function.seen_sides = {side for each in values for side in np.shape(each)}
         function.launch_line = line
         send("launch", function.name, line, *sides, shared, *map(argument_text, values))
+        for value in values:
+            if isinstance(value, DeviceArray):
+                value.is_unset = False
         self.launches += 1
         if self.launches % MOST_LAUNCHES == 0:
             raise StopStatement
@@ -131,8 +159,9 @@ def only_defines(statement: ast.stmt) -> bool:
 
 
 def argument_text(value: Any) -> str:
-    """An array's rows, elements and bytes, or a whole number."""
+    """An array's rows, elements, bytes and whether it is unset; or a whole number."""
     if np.ndim(value):
         array = np.asarray(value)
-        return f"{len(array)}x{array.size}x{array.size * (8 if array.dtype == float else min(array.itemsize, 4))}"
+        size = array.size * (8 if array.dtype == float else min(array.itemsize, 4))
+        return f"{len(array)}x{array.size}x{size}x{getattr(value, 'is_unset', False):d}"
     return str(int(value)) if isinstance(value, numbers.Integral) else "0"
