@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -63,6 +64,15 @@ bool read_file(const char *path, size_t limit, char **bytes, size_t *size) {
     *size = buffer.size;
     errno = cause;
     return ok;
+}
+
+bool lock_file(int descriptor) {
+    enum { RETRIES = 100, PAUSE_US = 10000 };
+    for (int retry = 0; flock(descriptor, LOCK_EX | LOCK_NB) != 0; retry++) {
+        if (errno != EWOULDBLOCK || retry == RETRIES) return false;
+        usleep(PAUSE_US);
+    }
+    return true;
 }
 
 bool fail_to_write(const char *path, Error *error) {

@@ -21,6 +21,10 @@ bool read_all(int descriptor, void *bytes, size_t size);
 // the cause of a failure in errno. The caller frees the bytes even then.
 bool read_file(const char *path, size_t limit, char **bytes, size_t *size);
 
+// Takes the file's exclusive lock, or leaves the cause in errno: EWOULDBLOCK if another process keeps it. A holder gets
+// a second to let go, since a child that a killed process had just forked shares its lock until it dies too.
+bool lock_file(int descriptor);
+
 // Sets the error from errno after a failure to create or write `path`, and returns false.
 bool fail_to_write(const char *path, Error *error);
 

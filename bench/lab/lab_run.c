@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "bench/lab/board.h"
@@ -18,7 +17,7 @@ static bool claim_folder(const Lab *lab, int *lock, bool *locked, Error *error) 
     char *logs = new_string("%s/logs", lab->folder), *path = new_string("%s/lock", logs);
     bool ok = make_folder(lab->folder, error) && make_folder(logs, error) &&
               ((*lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) >= 0 || fail_to_write(path, error));
-    *locked = ok && flock(*lock, LOCK_EX | LOCK_NB) == 0;
+    *locked = ok && lock_file(*lock);
     if (ok && !*locked && errno == EWOULDBLOCK)
         ok = fail(error, EXIT_USAGE, "another `gemmlab lab` is using %s: wait for it to end", lab->settings->folder);
     free(logs);

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <time.h>
@@ -26,7 +25,7 @@ static bool open_file(Journal *journal, const char *path, int flags) {
     const int descriptor = open(path, O_RDWR | O_APPEND | O_CLOEXEC | flags, 0666);
     if (descriptor < 0) return false;
     // A file system that cannot lock is no reason to refuse.
-    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (!lock_file(descriptor) && errno == EWOULDBLOCK) {
         close(descriptor);
         errno = EWOULDBLOCK;
         return false;

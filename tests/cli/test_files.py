@@ -183,6 +183,16 @@ class Files(ProgramTest):
             fcntl.flock(held, fcntl.LOCK_EX)
             self.assert_resume_refused(whole, "another run is writing")
 
+    def test_a_lock_that_outlasts_its_run_by_a_moment_is_waited_for(self):
+        self.finished()
+        with open(self.path) as held:
+            fcntl.flock(held, fcntl.LOCK_EX)
+            process = subprocess.Popen([PROGRAM, "run", "--resume", self.path], env=environment(),
+                                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            with self.assertRaises(subprocess.TimeoutExpired):
+                process.wait(0.1)
+        self.assertEqual(process.wait(), 0)
+
     def test_without_gnuplot_the_rest_is_done(self):
         result = self.gemmlab("run", *THREE, "--out", self.path, "--report", "study", env={"PATH": str(self.folder)})
         self.assertEqual(sum("gnuplot" in line for line in result.stderr.splitlines()), 1, result.stderr)
