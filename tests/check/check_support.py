@@ -66,6 +66,7 @@ def status_of(verdict):
 
 class CheckTest(ProgramTest):
     shared_cache = None
+    source_name = "mine.c"
 
     def gemmlab(self, *arguments, env=None, **options):
         cache = self.shared_cache.name if self.shared_cache else str(self.folder / "cache")
@@ -86,17 +87,19 @@ class CheckTest(ProgramTest):
             self.assertRegex(said, pattern)
         return result.stdout
 
+    def verdict(self, text, verdict, *patterns, options="", **settings):
+        """The same, for a file with this text."""
+        return self.check(self.write(self.source_name, text), options, verdict, *patterns, **settings)
+
     def check_pasted(self, path, options, verdict, *patterns):
-        """The same, and then that the options it prints give that verdict too."""
+        """Check a file, and then that the options it prints give that verdict too."""
         output = self.check(path, options, verdict, *patterns)
         self.check(path, output.partition("As options: ")[2].partition("\n")[0], verdict)
 
 
 class CudaTest(CheckTest):
     shared_cache = tempfile.TemporaryDirectory()  # so that the stand-in for cudart is compiled once
-
-    def verdict(self, text, verdict, *patterns, options=""):
-        return self.check(self.write("mine.cu", text), options, verdict, *patterns)
+    source_name = "mine.cu"
 
 
 def main_with_nvcc():

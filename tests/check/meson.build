@@ -11,6 +11,7 @@ check_tests = {
     'numba': files('test_numba.py'),
     'operations': [files('test_expected.py'), 'Operations'],
     'race': files('test_race.py'),
+    'refusals': files('test_refusals.py'),
     'toolkit': files('test_toolkit.py'),
     'watching': files('test_watching.py'),
 }

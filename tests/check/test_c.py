@@ -3,14 +3,10 @@
 import os
 import unittest
 
-from check_support import CASES, SQUARE, THREE, CheckTest, gemm
-from support import read_rows
+from check_support import SQUARE, THREE, CheckTest, gemm
 
 
 class Verdicts(CheckTest):
-    def verdict(self, text, verdict, *patterns, options=""):
-        return self.check(self.write("mine.c", text), options, verdict, *patterns)
-
     def test_timeout(self):
         self.verdict(
             gemm(before="for (volatile int stuck = n > 40; stuck;) continue;"),
@@ -61,9 +57,10 @@ class Verdicts(CheckTest):
         )
 
     @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "threads race only where they run at once")
-    def test_a_sum_that_threads_share(self):
+    def test_a_sum_that_threads_share_whatever_the_environment_says(self):
         shared = gemm(before="float sum;\n#pragma omp parallel for", start="sum = 0;")
-        self.verdict(shared, "wrong (race)", "threads share a variable")
+        for env in {}, {"OMP_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "OMP_DYNAMIC": "true"}:
+            self.verdict(shared, "wrong (race)", "threads share a variable", env=env)
 
     def test_rows_that_no_thread_takes_are_no_race(self):
         text = gemm(before="\n#pragma omp parallel").replace(
@@ -229,58 +226,6 @@ class Forms(CheckTest):
                 self.write("mine.c", text.replace("\n", "\r\n").encode(encoding)), "--size 5", "correct", "line 11"
             )
 
-    def test_openacc_says_where_it_ran(self):
-        self.write("mine.c", gemm(before="\n#pragma acc parallel loop copyin(a[:n*n], b[:n*n]) copyout(c[:n*n])"))
-        self.check("mine.c", "", "correct", "OpenACC loops ran on the host", env={"CUDA_VISIBLE_DEVICES": ""})
-
-
-class Refusals(CheckTest):
-    def test_an_error_is_shown_with_its_own_line(self):
-        self.write("tile.h", "#define ZERO 0\n\n")
-        self.write("mine.c", '#include "tile.h"\n#include <windows.h>\n' + gemm(start="float sum = nought;"))
-        self.check("mine.c", "", "no-compile", r"mine\.c:7:\d+: error: 'nought' undeclared")
-        self.check(
-            self.write("torn.c", "void multiply(float *a, float *b, float *c {\n"), "", "no-compile", r"torn\.c:1:"
-        )
-
-    def test_other_files(self):
-        self.check(self.write("mine.rs", "fn main() {}"), "", "undetermined", r"not CUDA \(\.cu\), C ")
-        self.check(self.write("mine.c", b"\x7fELF\0\0\1"), "", "undetermined", "not a text file")
-        self.check("absent.c", "", "undetermined", "cannot read absent.c")
-        self.check(self.write("mine.c", "int main() {}"), "", "undetermined", "no function in mine.c was recognised")
-        self.check(
-            self.write("mine.c", "typedef struct { float *p; } M; void f(M a, M b, M c) {}"),
-            "",
-            "undetermined",
-            "takes no size, and has none of up to 8192 among its constants",
-        )
-
-    def test_options_that_do_not_suit_the_file(self):
-        self.write("mine.c", gemm())
-        for options, message in (
-            ("--entry other", "no function called 'other'"),
-            ("--type f64", "works in f32"),
-            ("--args a,b,c", "lists 3 parameters, and `multiply` has 4"),
-            ("--args a,b,n,c", "gives 'n' to `c`"),
-            ("--args a,a,c,n", "name 'a' once"),
-            ("--args a,b,c,q", "has no 'q'"),
-            ("--define TILE=8", "never mentions TILE"),
-            ("--size 2x3x4", "give a square --size"),
-        ):
-            self.check("mine.c", options, "undetermined", message)
-
-    def test_bad_options_come_before_any_work(self):
-        for arguments, message in (
-            ([], "name a file"),
-            (["f.c", "--grid", "n/"], "--grid 'n/' is not understood"),
-            (["f.c", "--define", "8"], "write TILE=8,16,32"),
-            (["f.c", "--size", "0"], "not a size"),
-            (["f.c", "--op", "gemm,gemv"], "give one --op"),
-        ):
-            result = self.gemmlab("check", *arguments, status=2)
-            self.assertEqual(result.stdout, "")
-            self.assertIn(message, result.stderr)
-
     def test_the_cache_follows_the_file_and_its_headers(self):
         self.write("rows.h", "#define ROWS n\n")
         self.write("mine.c", '#include "rows.h"\n' + gemm(rows="ROWS"))
@@ -292,56 +237,9 @@ class Refusals(CheckTest):
         self.write("rows.h", "#define ROWS 1\n")
         self.check("mine.c", "--size 4", "wrong (unwritten)")
 
-
-class Class(CheckTest):
-    def test_every_path_gets_a_row(self):
-        paths = [
-            self.write("crash.c", gemm(before="*(volatile int *)0 = 1;")),
-            self.write("torn.c", "void f("),
-            self.write("notes, final.txt", "hello"),
-            str(CASES / "pairs_of_rows.c"),
-            str(CASES / "openmp_rows.c"),
-        ]
-        self.gemmlab("check", "--size", "48", "--out", "marks.csv", *paths, status=2)
-        rows = read_rows(self.folder / "marks.csv")
-        self.assertEqual(
-            [(row["path"], row["verdict"], row["size"]) for row in rows],
-            list(
-                zip(
-                    paths,
-                    ["wrong (crash)", "no-compile", "undetermined", "correct", "correct"],
-                    ["", "", "", "48", "48"],
-                )
-            ),
-        )
-        self.assertEqual([bool(row["median_ms"]) for row in rows], [False, False, False, True, True])
-        self.assertIn("marks.csv", self.gemmlab("check", "--out", "marks.csv", paths[0], status=2).stderr)
-        self.assertEqual(read_rows(self.folder / "marks.csv"), rows)
-
-    def test_options_belong_to_the_file_before_them(self):
-        text = gemm(name="good") + gemm(name="bad", rows="1")
-        result = self.gemmlab(
-            "check",
-            "--size",
-            "4",
-            "--entry",
-            "good",
-            self.write("a.c", text),
-            self.write("b.c", text),
-            "--entry",
-            "bad",
-            self.write("c.c", text),
-            status=1,
-        )
-        self.assertEqual(
-            [line for line in result.stdout.splitlines() if line.startswith("verdict")],
-            ["verdict: correct", "verdict: wrong (unwritten)", "verdict: correct"],
-        )
-
-    def test_a_files_own_define_replaces_the_common_one(self):
-        self.write("mine.c", "#define STEP 3\n" + gemm().replace("i++", "i += STEP"))
-        result = self.gemmlab(*"check --size 4 --define STEP=1 mine.c mine.c --define STEP=2".split(), status=1)
-        self.assertRegex(result.stdout, r"(?s)n --define STEP=1\n.*: correct\n.*n --define STEP=2\n.*: wrong")
+    def test_openacc_says_where_it_ran(self):
+        self.write("mine.c", gemm(before="\n#pragma acc parallel loop copyin(a[:n*n], b[:n*n]) copyout(c[:n*n])"))
+        self.check("mine.c", "", "correct", "OpenACC loops ran on the host", env={"CUDA_VISIBLE_DEVICES": ""})
 
 
 if __name__ == "__main__":

@@ -16,12 +16,7 @@ def loops(m="n", n="n", k="n"):
     return LOOPS.format(m=m, n=n, k=k)
 
 
-class HostTest(CheckTest):
-    def verdict(self, text, verdict, *patterns, options="", name="mine.c"):
-        return self.check(self.write(name, text), options, verdict, *patterns)
-
-
-class Operands(HostTest):
+class Operands(CheckTest):
     def test_a_returned_struct_with_pointers_to_rows(self):
         text = f"""#include <stdlib.h>
 typedef struct {{ int height, width; double **at; }} Matrix;
@@ -75,7 +70,9 @@ void product(struct grid *a, struct grid *b, struct grid *out) {{
 
 
 @NEEDS_CPP
-class Cpp(HostTest):
+class Cpp(CheckTest):
+    source_name = "mine.cpp"
+
     def test_a_class_with_private_sizes(self):
         self.verdict(f"""#include <vector>
 class Matrix {{
@@ -91,29 +88,29 @@ Matrix product(Matrix &a, Matrix &b) {{
     Matrix c(a.rows(), b.cols());
     {loops("a.rows()", "b.cols()", "a.cols()")} c(i, j) += a(i, p) * b(p, j);
     return c;
-}}""", "correct", options="--size 5x6x7", name="mine.cpp")
+}}""", "correct", options="--size 5x6x7")
 
     def test_an_index_past_a_vector(self):
         text = "#include <vector>\nusing V = std::vector<float>;\n" + gemm("const V &a, const V &b, V &c, int n")
-        self.verdict(text.replace("p < n", "p <= n"), "wrong (out-of-bounds)", "past the end of a std::vector",
-                     name="mine.cc")
+        self.check(self.write("mine.cc", text.replace("p < n", "p <= n")), "", "wrong (out-of-bounds)",
+                   "past the end of a std::vector")
 
     def test_std_array(self):
         self.verdict("#include <array>\nconstexpr int n = 9;\nusing M = std::array<std::array<float, n>, n>;\n"
                      + gemm("const M &a, const M &b, M &c", term="a[i][p] * b[p][j]", store="c[i][j] = sum;"),
-                     "correct", "compiled for 9", name="mine.cpp")
+                     "correct", "compiled for 9")
 
     def test_a_parameter_with_a_comma_in_its_type_is_named(self):
         self.verdict("#include <utility>\n" + gemm(SQUARE + ", std::pair<int, double> &log"), "undetermined",
-                     "as `log`", r"std::pair<int, double> log = \{\};", name="mine.cpp")
+                     "as `log`", r"std::pair<int, double> log = \{\};")
 
     def test_a_c_source_stays_c(self):
         self.write("dot.c", "float scaled(float new, float old) { return new * old; }")
         self.verdict('extern "C" float scaled(float, float);\n' + gemm(term="scaled(a[i * n + p], b[p * n + j])"),
-                     "correct", options="--with dot.c --size 5", name="mine.cpp")
+                     "correct", options="--with dot.c --size 5")
 
 
-class Options(HostTest):
+class Options(CheckTest):
     def test_layout(self):
         turned = self.write("mine.c", gemm(THREE, "m", "k", term="a[i * k + p] * b[j * k + p]"))
         self.check_pasted(turned, "--layout row,col,row --size 3x4x5", "correct")
@@ -158,7 +155,7 @@ class Options(HostTest):
         self.assertIn("no room to compile", result.stderr)
 
 
-class Invented(HostTest):
+class Invented(CheckTest):
     def test_an_unnamed_number_may_be_a_tile(self):
         text = gemm(SQUARE + ", int s", start="float sum = 0; for (int q = 0; q < n; q += s)")
         self.verdict(text.replace("p = 0; p < n", "p = q; p < q + s && p < n"), "correct", "s = 32",

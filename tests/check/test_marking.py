@@ -65,13 +65,57 @@ class Marking(CheckTest):
         self.assertNotIn("--resume", result.stderr)
         self.assertEqual((self.folder / "marks.csv").read_text(encoding="utf-8"), "last year's")
 
-    def test_threads_race_whatever_the_environment_says(self):
-        text = gemm(before="float sum;\n#pragma omp parallel for", start="sum = 0;")
-        self.check(self.write("shared.c", text), "", "wrong (race)",
-                   env={"OMP_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "OMP_DYNAMIC": "true"})
-
     def test_a_bad_number_of_jobs(self):
         self.assertIn("from 1 to 1024", self.gemmlab("check", "--jobs", "0", "right.c", status=2).stderr)
+
+    def test_a_file_that_crashes_or_is_no_source_gets_a_row_too(self):
+        paths = [
+            self.write("crash.c", gemm(before="*(volatile int *)0 = 1;")),
+            self.write("torn.c", "void f("),
+            self.write("notes, final.txt", "hello"),
+            str(CASES / "pairs_of_rows.c"),
+            str(CASES / "openmp_rows.c"),
+        ]
+        self.gemmlab("check", "--size", "48", "--out", "marks.csv", *paths, status=2)
+        rows = read_rows(self.folder / "marks.csv")
+        self.assertEqual(
+            [(row["path"], row["verdict"], row["size"]) for row in rows],
+            list(
+                zip(
+                    paths,
+                    ["wrong (crash)", "no-compile", "undetermined", "correct", "correct"],
+                    ["", "", "", "48", "48"],
+                )
+            ),
+        )
+        self.assertEqual([bool(row["median_ms"]) for row in rows], [False, False, False, True, True])
+        self.assertIn("marks.csv", self.gemmlab("check", "--out", "marks.csv", paths[0], status=2).stderr)
+        self.assertEqual(read_rows(self.folder / "marks.csv"), rows)
+
+    def test_options_belong_to_the_file_before_them(self):
+        text = gemm(name="good") + gemm(name="bad", rows="1")
+        result = self.gemmlab(
+            "check",
+            "--size",
+            "4",
+            "--entry",
+            "good",
+            self.write("a.c", text),
+            self.write("b.c", text),
+            "--entry",
+            "bad",
+            self.write("c.c", text),
+            status=1,
+        )
+        self.assertEqual(
+            [line for line in result.stdout.splitlines() if line.startswith("verdict")],
+            ["verdict: correct", "verdict: wrong (unwritten)", "verdict: correct"],
+        )
+
+    def test_a_files_own_define_replaces_the_common_one(self):
+        self.write("mine.c", "#define STEP 3\n" + gemm().replace("i++", "i += STEP"))
+        result = self.gemmlab(*"check --size 4 --define STEP=1 mine.c mine.c --define STEP=2".split(), status=1)
+        self.assertRegex(result.stdout, r"(?s)n --define STEP=1\n.*: correct\n.*n --define STEP=2\n.*: wrong")
 
 
 if __name__ == "__main__":

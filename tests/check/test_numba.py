@@ -19,9 +19,10 @@ Numba = add_tests(SCRIPTS)
 
 
 class Scripts(CudaTest):
-    def script(self, text, verdict, *patterns, options="", **settings):
-        said = self.check(self.write("mine.py", text), options, verdict, *patterns, **settings)
-        self.assertNotIn("Traceback", said)
+    source_name = "mine.py"
+
+    def script(self, *arguments, **settings):
+        self.assertNotIn("Traceback", self.verdict(*arguments, **settings))
 
     def test_what_is_accepted_is_told(self):
         self.script("import pycuda.autoinit\n", "undetermined", "@cuda.jit kernels in Python", "saved as a .cu file")

@@ -12,9 +12,6 @@ class Toolkit(CheckTest):
             self.write("mine.cu", text), "", "no-compile", r'mine\.cu\(16\): error: identifier "totl"'
         )
 
-    def test_non_breaking_spaces_are_named(self):
-        self.check(self.write("mine.c", gemm().replace("    ", "\u00a0")), "", "no-compile", "non-breaking spaces")
-
     def test_a_cpu_function_needs_no_gpu(self):
         shutil.copy(CASES / "openmp_rows.c", self.folder / "mine.cu")
         self.check("mine.cu", "--size 7x8x9", "correct", "the CPU function")
