@@ -205,6 +205,7 @@ static void print_launch(const Diagnosis *diag) {
         print_line(diag,
                    "The file's own launch, on line %zu, could not be worked out: give --block and --grid to test it.",
                    own_line);
+    if (diag->verdict->launch_untested) print_mismatched_arrays(diag);
     if (kernel->traits.block_y && output_is_matrix(kernel->op) && inferred->sizes_known && !kernel->file->grid &&
         kernel_mentions(kernel, &call, "m")) {
         if (expression_mentions(call.launch.grid[0].text, "m"))

@@ -47,3 +47,6 @@ bool print_values(const Diagnosis *diag, Error *error);
 
 // What was found in a Numba script and is no fault.
 void print_script_notes(const Diagnosis *diag);
+
+// Says so if a script's launch passes matrices whose shapes agree on no size.
+void print_mismatched_arrays(const Diagnosis *diag);

@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "bench/check/diagnose/causes.h"
+#include "bench/user/host_run.h"
+#include "bench/user/infer/seen_launch.h"
 
 void print_script_finding(const Diagnosis *diag, const ScriptFinding *found) {
     SourceLine line = kernel_line_of(&diag->entry->kernel, diag->entry->kernel.function->name);
@@ -58,4 +60,22 @@ void print_script_notes(const Diagnosis *diag) {
     FOR_EACH (found, &kernel->program->script_findings)
         if (!script_finding_is_fault(found->kind) && strcmp(found->kernel.text, kernel_name(kernel).text) == 0)
             print_script_finding(diag, found);
+}
+
+void print_mismatched_arrays(const Diagnosis *diag) {
+    const UserKernel *kernel = &diag->entry->kernel;
+    const Call *call = &diag->entry->inferred.call;
+    const HostCall *launch = host_calls_launch(kernel);
+    if (!launch || !program_is_script(kernel->program) || !call->asked_sizes ||
+        !expression_mentions(call->asked_sizes, "m") || seen_launch_size(kernel, launch, call).n)
+        return;
+    char shapes[MESSAGE_SIZE] = "";
+    for (size_t i = 0; i < kernel->parameters; i++) {
+        const HostCall *array = host_calls_allocation(&kernel->program->main_run, launch, launch->arguments[i]);
+        if (!array || !array->rows) continue;
+        append_text(shapes, sizeof shapes, "%s`%s` %zu", *shapes ? ", " : "", kernel->names[i].text, array->rows);
+        if (array->elements > array->rows) append_text(shapes, sizeof shapes, "x%zu", array->elements / array->rows);
+    }
+    print_line(diag, "Warning: its arrays do not fit each other: %s (%s). Check their order and their shapes.", shapes,
+               cite(diag, kernel_launch_line(kernel)).text);
 }
