@@ -7,8 +7,8 @@ glue = custom_target('glue', input: files('../../core/types.h', '../worker/proto
 numba_package = files(
     'describe_script/__init__.py', 'describe_script/__main__.py', 'describe_script/answer.py',
     'describe_script/compiler.py', 'describe_script/findings.py', 'describe_script/function.py',
-    'describe_script/libraries.py', 'describe_script/signature.py', 'describe_script/stubs.py',
-    'describe_script/watcher.py',
+    'describe_script/gpu.py', 'describe_script/libraries.py', 'describe_script/signature.py',
+    'describe_script/stubs.py', 'describe_script/watcher.py',
 )
 numba_text = custom_target('numba_text', input: numba_package, output: 'numba_text.c',
                            command: [embed, 'numba_files', meson.project_source_root(), '@INPUT@'])

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <string.h>
 
 #include "bench/user/compile/cache.h"
@@ -16,6 +17,26 @@
 extern const Embedded numba_files[]; // of that package
 
 static const double TIMEOUT_SECONDS = 120;
+
+// The simulator's card, by Numba's names. A script sees the same one as a `main` does.
+static const struct {
+    const char *name;
+    int value;
+} ATTRIBUTES[] = {
+    {"MULTIPROCESSOR_COUNT", SIM_MULTIPROCESSORS},
+    {"WARP_SIZE", 32},
+    {"MAX_THREADS_PER_BLOCK", SIM_BLOCK_THREADS},
+    {"MAX_THREADS_PER_MULTIPROCESSOR", SIM_MULTIPROCESSOR_THREADS},
+    {"MAX_THREADS_PER_MULTI_PROCESSOR", SIM_MULTIPROCESSOR_THREADS}, // as older releases spell it
+    {"MAX_BLOCK_DIM_X", SIM_BLOCK_THREADS},
+    {"MAX_BLOCK_DIM_Y", SIM_BLOCK_THREADS},
+    {"MAX_BLOCK_DIM_Z", SIM_BLOCK_DEPTH},
+    {"MAX_GRID_DIM_X", INT_MAX},
+    {"MAX_GRID_DIM_Y", SIM_GRID_SIDE},
+    {"MAX_GRID_DIM_Z", SIM_GRID_SIDE},
+    {"MAX_REGISTERS_PER_BLOCK", SIM_REGISTERS},
+    {"MAX_SHARED_MEMORY_PER_BLOCK", SIM_SHARED_BYTES},
+};
 
 bool is_script(const char *path) { return fnmatch("*.[pP][yY]", path, 0) == 0; }
 
@@ -43,6 +64,9 @@ static bool make_command(const Script *script, const char *path, CommandLine *li
     command_add_all(line, (const char *const[]){"-B", "-m", PACKAGE, "--path", path, NULL});
     command_add(line, "--capability=%d",
                 script->capability && script->capability < SIM_CAPABILITY ? script->capability : SIM_CAPABILITY);
+    command_add(line, "--memory=%zu", (size_t)SIM_MEMORY_MIB << 20);
+    for (size_t i = 0; i < COUNT(ATTRIBUTES); i++)
+        command_add(line, "--attribute=%s=%d", ATTRIBUTES[i].name, ATTRIBUTES[i].value);
     if (script->file->entry) command_add(line, "--entry=%s", script->file->entry);
     if (script->type) command_add(line, "--type=%s", word_name(&type_words, script->type));
     char *arguments = new_string("%s", script->main.arguments ? script->main.arguments : "");

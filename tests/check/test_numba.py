@@ -86,6 +86,43 @@ class Scripts(CudaTest):
         self.script(PLAIN.replace("import math", ""), "correct (launch-not-tested)",
                     "line 22: NameError: name 'math' is not defined")
 
+    def test_a_launch_may_follow_the_card(self):
+        for card in "get_current_device()", "gpus[0]", "select_device(0)", "current_context().device":
+            with self.subTest(card):
+                shape = f"[(cuda.{card}.MULTIPROCESSOR_COUNT // 54, 2), (cuda.{card}.WARP_SIZE // 2, 16)]"
+                self.script(PLAIN.replace("[blocks, threads]", shape), "correct", "16x16, in a grid of 2, 2",
+                            options="--size 24x22x12")
+
+    def test_a_launch_that_follows_what_is_not_known_is_not_tested(self):
+        unknown = "cuda.get_current_device().CLOCK_RATE"
+        for side in unknown, f"4 * {unknown}", f"int({unknown})":
+            with self.subTest(side):
+                self.script(PLAIN.replace("[blocks, ", f"[({side}, 2), "), "correct (launch-not-tested)",
+                            r"stopped before any launch \(line 23")
+
+    def test_streams_events_and_questions_do_not_stop_a_script(self):
+        steps = """
+            free, total = cuda.current_context().get_memory_info()
+            print(f"{free / total:.1f}", [card.name for card in cuda.gpus], len(cuda.gpus), cuda.is_available())
+            start, stream = cuda.event(), cuda.stream()
+            with cuda.gpus[0], stream.auto_synchronize(): start.record(stream)
+            print(f"{1 / cuda.event_elapsed_time(start, start) + start.elapsed_time(start):.3f}")"""
+        text = PLAIN.replace("def main():", "def main():" + textwrap.indent(textwrap.dedent(steps), "    "))
+        self.script(text.replace("[blocks, threads]", "[blocks, threads, stream]"), "correct", "the file's own")
+
+    def test_other_ways_to_launch(self):
+        launch = "matmul[blocks, threads](cuda.to_device(A), cuda.to_device(B), C)"
+        for other in ("matmul.configure(blocks, threads)(A, B, C)",
+                      "matmul.specialize(A, B, C)[blocks, threads](A, B, C)",
+                      "with cuda.mapped(A, B) as (a, b), cuda.mapped(C) as c: matmul[blocks, threads](a, b, c)"):
+            with self.subTest(other):
+                self.script(PLAIN.replace(launch, other), "correct", "the file's own", options="--size 24x22x12")
+
+    def test_arrays_that_do_not_fit_each_other(self):
+        self.script(PLAIN.replace("(A), cuda.to_device(B)", "(B), cuda.to_device(A)"), "correct (launch-not-tested)",
+                    r"do not fit each other: `A` 12x22, `B` 24x12, `C` 24x22 \(mine.py:23\)")
+        self.script(PLAIN.replace("((24, 22)", "((22, 24)"), "correct (launch-not-tested)", "`C` 22x24")
+
     def test_an_oblong_grid_is_kept_for_a_square_kernel(self):
         text = PLAIN.replace("C.shape[0]", "A.shape[1]").replace("C.shape[1]", "A.shape[1]")
         for sides in "(24, 12)", "(12, 22)", "(24, 22)":

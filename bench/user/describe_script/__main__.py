@@ -17,6 +17,7 @@ from .answer import UnsupportedKernel, answer, refuse, send
 from .compiler import compile_image
 from .findings import report_idle_statements, report_types
 from .function import Function
+from .gpu import Driver, replace_gpu
 from .libraries import numba
 from .signature import parameter_types
 from .stubs import cuda_text, stub_start
@@ -39,9 +40,10 @@ def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser()
     for option in ("--path", "--entry", "--type"):
         parser.add_argument(option, default="")
-    parser.add_argument("--capability", type=int)
+    for option in ("--capability", "--memory"):
+        parser.add_argument(option, type=int)
     parser.add_argument("--no-main", action="store_true")
-    for option in ("--define", "--argument"):
+    for option in ("--define", "--argument", "--attribute"):
         parser.add_argument(option, action="append", default=[])
     parser.add_argument("nvcc", nargs="+")
     return parser.parse_args()
@@ -58,7 +60,8 @@ def read_define(define: str) -> tuple[str, Any]:
 def watch(tree: ast.Module, options: argparse.Namespace) -> dict[Any, Function]:
     """The script's functions, each under the object that Numba made of it."""
     defines = dict(map(read_define, options.define))
-    watcher = Watcher(options.path, divmod(options.capability, 10))
+    replace_gpu(Driver(options.capability, options.memory, dict(map(read_define, options.attribute))))
+    watcher = Watcher(options.path)
     warnings.simplefilter("ignore")
     sys.path.insert(0, str(Path(options.path).parent))
     sys.argv = [options.path, *options.argument]

@@ -13,6 +13,7 @@ from unittest import mock
 from .answer import refuse, send
 from .findings import report
 from .function import Function
+from .gpu import DeviceArray
 from .libraries import cuda, dispatcher, np, numba
 
 SECONDS_FOR_A_STATEMENT = 4
@@ -23,63 +24,20 @@ class StopStatement(BaseException):
     """Ends a statement that runs too long. The script's own `except Exception` does not catch it."""
 
 
-class DeviceArray(np.ndarray):  # type: ignore[misc]
-    is_unset = False  # nothing can have been stored in it since device_array made it
-
-    def __getitem__(self, index: Any) -> Any:
-        self.is_unset = False  # a slice may be stored to
-        return super().__getitem__(index)
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        self.is_unset = False
-        super().__setitem__(index, value)
-
-    def copy_to_host(self, ary: Any = None, stream: Any = 0) -> Any:
-        return np.asarray(self) if ary is None else ary
-
-    def copy_to_device(self, ary: Any, stream: Any = 0) -> None:
-        self.is_unset = False
-
-
-def new_array(shape: Any, dtype: Any = float, *_: Any, **__: Any) -> Any:
-    return np.zeros(shape, dtype).view(DeviceArray)
-
-
-def device_array(shape: Any, dtype: Any = float, *_: Any, **__: Any) -> Any:
-    array = new_array(shape, dtype)
-    array.is_unset = True
-    return array
-
-
-def to_device(obj: Any, stream: Any = 0, copy: bool = True, to: Any = None) -> Any:
-    array = np.asarray(obj).view(DeviceArray) if to is None else to
-    array.is_unset = not copy
-    return array
-
-
 class Watcher:
-    """Stands in for the GPU. It notes each launch, and runs none."""
+    """Notes each launch, and runs none."""
 
-    def __init__(self, path: str, capability: tuple[int, int]) -> None:
+    def __init__(self, path: str) -> None:
         self.path, self.launches, self.real_jit = path, 0, cuda.jit
         self.functions: dict[Any, Function] = {}
-        card = mock.MagicMock(compute_capability=capability, MAX_THREADS_PER_BLOCK=1024, WARP_SIZE=32)
-        dispatcher.get_current_device = cuda.get_current_device = lambda: card
-        for name in "synchronize stream default_stream event event_elapsed_time select_device close detect".split():
-            setattr(cuda, name, mock.MagicMock())
-        for name in "is_available current_context gpus list_devices pinned defer_cleanup profiling".split():
-            setattr(cuda, name, mock.MagicMock())
-        for kind in ("device", "pinned", "mapped", "managed"):
-            make = device_array if kind == "device" else new_array
-            setattr(cuda, f"{kind}_array", make)
-            setattr(cuda, f"{kind}_array_like", lambda like, *_, make=make, **__: make(like.shape, like.dtype))
-        cuda.to_device = to_device
         for name in ("assert_allclose", "assert_array_equal", "assert_almost_equal", "assert_array_almost_equal"):
             setattr(np.testing, name, mock.MagicMock())  # no output is ever computed
         cuda.jit = cuda.autojit = self.jit
         kernel = dispatcher.CUDADispatcher
         kernel.__getitem__ = lambda own, shape: lambda *values: self.launch(own, shape, values)
         kernel.__call__ = lambda own, *_: self.launch_without_shape(own)
+        kernel.configure = lambda own, griddim, blockdim, stream=0, sharedmem=0: own[griddim, blockdim, 0, sharedmem]
+        kernel.specialize = lambda own, *_: own
         kernel.forall = lambda own, count, *_, **__: own[(count + 255) // 256, 256]
 
     def jit(self, first: Any = None, argtypes: Any = None, **options: Any) -> Any:
@@ -104,14 +62,14 @@ class Watcher:
         if len(values) != len(function.parameters):
             refuse("error", line, f"{function.name} takes {len(function.parameters)} arguments, and gets {len(values)}")
         grid, block = ([*each, 1, 1][:3] if isinstance(each, (tuple, list)) else [each, 1, 1] for each in shape[:2])
+        shared = int(shape[3]) if len(shape) > 3 else 0
+        sides = [max(0, int(side)) for side in grid + block]
         for kind, given in (("fractional-grid", grid), ("fractional-block", block)):
             if not all(isinstance(side, numbers.Integral) for side in given):
                 report(kind, function, line)
         for name, value in zip(function.parameters, values):
             if isinstance(value, (list, range)):
                 report("not-an-array", function, line, name, type(value).__name__)
-        shared = int(shape[3]) if len(shape) > 3 else 0
-        sides = [max(0, int(side)) for side in grid + block]
         function.seen_types = tuple(numba.typeof(np.asarray(each) if np.ndim(each) else each) for each in values)
         function.seen_sides = {side for each in values for side in np.shape(each)}
         function.launch_line = line
