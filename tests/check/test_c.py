@@ -5,6 +5,8 @@ import unittest
 
 from check_support import SQUARE, THREE, CheckTest, gemm
 
+SHARED_SUM = gemm(before="float sum;\n#pragma omp parallel for", start="sum = 0;")
+
 
 class Verdicts(CheckTest):
     def test_timeout(self):
@@ -57,10 +59,12 @@ class Verdicts(CheckTest):
         )
 
     @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "threads race only where they run at once")
-    def test_a_sum_that_threads_share_whatever_the_environment_says(self):
-        shared = gemm(before="float sum;\n#pragma omp parallel for", start="sum = 0;")
-        for env in {}, {"OMP_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "OMP_DYNAMIC": "true"}:
-            self.verdict(shared, "wrong (race)", "threads share a variable", env=env)
+    def test_a_sum_that_threads_share(self):
+        self.verdict(SHARED_SUM, "wrong (race)", "threads share a variable")
+
+    def test_threads_race_whatever_the_environment_says(self):
+        self.verdict(SHARED_SUM, "wrong (race)",
+                     env={"OMP_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "OMP_DYNAMIC": "true"})
 
     def test_rows_that_no_thread_takes_are_no_race(self):
         text = gemm(before="\n#pragma omp parallel").replace(
