@@ -44,6 +44,10 @@ class Findings(CudaTest):
         self.check(self.write("mine.cu", kernel(store='asm volatile("pmevent 1;"); ' + STORE)), "--device sim",
                    "undetermined", "does not support pmevent: run it on a GPU", status=3)
 
+    def test_what_it_cannot_run_is_named_in_any_operation(self):
+        text = '__global__ void f(const float *x, float *s, int n) { asm volatile("pmevent 1;"); atomicAdd(s, *x); }'
+        self.verdict(text, "undetermined", "does not support pmevent", options="--device sim", status=3)
+
     def test_a_race_is_told_the_same_every_time(self):
         text = kernel(store=STORE + " c[0] = sum;")
         self.assertEqual(*(self.finds(text, "wrong (race)", "nothing orders the two") for _ in range(2)))

@@ -38,8 +38,10 @@ class Toolkit(CheckTest):
             self.check("mine.cu", "--size 3,200", verdict, cause)
 
     def test_racing_it_needs_a_gpu(self):
-        result = self.gemmlab("run", "--kernel", CASES / "plain.cu", "--out", "out.csv", status=3)
-        self.assertIn("cannot be run", result.stderr)
+        operations = CASES.parent / "operations"
+        for path in (CASES / "plain.cu", operations / "sum_atomic.cu", operations / "transpose_stride.cu"):
+            result = self.gemmlab("run", "--kernel", path, "--out", "out.csv", status=3)
+            self.assertIn("cannot be run", result.stderr)
 
 
 if __name__ == "__main__":

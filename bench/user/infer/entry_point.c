@@ -113,6 +113,12 @@ static int plausibility(const Ranking *ranking) {
     return is_named_after_operation(kernel) && !call_is_in_place(kernel->op, &ranking->best->inferred.call);
 }
 
+// A missing GPU or tool kept it from being tried, which says nothing of the file.
+static bool is_held_back(Ranking *ranking) {
+    const Candidate *failed = worst_failure(&ranking->candidates);
+    return !ranking->best && failed && failure_of(failed) == FAILURE_OF_MACHINE;
+}
+
 // Without --op it is gemm, unless that does not fit and another operation does.
 static Ranking recognise_operation(Program *program, const Filters *pinned, Type type, Language language) {
     Ranking chosen = ranking_make(program, *pinned, type, language);
@@ -126,7 +132,8 @@ static Ranking recognise_operation(Program *program, const Filters *pinned, Type
         Filters as_other = *pinned;
         as_other.ops = SET(op);
         Ranking other = ranking_make(program, as_other, type, language);
-        const bool is_better = plausibility(&other) > highest || !set_has_several(others);
+        const bool is_better =
+            plausibility(&other) > highest || !set_has_several(others) || (!chosen.best && is_held_back(&other));
         ranking_free(is_better ? &chosen : &other);
         if (is_better) chosen = other, highest = plausibility(&other);
     }
