@@ -71,7 +71,10 @@ class CheckTest(ProgramTest):
     def gemmlab(self, *arguments, env=None, **options):
         cache = self.shared_cache.name if self.shared_cache else str(self.folder / "cache")
         usual = {"XDG_CACHE_HOME": cache, **({} if ON_GPU else {"CUDA_VISIBLE_DEVICES": ""})}
-        return super().gemmlab(*arguments, env={**usual, **(env or {})}, **options)
+        result = super().gemmlab(*arguments, env={**usual, **(env or {})}, **options)
+        if ON_GPU:
+            self.assertNotIn("There is no usable GPU", result.stdout)
+        return result
 
     def write(self, name, text):
         (self.folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
