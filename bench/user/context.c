@@ -11,6 +11,25 @@ static const double LEAST_SECONDS = 5, SLOW_CPU_FLOPS = 1e8, SLOW_GPU_FLOPS = 1e
 static const double SIMULATOR_SECONDS = 20, LONG_SIMULATION_SECONDS = 900, MAIN_SECONDS = 3;
 enum { LOG_LIMIT = 1 << 16 };
 
+// Bytes of the jobs' lock file. Every running job shares the machine's, and a job that has the GPU's has that one too.
+typedef enum { LOCK_MACHINE, LOCK_GPU } JobLock;
+
+static void set_lock(const CheckContext *context, JobLock lock, short type) {
+    if (context->turns) fcntl(context->turns, F_SETLKW, &(struct flock){.l_type = type, .l_start = lock, .l_len = 1});
+}
+
+// Many processes whose kernels fault at once can hang a card until it is reset. So jobs use the GPU one at a time, and
+// a worker that has failed is gone before the next job's turn.
+static RequestStatus ask_worker(const CheckContext *context, const Request *request, double timeout, Reply *reply) {
+    const bool on_gpu = request->point.device == DEVICE_GPU;
+    const WorkerKind kind = on_gpu ? (WorkerKind)(WORKER_FIRST_GPU + request->point.gpu) : WORKER_OPENMP;
+    if (on_gpu && !request->invocation.is_simulated) set_lock(context, LOCK_GPU, F_WRLCK);
+    const RequestStatus status = supervisor_ask(context->supervisor, kind, request, timeout, reply);
+    if (status == REQUEST_FAILED) supervisor_dismiss(context->supervisor);
+    set_lock(context, LOCK_GPU, F_UNLCK);
+    return status;
+}
+
 CheckContext context_open(Supervisor *supervisor, int gpu, double timeout) {
     CheckContext context = {supervisor, host_describe(), gpu, .timeout = timeout};
     context.discard = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -29,8 +48,7 @@ bool context_capability(CheckContext *context, int *capability, Error *error) {
     } else if (!context->surveyed) {
         Reply reply;
         const Request request = {REQUEST_SURVEY, {KIND_CEILING, DEVICE_GPU, context->gpu}, .language = error->language};
-        const RequestStatus status =
-            supervisor_ask(context->supervisor, (WorkerKind)(WORKER_FIRST_GPU + context->gpu), &request, 0, &reply);
+        const RequestStatus status = ask_worker(context, &request, 0, &reply);
         context->no_gpu = reply.error;
         if (status == REQUEST_ABORTED) return *error = reply.error, false;
         if (status == REQUEST_OK && context->gpu < reply.survey.count)
@@ -71,19 +89,15 @@ RequestStatus context_ask(CheckContext *context, const Request *request, Reply *
         timeout = request->runs_all_blocks ? LONG_SIMULATION_SECONDS : SIMULATOR_SECONDS;
     if (request->kind == REQUEST_MAIN) timeout = MAIN_SECONDS;
     const bool cleared = ftruncate(context->log, 0) == 0;
-    const RequestStatus status =
-        supervisor_ask(context->supervisor, on_gpu ? (WorkerKind)(WORKER_FIRST_GPU + point->gpu) : WORKER_OPENMP,
-                       request, timeout, reply);
+    const RequestStatus status = ask_worker(context, request, timeout, reply);
     if (status != REQUEST_FAILED) return status;
-    supervisor_dismiss(context->supervisor);
     if (cleared) append_last_log_line(context, &reply->error);
-    return status;
+    return reply->error.status == EXIT_USAGE || reply->error.status == EXIT_MISSING ? REQUEST_ABORTED : status;
 }
 
 void context_take_turn(const CheckContext *context, bool alone) {
-    if (!context->turns) return;
-    fcntl(context->turns, F_SETLKW, &(struct flock){.l_type = F_UNLCK});
-    fcntl(context->turns, F_SETLKW, &(struct flock){.l_type = alone ? F_WRLCK : F_RDLCK});
+    set_lock(context, LOCK_MACHINE, F_UNLCK);
+    set_lock(context, LOCK_MACHINE, alone ? F_WRLCK : F_RDLCK);
 }
 
 void context_close(CheckContext *context) {

@@ -37,7 +37,8 @@ static inline void context_replace_worker(const CheckContext *context) { supervi
 // The seconds that a launch of so many operations may take.
 double context_deadline(const CheckContext *context, bool on_gpu, double flops);
 
-// A worker that fails is replaced, and the last thing that it printed is added to the reply's error.
+// A worker that fails is replaced, and the last thing that it printed is added to the reply's error. A failure that
+// is not the code's fault, such as a GPU that cannot be started, gives REQUEST_ABORTED.
 RequestStatus context_ask(CheckContext *context, const Request *request, Reply *reply);
 
 // With `alone`, takes the jobs' lock exclusively, so that no other job runs meanwhile. Without, shares it again.

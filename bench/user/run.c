@@ -85,8 +85,7 @@ bool kernel_examine_as(UserKernel *kernel, const Call *call, Shape shape, Reques
     if (!kernel_request(kernel, call, shape, kernel->context->gpu, request, error)) return false;
     if (!kernel->on_gpu) request->point.threads = kernel->one_thread ? 1 : EXAMINED_THREADS;
     const RequestStatus status = ask_with_retry(kernel->context, request, &reply);
-    const bool not_its_fault = reply.error.status == EXIT_USAGE || reply.error.status == EXIT_MISSING;
-    if (status == REQUEST_ABORTED || (status == REQUEST_FAILED && not_its_fault)) return *error = reply.error, false;
+    if (status == REQUEST_ABORTED) return *error = reply.error, false;
 
     *run = (RunResult){.seen.result.shape = request->invocation.shape};
     if (status == REQUEST_OK) {

@@ -21,3 +21,5 @@ foreach name, arguments : check_tests
 endforeach
 
 test('calls', executable('test_calls', 'test_calls.c', dependencies: [bench, cmocka]), suite: 'check')
+test('turns', executable('test_turns', 'test_turns.c', dependencies: [bench, cmocka],
+                         link_args: ['-Wl,--wrap=supervisor_ask,--wrap=supervisor_dismiss']), suite: 'check')

@@ -1,10 +1,11 @@
-"""`run --kernel` on CUDA files."""
+"""Timing CUDA files, in `run --kernel` and in the marks of a class."""
 
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "check"))
 from check_support import CASES, FAULTS, INDICES, SQUARE, CheckTest, kernel, main_with_nvcc  # noqa: E402
+from support import read_rows  # noqa: E402
 
 
 class Race(CheckTest):
@@ -58,6 +59,15 @@ class Race(CheckTest):
         )
         [row] = self.race("mine.cu", "--size", "64")
         self.assertGreater(float(row["min_ms"]), 4.9)
+
+
+class Marks(CheckTest):
+    def test_jobs_share_the_gpu(self):
+        unwritten = self.write("first_row.cu", kernel(store="if (row == 0) c[col] = sum;"))
+        self.gemmlab("check", "--jobs", 3, "--out", "marks.csv", CASES / "plain.cu", unwritten,
+                     CASES / "two_barriers.cu", status=1)
+        self.assertEqual([(row["verdict"], row["median_ms"] != "") for row in read_rows(self.folder / "marks.csv")],
+                         [("correct", True), ("wrong (unwritten)", False), ("correct", True)])
 
 
 if __name__ == "__main__":
